@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import baseline
 from generators import CLASSES, Instance, generate
 from harness import DATA, Bench, Row, geometric_mean, pannier, same_value, thread_counts
 
@@ -54,7 +55,8 @@ def measure(bench: Bench, group: str, name: str, instance: Instance) -> Row:
     ]
     failed = [key for key, one in timings.items() if one.failed] + wrong
     seconds = {key: bench.limit if key in failed else one.seconds for key, one in timings.items()}
-    return {"group": group, "name": name, "failed": failed, "wrong": wrong, **seconds}
+    row = {"group": group, "name": name, "failed": failed, "wrong": wrong, **seconds}
+    return row | baseline.compare(bench, file)
 
 
 def summary(label: str, rows: list[Row], peers: list[str]) -> Row:
@@ -71,7 +73,7 @@ def summary(label: str, rows: list[Row], peers: list[str]) -> Row:
         line[f"{peer} under"] = geometric_mean(easy)
         line[f"{peer} all"] = geometric_mean(row[peer] / row["pannier 2"] for row in rows)
         line[f"{peer} worst over 1 ms"] = min(timed, default=None)
-    return line
+    return line | baseline.summary(rows)
 
 
 def draw_profile(rows: list[Row], peers: list[str], path: Path) -> None:
@@ -141,5 +143,6 @@ def sizes_suite(bench: Bench) -> None:
         same_value(f"n = {n}", [ours, *peers.values()])
         row: Row = {"n": n, "W": f"{n * top // 4:.2g}", "ms": 1e3 * ours.seconds}
         row |= {"ns per item": 1e9 * ours.seconds / n, "process MB": ours.resident / 1e6}
+        row |= baseline.compare(bench, file)
         rows.append(row | {f"{peer} ms": 1e3 * one.seconds for peer, one in peers.items()})
     bench.table("Uncorrelated items", rows)

@@ -3,6 +3,7 @@
 import random
 from pathlib import Path
 
+import baseline
 from generators import Instance
 from harness import BUILD, Bench, Row, pannier, same_value, thread_counts
 
@@ -35,6 +36,7 @@ def measure(bench: Bench, n: int, heaviest: int, capacity: int) -> Row:
     if alone := timings.get("1 thr"):
         row["vs scalar"] = timings["scalar"].seconds / alone.seconds
         row |= {f"{k} thr gain": alone.seconds / timings[f"{k} thr"].seconds for k in counts[1:]}
+    row |= baseline.compare(bench, file, "--method", "dense")
     return row | {f"{k} thr MB": timings[f"{k} thr"].resident / 1e6 for k in counts if k > 1}
 
 

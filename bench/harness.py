@@ -27,8 +27,8 @@ class Timing:
     failed: bool = False
 
 
-def pannier(threads: int, *flags: str) -> list[str]:
-    return [str(BUILD / "pannier"), "solve", "--json", "--threads", str(threads), *flags]
+def pannier(threads: int, *flags: str, command: Path = BUILD / "pannier") -> list[str]:
+    return [str(command), "solve", "--json", "--threads", str(threads), *flags]
 
 
 def run(command: Sequence[str | Path], limit: float) -> tuple[list[Row], int]:
@@ -71,6 +71,7 @@ class Bench:
     paper: bool
     quick: bool
     output: Path
+    baseline: Path | None  # another build of pannier
     report: dict[str, Any] = field(default_factory=dict)
 
     def once(self, command: Sequence[str], file: Path, limit: float) -> Timing:

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import activations
+import baseline
 import classes
 import dense
 import serving
@@ -45,6 +46,11 @@ def main() -> None:
         metavar="NAME=COMMAND",
         help='given plain files, it prints {"value": V, "seconds": S} on a line for each',
     )
+    parser.add_argument(
+        "--baseline",
+        metavar="COMMAND|REVISION",
+        help="another build of pannier to compare with: its command, or a git revision to build",
+    )
     parser.add_argument("--limit", type=float, default=60, help="seconds; a failure counts as this")
     parser.add_argument(
         "--paper", action="store_true", help="add the paper's sizes (8 GB, 15 minutes)"
@@ -60,9 +66,10 @@ def main() -> None:
         name: shlex.split(line) for name, line in (peer.split("=", 1) for peer in options.peer)
     }
     options.output.mkdir(parents=True, exist_ok=True)
+    other = baseline.command_of(options.baseline) if options.baseline else None
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(
-            Path(folder), peers, options.limit, options.paper, options.quick, options.output
+            Path(folder), peers, options.limit, options.paper, options.quick, options.output, other
         )
         bench.report["machine"] = machine()
         print(machine())

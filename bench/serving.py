@@ -12,8 +12,14 @@ def stream(bench: Bench, name: str) -> Row:
     files = [generate(name, 50, 10_000, 0.5, i).write(bench.folder / f"s{i}") for i in range(3000)]
     row: Row = {"class": name}
     values = set()
-    for solver, command in {"pannier": pannier(1), **bench.peers}.items():
-        runs = [run([*command, *files], 10 * bench.limit)[0] for _ in range(5)]
+    solvers = {"pannier": pannier(1), **bench.peers}
+    if bench.baseline:
+        solvers["baseline"] = pannier(1, command=bench.baseline)
+    rounds = [
+        [run([*command, *files], 10 * bench.limit)[0] for command in solvers.values()]
+        for _ in range(5)
+    ]
+    for solver, runs in zip(solvers, zip(*rounds, strict=True), strict=True):
         seconds = statistics.median(sum(line["seconds"] for line in lines) for lines in runs)
         values.add(tuple(line["value"] for line in runs[0]))
         row[f"{solver} solves/s"] = len(files) / seconds
