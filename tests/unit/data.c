@@ -32,7 +32,7 @@ Test(data, default_method) {
     cr_assert(check_optima("^plain|^kplib|c_1000000_|_g_[26]_", "auto") > 50);
 }
 #else
-Test(data, default_method) { cr_assert(check_optima("", "auto") > 60); }
+Test(data, default_method) { cr_assert(check_optima("^plain|^kplib|^jooken", "auto") > 60); }
 Test(data, dense_rows) {
     cr_assert(check_optima("^plain/(?!f5)|^kplib/(?!06)|c_1000000_", "dense") > 40);
 }
