@@ -67,23 +67,34 @@ static int64_t least_allowance(const char *root, const char *controller,
     return least;
 }
 
-/* File cache that is not in use counts as free: the kernel drops it before it kills. */
-static int64_t memory_left(const char *folder, const char *limit_file, const char *usage_file,
-                           const char *cache_key) {
-    int64_t limit = read_number(folder, limit_file, "");
-    if (limit < 0)
-        return INT64_MAX;
-    int64_t cache = pn_max(read_number(folder, "memory.stat", cache_key), 0);
-    return pn_max(limit - pn_max(read_number(folder, usage_file, "") - cache, 0), 0);
+/* The kernel drops file cache before it kills or throttles, however recently that was read. Each
+ * key starts with a newline, so that it cannot match the end of another. */
+static int64_t memory_left(const char *folder, int64_t limit, const char *usage_file,
+                           const char *const cache_keys[3]) {
+    if (limit == INT64_MAX)
+        return limit;
+    int64_t used = read_number(folder, usage_file, "");
+    for (int i = 0; i < 3 && cache_keys[i]; i++)
+        used -= pn_max(read_number(folder, "memory.stat", cache_keys[i]), 0);
+    return pn_max(limit - pn_max(used, 0), 0);
+}
+
+static int64_t read_limit(const char *folder, const char *name) {
+    int64_t limit = read_number(folder, name, "");
+    return limit < 0 ? INT64_MAX : limit;
 }
 
 static int64_t memory_v1(const char *folder) {
-    return memory_left(folder, "memory.limit_in_bytes", "memory.usage_in_bytes",
-                       "total_inactive_file ");
+    return memory_left(folder, read_limit(folder, "memory.limit_in_bytes"), "memory.usage_in_bytes",
+                       (const char *[3]){"\ntotal_inactive_file ", "\ntotal_active_file "});
 }
 
+/* Above memory.high the kernel stalls the process, which is no better than running out. */
 static int64_t memory_v2(const char *folder) {
-    return memory_left(folder, "memory.max", "memory.current", "inactive_file ");
+    int64_t limit = pn_min(read_limit(folder, "memory.max"), read_limit(folder, "memory.high"));
+    return memory_left(
+        folder, limit, "memory.current",
+        (const char *[3]){"\ninactive_file ", "\nactive_file ", "\nslab_reclaimable "});
 }
 
 static int64_t cores(int64_t quota, int64_t period) {

@@ -170,10 +170,18 @@ Test(limits, container_limits, .init = shell_enter, .fini = shell_leave) {
     write_file("sys/fs/cgroup/a/memory.stat", "anon 1\ninactive_file 500\n");
     write_file("sys/fs/cgroup/a/cpu.max", "250000 100000\n");
     cr_assert(pn_machine_free_bytes(".") == 2500 && pn_machine_cpu_quota(".") == 3);
+    write_file("sys/fs/cgroup/a/memory.stat",
+               "anon 1\ninactive_file 500\nactive_file 2000\nslab_reclaimable 100\n");
+    cr_assert_eq(pn_machine_free_bytes("."), 4600);
+    write_file("sys/fs/cgroup/a/memory.high", "4000\n");
+    cr_assert_eq(pn_machine_free_bytes("."), 3600);
     write_file("proc/self/cgroup", "4:memory:/docker/unseen\n2:cpuacct,cpu:/docker/unseen\n");
     write_file("sys/fs/cgroup/memory/memory.limit_in_bytes", "700\n");
     write_file("sys/fs/cgroup/memory/memory.usage_in_bytes", "100\n");
     write_file("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
     write_file("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
     cr_assert(pn_machine_free_bytes(".") == 600 && pn_machine_cpu_quota(".") == 1);
+    write_file("sys/fs/cgroup/memory/memory.stat",
+               "cache 9\nactive_file 9\ntotal_inactive_file 10\ntotal_active_file 80\n");
+    cr_assert_eq(pn_machine_free_bytes("."), 690);
 }
