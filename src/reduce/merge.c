@@ -98,9 +98,8 @@ static void enlist(const pn_open *open, const pn_item *first, family f, pn_membe
         }
     }
     members[0].units = f.units;
-    for (size_t i = pn_piece_count(f.units); i-- > 0;) {
-        /* The remainder, which is last, is used only where the powers of two fall short. */
-        best[members[i].id] = taken >= INT64_C(1) << i;
+    for (size_t i = 0; i < pn_piece_count(f.units); i++) {
+        best[members[i].id] = taken >= pn_piece(f.units, i);
         taken -= best[members[i].id] * pn_piece(f.units, i);
     }
 }

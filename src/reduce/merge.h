@@ -26,14 +26,16 @@ bool pn_merge(pn_run *run, pn_open *open, int64_t whole_capacity, size_t most, u
 /* Rewrites a selection in terms of the original items, and frees the way back. */
 void pn_unmerge(pn_run *run, pn_merged *merged, uint8_t *best);
 
-/* How many pieces stand for 0 to `units` copies, and the copies in each. */
+/* How many pieces stand for 0 to `units` copies, and the copies in each: the remainder, then the
+ * powers of two downwards. Taking each piece that fits, in this order, takes as many copies as fit.
+ */
 static inline size_t pn_piece_count(int64_t units) {
     return units > 0 ? (size_t)(64 - __builtin_clzll((uint64_t)units)) : 0;
 }
 
 static inline int64_t pn_piece(int64_t units, size_t index) {
-    int64_t power = INT64_C(1) << index;
-    return index + 1 < pn_piece_count(units) ? power : units - (power - 1);
+    int64_t power = INT64_C(1) << (pn_piece_count(units) - 1 - index);
+    return index > 0 ? power : units - (power - 1);
 }
 
 #endif

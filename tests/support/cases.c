@@ -176,10 +176,10 @@ int64_t greedy_value(const pannier_problem *problem) {
     int64_t value = 0;
     int64_t room = problem->capacity;
     for (size_t i = 0; i < n; i++) {
-        if (items[i].weight <= room) {
-            room -= items[i].weight;
-            value += items[i].value;
-        }
+        int64_t copies = problem->counts ? problem->counts[items[i].id] : 1;
+        copies = items[i].weight > 0 ? pn_min(copies, room / items[i].weight) : copies;
+        room -= copies * items[i].weight;
+        value += copies * items[i].value;
     }
     free(items);
     return value;

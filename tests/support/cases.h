@@ -44,7 +44,7 @@ int64_t brute_force_case(const test_case *c);
 int64_t *table_row(const test_case *c);
 int64_t table_optimum(const test_case *c);
 
-/* Richest first, taking whatever fits. */
+/* Richest first, taking as many copies as fit. */
 int64_t greedy_value(const pannier_problem *problem);
 
 /* Whether the result's items are ascending, fit, and add up to its totals. */

@@ -77,6 +77,29 @@ Test(limits, a_tight_limit_takes_a_slower_exact_route) {
     pannier_result_free(tight);
 }
 
+Test(limits, a_stop_takes_as_many_copies_as_greedy) {
+    const pannier_options stopped = {sizeof stopped, .cancel = &(pannier_cancel){1}};
+    const int64_t sizes[] = {18611, 75606, 9271};
+    const int64_t many = 1000000000000;
+    pannier_problem bulk = {
+        sizeof bulk, 3, sizes, sizes, 51744 * many + 1, (int64_t[]){many, many, many}};
+    pannier_result *r = pannier_solve(&bulk, &stopped);
+    cr_assert(is_consistent(&bulk, r) && bulk.capacity - r->weight < 9271);
+    pannier_result_free(r);
+    for (uint64_t i = 0, seed = 3; i < 2000; i++) {
+        test_case c = make_case(&seed, (size_t)draw(&seed, 1, 12), 100000);
+        int64_t counts[CASE_ITEMS];
+        for (size_t j = 0; j < c.n; j++)
+            counts[j] = draw(&seed, 1, INT64_C(1) << draw(&seed, 1, 38));
+        c.capacity *= counts[0];
+        pannier_problem problem = to_problem(&c);
+        problem.counts = counts;
+        r = pannier_solve(&problem, &stopped);
+        cr_assert(is_consistent(&problem, r) && r->value >= greedy_value(&problem), "case %lu", i);
+        pannier_result_free(r);
+    }
+}
+
 Test(limits, rows_larger_than_the_machine) {
     test_case c = make_hard_case(1, 100, 50);
     pannier_problem problem = to_problem(&c);
