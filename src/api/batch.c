@@ -1,16 +1,17 @@
-/* A batch gives each thread whole problems, which beats sharing each problem among the threads. */
+/* A batch gives each thread whole problems, which beats sharing each problem among the threads.
+ * Its members share one team, so the threads that run out of problems help with the hard ones. */
 #include "api/call.h"
 #include "api/result.h"
 #include "runtime/team.h"
+#include "runtime/tuning.h"
 
-enum { TEAM_ITEMS = 8192, /* about 300 microseconds of easy problems */ MOST_AT_ONCE = 16 };
+#include <math.h>
 
 typedef struct batch {
-    _Alignas(64) atomic_size_t next;
-    char apart[64 - sizeof(size_t)]; /* workers write only `next`, so it has its own cache line */
     pn_run run;
     const char *problems;
-    size_t stride, count, at_once;
+    size_t stride, count;
+    size_t first, at_once; /* tasks start at this problem, and take this many each */
     pannier_result **results;
     pannier_options each;
 } batch;
@@ -19,38 +20,72 @@ static const pannier_problem *problem_at(const batch *b, size_t i) {
     return (const pannier_problem *)(b->problems + i * b->stride);
 }
 
-static void solve_some(void *context, size_t worker) {
-    batch *b = context;
-    (void)worker;
-    for (size_t first = 0; (first = atomic_fetch_add(&b->next, b->at_once)) < b->count;) {
-        pn_stopped(&b->run);
-        for (size_t i = first; i < pn_fewer(first + b->at_once, b->count); i++)
-            b->results[i] = pn_solve_one(problem_at(b, i), &b->each, &b->run);
-    }
+static pannier_result *solve_member(batch *b, size_t i) {
+    return pn_solve_one(problem_at(b, i), &(pn_call){b->each, pn_now(), NULL, &b->run});
 }
 
-static void solve_all(void *context) {
+static void solve_some(void *context, size_t index) {
     batch *b = context;
-    size_t workers = pn_more(pn_fewer((size_t)b->run.team, b->count), 1);
-    if (b->run.team > 0)
-        b->each.threads = 1;
-    if (b->each.memory_limit > 0)
-        b->each.memory_limit = pn_more(b->each.memory_limit / workers, 1);
-    b->at_once = pn_more(pn_fewer(b->count / workers / 64, MOST_AT_ONCE), 1);
-    pn_parallel_for(&b->run, workers, solve_some, b);
+    size_t first = b->first + index * b->at_once;
+    pn_report(&b->run);
+    for (size_t i = first; i < pn_fewer(first + b->at_once, b->count); i++)
+        if (!b->results[i])
+            b->results[i] = solve_member(b, i);
 }
 
 /* Easy problems take microseconds, so the first ones are solved here until it is clear that threads
  * would pay: by the items to come, or by the time that has passed. */
-static bool needs_team(batch *b) {
+static void solve_first_alone(batch *b) {
     size_t items = 0;
-    for (size_t i = 0; i < b->count && items < TEAM_ITEMS; i++)
-        items += pn_fewer(problem_at(b, i)->n, TEAM_ITEMS) + 16;
-    while (items < TEAM_ITEMS && b->next < b->count && pn_now() - b->run.start < 300000) {
-        size_t i = b->next++;
-        b->results[i] = pn_solve_one(problem_at(b, i), &b->each, &b->run);
-    }
-    return b->count - b->next > 1;
+    for (size_t i = 0; i < b->count && items < pn_tuning.batch_items; i++)
+        items += pn_fewer(problem_at(b, i)->n, pn_tuning.batch_items) + pn_tuning.problem_items;
+    b->at_once = 1;
+    for (b->first = 0; items < pn_tuning.batch_items && b->first < b->count &&
+                       pn_now() - b->run.start < pn_tuning.batch_nanoseconds;
+         b->first++)
+        solve_some(b, 0);
+}
+
+/* Returns how many problems it may have had in hand at once. */
+static size_t solve_the_rest(batch *b) {
+    size_t left = b->count - b->first;
+    size_t threads = left > 1 ? pn_fewer(pn_threads_planned(&b->run), left) : 1;
+    if (b->each.memory_limit > 0)
+        b->each.memory_limit = pn_more(b->each.memory_limit / threads, 1);
+    b->at_once = (size_t)pn_clamp(left / threads / pn_tuning.tasks_per_thread, 1,
+                                  (int64_t)pn_tuning.batch_problems);
+    pn_parallel_for(&b->run, (left + b->at_once - 1) / b->at_once, INFINITY, solve_some, b);
+    return threads;
+}
+
+/* What did not fit beside the others gets the whole limit. A stop may cut that attempt short, and
+ * then the first result can be the better one. */
+static void retry_alone(batch *b, size_t i) {
+    pannier_result *first = b->results[i];
+    if (first->status != PANNIER_MEMORY_LIMIT || pn_stopped(&b->run))
+        return;
+    pannier_result *second = solve_member(b, i);
+    bool better = second->error == PANNIER_OK && second->value >= first->value;
+    b->results[i] = better ? second : first;
+    pannier_result_free(better ? first : second);
+}
+
+static void solve_batch(const pn_call *call, pn_fault fault, void *context) {
+    batch *b = context;
+    for (size_t i = 0; fault.error != PANNIER_OK && i < b->count; i++)
+        b->results[i] = pn_result_failed(fault);
+    if (fault.error != PANNIER_OK)
+        return;
+    pn_run_begin(&b->run, call, NULL);
+    b->each = call->options; /* the batch's own run keeps the time and reports progress */
+    b->each.time_limit = 0;
+    b->each.progress = NULL;
+    solve_first_alone(b);
+    bool crowded = solve_the_rest(b) > 1;
+    b->each.memory_limit = call->options.memory_limit;
+    for (size_t i = b->first; i < b->count && crowded; i++)
+        retry_alone(b, i);
+    pn_run_end(&b->run);
 }
 
 pannier_error pannier_solve_batch(const pannier_problem *problems, size_t count,
@@ -60,32 +95,12 @@ pannier_error pannier_solve_batch(const pannier_problem *problems, size_t count,
         return PANNIER_OK;
     if (!results || pn_read_problem(problems, &first).error != PANNIER_OK)
         return PANNIER_ERROR_ARGUMENT;
-    pannier_options whole;
-    pn_fault fault = pn_read_options(options, &whole);
-    if (fault.error != PANNIER_OK) {
-        for (size_t i = 0; i < count; i++)
-            results[i] = pn_result_failed(fault);
-        return PANNIER_OK;
-    }
-    pannier_options alone = whole; /* the batch's own run keeps the time and reports progress */
-    alone.time_limit = 0;
-    alone.progress = NULL;
+    for (size_t i = 0; i < count; i++) /* a call that is made again keeps what it has */
+        results[i] = NULL;
     batch b = {.problems = (const char *)problems,
                .stride = first.size,
                .count = count,
-               .results = results,
-               .each = alone};
-    pn_run_begin(&b.run, &whole, NULL);
-    if (needs_team(&b))
-        pn_with_team(&b.run, solve_all, &b);
-    else
-        solve_all(&b);
-    /* What did not fit beside the others gets the whole limit. */
-    for (size_t i = 0; i < count && b.run.most_threads > 1; i++) {
-        if (results[i]->status == PANNIER_MEMORY_LIMIT && !pn_stopped(&b.run)) {
-            pannier_result_free(results[i]);
-            results[i] = pn_solve_one(problem_at(&b, i), &alone, &b.run);
-        }
-    }
+               .results = results};
+    pn_make_call(options, solve_batch, &b);
     return PANNIER_OK;
 }

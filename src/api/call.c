@@ -29,7 +29,7 @@ static bool copy_struct(void *own, size_t own_size, size_t first_size, const voi
     return true;
 }
 
-pn_fault pn_read_options(const pannier_options *given, pannier_options *options) {
+static pn_fault read_options(const pannier_options *given, pannier_options *options) {
     if (!given)
         *options = (pannier_options){.size = sizeof *options};
     else if (!copy_struct(options, sizeof *options, FIRST_OPTIONS_SIZE, given))
@@ -53,6 +53,25 @@ pn_fault pn_read_problem(const pannier_problem *given, pannier_problem *problem)
     if (!copy_struct(problem, sizeof *problem, FIRST_PROBLEM_SIZE, given))
         return refuse("problem.size is wrong, or a field from a later release is set");
     return SOUND;
+}
+
+typedef struct request {
+    pn_call call;
+    const pannier_options *options;
+    void (*body)(const pn_call *call, pn_fault fault, void *context);
+    void *context;
+} request;
+
+static void serve(void *context) {
+    request *r = context;
+    r->body(&r->call, read_options(r->options, &r->call.options), r->context);
+}
+
+void pn_make_call(const pannier_options *options,
+                  void (*body)(const pn_call *call, pn_fault fault, void *context), void *context) {
+    pn_host host;
+    pn_host_call(&host, serve,
+                 &(request){{.start = pn_now(), .host = &host}, options, body, context});
 }
 
 void pannier_cancel_request(pannier_cancel *cancel) {

@@ -6,11 +6,13 @@
 #include "runtime/run.h"
 
 /* Copies a caller's struct of any release into this release's; missing fields become zero. */
-pn_fault pn_read_options(const pannier_options *given, pannier_options *options);
 pn_fault pn_read_problem(const pannier_problem *given, pannier_problem *problem);
 
-/* `batch` is the run of the whole batch, or NULL. Never returns NULL. */
-pannier_result *pn_solve_one(const pannier_problem *given, const pannier_options *options,
-                             pn_run *batch);
+/* Reads the options, and runs `body` under pn_host_call. The fault is that of the options. */
+void pn_make_call(const pannier_options *options,
+                  void (*body)(const pn_call *call, pn_fault fault, void *context), void *context);
+
+/* Never returns NULL. */
+pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call);
 
 #endif

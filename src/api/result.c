@@ -3,6 +3,7 @@
 #include "row/kernel.h"
 #include "runtime/arena.h"
 #include "runtime/memory.h"
+#include "runtime/team.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -63,7 +64,7 @@ void pn_result_describe(pannier_result *result, const pn_model *model, const pn_
     result->weight_unit = model->weight_unit;
     result->peak_bytes = run->memory.peak;
     result->cells = run->cells + run->states;
-    result->threads = run->most_threads;
+    result->threads = pn_threads_used(run);
     result->kernel = pn_kernel_chosen()->name;
     result->allocator = pn_arena_name();
     result->nanoseconds = pn_now() - run->start;

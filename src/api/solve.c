@@ -130,13 +130,12 @@ static pannier_result *trace_frontier(pn_run *run, const pn_model *model) {
     return result;
 }
 
-static pannier_result *call(const pannier_problem *given, const pannier_options *options,
-                            pn_run *batch,
-                            pannier_result *(*answer)(pn_run *run, const pn_model *model)) {
+typedef pannier_result *answerer(pn_run *run, const pn_model *model);
+
+static pannier_result *ask(const pannier_problem *given, const pn_call *call, answerer *answer) {
     pn_scratch scratch;
     pn_run run;
-    pn_run_begin(&run, options, &scratch);
-    run.batch = batch;
+    pn_run_begin(&run, call, &scratch);
     pannier_problem problem;
     pn_model model;
     pn_fault fault = pn_read_problem(given, &problem);
@@ -152,19 +151,29 @@ static pannier_result *call(const pannier_problem *given, const pannier_options 
     return result;
 }
 
-pannier_result *pn_solve_one(const pannier_problem *given, const pannier_options *options,
-                             pn_run *batch) {
-    return call(given, options, batch, solve);
+pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call) {
+    return ask(given, call, solve);
+}
+
+typedef struct question {
+    const pannier_problem *problem;
+    answerer *answer;
+    pannier_result *result;
+} question;
+
+static void answer_question(const pn_call *call, pn_fault fault, void *context) {
+    question *q = context;
+    q->result = fault.error ? pn_result_failed(fault) : ask(q->problem, call, q->answer);
 }
 
 pannier_result *pannier_solve(const pannier_problem *problem, const pannier_options *options) {
-    pannier_options own;
-    pn_fault fault = pn_read_options(options, &own);
-    return fault.error ? pn_result_failed(fault) : call(problem, &own, NULL, solve);
+    question q = {problem, solve};
+    pn_make_call(options, answer_question, &q);
+    return q.result;
 }
 
 pannier_result *pannier_frontier(const pannier_problem *problem, const pannier_options *options) {
-    pannier_options own;
-    pn_fault fault = pn_read_options(options, &own);
-    return fault.error ? pn_result_failed(fault) : call(problem, &own, NULL, trace_frontier);
+    question q = {problem, trace_frontier};
+    pn_make_call(options, answer_question, &q);
+    return q.result;
 }

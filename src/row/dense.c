@@ -7,6 +7,7 @@
 #include "runtime/team.h"
 #include "runtime/tuning.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 
@@ -37,20 +38,19 @@ typedef struct relay {
 } relay;
 
 typedef struct sweep {
+    pn_run *run;
+    const pn_window *window;
     pn_dense *row;
+    double work;
+    size_t width;  /* groups at work at once */
+    int64_t span;  /* cells between a group's first and last item */
+    size_t fewest; /* items in a group, whatever their span */
     pthread_mutex_t lock;
     plan plan;
     size_t groups;
-    relay *relays; /* a ring: groups finish in order, and a worker has one at a time */
-} sweep;
-
-typedef struct job {
-    pn_run *run;
-    const pn_window *window;
-    sweep sweeps[2];
-    size_t count, workers;
+    relay *relays; /* a ring of width + 2, since groups finish in order */
     atomic_bool failed;
-} job;
+} sweep;
 
 typedef struct group {
     step steps[GROUP_ITEMS];
@@ -93,50 +93,57 @@ static bool fits_in_l1(const pn_dense *row, int64_t cells) {
     return (size_t)cells * (size_t)row->lane_bytes <= 4 * pn_tuning.tile_bytes;
 }
 
-static bool allocate(job *j, pn_dense *row) {
+static bool allocate(sweep *s) {
+    pn_dense *row = s->row;
     plan p = {.end = 1};
-    while (p.next < row->n && p.end <= j->window->capacity)
-        plan_step(&p, j->window, row->items);
+    while (p.next < row->n && p.end <= s->window->capacity)
+        plan_step(&p, s->window, row->items);
     row->length = p.end;
-    row->cells = pn_alloc(j->run, (size_t)row->length, (size_t)row->lane_bytes);
+    row->cells = pn_alloc(s->run, (size_t)row->length, (size_t)row->lane_bytes);
     if (row->cells)
         pn_kernel_loops(pn_kernel_chosen(), row->lane_bytes)->fill(row->cells, 0, 1, 0);
     return row->cells != NULL;
 }
 
-/* Takes the sweep's next items. Heavy items overflow the cache in any group, but several in one
- * still save a stream from memory; that is given up when threads need the groups. */
-static bool claim(job *j, sweep *s, group *g) {
-    pn_dense *row = s->row;
-    int64_t span = (int64_t)pn_tuning.group_bytes / row->lane_bytes;
-    size_t fewest = j->workers > j->count ? 2 : 8;
-    pthread_mutex_lock(&s->lock);
-    if (!row->cells && !j->failed && !allocate(j, row))
-        j->failed = true;
-    g->count = 0;
-    for (int64_t offset = 0; !j->failed && s->plan.next < row->n && g->count < GROUP_ITEMS;) {
-        if (g->count > 0)
-            offset += (row->items[s->plan.next].weight + LINE_CELLS - 1) / LINE_CELLS * LINE_CELLS;
-        if (g->count >= fewest && offset > pn_min(span, row->length) &&
-            !fits_in_l1(row, row->length))
+/* How far an item trails the one before it. */
+static int64_t lag_of(const pn_item *item) {
+    return (item->weight + LINE_CELLS - 1) / LINE_CELLS * LINE_CELLS;
+}
+
+static size_t group_size(const sweep *s, size_t first) {
+    const pn_dense *row = s->row;
+    size_t most = pn_fewer(row->n - first, GROUP_ITEMS);
+    if (fits_in_l1(row, row->length))
+        return most;
+    size_t size = 1;
+    for (int64_t offset = 0; size < most; size++) {
+        offset += lag_of(&row->items[first + size]);
+        if (size >= s->fewest && offset > s->span)
             break;
-        g->steps[g->count] = plan_step(&s->plan, j->window, row->items);
-        g->steps[g->count++].offset = offset;
     }
-    if (g->count > 0) {
-        g->before = &s->relays[s->groups % (j->workers + 2)];
-        g->own = &s->relays[++s->groups % (j->workers + 2)];
-        g->own->position = INT64_MAX;
+    return size;
+}
+
+/* Takes the sweep's next items. */
+static void claim(sweep *s, group *g) {
+    pthread_mutex_lock(&s->lock);
+    g->count = group_size(s, s->plan.next);
+    for (size_t i = 0; i < g->count; i++) {
+        int64_t offset = i > 0 ? g->steps[i - 1].offset + lag_of(&s->row->items[s->plan.next]) : 0;
+        g->steps[i] = plan_step(&s->plan, s->window, s->row->items);
+        g->steps[i].offset = offset;
     }
+    g->before = &s->relays[s->groups % (s->width + 2)];
+    g->own = &s->relays[++s->groups % (s->width + 2)];
+    g->own->position = INT64_MAX;
     pthread_mutex_unlock(&s->lock);
-    return g->count > 0;
 }
 
 /* The group before is running or done, because groups are claimed in order by running tasks. */
-static bool await(job *j, const relay *before, int64_t position, int64_t *seen) {
+static bool await(sweep *s, const relay *before, int64_t position, int64_t *seen) {
     for (int spins = 0; *seen > position; spins++) {
         if (spins > 64) {
-            if (j->failed || pn_stopped(j->run))
+            if (pn_stopped(s->run))
                 return false;
             sched_yield();
         }
@@ -169,80 +176,105 @@ static int64_t pass_tile(const pn_dense *row, const pn_lane_loops *loops, group 
     return cells;
 }
 
-static bool pass_group(job *j, const pn_dense *row, group *g, int64_t *unpolled) {
+static bool pass_group(sweep *s, group *g, int64_t *unpolled) {
+    const pn_dense *row = s->row;
     const pn_lane_loops *loops = pn_kernel_loops(pn_kernel_chosen(), row->lane_bytes);
     const step *first = &g->steps[0];
     const step *last = &g->steps[g->count - 1];
     int64_t bottom = INT64_MAX;
-    for (const step *s = first; s <= last; s++)
-        bottom = pn_min(bottom, pn_min(s->from, s->grown - 1) - s->offset);
+    for (const step *one = first; one <= last; one++)
+        bottom = pn_min(bottom, pn_min(one->from, one->grown - 1) - one->offset);
     int64_t high = (first->end + LINE_CELLS - 1) / LINE_CELLS * LINE_CELLS;
     int64_t tile = (int64_t)pn_tuning.tile_bytes / row->lane_bytes;
     if (fits_in_l1(row, last->end))
         tile = high - bottom;
     int64_t seen = INT64_MAX;
     for (; high > bottom; high -= tile) {
-        if (!await(j, g->before, pn_max(high - tile - first->weight, 0), &seen))
+        if (!await(s, g->before, pn_max(high - tile - first->weight, 0), &seen))
             return false;
         *unpolled += pass_tile(row, loops, g, high - tile, high);
         atomic_store_explicit(&g->own->position, pn_max(high - tile + last->offset, 1),
                               memory_order_release);
         if (*unpolled >= POLL_CELLS) {
-            pn_count(&j->run->cells, (uint64_t)*unpolled);
+            pn_count(&s->run->cells, (uint64_t)*unpolled);
             *unpolled = 0;
-            if (j->failed || pn_stopped(j->run))
+            if (pn_stopped(s->run))
                 return false;
         }
     }
-    if (!await(j, g->before, 0, &seen))
+    if (!await(s, g->before, 0, &seen))
         return false;
     atomic_store_explicit(&g->own->position, 0, memory_order_release);
     return true;
 }
 
-/* A task sweeps its own row, then helps with the other. */
-static void work(void *context, size_t index) {
-    job *j = context;
+static void sweep_group(void *context, size_t index) {
+    sweep *s = context;
     group g;
     int64_t unpolled = 0;
-    for (size_t turn = 0; turn < j->count; turn++) {
-        sweep *s = &j->sweeps[(index + turn) % j->count];
-        while (claim(j, s, &g))
-            if (!pass_group(j, s->row, &g, &unpolled))
-                j->failed = true;
+    (void)index;
+    if (s->failed || pn_stopped(s->run)) {
+        s->failed = true;
+        return;
     }
-    pn_count(&j->run->cells, (uint64_t)unpolled);
+    claim(s, &g);
+    if (!pass_group(s, &g, &unpolled))
+        s->failed = true;
+    pn_count(&s->run->cells, (uint64_t)unpolled);
 }
 
-/* One task for each row, and more where the rows are long enough to hold their groups. */
-static size_t count_workers(const pn_run *run, const pn_window *window, const pn_dense *rows,
-                            size_t count) {
-    if (run->team == 0)
-        return 1;
-    double cells = pn_dense_cells(window, rows[0].items, rows[0].n, 1);
-    double stages = cells / (double)rows[0].n * rows[0].lane_bytes / (double)pn_tuning.group_bytes;
-    double tasks = cells / (double)pn_tuning.task_cells;
-    double each = stages < 1 ? 1 : stages;
-    double workers = (double)count * (each < tasks ? each : tasks);
-    return workers < 1 ? 1 : workers < run->team ? (size_t)workers : (size_t)run->team;
+/* A long group stays in the cache, and short ones give the threads room to follow each other down
+ * the row. Heavy items overflow the cache in any group, but several in one still save a stream from
+ * memory; that is given up when threads need the groups. Returns the number of groups. */
+static size_t shape_groups(sweep *s, size_t rows) {
+    const pn_dense *row = s->row;
+    double bytes = s->work * pn_tuning.state_bytes / (double)row->n; /* that a step updates */
+    size_t threads =
+        bytes < 2 * (double)pn_tuning.least_group_bytes ? 1 : pn_threads_planned(s->run);
+    double span = fmin(bytes * (double)rows / (2 * (double)threads), (double)pn_tuning.group_bytes);
+    span = threads > rows ? fmax(span, (double)pn_tuning.least_group_bytes)
+                          : (double)pn_tuning.group_bytes;
+    s->span = pn_min((int64_t)span / row->lane_bytes, row->length);
+    s->fewest = threads > rows ? pn_tuning.shared_group_items : pn_tuning.lone_group_items;
+    size_t groups = 0;
+    for (size_t first = 0; first < row->n; groups++)
+        first += group_size(s, first);
+    /* Each group trails the last by the weight of its items, and a tile. */
+    double lag = (double)pn_total_of(row->items, row->n).weight / (double)groups * row->lane_bytes;
+    s->width = (size_t)fmin(1 + bytes / (lag + (double)pn_tuning.tile_bytes), (double)threads);
+    return groups;
+}
+
+typedef struct job {
+    sweep sweeps[2];
+    size_t count;
+} job;
+
+static void sweep_row(void *context, size_t index) {
+    job *j = context;
+    sweep *s = &j->sweeps[index];
+    size_t groups = shape_groups(s, j->count);
+    s->failed = !PN_NEW(s->run, s->relays, s->width + 2);
+    if (s->failed)
+        return;
+    s->relays[0].position = 0;
+    s->relays[0].flat = 0;
+    pn_pipeline(s->run, groups, s->width, s->work, sweep_group, s);
+    PN_DELETE(s->run, s->relays, s->width + 2);
 }
 
 bool pn_dense_sweep(pn_run *run, const pn_window *window, pn_dense *rows, size_t count) {
-    size_t workers = count_workers(run, window, rows, count);
-    job j = {.run = run, .window = window, .count = count, .workers = workers};
-    size_t ring = workers + 2;
-    relay *relays = NULL;
-    if (pn_stopped(run) || !PN_NEW(run, relays, count * ring))
-        return false;
+    job j = {.count = count};
+    double work =
+        pn_dense_cells(window, rows->items, rows->n, 1) * rows->lane_bytes / pn_tuning.state_bytes;
     for (size_t i = 0; i < count; i++) {
         j.sweeps[i] =
-            (sweep){&rows[i], PTHREAD_MUTEX_INITIALIZER, {.end = 1}, 0, relays + i * ring};
-        j.sweeps[i].relays[0].position = 0;
-        j.sweeps[i].relays[0].flat = 0;
+            (sweep){run, window, &rows[i], work, .lock = PTHREAD_MUTEX_INITIALIZER, .plan.end = 1};
+        if (!allocate(&j.sweeps[i]))
+            return false;
     }
-    pn_parallel_for(run, workers, work, &j);
-    PN_DELETE(run, relays, count * ring);
-    return !j.failed;
+    pn_parallel_for(run, count, work * (double)count, sweep_row, &j);
+    return !j.sweeps[0].failed && !j.sweeps[1].failed;
 }
 
 void pn_dense_free(pn_run *run, pn_dense *row) {

@@ -45,7 +45,8 @@ int64_t pn_dense_join(pn_run *run, const pn_dense *left, const pn_dense *right, 
         return j.to - 1;
     j.share = pn_max((j.to - j.from - 1) / SHARES + 1, (int64_t)pn_tuning.task_cells);
     size_t shares = (size_t)((j.to - j.from - 1) / j.share + 1);
-    pn_parallel_for(run, shares, join_share, &j);
+    pn_parallel_for(run, shares, (double)(j.to - j.from) * left->lane_bytes / pn_tuning.state_bytes,
+                    join_share, &j);
     peak best = {-1, j.from};
     for (size_t i = 0; i < shares; i++)
         if (j.peaks[i].value > best.value)

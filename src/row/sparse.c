@@ -131,7 +131,9 @@ static bool plan_merge(pn_run *run, merge *m, pn_sparse_step *step, int64_t capa
     pn_sparse *row = step->row;
     size_t takers = pn_sparse_within(row, capacity - step->item->weight);
     size_t total = row->length + takers;
-    size_t most = pn_fewer(16 * (size_t)run->team, PN_MOST_PARTS);
+    size_t most = total < 2 * pn_tuning.chunk_states
+                      ? 1
+                      : pn_fewer(16 * pn_threads_planned(run), PN_MOST_PARTS);
     m->step = step;
     m->chunks = pn_more(pn_fewer(total / pn_tuning.chunk_states, most), 1);
     m->marks[0] = (mark){0, 0};
@@ -179,11 +181,7 @@ bool pn_sparse_add(pn_run *run, pn_sparse_step *steps, size_t count, int64_t cap
     for (size_t i = 0; i < count; i++)
         if (steps[i].outlook)
             pn_outlook_remove(steps[i].outlook, steps[i].item);
-    if (states >= pn_tuning.chunk_states / 2)
-        pn_parallel_for(run, chunks, merge_chunk, &j);
-    else
-        for (size_t i = 0; i < chunks; i++)
-            merge_chunk(&j, i);
+    pn_parallel_for(run, chunks, (double)states, merge_chunk, &j);
     for (size_t i = 0; i < count; i++)
         finish_merge(&j.merges[i]);
     pn_count(&run->states, states);

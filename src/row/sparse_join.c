@@ -51,7 +51,7 @@ pn_meeting pn_sparse_join(pn_run *run, const pn_sparse *left, const pn_sparse *r
     j.left = left;
     j.right = right;
     j.capacity = capacity;
-    pn_parallel_for(run, left->part_count, join_part, &j);
+    pn_parallel_for(run, left->part_count, (double)left->length, join_part, &j);
     pn_meeting best = {.value = -1};
     for (size_t i = 0; i < left->part_count; i++)
         if (j.best[i].value > best.value)

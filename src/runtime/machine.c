@@ -121,7 +121,10 @@ size_t pn_machine_resident_bytes(const char *root) {
     return (size_t)(pn_max(read_number(root, "proc/self/statm", " "), 0) * getpagesize());
 }
 
-int pn_machine_cpu_quota(const char *root) {
+int pn_machine_thread_cap(const char *root) {
+    const char *given = getenv("OMP_NUM_THREADS");
+    if (given && strtol(given, NULL, 10) > 0)
+        return INT_MAX;
     int64_t quota = pn_min(least_allowance(root, "", cpu_v2), least_allowance(root, "cpu", cpu_v1));
     return (int)pn_min(quota, INT_MAX);
 }

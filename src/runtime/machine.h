@@ -12,7 +12,8 @@ size_t pn_machine_free_bytes(const char *root);
 /* Bytes that the process has resident. */
 size_t pn_machine_resident_bytes(const char *root);
 
-/* The container's CPU quota in cores, rounded up; INT_MAX if it has none. */
-int pn_machine_cpu_quota(const char *root);
+/* The container's CPU quota in cores, rounded up, which OpenMP's own default ignores. INT_MAX if
+ * there is none, or if OMP_NUM_THREADS gives a number. */
+int pn_machine_thread_cap(const char *root);
 
 #endif

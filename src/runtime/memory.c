@@ -69,7 +69,7 @@ static void *scratch_take(pn_run *run, size_t bytes) {
 #ifdef PN_SANITIZE
     return NULL;
 #endif
-    if (run->team != 0 || bytes > PN_SCRATCH_BYTES / 2)
+    if (run->shared || bytes > PN_SCRATCH_BYTES / 2)
         return NULL;
     int class = scratch_class(bytes);
     void *block = memory->spare[class];
@@ -110,7 +110,7 @@ void pn_free(pn_run *run, void *block, size_t count, size_t size) {
     size_t bytes = pn_more(count * size, 1);
     if ((uintptr_t)block - (uintptr_t)memory->scratch >= PN_SCRATCH_BYTES) {
         pn_arena_give(block, bytes);
-    } else if (run->team == 0) {
+    } else if (!run->shared) {
         *(void **)block = memory->spare[scratch_class(bytes)];
         memory->spare[scratch_class(bytes)] = block;
     }

@@ -1,11 +1,11 @@
 #include "runtime/run.h"
 
 #include "runtime/arena.h"
+#include "runtime/team.h"
 
 #include <math.h>
-#include <time.h>
 
-enum { REPORT_NANOSECONDS = 50000000, PURGE_BYTES = 4 << 20 };
+enum { PURGE_BYTES = 4 << 20 };
 
 atomic_long pn_polls_until_stop;
 
@@ -15,21 +15,30 @@ int64_t pn_now(void) {
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-void pn_run_begin(pn_run *run, const pannier_options *options, pn_scratch *scratch) {
-    int64_t start = pn_now();
+struct timespec pn_moment_in(int64_t nanoseconds) {
+    int64_t moment = pn_now() + nanoseconds;
+    return (struct timespec){moment / 1000000000, moment % 1000000000};
+}
+
+void pn_run_begin(pn_run *run, const pn_call *call, pn_scratch *scratch) {
+    const pannier_options *options = &call->options;
     bool timed = options->time_limit > 0 && options->time_limit < 1e9;
     *run = (pn_run){
         .options = *options,
-        .start = start,
-        .deadline = timed ? start + (int64_t)(options->time_limit * 1e9) : INT64_MAX,
-        .next_report = start + REPORT_NANOSECONDS,
-        .most_threads = 1,
+        .batch = call->batch,
+        .host = call->host,
+        .caller = pthread_self(),
+        .start = call->start,
+        .deadline = timed ? call->start + (int64_t)(options->time_limit * 1e9) : INT64_MAX,
+        .next_report = call->start + PN_REPORT_NANOSECONDS,
+        .team = call->batch ? call->batch->team : &run->own_team,
         .memory.limit = options->memory_limit ? options->memory_limit : SIZE_MAX,
         .memory.scratch = scratch,
     };
 }
 
 void pn_run_end(pn_run *run) {
+    pn_team_dismiss(run);
     if (run->memory.peak >= PURGE_BYTES)
         pn_arena_purge(run->memory.arenas);
 }
@@ -48,10 +57,9 @@ double pn_to_real(int64_t x, pannier_unit unit) {
 }
 
 void pn_report(pn_run *run) {
-    if (!pn_reports(run))
-        return;
     run = run->batch ? run->batch : run;
-    if (run->stop != PANNIER_OPTIMAL)
+    if (!run->options.progress || !pthread_equal(run->caller, pthread_self()) ||
+        run->stop != PANNIER_OPTIMAL)
         return;
     int64_t now = pn_now();
     if (now < run->next_report)
@@ -59,9 +67,12 @@ void pn_report(pn_run *run) {
     pannier_progress progress = {(double)(now - run->start) * 1e-9,
                                  pn_to_real(run->value, run->unit),
                                  pn_to_real(run->bound, run->unit)};
-    if (run->options.progress(&progress, run->options.context) != 0)
+    pn_host_yield(run->host);
+    int interrupt = run->options.progress(&progress, run->options.context);
+    pn_host_resume(run->host);
+    if (interrupt)
         pn_stop(run, PANNIER_INTERRUPTED);
-    run->next_report = pn_now() + REPORT_NANOSECONDS;
+    run->next_report = pn_now() + PN_REPORT_NANOSECONDS;
 }
 
 static bool limit_reached(pn_run *run) {
@@ -77,7 +88,6 @@ static bool limit_reached(pn_run *run) {
 }
 
 bool pn_stopped(pn_run *run) {
-    if (run->team == 0)
-        pn_report(run);
+    pn_report(run);
     return limit_reached(run);
 }

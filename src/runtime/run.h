@@ -1,13 +1,21 @@
-/* One call's limits and counters: the clock, cancelling, progress and its share of memory. */
+/* One call's limits and counters: the clock, cancelling, progress, its team and its workspace. */
 #ifndef PN_RUN_H
 #define PN_RUN_H
 
 #include "pannier.h"
+#include "runtime/host.h"
 #include "runtime/integer.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
+#include <time.h>
 
-enum { PN_SCRATCH_BYTES = 64 << 10, PN_SCRATCH_CLASSES = 11 };
+enum {
+    PN_MOST_THREADS = 256,
+    PN_REPORT_NANOSECONDS = 50000000,
+    PN_SCRATCH_BYTES = 64 << 10,
+    PN_SCRATCH_CLASSES = 11
+};
 
 /* Small solves live in one block on the caller's stack, so they never reach an allocator. */
 typedef struct pn_scratch {
@@ -23,13 +31,30 @@ typedef struct pn_memory {
     void *spare[PN_SCRATCH_CLASSES]; /* freed scratch blocks of 64 << i bytes, linked */
 } pn_memory;
 
+typedef struct pn_team {
+    int planned;                  /* the threads that the caller wants; 0 until someone asks */
+    int threads, default_threads; /* that, and the process's default, within OpenMP's limit */
+    int working;                  /* threads on its loops now, with the caller; 0 before any */
+} pn_team;
+
+/* What a public call knows before it runs. */
+typedef struct pn_call {
+    pannier_options options;
+    int64_t start;
+    pn_host *host;
+    struct pn_run *batch; /* the run that this one is a part of, if any */
+} pn_call;
+
 typedef struct pn_run {
     pannier_options options;
-    struct pn_run *batch; /* the run that this one is a part of, if any */
+    struct pn_run *batch;
+    pn_host *host;
+    pthread_t caller;
     int64_t start, deadline, next_report;
-    atomic_int stop; /* PANNIER_OPTIMAL while the run goes on */
-    int team;        /* threads of the open parallel region; 0 outside one */
-    int most_threads;
+    atomic_int stop;         /* PANNIER_OPTIMAL while the run goes on */
+    pn_team own_team, *team; /* the members of a batch share its team */
+    bool shared;             /* whether other threads may be working on this run */
+    double shareable_work;
     _Atomic uint64_t cells, states; /* updated in dense and in sparse rows */
     _Atomic int64_t value, bound;   /* for progress reports, in `unit` */
     pannier_unit unit;
@@ -39,7 +64,10 @@ typedef struct pn_run {
 /* Monotonic nanoseconds. */
 int64_t pn_now(void);
 
-void pn_run_begin(pn_run *run, const pannier_options *options, pn_scratch *scratch);
+/* On that clock, for a timed wait. */
+struct timespec pn_moment_in(int64_t nanoseconds);
+
+void pn_run_begin(pn_run *run, const pn_call *call, pn_scratch *scratch);
 void pn_run_end(pn_run *run);
 
 /* Polls the limits. Any thread of the run may ask, and should about every 100 microseconds. */
@@ -48,14 +76,7 @@ bool pn_stopped(pn_run *run);
 /* Stops the run, unless it has stopped already. */
 void pn_stop(pn_run *run, pannier_status why);
 
-/* Whether the thread that began the run owes the caller progress reports. Part of a batch does, on
- * the batch's behalf, unless it is on one of the batch's workers. */
-static inline bool pn_reports(const pn_run *run) {
-    return run->batch ? run->batch->team == 0 && run->batch->options.progress
-                      : run->options.progress != NULL;
-}
-
-/* Calls the progress callback if it is due. Only for the thread that began the run. */
+/* Calls the progress callback if it is due, and this is the caller's thread. */
 void pn_report(pn_run *run);
 
 static inline void pn_count(_Atomic uint64_t *counter, uint64_t more) {

@@ -1,89 +1,61 @@
 #include "runtime/team.h"
 
 #include "runtime/machine.h"
-#include "runtime/memory.h"
-#include "runtime/region.h"
+#include "runtime/pool.h"
+#include "runtime/tuning.h"
 
 #include <omp.h>
-#include <pthread.h>
-#include <stdlib.h>
 
-static atomic_int busy_workers;
-
-static void after_fork(void) {
-    busy_workers = 0;
-    pn_region_after_fork();
-    pn_memory_after_fork();
-}
-
-__attribute__((constructor)) static void watch_forks(void) {
-    pthread_atfork(NULL, NULL, after_fork);
-}
-
-/* OpenMP's own default ignores a container's CPU quota. */
 static int default_threads(void) {
-    static atomic_int quota;
-    if (quota == 0)
-        quota = getenv("OMP_NUM_THREADS") ? PN_MOST_THREADS : pn_machine_cpu_quota("");
-    return (int)pn_min(omp_get_max_threads(), quota);
+    static atomic_int cap;
+    if (cap == 0)
+        cap = pn_machine_thread_cap("");
+    return (int)pn_min(pn_min(omp_get_max_threads(), cap), PN_MOST_THREADS);
 }
 
-int pn_threads_wanted(const pn_run *run) {
-    int wanted = run->options.threads > 0 ? run->options.threads : default_threads();
-    return (int)pn_min(wanted, PN_MOST_THREADS);
-}
-
-/* Takes at least two workers from the budget, or none. */
-static int hire(int wanted) {
-    int budget = (int)pn_max(wanted, default_threads());
-    int busy = busy_workers;
-    int hired = 0;
-    do {
-        hired = (int)pn_min(wanted, budget - busy);
-        if (hired < 2)
-            return 0;
-    } while (!atomic_compare_exchange_weak(&busy_workers, &busy, busy + hired));
-    return hired;
-}
-
-void pn_with_team(pn_run *run, void (*body)(void *context), void *context) {
-    int hired = run->team == 0 && run->options.threads != 1 ? hire(pn_threads_wanted(run)) : 0;
-    bool done = false;
-    if (hired > 0) {
-        run->team = hired;
-        done = pn_region_run(run, body, context);
-        run->team = 0;
-        busy_workers -= hired;
+/* The defaults are the calling thread's, and that is the first to ask: a team has no helpers
+ * until it knows its size. */
+static pn_team *sized_team(const pn_run *run) {
+    pn_team *team = run->team;
+    if (team->planned == 0) {
+        int asked = run->options.threads;
+        int limit = asked == 1 ? 1 : omp_get_thread_limit();
+        int usual = asked == 1 ? 1 : default_threads();
+        team->planned = asked > 0 ? (int)pn_min(asked, PN_MOST_THREADS) : usual;
+        team->threads = (int)pn_min(team->planned, limit);
+        team->default_threads = (int)pn_min(usual, limit);
     }
-    if (!done)
-        body(context);
+    return team;
 }
 
-typedef struct loop {
-    void (*body)(void *context, size_t index);
-    void *context;
-    size_t count;
-    atomic_size_t next;
-} loop;
+size_t pn_threads_planned(const pn_run *run) { return (size_t)sized_team(run)->planned; }
 
-static void take_turns(loop *shared) {
-    for (size_t i = 0; (i = atomic_fetch_add(&shared->next, 1)) < shared->count;)
-        shared->body(shared->context, i);
+/* A run asks for helpers only once it has had enough work that they could have shared. */
+static bool worth_sharing(pn_run *run, double work) {
+    if (work < pn_tuning.task_work)
+        return false;
+    if (!run->shared) {
+        run->shareable_work += work;
+        run->shared = run->shareable_work >= pn_tuning.team_work && sized_team(run)->threads > 1;
+    }
+    return run->shared;
 }
 
-void pn_parallel_for(pn_run *run, size_t count, void (*body)(void *context, size_t index),
-                     void *context) {
-    size_t tasks = pn_fewer(count, (size_t)run->team);
-    if (tasks < 2) {
-        for (size_t i = 0; i < count; i++)
-            body(context, i);
+void pn_pipeline(pn_run *run, size_t count, size_t width, double work, pn_task *task,
+                 void *context) {
+    if (count > 1 && width > 1 && worth_sharing(run, work)) {
+        pn_pool_run(&(pn_loop){run, task, context, count, (int)pn_fewer(width, PN_MOST_THREADS)});
         return;
     }
-    loop shared = {.body = body, .context = context, .count = count};
-    for (size_t i = 1; i < tasks; i++) {
-#pragma omp task shared(shared)
-        take_turns(&shared);
-    }
-    take_turns(&shared);
-#pragma omp taskwait
+    for (size_t i = 0; i < count; i++)
+        task(context, i);
+}
+
+void pn_parallel_for(pn_run *run, size_t count, double work, pn_task *task, void *context) {
+    pn_pipeline(run, count, count, work, task, context);
+}
+
+void pn_team_dismiss(pn_run *run) {
+    if (run->own_team.working > 0)
+        pn_pool_leave(&run->own_team);
 }

@@ -4,12 +4,16 @@
 #define PN_TUNING_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct pn_thresholds {
-    size_t leaf_items;   /* a node this small is enumerated */
-    size_t tile_bytes;   /* two tiles stay in L1 */
-    size_t group_bytes;  /* the cells between a group's first and last item stay in L2 */
-    size_t team_cells;   /* dense work that pays for starting threads, about 2 ms */
+    size_t leaf_items;  /* a node this small is enumerated */
+    size_t tile_bytes;  /* two tiles stay in L1 */
+    size_t group_bytes; /* the cells between a group's first and last item stay in L2 */
+    size_t least_group_bytes, shared_group_items, lone_group_items;
+    double team_work, task_work;
+    size_t tasks_per_thread, batch_items, problem_items, batch_problems;
+    int64_t helper_nanoseconds, region_nanoseconds, batch_nanoseconds;
     size_t task_cells;   /* dense work, or cells of a join, that pay for a task */
     size_t chunk_states; /* states of a merge that pay for a task */
     size_t probe_states; /* the probe's longest row */

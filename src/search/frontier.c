@@ -23,12 +23,10 @@ typedef struct frontier {
     pn_dense dense; /* it has cells if it is the finished row */
 } frontier;
 
-/* With `alone`, only for as long as the row is too short to share. */
-static void sweep_sparse_while(frontier *f, bool alone) {
+static void sweep_sparse_while(frontier *f) {
     for (; f->swept < f->open.n && f->patience >= 0 && !pn_stopped(f->run); f->swept++) {
         pn_sparse_step step = {.row = &f->sparse, .item = &f->open.items[f->swept]};
-        if ((alone && f->sparse.length >= 8 * pn_tuning.chunk_states) ||
-            !pn_sparse_add(f->run, &step, 1, f->window.capacity))
+        if (!pn_sparse_add(f->run, &step, 1, f->window.capacity))
             return;
         /* The row never shrinks by much, so this is the least that is left to do. */
         if ((double)f->sparse.length * (double)(f->open.n - f->swept - 1) > f->patience)
@@ -36,15 +34,11 @@ static void sweep_sparse_while(frontier *f, bool alone) {
     }
 }
 
-static void sweep_shared(void *context) { sweep_sparse_while(context, false); }
-
 static bool sweep_sparse(frontier *f, double patience) {
     f->swept = 0;
     f->patience = patience;
     if (pn_sparse_begin(f->run, &f->sparse)) {
-        sweep_sparse_while(f, true);
-        if (f->swept < f->open.n && f->patience >= 0)
-            pn_with_team(f->run, sweep_shared, f);
+        sweep_sparse_while(f);
         if (f->swept == f->open.n)
             return true;
     }
@@ -68,10 +62,7 @@ static bool sweep(frontier *f) {
     bool dense_only = f->run->options.method == PANNIER_METHOD_DENSE && f->open.n > 0;
     if (!dense_only && sweep_sparse(f, cells * f->dense.lane_bytes / pn_tuning.state_bytes))
         return true;
-    if (cells >= (double)pn_tuning.team_cells)
-        pn_with_team(f->run, sweep_dense, f);
-    else
-        sweep_dense(f);
+    sweep_dense(f);
     return f->dense.cells || (f->patience < 0 && sweep_sparse(f, INFINITY));
 }
 

@@ -34,8 +34,6 @@ static void sweep_and_join(void *context) {
 pn_outcome pn_split_dense(pn_run *run, const pn_node *node, const pn_window *window, int lane_bytes,
                           pn_node halves[2]) {
     size_t middle = (node->n + 1) / 2;
-    bool large = run->team == 0 && run->options.threads != 1 &&
-                 pn_dense_cells(window, node->items, node->n, 2) >= (double)pn_tuning.team_cells;
     if (!deal(run, node->items, node->n))
         return PN_NO_MEMORY;
     halves[0] = (pn_node){node->items, middle, .patience = node->patience / 4};
@@ -44,10 +42,7 @@ pn_outcome pn_split_dense(pn_run *run, const pn_node *node, const pn_window *win
     for (size_t i = 0; i < 2; i++)
         s.rows[i] =
             (pn_dense){.items = halves[i].items, .n = halves[i].n, .lane_bytes = lane_bytes};
-    if (large)
-        pn_with_team(run, sweep_and_join, &s);
-    else
-        sweep_and_join(&s);
+    sweep_and_join(&s);
     bool joined = s.left_share >= 0 && run->stop == PANNIER_OPTIMAL;
     for (size_t i = 0; i < 2; i++) {
         halves[i].capacity = joined && i == 1 ? node->capacity - s.left_share : s.left_share;

@@ -28,7 +28,6 @@ typedef struct split {
     pn_allowance allowance;
     side sides[2];
     double next_poll;
-    bool wants_team, asked_for_team;
     pn_outcome outcome;
     pn_meeting meeting;
     unsigned middle; /* the unswept items that the meeting takes */
@@ -157,7 +156,6 @@ static void join(split *s) {
                                                        : PN_NONE;
 }
 
-/* Returns early, once, to be called again inside a team when the work has grown to need one. */
 static void sweep_and_join(void *context) {
     split *s = context;
     s->outcome = PN_FOUND;
@@ -169,10 +167,6 @@ static void sweep_and_join(void *context) {
             return;
         }
         size_t length = pn_fewer(s->sides[LIGHT].row.length, s->sides[HEAVY].row.length);
-        s->wants_team = !s->asked_for_team && 2 * length >= pn_tuning.chunk_states &&
-                        states * pn_tuning.state_bytes >= 4.0 * (double)pn_tuning.team_cells;
-        if (s->wants_team)
-            return;
         if (states >= s->next_poll) {
             s->next_poll = states + POLL_STATES;
             pn_stopped(s->run);
@@ -198,10 +192,6 @@ pn_outcome pn_split_sparse(pn_run *run, const pn_node *node, const pn_item *by_r
     }
     if (ready)
         sweep_and_join(&s);
-    if (s.wants_team) {
-        s.asked_for_team = true;
-        pn_with_team(run, sweep_and_join, &s);
-    }
     for (side *own = s.sides; own < s.sides + 2; own++) {
         pn_sparse_free(run, &own->row);
         pn_outlook_end(run, &own->outlook);

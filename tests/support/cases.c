@@ -208,25 +208,26 @@ bool same_items(const pannier_result *a, const pannier_result *b) {
 }
 
 void lower_thresholds(uint64_t *seed) {
-    pn_tuning = (pn_thresholds){
-        .leaf_items = (size_t)draw(seed, 1, 4),
-        .tile_bytes = (size_t)64 << draw(seed, 0, 3),
-        .group_bytes = (size_t)64 << draw(seed, 0, 7),
-        .team_cells = (size_t)draw(seed, 0, 1) * 2000,
-        .task_cells = (size_t)16 << draw(seed, 0, 7),
-        .chunk_states = (size_t)1 << draw(seed, 0, 4),
-        .probe_states = (size_t)8 << draw(seed, 0, 1) * draw(seed, 0, 6),
-        .first_core = (size_t)draw(seed, 1, 4),
-        .count_delay = (size_t)draw(seed, 0, 1) * 4,
-        .reduce_delay = (size_t)draw(seed, 0, 1) * 16,
-        .state_bytes = draw(seed, 0, 2) ? 0.01 : (double)(1 << draw(seed, 0, 14)),
-    };
+    pn_thresholds *t = &pn_tuning;
+    t->leaf_items = (size_t)draw(seed, 1, 4);
+    t->tile_bytes = (size_t)64 << draw(seed, 0, 3);
+    t->group_bytes = (size_t)64 << draw(seed, 0, 7);
+    t->least_group_bytes = (size_t)16 << draw(seed, 0, 2);
+    t->team_work = (double)draw(seed, 0, 1) * 30;
+    t->task_work = 0;
+    t->task_cells = (size_t)16 << draw(seed, 0, 7);
+    t->chunk_states = (size_t)1 << draw(seed, 0, 4);
+    t->probe_states = (size_t)8 << draw(seed, 0, 1) * draw(seed, 0, 6);
+    t->first_core = (size_t)draw(seed, 1, 4);
+    t->count_delay = (size_t)draw(seed, 0, 1) * 4;
+    t->reduce_delay = (size_t)draw(seed, 0, 1) * 16;
+    t->state_bytes = draw(seed, 0, 2) ? 0.01 : (double)(1 << draw(seed, 0, 14));
 }
 
 pn_run *test_run(void) {
     static pn_scratch scratch;
     static pn_run run;
-    pn_run_begin(&run, &(pannier_options){.threads = 1}, &scratch);
+    pn_run_begin(&run, &(pn_call){.options.threads = 1}, &scratch);
     return &run;
 }
 

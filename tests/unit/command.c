@@ -61,6 +61,9 @@ Test(command, the_environment) {
     expect_run("PANNIER_KERNEL=abacus pannier solve easy", 1, "PANNIER_KERNEL");
     expect_run("OMP_NUM_THREADS=3 pannier solve hard --json --memory-limit 64M", 3,
                "\"threads\":3,");
+    expect_run("OMP_THREAD_LIMIT=2 pannier solve hard --json --threads 5 --memory-limit 64M "
+               "2>errors; test ! -s errors",
+               0, "\"threads\":2,");
 #ifdef __x86_64__
     expect_run("PANNIER_KERNEL=sse2 pannier solve easy --json", 0, "\"kernel\":\"sse2\"");
 #endif

@@ -7,10 +7,12 @@
 #include <jemalloc/jemalloc.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <math.h>
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -32,29 +34,17 @@ static int solve_in_parallel(int threads) {
     return used;
 }
 
-static atomic_int working, most_working, teams;
-
-static void occupy(void *run) {
-    int team = ((pn_run *)run)->team;
-    int now = atomic_fetch_add(&working, team) + team;
-    teams += team > 0;
-    for (int most = most_working;
-         now > most && !atomic_compare_exchange_weak(&most_working, &most, now);) {
-    }
-    usleep(2000);
-    working -= team;
+static int count_threads(void) {
+    struct stat tasks;
+    cr_assert_eq(stat("/proc/self/task", &tasks), 0);
+    return (int)tasks.st_nlink - 2;
 }
 
-static void *call_often(void *nothing) {
-    pn_run run;
-    pn_run_begin(&run, &(pannier_options){.threads = 4}, NULL);
-    for (int i = 0; i < 10; i++)
-        pn_with_team(&run, occupy, &run);
-    return solve_in_parallel(4) > 0 ? &teams : nothing;
-}
+static void *call_often(void *nothing) { return solve_in_parallel(4) > 0 ? call_often : nothing; }
 
 Test(hosting, many_callers_on_small_stacks_share_one_budget) {
     pthread_t callers[64];
+    int threads = count_threads();
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, 256 << 10);
@@ -65,7 +55,8 @@ Test(hosting, many_callers_on_small_stacks_share_one_budget) {
         cr_assert(pthread_join(callers[i], &solved) == 0 && solved);
     }
     pthread_attr_destroy(&attributes);
-    cr_assert(teams > 0 && most_working <= pn_max(4, omp_get_max_threads()));
+    /* The callers are gone. That leaves this thread, a leader and its workers. */
+    cr_assert(count_threads() <= threads + 1 + pn_max(4, omp_get_max_threads()));
 }
 
 Test(hosting, inside_the_hosts_region) {
@@ -80,6 +71,70 @@ Test(hosting, inside_the_hosts_region) {
     sched_getaffinity(0, sizeof after, &after);
     cr_assert(used[0] > 0 && used[1] > 0 && CPU_EQUAL(&before, &after));
     cr_assert(omp_get_max_threads() == 7 && omp_get_max_active_levels() == 1);
+}
+
+static int expect_traps(const pannier_progress *progress, void *calls) {
+    (void)progress;
+    cr_assert(fegetexcept() == (FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW) &&
+              fegetround() == FE_UPWARD);
+    return ++*(int *)calls;
+}
+
+Test(hosting, the_hosts_arithmetic_is_set_aside_and_put_back) {
+    enum { CASES = 300 };
+    static test_case cases[CASES];
+    pannier_result *usual[CASES];
+    for (uint64_t i = 0, seed = 1; i < CASES; i++) {
+        cases[i] = make_case(&seed, 60, 5000);
+        pannier_problem problem = to_problem(&cases[i]);
+        usual[i] = pannier_solve(&problem, NULL);
+    }
+    if (feenableexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW) == -1)
+        cr_skip_test("this processor cannot trap");
+    fesetround(FE_UPWARD);
+    for (size_t i = 0; i < CASES; i++) {
+        pannier_problem problem = to_problem(&cases[i]);
+        pannier_result *r = pannier_solve(&problem, NULL);
+        cr_assert(same_items(r, usual[i]));
+        pannier_result_free(r);
+        pannier_result_free(usual[i]);
+    }
+    int calls = 0;
+    test_case hard = make_hard_case(1, 100, 55);
+    pannier_problem problem = to_problem(&hard);
+    pannier_options options = {sizeof options, .progress = expect_traps, .context = &calls};
+    pannier_result_free(pannier_solve(&problem, &options));
+    options.gap = NAN;
+    pannier_result_free(pannier_solve(&problem, &options));
+    cr_assert_eq(expect_traps(NULL, &calls), 2);
+}
+
+static int cancel_own_thread(const pannier_progress *progress, void *calls) {
+    (void)progress;
+    pthread_cancel(pthread_self());
+    usleep(1); /* a cancellation point */
+    return ++*(int *)calls == 3;
+}
+
+static void *solve_until_cancelled(void *calls) {
+    static test_case hard;
+    static pannier_problem problem;
+    static pannier_options options = {sizeof options, .threads = 3, .progress = cancel_own_thread};
+    hard = make_hard_case(1, 100, 55);
+    problem = to_problem(&hard);
+    options.context = calls;
+    pannier_result_free(pannier_solve(&problem, &options));
+    pthread_testcancel();
+    return NULL;
+}
+
+Test(hosting, pthread_cancel_waits_for_the_call_to_return) {
+    pthread_t caller;
+    void *ended = NULL;
+    int calls = 0;
+    cr_assert(pthread_create(&caller, NULL, solve_until_cancelled, &calls) == 0 &&
+              pthread_join(caller, &ended) == 0);
+    cr_assert(ended == PTHREAD_CANCELED && calls == 3 && solve_in_parallel(3) == 3);
 }
 
 /* Sanitizers replace the allocator, make system calls and do not survive fork. */
@@ -99,6 +154,39 @@ Test(hosting, after_fork) {
     if (child == 0)
         _exit(solve_in_parallel(3) != 3);
     expect_clean_exit(child);
+}
+
+static int fork_once(const pannier_progress *progress, void *child) {
+    (void)progress;
+    if (*(pid_t *)child < 0)
+        *(pid_t *)child = fork();
+    return 0;
+}
+
+/* Both processes finish the call, alone or as a batch, with the same answer. */
+Test(hosting, fork_inside_the_progress_callback, .timeout = 120) {
+    test_case hard = make_hard_case(1, 45, 55);
+    pannier_problem problems[] = {to_problem(&hard), to_problem(&hard)};
+    pannier_result *expected = pannier_solve(problems, NULL);
+    for (int i = 0; i < 4; i++) {
+        pid_t child = -1;
+        pannier_options options = {sizeof options, .threads = i % 2 ? 3 : 1, .progress = fork_once,
+                                   .context = &child};
+        pannier_result *results[2] = {NULL, NULL};
+        if (i < 2)
+            results[1] = pannier_solve(problems, &options);
+        else
+            pannier_solve_batch(problems, 2, &options, results);
+        bool right = results[1]->status == PANNIER_OPTIMAL && same_items(results[1], expected);
+        if (child == 0)
+            _exit(!right);
+        cr_assert(right);
+        if (child > 0) /* a fast machine may finish before the first report */
+            expect_clean_exit(child);
+        pannier_result_free(results[0]);
+        pannier_result_free(results[1]);
+    }
+    pannier_result_free(expected);
 }
 
 static unsigned arena_count(void) {

@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 
 static void expect_sound(const pannier_problem *problem, pannier_result *r, int64_t optimum,
                          pannier_status stop) {
@@ -182,17 +183,18 @@ Test(limits, a_batch_reports_on_the_calling_thread) {
 }
 
 Test(limits, container_limits, .init = shell_enter, .fini = shell_leave) {
+    unsetenv("OMP_NUM_THREADS");
     expect_run("mkdir -p proc/self sys/fs/cgroup/{a/b,memory,cpu}", 0, "");
     write_file("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable:    8000 kB\n");
     write_file("proc/self/cgroup", "0::/a/b\n");
     write_file("sys/fs/cgroup/a/b/memory.max", "max\n");
     write_file("sys/fs/cgroup/a/b/cpu.max", "max 100000\n");
-    cr_assert(pn_machine_free_bytes(".") == 8192000 && pn_machine_cpu_quota(".") == INT_MAX);
+    cr_assert(pn_machine_free_bytes(".") == 8192000 && pn_machine_thread_cap(".") == INT_MAX);
     write_file("sys/fs/cgroup/a/memory.max", "5000\n");
     write_file("sys/fs/cgroup/a/memory.current", "3000\n");
     write_file("sys/fs/cgroup/a/memory.stat", "anon 1\ninactive_file 500\n");
     write_file("sys/fs/cgroup/a/cpu.max", "250000 100000\n");
-    cr_assert(pn_machine_free_bytes(".") == 2500 && pn_machine_cpu_quota(".") == 3);
+    cr_assert(pn_machine_free_bytes(".") == 2500 && pn_machine_thread_cap(".") == 3);
     write_file("sys/fs/cgroup/a/memory.stat",
                "anon 1\ninactive_file 500\nactive_file 2000\nslab_reclaimable 100\n");
     cr_assert_eq(pn_machine_free_bytes("."), 4600);
@@ -203,8 +205,13 @@ Test(limits, container_limits, .init = shell_enter, .fini = shell_leave) {
     write_file("sys/fs/cgroup/memory/memory.usage_in_bytes", "100\n");
     write_file("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "50000\n");
     write_file("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
-    cr_assert(pn_machine_free_bytes(".") == 600 && pn_machine_cpu_quota(".") == 1);
+    cr_assert(pn_machine_free_bytes(".") == 600 && pn_machine_thread_cap(".") == 1);
     write_file("sys/fs/cgroup/memory/memory.stat",
                "cache 9\nactive_file 9\ntotal_inactive_file 10\ntotal_active_file 80\n");
     cr_assert_eq(pn_machine_free_bytes("."), 690);
+    const char *const settings[] = {"", " ", "0", "many", "4"};
+    for (int i = 0; i < 5; i++) {
+        setenv("OMP_NUM_THREADS", settings[i], true);
+        cr_assert_eq(pn_machine_thread_cap("."), i < 4 ? 1 : INT_MAX);
+    }
 }

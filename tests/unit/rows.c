@@ -43,8 +43,8 @@ static void check_rows(sweep *s, int threads) {
     to_items(&s->c, s->items);
     pn_sort_by_weight(NULL, s->items, s->c.n);
     s->dense = (pn_dense){s->items, s->c.n, pn_lane_bytes(pn_total_of(s->items, s->c.n).value)};
-    pn_with_team(s->run, sweep_both, s);
-    cr_assert(s->done && s->run->most_threads == threads);
+    sweep_both(s);
+    cr_assert(s->done);
     int64_t *table = table_row(&s->c);
     size_t states = 0;
     bool same = true;
@@ -59,6 +59,7 @@ static void check_rows(sweep *s, int threads) {
     free(table);
     pn_dense_free(s->run, &s->dense);
     pn_sparse_free(s->run, &s->sparse);
+    pn_run_end(s->run);
 }
 
 Test(rows, both_forms_match_the_table) {

@@ -1,0 +1,130 @@
+/* Tasks, and how calls share the process's threads. */
+#include "runtime/team.h"
+#include "support/cases.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <omp.h>
+#include <unistd.h>
+
+enum { THREADS = 6 };
+
+static void begin(pn_run *run, int threads) {
+    pn_run_begin(run, &(pn_call){.options.threads = threads}, NULL);
+}
+
+typedef struct tree {
+    pn_run *run;
+    atomic_int *leaves;
+    int depth;
+} tree;
+
+static void branch(void *context, size_t index) {
+    tree child = *(tree *)context;
+    child.leaves += index << 2 * --child.depth;
+    if (child.depth == 0)
+        ++*child.leaves;
+    else
+        pn_parallel_for(child.run, 4, INFINITY, branch, &child);
+}
+
+Test(threads, nested_loops_run_each_index_once) {
+    static atomic_int leaves[1 << 12];
+    for (int threads = 1; threads <= 16; threads++) {
+        pn_run run;
+        begin(&run, threads);
+        pn_parallel_for(&run, 4, INFINITY, branch, &(tree){&run, leaves, 6});
+        pn_run_end(&run);
+        for (size_t i = 0; i < 1 << 12; i++)
+            cr_assert_eq(leaves[i], threads);
+    }
+}
+
+/* Each index waits for all the others, so the loop ends only if that many threads join it. */
+typedef struct meeting {
+    pn_run *run;
+    atomic_int present, in_tasks;
+} meeting;
+
+static void meet(void *context, size_t index) {
+    meeting *m = context;
+    (void)index;
+    m->in_tasks += omp_in_parallel();
+    for (m->present++; m->present < THREADS;)
+        usleep(100);
+}
+
+static void meet_on_a_helper(void *context, size_t index) {
+    meeting *m = context;
+    if (index == 0) /* the caller's: it leaves once a helper has the other */
+        while (m->present == 0)
+            usleep(100);
+    else
+        pn_parallel_for(m->run, THREADS, INFINITY, meet, m);
+}
+
+Test(threads, a_waiting_thread_helps_its_helper, .timeout = 60) {
+    pn_run run;
+    meeting m = {&run};
+    begin(&run, THREADS);
+    pn_parallel_for(&run, 2, INFINITY, meet_on_a_helper, &m);
+    pn_run_end(&run);
+    cr_assert_eq(m.in_tasks, THREADS - 1);
+}
+
+static atomic_int working[2];
+static atomic_bool leave[2];
+
+static void occupy(void *context, size_t index) {
+    atomic_int *own = context;
+    (void)index;
+    if (leave[own - working])
+        return;
+    ++*own;
+    usleep(1000);
+    --*own;
+}
+
+static void *keep_busy(void *own) {
+    pn_run run;
+    begin(&run, THREADS);
+    while (!leave[(atomic_int *)own - working])
+        pn_parallel_for(&run, 1000, INFINITY, occupy, own);
+    pn_run_end(&run);
+    return NULL;
+}
+
+static void await_shares(int first, int second) {
+    while (working[0] != first || working[1] != second)
+        usleep(100);
+}
+
+Test(threads, callers_get_equal_shares_as_they_come_and_go, .timeout = 60) {
+    pthread_t callers[2];
+    if (omp_get_max_threads() > THREADS)
+        cr_skip_test("the process's budget is larger than the calls'");
+    cr_assert_eq(pthread_create(&callers[0], NULL, keep_busy, &working[0]), 0);
+    await_shares(THREADS, 0);
+    cr_assert_eq(pthread_create(&callers[1], NULL, keep_busy, &working[1]), 0);
+    await_shares(THREADS / 2, THREADS / 2);
+    leave[0] = true;
+    await_shares(0, THREADS);
+    leave[1] = true;
+    cr_assert(pthread_join(callers[0], NULL) == 0 && pthread_join(callers[1], NULL) == 0);
+}
+
+Test(threads, a_hard_member_of_a_batch_gets_the_team) {
+    enum { COUNT = 400 };
+    test_case easy = make_hard_case(1, 10, 8);
+    test_case hard = make_hard_case(1, 38, 50);
+    pannier_problem problems[COUNT];
+    pannier_result *results[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        problems[i] = to_problem(i == 7 ? &hard : &easy);
+    pannier_solve_batch(problems, COUNT, &(pannier_options){sizeof(pannier_options), .threads = 4},
+                        results);
+    for (size_t i = 0; i < COUNT; i++) {
+        cr_assert(results[i]->status == PANNIER_OPTIMAL && results[i]->threads == (i == 7 ? 4 : 1));
+        pannier_result_free(results[i]);
+    }
+}
