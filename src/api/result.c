@@ -2,8 +2,8 @@
 
 #include "row/kernel.h"
 #include "runtime/arena.h"
-#include "runtime/memory.h"
 #include "runtime/team.h"
+#include "runtime/workspace.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -62,7 +62,7 @@ void pn_result_describe(pannier_result *result, const pn_model *model, const pn_
     result->capacity = model->capacity;
     result->value_unit = model->value_unit;
     result->weight_unit = model->weight_unit;
-    result->peak_bytes = run->memory.peak;
+    result->peak_bytes = run->workspace.peak;
     result->cells = run->cells + run->states;
     result->threads = pn_threads_used(run);
     result->kernel = pn_kernel_chosen()->name;

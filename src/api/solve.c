@@ -2,7 +2,7 @@
 #include "api/frugal.h"
 #include "api/result.h"
 #include "reduce/merge.h"
-#include "runtime/memory.h"
+#include "runtime/workspace.h"
 #include "search/frontier.h"
 #include "search/search.h"
 

@@ -1,6 +1,6 @@
 #include "bound/cardinality.h"
 
-#include "runtime/memory.h"
+#include "runtime/workspace.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "bound/ladder.h"
 
-#include "runtime/memory.h"
+#include "runtime/workspace.h"
 
 bool pn_ladder_build(pn_run *run, pn_ladder *ladder, const pn_item *sorted, size_t n, size_t notes,
                      bool value_as_size) {

@@ -1,7 +1,7 @@
 #include "bound/outlook.h"
 
 #include "bound/cardinality.h"
-#include "runtime/memory.h"
+#include "runtime/workspace.h"
 
 #include <string.h>
 

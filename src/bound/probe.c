@@ -2,8 +2,8 @@
 
 #include "bound/lattice.h"
 #include "bound/outward.h"
-#include "runtime/memory.h"
 #include "runtime/tuning.h"
+#include "runtime/workspace.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "reduce/alike.h"
 
-#include "runtime/memory.h"
+#include "runtime/workspace.h"
 
 enum { SLOTS = 128, CLASSES = 48, SAMPLE = 96, GROUPS = 2 * (CLASSES + 1), FIXED = GROUPS };
 

@@ -1,6 +1,6 @@
 #include "reduce/merge.h"
 
-#include "runtime/memory.h"
+#include "runtime/workspace.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
  * trail each other the same way, which lets any number of threads share one row with no copies. */
 #include "row/dense.h"
 
-#include "runtime/memory.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
+#include "runtime/workspace.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -1,9 +1,9 @@
 #include "row/sparse.h"
 
 #include "row/interleave.h"
-#include "runtime/memory.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
+#include "runtime/workspace.h"
 
 enum { BLOCK = 512, POLL_BLOCKS = 32, FIRST_ROOM = 64 };
 

@@ -1,7 +1,10 @@
 #include "runtime/arena.h"
 
-#include <stdbool.h>
-#include <stdio.h>
+#include "runtime/integer.h"
+#include "runtime/machine.h"
+#include "runtime/tuning.h"
+
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -24,84 +27,141 @@ enum { PLAIN_HEAP = false };
 #endif
 
 enum {
-    POOL = 64, /* arenas are never destroyed, so threads take turns with this many */
-    /* Making an arena takes 0.2 ms, so smaller blocks come from the one that jemalloc has already
-     * given the thread. */
-    OWN_ARENA = 1 << 20,
+    MOST_ARENAS = 64,
+    SPARES = 2,
     LINE = 64,
-    HUGE_PAGE = 2 << 20,
     MAPPED = 256 << 10, /* malloc may keep freed blocks for ever, so larger ones bypass it */
 };
 
-static atomic_uint pool[POOL]; /* jemalloc's index plus one; 0 until the arena is made */
+static atomic_uint arenas[MOST_ARENAS]; /* jemalloc's index plus one; 0 until the arena is made */
 static atomic_uint threads_seen;
-static _Thread_local unsigned lease; /* place in the pool plus one */
+static _Thread_local unsigned lease;     /* place in `arenas` plus one */
+static _Atomic(size_t *) spares[SPARES]; /* each starts with its size */
+static atomic_size_t spare_bytes;
 
 static bool have_jemalloc(void) { return !PLAIN_HEAP && mallocx && dallocx && mallctl; }
 
 const char *pn_arena_name(void) { return have_jemalloc() ? "jemalloc" : "system"; }
 
-/* The flag for this thread's arena; 0, jemalloc's own choice, if no arena can be made. */
-static int lease_arena(_Atomic uint64_t *arenas) {
-    if (lease == 0)
-        lease = atomic_fetch_add(&threads_seen, 1) % POOL + 1;
-    unsigned place = lease - 1;
-    if (atomic_load(&pool[place]) == 0) {
-        unsigned made = 0;
-        unsigned none = 0;
-        size_t size = sizeof made;
-        if (mallctl("arenas.create", &made, &size, NULL, 0) != 0)
-            return 0;
-        atomic_compare_exchange_strong(&pool[place], &none, made + 1);
-    }
-    atomic_fetch_or(arenas, UINT64_C(1) << place);
-    return arena_flag(atomic_load(&pool[place]) - 1);
-}
-
-static bool is_mapped(size_t bytes) { return !PLAIN_HEAP && bytes >= MAPPED; }
-
-/* One huge page faults in several times faster than a megabyte of small ones. */
-static size_t whole_pages(size_t bytes) {
-    return !PLAIN_HEAP && bytes >= HUGE_PAGE / 2 ? (bytes + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE
-                                                 : bytes;
-}
-
-void *pn_arena_take(size_t bytes, _Atomic uint64_t *arenas) {
+static void *aligned(size_t bytes) {
     void *block = NULL;
-    bytes = whole_pages(bytes);
-    if (have_jemalloc()) {
-        size_t alignment = bytes >= HUGE_PAGE ? HUGE_PAGE : LINE;
-        int arena = bytes >= OWN_ARENA ? lease_arena(arenas) : 0;
-        block = mallocx(bytes, arena | NO_THREAD_CACHE | alignment_flag(alignment));
-    } else if (is_mapped(bytes)) {
-        block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (block == MAP_FAILED)
-            return NULL;
-    } else if (posix_memalign(&block, LINE, bytes) != 0) {
-        return NULL;
-    }
-    if (block && bytes >= HUGE_PAGE) {
-        size_t page = (size_t)getpagesize();
-        size_t skip = -(uintptr_t)block % page;
-        madvise((char *)block + skip, (bytes - skip) / page * page, MADV_HUGEPAGE);
-    }
-    return block;
+    return posix_memalign(&block, LINE, bytes) == 0 ? block : NULL;
 }
 
-void pn_arena_give(void *block, size_t bytes) {
+static size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
+
+static void *map(size_t bytes) {
+    size_t slack = bytes >= PN_HUGE_PAGE ? PN_HUGE_PAGE : 0;
+    bytes = round_up(bytes, (size_t)getpagesize());
+    char *block =
+        mmap(NULL, bytes + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED || slack == 0)
+        return block == MAP_FAILED ? NULL : block;
+    size_t skip = -(uintptr_t)block % PN_HUGE_PAGE;
+    if (skip > 0)
+        munmap(block, skip);
+    munmap(block + skip + bytes, slack - skip);
+    return block + skip;
+}
+
+/* All threads use jemalloc's first arena, so that what it keeps does not grow with their number. */
+void *pn_heap_take(size_t bytes) {
+    if (have_jemalloc())
+        return mallocx(bytes, arena_flag(0) | NO_THREAD_CACHE | alignment_flag(LINE));
+    return !PLAIN_HEAP && bytes >= MAPPED ? map(bytes) : aligned(bytes);
+}
+
+void pn_heap_give(void *block, size_t bytes) {
     if (have_jemalloc())
         dallocx(block, NO_THREAD_CACHE);
-    else if (is_mapped(bytes))
-        munmap(block, whole_pages(bytes));
+    else if (!PLAIN_HEAP && bytes >= MAPPED)
+        munmap(block, bytes);
     else
         free(block);
 }
 
-void pn_arena_purge(uint64_t arenas) {
-    for (; arenas != 0; arenas &= arenas - 1) {
-        char name[32];
-        unsigned index = atomic_load(&pool[__builtin_ctzll(arenas)]) - 1;
-        (void)snprintf(name, sizeof name, "arena.%u.purge", index);
-        mallctl(name, NULL, NULL, NULL, 0);
+/* Returns its index plus one, or 0. */
+static unsigned make_arena(void) {
+    unsigned index = 0;
+    return mallctl("arenas.create", &index, &(size_t){sizeof index}, NULL, 0) == 0 ? index + 1 : 0;
+}
+
+/* The flag for this thread's arena; 0, jemalloc's own choice, if none can be made. Arenas are never
+ * destroyed, so threads take turns with two for each core. */
+static int own_arena(void) {
+    if (lease == 0) {
+        unsigned count = (unsigned)pn_fewer(2 * pn_machine_cores(), MOST_ARENAS);
+        lease = atomic_fetch_add(&threads_seen, 1) % count + 1;
     }
+    atomic_uint *own = &arenas[lease - 1];
+    if (*own == 0)
+        atomic_compare_exchange_strong(own, &(unsigned){0}, make_arena());
+    return *own == 0 ? 0 : arena_flag(*own - 1);
+}
+
+static void advise(void *block, size_t bytes, int advice) {
+    size_t page = (size_t)getpagesize();
+    size_t skip = -(uintptr_t)block % page;
+    if (bytes >= skip + page)
+        madvise((char *)block + skip, (bytes - skip) / page * page, advice);
+}
+
+void pn_prefer_huge_pages(void *block, size_t bytes) {
+    if (block && bytes >= PN_HUGE_PAGE)
+        advise(block, bytes, MADV_HUGEPAGE);
+}
+
+void pn_arena_discard(void *part, size_t bytes) {
+    advise(part, bytes, MADV_NOHUGEPAGE); /* or the kernel may fill the hole again */
+    advise(part, bytes, MADV_DONTNEED);
+}
+
+/* jemalloc's own purge is skipped while another thread purges the same arena. */
+void pn_arena_give(void *block, size_t bytes) {
+    if (PLAIN_HEAP) {
+        free(block);
+    } else if (have_jemalloc()) {
+        advise(block, bytes, MADV_DONTNEED);
+        dallocx(block, NO_THREAD_CACHE);
+    } else {
+        munmap(block, bytes);
+    }
+}
+
+void pn_arena_keep(void *block, size_t bytes) {
+    if (!PLAIN_HEAP && bytes % PN_HUGE_PAGE == 0 && bytes <= pn_tuning.spare_bytes) {
+        *(size_t *)block = bytes;
+        bool room = (spare_bytes += bytes) <= pn_tuning.spare_bytes;
+        for (size_t i = 0; i < SPARES && room; i++)
+            if (atomic_compare_exchange_strong(&spares[i], &(size_t *){NULL}, block))
+                return;
+        spare_bytes -= bytes;
+    }
+    pn_arena_give(block, bytes);
+}
+
+/* Spares of another size make way for this one. */
+static void *take_spare(size_t bytes) {
+    for (size_t i = 0; i < SPARES; i++) {
+        size_t *spare = spares[i] ? atomic_exchange(&spares[i], NULL) : NULL;
+        if (!spare)
+            continue;
+        spare_bytes -= *spare;
+        if (*spare == bytes)
+            return spare;
+        pn_arena_give(spare, *spare);
+    }
+    return NULL;
+}
+
+void *pn_arena_take(size_t bytes) {
+    void *block = PLAIN_HEAP ? aligned(bytes) : take_spare(bytes);
+    if (PLAIN_HEAP || block)
+        return block;
+    size_t alignment = bytes >= PN_HUGE_PAGE ? PN_HUGE_PAGE : LINE;
+    block = have_jemalloc()
+                ? mallocx(bytes, own_arena() | NO_THREAD_CACHE | alignment_flag(alignment))
+                : map(bytes);
+    pn_prefer_huge_pages(block, bytes);
+    return block;
 }

@@ -1,7 +1,7 @@
 #include "runtime/host.h"
 
-#include "runtime/memory.h"
 #include "runtime/pool.h"
+#include "runtime/workspace.h"
 
 #include <pthread.h>
 
@@ -14,7 +14,7 @@ static unsigned forks;
 static void after_fork(void) {
     forks++;
     pn_pool_after_fork();
-    pn_memory_after_fork();
+    pn_workspace_after_fork();
 }
 
 __attribute__((constructor)) static void watch_forks(void) {

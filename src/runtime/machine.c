@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,4 +128,11 @@ int pn_machine_thread_cap(const char *root) {
         return INT_MAX;
     int64_t quota = pn_min(least_allowance(root, "", cpu_v2), least_allowance(root, "cpu", cpu_v1));
     return (int)pn_min(quota, INT_MAX);
+}
+
+size_t pn_machine_cores(void) {
+    static atomic_size_t known;
+    if (known == 0)
+        known = (size_t)pn_max(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    return known;
 }

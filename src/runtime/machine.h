@@ -16,4 +16,7 @@ size_t pn_machine_resident_bytes(const char *root);
  * there is none, or if OMP_NUM_THREADS gives a number. */
 int pn_machine_thread_cap(const char *root);
 
+/* The machine's cores, whether or not the process may use them. Only the first call asks. */
+size_t pn_machine_cores(void);
+
 #endif

@@ -27,13 +27,7 @@ void pn_pool_after_fork(void) {
     pn_crew_after_fork();
 }
 
-/* The lock is held for so short a time that sleeping on it would cost far more. */
-static void lock(void) {
-    for (int tries = 0; tries < 200; tries++)
-        if (pthread_mutex_trylock(&pool.lock) == 0)
-            return;
-    pthread_mutex_lock(&pool.lock);
-}
+static void lock(void) { pn_lock_briefly(&pool.lock); }
 
 static void unlock(void) { pthread_mutex_unlock(&pool.lock); }
 
@@ -164,7 +158,7 @@ static void open_loop(pn_loop *loop) {
 
 /* Wakes now and then, since a caller owes progress reports while it waits. */
 static void sleep_until_change(pn_run *run) {
-    struct timespec until = pn_moment_in(PN_REPORT_NANOSECONDS / 5);
+    struct timespec until = pn_moment_in(pn_tuning.report_nanoseconds / 5);
     pool.sleepers++;
     pthread_cond_clockwait(&pool.changed, &pool.lock, CLOCK_MONOTONIC, &until);
     pool.sleepers--;

@@ -1,11 +1,10 @@
 #include "runtime/run.h"
 
-#include "runtime/arena.h"
 #include "runtime/team.h"
+#include "runtime/tuning.h"
+#include "runtime/workspace.h"
 
 #include <math.h>
-
-enum { PURGE_BYTES = 4 << 20 };
 
 atomic_long pn_polls_until_stop;
 
@@ -20,6 +19,13 @@ struct timespec pn_moment_in(int64_t nanoseconds) {
     return (struct timespec){moment / 1000000000, moment % 1000000000};
 }
 
+void pn_lock_briefly(pthread_mutex_t *lock) {
+    for (size_t tries = 0; tries < pn_tuning.lock_tries; tries++)
+        if (pthread_mutex_trylock(lock) == 0)
+            return;
+    pthread_mutex_lock(lock);
+}
+
 void pn_run_begin(pn_run *run, const pn_call *call, pn_scratch *scratch) {
     const pannier_options *options = &call->options;
     bool timed = options->time_limit > 0 && options->time_limit < 1e9;
@@ -30,17 +36,18 @@ void pn_run_begin(pn_run *run, const pn_call *call, pn_scratch *scratch) {
         .caller = pthread_self(),
         .start = call->start,
         .deadline = timed ? call->start + (int64_t)(options->time_limit * 1e9) : INT64_MAX,
-        .next_report = call->start + PN_REPORT_NANOSECONDS,
+        .next_report = call->start + pn_tuning.report_nanoseconds,
         .team = call->batch ? call->batch->team : &run->own_team,
-        .memory.limit = options->memory_limit ? options->memory_limit : SIZE_MAX,
-        .memory.scratch = scratch,
+        .workspace.limit = options->memory_limit ? options->memory_limit : SIZE_MAX,
+        .workspace.pages.page_bytes = pn_tuning.page_bytes,
+        .workspace.scratch = scratch,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
     };
 }
 
 void pn_run_end(pn_run *run) {
     pn_team_dismiss(run);
-    if (run->memory.peak >= PURGE_BYTES)
-        pn_arena_purge(run->memory.arenas);
+    pn_workspace_end(&run->workspace);
 }
 
 void pn_stop(pn_run *run, pannier_status why) {
@@ -72,7 +79,7 @@ void pn_report(pn_run *run) {
     pn_host_resume(run->host);
     if (interrupt)
         pn_stop(run, PANNIER_INTERRUPTED);
-    run->next_report = pn_now() + PN_REPORT_NANOSECONDS;
+    run->next_report = pn_now() + pn_tuning.report_nanoseconds;
 }
 
 static bool limit_reached(pn_run *run) {

@@ -5,31 +5,27 @@
 #include "pannier.h"
 #include "runtime/host.h"
 #include "runtime/integer.h"
+#include "runtime/pages.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <time.h>
 
-enum {
-    PN_MOST_THREADS = 256,
-    PN_REPORT_NANOSECONDS = 50000000,
-    PN_SCRATCH_BYTES = 64 << 10,
-    PN_SCRATCH_CLASSES = 11
-};
+enum { PN_MOST_THREADS = 256, PN_SCRATCH_BYTES = 64 << 10, PN_SCRATCH_CLASSES = 11 };
 
 /* Small solves live in one block on the caller's stack, so they never reach an allocator. */
 typedef struct pn_scratch {
     _Alignas(64) char bytes[PN_SCRATCH_BYTES];
 } pn_scratch;
 
-typedef struct pn_memory {
-    size_t limit;
-    atomic_size_t held, peak;
-    _Atomic uint64_t arenas;
+typedef struct pn_workspace {
+    size_t limit, peak;
+    size_t loose; /* bytes in use outside the pages */
+    pn_pages pages;
     pn_scratch *scratch;
     size_t scratch_used;
     void *spare[PN_SCRATCH_CLASSES]; /* freed scratch blocks of 64 << i bytes, linked */
-} pn_memory;
+} pn_workspace;
 
 typedef struct pn_team {
     int planned;                  /* the threads that the caller wants; 0 until someone asks */
@@ -58,7 +54,8 @@ typedef struct pn_run {
     _Atomic uint64_t cells, states; /* updated in dense and in sparse rows */
     _Atomic int64_t value, bound;   /* for progress reports, in `unit` */
     pannier_unit unit;
-    pn_memory memory;
+    pn_workspace workspace;
+    pthread_mutex_t lock;
 } pn_run;
 
 /* Monotonic nanoseconds. */
@@ -78,6 +75,20 @@ void pn_stop(pn_run *run, pannier_status why);
 
 /* Calls the progress callback if it is due, and this is the caller's thread. */
 void pn_report(pn_run *run);
+
+/* For a lock that is usually held for so short a time that sleeping on it would cost far more. */
+void pn_lock_briefly(pthread_mutex_t *lock);
+
+/* Guards the workspace, and whatever else the run's tasks share. */
+static inline void pn_lock(pn_run *run) {
+    if (run->shared)
+        pn_lock_briefly(&run->lock);
+}
+
+static inline void pn_unlock(pn_run *run) {
+    if (run->shared)
+        pthread_mutex_unlock(&run->lock);
+}
 
 static inline void pn_count(_Atomic uint64_t *counter, uint64_t more) {
     atomic_fetch_add_explicit(counter, more, memory_order_relaxed);

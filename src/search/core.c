@@ -1,6 +1,6 @@
 #include "search/core.h"
 
-#include "runtime/memory.h"
+#include "runtime/workspace.h"
 
 /* Floating point only ranks the candidates; a core's optimum is a selection, and bounds nothing. */
 typedef struct candidate {

@@ -3,9 +3,9 @@
 #include "reduce/merge.h"
 #include "row/dense.h"
 #include "row/sparse.h"
-#include "runtime/memory.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
+#include "runtime/workspace.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "search/search.h"
 
 #include "bound/probe.h"
-#include "runtime/memory.h"
 #include "runtime/tuning.h"
+#include "runtime/workspace.h"
 #include "search/core.h"
 #include "search/recursion.h"
 #include "search/tighten.h"

@@ -2,8 +2,8 @@
 
 #include "bound/greedy.h"
 #include "reduce/open.h"
-#include "runtime/memory.h"
 #include "runtime/tuning.h"
+#include "runtime/workspace.h"
 
 #include <math.h>
 #include <string.h>

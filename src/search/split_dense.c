@@ -1,8 +1,8 @@
 #include "search/node.h"
 
-#include "runtime/memory.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
+#include "runtime/workspace.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The library as a guest in someone else's process. */
 #include "runtime/machine.h"
-#include "runtime/team.h"
+#include "runtime/tuning.h"
 #include "support/cases.h"
 
 #include <criterion/criterion.h>
@@ -157,15 +157,17 @@ Test(hosting, after_fork) {
 }
 
 static int fork_once(const pannier_progress *progress, void *child) {
+    static int reports;
     (void)progress;
-    if (*(pid_t *)child < 0)
+    if (*(pid_t *)child < 0 && ++reports % 8 == 0)
         *(pid_t *)child = fork();
     return 0;
 }
 
 /* Both processes finish the call, alone or as a batch, with the same answer. */
 Test(hosting, fork_inside_the_progress_callback, .timeout = 120) {
-    test_case hard = make_hard_case(1, 45, 55);
+    test_case hard = make_hard_case(1, 40, 55);
+    pn_tuning.report_nanoseconds = 100000;
     pannier_problem problems[] = {to_problem(&hard), to_problem(&hard)};
     pannier_result *expected = pannier_solve(problems, NULL);
     for (int i = 0; i < 4; i++) {
@@ -181,8 +183,8 @@ Test(hosting, fork_inside_the_progress_callback, .timeout = 120) {
         if (child == 0)
             _exit(!right);
         cr_assert(right);
-        if (child > 0) /* a fast machine may finish before the first report */
-            expect_clean_exit(child);
+        cr_assert(child > 0);
+        expect_clean_exit(child);
         pannier_result_free(results[0]);
         pannier_result_free(results[1]);
     }
@@ -204,7 +206,7 @@ Test(hosting, rows_come_from_arenas_and_go_back) {
         &problem, &(pannier_options){sizeof(pannier_options), PANNIER_METHOD_DENSE, 2});
     cr_assert_str_eq(r->allocator, "jemalloc");
     cr_assert(arena_count() > arenas && r->peak_bytes > 80 << 20);
-    cr_assert(pn_machine_resident_bytes("") < resident + (12 << 20));
+    cr_assert(pn_machine_resident_bytes("") < resident + (8 << 20));
     pannier_result_free(r);
 }
 

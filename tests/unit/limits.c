@@ -1,5 +1,5 @@
 #include "runtime/machine.h"
-#include "runtime/memory.h"
+#include "runtime/workspace.h"
 #include "support/cases.h"
 #include "support/shell.h"
 

@@ -1,3 +1,4 @@
+#include "runtime/arena.h"
 #include "runtime/tuning.h"
 #include "support/cases.h"
 #include "support/checks.h"
@@ -133,7 +134,8 @@ Test(solving, threads_are_used_only_where_they_pay) {
         cr_assert(alone->threads == 1 && shared->threads == (i < 2 ? 1 : 5) &&
                   same_items(alone, shared));
         if (i == 3)
-            cr_assert(shared->peak_bytes <= (size_t)(dense.capacity + 1) * 2 * 4 + (1 << 20));
+            cr_assert(shared->peak_bytes <=
+                      (size_t)(dense.capacity + 1) * 2 * 4 + (size_t)2 * PN_HUGE_PAGE);
         pannier_result_free(alone);
         pannier_result_free(shared);
     }

@@ -1,6 +1,7 @@
-/* The one counting allocator. It enforces the limits and measures the peak. */
-#ifndef PN_MEMORY_H
-#define PN_MEMORY_H
+/* A run's one allocator. It counts what it holds from the system, whether in use or waiting for
+ * reuse, so its limit bounds resident memory. */
+#ifndef PN_WORKSPACE_H
+#define PN_WORKSPACE_H
 
 #include "runtime/run.h"
 
@@ -13,11 +14,14 @@ void pn_free(pn_run *run, void *block, size_t count, size_t size);
 #define PN_NEW(run, pointer, count) ((pointer) = pn_alloc((run), (count), sizeof *(pointer)))
 #define PN_DELETE(run, pointer, count) pn_free((run), (pointer), (count), sizeof *(pointer))
 
+/* Every block has been freed. */
+void pn_workspace_end(pn_workspace *w);
+
 /* Memory that the caller will own, to be released with free(). NULL if the machine lacks it. */
 void *pn_alloc_result(size_t bytes);
 
-/* In a child after fork: the parent's other threads, and the memory that they held, are gone. */
-void pn_memory_after_fork(void);
+/* In a child after fork: the parent's calls, and the memory that they held, are gone. */
+void pn_workspace_after_fork(void);
 
 /* Test hook: if positive, counts allocations down and fails the last one. */
 extern atomic_long pn_allocations_until_failure;

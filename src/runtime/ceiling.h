@@ -1,0 +1,15 @@
+/* What all calls in the process may hold together: most of what the machine has free. */
+#ifndef PN_CEILING_H
+#define PN_CEILING_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* False, charging nothing, if that would pass the ceiling. */
+bool pn_ceiling_charge(size_t bytes);
+void pn_ceiling_refund(size_t bytes);
+
+/* In a child after fork: the parent's calls are gone. */
+void pn_ceiling_after_fork(void);
+
+#endif
