@@ -95,7 +95,8 @@ typedef struct pannier_options {
     /* Called on the calling thread about every 50 ms. Return nonzero to interrupt the call. */
     int (*progress)(const pannier_progress *progress, void *context);
     void *context;
-    size_t points; /* pannier_frontier: at most this many evenly spread budgets; 0: every step */
+    size_t points;  /* pannier_frontier: at most this many evenly spread budgets; 0: every step */
+    uint64_t stats; /* nonzero: fill in the result's counters, at a small cost in time */
 } pannier_options;
 
 /* An integer x in a result stands for x * radix^exponent in the caller's units. Integer input has
@@ -110,6 +111,14 @@ typedef struct pannier_point {
     int64_t weight;
     int64_t value;
 } pannier_point;
+
+/* How much of something one technique did, such as "dominance", "fixed", 120. The names describe
+ * this release's algorithm, so later ones may add or drop some. */
+typedef struct pannier_counter {
+    const char *technique;
+    const char *measure;
+    uint64_t amount;
+} pannier_counter;
 
 /* Allocated by the library; release it with pannier_result_free. */
 typedef struct pannier_result {
@@ -136,6 +145,9 @@ typedef struct pannier_result {
     int32_t threads;   /* threads used */
     const char *kernel;
     const char *allocator; /* "jemalloc" or "system" */
+
+    size_t counter_count;
+    const pannier_counter *counters; /* with options.stats: grouped by technique */
 } pannier_result;
 
 /* Chooses the items of greatest total value that fit. `options` may be NULL. Never returns NULL. */

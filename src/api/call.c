@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* The structs' sizes in the first release. Every field so far was in it. */
+/* The structs' sizes in the first release. */
 #define FIRST_PROBLEM_SIZE (offsetof(pannier_problem, decimal_capacity) + sizeof(pannier_decimal))
 #define FIRST_OPTIONS_SIZE (offsetof(pannier_options, points) + sizeof(size_t))
 

@@ -2,6 +2,7 @@
 
 #include "row/kernel.h"
 #include "runtime/arena.h"
+#include "runtime/stats.h"
 #include "runtime/team.h"
 #include "runtime/workspace.h"
 
@@ -21,8 +22,10 @@ static pannier_result no_memory = {.status = PANNIER_FAILED,
 pannier_result *pn_result_no_memory(void) { return &no_memory; }
 
 void pannier_result_free(pannier_result *result) {
-    if (result != &no_memory)
-        free(result);
+    if (!result || result == &no_memory)
+        return;
+    free((void *)result->counters);
+    free(result);
 }
 
 pannier_result *pn_result_new(size_t extra) {
@@ -68,6 +71,11 @@ void pn_result_describe(pannier_result *result, const pn_model *model, const pn_
     result->kernel = pn_kernel_chosen()->name;
     result->allocator = pn_arena_name();
     result->nanoseconds = pn_now() - run->start;
+    if (!run->stats)
+        return;
+    pannier_counter *counters = pn_alloc_result(PN_COUNTERS * sizeof *counters);
+    result->counters = counters;
+    result->counter_count = counters ? pn_stats_list(run->stats, counters) : 0;
 }
 
 /* Doubles are summed as the caller gave them, not as they were rounded. */

@@ -2,6 +2,7 @@
 #include "api/frugal.h"
 #include "api/result.h"
 #include "reduce/merge.h"
+#include "runtime/stats.h"
 #include "runtime/workspace.h"
 #include "search/frontier.h"
 #include "search/search.h"
@@ -136,15 +137,17 @@ static pannier_result *ask(const pannier_problem *given, const pn_call *call, an
     pn_scratch scratch;
     pn_run run;
     pn_run_begin(&run, call, &scratch);
+    pn_stats stats;
+    if (call->options.stats)
+        pn_stats_begin(&run, &stats);
     pannier_problem problem;
     pn_model model;
     pn_fault fault = pn_read_problem(given, &problem);
     if (fault.error == PANNIER_OK)
         fault = pn_model_read(&problem, &model);
-    if (fault.error != PANNIER_OK)
-        return pn_result_failed(fault);
-    run.unit = model.value_unit;
-    pannier_result *result = answer(&run, &model);
+    if (fault.error == PANNIER_OK)
+        run.unit = model.value_unit;
+    pannier_result *result = fault.error ? pn_result_failed(fault) : answer(&run, &model);
     pn_run_end(&run);
     if (result->error == PANNIER_OK)
         pn_result_describe(result, &model, &run);

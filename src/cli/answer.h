@@ -19,6 +19,7 @@ void print_selection_json(const answer *a);
 void print_frontier_json(const answer *a);
 void print_selection_table(const answer *a);
 void print_frontier_table(const answer *a);
+void print_stats_table(const answer *a);
 
 /* The input's rows with a `chosen` column. `source` is the file that the instance came from. */
 bool write_sheet(const answer *a, const text_file *source, const char *path, GError **error);

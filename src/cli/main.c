@@ -49,6 +49,8 @@ static int show(const answer *a, const text_file *source, const settings *s) {
         (s->json ? print_frontier_json : print_frontier_table)(a);
     else
         (s->json ? print_selection_json : print_selection_table)(a);
+    if (s->options.stats && !s->json)
+        print_stats_table(a);
     return error ? EXIT_BAD_INPUT : stopped ? EXIT_STOPPED : EXIT_SOLVED;
 }
 

@@ -39,6 +39,20 @@ static void number_field(yajl_gen json, const char *key, int64_t digits, int32_t
     number(json, digits, exponent);
 }
 
+static void stats_field(yajl_gen json, const pannier_counter *counters, size_t count) {
+    string(json, "stats");
+    yajl_gen_map_open(json);
+    for (size_t i = 0; i < count;) {
+        const char *technique = counters[i].technique;
+        string(json, technique);
+        yajl_gen_map_open(json);
+        for (; i < count && strcmp(counters[i].technique, technique) == 0; i++)
+            number_field(json, counters[i].measure, (int64_t)counters[i].amount, 0);
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_map_close(json);
+}
+
 static void end(yajl_gen json, const pannier_result *result) {
     if (result->value_unit.rounded || result->weight_unit.rounded) {
         string(json, "rounded");
@@ -49,6 +63,8 @@ static void end(yajl_gen json, const pannier_result *result) {
             number_field(json, "weight", 1, result->weight_unit.exponent);
         yajl_gen_map_close(json);
     }
+    if (result->counters)
+        stats_field(json, result->counters, result->counter_count);
     yajl_gen_map_close(json);
     yajl_gen_free(json);
     putchar('\n');

@@ -135,6 +135,7 @@ int settings_parse(int argc, char **argv, settings *parsed) {
     char *typed[TYPED] = {NULL};
     g_auto(GStrv) words = NULL;
     gboolean version = false;
+    gboolean stats = false;
     const GOptionEntry entries[] = {
         TEXT("capacity", &parsed->capacity, "C", "the budget; replaces the file's own"),
         TEXT("format", &typed[FORMAT], "NAME", "plain, kplib, jooken, pisinger, json, csv or tsv"),
@@ -161,6 +162,8 @@ int settings_parse(int argc, char **argv, settings *parsed) {
         TEXT("time-limit", &typed[TIME_LIMIT], "SECONDS", "for each instance"),
         TEXT("memory-limit", &typed[MEMORY_LIMIT], "BYTES", "working memory, e.g. 512M or 2G"),
         TEXT("gap", &typed[GAP], "FRACTION", "solve: stop when proven this close to the best"),
+        {"stats", 0, 0, G_OPTION_ARG_NONE, &stats, "show what each technique did, and its time",
+         NULL},
         {"version", 0, 0, G_OPTION_ARG_NONE, &version, "print the version", NULL},
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words, NULL,
          "solve|frontier FILE..."},
@@ -181,6 +184,7 @@ int settings_parse(int argc, char **argv, settings *parsed) {
         complain("%s (see pannier --help)", error->message);
         return EXIT_BAD_USAGE;
     }
+    parsed->options.stats = stats != 0;
     if (version)
         printf("pannier %s\n", pannier_version());
     return version ? EXIT_SOLVED : -1;

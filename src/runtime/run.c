@@ -1,5 +1,6 @@
 #include "runtime/run.h"
 
+#include "runtime/stats.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
 #include "runtime/workspace.h"
@@ -48,6 +49,8 @@ void pn_run_begin(pn_run *run, const pn_call *call, pn_scratch *scratch) {
 void pn_run_end(pn_run *run) {
     pn_team_dismiss(run);
     pn_workspace_end(&run->workspace);
+    if (run->stats)
+        pn_stats_end(run);
 }
 
 void pn_stop(pn_run *run, pannier_status why) {

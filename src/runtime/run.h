@@ -51,6 +51,7 @@ typedef struct pn_run {
     pn_team own_team, *team; /* the members of a batch share its team */
     bool shared;             /* whether other threads may be working on this run */
     double shareable_work;
+    struct pn_stats *stats;         /* NULL unless the caller asks */
     _Atomic uint64_t cells, states; /* updated in dense and in sparse rows */
     _Atomic int64_t value, bound;   /* for progress reports, in `unit` */
     pannier_unit unit;

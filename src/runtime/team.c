@@ -2,6 +2,7 @@
 
 #include "runtime/machine.h"
 #include "runtime/pool.h"
+#include "runtime/stats.h"
 #include "runtime/tuning.h"
 
 #include <omp.h>
@@ -32,8 +33,6 @@ size_t pn_threads_planned(const pn_run *run) { return (size_t)sized_team(run)->p
 
 /* A run asks for helpers only once it has had enough work that they could have shared. */
 static bool worth_sharing(pn_run *run, double work) {
-    if (work < pn_tuning.task_work)
-        return false;
     if (!run->shared) {
         run->shareable_work += work;
         run->shared = run->shareable_work >= pn_tuning.team_work && sized_team(run)->threads > 1;
@@ -41,14 +40,43 @@ static bool worth_sharing(pn_run *run, double work) {
     return run->shared;
 }
 
-void pn_pipeline(pn_run *run, size_t count, size_t width, double work, pn_task *task,
-                 void *context) {
-    if (count > 1 && width > 1 && worth_sharing(run, work)) {
+static void run_loop(pn_run *run, size_t count, size_t width, bool sharing, pn_task *task,
+                     void *context) {
+    if (sharing) {
         pn_pool_run(&(pn_loop){run, task, context, count, (int)pn_fewer(width, PN_MOST_THREADS)});
         return;
     }
     for (size_t i = 0; i < count; i++)
         task(context, i);
+}
+
+typedef struct timed_loop {
+    pn_run *run;
+    pn_task *task;
+    void *context;
+    pn_fork fork;
+} timed_loop;
+
+static void time_task(void *context, size_t index) {
+    timed_loop *loop = context;
+    pn_strand strand;
+    pn_strand_begin(&loop->fork, &strand);
+    loop->task(loop->context, index);
+    pn_strand_end(loop->run, &loop->fork, &strand);
+}
+
+/* A loop that is too short to share counts as serial. */
+void pn_pipeline(pn_run *run, size_t count, size_t width, double work, pn_task *task,
+                 void *context) {
+    bool parallel = count > 1 && width > 1 && work >= pn_tuning.task_work;
+    bool sharing = parallel && worth_sharing(run, work);
+    if (!parallel || !run->stats) {
+        run_loop(run, count, width, sharing, task, context);
+        return;
+    }
+    timed_loop loop = {run, task, context, pn_fork_begin(run)};
+    run_loop(run, count, width, sharing, time_task, &loop);
+    pn_fork_end(&loop.fork, count, width);
 }
 
 void pn_parallel_for(pn_run *run, size_t count, double work, pn_task *task, void *context) {

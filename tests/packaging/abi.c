@@ -57,6 +57,12 @@ FIELD(options, cancel, 40, const pannier_cancel *);
 FIELD(options, progress, 48, int (*)(const pannier_progress *, void *));
 FIELD(options, context, 56, void *);
 FIELD(options, points, 64, size_t);
+FIELD(options, stats, 72, uint64_t);
+
+FIELD(counter, technique, 0, const char *);
+FIELD(counter, measure, 8, const char *);
+FIELD(counter, amount, 16, uint64_t);
+SIZE(counter, 24);
 
 FIELD(result, status, 0, pannier_status);
 FIELD(result, error, 4, pannier_error);
@@ -82,6 +88,8 @@ FIELD(result, cells, 160, uint64_t);
 FIELD(result, threads, 168, int32_t);
 FIELD(result, kernel, 176, const char *);
 FIELD(result, allocator, 184, const char *);
+FIELD(result, counter_count, 192, size_t);
+FIELD(result, counters, 200, const pannier_counter *);
 
 CONSTANT(OK, 0);
 CONSTANT(ERROR_ARGUMENT, 1);

@@ -72,6 +72,13 @@ Test(command, the_environment) {
 #endif
 }
 
+Test(command, stats) {
+    expect_run("pannier solve easy --stats", 0, "\n  reading  ");
+    expect_run("pannier frontier easy --stats", 0, "100.0% of it serial; work over span 1.0.");
+    expect_run("pannier solve easy --stats --json", 0, "\"stats\":{\"reading\":{\"runs\":1,");
+    expect_run("pannier solve easy --json | grep -c stats", 1, "0");
+}
+
 Test(command, the_table) {
     expect_run("pannier solve sheet.csv --capacity 5.25", 0,
                "  name            value  cost\n  =1+1              3.5     2\n  <b>&\\u001b[2J;    "

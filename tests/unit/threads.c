@@ -1,4 +1,5 @@
 /* Tasks, and how calls share the process's threads. */
+#include "runtime/stats.h"
 #include "runtime/team.h"
 #include "support/cases.h"
 
@@ -127,4 +128,18 @@ Test(threads, a_hard_member_of_a_batch_gets_the_team) {
         cr_assert(results[i]->status == PANNIER_OPTIMAL && results[i]->threads == (i == 7 ? 4 : 1));
         pannier_result_free(results[i]);
     }
+}
+
+Test(threads, work_and_span_of_known_tasks) {
+    pn_run run;
+    pn_stats stats;
+    begin(&run, 1);
+    pn_stats_begin(&run, &stats);
+    pn_strand before = stats.whole;
+    pn_fork_end(&(pn_fork){.work = 1000, .longest = 100, .most_alone = 200}, 10, 10);
+    pn_fork_end(&(pn_fork){.work = 1000, .longest = 100, .most_alone = 200}, 10, 3);
+    pn_fork_end(&(pn_fork){.work = 1000, .longest = 900, .most_alone = 1800}, 2, 2);
+    cr_assert(before.work == 0 && stats.whole.work == 3000 && stats.whole.serial == 800 &&
+              stats.whole.span == 100 + 400 + 900);
+    pn_run_end(&run);
 }

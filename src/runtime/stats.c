@@ -1,0 +1,108 @@
+#include "runtime/stats.h"
+
+#include <string.h>
+
+static const char *const techniques[PN_TECHNIQUES] = {
+    [PN_READING] = "reading",
+    [PN_GREEDY] = "greedy",
+    [PN_PROBE] = "probe",
+    [PN_LINEAR_BOUND] = "linear_bound",
+    [PN_LATTICE_BOUND] = "lattice_bound",
+    [PN_CARDINALITY_BOUND] = "cardinality_bound",
+    [PN_EQUAL_WEIGHTS] = "equal_weights",
+    [PN_DOMINANCE] = "dominance",
+    [PN_MERGING] = "merging",
+    [PN_DIVISOR] = "divisor",
+    [PN_CORES] = "cores",
+    [PN_BRANCHING] = "branching",
+    [PN_RECURSION] = "recursion",
+    [PN_ENUMERATION] = "enumeration",
+    [PN_SPARSE_ROWS] = "sparse_rows",
+    [PN_DENSE_ROWS] = "dense_rows",
+    [PN_RESTORING] = "restoring",
+};
+
+static const char *const measures[PN_MEASURES] = {
+    [PN_RUNS] = "runs",     [PN_NANOSECONDS] = "nanoseconds", [PN_FIXED] = "fixed",
+    [PN_BOUNDS] = "bounds", [PN_SELECTIONS] = "selections",   [PN_CELLS] = "cells",
+    [PN_PRUNED] = "pruned",
+};
+
+static _Thread_local pn_strand *current;
+
+static void account(pn_run *run, pn_strand *strand) {
+    int64_t now = pn_now();
+    int64_t time = now - strand->since;
+    run->stats->counts[strand->technique][PN_NANOSECONDS] += (uint64_t)time;
+    strand->since = now;
+    strand->work += time;
+    strand->span += time;
+    strand->serial += time;
+}
+
+void pn_stats_begin(pn_run *run, pn_stats *stats) {
+    memset(stats, 0, sizeof *stats);
+    stats->counts[PN_READING][PN_RUNS] = 1;
+    stats->whole = (pn_strand){PN_READING, pn_now(), .outer = current};
+    current = &stats->whole;
+    run->stats = stats;
+}
+
+void pn_stats_end(pn_run *run) {
+    account(run, current);
+    current = current->outer;
+}
+
+size_t pn_stats_list(const pn_stats *stats, pannier_counter *counters) {
+    pannier_counter *next = counters;
+    for (int t = 0; t < PN_TECHNIQUES; t++)
+        for (int m = 0; m < PN_MEASURES; m++)
+            if (stats->counts[t][m] > 0)
+                *next++ = (pannier_counter){techniques[t], measures[m], stats->counts[t][m]};
+    *next++ = (pannier_counter){"tasks", "work_nanoseconds", (uint64_t)stats->whole.work};
+    *next++ = (pannier_counter){"tasks", "span_nanoseconds", (uint64_t)stats->whole.span};
+    *next++ = (pannier_counter){"tasks", "serial_nanoseconds", (uint64_t)stats->whole.serial};
+    return (size_t)(next - counters);
+}
+
+pn_technique pn_switch_technique(pn_run *run, pn_technique technique, bool starting) {
+    pn_technique before = current->technique;
+    account(run, current);
+    current->technique = technique;
+    run->stats->counts[technique][PN_RUNS] += starting;
+    return before;
+}
+
+void pn_tally_current(pn_run *run, pn_measure measure, uint64_t amount) {
+    run->stats->counts[current->technique][measure] += amount;
+}
+
+pn_fork pn_fork_begin(pn_run *run) {
+    account(run, current);
+    return (pn_fork){current->technique};
+}
+
+void pn_strand_begin(const pn_fork *fork, pn_strand *strand) {
+    *strand = (pn_strand){fork->technique, pn_now(), .outer = current};
+    current = strand;
+}
+
+void pn_strand_end(pn_run *run, pn_fork *fork, pn_strand *strand) {
+    account(run, strand);
+    current = strand->outer;
+    pn_lock(run);
+    fork->work += strand->work;
+    fork->longest = pn_max(fork->longest, strand->span);
+    fork->most_alone = pn_max(fork->most_alone, strand->work + strand->serial);
+    pn_unlock(run);
+}
+
+/* A pipeline takes its width's share of the work, and one task's time to fill. A task's serial time
+ * stays serial as far as it outlasts the work of all the others. */
+void pn_fork_end(const pn_fork *fork, size_t count, size_t width) {
+    int64_t queued = width < count ? (fork->work - fork->longest) / (int64_t)width : 0;
+    current->work += fork->work;
+    current->span += fork->longest + queued;
+    current->serial += pn_max(fork->most_alone - fork->work, 0);
+    current->since = pn_now();
+}
