@@ -108,7 +108,7 @@ static void choose_weight_unit(pn_model *model, pn_number capacity) {
 static size_t take_stock(pn_model *model) {
     pn_wide total = 0;
     model->pieces = model->freebies = 0;
-    model->banked = 0;
+    model->fixed_value = 0;
     for (size_t i = 0; i < model->n; i++) {
         pn_entry entry = weigh(model, i);
         if (entry.copies == 0)
@@ -118,7 +118,7 @@ static size_t take_stock(pn_model *model) {
             return i;
         model->pieces += entry.weight > 0 ? pn_piece_count(entry.copies) : 0;
         model->freebies += entry.weight == 0;
-        model->banked += entry.weight == 0 ? (int64_t)value : 0;
+        model->fixed_value += entry.weight == 0 ? (int64_t)value : 0;
     }
     return model->n;
 }

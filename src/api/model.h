@@ -18,10 +18,10 @@ typedef struct pn_model {
     const int64_t *counts;
     int64_t capacity;
     pannier_unit value_unit, weight_unit;
-    bool plain;      /* integers, and one of each item */
-    size_t pieces;   /* 0/1 items that the search will see */
-    size_t freebies; /* weightless items of positive value, which are always taken */
-    int64_t banked;  /* their value */
+    bool plain;          /* integers, and one of each item */
+    size_t pieces;       /* 0/1 items that the search will see */
+    size_t freebies;     /* weightless items of positive value, which are always taken */
+    int64_t fixed_value; /* their value */
 } pn_model;
 
 typedef struct pn_entry {

@@ -69,29 +69,29 @@ static pannier_result *restore(const pn_model *model, const uint8_t *flags) {
 
 static pannier_result *solve(pn_run *run, const pn_model *model) {
     size_t n = model->pieces;
-    pn_goal goal = {.run = run, .ids = n, .banked = model->banked};
+    pn_incumbent incumbent = {.run = run, .ids = n, .fixed_value = model->fixed_value};
     pn_item *items = NULL;
     pannier_result *result = NULL;
     int64_t value = 0;
-    bool searched = PN_NEW(run, items, n + 1) && PN_NEW(run, goal.best, n);
+    bool searched = PN_NEW(run, items, n + 1) && PN_NEW(run, incumbent.best, n);
     if (searched) {
         load(model, items);
-        pn_search_items(&goal, items, n, model->capacity);
-        value = model->banked + goal.value;
+        pn_search_items(&incumbent, items, n, model->capacity);
+        value = model->fixed_value + incumbent.value;
     }
     PN_DELETE(run, items, n + 1);
-    if (searched && (result = restore(model, goal.best)))
-        result->bound = model->banked + goal.bound;
-    PN_DELETE(run, goal.best, n);
+    if (searched && (result = restore(model, incumbent.best)))
+        result->bound = model->fixed_value + incumbent.bound;
+    PN_DELETE(run, incumbent.best, n);
     if (!searched) {
         pn_stop(run, PANNIER_MEMORY_LIMIT);
         result = pn_solve_frugally(model, &value);
     }
     if (!result)
         return pn_result_no_memory();
-    result->status = result->bound == value           ? PANNIER_OPTIMAL
-                     : searched && pn_goal_met(&goal) ? PANNIER_GAP_LIMIT
-                                                      : (pannier_status)run->stop;
+    result->status = result->bound == value                 ? PANNIER_OPTIMAL
+                     : searched && pn_is_proved(&incumbent) ? PANNIER_GAP_LIMIT
+                                                            : (pannier_status)run->stop;
     return pn_result_verify(result, model, value);
 }
 
@@ -116,7 +116,7 @@ static pannier_result *trace_frontier(pn_run *run, const pn_model *model) {
     if (result && run->stop == PANNIER_OPTIMAL) {
         pannier_point *points = (pannier_point *)(result + 1);
         for (size_t i = 0; i < result->point_count; i++)
-            points[i].value += model->banked;
+            points[i].value += model->fixed_value;
         result->weight = points[result->point_count - 1].weight;
         result->value = result->bound = points[result->point_count - 1].value;
         result->real_weight = pn_to_real(result->weight, model->weight_unit);

@@ -145,7 +145,7 @@ bool pn_price_count(pn_run *run, const pn_counting *problem, pn_count_case which
         *prices = (pn_prices){.scale = 1, .count = (int64_t)count};
     else if (which == PN_AT_MOST || fits)
         descend(run, &s, problem->capacity, fits ? linear : far, fits ? far : linear, prices);
-    pn_wide last = pn_profit(prices, &s.items[s.scores[s.count - 1].place]);
+    pn_wide last = pn_reduced_cost(prices, &s.items[s.scores[s.count - 1].place]);
     prices->per_item = (last > 0) == (which == PN_AT_MOST) ? last : 0;
     PN_DELETE(run, s.scores, n);
     return which == PN_AT_MOST || fits;

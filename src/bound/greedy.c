@@ -80,13 +80,13 @@ static int64_t fill(pn_item *items, size_t n, int64_t *slack) {
     }
 }
 
-void pn_offer_greedy(pn_goal *goal, pn_item *items, size_t n, const pn_break *found) {
+void pn_offer_greedy(pn_incumbent *incumbent, pn_item *items, size_t n, const pn_break *found) {
     int64_t slack = found->slack;
     int64_t value = found->value + fill(items + found->count, n - found->count, &slack);
-    if (value <= goal->value)
+    if (value <= incumbent->value)
         return;
-    memset(goal->best, 0, goal->ids);
+    memset(incumbent->best, 0, incumbent->ids);
     for (size_t i = 0; i < n; i++)
-        goal->best[items[i].id] = i < found->count || items[i].note;
-    pn_goal_improve(goal, value);
+        incumbent->best[items[i].id] = i < found->count || items[i].note;
+    pn_improve(incumbent, value);
 }

@@ -2,8 +2,8 @@
 #ifndef PN_GREEDY_H
 #define PN_GREEDY_H
 
-#include "bound/goal.h"
 #include "bound/prices.h"
+#include "problem/incumbent.h"
 
 enum { PN_FENCES = 48 };
 
@@ -38,13 +38,13 @@ static inline pn_relaxation pn_linear_relaxation(const pn_break *found) {
 int64_t pn_linear_bound(const pn_break *found);
 
 /* How far the linear relaxation is above the target, times the break item's weight. */
-static inline pn_wide pn_linear_gap(const pn_break *found, int64_t target) {
+static inline pn_wide pn_linear_margin(const pn_break *found, int64_t target) {
     pn_relaxation relaxed = pn_linear_relaxation(found);
-    return pn_gap(&relaxed, target);
+    return pn_margin(&relaxed, target);
 }
 
-/* Offers the goal the whole greedy selection, which goes on past the break item with whatever
+/* Offers the incumbent the whole greedy selection, which goes on past the break item with whatever
  * still fits. Reorders the items from the break on. */
-void pn_offer_greedy(pn_goal *goal, pn_item *items, size_t n, const pn_break *found);
+void pn_offer_greedy(pn_incumbent *incumbent, pn_item *items, size_t n, const pn_break *found);
 
 #endif

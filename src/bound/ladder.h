@@ -3,7 +3,7 @@
 #ifndef PN_LADDER_H
 #define PN_LADDER_H
 
-#include "bound/item.h"
+#include "problem/item.h"
 
 typedef struct pn_rung {
     int64_t size, gain;

@@ -179,7 +179,7 @@ static bool walk(const lines *l, int direction, pn_wide *gain, pn_wide *cost) {
 
 pn_lattice_limits pn_lattice_bound(const pn_item *items, size_t n, const pn_relaxation *relaxed,
                                    int64_t target) {
-    pn_lattice_limits limits = {pn_relaxed_bound(relaxed), pn_gap(relaxed, target)};
+    pn_lattice_limits limits = {pn_relaxed_bound(relaxed), pn_margin(relaxed, target)};
     lattice grid;
     lines l;
     if (limits.bound < target || !span(items, n, &grid))

@@ -10,7 +10,7 @@
 typedef struct pn_lattice_limits {
     int64_t bound; /* on selections worth the target; no greater than the relaxation's own */
     /* The most that the items of such a selection can cost, at the relaxation's prices. It is less
-     * than the gap where the lattice forces capacity to go unused. */
+     * than the margin where the lattice forces capacity to go unused. */
     pn_wide cost;
 } pn_lattice_limits;
 

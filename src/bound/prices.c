@@ -6,7 +6,7 @@ bool pn_relax(const pn_prices *prices, const pn_item *items, size_t n, int64_t c
     int64_t value = 0;
     int64_t places = prices->count;
     for (size_t i = 0; i < n; i++) {
-        int64_t take = -(int64_t)(pn_profit(prices, &items[i]) > 0);
+        int64_t take = -(int64_t)(pn_reduced_cost(prices, &items[i]) > 0);
         room -= items[i].weight & take;
         value += items[i].value & take;
         places += take;

@@ -6,7 +6,7 @@
 #ifndef PN_PRICES_H
 #define PN_PRICES_H
 
-#include "bound/item.h"
+#include "problem/item.h"
 
 typedef struct pn_prices {
     int64_t scale;      /* positive */
@@ -21,7 +21,7 @@ static inline pn_prices pn_prices_at(const pn_item *item) {
 }
 
 /* It fits: per_item is itself a difference of two such products, or zero. */
-static inline pn_wide pn_profit(const pn_prices *prices, const pn_item *item) {
+static inline pn_wide pn_reduced_cost(const pn_prices *prices, const pn_item *item) {
     return (pn_wide)item->value * prices->scale - (pn_wide)item->weight * prices->per_weight -
            prices->per_item;
 }
@@ -35,19 +35,19 @@ typedef struct pn_relaxation {
     pn_wide lift;
 } pn_relaxation;
 
-/* False if the numbers are too large for pn_gap. */
+/* False if the numbers are too large for pn_margin. */
 bool pn_relax(const pn_prices *prices, const pn_item *items, size_t n, int64_t capacity,
               pn_relaxation *relaxed);
 
 /* scale * (relaxed optimum - target), for a target that is not negative. */
-static inline pn_wide pn_gap(const pn_relaxation *relaxed, int64_t target) {
+static inline pn_wide pn_margin(const pn_relaxation *relaxed, int64_t target) {
     return (pn_wide)(relaxed->value - target) * relaxed->prices.scale +
            relaxed->slack * relaxed->prices.per_weight + relaxed->lift;
 }
 
 /* No selection is worth more; -1 if none fits. */
 static inline int64_t pn_relaxed_bound(const pn_relaxation *relaxed) {
-    return pn_clamp(pn_floor_div(pn_gap(relaxed, 0), relaxed->prices.scale), -1, INT64_MAX);
+    return pn_clamp(pn_floor_div(pn_margin(relaxed, 0), relaxed->prices.scale), -1, INT64_MAX);
 }
 
 #endif

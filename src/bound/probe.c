@@ -1,7 +1,7 @@
 #include "bound/probe.h"
 
+#include "bound/expansion.h"
 #include "bound/lattice.h"
-#include "bound/outward.h"
 #include "runtime/tuning.h"
 #include "runtime/workspace.h"
 
@@ -24,11 +24,11 @@ typedef struct choice {
 } choice;
 
 typedef struct probe {
-    pn_goal *goal;
+    pn_incumbent *incumbent;
     pn_item *items;
     size_t n;
     pn_break *found;
-    pn_outward in, out;
+    pn_expansion in, out;
     state *row, *spare; /* each has room for 2 * longest states and an end mark */
     size_t length, longest;
     uint64_t *history; /* room for MOST_LAPS * longest */
@@ -43,13 +43,13 @@ typedef struct probe {
 static const state END = {INT64_MAX, 0, 0};
 
 static void release(probe *p) {
-    PN_DELETE(p->goal->run, p->row, 2 * p->longest + 1);
-    PN_DELETE(p->goal->run, p->spare, 2 * p->longest + 1);
-    PN_DELETE(p->goal->run, p->history, MOST_LAPS * p->longest);
+    PN_DELETE(p->incumbent->run, p->row, 2 * p->longest + 1);
+    PN_DELETE(p->incumbent->run, p->spare, 2 * p->longest + 1);
+    PN_DELETE(p->incumbent->run, p->history, MOST_LAPS * p->longest);
 }
 
 static bool make_room(probe *p, size_t longest) {
-    pn_run *run = p->goal->run;
+    pn_run *run = p->incumbent->run;
     state *row = NULL;
     state *spare = NULL;
     uint64_t *history = NULL;
@@ -130,8 +130,8 @@ static size_t count_within(const state *row, size_t length, int64_t excess) {
     return (size_t)(low - row) + (length == 1 && low->excess <= excess);
 }
 
-static void add(probe *p, pn_outward *side, pn_item *item) {
-    pn_goal *goal = p->goal;
+static void add(probe *p, pn_expansion *side, pn_item *item) {
+    pn_incumbent *incumbent = p->incumbent;
     if (p->steps == (p->lap + 1) * LAP)
         next_lap(p);
     size_t length = merge(p, (state){side->direction * item->weight, side->direction * item->value,
@@ -140,34 +140,34 @@ static void add(probe *p, pn_outward *side, pn_item *item) {
     p->states += length;
     p->repeats += item->weight == p->found->item.weight && item->value != p->found->item.value;
     item->note = 1;
-    pn_outward_pop(side);
+    pn_expansion_pop(side);
 
     const state *over = p->spare + count_within(p->spare, length, 0);
-    if (over > p->spare && over[-1].value > goal->value) {
+    if (over > p->spare && over[-1].value > incumbent->value) {
         p->best = (choice){over[-1].trail, p->lap, -1};
-        pn_goal_improve(goal, over[-1].value);
+        pn_improve(incumbent, over[-1].value);
     }
     /* Room is worth at most the next ratio outside; shedding weight costs the next one inside. */
-    const pn_item *gain = pn_outward_peek(&p->out, goal->target);
-    const pn_item *loss = pn_outward_peek(&p->in, goal->target);
+    const pn_item *gain = pn_expansion_peek(&p->out, incumbent->target);
+    const pn_item *loss = pn_expansion_peek(&p->in, incumbent->target);
     state *out = p->row;
     if (gain)
-        out = keep_hopeful(p->spare, over, out, gain, goal->target);
+        out = keep_hopeful(p->spare, over, out, gain, incumbent->target);
     if (loss)
-        out = keep_hopeful(over, p->spare + length, out, loss, goal->target);
+        out = keep_hopeful(over, p->spare + length, out, loss, incumbent->target);
     *out = END;
     p->length = (size_t)(out - p->row);
 }
 
 /* Adds items from both sides in turn. False if no more can be added, whatever the room. */
 static bool grow(probe *p, size_t most_states) {
-    pn_goal *goal = p->goal;
+    pn_incumbent *incumbent = p->incumbent;
     while (p->length <= p->longest && p->states <= most_states) {
-        pn_item *gain = pn_outward_peek(&p->out, goal->target);
-        pn_item *loss = pn_outward_peek(&p->in, goal->target);
+        pn_item *gain = pn_expansion_peek(&p->out, incumbent->target);
+        pn_item *loss = pn_expansion_peek(&p->in, incumbent->target);
         if (p->length == 0 || (!gain && !loss))
-            pn_goal_finish(goal, goal->target);
-        if (pn_goal_met(goal) || p->steps == (size_t)LAP * MOST_LAPS)
+            pn_close(incumbent, incumbent->target);
+        if (pn_is_proved(incumbent) || p->steps == (size_t)LAP * MOST_LAPS)
             return false;
         bool outside = !loss || (gain && p->steps % 2 == 0);
         pn_item *item = outside ? gain : loss;
@@ -190,9 +190,9 @@ static void pair_some(probe *p, const state *changes, size_t count) {
             found[j] += (length / 2) & -(size_t)(found[j][length / 2].excess <= -changes[j].excess);
     for (size_t j = 0; j < count; j++) {
         int64_t value = found[j]->value + changes[j].value;
-        if (found[j]->excess <= -changes[j].excess && value > p->goal->value) {
+        if (found[j]->excess <= -changes[j].excess && value > p->incumbent->value) {
             p->best = (choice){found[j]->trail, p->lap, (int64_t)changes[j].trail};
-            pn_goal_improve(p->goal, value);
+            pn_improve(p->incumbent, value);
         }
     }
 }
@@ -200,13 +200,14 @@ static void pair_some(probe *p, const state *changes, size_t count) {
 /* Tries the items that the row has not seen, each as one more change. */
 static void pair(probe *p, size_t stride) {
     state changes[PAIRS]; /* with the item's id for a trail */
-    for (size_t i = 0; i < p->n && !pn_goal_met(p->goal);) {
+    for (size_t i = 0; i < p->n && !pn_is_proved(p->incumbent);) {
         size_t count = 0;
         for (; i < p->n && count < PAIRS; i += stride) {
             const pn_item *item = &p->items[i];
             ptrdiff_t direction = i < p->found->count ? -1 : 1;
             changes[count] = (state){direction * item->weight, direction * item->value, item->id};
-            count += !item->note & pn_affordable(p->found, item, direction, p->goal->value + 1);
+            count +=
+                !item->note & pn_affordable(p->found, item, direction, p->incumbent->value + 1);
         }
         pair_some(p, changes, count);
     }
@@ -216,54 +217,54 @@ static void write_best(const probe *p) {
     uint64_t trail = p->best.trail;
     for (size_t lap = p->best.lap;; lap--) {
         for (uint32_t bits = (uint32_t)trail; bits != 0; bits &= bits - 1)
-            p->goal->best[p->ids[lap * LAP + (size_t)__builtin_ctz(bits)]] ^= 1;
+            p->incumbent->best[p->ids[lap * LAP + (size_t)__builtin_ctz(bits)]] ^= 1;
         if (lap == 0)
             break;
         trail = p->history[trail >> LAP];
     }
     if (p->best.extra >= 0)
-        p->goal->best[p->best.extra] ^= 1;
+        p->incumbent->best[p->best.extra] ^= 1;
 }
 
 static void aim(probe *p) {
-    p->in = pn_outward_begin(p->items, p->n, p->found, -1);
-    p->out = pn_outward_begin(p->items, p->n, p->found, 1);
+    p->in = pn_expansion_begin(p->items, p->n, p->found, -1);
+    p->out = pn_expansion_begin(p->items, p->n, p->found, 1);
 }
 
 /* Later passes over the items are cheaper without those that are ruled out by now. */
 static void narrow(probe *p) {
-    if (pn_outward_narrow(&p->items, &p->n, p->found, p->goal->value + 1))
+    if (pn_expansion_narrow(&p->items, &p->n, p->found, p->incumbent->value + 1))
         aim(p);
 }
 
 static void run_stages(probe *p) {
-    pn_goal *goal = p->goal;
+    pn_incumbent *incumbent = p->incumbent;
     size_t longest = pn_tuning.probe_states;
     bool more = grow(p, STATES_PER_LENGTH * p->longest);
-    if (pn_goal_met(goal))
+    if (pn_is_proved(incumbent))
         return;
     if (p->n > 4 * longest) /* with this many items, a few of them often do */
         pair(p, p->n / longest);
-    if (pn_goal_met(goal))
+    if (pn_is_proved(incumbent))
         return;
     narrow(p);
     pn_relaxation linear = pn_linear_relaxation(p->found);
-    pn_goal_limit(goal, pn_lattice_bound(p->items, p->n, &linear, goal->target).bound);
+    pn_tighten_bound(incumbent, pn_lattice_bound(p->items, p->n, &linear, incumbent->target).bound);
     pair(p, 1);
     /* Items of one weight lengthen the row by a state each; the reductions do better. */
     more = more && 2 * p->repeats < p->steps;
     /* A longer row makes more pairs, at a cost that stays in proportion to the items. */
     size_t states = pn_more(STATES_PER_LENGTH * longest, p->n / 2);
     longest = pn_more(longest, pn_fewer(p->n / 4, MOST_LENGTHS * longest));
-    if (more && !pn_goal_met(goal) && !pn_stopped(goal->run) && make_room(p, longest)) {
+    if (more && !pn_is_proved(incumbent) && !pn_stopped(incumbent->run) && make_room(p, longest)) {
         grow(p, states);
         pair(p, 1);
     }
 }
 
-void pn_probe(pn_goal *goal, pn_item **items, size_t *n, pn_break *found) {
+void pn_probe(pn_incumbent *incumbent, pn_item **items, size_t *n, pn_break *found) {
     uint32_t ids[LAP * MOST_LAPS];
-    probe p = {.goal = goal,
+    probe p = {.incumbent = incumbent,
                .items = *items,
                .n = *n,
                .found = found,
@@ -278,7 +279,7 @@ void pn_probe(pn_goal *goal, pn_item **items, size_t *n, pn_break *found) {
     p.length = 1;
     run_stages(&p);
     write_best(&p);
-    pn_count(&goal->run->states, p.states);
+    pn_count(&incumbent->run->states, p.states);
     release(&p);
     *items = p.items;
     *n = p.n;

@@ -6,8 +6,9 @@
 
 #include "bound/greedy.h"
 
-/* The items are partitioned at `found`, their notes are 0, and the goal's selection is the greedy
- * prefix. Improves the goal as far as it can. May narrow the items as pn_outward_narrow does. */
-void pn_probe(pn_goal *goal, pn_item **items, size_t *n, pn_break *found);
+/* The items are partitioned at `found`, their notes are 0, and the incumbent's selection is the
+ * greedy prefix. Improves the incumbent as far as it can. May narrow the items as
+ * pn_expansion_narrow does. */
+void pn_probe(pn_incumbent *incumbent, pn_item **items, size_t *n, pn_break *found);
 
 #endif

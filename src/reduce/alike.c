@@ -45,19 +45,19 @@ static bool sample_weights(const pn_open *open, weights *known) {
 }
 
 /* A group is one weight on one side of the prices. Groups 0 and 1 hold all other weights. */
-void pn_fix_alike(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide gap) {
+void pn_fix_alike(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide margin) {
     weights known = {.count = 0};
     size_t n = open->n;
     change *changes = NULL;
     if (n == 0 || !sample_weights(open, &known) || !PN_NEW(run, changes, n))
         return;
     int shift = 0;
-    while (gap >> shift >= INT32_MAX)
+    while (margin >> shift >= INT32_MAX)
         shift++;
     size_t ends[GROUPS + 1] = {0};
     for (pn_item *item = open->items; item < open->items + n; item++) {
         item->note =
-            2U * known.class[slot_of(&known, item->weight)] + (pn_profit(prices, item) > 0);
+            2U * known.class[slot_of(&known, item->weight)] + (pn_reduced_cost(prices, item) > 0);
         ends[item->note + 1]++;
     }
     for (size_t group = 1; group < GROUPS; group++)
@@ -65,12 +65,12 @@ void pn_fix_alike(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide g
     for (uint32_t i = 0; i < n; i++) {
         const pn_item *item = &open->items[i];
         int64_t sign = 2 * (int64_t)(item->note % 2) - 1;
-        int64_t cost = pn_clamp(sign * pn_profit(prices, item) >> shift, 0, INT32_MAX);
+        int64_t cost = pn_clamp(sign * pn_reduced_cost(prices, item) >> shift, 0, INT32_MAX);
         changes[ends[item->note]++] = (change){sign * item->value, (uint32_t)cost, i};
     }
     for (size_t group = 2; group < 2 * (known.count + 1) && !pn_stopped(run); group++) {
         size_t i = ends[group - 1];
-        for (i += cut_changes(changes + i, ends[group] - i, (int64_t)(gap >> shift));
+        for (i += cut_changes(changes + i, ends[group] - i, (int64_t)(margin >> shift));
              i < ends[group]; i++) {
             open->items[changes[i].place].note = FIXED;
             if (group % 2)

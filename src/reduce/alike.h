@@ -1,5 +1,5 @@
 /* Dominance among items of equal weight, in linear time. Of those, a best selection changes the
- * cheapest first, so an item is fixed once the cheaper ones on its side use up the gap. Repeated
+ * cheapest first, so an item is fixed once the cheaper ones on its side use up the margin. Repeated
  * layers with measured run times have thousands of items and only a few weights. */
 #ifndef PN_ALIKE_H
 #define PN_ALIKE_H
@@ -7,6 +7,6 @@
 #include "reduce/open.h"
 
 /* Looks at the first few weights that it meets, and only if they are common. */
-void pn_fix_alike(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide gap);
+void pn_fix_alike(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide margin);
 
 #endif

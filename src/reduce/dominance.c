@@ -41,21 +41,22 @@ typedef struct ranked {
 
 /* Goes through the items so that each follows those that it forces the same way: for OUT its
  * dominators, whose weights must fit; for IN those that it dominates, whose values are lost. */
-static void judge(pn_run *run, const pn_open *open, const pn_prices *prices, pn_wide gap,
+static void judge(pn_run *run, const pn_open *open, const pn_prices *prices, pn_wide margin,
                   int64_t limit, int verdict, burden *tree, uint8_t *verdicts) {
     size_t n = open->n;
     int shift = 0; /* costs are rounded down to 63 bits, which can only spare an item */
-    while (gap >> shift > INT64_MAX)
+    while (margin >> shift > INT64_MAX)
         shift++;
     memset(tree, 0, n * sizeof *tree);
     for (size_t i = 0; i < n && (i % POLL_ITEMS != POLL_ITEMS - 1 || !pn_stopped(run)); i++) {
         size_t place = verdict == OUT ? i : n - 1 - i;
         const pn_item *item = &open->items[place];
-        pn_wide cost = verdict == OUT ? -pn_profit(prices, item) : pn_profit(prices, item);
+        pn_wide cost =
+            verdict == OUT ? -pn_reduced_cost(prices, item) : pn_reduced_cost(prices, item);
         burden own = {(uint64_t)(verdict == OUT ? item->weight : item->value),
                       (uint64_t)pn_clamp(cost >> shift, 0, INT64_MAX)};
         burden total = insert(tree, n, verdict == OUT ? item->note : n - 1 - item->note, own);
-        if (total.size > (uint64_t)limit || total.cost > (uint64_t)(gap >> shift))
+        if (total.size > (uint64_t)limit || total.cost > (uint64_t)(margin >> shift))
             verdicts[place] |= (uint8_t)verdict;
     }
 }
@@ -70,7 +71,7 @@ static bool rank_by_value(pn_run *run, pn_open *open, ranked *ranks) {
     return true;
 }
 
-void pn_fix_dominated(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide gap,
+void pn_fix_dominated(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide margin,
                       int64_t target) {
     size_t n = open->n;
     int64_t to_spare = pn_total_of(open->items, n).value - target;
@@ -79,8 +80,8 @@ void pn_fix_dominated(pn_run *run, pn_open *open, const pn_prices *prices, pn_wi
     if (to_spare >= 0 && pn_sort_by_weight(run, open->items, n) && PN_NEW(run, tree, n) &&
         PN_NEW(run, verdicts, n) && rank_by_value(run, open, (ranked *)tree)) {
         memset(verdicts, UNDECIDED, n);
-        judge(run, open, prices, gap, (int64_t)open->capacity, OUT, tree, verdicts);
-        judge(run, open, prices, gap, to_spare, IN, tree, verdicts);
+        judge(run, open, prices, margin, (int64_t)open->capacity, OUT, tree, verdicts);
+        judge(run, open, prices, margin, to_spare, IN, tree, verdicts);
         open->n = 0;
         /* Both verdicts at once mean that nothing reaches the target, and then either will do. */
         for (size_t i = 0; i < n; i++) {

@@ -7,9 +7,9 @@
 
 #include "reduce/open.h"
 
-/* `gap` belongs to `prices` and the open `target`. Sorts the items by weight. Does no more than
+/* `margin` belongs to `prices` and the open `target`. Sorts the items by weight. Does no more than
  * that if time or memory runs out. */
-void pn_fix_dominated(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide gap,
+void pn_fix_dominated(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide margin,
                       int64_t target);
 
 #endif

@@ -1,14 +1,14 @@
 #include "reduce/open.h"
 
-void pn_fix_costly(pn_open *open, const pn_prices *prices, pn_wide gap) {
+void pn_fix_costly(pn_open *open, const pn_prices *prices, pn_wide margin) {
     size_t kept = 0;
     for (size_t i = 0; i < open->n; i++) {
         pn_item item = open->items[i];
-        pn_wide profit = pn_profit(prices, &item);
-        if (profit > gap)
+        pn_wide reduced_cost = pn_reduced_cost(prices, &item);
+        if (reduced_cost > margin)
             pn_open_take(open, &item);
         open->items[kept] = item;
-        kept += (profit <= gap) & (profit >= -gap);
+        kept += (reduced_cost <= margin) & (reduced_cost >= -margin);
     }
     open->n = kept;
 }

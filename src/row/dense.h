@@ -2,7 +2,7 @@
 #ifndef PN_DENSE_H
 #define PN_DENSE_H
 
-#include "bound/item.h"
+#include "problem/item.h"
 #include "row/kernel.h"
 
 /* Which cells a sweep must get right. The others hold some value that fits, not the best. */

@@ -3,7 +3,7 @@
 #ifndef PN_INTERLEAVE_H
 #define PN_INTERLEAVE_H
 
-#include "bound/outlook.h"
+#include "bound/completion.h"
 
 typedef struct pn_stretch {
     const pn_state *at, *end;

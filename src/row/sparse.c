@@ -78,14 +78,14 @@ static void merge_chunk(void *context, size_t index) {
     merge *m = &j->merges[index >= j->merges[0].chunks];
     index -= m == j->merges ? 0 : j->merges[0].chunks;
     const pn_sparse *row = m->step->row;
-    const pn_outlook *outlook = m->step->outlook;
+    const pn_completion *completion = m->step->completion;
     pn_state shift = {m->step->item->weight, m->step->item->value};
     mark from = m->marks[index];
     mark to = m->marks[index + 1];
     pn_interleaving both = {.shift = shift};
     both.last = pn_max(from.kept ? pn_sparse_at(row, from.kept - 1)->value : -1,
                        from.taken ? pn_sparse_at(row, from.taken - 1)->value + shift.value : -1);
-    pn_lookout lookout = outlook ? pn_lookout_of(outlook) : (pn_lookout){0};
+    pn_scan scan = completion ? pn_scan_of(completion) : (pn_scan){0};
     pn_state *start = row->spare + index * m->stride;
     pn_state *out = start;
     for (size_t blocks = 1; blocks % POLL_BLOCKS != 0 || !pn_stopped(j->run); blocks++) {
@@ -94,10 +94,11 @@ static void merge_chunk(void *context, size_t index) {
         if (!more_kept && !more_taken)
             break;
         pn_state *end = pn_interleave(&both, out);
-        out = outlook ? out + pn_outlook_filter(outlook, &lookout, out, (size_t)(end - out)) : end;
+        out = completion ? out + pn_completion_filter(completion, &scan, out, (size_t)(end - out))
+                         : end;
     }
     m->lengths[index] = (size_t)(out - start);
-    m->reachable[index] = lookout.reachable;
+    m->reachable[index] = scan.reachable;
 }
 
 /* The mark with about `rank` states of both kinds before it. Equal weights stay on one side. */
@@ -163,8 +164,8 @@ static void finish_merge(const merge *m) {
         row->length += m->lengths[i];
         m->step->reachable = pn_max(m->step->reachable, m->reachable[i]);
     }
-    if (m->step->outlook && row->length > 0)
-        pn_outlook_rest(m->step->outlook, row->parts[0].states[0]);
+    if (m->step->completion && row->length > 0)
+        pn_completion_rest(m->step->completion, row->parts[0].states[0]);
 }
 
 bool pn_sparse_add(pn_run *run, pn_sparse_step *steps, size_t count, int64_t capacity) {
@@ -179,8 +180,8 @@ bool pn_sparse_add(pn_run *run, pn_sparse_step *steps, size_t count, int64_t cap
         states += steps[i].row->length;
     }
     for (size_t i = 0; i < count; i++)
-        if (steps[i].outlook)
-            pn_outlook_remove(steps[i].outlook, steps[i].item);
+        if (steps[i].completion)
+            pn_completion_remove(steps[i].completion, steps[i].item);
     pn_parallel_for(run, chunks, (double)states, merge_chunk, &j);
     for (size_t i = 0; i < count; i++)
         finish_merge(&j.merges[i]);

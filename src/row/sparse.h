@@ -6,7 +6,7 @@
 #ifndef PN_SPARSE_H
 #define PN_SPARSE_H
 
-#include "bound/outlook.h"
+#include "bound/completion.h"
 
 enum { PN_MOST_PARTS = 64 };
 
@@ -27,8 +27,8 @@ typedef struct pn_sparse {
 typedef struct pn_sparse_step {
     pn_sparse *row;
     const pn_item *item;
-    pn_outlook *outlook; /* NULL to keep every state that fits */
-    int64_t reachable;   /* out: see pn_lookout */
+    pn_completion *completion; /* NULL to keep every state that fits */
+    int64_t reachable;         /* out: see pn_scan */
 } pn_sparse_step;
 
 /* The row of no items. False if memory runs out; free the row either way. */

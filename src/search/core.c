@@ -31,24 +31,24 @@ static uint64_t ascending(float x) {
 /* To fill the capacity exactly, the changes' linear costs must add up to about the gap. The most
  * subsets do that if about half the core is needed: this is the highest cost for such a core. */
 static float band_for(const pn_search *search, size_t size) {
-    return 4 * to_float(search->linear_gap) / (float)size;
+    return 4 * to_float(search->linear_margin) / (float)size;
 }
 
 bool pn_is_filling(const pn_search *search) {
-    int64_t room = (search->goal->bound - search->goal->target) / search->open.value_unit;
-    return room < 64 || room < search->linear_gap / search->linear.scale / 64;
+    int64_t room = (search->incumbent->bound - search->incumbent->target) / search->open.value_unit;
+    return room < 64 || room < search->linear_margin / search->linear.scale / 64;
 }
 
 /* The guess is the incumbent, if the core has room for the items where that goes against the
  * prices. Otherwise it follows the prices. */
 static void guess(pn_search *search, const pn_prices *prices, bool banded, size_t size) {
     pn_open *open = &search->open;
-    const uint8_t *best = search->goal->best;
+    const uint8_t *best = search->incumbent->best;
     size_t contrary = 0;
     for (pn_item *item = open->items; item < open->items + open->n; item++) {
-        pn_wide profit = pn_profit(prices, item);
+        pn_wide profit = pn_reduced_cost(prices, item);
         if (profit == 0 && banded)
-            profit = pn_profit(&search->linear, item);
+            profit = pn_reduced_cost(&search->linear, item);
         item->note = profit == 0 ? best[item->id] : profit > 0;
         contrary += item->note != best[item->id];
     }
@@ -62,12 +62,12 @@ static void guess(pn_search *search, const pn_prices *prices, bool banded, size_
 static uint64_t order_of(const pn_search *search, const pn_prices *prices, const pn_item *item,
                          float band, size_t size) {
     float sign = item->note ? 1 : -1;
-    float linear = sign * to_float(pn_profit(&search->linear, item));
+    float linear = sign * to_float(pn_reduced_cost(&search->linear, item));
     if (linear > 0 && linear < band)
         linear = band * 0x1p-24F * (float)(pn_mix(item->id + ((uint64_t)size << 32)) >> 40);
     if (prices == &search->linear)
         return ascending(linear) << 32 | ascending((float)item->weight);
-    return ascending(sign * to_float(pn_profit(prices, item))) << 32 | ascending(linear);
+    return ascending(sign * to_float(pn_reduced_cost(prices, item))) << 32 | ascending(linear);
 }
 
 static void pick(pn_item *items, candidate *candidates, size_t n, size_t size) {
@@ -78,7 +78,7 @@ static void pick(pn_item *items, candidate *candidates, size_t n, size_t size) {
 }
 
 bool pn_pick_core(pn_search *search, size_t size, bool spread) {
-    pn_run *run = search->goal->run;
+    pn_run *run = search->incumbent->run;
     pn_item *items = search->open.items;
     size_t n = search->open.n;
     candidate *candidates = NULL;

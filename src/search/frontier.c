@@ -19,24 +19,24 @@ typedef struct frontier {
     pn_window window;
     pn_sparse sparse;
     size_t swept;
-    double patience;
+    double budget;
     pn_dense dense; /* it has cells if it is the finished row */
 } frontier;
 
 static void sweep_sparse_while(frontier *f) {
-    for (; f->swept < f->open.n && f->patience >= 0 && !pn_stopped(f->run); f->swept++) {
+    for (; f->swept < f->open.n && f->budget >= 0 && !pn_stopped(f->run); f->swept++) {
         pn_sparse_step step = {.row = &f->sparse, .item = &f->open.items[f->swept]};
         if (!pn_sparse_add(f->run, &step, 1, f->window.capacity))
             return;
         /* The row never shrinks by much, so this is the least that is left to do. */
-        if ((double)f->sparse.length * (double)(f->open.n - f->swept - 1) > f->patience)
-            f->patience = -1;
+        if ((double)f->sparse.length * (double)(f->open.n - f->swept - 1) > f->budget)
+            f->budget = -1;
     }
 }
 
-static bool sweep_sparse(frontier *f, double patience) {
+static bool sweep_sparse(frontier *f, double budget) {
     f->swept = 0;
-    f->patience = patience;
+    f->budget = budget;
     if (pn_sparse_begin(f->run, &f->sparse)) {
         sweep_sparse_while(f);
         if (f->swept == f->open.n)
@@ -63,7 +63,7 @@ static bool sweep(frontier *f) {
     if (!dense_only && sweep_sparse(f, cells * f->dense.lane_bytes / pn_tuning.state_bytes))
         return true;
     sweep_dense(f);
-    return f->dense.cells || (f->patience < 0 && sweep_sparse(f, INFINITY));
+    return f->dense.cells || (f->budget < 0 && sweep_sparse(f, INFINITY));
 }
 
 /* The first of the evenly spread budgets that is at least `weight`. */

@@ -2,7 +2,7 @@
 #ifndef PN_FRONTIER_H
 #define PN_FRONTIER_H
 
-#include "bound/item.h"
+#include "problem/item.h"
 
 /* Returns room for `count` points, or NULL. */
 typedef pannier_point *pn_point_store(void *context, size_t count);

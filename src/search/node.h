@@ -8,8 +8,8 @@ typedef struct pn_node {
     pn_item *items; /* sorted by weight; the node may reorder and overwrite them */
     size_t n;
     int64_t capacity;
-    int64_t target;  /* only selections worth this much are of interest */
-    double patience; /* states that sparse rows may make before dense rows take over */
+    int64_t target; /* only selections worth this much are of interest */
+    double budget;  /* states that sparse rows may make before dense rows take over */
 } pn_node;
 
 typedef enum pn_outcome {

@@ -86,7 +86,7 @@ static pn_wide reach(const pn_item *nearest, size_t n, ptrdiff_t direction, cons
     pn_wide weight = 0;
     for (ptrdiff_t i = 0; i < (ptrdiff_t)n && gap >= 0; i++) {
         weight += nearest[i * direction].weight;
-        gap -= pn_abs(pn_profit(&prices, &nearest[i * direction]));
+        gap -= pn_abs(pn_reduced_cost(&prices, &nearest[i * direction]));
     }
     return weight;
 }
@@ -94,7 +94,7 @@ static pn_wide reach(const pn_item *nearest, size_t n, ptrdiff_t direction, cons
 /* Sparse rows go first, for as long as dense ones would take. */
 static pn_outcome split_bounded(pn_run *run, pn_node *node, pn_total total, const pn_item *by_ratio,
                                 const pn_break *found, uint8_t *taken, pn_node halves[2]) {
-    pn_wide gap = pn_linear_gap(found, node->target);
+    pn_wide gap = pn_linear_margin(found, node->target);
     size_t richer = found->count;
     pn_window window = {node->capacity, total.weight - node->capacity, &found->item,
                         reach(by_ratio + richer - 1, richer, -1, found, gap),
@@ -103,8 +103,8 @@ static pn_outcome split_bounded(pn_run *run, pn_node *node, pn_total total, cons
     double dense_bytes = lanes * fmin(2 * (double)node->capacity, (double)total.weight);
     double dense_states =
         pn_dense_cells(&window, node->items, node->n, 2) * lanes / pn_tuning.state_bytes;
-    /* Patience that has run out still leaves a share that dense rows will hardly notice. */
-    pn_allowance allowance = {fmin(fmax(node->patience, dense_states / 16), dense_states),
+    /* A budget that has run out still leaves a share that dense rows will hardly notice. */
+    pn_allowance allowance = {fmin(fmax(node->budget, dense_states / 16), dense_states),
                               1.5 * dense_bytes + SPARSE_ALLOWANCE, dense_states / 3};
     pn_outcome outcome = pn_split_sparse(run, node, by_ratio, allowance, taken, halves);
     if (outcome == PN_FOUND || outcome == PN_NONE)
@@ -125,19 +125,19 @@ static pn_outcome split_pruned(pn_run *run, pn_node *node, pn_item *copy, uint8_
     pn_break found;
     find_break(node, copy, &found);
     pn_prices prices = pn_prices_at(&found.item);
-    pn_wide gap = pn_linear_gap(&found, node->target);
+    pn_wide gap = pn_linear_margin(&found, node->target);
     if (gap < 0)
         return PN_NONE;
     pn_open open = {node->items, node->n, node->capacity, .value_unit = 1, .taken = taken};
     pn_fix_costly(&open, &prices, gap);
     *node = (pn_node){open.items, open.n, (int64_t)open.capacity,
-                      pn_open_target(&open, node->target), node->patience};
+                      pn_open_target(&open, node->target), node->budget};
     pn_total total;
     pn_outcome outcome = PN_NONE;
     if (settle(node, taken, &total, &outcome))
         return outcome;
     find_break(node, copy, &found);
-    if (pn_linear_gap(&found, node->target) < 0)
+    if (pn_linear_margin(&found, node->target) < 0)
         return PN_NONE;
     if (!pn_sort_by_ratio(run, copy, found.count) ||
         !pn_sort_by_ratio(run, copy + found.count, node->n - found.count))

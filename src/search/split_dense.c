@@ -36,8 +36,8 @@ pn_outcome pn_split_dense(pn_run *run, const pn_node *node, const pn_window *win
     size_t middle = (node->n + 1) / 2;
     if (!deal(run, node->items, node->n))
         return PN_NO_MEMORY;
-    halves[0] = (pn_node){node->items, middle, .patience = node->patience / 4};
-    halves[1] = (pn_node){node->items + middle, node->n / 2, .patience = node->patience / 4};
+    halves[0] = (pn_node){node->items, middle, .budget = node->budget / 4};
+    halves[1] = (pn_node){node->items + middle, node->n / 2, .budget = node->budget / 4};
     split s = {.run = run, .window = window, .left_share = -1};
     for (size_t i = 0; i < 2; i++)
         s.rows[i] =

@@ -17,7 +17,7 @@ enum {
 
 typedef struct side {
     pn_sparse row;
-    pn_outlook outlook;
+    pn_completion completion;
     size_t taken;
     double states, next_tuning, tuning_delay;
 } side;
@@ -49,7 +49,7 @@ static void tune(split *s, int which) {
     for (size_t i = 0; i < length; i++)
         sample[i] = *pn_sparse_at(&own->row, i * own->row.length / length);
     const pn_item *outside = s->node->items + (which == LIGHT ? own->taken : 0);
-    if (!pn_outlook_tune(s->run, &own->outlook, outside, n - own->taken, n, sample, length))
+    if (!pn_completion_tune(s->run, &own->completion, outside, n - own->taken, n, sample, length))
         own->tuning_delay *= 2;
     own->next_tuning = own->states + 8 * own->tuning_delay;
 }
@@ -87,7 +87,7 @@ static void part_at(split *s, int which) {
     side *own = &s->sides[which];
     pn_state state = own->row.parts[0].states[0];
     pn_state rest = {s->node->capacity - state.weight,
-                     pn_max(own->outlook.target - state.value, 0)};
+                     pn_max(own->completion.target - state.value, 0)};
     s->meeting.left = which == LIGHT ? state : rest;
     s->meeting.right = which == LIGHT ? rest : state;
     s->sides[!which].taken = s->node->n - own->taken;
@@ -101,7 +101,7 @@ static pn_outcome play_round(split *s) {
     for (size_t i = 0; i < 2; i++) {
         side *own = &s->sides[order[i]];
         size_t place = order[i] == LIGHT ? own->taken : s->node->n - 1 - own->taken;
-        steps[i] = (pn_sparse_step){&own->row, &s->node->items[place], &own->outlook, 0};
+        steps[i] = (pn_sparse_step){&own->row, &s->node->items[place], &own->completion, 0};
         size_t spare =
             own->row.spare_room < 2 * own->row.length ? 4 * own->row.length : own->row.spare_room;
         bytes += (double)((own->row.room + spare) * sizeof(pn_state));
@@ -122,8 +122,8 @@ static pn_outcome play_round(split *s) {
         own->taken++;
         own->states += (double)(own->row.length + STEP_STATES);
         /* A selection of this value exists, so nothing less is of interest. */
-        s->sides[LIGHT].outlook.target = s->sides[HEAVY].outlook.target =
-            pn_max(own->outlook.target, steps[i].reachable);
+        s->sides[LIGHT].completion.target = s->sides[HEAVY].completion.target =
+            pn_max(own->completion.target, steps[i].reachable);
         tune(s, order[i]);
     }
     return PN_FOUND;
@@ -186,15 +186,15 @@ pn_outcome pn_split_sparse(pn_run *run, const pn_node *node, const pn_item *by_r
     bool ready = true;
     for (side *own = s.sides; own < s.sides + 2 && ready; own++) {
         own->next_tuning = own->tuning_delay = (double)(pn_tuning.count_delay * node->n);
-        ready =
-            pn_sparse_begin(run, &own->row) &&
-            pn_outlook_begin(run, &own->outlook, by_ratio, node->n, node->capacity, node->target);
+        ready = pn_sparse_begin(run, &own->row) &&
+                pn_completion_begin(run, &own->completion, by_ratio, node->n, node->capacity,
+                                    node->target);
     }
     if (ready)
         sweep_and_join(&s);
     for (side *own = s.sides; own < s.sides + 2; own++) {
         pn_sparse_free(run, &own->row);
-        pn_outlook_end(run, &own->outlook);
+        pn_completion_end(run, &own->completion);
     }
     if (s.outcome != PN_FOUND)
         return s.outcome;
@@ -202,10 +202,9 @@ pn_outcome pn_split_sparse(pn_run *run, const pn_node *node, const pn_item *by_r
     size_t heavy = s.sides[HEAVY].taken;
     for (size_t i = 0; i < unswept(&s); i++)
         taken[node->items[light + i].id] = s.middle >> i & 1;
-    double patience = node->patience - s.sides[LIGHT].states - s.sides[HEAVY].states;
-    halves[0] =
-        (pn_node){node->items, light, s.meeting.left.weight, s.meeting.left.value, patience};
+    double budget = node->budget - s.sides[LIGHT].states - s.sides[HEAVY].states;
+    halves[0] = (pn_node){node->items, light, s.meeting.left.weight, s.meeting.left.value, budget};
     halves[1] = (pn_node){node->items + node->n - heavy, heavy, s.meeting.right.weight,
-                          s.meeting.right.value, patience};
+                          s.meeting.right.value, budget};
     return PN_FOUND;
 }

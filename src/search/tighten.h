@@ -15,13 +15,13 @@ typedef struct pn_count_limit {
 } pn_count_limit;
 
 typedef struct pn_search {
-    pn_goal *goal;
+    pn_incumbent *incumbent;
     pn_open open;
     int64_t capacity; /* of the whole instance */
     pn_merged merged;
     pn_break found; /* of the open items, as of the last linear pass */
     pn_prices linear;
-    pn_wide linear_gap;
+    pn_wide linear_margin;
     pn_count_limit limit;
     bool in_branch;             /* the limit is assumed, not proven */
     pn_count_limit branches[2]; /* if known: two cases worth searching apart, the likelier first */
@@ -36,7 +36,7 @@ bool pn_tighten(pn_search *search, bool thorough);
 
 const pn_prices *pn_tightest_prices(pn_search *search);
 
-/* Offers the goal the items fixed in, with the open items that have a note. They must fit. */
+/* Offers the incumbent the items fixed in, with the open items that have a note. They must fit. */
 void pn_search_accept(pn_search *search);
 
 #endif

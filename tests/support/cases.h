@@ -2,7 +2,7 @@
 #ifndef TESTS_CASES_H
 #define TESTS_CASES_H
 
-#include "bound/item.h"
+#include "problem/item.h"
 
 enum { CASE_ITEMS = 256 };
 

@@ -1,7 +1,7 @@
 /* Each bound alone, against brute force. A bound must also be seen to bite. */
 #include "bound/cardinality.h"
+#include "bound/completion.h"
 #include "bound/lattice.h"
-#include "bound/outlook.h"
 #include "bound/probe.h"
 #include "support/cases.h"
 
@@ -66,7 +66,7 @@ static void check_subset(void *context, uint32_t subset, int64_t weight, int64_t
         return;
     pn_wide cost = 0;
     for (size_t i = 0; i < t->n; i++) {
-        pn_wide profit = pn_profit(prices, &t->items[i]);
+        pn_wide profit = pn_reduced_cost(prices, &t->items[i]);
         pn_wide loss = subset >> i & 1 ? -profit : profit;
         cost += loss > 0 ? loss : 0;
     }
@@ -85,7 +85,8 @@ Test(bounds, linear_and_lattice) {
     int cheaper = 0;
     for (uint64_t i = 0, seed = 2; i < SEEDS; i++) {
         begin(&t, &seed);
-        pn_lattice_limits linear = {pn_linear_bound(&t.found), pn_linear_gap(&t.found, t.target)};
+        pn_lattice_limits linear = {pn_linear_bound(&t.found),
+                                    pn_linear_margin(&t.found, t.target)};
         pn_lattice_limits lattice = pn_lattice_bound(t.items, t.n, &t.relaxed, t.target);
         cr_assert(holds(&t, linear) && holds(&t, lattice) && lattice.bound <= linear.bound,
                   "case %lu", i);
@@ -111,7 +112,7 @@ Test(bounds, cardinality) {
                       (count > t.n || pn_total_of(t.items, count).weight > t.capacity));
         } else if (pn_relax(&prices, t.items, t.n, t.capacity, &t.relaxed)) {
             cr_assert(holds(&t, (pn_lattice_limits){pn_relaxed_bound(&t.relaxed),
-                                                    pn_gap(&t.relaxed, t.target)}),
+                                                    pn_margin(&t.relaxed, t.target)}),
                       "case %lu", i);
             cr_assert(holds(&t, pn_lattice_bound(t.items, t.n, &t.relaxed, t.target)), "case %lu",
                       i);
@@ -128,20 +129,20 @@ Test(bounds, the_probe_gives_a_selection_and_a_bound) {
         lower_thresholds(&seed);
         begin(&t, &seed);
         uint8_t best[CASE_ITEMS] = {0};
-        pn_goal goal = {
+        pn_incumbent incumbent = {
             .run = test_run(), .best = best, .ids = t.n, .bound = pn_linear_bound(&t.found)};
         pn_take_all(t.items, t.found.count, best);
-        pn_goal_improve(&goal, t.found.value);
-        pn_probe(&goal, &(pn_item *){t.items}, &(size_t){t.n}, &t.found);
+        pn_improve(&incumbent, t.found.value);
+        pn_probe(&incumbent, &(pn_item *){t.items}, &(size_t){t.n}, &t.found);
         int64_t weight = 0;
         int64_t value = 0;
         for (size_t j = 0; j < t.n; j++) {
             weight += best[t.items[j].id] * t.items[j].weight;
             value += best[t.items[j].id] * t.items[j].value;
         }
-        cr_assert(weight <= t.capacity && value == goal.value && goal.bound >= t.optimum,
+        cr_assert(weight <= t.capacity && value == incumbent.value && incumbent.bound >= t.optimum,
                   "case %lu", i);
-        closed += pn_goal_met(&goal);
+        closed += pn_is_proved(&incumbent);
     }
     cr_assert(closed > SEEDS / 4);
 }
@@ -157,27 +158,26 @@ static bool drops_a_state(trial *t, uint64_t *seed, bool counting) {
         by_ratio[i] = t->items[i];
     }
     pn_sort_by_ratio(NULL, by_ratio, t->n);
-    pn_outlook outlook;
-    cr_assert(pn_outlook_begin(run, &outlook, by_ratio, t->n, t->capacity, t->target));
+    pn_completion completion;
+    cr_assert(pn_completion_begin(run, &completion, by_ratio, t->n, t->capacity, t->target));
     if (counting)
-        pn_outlook_tune(run, &outlook, t->items, t->n, t->n, &(pn_state){0, 0}, 1);
+        pn_completion_tune(run, &completion, t->items, t->n, t->n, &(pn_state){0, 0}, 1);
     size_t inside = (size_t)draw(seed, 0, (int64_t)t->n / 2);
     for (size_t i = 0; i < inside; i++)
-        pn_outlook_remove(&outlook, &t->items[i]);
+        pn_completion_remove(&completion, &t->items[i]);
     pn_state state = {draw(seed, 0, t->capacity / 2), 0};
     int64_t rest = brute_force(t->items + inside, t->n - inside, t->capacity - state.weight);
     state.value =
         pn_max(t->target - rest - draw(seed, 0, 1) * draw(seed, 1, t->target / 16 + 1), 0);
-    pn_lookout lookout = pn_lookout_of(&outlook);
+    pn_scan scan = pn_scan_of(&completion);
     bool dropped =
-        pn_outlook_filter(&outlook, &lookout, &(pn_state){state.weight, state.value}, 1) == 0;
-    cr_assert((!dropped || state.value + rest < t->target) &&
-              lookout.reachable <= state.value + rest);
-    pn_outlook_end(run, &outlook);
+        pn_completion_filter(&completion, &scan, &(pn_state){state.weight, state.value}, 1) == 0;
+    cr_assert((!dropped || state.value + rest < t->target) && scan.reachable <= state.value + rest);
+    pn_completion_end(run, &completion);
     return dropped;
 }
 
-Test(bounds, the_outlook_drops_only_hopeless_states) {
+Test(bounds, the_completion_bound_drops_only_hopeless_states) {
     static trial t;
     int dropped[2] = {0, 0};
     for (uint64_t i = 0, seed = 5; i < SEEDS; i++) {

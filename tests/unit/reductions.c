@@ -24,7 +24,7 @@ static void check_reduction(reduction which) {
         pn_break found;
         pn_find_break(items, n, c.capacity, &found);
         pn_prices prices = pn_prices_at(&found.item);
-        pn_wide gap = pn_linear_gap(&found, target);
+        pn_wide gap = pn_linear_margin(&found, target);
         pn_open open = {items, n, c.capacity, .weight_unit = 1, .value_unit = 1, .taken = taken};
         if (which == COSTLY)
             pn_fix_costly(&open, &prices, gap);
@@ -35,7 +35,7 @@ static void check_reduction(reduction which) {
         else
             pn_divide(&open);
         cr_assert(open.capacity >= 0, "case %lu", i);
-        cr_assert_eq(open.banked +
+        cr_assert_eq(open.fixed_value +
                          open.value_unit * brute_force(items, open.n, (int64_t)open.capacity),
                      optimum, "case %lu", i);
         reduced += open.n < n || open.weight_unit > 1 || open.value_unit > 1;

@@ -1,4 +1,4 @@
-#include "bound/outlook.h"
+#include "bound/completion.h"
 
 #include "bound/cardinality.h"
 #include "runtime/workspace.h"
@@ -7,50 +7,53 @@
 
 enum { BLOCK = 16 };
 
-bool pn_outlook_begin(pn_run *run, pn_outlook *outlook, const pn_item *by_ratio, size_t n,
-                      int64_t capacity, int64_t target) {
-    *outlook = (pn_outlook){.capacity = capacity, .target = target};
-    return pn_ladder_build(run, &outlook->ratios, by_ratio, n, n, false);
+bool pn_completion_begin(pn_run *run, pn_completion *completion, const pn_item *by_ratio, size_t n,
+                         int64_t capacity, int64_t target) {
+    *completion = (pn_completion){.capacity = capacity, .target = target};
+    return pn_ladder_build(run, &completion->ratios, by_ratio, n, n, false);
 }
 
-void pn_outlook_end(pn_run *run, pn_outlook *outlook) {
-    pn_ladder_free(run, &outlook->ratios);
-    pn_ladder_free(run, &outlook->counts);
+void pn_completion_end(pn_run *run, pn_completion *completion) {
+    pn_ladder_free(run, &completion->ratios);
+    pn_ladder_free(run, &completion->counts);
 }
 
-void pn_outlook_remove(pn_outlook *outlook, const pn_item *item) {
-    pn_ladder_remove(&outlook->ratios, item->note);
-    if (outlook->prices.per_item != 0) {
-        pn_wide profit = pn_profit(&outlook->prices, item);
-        outlook->profit -= profit > 0 ? profit : 0;
-        pn_ladder_remove(&outlook->counts, item->note);
+void pn_completion_remove(pn_completion *completion, const pn_item *item) {
+    pn_ladder_remove(&completion->ratios, item->note);
+    if (completion->prices.per_item != 0) {
+        pn_wide profit = pn_reduced_cost(&completion->prices, item);
+        completion->profit -= profit > 0 ? profit : 0;
+        pn_ladder_remove(&completion->counts, item->note);
     }
 }
 
 /* The most outside items that fit beside a state, or the fewest that bring it to the target. */
-static inline int64_t count_for(const pn_outlook *outlook, pn_cursor *cursor, pn_state state) {
-    if (outlook->prices.per_item > 0) {
-        pn_ladder_seek(&outlook->counts, cursor, outlook->capacity - state.weight);
+static inline int64_t count_for(const pn_completion *completion, pn_cursor *cursor,
+                                pn_state state) {
+    if (completion->prices.per_item > 0) {
+        pn_ladder_seek(&completion->counts, cursor, completion->capacity - state.weight);
         return cursor->count;
     }
-    if (state.value >= outlook->target)
+    if (state.value >= completion->target)
         return 0;
-    pn_ladder_seek(&outlook->counts, cursor, outlook->target - state.value - 1);
+    pn_ladder_seek(&completion->counts, cursor, completion->target - state.value - 1);
     return cursor->count + 1;
 }
 
 /* scale * (the state's cardinality bound - target), or less for a state beyond the target. */
-static inline pn_wide count_margin(const pn_outlook *outlook, pn_cursor *cursor, pn_state state) {
-    const pn_prices *prices = &outlook->prices;
-    return (pn_wide)pn_min(state.value - outlook->target, 0) * prices->scale +
-           (pn_wide)(outlook->capacity - state.weight) * prices->per_weight +
-           prices->per_item * count_for(outlook, cursor, state) + outlook->profit;
+static inline pn_wide count_margin(const pn_completion *completion, pn_cursor *cursor,
+                                   pn_state state) {
+    const pn_prices *prices = &completion->prices;
+    return (pn_wide)pn_min(state.value - completion->target, 0) * prices->scale +
+           (pn_wide)(completion->capacity - state.weight) * prices->per_weight +
+           prices->per_item * count_for(completion, cursor, state) + completion->profit;
 }
 
-void pn_outlook_rest(pn_outlook *outlook, pn_state lightest) {
-    pn_ladder_seek(&outlook->ratios, &outlook->ratios.cursor, outlook->capacity - lightest.weight);
-    if (outlook->prices.per_item != 0)
-        count_for(outlook, &outlook->counts.cursor, lightest);
+void pn_completion_rest(pn_completion *completion, pn_state lightest) {
+    pn_ladder_seek(&completion->ratios, &completion->ratios.cursor,
+                   completion->capacity - lightest.weight);
+    if (completion->prices.per_item != 0)
+        count_for(completion, &completion->counts.cursor, lightest);
 }
 
 /* A state passes if (heaviest - weight) * gain >= (needed - value) * size. */
@@ -64,14 +67,14 @@ static inline bool passes(line l, int64_t weight, int64_t value) {
 
 /* The relaxation is linear between rungs, so each stretch of states meets one line. A whole block
  * passes if its least value would at its greatest weight. */
-static size_t filter_by_ratio(const pn_outlook *outlook, pn_lookout *lookout, pn_state *states,
+static size_t filter_by_ratio(const pn_completion *completion, pn_scan *scan, pn_state *states,
                               size_t length) {
-    pn_cursor cursor = lookout->ratios;
+    pn_cursor cursor = scan->ratios;
     pn_state *out = states;
     for (const pn_state *next = states, *end = states + length; next < end;) {
-        pn_ladder_seek(&outlook->ratios, &cursor, outlook->capacity - next->weight);
-        const pn_rung *rung = &outlook->ratios.rungs[cursor.at];
-        line l = {outlook->capacity - cursor.size, outlook->target - cursor.gain, rung->size,
+        pn_ladder_seek(&completion->ratios, &cursor, completion->capacity - next->weight);
+        const pn_rung *rung = &completion->ratios.rungs[cursor.at];
+        line l = {completion->capacity - cursor.size, completion->target - cursor.gain, rung->size,
                   rung->gain};
         int64_t value = 0;
         do {
@@ -89,44 +92,44 @@ static size_t filter_by_ratio(const pn_outlook *outlook, pn_lookout *lookout, pn
                 out += passes(l, next->weight, value);
             }
         } while (next < end && next->weight <= l.heaviest);
-        lookout->reachable = pn_max(lookout->reachable, value + cursor.gain);
+        scan->reachable = pn_max(scan->reachable, value + cursor.gain);
     }
-    lookout->ratios = cursor;
+    scan->ratios = cursor;
     return (size_t)(out - states);
 }
 
-size_t pn_outlook_filter(const pn_outlook *outlook, pn_lookout *lookout, pn_state *states,
-                         size_t length) {
-    length = filter_by_ratio(outlook, lookout, states, length);
-    if (outlook->prices.per_item == 0)
+size_t pn_completion_filter(const pn_completion *completion, pn_scan *scan, pn_state *states,
+                            size_t length) {
+    length = filter_by_ratio(completion, scan, states, length);
+    if (completion->prices.per_item == 0)
         return length;
-    const pn_outlook local = *outlook; /* so that stores to the states cannot alias it */
-    pn_cursor cursor = lookout->counts;
+    const pn_completion local = *completion; /* so that stores to the states cannot alias it */
+    pn_cursor cursor = scan->counts;
     size_t kept = 0;
     for (size_t i = 0; i < length; i++) {
         pn_state state = states[i];
         states[kept] = state;
         kept += count_margin(&local, &cursor, state) >= 0;
     }
-    lookout->counts = cursor;
+    scan->counts = cursor;
     return kept;
 }
 
-static pn_state most_promising(const pn_outlook *outlook, const pn_state *states, size_t length) {
-    pn_lookout lookout = pn_lookout_of(outlook);
+static pn_state most_promising(const pn_completion *completion, const pn_state *states,
+                               size_t length) {
+    pn_scan scan = pn_scan_of(completion);
     pn_state best = states[0];
     double highest = -1;
     for (size_t i = 0; i < length; i++) {
         double promise = 0;
-        if (outlook->prices.per_item != 0) {
-            promise = (double)count_margin(outlook, &lookout.counts, states[i]);
+        if (completion->prices.per_item != 0) {
+            promise = (double)count_margin(completion, &scan.counts, states[i]);
         } else {
-            int64_t room = outlook->capacity - states[i].weight;
-            pn_ladder_seek(&outlook->ratios, &lookout.ratios, room);
-            const pn_rung *rung = &outlook->ratios.rungs[lookout.ratios.at];
-            promise =
-                (double)(states[i].value + lookout.ratios.gain) +
-                (double)(room - lookout.ratios.size) * (double)rung->gain / (double)rung->size;
+            int64_t room = completion->capacity - states[i].weight;
+            pn_ladder_seek(&completion->ratios, &scan.ratios, room);
+            const pn_rung *rung = &completion->ratios.rungs[scan.ratios.at];
+            promise = (double)(states[i].value + scan.ratios.gain) +
+                      (double)(room - scan.ratios.size) * (double)rung->gain / (double)rung->size;
         }
         if (promise > highest) {
             highest = promise;
@@ -141,7 +144,7 @@ static bool sum_profits(const pn_prices *prices, const pn_item *items, size_t n,
     const pn_wide most = (pn_wide)1 << 124;
     *sum = 0;
     for (size_t i = 0; i < n; i++) {
-        pn_wide profit = pn_profit(prices, &items[i]);
+        pn_wide profit = pn_reduced_cost(prices, &items[i]);
         if (profit > most - *sum)
             return false;
         *sum += profit > 0 ? profit : 0;
@@ -183,21 +186,21 @@ static bool price_outside(pn_run *run, const pn_item *outside, size_t n, int64_t
     return prices->per_item != 0;
 }
 
-bool pn_outlook_tune(pn_run *run, pn_outlook *outlook, const pn_item *outside, size_t n,
-                     size_t notes, const pn_state *states, size_t length) {
-    pn_state state = most_promising(outlook, states, length);
+bool pn_completion_tune(pn_run *run, pn_completion *completion, const pn_item *outside, size_t n,
+                        size_t notes, const pn_state *states, size_t length) {
+    pn_state state = most_promising(completion, states, length);
     pn_prices prices;
     pn_wide profit = 0;
     pn_ladder counts;
-    if (state.value >= outlook->target ||
-        !price_outside(run, outside, n, outlook->capacity - state.weight,
-                       outlook->target - state.value, &prices) ||
+    if (state.value >= completion->target ||
+        !price_outside(run, outside, n, completion->capacity - state.weight,
+                       completion->target - state.value, &prices) ||
         !sum_profits(&prices, outside, n, &profit) ||
         !build_counts(run, &counts, outside, n, notes, prices.per_item > 0))
         return false;
-    pn_ladder_free(run, &outlook->counts);
-    outlook->counts = counts;
-    outlook->prices = prices;
-    outlook->profit = profit;
+    pn_ladder_free(run, &completion->counts);
+    completion->counts = counts;
+    completion->prices = prices;
+    completion->profit = profit;
     return true;
 }

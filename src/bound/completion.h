@@ -1,7 +1,7 @@
 /* What the items outside a sparse row can still add to its states. A state is dropped when the
  * linear relaxation of those items, or their cardinality bound, cannot bring it to the target. */
-#ifndef PN_OUTLOOK_H
-#define PN_OUTLOOK_H
+#ifndef PN_COMPLETION_H
+#define PN_COMPLETION_H
 
 #include "bound/ladder.h"
 #include "bound/prices.h"
@@ -10,43 +10,43 @@ typedef struct pn_state {
     int64_t weight, value;
 } pn_state;
 
-typedef struct pn_outlook {
+typedef struct pn_completion {
     int64_t capacity, target;
     pn_ladder ratios;
     /* With a price on items: the lightest first if it is positive, else the most valuable. */
     pn_ladder counts;
     pn_prices prices;
     pn_wide profit; /* the outside items' positive profits */
-} pn_outlook;
+} pn_completion;
 
 /* One thread's place as it goes through a row's states in order. */
-typedef struct pn_lookout {
+typedef struct pn_scan {
     pn_cursor ratios, counts;
     int64_t reachable; /* the best that a state seen so far is worth, completed greedily */
-} pn_lookout;
+} pn_scan;
 
 /* `by_ratio` is sorted, and its notes number the items from 0. False if memory runs out. */
-bool pn_outlook_begin(pn_run *run, pn_outlook *outlook, const pn_item *by_ratio, size_t n,
-                      int64_t capacity, int64_t target);
-void pn_outlook_end(pn_run *run, pn_outlook *outlook);
+bool pn_completion_begin(pn_run *run, pn_completion *completion, const pn_item *by_ratio, size_t n,
+                         int64_t capacity, int64_t target);
+void pn_completion_end(pn_run *run, pn_completion *completion);
 
 /* The item joins the row. */
-void pn_outlook_remove(pn_outlook *outlook, const pn_item *item);
+void pn_completion_remove(pn_completion *completion, const pn_item *item);
 
 /* Moves the cursors to a row's lightest state, where the next pass will start. */
-void pn_outlook_rest(pn_outlook *outlook, pn_state lightest);
+void pn_completion_rest(pn_completion *completion, pn_state lightest);
 
-static inline pn_lookout pn_lookout_of(const pn_outlook *outlook) {
-    return (pn_lookout){outlook->ratios.cursor, outlook->counts.cursor, 0};
+static inline pn_scan pn_scan_of(const pn_completion *completion) {
+    return (pn_scan){completion->ratios.cursor, completion->counts.cursor, 0};
 }
 
 /* Drops hopeless states, which must be ascending and fit. Returns how many are left. */
-size_t pn_outlook_filter(const pn_outlook *outlook, pn_lookout *lookout, pn_state *states,
-                         size_t length);
+size_t pn_completion_filter(const pn_completion *completion, pn_scan *scan, pn_state *states,
+                            size_t length);
 
 /* Tunes the cardinality bound for the most promising of some states. `outside` is sorted by
  * weight. False, leaving the bound as it was, if it is of no use there. */
-bool pn_outlook_tune(pn_run *run, pn_outlook *outlook, const pn_item *outside, size_t n,
-                     size_t notes, const pn_state *states, size_t length);
+bool pn_completion_tune(pn_run *run, pn_completion *completion, const pn_item *outside, size_t n,
+                        size_t notes, const pn_state *states, size_t length);
 
 #endif

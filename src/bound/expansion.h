@@ -1,11 +1,11 @@
 /* Walks away from the break item in the greedy order, in one direction. It sorts only as far as it
  * walks, and passes over items that cost too much to be worth changing. */
-#ifndef PN_OUTWARD_H
-#define PN_OUTWARD_H
+#ifndef PN_EXPANSION_H
+#define PN_EXPANSION_H
 
 #include "bound/greedy.h"
 
-typedef struct pn_outward {
+typedef struct pn_expansion {
     pn_item *items;
     ptrdiff_t direction; /* -1 through the greedy prefix, +1 through the rest */
     ptrdiff_t next;      /* the next sorted item */
@@ -14,7 +14,7 @@ typedef struct pn_outward {
     ptrdiff_t end;       /* the place beyond the last item */
     const pn_break *found;
     pn_fences *fences;
-} pn_outward;
+} pn_expansion;
 
 /* Whether a selection that differs from the greedy prefix in this item can reach the target. */
 static inline bool pn_affordable(const pn_break *found, const pn_item *item, ptrdiff_t direction,
@@ -26,20 +26,21 @@ static inline bool pn_affordable(const pn_break *found, const pn_item *item, ptr
 }
 
 /* The walk uses up the break's fences, and reorders the items within their side. */
-pn_outward pn_outward_begin(pn_item *items, size_t n, pn_break *found, ptrdiff_t direction);
+pn_expansion pn_expansion_begin(pn_item *items, size_t n, pn_break *found, ptrdiff_t direction);
 
 /* If a sample says that most items are not affordable, moves those to the ends of the array and
  * narrows it to the rest. The break keeps its value and slack. Returns whether it did. */
-bool pn_outward_narrow(pn_item **items, size_t *n, pn_break *found, int64_t target);
+bool pn_expansion_narrow(pn_item **items, size_t *n, pn_break *found, int64_t target);
 
 /* Sorts some more items; false at the end. */
-bool pn_outward_refill(pn_outward *walk, int64_t target);
+bool pn_expansion_refill(pn_expansion *walk, int64_t target);
 
-/* The nearest affordable item that is left and has no note, or NULL. pn_outward_pop moves past it.
+/* The nearest affordable item that is left and has no note, or NULL. pn_expansion_pop moves past
+ * it.
  */
-static inline pn_item *pn_outward_peek(pn_outward *walk, int64_t target) {
+static inline pn_item *pn_expansion_peek(pn_expansion *walk, int64_t target) {
     for (;; walk->next += walk->direction) {
-        if (walk->next == walk->sorted && !pn_outward_refill(walk, target))
+        if (walk->next == walk->sorted && !pn_expansion_refill(walk, target))
             return NULL;
         pn_item *item = &walk->items[walk->next];
         if (!item->note && pn_affordable(walk->found, item, walk->direction, target))
@@ -47,6 +48,6 @@ static inline pn_item *pn_outward_peek(pn_outward *walk, int64_t target) {
     }
 }
 
-static inline void pn_outward_pop(pn_outward *walk) { walk->next += walk->direction; }
+static inline void pn_expansion_pop(pn_expansion *walk) { walk->next += walk->direction; }
 
 #endif

@@ -1,19 +1,19 @@
-#include "bound/outward.h"
+#include "bound/expansion.h"
 
 #include "runtime/tuning.h"
 
 enum { SORTED_AT_ONCE = 8, SAMPLE = 32 };
 
-pn_outward pn_outward_begin(pn_item *items, size_t n, pn_break *found, ptrdiff_t direction) {
+pn_expansion pn_expansion_begin(pn_item *items, size_t n, pn_break *found, ptrdiff_t direction) {
     ptrdiff_t first = (ptrdiff_t)found->count - (direction < 0);
-    return (pn_outward){items, direction,
-                        first, first,
-                        first, direction < 0 ? -1 : (ptrdiff_t)n,
-                        found, direction < 0 ? &found->richer : &found->poorer};
+    return (pn_expansion){items, direction,
+                          first, first,
+                          first, direction < 0 ? -1 : (ptrdiff_t)n,
+                          found, direction < 0 ? &found->richer : &found->poorer};
 }
 
 /* Moves the affordable items in [near, far) to the far end; returns the first of them. */
-static ptrdiff_t sift(pn_outward *walk, ptrdiff_t near, ptrdiff_t far, int64_t target) {
+static ptrdiff_t sift(pn_expansion *walk, ptrdiff_t near, ptrdiff_t far, int64_t target) {
     ptrdiff_t direction = walk->direction;
     ptrdiff_t kept = far;
     for (ptrdiff_t i = far; i != near;) {
@@ -26,7 +26,7 @@ static ptrdiff_t sift(pn_outward *walk, ptrdiff_t near, ptrdiff_t far, int64_t t
     return kept;
 }
 
-bool pn_outward_refill(pn_outward *walk, int64_t target) {
+bool pn_expansion_refill(pn_expansion *walk, int64_t target) {
     ptrdiff_t direction = walk->direction;
     pn_fences *fences = walk->fences;
     while (walk->resume != walk->end) {
@@ -51,9 +51,9 @@ bool pn_outward_refill(pn_outward *walk, int64_t target) {
     return false;
 }
 
-bool pn_outward_narrow(pn_item **items, size_t *n, pn_break *found, int64_t target) {
+bool pn_expansion_narrow(pn_item **items, size_t *n, pn_break *found, int64_t target) {
     size_t affordable = 0;
-    if (*n < pn_tuning.probe_states || pn_linear_gap(found, target) < 0)
+    if (*n < pn_tuning.probe_states || pn_linear_margin(found, target) < 0)
         return false;
     for (size_t i = 0; i < SAMPLE; i++) {
         size_t place = (2 * i + 1) * *n / SAMPLE / 2;
