@@ -1,6 +1,7 @@
 #include "bound/completion.h"
 
 #include "bound/cardinality.h"
+#include "runtime/stats.h"
 #include "runtime/workspace.h"
 
 #include <string.h>
@@ -100,7 +101,9 @@ static size_t filter_by_ratio(const pn_completion *completion, pn_scan *scan, pn
 
 size_t pn_completion_filter(const pn_completion *completion, pn_scan *scan, pn_state *states,
                             size_t length) {
+    size_t given = length;
     length = filter_by_ratio(completion, scan, states, length);
+    scan->pruned[0] += given - length;
     if (completion->prices.per_item == 0)
         return length;
     const pn_completion local = *completion; /* so that stores to the states cannot alias it */
@@ -112,7 +115,18 @@ size_t pn_completion_filter(const pn_completion *completion, pn_scan *scan, pn_s
         kept += count_margin(&local, &cursor, state) >= 0;
     }
     scan->counts = cursor;
+    scan->pruned[1] += length - kept;
     return kept;
+}
+
+void pn_scan_end(pn_run *run, const pn_scan *scan, int64_t *reachable, bool shared) {
+    pn_tally_for(run, PN_LINEAR_BOUND, PN_PRUNED, scan->pruned[0]);
+    pn_tally_for(run, PN_CARDINALITY_BOUND, PN_PRUNED, scan->pruned[1]);
+    if (shared)
+        pn_lock(run);
+    *reachable = pn_max(*reachable, scan->reachable);
+    if (shared)
+        pn_unlock(run);
 }
 
 static pn_state most_promising(const pn_completion *completion, const pn_state *states,

@@ -22,7 +22,8 @@ typedef struct pn_completion {
 /* One thread's place as it goes through a row's states in order. */
 typedef struct pn_scan {
     pn_cursor ratios, counts;
-    int64_t reachable; /* the best that a state seen so far is worth, completed greedily */
+    int64_t reachable;  /* the best that a state seen so far is worth, completed greedily */
+    uint64_t pruned[2]; /* states dropped by the linear and by the cardinality bound */
 } pn_scan;
 
 /* `by_ratio` is sorted, and its notes number the items from 0. False if memory runs out. */
@@ -37,8 +38,11 @@ void pn_completion_remove(pn_completion *completion, const pn_item *item);
 void pn_completion_rest(pn_completion *completion, pn_state lightest);
 
 static inline pn_scan pn_scan_of(const pn_completion *completion) {
-    return (pn_scan){completion->ratios.cursor, completion->counts.cursor, 0};
+    return (pn_scan){completion->ratios.cursor, completion->counts.cursor};
 }
+
+/* Tallies the scan, and raises `reachable` to its own; other scans may too if it is `shared`. */
+void pn_scan_end(pn_run *run, const pn_scan *scan, int64_t *reachable, bool shared);
 
 /* Drops hopeless states, which must be ascending and fit. Returns how many are left. */
 size_t pn_completion_filter(const pn_completion *completion, pn_scan *scan, pn_state *states,

@@ -1,26 +1,24 @@
 #include "row/sparse.h"
 
 #include "row/interleave.h"
+#include "runtime/stats.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
 #include "runtime/workspace.h"
 
-enum { BLOCK = 512, POLL_BLOCKS = 32, FIRST_ROOM = 64 };
+#include <assert.h>
 
-/* Where a chunk of a merge starts: ranks among the kept states, and among those that take the item.
- */
+/* A place in a merge: ranks among the states that stay, and among those that are shifted. */
 typedef struct mark {
     size_t kept, taken;
 } mark;
 
 typedef struct merge {
     pn_sparse_step *step;
-    size_t chunks;
-    size_t
-        stride; /* between the chunks' outputs: it seldom changes, so few new pages are touched */
-    mark marks[PN_MOST_PARTS + 1];
-    size_t lengths[PN_MOST_PARTS];
-    int64_t reachable[PN_MOST_PARTS];
+    mark end;
+    size_t chunks, slots; /* each chunk lists its parts in this many places of `parts` */
+    pn_part *parts, only;
+    atomic_bool failed;
 } merge;
 
 typedef struct job {
@@ -28,83 +26,77 @@ typedef struct job {
     merge merges[2];
 } job;
 
-bool pn_sparse_begin(pn_run *run, pn_sparse *row) {
-    row->spare = NULL;
-    row->spare_room = 0;
-    row->room = FIRST_ROOM;
-    if (!PN_NEW(run, row->buffer, row->room))
+static void free_part(pn_run *run, pn_part *part) {
+    if (part->states)
+        PN_DELETE(run, part->states, part->room);
+    *part = (pn_part){0};
+}
+
+static void free_parts(pn_run *run, pn_part *parts, size_t count, size_t room) {
+    for (size_t i = 0; i < count; i++)
+        free_part(run, &parts[i]);
+    if (room > 1)
+        PN_DELETE(run, parts, room);
+}
+
+static bool new_part(pn_run *run, pn_part *part, size_t states) {
+    size_t room = pn_tuning.least_part_states;
+    while (room < states)
+        room *= 2;
+    part->room = (uint32_t)pn_fewer(room, pn_tuning.part_states);
+    return PN_NEW(run, part->states, part->room) != NULL;
+}
+
+bool pn_sparse_begin(pn_run *run, pn_sparse *row, pn_state first) {
+    *row = (pn_sparse){&row->only, 1, 1, 1, .only.length = 1};
+    if (!new_part(run, &row->only, 1))
         return false;
-    row->buffer[0] = (pn_state){0, 0};
-    row->parts[0] = (pn_part){row->buffer, 1, 0};
-    row->length = row->part_count = 1;
+    row->only.states[0] = first;
     return true;
 }
 
-void pn_sparse_trim(pn_run *run, pn_sparse *row) {
-    PN_DELETE(run, row->spare, row->spare_room);
-    row->spare = NULL;
-    row->spare_room = 0;
+void pn_sparse_free(pn_run *run, pn_sparse *row) {
+    free_parts(run, row->parts, row->part_count, row->part_room);
+    free_part(run, &row->spare);
+    *row = (pn_sparse){0};
 }
 
-void pn_sparse_free(pn_run *run, pn_sparse *row) {
-    PN_DELETE(run, row->buffer, row->room);
-    pn_sparse_trim(run, row);
+void pn_sparse_recount(pn_run *run, pn_sparse *row) {
+    size_t count = row->part_count;
+    row->length = row->part_count = 0;
+    for (pn_part *part = row->parts; part < row->parts + count; part++) {
+        if (part->length == 0) {
+            free_part(run, part);
+            continue;
+        }
+        part->rank = row->length;
+        row->length += part->length;
+        if (part != &row->parts[row->part_count++])
+            row->parts[row->part_count - 1] = *part;
+    }
 }
 
 size_t pn_sparse_within(const pn_sparse *row, int64_t weight) {
-    if (row->length == 0 || pn_sparse_at(row, row->length - 1)->weight <= weight)
+    if (row->length == 0)
+        return 0;
+    const pn_part *part = &row->parts[row->part_count - 1];
+    if (part->states[part->length - 1].weight <= weight)
         return row->length;
-    size_t low = 0;
-    for (size_t span = row->length; span > 1; span -= span / 2)
-        low += pn_sparse_at(row, low + span / 2 - 1)->weight <= weight ? span / 2 : 0;
-    return low;
+    part = row->parts;
+    for (size_t span = row->part_count; span > 1; span -= span / 2)
+        part += part[span / 2].states->weight <= weight ? span / 2 : 0;
+    return part->rank + pn_states_within(part->states, part->length, weight);
 }
 
-/* Once a stretch is used up, moves it on to the next ranks below `to`: at most a block of them,
- * within one part. */
-static inline bool has_more(const pn_sparse *row, pn_stretch *stretch, size_t *next, size_t to) {
-    if (stretch->at == stretch->end && *next < to) {
-        const pn_part *part = pn_sparse_part(row, *next);
-        size_t length = pn_fewer(pn_fewer(part->rank + part->length, to) - *next, BLOCK);
-        stretch->at = part->states + (*next - part->rank);
-        stretch->end = stretch->at + length;
-        *next += length;
-    }
-    return stretch->at != stretch->end;
-}
-
-static void merge_chunk(void *context, size_t index) {
-    job *j = context;
-    merge *m = &j->merges[index >= j->merges[0].chunks];
-    index -= m == j->merges ? 0 : j->merges[0].chunks;
+/* The mark at which a chunk starts. Chunks are equally long, but equal weights stay together. */
+static mark find_mark(const merge *m, size_t chunk) {
+    if (chunk == 0 || chunk == m->chunks)
+        return chunk == 0 ? (mark){0, 0} : m->end;
     const pn_sparse *row = m->step->row;
-    const pn_completion *completion = m->step->completion;
-    pn_state shift = {m->step->item->weight, m->step->item->value};
-    mark from = m->marks[index];
-    mark to = m->marks[index + 1];
-    pn_interleaving both = {.shift = shift};
-    both.last = pn_max(from.kept ? pn_sparse_at(row, from.kept - 1)->value : -1,
-                       from.taken ? pn_sparse_at(row, from.taken - 1)->value + shift.value : -1);
-    pn_scan scan = completion ? pn_scan_of(completion) : (pn_scan){0};
-    pn_state *start = row->spare + index * m->stride;
-    pn_state *out = start;
-    for (size_t blocks = 1; blocks % POLL_BLOCKS != 0 || !pn_stopped(j->run); blocks++) {
-        bool more_kept = has_more(row, &both.kept, &from.kept, to.kept);
-        bool more_taken = has_more(row, &both.taken, &from.taken, to.taken);
-        if (!more_kept && !more_taken)
-            break;
-        pn_state *end = pn_interleave(&both, out);
-        out = completion ? out + pn_completion_filter(completion, &scan, out, (size_t)(end - out))
-                         : end;
-    }
-    m->lengths[index] = (size_t)(out - start);
-    m->reachable[index] = scan.reachable;
-}
-
-/* The mark with about `rank` states of both kinds before it. Equal weights stay on one side. */
-static mark find_mark(const pn_sparse *row, int64_t shift, size_t takers, size_t rank) {
-    size_t low = rank > takers ? rank - takers : 0;
-    size_t high = pn_fewer(rank, row->length);
+    int64_t shift = m->step->shift.weight;
+    size_t rank = (m->end.kept + m->end.taken) * chunk / m->chunks;
+    size_t low = rank - pn_fewer(rank, m->end.taken);
+    size_t high = pn_fewer(rank, m->end.kept);
     while (low < high) {
         size_t kept = (low + high) / 2;
         if (pn_sparse_at(row, kept)->weight <= pn_sparse_at(row, rank - kept - 1)->weight + shift)
@@ -113,78 +105,143 @@ static mark find_mark(const pn_sparse *row, int64_t shift, size_t takers, size_t
             high = kept;
     }
     size_t taken = rank - low;
-    bool tie = low > 0 && taken < takers &&
+    bool tie = low > 0 && taken < m->end.taken &&
                pn_sparse_at(row, low - 1)->weight == pn_sparse_at(row, taken)->weight + shift;
     return (mark){low, taken + tie};
 }
 
-static bool make_room(pn_run *run, pn_sparse *row, size_t needed) {
-    if (needed <= row->spare_room)
-        return true;
-    pn_sparse_trim(run, row);
-    row->spare_room = pn_more(2 * needed, FIRST_ROOM);
-    if (!PN_NEW(run, row->spare, row->spare_room))
-        row->spare_room = PN_NEW(run, row->spare, needed) ? needed : 0;
-    return row->spare != NULL;
+/* At most `most` states of one part, from rank `from` and below rank `to`. */
+static inline pn_stretch stretch_of(const pn_sparse *row, size_t from, size_t to, size_t most) {
+    if (from == to)
+        return (pn_stretch){NULL, NULL};
+    const pn_part *part = pn_sparse_part(row, from);
+    const pn_state *first = part->states + (from - part->rank);
+    return (pn_stretch){first,
+                        first + pn_fewer(pn_fewer(part->rank + part->length, to) - from, most)};
+}
+
+/* A part is full once it has room for less than this share of a page. */
+enum { FULL_SHARE = 32 };
+
+static size_t least_room(void) { return pn_more(pn_tuning.part_states / FULL_SHARE, 2); }
+
+/* Merges a block of states onto the end of a part, and moves `at` past them. */
+static inline pn_state *merge_block(const pn_sparse *row, pn_interleaving *both, mark *at, mark to,
+                                    const pn_part *part) {
+    size_t room = part->room - part->length;
+    size_t most = room >= to.kept - at->kept + to.taken - at->taken ? room : room / 2;
+    most = pn_fewer(most, pn_tuning.block_states);
+    pn_stretch kept = both->kept = stretch_of(row, at->kept, to.kept, most);
+    pn_stretch taken = both->taken = stretch_of(row, at->taken, to.taken, most);
+    pn_state *end = pn_interleave(both, part->states + part->length);
+    at->kept += (size_t)(both->kept.at - kept.at);
+    at->taken += (size_t)(both->taken.at - taken.at);
+    return end;
+}
+
+static bool merge_chunk(pn_run *run, merge *m, size_t chunk) {
+    pn_sparse_step *step = m->step;
+    pn_sparse *row = step->row;
+    mark at = find_mark(m, chunk);
+    mark to = find_mark(m, chunk + 1);
+    pn_interleaving both = {.shift = step->shift, .finely = m->chunks == 1 ? row->finely : 0};
+    both.last = pn_max(at.kept ? pn_sparse_at(row, at.kept - 1)->value : -1,
+                       at.taken ? pn_sparse_at(row, at.taken - 1)->value + step->shift.value : -1);
+    pn_scan scan = step->completion ? pn_scan_of(step->completion) : (pn_scan){0};
+    pn_part *part = m->parts + chunk * m->slots;
+    for (size_t left = 0, blocks = 1; (left = to.kept - at.kept + to.taken - at.taken) > 0;
+         blocks++) {
+        if (blocks % pn_tuning.poll_blocks == 0 && (m->failed || pn_stopped(run)))
+            return false;
+        if (part->room - part->length < pn_fewer(left, least_room())) {
+            part += part->states != NULL;
+            assert(part < m->parts + (chunk + 1) * m->slots);
+            if (!new_part(run, part, m->slots > 1 ? pn_tuning.part_states : left))
+                return false;
+        }
+        pn_state *first = part->states + part->length;
+        size_t length = (size_t)(merge_block(row, &both, &at, to, part) - first);
+        part->length += step->completion
+                            ? pn_completion_filter(step->completion, &scan, first, length)
+                            : length;
+    }
+    if (m->chunks == 1)
+        row->finely = both.finely;
+    if (step->completion)
+        pn_scan_end(run, &scan, &step->reachable, m->chunks > 1);
+    return true;
+}
+
+static void merge_task(void *context, size_t index) {
+    job *j = context;
+    merge *m = &j->merges[index >= j->merges[0].chunks];
+    index -= m == j->merges ? 0 : j->merges[0].chunks;
+    if (m->failed || (m->chunks > 1 && pn_stopped(j->run)) || !merge_chunk(j->run, m, index))
+        m->failed = true;
 }
 
 static bool plan_merge(pn_run *run, merge *m, pn_sparse_step *step, int64_t capacity) {
     pn_sparse *row = step->row;
-    size_t takers = pn_sparse_within(row, capacity - step->item->weight);
-    size_t total = row->length + takers;
-    size_t most = total < 2 * pn_tuning.chunk_states
-                      ? 1
-                      : pn_fewer(16 * pn_threads_planned(run), PN_MOST_PARTS);
-    m->step = step;
-    m->chunks = pn_more(pn_fewer(total / pn_tuning.chunk_states, most), 1);
-    m->marks[0] = (mark){0, 0};
-    for (size_t i = 1; i < m->chunks; i++)
-        m->marks[i] = find_mark(row, step->item->weight, takers, total * i / m->chunks);
-    m->marks[m->chunks] = (mark){row->length, takers};
+    int64_t heaviest = pn_clamp((pn_wide)capacity - step->shift.weight, INT64_MIN, INT64_MAX);
+    *m = (merge){step, {row->length, pn_sparse_within(row, heaviest)}, 1, 1, &m->only};
+    size_t total = m->end.kept + m->end.taken;
+    step->reachable = 0;
+    if (row->spare.room >= total) {
+        m->only = (pn_part){row->spare.states, 0, row->spare.room};
+        row->spare = (pn_part){0};
+        return true;
+    }
+    free_part(run, &row->spare);
+    if (total <= pn_tuning.part_states)
+        return true;
+    size_t threads = total >= 2 * pn_tuning.chunk_states ? pn_threads_planned(run) : 1;
+    if (threads > 1)
+        m->chunks = pn_fewer(total / pn_tuning.chunk_states, threads * pn_tuning.tasks_per_thread);
     /* Rounding and ties can each make a chunk one state longer. */
-    bool made = make_room(run, row, total + 2 * m->chunks);
-    m->stride = row->spare_room / m->chunks;
-    return made;
+    m->slots = (total / m->chunks + 2) / (pn_tuning.part_states - least_room() + 1) + 2;
+    if (!PN_NEW(run, m->parts, m->chunks * m->slots))
+        m->chunks = 0;
+    for (size_t i = 0; i < m->chunks * m->slots; i++)
+        m->parts[i] = (pn_part){0};
+    return m->parts != NULL;
 }
 
-static void finish_merge(const merge *m) {
+static void finish_merge(pn_run *run, merge *m) {
     pn_sparse *row = m->step->row;
-    pn_state *buffer = row->spare;
-    size_t room = row->spare_room;
-    row->spare = row->buffer;
-    row->spare_room = row->room;
-    row->buffer = buffer;
-    row->room = room;
-    row->length = row->part_count = 0;
-    m->step->reachable = 0;
-    for (size_t i = 0; i < m->chunks; i++) {
-        pn_state *states = buffer + i * m->stride;
-        if (m->lengths[i] > 0)
-            row->parts[row->part_count++] = (pn_part){states, m->lengths[i], row->length};
-        row->length += m->lengths[i];
-        m->step->reachable = pn_max(m->step->reachable, m->reachable[i]);
-    }
-    if (m->step->completion && row->length > 0)
-        pn_completion_rest(m->step->completion, row->parts[0].states[0]);
+    size_t room = m->chunks * m->slots;
+    row->spare = (pn_part){row->parts->states, 0, row->parts->room};
+    row->parts->states = NULL;
+    if (row->part_room > 1)
+        free_parts(run, row->parts, row->part_count, row->part_room);
+    row->only = m->only;
+    row->parts = room > 1 ? m->parts : &row->only;
+    row->part_count = row->part_room = room;
+    pn_sparse_recount(run, row);
 }
 
 bool pn_sparse_add(pn_run *run, pn_sparse_step *steps, size_t count, int64_t capacity) {
-    job j; /* large, and set as far as it is used */
+    job j; /* set as far as it is used */
     j.run = run;
     size_t chunks = 0;
     size_t states = 0;
+    bool done = true;
     for (size_t i = 0; i < count; i++) {
-        if (!plan_merge(run, &j.merges[i], &steps[i], capacity))
-            return false;
+        assert(steps[i].row->length > 0);
+        done &= plan_merge(run, &j.merges[i], &steps[i], capacity);
         chunks += j.merges[i].chunks;
         states += steps[i].row->length;
     }
+    if (done && chunks == 1)
+        merge_task(&j, 0);
+    else if (done)
+        pn_parallel_for(run, chunks, (double)states, merge_task, &j);
     for (size_t i = 0; i < count; i++)
-        if (steps[i].completion)
-            pn_completion_remove(steps[i].completion, steps[i].item);
-    pn_parallel_for(run, chunks, (double)states, merge_chunk, &j);
-    for (size_t i = 0; i < count; i++)
-        finish_merge(&j.merges[i]);
-    pn_count(&run->states, states);
-    return run->stop == PANNIER_OPTIMAL;
+        done &= !j.merges[i].failed;
+    for (merge *m = j.merges; m < j.merges + count; m++) {
+        if (done)
+            finish_merge(run, m);
+        else
+            free_parts(run, m->parts, m->chunks * m->slots, m->chunks * m->slots);
+    }
+    return done;
 }

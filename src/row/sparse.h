@@ -1,46 +1,46 @@
 /* Sparse rows: the undominated (weight, value) states, ascending in both.
  *
- * A row lies in its buffer as a few parts with gaps between them. Threads each write one part of a
- * merge without knowing how long the others will be, and nothing is copied to close the gaps. The
- * states never depend on how they are parted. */
+ * A row is a list of parts, each in a page of the workspace. Tasks each write their share of a step
+ * without knowing how long the others will be, nothing is copied to close the gaps, and the pages
+ * that a step has read serve the next. The states never depend on how they are parted. */
 #ifndef PN_SPARSE_H
 #define PN_SPARSE_H
 
 #include "bound/completion.h"
 
-enum { PN_MOST_PARTS = 64 };
-
 typedef struct pn_part {
     pn_state *states;
-    size_t length;
+    uint32_t length, room;
     size_t rank; /* of its first state in the row */
 } pn_part;
 
+/* It may point into itself, so it is never copied. */
 typedef struct pn_sparse {
-    pn_state *buffer, *spare;
-    size_t room, spare_room;
-    size_t length, part_count;
-    pn_part parts[PN_MOST_PARTS]; /* none is empty */
+    pn_part *parts; /* none is empty */
+    size_t part_count, part_room, length;
+    pn_part only;  /* a short row's list of parts */
+    pn_part spare; /* so that a short row's steps need no allocation */
+    int finely;    /* how its last merge ended; see pn_interleaving */
 } pn_sparse;
 
-/* One row taking one item. */
+/* One row taking one item: each state stays, and is also shifted. */
 typedef struct pn_sparse_step {
     pn_sparse *row;
-    const pn_item *item;
-    pn_completion *completion; /* NULL to keep every state that fits */
-    int64_t reachable;         /* out: see pn_scan */
+    pn_state shift;                  /* negative to put an item back; no value may fall below 0 */
+    const pn_completion *completion; /* NULL to keep every state that fits */
+    int64_t reachable;               /* out: see pn_scan */
 } pn_sparse_step;
 
-/* The row of no items. False if memory runs out; free the row either way. */
-bool pn_sparse_begin(pn_run *run, pn_sparse *row);
+/* A row of one state. False if memory runs out; free the row either way. */
+bool pn_sparse_begin(pn_run *run, pn_sparse *row, pn_state first);
 void pn_sparse_free(pn_run *run, pn_sparse *row);
 
-/* Frees the buffer that the next merge would write to. */
-void pn_sparse_trim(pn_run *run, pn_sparse *row);
-
-/* Makes one or two steps, as tasks if the run has a team. False, with the rows unchanged, if
- * memory runs out; also false if the run stops. */
+/* Makes one or two steps, as tasks. False, with the rows unchanged, if memory runs out or the run
+ * stops. */
 bool pn_sparse_add(pn_run *run, pn_sparse_step *steps, size_t count, int64_t capacity);
+
+/* After the caller has shortened parts in place. */
+void pn_sparse_recount(pn_run *run, pn_sparse *row);
 
 static inline const pn_part *pn_sparse_part(const pn_sparse *row, size_t rank) {
     const pn_part *part = row->parts;
@@ -54,7 +54,14 @@ static inline const pn_state *pn_sparse_at(const pn_sparse *row, size_t rank) {
     return part->states + (rank - part->rank);
 }
 
-/* How many states weigh at most this. */
+/* How many of some ascending states weigh at most this. */
+static inline size_t pn_states_within(const pn_state *states, size_t length, int64_t weight) {
+    const pn_state *low = states;
+    for (; length > 1; length -= length / 2)
+        low += (length / 2) & -(size_t)(low[length / 2].weight <= weight);
+    return (size_t)(low - states) + (length == 1 && low->weight <= weight);
+}
+
 size_t pn_sparse_within(const pn_sparse *row, int64_t weight);
 
 typedef struct pn_meeting {
@@ -62,7 +69,8 @@ typedef struct pn_meeting {
     pn_state left, right;
 } pn_meeting;
 
-/* The pair of greatest value that fits; of several, the one with the lightest left state. */
+/* The pair of greatest value that fits; of several, the one with the lightest left state. It means
+ * nothing if the run halts. */
 pn_meeting pn_sparse_join(pn_run *run, const pn_sparse *left, const pn_sparse *right,
                           int64_t capacity);
 

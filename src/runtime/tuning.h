@@ -12,7 +12,7 @@ typedef struct pn_thresholds {
     size_t group_bytes; /* the cells between a group's first and last item stay in L2 */
     size_t least_group_bytes, shared_group_items, lone_group_items;
     size_t page_bytes, heap_bytes, process_heap_bytes, extent_bytes, extent_growth, unasked_bytes,
-        lock_tries, spare_bytes;
+        lock_tries, least_part_states, part_states, block_states, poll_blocks, spare_bytes;
     double ceiling_share;
     int64_t ceiling_nanoseconds, report_nanoseconds;
     double team_work, task_work;

@@ -25,7 +25,9 @@ typedef struct frontier {
 
 static void sweep_sparse_while(frontier *f) {
     for (; f->swept < f->open.n && f->budget >= 0 && !pn_stopped(f->run); f->swept++) {
-        pn_sparse_step step = {.row = &f->sparse, .item = &f->open.items[f->swept]};
+        pn_sparse_step step = {
+            .row = &f->sparse,
+            .shift = {f->open.items[f->swept].weight, f->open.items[f->swept].value}};
         if (!pn_sparse_add(f->run, &step, 1, f->window.capacity))
             return;
         /* The row never shrinks by much, so this is the least that is left to do. */
@@ -37,7 +39,7 @@ static void sweep_sparse_while(frontier *f) {
 static bool sweep_sparse(frontier *f, double budget) {
     f->swept = 0;
     f->budget = budget;
-    if (pn_sparse_begin(f->run, &f->sparse)) {
+    if (pn_sparse_begin(f->run, &f->sparse, (pn_state){0, 0})) {
         sweep_sparse_while(f);
         if (f->swept == f->open.n)
             return true;

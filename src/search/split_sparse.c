@@ -18,7 +18,7 @@ enum {
 typedef struct side {
     pn_sparse row;
     pn_completion completion;
-    size_t taken;
+    size_t taken, removed;
     double states, next_tuning, tuning_delay;
 } side;
 
@@ -28,6 +28,7 @@ typedef struct split {
     pn_allowance allowance;
     side sides[2];
     double next_poll;
+    bool cramped; /* memory is short, so the rows take turns */
     pn_outcome outcome;
     pn_meeting meeting;
     unsigned middle; /* the unswept items that the meeting takes */
@@ -97,28 +98,30 @@ static pn_outcome play_round(split *s) {
     int order[2];
     pn_sparse_step steps[2];
     size_t count = plan_round(s, order);
-    double bytes = 0;
-    for (size_t i = 0; i < 2; i++) {
-        side *own = &s->sides[order[i]];
-        size_t place = order[i] == LIGHT ? own->taken : s->node->n - 1 - own->taken;
-        steps[i] = (pn_sparse_step){&own->row, &s->node->items[place], &own->completion, 0};
-        size_t spare =
-            own->row.spare_room < 2 * own->row.length ? 4 * own->row.length : own->row.spare_room;
-        bytes += (double)((own->row.room + spare) * sizeof(pn_state));
-    }
-    if (bytes > s->allowance.bytes)
+    count = s->cramped ? 1 : count;
+    size_t lengths = s->sides[LIGHT].row.length + s->sides[HEAVY].row.length;
+    if ((double)(4 * lengths * sizeof(pn_state)) > s->allowance.bytes)
         return PN_TOO_FULL;
+    for (size_t i = 0; i < count; i++) {
+        side *own = &s->sides[order[i]];
+        const pn_item *item =
+            &s->node->items[order[i] == LIGHT ? own->taken : s->node->n - 1 - own->taken];
+        steps[i] = (pn_sparse_step){&own->row, {item->weight, item->value}, &own->completion};
+        if (own->removed == own->taken) {
+            pn_completion_remove(&own->completion, item);
+            own->removed++;
+        }
+        pn_count(&s->run->states, own->row.length);
+    }
     if (!pn_sparse_add(s->run, steps, count, s->node->capacity)) {
-        /* Where memory is short the rows take turns, with one buffer to merge into between them. */
-        pn_sparse_trim(s->run, steps[1].row);
-        count = 1;
-        if (pn_stopped(s->run) || !pn_sparse_add(s->run, steps, count, s->node->capacity))
-            return PN_NO_MEMORY;
+        s->cramped = true;
+        return count == 1 || pn_stopped(s->run) ? PN_NO_MEMORY : PN_FOUND;
     }
     for (size_t i = 0; i < count; i++) {
         side *own = &s->sides[order[i]];
         if (own->row.length == 0)
             return PN_NONE;
+        pn_completion_rest(&own->completion, own->row.parts->states[0]);
         own->taken++;
         own->states += (double)(own->row.length + STEP_STATES);
         /* A selection of this value exists, so nothing less is of interest. */
@@ -186,7 +189,7 @@ pn_outcome pn_split_sparse(pn_run *run, const pn_node *node, const pn_item *by_r
     bool ready = true;
     for (side *own = s.sides; own < s.sides + 2 && ready; own++) {
         own->next_tuning = own->tuning_delay = (double)(pn_tuning.count_delay * node->n);
-        ready = pn_sparse_begin(run, &own->row) &&
+        ready = pn_sparse_begin(run, &own->row, (pn_state){0, 0}) &&
                 pn_completion_begin(run, &own->completion, by_ratio, node->n, node->capacity,
                                     node->target);
     }

@@ -31,10 +31,12 @@ typedef struct sweep {
 static void sweep_both(void *context) {
     sweep *s = context;
     pn_window window = {.capacity = s->c.capacity, .surplus = INT64_MAX};
-    s->done = pn_dense_sweep(s->run, &window, &s->dense, 1) && pn_sparse_begin(s->run, &s->sparse);
+    s->done = pn_dense_sweep(s->run, &window, &s->dense, 1) &&
+              pn_sparse_begin(s->run, &s->sparse, (pn_state){0, 0});
     for (size_t i = 0; i < s->c.n && s->done; i++)
-        s->done =
-            pn_sparse_add(s->run, &(pn_sparse_step){&s->sparse, &s->items[i]}, 1, s->c.capacity);
+        s->done = pn_sparse_add(
+            s->run, &(pn_sparse_step){&s->sparse, {s->items[i].weight, s->items[i].value}}, 1,
+            s->c.capacity);
 }
 
 static void check_rows(sweep *s, int threads) {
