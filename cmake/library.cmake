@@ -7,7 +7,8 @@ add_library(pannier_flags INTERFACE)
 target_compile_features(pannier_flags INTERFACE c_std_11)
 target_compile_definitions(pannier_flags INTERFACE _GNU_SOURCE)
 target_compile_options(pannier_flags INTERFACE
-  -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno
+  -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 target_include_directories(pannier_flags INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 # Binding at load time keeps symbol look-ups out of the first solve.

@@ -47,7 +47,9 @@ pannier_result *pn_solve_frugally(const pn_model *model, int64_t *value) {
         if (pn_model_entry(model, i).copies > 0)
             items[n++] = i;
     sorting = model;
-    sort_richest(NULL, items, n);
+    pn_run alone;
+    pn_run_begin(&alone, &(pn_call){.options.threads = 1}, NULL);
+    sort_richest(&alone, items, n);
     partial partials[64];
     size_t partial_count = 0;
     int64_t room = model->capacity;
@@ -66,7 +68,7 @@ pannier_result *pn_solve_frugally(const pn_model *model, int64_t *value) {
             items[result->item_count++] = items[i];
     }
     result->bound = pn_max(bound, *value);
-    sort_positions(NULL, items, result->item_count);
+    sort_positions(&alone, items, result->item_count);
     if (counts)
         write_counts(model, items, counts, result->item_count, partials, partial_count);
     return result;

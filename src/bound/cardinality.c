@@ -25,6 +25,7 @@ typedef struct tangent {
 } tangent;
 
 typedef struct search {
+    pn_run *run;
     const pn_item *items;
     scored *scores;  /* of the items that are still in doubt */
     size_t n, count; /* their number, and how many of them to take */
@@ -50,7 +51,7 @@ static tangent best_at(const search *s, double price) {
         const pn_item *item = &s->items[score->place];
         score->order = isinf(price) ? (uint64_t)item->weight : descending(profit_at(item, price));
     }
-    select_scored(s->scores, s->n, s->count - 1);
+    select_scored(s->run, s->scores, s->n, s->count - 1);
     tangent best = {s->settled, price};
     for (size_t i = 0; i < s->count; i++) {
         best.total.weight += s->items[s->scores[i].place].weight;
@@ -119,7 +120,7 @@ bool pn_price_count(pn_run *run, const pn_counting *problem, pn_count_case which
                     pn_prices *prices) {
     const pn_break *found = problem->found;
     size_t n = problem->n;
-    search s = {.items = problem->items, .n = n, .count = count};
+    search s = {.run = run, .items = problem->items, .n = n, .count = count};
     *prices = pn_prices_at(&found->item);
     prices->count = (int64_t)count;
     if (count == 0 || count > n || !PN_NEW(run, s.scores, n))

@@ -190,11 +190,11 @@ static bool price_outside(pn_run *run, const pn_item *outside, size_t n, int64_t
         return false;
     memcpy(copy, outside, n * sizeof *copy);
     pn_break found;
-    pn_find_break(copy, n, capacity, &found);
+    pn_find_break(run, copy, n, pn_total_of(copy, n), capacity, &found);
     pn_counting problem = {outside, n, capacity, &found};
     if (pn_total_of(outside, found.count + 1).weight > capacity)
         pn_price_count(run, &problem, PN_AT_MOST, found.count, prices);
-    else if (pn_cut_by_value(copy, n, target - 1) >= found.count)
+    else if (pn_cut_by_value(run, copy, n, target - 1) >= found.count)
         pn_price_count(run, &problem, PN_AT_LEAST, found.count + 1, prices);
     PN_DELETE(run, copy, n);
     return prices->per_item != 0;

@@ -4,12 +4,18 @@
 
 enum { SORTED_AT_ONCE = 8, SAMPLE = 32 };
 
-pn_expansion pn_expansion_begin(pn_item *items, size_t n, pn_break *found, ptrdiff_t direction) {
+pn_expansion pn_expansion_begin(pn_run *run, pn_item *items, size_t n, pn_break *found,
+                                ptrdiff_t direction) {
     ptrdiff_t first = (ptrdiff_t)found->count - (direction < 0);
-    return (pn_expansion){items, direction,
-                          first, first,
-                          first, direction < 0 ? -1 : (ptrdiff_t)n,
-                          found, direction < 0 ? &found->richer : &found->poorer};
+    return (pn_expansion){run,
+                          items,
+                          direction,
+                          first,
+                          first,
+                          first,
+                          direction < 0 ? -1 : (ptrdiff_t)n,
+                          found,
+                          direction < 0 ? &found->richer : &found->poorer};
 }
 
 /* Moves the affordable items in [near, far) to the far end; returns the first of them. */
@@ -36,13 +42,14 @@ bool pn_expansion_refill(pn_expansion *walk, int64_t target) {
         size_t length = (size_t)((far - near) * direction);
         while (length > SORTED_AT_ONCE) {
             ptrdiff_t low = direction > 0 ? near : far + 1;
-            ptrdiff_t place = low + (ptrdiff_t)pn_partition_by_ratio(walk->items + low, length);
+            ptrdiff_t place =
+                low + (ptrdiff_t)pn_partition_by_ratio(walk->run, walk->items + low, length);
             if (place + direction != far)
                 pn_fences_push(fences, (size_t)(far - direction));
             far = place + direction;
             length = (size_t)((far - near) * direction);
         }
-        pn_sort_by_ratio(NULL, walk->items + (direction > 0 ? near : far + 1), length);
+        pn_sort_by_ratio(walk->run, walk->items + (direction > 0 ? near : far + 1), length);
         walk->next = near;
         walk->sorted = walk->resume = far;
         if (length > 0)

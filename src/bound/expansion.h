@@ -6,6 +6,7 @@
 #include "bound/greedy.h"
 
 typedef struct pn_expansion {
+    pn_run *run;
     pn_item *items;
     ptrdiff_t direction; /* -1 through the greedy prefix, +1 through the rest */
     ptrdiff_t next;      /* the next sorted item */
@@ -26,7 +27,8 @@ static inline bool pn_affordable(const pn_break *found, const pn_item *item, ptr
 }
 
 /* The walk uses up the break's fences, and reorders the items within their side. */
-pn_expansion pn_expansion_begin(pn_item *items, size_t n, pn_break *found, ptrdiff_t direction);
+pn_expansion pn_expansion_begin(pn_run *run, pn_item *items, size_t n, pn_break *found,
+                                ptrdiff_t direction);
 
 /* If a sample says that most items are not affordable, moves those to the ends of the array and
  * narrows it to the rest. The break keeps its value and slack. Returns whether it did. */

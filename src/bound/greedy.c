@@ -1,39 +1,58 @@
 #include "bound/greedy.h"
 
-#include <string.h>
+#include <assert.h>
 
-enum { SAMPLE = 96, SAMPLED_ITEMS = 4096, MARGIN = 7 };
+enum { SAMPLE = 96 };
 
-/* An item a little past the break as seen from the nearer end, going by a sample. Two such pivots
- * leave few items, in fewer passes than halving takes. */
-static pn_item *aim(pn_item *items, size_t n, int64_t capacity) {
+/* An item a little past the break as seen from the nearer end, going by a sample (Floyd and
+ * Rivest). Two such pivots leave few items, in fewer passes than halving takes. */
+static pn_item *sampled_pivot(pn_run *run, pn_item *items, size_t n, int64_t capacity) {
     pn_item sample[SAMPLE];
     for (size_t i = 0; i < SAMPLE; i++) {
         size_t place = i * (n / SAMPLE) + pn_mix(n + i) % (n / SAMPLE);
-        sample[i] = items[place];
-        sample[i].note = (uint32_t)place;
+        sample[i] = (pn_item){items[place].weight, items[place].value, (uint32_t)place};
     }
-    size_t rank = pn_cut_by_ratio(sample, SAMPLE, (int64_t)((pn_wide)capacity * SAMPLE / n));
-    rank = rank < SAMPLE / 2 ? rank + MARGIN : rank - MARGIN;
-    pn_select_by_ratio(sample, SAMPLE, rank);
-    return items + sample[rank].note;
+    size_t rank = pn_cut_by_ratio(run, sample, SAMPLE, (int64_t)((pn_wide)capacity * SAMPLE / n));
+    if (rank == PN_HALTED)
+        return items;
+    rank = rank < SAMPLE / 2 ? rank + pn_tuning.pivot_overshoot : rank - pn_tuning.pivot_overshoot;
+    pn_select_by_ratio(run, sample, SAMPLE, rank);
+    return items + sample[rank].id;
 }
 
-void pn_find_break(pn_item *items, size_t n, int64_t capacity, pn_break *found) {
+/* The total of the items before `place`, from the shorter side. */
+static bool sum_before(pn_run *run, const pn_item *items, size_t n, pn_total total, size_t place,
+                       pn_total *before) {
+    if (place <= n / 2)
+        return pn_sum(run, items, place, before);
+    bool done = pn_sum(run, items + place, n - place, before);
+    *before = pn_minus(total, *before);
+    return done;
+}
+
+bool pn_find_break(pn_run *run, pn_item *items, size_t n, pn_total total, int64_t capacity,
+                   pn_break *found) {
+    assert(total.weight > capacity && capacity >= 0);
     found->value = 0;
     found->slack = capacity;
     found->richer.count = found->poorer.count = 0;
-    for (size_t low = 0, aimed = 0;;) {
+    for (size_t low = 0, samples = 0;;) {
         /* A sample misleads where a few items have most of the weight, so it gets only a few tries.
          */
-        pn_item *pivot = n - low >= SAMPLED_ITEMS && aimed++ < 6
-                             ? aim(items + low, n - low, found->slack)
-                             : pn_pivot_by_ratio(items + low, n - low);
-        size_t place = low + pn_partition_at_by_ratio(items + low, n - low, pivot);
-        pn_total before = pn_total_of(items + low, place - low);
+        pn_item *range = items + low;
+        size_t place =
+            n - low >= pn_tuning.sampled_items && samples++ < pn_tuning.most_samples
+                ? pn_partition_at_by_ratio(run, range, n - low,
+                                           sampled_pivot(run, range, n - low, found->slack))
+                : pn_partition_by_ratio(run, range, n - low);
+        pn_total before;
+        if (place == PN_HALTED || !sum_before(run, range, n - low, total, place, &before))
+            return false;
+        place += low;
         if (before.weight > found->slack) {
             pn_fences_push(&found->poorer, place);
             n = place;
+            total = before;
             continue;
         }
         found->slack -= (int64_t)before.weight;
@@ -41,10 +60,11 @@ void pn_find_break(pn_item *items, size_t n, int64_t capacity, pn_break *found) 
         if (items[place].weight > found->slack) {
             found->count = place;
             found->item = items[place];
-            return;
+            return true;
         }
         found->slack -= items[place].weight;
         found->value += items[place].value;
+        total = pn_minus(total, pn_plus(before, pn_total_of(items + place, 1)));
         pn_fences_push(&found->richer, place);
         low = place + 1;
     }
@@ -54,39 +74,51 @@ int64_t pn_linear_bound(const pn_break *found) {
     return found->value + (int64_t)((pn_wide)found->slack * found->item.value / found->item.weight);
 }
 
-/* Takes what fits in the greedy order, setting `note` on those items. It sorts only the parts
- * that still hold an item light enough. Returns the value taken. */
-static int64_t fill(pn_item *items, size_t n, int64_t *slack) {
-    int64_t value = 0;
+typedef struct filling {
+    pn_run *run;
+    pn_item *range;
+    pn_item *next; /* after the items taken so far; from here to `range`, none fits */
+    int64_t slack, value;
+} filling;
+
+static size_t sieve_light(void *context, pn_block block) {
+    const filling *f = context;
+    pn_item *items = f->range + block.from;
+    int64_t slack = f->slack;
+    size_t light = 0;
+    for (size_t i = 0; i < block.to - block.from; i++) {
+        bool fits = items[i].weight <= slack;
+        pn_swap_by_ratio(items + i, items + light);
+        light += fits;
+    }
+    return light;
+}
+
+/* It sorts only the parts that still hold an item light enough. */
+static bool fill(filling *f, pn_item *items, size_t n) {
     for (;;) {
-        size_t light = 0;
-        for (size_t i = 0; i < n; i++) {
-            bool fits = items[i].weight <= *slack;
-            items[i].note = 0;
-            pn_swap_by_ratio(items + i, items + light);
-            light += fits;
-        }
-        if (light == 0)
-            return value;
-        size_t place = pn_partition_by_ratio(items, light);
-        value += fill(items, place, slack);
-        if (items[place].weight <= *slack) {
-            *slack -= items[place].weight;
-            value += items[place].value;
-            items[place].note = 1;
+        f->range = items;
+        size_t light = pn_partition(f->run, PN_ARRAY(items, n), sieve_light, f);
+        if (light == 0 || light == PN_HALTED)
+            return light == 0;
+        if (light > pn_tuning.sort_task_items && pn_stopped(f->run))
+            return false;
+        size_t place = pn_partition_by_ratio(f->run, items, light);
+        if (place == PN_HALTED || !fill(f, items, place))
+            return false;
+        if (items[place].weight <= f->slack) {
+            f->slack -= items[place].weight;
+            f->value += items[place].value;
+            pn_swap_by_ratio(items + place, f->next++);
         }
         items += place + 1;
         n = light - place - 1;
     }
 }
 
-void pn_offer_greedy(pn_incumbent *incumbent, pn_item *items, size_t n, const pn_break *found) {
-    int64_t slack = found->slack;
-    int64_t value = found->value + fill(items + found->count, n - found->count, &slack);
-    if (value <= incumbent->value)
-        return;
-    memset(incumbent->best, 0, incumbent->ids);
-    for (size_t i = 0; i < n; i++)
-        incumbent->best[items[i].id] = i < found->count || items[i].note;
-    pn_improve(incumbent, value);
+size_t pn_fill(pn_run *run, pn_item *items, size_t n, int64_t slack, int64_t *value) {
+    filling f = {run, items, items, slack, 0};
+    fill(&f, items, n);
+    *value = f.value;
+    return (size_t)(f.next - items);
 }

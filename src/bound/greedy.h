@@ -3,7 +3,6 @@
 #define PN_GREEDY_H
 
 #include "bound/prices.h"
-#include "problem/incumbent.h"
 
 enum { PN_FENCES = 48 };
 
@@ -27,8 +26,9 @@ typedef struct pn_break {
     pn_fences richer, poorer;
 } pn_break;
 
-/* Partitions the items around the break item. They must not all fit. */
-void pn_find_break(pn_item *items, size_t n, int64_t capacity, pn_break *found);
+/* Partitions the items around the break item. They must not all fit. False if the run halts. */
+bool pn_find_break(pn_run *run, pn_item *items, size_t n, pn_total total, int64_t capacity,
+                   pn_break *found);
 
 static inline pn_relaxation pn_linear_relaxation(const pn_break *found) {
     return (pn_relaxation){pn_prices_at(&found->item), found->value, found->slack, 0};
@@ -43,8 +43,8 @@ static inline pn_wide pn_linear_margin(const pn_break *found, int64_t target) {
     return pn_margin(&relaxed, target);
 }
 
-/* Offers the incumbent the whole greedy selection, which goes on past the break item with whatever
- * still fits. Reorders the items from the break on. */
-void pn_offer_greedy(pn_incumbent *incumbent, pn_item *items, size_t n, const pn_break *found);
+/* Goes on past the break: takes each item that still fits, in the greedy order, and moves those to
+ * the front. Returns how many, and sets their value. If the run halts they are fewer. */
+size_t pn_fill(pn_run *run, pn_item *items, size_t n, int64_t slack, int64_t *value);
 
 #endif

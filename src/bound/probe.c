@@ -227,8 +227,8 @@ static void write_best(const probe *p) {
 }
 
 static void aim(probe *p) {
-    p->in = pn_expansion_begin(p->items, p->n, p->found, -1);
-    p->out = pn_expansion_begin(p->items, p->n, p->found, 1);
+    p->in = pn_expansion_begin(p->incumbent->run, p->items, p->n, p->found, -1);
+    p->out = pn_expansion_begin(p->incumbent->run, p->items, p->n, p->found, 1);
 }
 
 /* Later passes over the items are cheaper without those that are ruled out by now. */

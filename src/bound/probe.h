@@ -5,6 +5,7 @@
 #define PN_PROBE_H
 
 #include "bound/greedy.h"
+#include "problem/incumbent.h"
 
 /* The items are partitioned at `found`, their notes are 0, and the incumbent's selection is the
  * greedy prefix. Improves the incumbent as far as it can. May narrow the items as

@@ -2,7 +2,7 @@
 #ifndef PN_ITEM_H
 #define PN_ITEM_H
 
-#include "runtime/run.h"
+#include "runtime/pass.h"
 
 /* Weight and value are positive, and the values of all items total at most INT64_MAX. */
 typedef struct pn_item {
@@ -24,6 +24,28 @@ static inline pn_total pn_total_of(const pn_item *items, size_t n) {
     }
     return total;
 }
+
+static inline pn_total pn_plus(pn_total a, pn_total b) {
+    return (pn_total){a.weight + b.weight, a.value + b.value};
+}
+
+static inline pn_total pn_minus(pn_total a, pn_total b) {
+    return (pn_total){a.weight - b.weight, a.value - b.value};
+}
+
+bool pn_long_sum(pn_run *run, const pn_item *items, size_t n, pn_total *total);
+
+/* The total of any number of items. This and the next are false if the run halts. */
+static inline bool pn_sum(pn_run *run, const pn_item *items, size_t n, pn_total *total) {
+    if (pn_is_long(n))
+        return pn_long_sum(run, items, n, total);
+    *total = pn_total_of(items, n);
+    return true;
+}
+
+/* Sets each item's flag in `by_id` to its flag in `by_place`, or without those to 1. */
+bool pn_set_flags(pn_run *run, const pn_item *items, size_t n, const uint8_t *by_place,
+                  uint8_t *by_id);
 
 static inline void pn_take_all(const pn_item *items, size_t n, uint8_t *taken) {
     for (size_t i = 0; i < n; i++)

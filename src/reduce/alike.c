@@ -70,7 +70,7 @@ void pn_fix_alike(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide m
     }
     for (size_t group = 2; group < 2 * (known.count + 1) && !pn_stopped(run); group++) {
         size_t i = ends[group - 1];
-        for (i += cut_changes(changes + i, ends[group] - i, (int64_t)(margin >> shift));
+        for (i += cut_changes(run, changes + i, ends[group] - i, (int64_t)(margin >> shift));
              i < ends[group]; i++) {
             open->items[changes[i].place].note = FIXED;
             if (group % 2)

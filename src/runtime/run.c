@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-atomic_long pn_polls_until_stop;
+bool (*pn_poll_hook)(const char *file, int line);
 
 int64_t pn_now(void) {
     struct timespec now;
@@ -53,9 +53,22 @@ void pn_run_end(pn_run *run) {
         pn_stats_end(run);
 }
 
-void pn_stop(pn_run *run, pannier_status why) {
-    int running = PANNIER_OPTIMAL;
-    atomic_compare_exchange_strong(&run->stop, &running, (int)why);
+static void stop_since(pn_run *run, pannier_status why, int64_t moment) {
+    atomic_compare_exchange_strong(&run->stopped_at, &(int64_t){0}, moment);
+    atomic_compare_exchange_strong(&run->stop, &(int){PANNIER_OPTIMAL}, (int)why);
+}
+
+void pn_stop(pn_run *run, pannier_status why) { stop_since(run, why, pn_now()); }
+
+int64_t pn_insist(pn_run *run, size_t items) {
+    const int64_t forever = INT64_C(1) << 60;
+    double left =
+        (double)pn_tuning.greedy_nanoseconds - (double)items * pn_tuning.result_nanoseconds;
+    int64_t grace = items <= pn_tuning.greedy_items ? forever : (int64_t)fmax(left, 0);
+    pn_grant_grace(run, grace);
+    if (run->halted)
+        run->halted = false;
+    return grace;
 }
 
 double pn_to_real(int64_t x, pannier_unit unit) {
@@ -87,17 +100,24 @@ void pn_report(pn_run *run) {
 
 static bool limit_reached(pn_run *run) {
     const pannier_cancel *cancel = run->options.cancel;
+    if (run->stop != PANNIER_OPTIMAL)
+        return true;
     if (run->batch && limit_reached(run->batch))
-        pn_stop(run, (pannier_status)run->batch->stop);
-    if ((cancel && __atomic_load_n(&cancel->requested, __ATOMIC_RELAXED)) ||
-        pn_hook_fires(&pn_polls_until_stop))
+        stop_since(run, (pannier_status)run->batch->stop, run->batch->stopped_at);
+    else if (cancel && __atomic_load_n(&cancel->requested, __ATOMIC_RELAXED))
         pn_stop(run, PANNIER_INTERRUPTED);
-    if (run->deadline != INT64_MAX && pn_now() >= run->deadline)
+    else if (run->deadline != INT64_MAX && pn_now() >= run->deadline)
         pn_stop(run, PANNIER_TIME_LIMIT);
     return run->stop != PANNIER_OPTIMAL;
 }
 
-bool pn_stopped(pn_run *run) {
+bool pn_poll(pn_run *run, const char *file, int line) {
+    if (run->halted)
+        return true;
+    if (pn_poll_hook && pn_poll_hook(file, line))
+        pn_stop(run, PANNIER_INTERRUPTED);
     pn_report(run);
-    return limit_reached(run);
+    if (limit_reached(run) && pn_now() - run->stopped_at >= run->grace)
+        run->halted = true;
+    return run->halted;
 }

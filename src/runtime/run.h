@@ -47,7 +47,9 @@ typedef struct pn_run {
     pn_host *host;
     pthread_t caller;
     int64_t start, deadline, next_report;
-    atomic_int stop;         /* PANNIER_OPTIMAL while the run goes on */
+    atomic_int stop;    /* PANNIER_OPTIMAL until a limit is reached */
+    atomic_bool halted; /* work has been left unfinished for that reason */
+    _Atomic int64_t stopped_at, grace;
     pn_team own_team, *team; /* the members of a batch share its team */
     bool shared;             /* whether other threads may be working on this run */
     double shareable_work;
@@ -68,11 +70,21 @@ struct timespec pn_moment_in(int64_t nanoseconds);
 void pn_run_begin(pn_run *run, const pn_call *call, pn_scratch *scratch);
 void pn_run_end(pn_run *run);
 
-/* Polls the limits. Any thread of the run may ask, and should about every 100 microseconds. */
-bool pn_stopped(pn_run *run);
+/* Polls the limits. Any thread of the run may ask, and should about every 100 microseconds. Once
+ * the answer has been true, the run is `halted`, and it stays true. */
+#define pn_stopped(run) pn_poll((run), __FILE__, __LINE__)
+bool pn_poll(pn_run *run, const char *file, int line);
 
-/* Stops the run, unless it has stopped already. */
+/* Asks the run to stop, unless something has already. */
 void pn_stop(pn_run *run, pannier_status why);
+
+/* Lets work that is worth finishing go on for this long after a stop. Take it back, with the
+ * negative, when that work is done. */
+static inline void pn_grant_grace(pn_run *run, int64_t nanoseconds) { run->grace += nanoseconds; }
+
+/* Grants the grace that the greedy selection of this many items gets, and returns it: no end for a
+ * few, and none for so many that a stop would come late. Only while no task of the run is open. */
+int64_t pn_insist(pn_run *run, size_t items);
 
 /* Calls the progress callback if it is due, and this is the caller's thread. */
 void pn_report(pn_run *run);
@@ -98,12 +110,7 @@ static inline void pn_count(_Atomic uint64_t *counter, uint64_t more) {
 /* x units as a double. */
 double pn_to_real(int64_t x, pannier_unit unit);
 
-/* Test hook: if positive, counts polls down and interrupts the run that makes the last one. */
-extern atomic_long pn_polls_until_stop;
-
-/* Counts a test hook down; true on reaching zero. */
-static inline bool pn_hook_fires(atomic_long *hook) {
-    return atomic_load_explicit(hook, memory_order_relaxed) > 0 && atomic_fetch_sub(hook, 1) == 1;
-}
+/* Test hook: if set, it sees every poll, and interrupts the run by returning true. */
+extern bool (*pn_poll_hook)(const char *file, int line);
 
 #endif

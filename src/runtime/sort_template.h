@@ -2,13 +2,33 @@
  *   SORT_NAME(verb)    the name of each function
  *   SORT_TYPE          the element
  *   SORT_BEFORE(a, b)  a strict total order on pointers to elements: no two may tie
- *   SORT_SIZE(a)       optional: what SORT_NAME(cut) adds up */
-#include "runtime/run.h"
+ *   SORT_SIZE(a)       optional: what SORT_NAME(cut) adds up
+ *
+ * Long arrays are shared among the run's threads. If the run halts, the array is left in some other
+ * order, and the result is false or PN_HALTED. Pivots are not random, since results must repeat,
+ * but a bad one is replaced by a median of medians: no order makes selection more than linear. */
+#include "runtime/pass.h"
+#include "runtime/team.h"
+
+#ifndef PN_SORT_CONSTANTS
+#define PN_SORT_CONSTANTS
+enum {
+    PN_INSERTED = 6,    /* at most this many are sorted by insertion */
+    PN_SAMPLED = 128,   /* from this many, pivots are sampled widely and checked */
+    PN_WORST_SHARE = 32 /* a pivot is bad if one side has less than this share */
+};
+#endif
 
 static inline void SORT_NAME(swap)(SORT_TYPE *a, SORT_TYPE *b) {
     SORT_TYPE held = *a;
     *a = *b;
     *b = held;
+}
+
+static inline void SORT_NAME(insert_each)(SORT_TYPE *array, size_t n) {
+    for (size_t i = 1; i < n; i++)
+        for (size_t j = i; j > 0 && SORT_BEFORE(array + j, array + j - 1); j--)
+            SORT_NAME(swap)(array + j, array + j - 1);
 }
 
 static inline SORT_TYPE *SORT_NAME(median)(SORT_TYPE *a, SORT_TYPE *b, SORT_TYPE *c) {
@@ -20,7 +40,7 @@ static inline SORT_TYPE *SORT_NAME(median)(SORT_TYPE *a, SORT_TYPE *b, SORT_TYPE
 
 /* Long arrays are sampled at scrambled places, so that no regular pattern gives bad pivots. */
 static inline SORT_TYPE *SORT_NAME(pivot)(SORT_TYPE *array, size_t n) {
-    if (n < 128)
+    if (n < PN_SAMPLED)
         return SORT_NAME(median)(array, array + n / 2, array + n - 1);
     SORT_TYPE *sample[9];
     for (size_t i = 0; i < 9; i++)
@@ -30,72 +50,123 @@ static inline SORT_TYPE *SORT_NAME(pivot)(SORT_TYPE *array, size_t n) {
                              SORT_NAME(median)(sample[6], sample[7], sample[8]));
 }
 
-/* Puts `chosen` in its sorted place, which it returns, and the rest on their sides. The loop has no
- * branch to mispredict. */
-static inline size_t SORT_NAME(partition_at)(SORT_TYPE *array, size_t n, SORT_TYPE *chosen) {
-    SORT_NAME(swap)(chosen, array + n - 1);
-    SORT_TYPE pivot = array[n - 1];
-    SORT_TYPE *low = array;
-    for (SORT_TYPE *next = array; next < array + n - 1; next++) {
+typedef struct SORT_NAME(part) {
+    pn_run *run;
+    SORT_TYPE *array;
+    size_t n;
+    bool sorted;
+} SORT_NAME(part);
+
+/* The pivot is the element just past the part. The loop has no branch to mispredict. */
+static inline size_t SORT_NAME(sieve)(void *context, pn_block block) {
+    const SORT_NAME(part) *part = context;
+    SORT_TYPE pivot = part->array[part->n];
+    SORT_TYPE *first = part->array + block.from;
+    SORT_TYPE *low = first;
+    for (SORT_TYPE *next = first, *end = part->array + block.to; next < end; next++) {
         bool before = SORT_BEFORE(next, &pivot);
         SORT_NAME(swap)(next, low);
         low += before;
     }
-    SORT_NAME(swap)(low, array + n - 1);
-    return (size_t)(low - array);
+    return (size_t)(low - first);
+}
+
+/* Puts `chosen` in its sorted place, which it returns, and the rest on their sides. */
+static inline size_t SORT_NAME(partition_at)(pn_run *run, SORT_TYPE *array, size_t n,
+                                             SORT_TYPE *chosen) {
+    SORT_NAME(swap)(chosen, array + n - 1);
+    size_t place = pn_partition(run, PN_ARRAY(array, n - 1), SORT_NAME(sieve),
+                                &(SORT_NAME(part)){run, array, n - 1});
+    if (place != PN_HALTED)
+        SORT_NAME(swap)(array + place, array + n - 1);
+    return place;
+}
+
+static inline bool SORT_NAME(select)(pn_run *run, SORT_TYPE *array, size_t n, size_t rank);
+
+/* Blum, Floyd, Pratt, Rivest and Tarjan's pivot has three tenths of the array on each side. */
+__attribute__((cold, unused)) static size_t
+SORT_NAME(partition_safely)(pn_run *run, SORT_TYPE *array, size_t n) {
+    for (size_t i = 0; i < n / 5; i++) {
+        if (pn_stopped_at(run, i))
+            return PN_HALTED;
+        SORT_NAME(insert_each)(array + 5 * i, 5);
+        SORT_NAME(swap)(array + i, array + 5 * i + 2);
+    }
+    return SORT_NAME(select)(run, array, n / 5, n / 10)
+               ? SORT_NAME(partition_at)(run, array, n, array + n / 10)
+               : PN_HALTED;
 }
 
 /* The same for some middling one of n > 0 elements. */
-static inline size_t SORT_NAME(partition)(SORT_TYPE *array, size_t n) {
-    return SORT_NAME(partition_at)(array, n, SORT_NAME(pivot)(array, n));
+static inline size_t SORT_NAME(partition)(pn_run *run, SORT_TYPE *array, size_t n) {
+    size_t place = SORT_NAME(partition_at)(run, array, n, SORT_NAME(pivot)(array, n));
+    if (n < PN_SAMPLED || place == PN_HALTED ||
+        pn_fewer(place, n - 1 - place) >= n / PN_WORST_SHARE)
+        return place;
+    return SORT_NAME(partition_safely)(run, array, n);
 }
 
-/* False, leaving some other order, if the run stops. With no run it always finishes. */
+static inline bool SORT_NAME(sort)(pn_run *run, SORT_TYPE *array, size_t n);
+
+static inline void SORT_NAME(sort_part)(void *parts, size_t index) {
+    SORT_NAME(part) *part = (SORT_NAME(part) *)parts + index;
+    part->sorted = !pn_stopped(part->run) && SORT_NAME(sort)(part->run, part->array, part->n);
+}
+
 static inline bool SORT_NAME(sort)(pn_run *run, SORT_TYPE *array, size_t n) {
-    while (n > 6) {
-        if (n > 4096 && run && pn_stopped(run))
+    while (n > PN_INSERTED) {
+        size_t low = SORT_NAME(partition)(run, array, n);
+        if (low == PN_HALTED)
             return false;
-        size_t low = SORT_NAME(partition)(array, n);
         size_t high = n - low - 1;
-        if (!(low < high ? SORT_NAME(sort)(run, array, low)
-                         : SORT_NAME(sort)(run, array + low + 1, high)))
+        if (n > pn_tuning.sort_task_items) {
+            SORT_NAME(part) parts[2] = {{run, array, low}, {run, array + low + 1, high}};
+            pn_parallel_for(run, 2, (double)n * pn_tuning.sort_work, SORT_NAME(sort_part), parts);
+            return parts[0].sorted && parts[1].sorted;
+        }
+        if (!SORT_NAME(sort)(run, low < high ? array : array + low + 1, pn_fewer(low, high)))
             return false;
         array += low < high ? low + 1 : 0;
         n = pn_more(low, high);
     }
-    for (size_t i = 1; i < n; i++)
-        for (size_t j = i; j > 0 && SORT_BEFORE(array + j, array + j - 1); j--)
-            SORT_NAME(swap)(array + j, array + j - 1);
+    SORT_NAME(insert_each)(array, n);
     return true;
 }
 
 /* Puts the element of a rank below n in its sorted place, and the rest on their sides. */
-static inline void SORT_NAME(select)(SORT_TYPE *array, size_t n, size_t rank) {
-    for (size_t low = 0; n - low > 1;) {
-        size_t place = low + SORT_NAME(partition)(array + low, n - low);
-        if (place == rank)
-            return;
-        if (place < rank)
-            low = place + 1;
-        else
-            n = place;
+static inline bool SORT_NAME(select)(pn_run *run, SORT_TYPE *array, size_t n, size_t rank) {
+    while (n > 1) {
+        size_t place = SORT_NAME(partition)(run, array, n);
+        if (place == rank || place == PN_HALTED)
+            return place == rank;
+        size_t passed = place < rank ? place + 1 : 0;
+        n = place < rank ? n - passed : place;
+        array += passed;
+        rank -= passed;
     }
+    return true;
 }
 
 #ifdef SORT_SIZE
 /* The length of the longest sorted prefix whose sizes total at most `limit`. Moves it first. */
-static inline size_t SORT_NAME(cut)(SORT_TYPE *array, size_t n, int64_t limit) {
+static inline size_t SORT_NAME(cut)(pn_run *run, SORT_TYPE *array, size_t n, int64_t limit) {
     size_t low = 0;
     while (low < n) {
-        size_t place = low + SORT_NAME(partition)(array + low, n - low);
+        size_t place = SORT_NAME(partition)(run, array + low, n - low);
+        if (place == PN_HALTED)
+            return place;
         pn_wide size = 0;
-        for (size_t i = low; i <= place; i++)
-            size += SORT_SIZE(array + i);
+        for (size_t i = 0; i <= place; i++) {
+            if (pn_stopped_at(run, i))
+                return PN_HALTED;
+            size += SORT_SIZE(array + low + i);
+        }
         if (size <= limit) {
             limit -= (int64_t)size;
-            low = place + 1;
+            low += place + 1;
         } else {
-            n = place;
+            n = low + place;
         }
     }
     return low;

@@ -12,9 +12,11 @@ typedef struct pn_thresholds {
     size_t group_bytes; /* the cells between a group's first and last item stay in L2 */
     size_t least_group_bytes, shared_group_items, lone_group_items;
     size_t page_bytes, heap_bytes, process_heap_bytes, extent_bytes, extent_growth, unasked_bytes,
-        lock_tries, least_part_states, part_states, block_states, poll_blocks, spare_bytes;
-    double ceiling_share;
-    int64_t ceiling_nanoseconds, report_nanoseconds;
+        lock_tries, greedy_items, long_pass_items, block_items, poll_mask, sort_task_items,
+        pivot_overshoot, sampled_items, most_samples, least_part_states, part_states, block_states,
+        poll_blocks, spare_bytes;
+    double result_nanoseconds, item_work, sort_work, ceiling_share;
+    int64_t greedy_nanoseconds, recovery_nanoseconds, ceiling_nanoseconds, report_nanoseconds;
     double team_work, task_work;
     size_t tasks_per_thread, batch_items, problem_items, batch_problems;
     int64_t helper_nanoseconds, region_nanoseconds, batch_nanoseconds;

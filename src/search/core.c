@@ -70,9 +70,9 @@ static uint64_t order_of(const pn_search *search, const pn_prices *prices, const
     return ascending(sign * to_float(pn_reduced_cost(prices, item))) << 32 | ascending(linear);
 }
 
-static void pick(pn_item *items, candidate *candidates, size_t n, size_t size) {
+static void pick(pn_run *run, pn_item *items, candidate *candidates, size_t n, size_t size) {
     if (size < n)
-        select_candidates(candidates, n, size);
+        select_candidates(run, candidates, n, size);
     for (size_t i = 0; i < size; i++)
         items[candidates[i].place].note |= PICKED;
 }
@@ -94,8 +94,8 @@ bool pn_pick_core(pn_search *search, size_t size, bool spread) {
             (candidate){order_of(search, prices, &items[i], band, size), i};
     /* Half the core can leave the guess and half can join it. */
     size_t from_taken = pn_fewer(taken, size - pn_fewer(n - taken, size / 2));
-    pick(items, candidates, taken, from_taken);
-    pick(items, candidates + taken, n - taken, size - from_taken);
+    pick(run, items, candidates, taken, from_taken);
+    pick(run, items, candidates + taken, n - taken, size - from_taken);
     PN_DELETE(run, candidates, n);
     for (size_t i = 0, picked = 0; i < n; i++) {
         if (items[i].note & PICKED) {

@@ -174,7 +174,7 @@ void pn_search_items(pn_incumbent *incumbent, pn_item *items, size_t n, int64_t 
     if (total.weight <= capacity)
         return;
     pn_break found;
-    pn_find_break(items, n, capacity, &found);
+    pn_find_break(run, items, n, total, capacity, &found);
     pn_take_all(items, found.count, incumbent->best);
     pn_improve(incumbent, found.value);
     pn_tighten_bound(incumbent, pn_linear_bound(&found));
@@ -185,8 +185,18 @@ void pn_search_items(pn_incumbent *incumbent, pn_item *items, size_t n, int64_t 
         pn_probe(incumbent, &open, &count, &found);
     size_t before = (size_t)(open - items);
     found.count += before;
-    if (incumbent->value < incumbent->bound)
-        pn_offer_greedy(incumbent, items, before + count, &found);
+    if (incumbent->value < incumbent->bound) {
+        int64_t more = 0;
+        int64_t grace = pn_insist(run, n);
+        size_t taken = found.count + pn_fill(run, items + found.count, before + count - found.count,
+                                             found.slack, &more);
+        pn_grant_grace(run, -grace);
+        if (found.value + more > incumbent->value) {
+            memset(incumbent->best, 0, n);
+            pn_take_all(items, taken, incumbent->best);
+            pn_improve(incumbent, found.value + more);
+        }
+    }
     bool settled = pn_is_proved(incumbent) && (pruning || run->options.gap > 0);
     if (!settled && !pn_stopped(run)) {
         pn_search search = {.incumbent = incumbent,

@@ -55,12 +55,12 @@ static int lane_bytes(const pn_node *node, int64_t bound) {
     return pn_lane_bytes(pn_min(bound, pn_max(halves[0], halves[1])));
 }
 
-static void find_break(const pn_node *node, pn_item *copy, pn_break *found) {
+static void find_break(pn_run *run, const pn_node *node, pn_item *copy, pn_break *found) {
     for (size_t i = 0; i < node->n; i++) {
         node->items[i].note = (uint32_t)i;
         copy[i] = node->items[i];
     }
-    pn_find_break(copy, node->n, node->capacity, found);
+    pn_find_break(run, copy, node->n, pn_total_of(copy, node->n), node->capacity, found);
 }
 
 /* The linear bound narrows the lanes here, and does nothing else. It is never below the average. */
@@ -71,7 +71,7 @@ static pn_outcome split_plain(pn_run *run, const pn_node *node, pn_total total, 
     if (lanes > pn_lane_bytes((int64_t)fmin(average, 0x1p62)) && node->capacity > 1024 &&
         PN_NEW(run, copy, node->n)) {
         pn_break found;
-        find_break(node, copy, &found);
+        find_break(run, node, copy, &found);
         lanes = lane_bytes(node, pn_linear_bound(&found));
         PN_DELETE(run, copy, node->n);
     }
@@ -123,7 +123,7 @@ static pn_outcome split_bounded(pn_run *run, pn_node *node, pn_total total, cons
 static pn_outcome split_pruned(pn_run *run, pn_node *node, pn_item *copy, uint8_t *taken,
                                pn_node halves[2]) {
     pn_break found;
-    find_break(node, copy, &found);
+    find_break(run, node, copy, &found);
     pn_prices prices = pn_prices_at(&found.item);
     pn_wide gap = pn_linear_margin(&found, node->target);
     if (gap < 0)
@@ -136,7 +136,7 @@ static pn_outcome split_pruned(pn_run *run, pn_node *node, pn_item *copy, uint8_
     pn_outcome outcome = PN_NONE;
     if (settle(node, taken, &total, &outcome))
         return outcome;
-    find_break(node, copy, &found);
+    find_break(run, node, copy, &found);
     if (pn_linear_margin(&found, node->target) < 0)
         return PN_NONE;
     if (!pn_sort_by_ratio(run, copy, found.count) ||

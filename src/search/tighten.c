@@ -71,7 +71,8 @@ static bool relax(const pn_search *search, const pn_prices *prices, pn_relaxatio
 
 static bool fix_linear(pn_search *search) {
     pn_open *open = &search->open;
-    pn_find_break(open->items, open->n, (int64_t)open->capacity, &search->found);
+    pn_find_break(search->incumbent->run, open->items, open->n, pn_total_of(open->items, open->n),
+                  (int64_t)open->capacity, &search->found);
     pn_relaxation relaxed = pn_linear_relaxation(&search->found);
     search->linear = relaxed.prices;
     search->linear_margin = pn_margin(&relaxed, open_target(search));
@@ -165,7 +166,8 @@ static bool price_count(pn_search *search) {
         return true;
     search->counted_among = open->n;
     search->counted_gap = gap;
-    pn_find_break(open->items, open->n, (int64_t)open->capacity, &search->found);
+    pn_find_break(search->incumbent->run, open->items, open->n, pn_total_of(open->items, open->n),
+                  (int64_t)open->capacity, &search->found);
     if (!search->limit.known)
         return find_limit(search) && fix_counted(search);
     price_limit(search, &search->limit);

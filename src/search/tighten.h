@@ -3,6 +3,7 @@
 #define PN_TIGHTEN_H
 
 #include "bound/cardinality.h"
+#include "problem/incumbent.h"
 #include "reduce/merge.h"
 
 /* A limit on the number of items, counted with those fixed in, and the prices that go with it. */

@@ -166,13 +166,15 @@ int64_t table_optimum(const test_case *c) {
     return best;
 }
 
+static int by_ratio(const void *a, const void *b) { return pn_richer(a, b) ? -1 : 1; }
+
 int64_t greedy_value(const pannier_problem *problem) {
     pn_item *items = calloc(problem->n + 1, sizeof *items);
     size_t n = 0;
     for (uint32_t i = 0; i < problem->n; i++)
         if (problem->values[i] > 0)
             items[n++] = (pn_item){problem->weights[i], problem->values[i], i, 0};
-    pn_sort_by_ratio(NULL, items, n);
+    qsort(items, n, sizeof *items, by_ratio);
     int64_t value = 0;
     int64_t room = problem->capacity;
     for (size_t i = 0; i < n; i++) {
@@ -215,6 +217,7 @@ void lower_thresholds(uint64_t *seed) {
     t->least_group_bytes = (size_t)16 << draw(seed, 0, 2);
     t->team_work = (double)draw(seed, 0, 1) * 30;
     t->task_work = 0;
+    t->sort_task_items = (size_t)8 << draw(seed, 0, 6);
     t->part_states = (size_t)4 << draw(seed, 0, 6);
     t->least_part_states = (size_t)1 << draw(seed, 0, 2);
     t->block_states = (size_t)1 << draw(seed, 0, 8);

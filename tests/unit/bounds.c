@@ -26,32 +26,10 @@ static void begin(trial *t, uint64_t *seed) {
     test_case c = make_open_case(seed, n, any_range(seed, n));
     *t = (trial){.n = n, .capacity = c.capacity, .sound = true};
     to_items(&c, t->items);
-    pn_find_break(t->items, n, c.capacity, &t->found);
+    pn_find_break(test_run(), t->items, n, pn_total_of(t->items, n), c.capacity, &t->found);
     t->optimum = brute_force(t->items, n, c.capacity);
     t->target = pn_max(t->optimum - draw(seed, -1, 3), 1);
     t->relaxed = pn_linear_relaxation(&t->found);
-}
-
-Test(bounds, the_break_is_where_a_sort_puts_it) {
-    enum { MANY = 20000 };
-    static pn_item items[MANY];
-    for (uint64_t i = 0, seed = 1; i < 300; i++) {
-        size_t n = (size_t)draw(&seed, 2, i % 10 ? 200 : MANY);
-        int64_t range = INT64_C(1) << draw(&seed, 1, 40);
-        for (uint32_t j = 0; j < n; j++)
-            items[j] = (pn_item){draw(&seed, 1, range), draw(&seed, 1, range), j, 0};
-        int64_t capacity = draw(&seed, 0, (int64_t)pn_total_of(items, n).weight - 1);
-        pn_break found;
-        pn_find_break(items, n, capacity, &found);
-        pn_sort_by_ratio(NULL, items, n);
-        pn_total prefix = pn_total_of(items, found.count);
-        cr_assert(items[found.count].id == found.item.id && prefix.value == found.value);
-        cr_assert(prefix.weight + found.slack == capacity && found.slack >= 0 &&
-                  found.slack < found.item.weight);
-        for (size_t j = 1; j < n; j += 17)
-            cr_assert((pn_wide)items[j - 1].value * items[j].weight >=
-                      (pn_wide)items[j].value * items[j - 1].weight);
-    }
 }
 
 /* Every subset that reaches the target, within the count if there is a limit, keeps the limits. */
@@ -107,7 +85,7 @@ Test(bounds, cardinality) {
         pn_prices prices;
         if (!pn_price_count(test_run(), &(pn_counting){t.items, t.n, t.capacity, &t.found}, t.which,
                             count, &prices)) {
-            pn_sort_by_weight(NULL, t.items, t.n);
+            pn_sort_by_weight(test_run(), t.items, t.n);
             cr_assert(t.which == PN_AT_LEAST &&
                       (count > t.n || pn_total_of(t.items, count).weight > t.capacity));
         } else if (pn_relax(&prices, t.items, t.n, t.capacity, &t.relaxed)) {
@@ -152,12 +130,12 @@ Test(bounds, the_probe_gives_a_selection_and_a_bound) {
 static bool drops_a_state(trial *t, uint64_t *seed, bool counting) {
     pn_run *run = test_run();
     pn_item by_ratio[CASE_ITEMS];
-    pn_sort_by_weight(NULL, t->items, t->n);
+    pn_sort_by_weight(run, t->items, t->n);
     for (uint32_t i = 0; i < t->n; i++) {
         t->items[i].note = i;
         by_ratio[i] = t->items[i];
     }
-    pn_sort_by_ratio(NULL, by_ratio, t->n);
+    pn_sort_by_ratio(run, by_ratio, t->n);
     pn_completion completion;
     cr_assert(pn_completion_begin(run, &completion, by_ratio, t->n, t->capacity, t->target));
     if (counting)

@@ -48,8 +48,16 @@ Test(limits, every_allocation_can_fail) {
     cr_assert(fire_each_in_turn(&pn_allocations_until_failure, PANNIER_MEMORY_LIMIT) > 500);
 }
 
+static atomic_long polls_until_stop;
+
+static bool count_poll(const char *file, int line) {
+    (void)file, (void)line;
+    return polls_until_stop > 0 && atomic_fetch_sub(&polls_until_stop, 1) == 1;
+}
+
 Test(limits, every_poll_can_stop) {
-    cr_assert(fire_each_in_turn(&pn_polls_until_stop, PANNIER_INTERRUPTED) > 500);
+    pn_poll_hook = count_poll;
+    cr_assert(fire_each_in_turn(&polls_until_stop, PANNIER_INTERRUPTED) > 500);
 }
 
 Test(limits, memory_stays_under_any_limit) {

@@ -22,7 +22,7 @@ static void check_reduction(reduction which) {
         int64_t optimum = brute_force(items, n, c.capacity);
         int64_t target = pn_max(optimum - draw(&seed, 0, 2), 1);
         pn_break found;
-        pn_find_break(items, n, c.capacity, &found);
+        pn_find_break(test_run(), items, n, pn_total_of(items, n), c.capacity, &found);
         pn_prices prices = pn_prices_at(&found.item);
         pn_wide gap = pn_linear_margin(&found, target);
         pn_open open = {items, n, c.capacity, .weight_unit = 1, .value_unit = 1, .taken = taken};

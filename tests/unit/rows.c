@@ -43,7 +43,7 @@ static void check_rows(sweep *s, int threads) {
     s->run = test_run();
     s->run->options.threads = threads;
     to_items(&s->c, s->items);
-    pn_sort_by_weight(NULL, s->items, s->c.n);
+    pn_sort_by_weight(s->run, s->items, s->c.n);
     s->dense = (pn_dense){s->items, s->c.n, pn_lane_bytes(pn_total_of(s->items, s->c.n).value)};
     sweep_both(s);
     cr_assert(s->done);

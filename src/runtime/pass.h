@@ -1,0 +1,67 @@
+/* Passes over an array. A long one is cut into blocks, which run as tasks and poll the limits. The
+ * blocks depend only on the length, so a pass leaves the same order on any number of threads. */
+#ifndef PN_PASS_H
+#define PN_PASS_H
+
+#include "runtime/run.h"
+#include "runtime/tuning.h"
+
+enum { PN_MOST_BLOCKS = 1024 };
+
+/* In place of a count: the run halted, and the pass is unfinished. */
+#define PN_HALTED SIZE_MAX
+
+typedef struct pn_block {
+    size_t index, from, to;
+} pn_block;
+
+/* Blocks run at once, so they add to shared totals under pn_lock. */
+typedef void pn_block_task(void *context, pn_block block);
+
+/* The same, but it moves some of the block's elements to its front, and returns how many. */
+typedef size_t pn_block_sieve(void *context, pn_block block);
+
+typedef struct pn_array {
+    void *elements;
+    size_t n, size;
+} pn_array;
+
+#define PN_ARRAY(pointer, count) ((pn_array){(pointer), (count), sizeof *(pointer)})
+
+static inline bool pn_is_long(size_t n) { return n > pn_tuning.long_pass_items; }
+
+size_t pn_block_count(size_t n);
+bool pn_long_pass(pn_run *run, size_t n, pn_block_task *task, void *context);
+size_t pn_long_partition(pn_run *run, pn_array array, pn_block_sieve *sieve, void *context);
+size_t pn_long_filter(pn_run *run, pn_array array, pn_block_sieve *sieve, void *context);
+
+/* False if the run halts. */
+static inline bool pn_pass(pn_run *run, size_t n, pn_block_task *task, void *context) {
+    if (pn_is_long(n))
+        return pn_long_pass(run, n, task, context);
+    task(context, (pn_block){0, 0, n});
+    return true;
+}
+
+/* Gathers the blocks' fronts at the front of the array by exchanges, and returns their length. */
+static inline size_t pn_partition(pn_run *run, pn_array array, pn_block_sieve *sieve,
+                                  void *context) {
+    return pn_is_long(array.n) ? pn_long_partition(run, array, sieve, context)
+                               : sieve(context, (pn_block){0, 0, array.n});
+}
+
+/* Gathers them in order, overwriting the rest. */
+static inline size_t pn_filter(pn_run *run, pn_array array, pn_block_sieve *sieve, void *context) {
+    return pn_is_long(array.n) ? pn_long_filter(run, array, sieve, context)
+                               : sieve(context, (pn_block){0, 0, array.n});
+}
+
+/* These return false if the run halts. */
+bool pn_copy(pn_run *run, void *to, const void *from, size_t bytes);
+bool pn_clear(pn_run *run, void *to, size_t bytes);
+
+/* For a loop that must go in order: polls once in so many turns. */
+#define pn_stopped_at(run, turn)                                                                   \
+    (((turn)&pn_tuning.poll_mask) == pn_tuning.poll_mask && pn_stopped(run))
+
+#endif
