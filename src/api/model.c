@@ -1,6 +1,6 @@
 #include "api/model.h"
 
-#include "reduce/merge.h"
+#include "problem/pieces.h"
 
 #include <math.h>
 

@@ -66,7 +66,7 @@ void pn_result_describe(pannier_result *result, const pn_model *model, const pn_
     result->value_unit = model->value_unit;
     result->weight_unit = model->weight_unit;
     result->peak_bytes = run->workspace.peak;
-    result->cells = run->cells + run->states;
+    result->cells = run->cells;
     result->threads = pn_threads_used(run);
     result->kernel = pn_kernel_chosen()->name;
     result->allocator = pn_arena_name();

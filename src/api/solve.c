@@ -1,7 +1,7 @@
 #include "api/call.h"
 #include "api/frugal.h"
 #include "api/result.h"
-#include "reduce/merge.h"
+#include "problem/pieces.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 #include "search/frontier.h"
@@ -67,31 +67,46 @@ static pannier_result *restore(const pn_model *model, const uint8_t *flags) {
     return result;
 }
 
+static pn_subproblem whole(pn_run *run, const pn_model *model, pn_item *items) {
+    load(model, items);
+    return (pn_subproblem){run,
+                           items,
+                           model->pieces,
+                           pn_total_of(items, model->pieces),
+                           model->capacity,
+                           .fixed_value = model->fixed_value,
+                           .weight_unit = 1,
+                           .value_unit = 1,
+                           .ids = model->pieces};
+}
+
 static pannier_result *solve(pn_run *run, const pn_model *model) {
     size_t n = model->pieces;
-    pn_incumbent incumbent = {.run = run, .ids = n, .fixed_value = model->fixed_value};
+    pn_incumbent incumbent;
     pn_item *items = NULL;
     pannier_result *result = NULL;
     int64_t value = 0;
-    bool searched = PN_NEW(run, items, n + 1) && PN_NEW(run, incumbent.best, n);
+    pn_outcome outcome = PN_NO_MEMORY;
+    bool searched = pn_incumbent_begin(run, &incumbent, n, 0) && PN_NEW(run, items, n + 1);
     if (searched) {
-        load(model, items);
-        pn_search_items(&incumbent, items, n, model->capacity);
-        value = model->fixed_value + incumbent.value;
+        pn_subproblem sub = whole(run, model, items);
+        incumbent.bound = sub.fixed_value + sub.total.value;
+        incumbent.reported = true;
+        outcome = pn_search(sub, &incumbent);
+        value = incumbent.value;
     }
     PN_DELETE(run, items, n + 1);
     if (searched && (result = restore(model, incumbent.best)))
-        result->bound = model->fixed_value + incumbent.bound;
-    PN_DELETE(run, incumbent.best, n);
-    if (!searched) {
-        pn_stop(run, PANNIER_MEMORY_LIMIT);
+        result->bound = incumbent.bound;
+    pn_incumbent_end(&incumbent);
+    if (!searched)
         result = pn_solve_frugally(model, &value);
-    }
     if (!result)
         return pn_result_no_memory();
-    result->status = result->bound == value                 ? PANNIER_OPTIMAL
-                     : searched && pn_is_proved(&incumbent) ? PANNIER_GAP_LIMIT
-                                                            : (pannier_status)run->stop;
+    result->status = result->bound == value  ? PANNIER_OPTIMAL
+                     : outcome == PN_NONE    ? PANNIER_GAP_LIMIT
+                     : outcome == PN_STOPPED ? (pannier_status)run->stop
+                                             : PANNIER_MEMORY_LIMIT;
     return pn_result_verify(result, model, value);
 }
 
@@ -108,26 +123,22 @@ static pannier_point *store_points(void *context, size_t count) {
 static pannier_result *trace_frontier(pn_run *run, const pn_model *model) {
     pannier_result *result = NULL;
     pn_item *items = NULL;
-    if (PN_NEW(run, items, model->pieces + 1)) {
-        load(model, items);
-        pn_sweep_frontier(run, items, model->pieces, model->capacity, store_points, &result);
-        PN_DELETE(run, items, model->pieces + 1);
-    }
-    if (result && run->stop == PANNIER_OPTIMAL) {
-        pannier_point *points = (pannier_point *)(result + 1);
-        for (size_t i = 0; i < result->point_count; i++)
-            points[i].value += model->fixed_value;
+    pn_outcome outcome = PN_NEW(run, items, model->pieces + 1)
+                             ? pn_trace_frontier(whole(run, model, items), store_points, &result)
+                             : PN_NO_MEMORY;
+    PN_DELETE(run, items, model->pieces + 1);
+    if (outcome == PN_FOUND) {
+        const pannier_point *points = result->points;
         result->weight = points[result->point_count - 1].weight;
         result->value = result->bound = points[result->point_count - 1].value;
         result->real_weight = pn_to_real(result->weight, model->weight_unit);
         result->real_value = result->real_bound = pn_to_real(result->value, model->value_unit);
         return result;
     }
-    pn_stop(run, PANNIER_MEMORY_LIMIT);
     pannier_result_free(result);
     if (!(result = pn_result_new(0)))
         return pn_result_no_memory();
-    result->status = (pannier_status)run->stop;
+    result->status = outcome == PN_STOPPED ? (pannier_status)run->stop : PANNIER_MEMORY_LIMIT;
     return result;
 }
 

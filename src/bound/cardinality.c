@@ -16,8 +16,6 @@ typedef struct scored {
 #define SORT_BEFORE(a, b) ((a)->order < (b)->order + ((a)->place < (b)->place))
 #include "runtime/sort_template.h"
 
-enum { MOST_STEPS = 40 };
-
 /* A selection of the right number of items, and a price on weight at which it is the best. */
 typedef struct tangent {
     pn_total total;
@@ -29,7 +27,8 @@ typedef struct search {
     const pn_item *items;
     scored *scores;  /* of the items that are still in doubt */
     size_t n, count; /* their number, and how many of them to take */
-    pn_total settled;
+    pn_total settled, sum;
+    double price;  /* of the last scores */
     double spread; /* between the heaviest and the lightest of them */
 } search;
 
@@ -45,44 +44,98 @@ static uint64_t descending(double x) {
     return (uint64_t)(number.bits ^ (~(number.bits >> 63) & INT64_MAX));
 }
 
-/* The most profitable items; at an infinite price, the lightest. The last ends in its place. */
-static tangent best_at(const search *s, double price) {
-    for (scored *score = s->scores; score < s->scores + s->n; score++) {
+static void score_block(void *context, pn_block block) {
+    const search *s = context;
+    double price = s->price;
+    for (scored *score = s->scores + block.from; score < s->scores + block.to; score++) {
         const pn_item *item = &s->items[score->place];
         score->order = isinf(price) ? (uint64_t)item->weight : descending(profit_at(item, price));
     }
-    select_scored(s->run, s->scores, s->n, s->count - 1);
-    tangent best = {s->settled, price};
-    for (size_t i = 0; i < s->count; i++) {
-        best.total.weight += s->items[s->scores[i].place].weight;
-        best.total.value += s->items[s->scores[i].place].value;
-    }
-    return best;
 }
 
-/* Sets aside the items that stay in, or out, at any price within `range` of this one. */
-static void settle(search *s, double price, double range) {
-    double last = profit_at(&s->items[s->scores[s->count - 1].place], price);
-    double margin = range * s->spread;
-    size_t kept = 0;
-    size_t count = s->count;
-    int64_t lightest = INT64_MAX;
-    int64_t heaviest = 0;
-    for (size_t i = 0; i < s->n; i++) {
+static void add_block(void *context, pn_block block) {
+    search *s = context;
+    pn_total total = {0, 0};
+    for (size_t i = block.from; i < block.to; i++)
+        total = pn_plus(total, pn_total_of(&s->items[s->scores[i].place], 1));
+    pn_lock(s->run);
+    s->sum = pn_plus(s->sum, total);
+    pn_unlock(s->run);
+}
+
+/* The most profitable items; at an infinite price, the lightest. The last ends in its place. It
+ * means nothing if the run halts. */
+static tangent best_at(search *s, double price) {
+    s->price = price;
+    s->sum = s->settled;
+    if (pn_pass(s->run, s->n, score_block, s) &&
+        select_scored(s->run, s->scores, s->n, s->count - 1))
+        pn_pass(s->run, s->count, add_block, s);
+    return (tangent){s->sum, price};
+}
+
+typedef struct sifting {
+    search *s;
+    double last, distance; /* items this far from the last one's profit stay in doubt */
+    size_t count;          /* the search's, before */
+    int64_t lightest, heaviest;
+} sifting;
+
+static size_t set_aside_block(void *context, pn_block block) {
+    sifting *all = context;
+    search *s = all->s;
+    sifting own = {s, all->last, all->distance, all->count, INT64_MAX, 0};
+    const double price = s->price;
+    pn_total total = {0, 0};
+    size_t settled = 0;
+    size_t kept = block.from;
+    for (size_t i = block.from; i < block.to; i++) {
         const pn_item *item = &s->items[s->scores[i].place];
-        int64_t doubt =
-            -(int64_t)((fabs(profit_at(item, price) - last) <= margin) | (i + 1 == count));
-        int64_t in = ~doubt & -(int64_t)(i < count);
-        s->settled.weight += item->weight & in;
-        s->settled.value += item->value & in;
-        s->count += (size_t)in;
-        lightest = pn_min(lightest, item->weight | (~doubt & INT64_MAX));
-        heaviest = pn_max(heaviest, item->weight & doubt);
+        int64_t doubt = -(int64_t)((fabs(profit_at(item, price) - own.last) <= own.distance) |
+                                   (i + 1 == own.count));
+        int64_t in = ~doubt & -(int64_t)(i < own.count);
+        total.weight += item->weight & in;
+        total.value += item->value & in;
+        settled -= (size_t)in;
+        own.lightest = pn_min(own.lightest, item->weight | (~doubt & INT64_MAX));
+        own.heaviest = pn_max(own.heaviest, item->weight & doubt);
         s->scores[kept] = s->scores[i];
         kept -= (size_t)doubt;
     }
-    s->n = kept;
-    s->spread = (double)(heaviest - lightest);
+    pn_lock(s->run);
+    s->settled = pn_plus(s->settled, total);
+    s->count -= settled;
+    all->lightest = pn_min(all->lightest, own.lightest);
+    all->heaviest = pn_max(all->heaviest, own.heaviest);
+    pn_unlock(s->run);
+    return kept - block.from;
+}
+
+/* Sets aside the items that stay in, or out, at any price within `range` of the last one. */
+static void set_aside(search *s, double range) {
+    sifting all = {s,
+                   profit_at(&s->items[s->scores[s->count - 1].place], s->price),
+                   range * s->spread,
+                   s->count,
+                   INT64_MAX,
+                   0};
+    s->n = pn_filter(s->run, PN_ARRAY(s->scores, s->n), set_aside_block, &all);
+    s->spread = (double)(all.heaviest - all.lightest);
+}
+
+static void number_block(void *context, pn_block block) {
+    sifting *all = context;
+    int64_t lightest = INT64_MAX;
+    int64_t heaviest = 0;
+    for (size_t i = block.from; i < block.to; i++) {
+        all->s->scores[i].place = i;
+        lightest = pn_min(lightest, all->s->items[i].weight);
+        heaviest = pn_max(heaviest, all->s->items[i].weight);
+    }
+    pn_lock(all->s->run);
+    all->lightest = pn_min(all->lightest, lightest);
+    all->heaviest = pn_max(all->heaviest, heaviest);
+    pn_unlock(all->s->run);
 }
 
 /* The price on weight at which two selections have equal profit; false if there is none. */
@@ -103,16 +156,17 @@ static bool price_between(pn_total heavy, pn_total light, pn_prices *prices) {
  * and try the price where they cross. */
 static void descend(pn_run *run, search *s, int64_t capacity, tangent heavy, tangent light,
                     pn_prices *prices) {
-    for (int step = 0;
-         step < MOST_STEPS && !pn_stopped(run) && price_between(heavy.total, light.total, prices);
+    for (size_t step = 0; step < pn_tuning.pricing_steps && !pn_stopped(run) &&
+                          price_between(heavy.total, light.total, prices);
          step++) {
         tangent next = best_at(s, (double)prices->per_weight / (double)prices->scale);
         double rise = (double)(next.total.value - light.total.value) * (double)prices->scale;
-        if (rise <= (double)(next.total.weight - light.total.weight) * (double)prices->per_weight)
+        if (run->halted ||
+            rise <= (double)(next.total.weight - light.total.weight) * (double)prices->per_weight)
             break;
         *(next.total.weight > capacity ? &heavy : &light) = next;
         if (!isinf(light.price))
-            settle(s, next.price, light.price - heavy.price);
+            set_aside(s, light.price - heavy.price);
     }
 }
 
@@ -125,14 +179,9 @@ bool pn_price_count(pn_run *run, const pn_counting *problem, pn_count_case which
     prices->count = (int64_t)count;
     if (count == 0 || count > n || !PN_NEW(run, s.scores, n))
         return count <= n;
-    int64_t lightest = INT64_MAX;
-    int64_t heaviest = 0;
-    for (size_t i = 0; i < n; i++) {
-        s.scores[i].place = i;
-        lightest = pn_min(lightest, s.items[i].weight);
-        heaviest = pn_max(heaviest, s.items[i].weight);
-    }
-    s.spread = (double)(heaviest - lightest);
+    sifting all = {&s, .lightest = INT64_MAX};
+    pn_pass(run, n, number_block, &all);
+    s.spread = (double)(all.heaviest - all.lightest);
     tangent linear = {{problem->capacity - found->slack, found->value},
                       (double)found->item.value / (double)found->item.weight};
     if (count == found->count + 1)
@@ -146,8 +195,10 @@ bool pn_price_count(pn_run *run, const pn_counting *problem, pn_count_case which
         *prices = (pn_prices){.scale = 1, .count = (int64_t)count};
     else if (which == PN_AT_MOST || fits)
         descend(run, &s, problem->capacity, fits ? linear : far, fits ? far : linear, prices);
-    pn_wide last = pn_reduced_cost(prices, &s.items[s.scores[s.count - 1].place]);
-    prices->per_item = (last > 0) == (which == PN_AT_MOST) ? last : 0;
+    if (!run->halted) {
+        pn_wide last = pn_reduced_cost(prices, &s.items[s.scores[s.count - 1].place]);
+        prices->per_item = (last > 0) == (which == PN_AT_MOST) ? last : 0;
+    }
     PN_DELETE(run, s.scores, n);
-    return which == PN_AT_MOST || fits;
+    return which == PN_AT_MOST || fits || run->halted;
 }

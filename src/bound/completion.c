@@ -19,12 +19,12 @@ void pn_completion_end(pn_run *run, pn_completion *completion) {
     pn_ladder_free(run, &completion->counts);
 }
 
-void pn_completion_remove(pn_completion *completion, const pn_item *item) {
-    pn_ladder_remove(&completion->ratios, item->note);
+void pn_completion_remove(pn_completion *completion, const pn_item *item, size_t place) {
+    pn_ladder_remove(&completion->ratios, place);
     if (completion->prices.per_item != 0) {
-        pn_wide profit = pn_reduced_cost(&completion->prices, item);
-        completion->profit -= profit > 0 ? profit : 0;
-        pn_ladder_remove(&completion->counts, item->note);
+        pn_wide cost = pn_reduced_cost(&completion->prices, item);
+        completion->gains -= cost > 0 ? cost : 0;
+        pn_ladder_remove(&completion->counts, place);
     }
 }
 
@@ -47,7 +47,7 @@ static inline pn_wide count_margin(const pn_completion *completion, pn_cursor *c
     const pn_prices *prices = &completion->prices;
     return (pn_wide)pn_min(state.value - completion->target, 0) * prices->scale +
            (pn_wide)(completion->capacity - state.weight) * prices->per_weight +
-           prices->per_item * count_for(completion, cursor, state) + completion->profit;
+           prices->per_item * count_for(completion, cursor, state) + completion->gains;
 }
 
 void pn_completion_rest(pn_completion *completion, pn_state lightest) {
@@ -153,68 +153,64 @@ static pn_state most_promising(const pn_completion *completion, const pn_state *
     return best;
 }
 
-/* Sums the positive profits; false if count_margin could overflow with these prices. */
-static bool sum_profits(const pn_prices *prices, const pn_item *items, size_t n, pn_wide *sum) {
+/* Sums the positive reduced costs; false if count_margin could overflow with these prices. */
+static bool sum_gains(pn_run *run, const pn_prices *prices, const pn_item *items, size_t n,
+                      pn_wide *sum) {
     const pn_wide most = (pn_wide)1 << 124;
     *sum = 0;
     for (size_t i = 0; i < n; i++) {
-        pn_wide profit = pn_reduced_cost(prices, &items[i]);
-        if (profit > most - *sum)
+        pn_wide cost = pn_reduced_cost(prices, &items[i]);
+        if (cost > most - *sum || pn_stopped_at(run, i))
             return false;
-        *sum += profit > 0 ? profit : 0;
+        *sum += cost > 0 ? cost : 0;
     }
     return pn_abs(prices->per_item) < most / (pn_wide)(n + 1);
 }
 
-static bool build_counts(pn_run *run, pn_ladder *counts, const pn_item *by_weight, size_t n,
-                         size_t notes, bool lightest_first) {
-    if (lightest_first)
-        return pn_ladder_build(run, counts, by_weight, n, notes, false);
-    pn_item *by_value = NULL;
-    if (!PN_NEW(run, by_value, n))
-        return false;
-    memcpy(by_value, by_weight, n * sizeof *by_value);
-    bool built = pn_sort_by_value(run, by_value, n) &&
-                 pn_ladder_build(run, counts, by_value, n, notes, true);
-    PN_DELETE(run, by_value, n);
-    return built;
-}
-
 /* A state does not say how many items it has, so only a limit that the items themselves impose is
  * of use: no more fit than the greedy prefix has, or so few cannot reach the target. */
-static bool price_outside(pn_run *run, const pn_item *outside, size_t n, int64_t capacity,
-                          int64_t target, pn_prices *prices) {
-    pn_item *copy = NULL;
-    prices->per_item = 0;
-    if (pn_total_of(outside, n).weight <= capacity || !PN_NEW(run, copy, n))
-        return false;
-    memcpy(copy, outside, n * sizeof *copy);
+static bool price_outside(pn_run *run, const pn_item *outside, pn_item *copy, size_t n,
+                          pn_state wanted, pn_prices *prices) {
     pn_break found;
-    pn_find_break(run, copy, n, pn_total_of(copy, n), capacity, &found);
-    pn_counting problem = {outside, n, capacity, &found};
-    if (pn_total_of(outside, found.count + 1).weight > capacity)
+    pn_total total;
+    pn_total lightest;
+    prices->per_item = 0;
+    if (!pn_sum(run, outside, n, &total) || total.weight <= wanted.weight ||
+        !pn_copy_numbered(run, copy, outside, n, 0) ||
+        !pn_find_break(run, copy, n, total, wanted.weight, &found) ||
+        !pn_sum(run, outside, found.count + 1, &lightest))
+        return false;
+    pn_counting problem = {outside, n, wanted.weight, &found};
+    if (lightest.weight > wanted.weight)
         pn_price_count(run, &problem, PN_AT_MOST, found.count, prices);
-    else if (pn_cut_by_value(run, copy, n, target - 1) >= found.count)
+    else if (pn_cut_by_value(run, copy, n, wanted.value - 1) >= found.count && !run->halted)
         pn_price_count(run, &problem, PN_AT_LEAST, found.count + 1, prices);
-    PN_DELETE(run, copy, n);
     return prices->per_item != 0;
 }
 
-bool pn_completion_tune(pn_run *run, pn_completion *completion, const pn_item *outside, size_t n,
-                        size_t notes, const pn_state *states, size_t length) {
+bool pn_completion_tune(pn_run *run, pn_completion *completion, const pn_item *by_weight,
+                        pn_block outside, const pn_state *states, size_t length) {
     pn_state state = most_promising(completion, states, length);
+    pn_state wanted = {completion->capacity - state.weight, completion->target - state.value};
+    const pn_item *items = by_weight + outside.from;
+    size_t n = outside.to - outside.from;
+    pn_item *copy = NULL;
     pn_prices prices;
-    pn_wide profit = 0;
+    pn_wide gains = 0;
     pn_ladder counts;
-    if (state.value >= completion->target ||
-        !price_outside(run, outside, n, completion->capacity - state.weight,
-                       completion->target - state.value, &prices) ||
-        !sum_profits(&prices, outside, n, &profit) ||
-        !build_counts(run, &counts, outside, n, notes, prices.per_item > 0))
+    bool tuned =
+        wanted.value > 0 && PN_NEW(run, copy, n) &&
+        price_outside(run, items, copy, n, wanted, &prices) &&
+        sum_gains(run, &prices, items, n, &gains) &&
+        pn_copy_numbered(run, copy, items, n, outside.from) &&
+        (prices.per_item > 0 || pn_sort_by_value(run, copy, n)) &&
+        pn_ladder_build(run, &counts, copy, n, completion->ratios.ids, prices.per_item < 0);
+    PN_DELETE(run, copy, n);
+    if (!tuned)
         return false;
     pn_ladder_free(run, &completion->counts);
     completion->counts = counts;
     completion->prices = prices;
-    completion->profit = profit;
+    completion->gains = gains;
     return true;
 }

@@ -1,14 +1,11 @@
-/* What the items outside a sparse row can still add to its states. A state is dropped when the
- * linear relaxation of those items, or their cardinality bound, cannot bring it to the target. */
+/* The completion bound: what the items outside a sparse row can still add to its states. A state is
+ * dropped when the linear relaxation of those items, or their cardinality bound, cannot bring it to
+ * the target. */
 #ifndef PN_COMPLETION_H
 #define PN_COMPLETION_H
 
 #include "bound/ladder.h"
 #include "bound/prices.h"
-
-typedef struct pn_state {
-    int64_t weight, value;
-} pn_state;
 
 typedef struct pn_completion {
     int64_t capacity, target;
@@ -16,7 +13,7 @@ typedef struct pn_completion {
     /* With a price on items: the lightest first if it is positive, else the most valuable. */
     pn_ladder counts;
     pn_prices prices;
-    pn_wide profit; /* the outside items' positive profits */
+    pn_wide gains; /* the outside items' positive reduced costs */
 } pn_completion;
 
 /* One thread's place as it goes through a row's states in order. */
@@ -26,13 +23,14 @@ typedef struct pn_scan {
     uint64_t pruned[2]; /* states dropped by the linear and by the cardinality bound */
 } pn_scan;
 
-/* `by_ratio` is sorted, and its notes number the items from 0. False if memory runs out. */
+/* `by_ratio` is sorted, and its ids are the items' places in the order of weight. False if memory
+ * runs out or the run halts. */
 bool pn_completion_begin(pn_run *run, pn_completion *completion, const pn_item *by_ratio, size_t n,
                          int64_t capacity, int64_t target);
 void pn_completion_end(pn_run *run, pn_completion *completion);
 
 /* The item joins the row. */
-void pn_completion_remove(pn_completion *completion, const pn_item *item);
+void pn_completion_remove(pn_completion *completion, const pn_item *item, size_t place);
 
 /* Moves the cursors to a row's lightest state, where the next pass will start. */
 void pn_completion_rest(pn_completion *completion, pn_state lightest);
@@ -48,9 +46,10 @@ void pn_scan_end(pn_run *run, const pn_scan *scan, int64_t *reachable, bool shar
 size_t pn_completion_filter(const pn_completion *completion, pn_scan *scan, pn_state *states,
                             size_t length);
 
-/* Tunes the cardinality bound for the most promising of some states. `outside` is sorted by
- * weight. False, leaving the bound as it was, if it is of no use there. */
-bool pn_completion_tune(pn_run *run, pn_completion *completion, const pn_item *outside, size_t n,
-                        size_t notes, const pn_state *states, size_t length);
+/* Tunes the cardinality bound for the most promising of some states. `outside` is the range of
+ * `by_weight` that has not joined the row. False, leaving the bound as it was, if it is of no use.
+ */
+bool pn_completion_tune(pn_run *run, pn_completion *completion, const pn_item *by_weight,
+                        pn_block outside, const pn_state *states, size_t length);
 
 #endif

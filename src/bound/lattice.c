@@ -44,15 +44,37 @@ static bool extend(lattice *grid, const pn_item *item) {
     return small(a.weight) && small(rise);
 }
 
-static bool span(const pn_item *items, size_t n, lattice *grid) {
-    *grid = (lattice){items[0].weight, items[0].value, 0};
-    for (size_t i = 1; i < n; i++) {
-        if (!contains(grid, &items[i]) && !extend(grid, &items[i]))
-            return false;
-        if (grid->step == 1 && grid->period == 1)
-            return false; /* every point is on it */
+typedef struct scan {
+    const pn_item *items;
+    lattice grid;
+    atomic_size_t stray; /* the first item that is not on it */
+} scan;
+
+static void find_stray(void *context, pn_block block) {
+    scan *s = context;
+    const lattice grid = s->grid;
+    size_t i = s->stray < block.from ? block.to : block.from;
+    while (i < block.to && contains(&grid, &s->items[i]))
+        i++;
+    for (size_t known = s->stray;
+         i < block.to && i < known && !atomic_compare_exchange_weak(&s->stray, &known, i);) {
     }
-    return true;
+}
+
+/* Each stray at least doubles the lattice's density, so there are few. */
+static bool span(pn_run *run, const pn_item *items, size_t n, lattice *grid) {
+    *grid = (lattice){items[0].weight, items[0].value, 0};
+    for (size_t next = 1; grid->step != 1 || grid->period != 1;) { /* else every point is on it */
+        scan s = {items + next, *grid, n - next};
+        if (!pn_pass(run, n - next, find_stray, &s))
+            return false;
+        next += s.stray;
+        if (next == n)
+            return true;
+        if (!extend(grid, &items[next++]))
+            return false;
+    }
+    return false;
 }
 
 /* How far a vector points above the tangent. */
@@ -177,12 +199,12 @@ static bool walk(const lines *l, int direction, pn_wide *gain, pn_wide *cost) {
     return false;
 }
 
-pn_lattice_limits pn_lattice_bound(const pn_item *items, size_t n, const pn_relaxation *relaxed,
-                                   int64_t target) {
+pn_lattice_limits pn_lattice_bound(pn_run *run, const pn_item *items, size_t n,
+                                   const pn_relaxation *relaxed, int64_t target) {
     pn_lattice_limits limits = {pn_relaxed_bound(relaxed), pn_margin(relaxed, target)};
     lattice grid;
     lines l;
-    if (limits.bound < target || !span(items, n, &grid))
+    if (limits.bound < target || !span(run, items, n, &grid))
         return limits;
     if (grid.period == 0) { /* all items have one ratio */
         pn_wide steps = pn_floor_div(relaxed->slack, grid.step);

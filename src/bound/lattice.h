@@ -14,7 +14,8 @@ typedef struct pn_lattice_limits {
     pn_wide cost;
 } pn_lattice_limits;
 
-pn_lattice_limits pn_lattice_bound(const pn_item *items, size_t n, const pn_relaxation *relaxed,
-                                   int64_t target);
+/* If the run halts, these are the relaxation's own. */
+pn_lattice_limits pn_lattice_bound(pn_run *run, const pn_item *items, size_t n,
+                                   const pn_relaxation *relaxed, int64_t target);
 
 #endif

@@ -1,12 +1,11 @@
-/* Lagrangian bounds. Put a price on weight, and one on the number of items. An item's profit is
- * its value less those charges; the relaxed optimum takes the items of positive profit. Going
- * against that choice costs the size of the profit, and all costs together must stay within the
- * gap between the relaxed optimum and the target. Everything is scaled by `scale`, to stay whole.
- */
+/* Lagrangian bounds. Put a price on weight, and one on the number of items. An item's reduced cost
+ * is its value less those charges; the relaxed optimum takes the items where that is positive.
+ * Going against that choice costs its size, and all costs together must stay within the margin by
+ * which the relaxed optimum exceeds the target. Everything is scaled by `scale`, to stay whole. */
 #ifndef PN_PRICES_H
 #define PN_PRICES_H
 
-#include "problem/item.h"
+#include "problem/subproblem.h"
 
 typedef struct pn_prices {
     int64_t scale;      /* positive */
@@ -15,7 +14,7 @@ typedef struct pn_prices {
     int64_t count;
 } pn_prices;
 
-/* The prices at which `item` has no profit. */
+/* The prices at which `item` has no reduced cost. */
 static inline pn_prices pn_prices_at(const pn_item *item) {
     return (pn_prices){.scale = item->weight, .per_weight = item->value};
 }
@@ -26,8 +25,7 @@ static inline pn_wide pn_reduced_cost(const pn_prices *prices, const pn_item *it
            prices->per_item;
 }
 
-/* The items of positive profit, and what the limit on the count adds to or takes from their profit.
- */
+/* The items of positive reduced cost, and what the limit on the count adds to the bound. */
 typedef struct pn_relaxation {
     pn_prices prices;
     int64_t value;
@@ -35,9 +33,8 @@ typedef struct pn_relaxation {
     pn_wide lift;
 } pn_relaxation;
 
-/* False if the numbers are too large for pn_margin. */
-bool pn_relax(const pn_prices *prices, const pn_item *items, size_t n, int64_t capacity,
-              pn_relaxation *relaxed);
+/* Of the free items. False if the numbers are too large for pn_margin, or the run halts. */
+bool pn_relax(const pn_subproblem *sub, const pn_prices *prices, pn_relaxation *relaxed);
 
 /* scale * (relaxed optimum - target), for a target that is not negative. */
 static inline pn_wide pn_margin(const pn_relaxation *relaxed, int64_t target) {

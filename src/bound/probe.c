@@ -2,6 +2,7 @@
 
 #include "bound/expansion.h"
 #include "bound/lattice.h"
+#include "runtime/stats.h"
 #include "runtime/tuning.h"
 #include "runtime/workspace.h"
 
@@ -249,7 +250,9 @@ static void run_stages(probe *p) {
         return;
     narrow(p);
     pn_relaxation linear = pn_linear_relaxation(p->found);
-    pn_tighten_bound(incumbent, pn_lattice_bound(p->items, p->n, &linear, incumbent->target).bound);
+    pn_tighten_bound(
+        incumbent,
+        pn_lattice_bound(incumbent->run, p->items, p->n, &linear, incumbent->target).bound);
     pair(p, 1);
     /* Items of one weight lengthen the row by a state each; the reductions do better. */
     more = more && 2 * p->repeats < p->steps;
@@ -279,7 +282,7 @@ void pn_probe(pn_incumbent *incumbent, pn_item **items, size_t *n, pn_break *fou
     p.length = 1;
     run_stages(&p);
     write_best(&p);
-    pn_count(&incumbent->run->states, p.states);
+    pn_count_cells(incumbent->run, p.states);
     release(&p);
     *items = p.items;
     *n = p.n;

@@ -1,5 +1,27 @@
 #include "problem/incumbent.h"
 
+#include "runtime/stats.h"
+#include "runtime/workspace.h"
+
+#include <assert.h>
+
+bool pn_incumbent_begin(pn_run *run, pn_incumbent *incumbent, size_t ids, int64_t bound) {
+    *incumbent = (pn_incumbent){run, .ids = ids, .value = -1, .bound = bound};
+    return PN_NEW(run, incumbent->best, ids) && PN_NEW(run, incumbent->draft, ids);
+}
+
+void pn_incumbent_end(pn_incumbent *incumbent) {
+    PN_DELETE(incumbent->run, incumbent->best, incumbent->ids);
+    PN_DELETE(incumbent->run, incumbent->draft, incumbent->ids);
+}
+
+static void report(const pn_incumbent *incumbent) {
+    if (!incumbent->reported)
+        return;
+    atomic_store_explicit(&incumbent->run->value, incumbent->value, memory_order_relaxed);
+    atomic_store_explicit(&incumbent->run->bound, incumbent->bound, memory_order_relaxed);
+}
+
 /* The most that a bound may exceed the value by and still be within the gap. The gap is rounded
  * down to a fraction of 2^53, and the rest is integer arithmetic. */
 static pn_wide tolerance(int64_t value, double gap) {
@@ -11,23 +33,45 @@ static pn_wide tolerance(int64_t value, double gap) {
 }
 
 void pn_improve(pn_incumbent *incumbent, int64_t value) {
-    pn_wide enough = value + tolerance(incumbent->fixed_value + value, incumbent->run->options.gap);
+    assert(value > incumbent->value);
+    pn_wide enough = value + tolerance(value, incumbent->run->options.gap);
     incumbent->value = value;
     incumbent->target = pn_clamp(enough + 1, incumbent->target, INT64_MAX);
-    atomic_store_explicit(&incumbent->run->value, incumbent->fixed_value + value,
-                          memory_order_relaxed);
+    pn_tally(incumbent->run, PN_SELECTIONS, 1);
+    report(incumbent);
 }
 
-void pn_tighten_bound(pn_incumbent *incumbent, pn_wide bound) {
-    incumbent->bound =
-        pn_clamp(bound, pn_min(incumbent->target - 1, incumbent->bound), incumbent->bound);
-    atomic_store_explicit(
-        &incumbent->run->bound,
-        incumbent->fixed_value +
-            pn_max(pn_max(incumbent->bound, incumbent->elsewhere), incumbent->value),
-        memory_order_relaxed);
+void pn_adopt_draft(pn_incumbent *incumbent, int64_t value) {
+    uint8_t *before = incumbent->best;
+    incumbent->best = incumbent->draft;
+    incumbent->draft = before;
+    pn_improve(incumbent, value);
+}
+
+bool pn_offer(pn_incumbent *incumbent, pn_subproblem *sub, const uint8_t *chosen, int64_t value) {
+    value = pn_whole_value(sub, value);
+    if (value <= incumbent->value)
+        return true;
+    if (!pn_copy(sub->run, incumbent->draft, sub->taken, sub->ids) ||
+        !pn_set_flags(sub->run, sub->items, sub->n, chosen, incumbent->draft))
+        return false;
+    pn_adopt_draft(incumbent, value);
+    sub->target = incumbent->target;
+    return true;
+}
+
+static void lower_bound_to(pn_incumbent *incumbent, int64_t bound) {
+    if (bound >= incumbent->bound)
+        return;
+    incumbent->bound = bound;
+    pn_tally(incumbent->run, PN_BOUNDS, 1);
+    report(incumbent);
+}
+
+void pn_tighten_bound(pn_incumbent *incumbent, int64_t bound) {
+    lower_bound_to(incumbent, pn_max(bound, incumbent->target - 1));
 }
 
 void pn_close(pn_incumbent *incumbent, int64_t target) {
-    incumbent->bound = pn_min(incumbent->bound, pn_max(incumbent->value, target - 1));
+    lower_bound_to(incumbent, pn_max(incumbent->value, target - 1));
 }

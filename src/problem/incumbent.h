@@ -2,27 +2,39 @@
 #ifndef PN_INCUMBENT_H
 #define PN_INCUMBENT_H
 
-#include "runtime/run.h"
+#include "problem/subproblem.h"
 
 typedef struct pn_incumbent {
     pn_run *run;
-    uint8_t *best; /* the incumbent: a flag for each id */
+    uint8_t *best;  /* a flag for each id; it means nothing while the value is negative */
+    uint8_t *draft; /* a new selection is written here first, so a stop never leaves half of one */
     size_t ids;
-    int64_t fixed_value; /* the value of weightless items, which are taken outside the search */
     int64_t value, bound;
-    int64_t elsewhere; /* where `bound` is for one case only: a bound for the other */
-    int64_t target;    /* only selections worth this much are sought; it never falls */
+    int64_t target; /* only selections worth this much are sought; it never falls */
+    bool reported;  /* whether progress reports follow it */
 } pn_incumbent;
+
+/* It starts with no selection. False if memory runs out; end it either way. */
+bool pn_incumbent_begin(pn_run *run, pn_incumbent *incumbent, size_t ids, int64_t bound);
+void pn_incumbent_end(pn_incumbent *incumbent);
 
 static inline bool pn_is_proved(const pn_incumbent *incumbent) {
     return incumbent->bound < incumbent->target;
 }
 
-/* Records that the incumbent is now worth `value`, which is below INT64_MAX. */
+/* Records that `best` is now worth `value`. */
 void pn_improve(pn_incumbent *incumbent, int64_t value);
 
+/* The same after a selection has been written to the draft. */
+void pn_adopt_draft(pn_incumbent *incumbent, int64_t value);
+
+/* Offers a subproblem's fixed items with some free ones, which are worth `value` and fit: those
+ * with a flag in `chosen`, or without it all. The subproblem's target follows the incumbent's.
+ * False if the run halts. */
+bool pn_offer(pn_incumbent *incumbent, pn_subproblem *sub, const uint8_t *chosen, int64_t value);
+
 /* Records that every selection that reaches the target is worth at most `bound`. */
-void pn_tighten_bound(pn_incumbent *incumbent, pn_wide bound);
+void pn_tighten_bound(pn_incumbent *incumbent, int64_t bound);
 
 /* Records that the incumbent is the best of the selections worth `target`, if there are any. */
 void pn_close(pn_incumbent *incumbent, int64_t target);

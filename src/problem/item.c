@@ -21,6 +21,22 @@ bool pn_long_sum(pn_run *run, const pn_item *items, size_t n, pn_total *total) {
     return done;
 }
 
+typedef struct numbering {
+    pn_item *to;
+    const pn_item *from;
+    size_t first;
+} numbering;
+
+static void number_block(void *context, pn_block block) {
+    const numbering c = *(const numbering *)context;
+    for (size_t i = block.from; i < block.to; i++)
+        c.to[i] = (pn_item){c.from[i].weight, c.from[i].value, (uint32_t)(c.first + i)};
+}
+
+bool pn_copy_numbered(pn_run *run, pn_item *to, const pn_item *from, size_t n, size_t first) {
+    return pn_pass(run, n, number_block, &(numbering){to, from, first});
+}
+
 typedef struct flagging {
     const pn_item *items;
     const uint8_t *by_place;

@@ -11,6 +11,12 @@ typedef struct pn_item {
     uint32_t note; /* free for whoever holds the array */
 } pn_item;
 
+/* The totals of a selection. */
+typedef struct pn_state {
+    int64_t weight, value;
+} pn_state;
+
+/* Of any items, whose weights may total anything. */
 typedef struct pn_total {
     pn_wide weight;
     int64_t value;
@@ -35,7 +41,7 @@ static inline pn_total pn_minus(pn_total a, pn_total b) {
 
 bool pn_long_sum(pn_run *run, const pn_item *items, size_t n, pn_total *total);
 
-/* The total of any number of items. This and the next are false if the run halts. */
+/* The total of any number of items. This and the next two are false if the run halts. */
 static inline bool pn_sum(pn_run *run, const pn_item *items, size_t n, pn_total *total) {
     if (pn_is_long(n))
         return pn_long_sum(run, items, n, total);
@@ -43,14 +49,12 @@ static inline bool pn_sum(pn_run *run, const pn_item *items, size_t n, pn_total 
     return true;
 }
 
+/* Copies items, with their places from `first` on for ids. */
+bool pn_copy_numbered(pn_run *run, pn_item *to, const pn_item *from, size_t n, size_t first);
+
 /* Sets each item's flag in `by_id` to its flag in `by_place`, or without those to 1. */
 bool pn_set_flags(pn_run *run, const pn_item *items, size_t n, const uint8_t *by_place,
                   uint8_t *by_id);
-
-static inline void pn_take_all(const pn_item *items, size_t n, uint8_t *taken) {
-    for (size_t i = 0; i < n; i++)
-        taken[items[i].id] = 1;
-}
 
 /* The greedy order: more value per unit of weight first. */
 static inline bool pn_richer(const pn_item *a, const pn_item *b) {

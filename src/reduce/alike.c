@@ -2,7 +2,7 @@
 
 #include "runtime/workspace.h"
 
-enum { SLOTS = 128, CLASSES = 48, SAMPLE = 96, GROUPS = 2 * (CLASSES + 1), FIXED = GROUPS };
+enum { SLOTS = 128, CLASSES = 48, SAMPLE = 96, GROUPS = 2 * (CLASSES + 1) };
 
 typedef struct change {
     int64_t loss;  /* in value, against the others of its group */
@@ -30,9 +30,9 @@ static inline size_t slot_of(const weights *known, int64_t weight) {
 }
 
 /* False if a sample has too many different weights. */
-static bool sample_weights(const pn_open *open, weights *known) {
+static bool sample_weights(const pn_subproblem *sub, weights *known) {
     for (size_t i = 0; i < SAMPLE; i++) {
-        int64_t weight = open->items[i * open->n / SAMPLE].weight;
+        int64_t weight = sub->items[i * sub->n / SAMPLE].weight;
         size_t slot = slot_of(known, weight);
         if (known->weight[slot] == 0) {
             if (known->count == CLASSES)
@@ -41,46 +41,80 @@ static bool sample_weights(const pn_open *open, weights *known) {
             known->class[slot] = (uint8_t)++known->count;
         }
     }
-    return open->n >= 2 * known->count;
+    return sub->n >= 2 * known->count;
 }
 
 /* A group is one weight on one side of the prices. Groups 0 and 1 hold all other weights. */
-void pn_fix_alike(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide margin) {
-    weights known = {.count = 0};
-    size_t n = open->n;
-    change *changes = NULL;
-    if (n == 0 || !sample_weights(open, &known) || !PN_NEW(run, changes, n))
-        return;
-    int shift = 0;
-    while (margin >> shift >= INT32_MAX)
-        shift++;
-    size_t ends[GROUPS + 1] = {0};
-    for (pn_item *item = open->items; item < open->items + n; item++) {
-        item->note =
-            2U * known.class[slot_of(&known, item->weight)] + (pn_reduced_cost(prices, item) > 0);
-        ends[item->note + 1]++;
+typedef struct grouping {
+    pn_subproblem *sub;
+    const pn_prices *prices;
+    weights known;
+    int shift;       /* costs are rounded down to 31 bits, which can only spare an item */
+    uint8_t *groups; /* of each item */
+    change *changes;
+    size_t ends[GROUPS + 1];
+} grouping;
+
+static void group_block(void *context, pn_block block) {
+    grouping *g = context;
+    const pn_prices prices = *g->prices;
+    const pn_item *items = g->sub->items;
+    uint8_t *groups = g->groups;
+    size_t counts[GROUPS] = {0};
+    for (size_t i = block.from; i < block.to; i++) {
+        groups[i] = (uint8_t)(2 * g->known.class[slot_of(&g->known, items[i].weight)] +
+                              (pn_reduced_cost(&prices, &items[i]) > 0));
+        counts[groups[i]]++;
     }
+    pn_lock(g->sub->run);
+    for (size_t group = 0; group < GROUPS; group++)
+        g->ends[group + 1] += counts[group];
+    pn_unlock(g->sub->run);
+}
+
+static bool list_changes(grouping *g) {
+    const pn_subproblem *sub = g->sub;
+    if (!pn_pass(sub->run, sub->n, group_block, g))
+        return false;
     for (size_t group = 1; group < GROUPS; group++)
-        ends[group] += ends[group - 1];
-    for (uint32_t i = 0; i < n; i++) {
-        const pn_item *item = &open->items[i];
-        int64_t sign = 2 * (int64_t)(item->note % 2) - 1;
-        int64_t cost = pn_clamp(sign * pn_reduced_cost(prices, item) >> shift, 0, INT32_MAX);
-        changes[ends[item->note]++] = (change){sign * item->value, (uint32_t)cost, i};
+        g->ends[group] += g->ends[group - 1];
+    for (uint32_t i = 0; i < sub->n; i++) {
+        const pn_item *item = &sub->items[i];
+        int64_t sign = 2 * (int64_t)(g->groups[i] % 2) - 1;
+        int64_t cost = pn_clamp(sign * pn_reduced_cost(g->prices, item) >> g->shift, 0, INT32_MAX);
+        g->changes[g->ends[g->groups[i]]++] = (change){sign * item->value, (uint32_t)cost, i};
+        if (pn_stopped_at(sub->run, i))
+            return false;
     }
-    for (size_t group = 2; group < 2 * (known.count + 1) && !pn_stopped(run); group++) {
-        size_t i = ends[group - 1];
-        for (i += cut_changes(run, changes + i, ends[group] - i, (int64_t)(margin >> shift));
-             i < ends[group]; i++) {
-            open->items[changes[i].place].note = FIXED;
-            if (group % 2)
-                pn_open_take(open, &open->items[changes[i].place]);
-        }
+    return true;
+}
+
+/* The groups' array becomes the verdicts. */
+static pn_outcome fix_groups(grouping *g, int64_t margin) {
+    pn_run *run = g->sub->run;
+    if (!list_changes(g) || !pn_clear(run, g->groups, g->sub->n))
+        return PN_STOPPED;
+    for (size_t group = 2; group < 2 * (g->known.count + 1); group++) {
+        size_t from = g->ends[group - 1];
+        size_t affordable = cut_changes(run, g->changes + from, g->ends[group] - from, margin);
+        if (affordable == PN_HALTED || pn_stopped(run))
+            return PN_STOPPED;
+        for (size_t i = from + affordable; i < g->ends[group] && !pn_stopped_at(run, i); i++)
+            g->groups[g->changes[i].place] = group % 2 ? PN_IN : PN_OUT;
     }
-    PN_DELETE(run, changes, n);
-    open->n = 0;
-    for (size_t i = 0; i < n; i++) {
-        open->items[open->n] = open->items[i];
-        open->n += open->items[i].note != FIXED;
-    }
+    return pn_fix(g->sub, g->groups);
+}
+
+pn_outcome pn_fix_alike(pn_subproblem *sub, const pn_prices *prices, pn_wide margin) {
+    grouping g = {sub, prices};
+    size_t n = sub->n;
+    pn_outcome outcome = PN_OPEN;
+    while (margin >> g.shift >= INT32_MAX)
+        g.shift++;
+    if (n > 0 && sample_weights(sub, &g.known) && PN_NEW(sub->run, g.changes, n) &&
+        PN_NEW(sub->run, g.groups, n))
+        outcome = fix_groups(&g, (int64_t)(margin >> g.shift));
+    PN_DELETE(sub->run, g.changes, n);
+    PN_DELETE(sub->run, g.groups, n);
+    return outcome;
 }

@@ -4,9 +4,9 @@
 #ifndef PN_ALIKE_H
 #define PN_ALIKE_H
 
-#include "reduce/open.h"
+#include "reduce/fix.h"
 
-/* Looks at the first few weights that it meets, and only if they are common. */
-void pn_fix_alike(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide margin);
+/* Looks at the first few weights that it meets, and only if they are common. Returns as pn_fix. */
+pn_outcome pn_fix_alike(pn_subproblem *sub, const pn_prices *prices, pn_wide margin);
 
 #endif

@@ -1,10 +1,7 @@
 #include "reduce/dominance.h"
 
+#include "runtime/team.h"
 #include "runtime/workspace.h"
-
-#include <string.h>
-
-enum { POLL_ITEMS = 4096, UNDECIDED = 0, OUT = 1, IN = 2 };
 
 /* Totals over a set of items. They stop growing at UINT64_MAX, above every limit. */
 typedef struct burden {
@@ -39,58 +36,80 @@ typedef struct ranked {
 #define SORT_BEFORE(a, b) ((uint64_t)(a)->value + ((a)->place < (b)->place) > (uint64_t)(b)->value)
 #include "runtime/sort_template.h"
 
-/* Goes through the items so that each follows those that it forces the same way: for OUT its
- * dominators, whose weights must fit; for IN those that it dominates, whose values are lost. */
-static void judge(pn_run *run, const pn_open *open, const pn_prices *prices, pn_wide margin,
-                  int64_t limit, int verdict, burden *tree, uint8_t *verdicts) {
-    size_t n = open->n;
+typedef struct judging {
+    pn_subproblem *sub;
+    const pn_prices *prices;
+    pn_wide margin;
+    ranked *by_value;
+    uint32_t *ranks;   /* of each item, in that order */
+    uint8_t *verdicts; /* two for each item: all the outs, then all the ins */
+} judging;
+
+static void list_values(void *context, pn_block block) {
+    const judging *j = context;
+    for (size_t i = block.from; i < block.to; i++)
+        j->by_value[i] = (ranked){j->sub->items[i].value, i};
+}
+
+static void list_ranks(void *context, pn_block block) {
+    const judging *j = context;
+    for (size_t i = block.from; i < block.to; i++)
+        j->ranks[j->by_value[i].place] = (uint32_t)i;
+}
+
+static bool rank_by_value(judging *j) {
+    pn_run *run = j->sub->run;
+    size_t n = j->sub->n;
+    bool done = PN_NEW(run, j->by_value, n) && pn_pass(run, n, list_values, j) &&
+                sort_ranks(run, j->by_value, n) && pn_pass(run, n, list_ranks, j);
+    PN_DELETE(run, j->by_value, n);
+    return done;
+}
+
+/* Goes through the items so that each follows those that it forces the same way: for an out its
+ * dominators, whose weights must fit; for an in those that it dominates, whose values are lost. */
+static void judge(void *context, size_t in) {
+    const judging *j = context;
+    const pn_subproblem *sub = j->sub;
+    size_t n = sub->n;
+    uint64_t limit = (uint64_t)(in ? sub->total.value - pn_needed(sub) : sub->capacity);
     int shift = 0; /* costs are rounded down to 63 bits, which can only spare an item */
-    while (margin >> shift > INT64_MAX)
+    while (j->margin >> shift > INT64_MAX)
         shift++;
-    memset(tree, 0, n * sizeof *tree);
-    for (size_t i = 0; i < n && (i % POLL_ITEMS != POLL_ITEMS - 1 || !pn_stopped(run)); i++) {
-        size_t place = verdict == OUT ? i : n - 1 - i;
-        const pn_item *item = &open->items[place];
-        pn_wide cost =
-            verdict == OUT ? -pn_reduced_cost(prices, item) : pn_reduced_cost(prices, item);
-        burden own = {(uint64_t)(verdict == OUT ? item->weight : item->value),
+    burden *tree = NULL;
+    bool ready = PN_NEW(sub->run, tree, n) && pn_clear(sub->run, tree, n * sizeof *tree);
+    for (size_t i = 0; ready && i < n && !pn_stopped_at(sub->run, i); i++) {
+        size_t place = in ? n - 1 - i : i;
+        const pn_item *item = &sub->items[place];
+        pn_wide cost = in ? pn_reduced_cost(j->prices, item) : -pn_reduced_cost(j->prices, item);
+        burden own = {(uint64_t)(in ? item->value : item->weight),
                       (uint64_t)pn_clamp(cost >> shift, 0, INT64_MAX)};
-        burden total = insert(tree, n, verdict == OUT ? item->note : n - 1 - item->note, own);
-        if (total.size > (uint64_t)limit || total.cost > (uint64_t)(margin >> shift))
-            verdicts[place] |= (uint8_t)verdict;
+        burden total = insert(tree, n, in ? n - 1 - j->ranks[place] : j->ranks[place], own);
+        if (total.size > limit || total.cost > (uint64_t)(j->margin >> shift))
+            j->verdicts[in * n + place] = in ? PN_IN : PN_OUT;
     }
+    PN_DELETE(sub->run, tree, n);
 }
 
-static bool rank_by_value(pn_run *run, pn_open *open, ranked *ranks) {
-    for (size_t i = 0; i < open->n; i++)
-        ranks[i] = (ranked){open->items[i].value, i};
-    if (!sort_ranks(run, ranks, open->n))
-        return false;
-    for (size_t i = 0; i < open->n; i++)
-        open->items[ranks[i].place].note = (uint32_t)i;
-    return true;
+/* Both verdicts at once mean that nothing reaches the target, and then either will do. */
+static void combine(void *context, pn_block block) {
+    const judging j = *(const judging *)context;
+    const uint8_t *ins = j.verdicts + j.sub->n;
+    for (size_t i = block.from; i < block.to; i++)
+        j.verdicts[i] = j.verdicts[i] ? j.verdicts[i] : ins[i];
 }
 
-void pn_fix_dominated(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide margin,
-                      int64_t target) {
-    size_t n = open->n;
-    int64_t to_spare = pn_total_of(open->items, n).value - target;
-    burden *tree = NULL; /* holds the ranks first */
-    uint8_t *verdicts = NULL;
-    if (to_spare >= 0 && pn_sort_by_weight(run, open->items, n) && PN_NEW(run, tree, n) &&
-        PN_NEW(run, verdicts, n) && rank_by_value(run, open, (ranked *)tree)) {
-        memset(verdicts, UNDECIDED, n);
-        judge(run, open, prices, margin, (int64_t)open->capacity, OUT, tree, verdicts);
-        judge(run, open, prices, margin, to_spare, IN, tree, verdicts);
-        open->n = 0;
-        /* Both verdicts at once mean that nothing reaches the target, and then either will do. */
-        for (size_t i = 0; i < n; i++) {
-            if (verdicts[i] == UNDECIDED)
-                open->items[open->n++] = open->items[i];
-            else if (verdicts[i] == IN)
-                pn_open_take(open, &open->items[i]);
-        }
+pn_outcome pn_fix_dominated(pn_subproblem *sub, const pn_prices *prices, pn_wide margin) {
+    pn_run *run = sub->run;
+    size_t n = sub->n;
+    judging j = {sub, prices, margin};
+    pn_outcome outcome = sub->total.value < pn_needed(sub) ? PN_NONE : PN_OPEN;
+    if (outcome == PN_OPEN && pn_sort_by_weight(run, sub->items, n) && PN_NEW(run, j.ranks, n) &&
+        rank_by_value(&j) && PN_NEW(run, j.verdicts, 2 * n) && pn_clear(run, j.verdicts, 2 * n)) {
+        pn_parallel_for(run, 2, (double)n * pn_tuning.sort_work, judge, &j);
+        outcome = pn_pass(run, n, combine, &j) ? pn_fix(sub, j.verdicts) : PN_STOPPED;
     }
-    PN_DELETE(run, tree, n);
-    PN_DELETE(run, verdicts, n);
+    PN_DELETE(run, j.ranks, n);
+    PN_DELETE(run, j.verdicts, 2 * n);
+    return run->halted ? PN_STOPPED : outcome;
 }

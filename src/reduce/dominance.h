@@ -5,11 +5,10 @@
 #ifndef PN_DOMINANCE_H
 #define PN_DOMINANCE_H
 
-#include "reduce/open.h"
+#include "reduce/fix.h"
 
-/* `margin` belongs to `prices` and the open `target`. Sorts the items by weight. Does no more than
- * that if time or memory runs out. */
-void pn_fix_dominated(pn_run *run, pn_open *open, const pn_prices *prices, pn_wide margin,
-                      int64_t target);
+/* `margin` belongs to `prices` and the subproblem's target. Sorts the items by weight, and does no
+ * more if memory runs out. Returns as pn_fix. */
+pn_outcome pn_fix_dominated(pn_subproblem *sub, const pn_prices *prices, pn_wide margin);
 
 #endif

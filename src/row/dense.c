@@ -3,6 +3,7 @@
  * trail each other the same way, which lets any number of threads share one row with no copies. */
 #include "row/dense.h"
 
+#include "runtime/stats.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
 #include "runtime/workspace.h"
@@ -13,8 +14,7 @@
 
 enum {
     GROUP_ITEMS = 48,
-    LINE_CELLS = 32,      /* a cache line of the narrowest cells */
-    POLL_CELLS = 1 << 18, /* between looks at the limits */
+    LINE_CELLS = 32, /* a cache line of the narrowest cells */
 };
 
 /* One item's work: it fills [grown, end) with the flat value, then updates [from, end). */
@@ -63,8 +63,8 @@ static step plan_step(plan *p, const pn_window *window, const pn_item *items) {
     p->total += item->weight;
     pn_wide low = p->total - window->surplus;
     pn_wide high = p->total;
-    if (window->pivot) {
-        p->base += pn_richer(item, window->pivot) ? item->weight : 0;
+    if (window->pivot.weight > 0) {
+        p->base += pn_richer(item, &window->pivot) ? item->weight : 0;
         low = p->base - window->below > low ? p->base - window->below : low;
         high = p->base + window->above < high ? p->base + window->above : high;
     }
@@ -74,7 +74,8 @@ static step plan_step(plan *p, const pn_window *window, const pn_item *items) {
     return planned;
 }
 
-double pn_dense_cells(const pn_window *window, const pn_item *items, size_t n, int rows) {
+double pn_dense_cells(pn_run *run, const pn_window *window, const pn_item *items, size_t n,
+                      int rows) {
     pn_window scaled = *window; /* each row sees 1 / rows of every running total */
     scaled.capacity = pn_clamp((pn_wide)window->capacity * rows, 0, INT64_MAX);
     scaled.surplus *= rows;
@@ -82,7 +83,7 @@ double pn_dense_cells(const pn_window *window, const pn_item *items, size_t n, i
     scaled.above *= rows;
     plan p = {.end = 1};
     double cells = 0;
-    while (p.next < n) {
+    while (p.next < n && !pn_stopped_at(run, p.next)) {
         step next = plan_step(&p, &scaled, items);
         cells += (double)pn_max(next.end - next.from, 0) / rows + 4 * LINE_CELLS;
     }
@@ -96,7 +97,7 @@ static bool fits_in_l1(const pn_dense *row, int64_t cells) {
 static bool allocate(sweep *s) {
     pn_dense *row = s->row;
     plan p = {.end = 1};
-    while (p.next < row->n && p.end <= s->window->capacity)
+    while (p.next < row->n && p.end <= s->window->capacity && !pn_stopped_at(s->run, p.next))
         plan_step(&p, s->window, row->items);
     row->length = p.end;
     row->cells = pn_alloc(s->run, (size_t)row->length, (size_t)row->lane_bytes);
@@ -176,6 +177,11 @@ static int64_t pass_tile(const pn_dense *row, const pn_lane_loops *loops, group 
     return cells;
 }
 
+static void count_cells(sweep *s, int64_t cells) {
+    s->row->updated += (uint64_t)cells;
+    pn_count_cells(s->run, (uint64_t)cells);
+}
+
 static bool pass_group(sweep *s, group *g, int64_t *unpolled) {
     const pn_dense *row = s->row;
     const pn_lane_loops *loops = pn_kernel_loops(pn_kernel_chosen(), row->lane_bytes);
@@ -195,8 +201,8 @@ static bool pass_group(sweep *s, group *g, int64_t *unpolled) {
         *unpolled += pass_tile(row, loops, g, high - tile, high);
         atomic_store_explicit(&g->own->position, pn_max(high - tile + last->offset, 1),
                               memory_order_release);
-        if (*unpolled >= POLL_CELLS) {
-            pn_count(&s->run->cells, (uint64_t)*unpolled);
+        if (*unpolled >= pn_tuning.poll_cells) {
+            count_cells(s, *unpolled);
             *unpolled = 0;
             if (pn_stopped(s->run))
                 return false;
@@ -220,7 +226,7 @@ static void sweep_group(void *context, size_t index) {
     claim(s, &g);
     if (!pass_group(s, &g, &unpolled))
         s->failed = true;
-    pn_count(&s->run->cells, (uint64_t)unpolled);
+    count_cells(s, unpolled);
 }
 
 /* A long group stays in the cache, and short ones give the threads room to follow each other down
@@ -228,7 +234,8 @@ static void sweep_group(void *context, size_t index) {
  * memory; that is given up when threads need the groups. Returns the number of groups. */
 static size_t shape_groups(sweep *s, size_t rows) {
     const pn_dense *row = s->row;
-    double bytes = s->work * pn_tuning.state_bytes / (double)row->n; /* that a step updates */
+    double bytes =
+        s->work * pn_tuning.state_bytes / (double)pn_more(row->n, 1); /* that a step updates */
     size_t threads =
         bytes < 2 * (double)pn_tuning.least_group_bytes ? 1 : pn_threads_planned(s->run);
     double span = fmin(bytes * (double)rows / (2 * (double)threads), (double)pn_tuning.group_bytes);
@@ -237,10 +244,12 @@ static size_t shape_groups(sweep *s, size_t rows) {
     s->span = pn_min((int64_t)span / row->lane_bytes, row->length);
     s->fewest = threads > rows ? pn_tuning.shared_group_items : pn_tuning.lone_group_items;
     size_t groups = 0;
-    for (size_t first = 0; first < row->n; groups++)
+    pn_total total;
+    pn_sum(s->run, row->items, row->n, &total);
+    for (size_t first = 0; first < row->n && !pn_stopped_at(s->run, groups); groups++)
         first += group_size(s, first);
     /* Each group trails the last by the weight of its items, and a tile. */
-    double lag = (double)pn_total_of(row->items, row->n).weight / (double)groups * row->lane_bytes;
+    double lag = (double)total.weight / (double)pn_more(groups, 1) * row->lane_bytes;
     s->width = (size_t)fmin(1 + bytes / (lag + (double)pn_tuning.tile_bytes), (double)threads);
     return groups;
 }
@@ -265,8 +274,8 @@ static void sweep_row(void *context, size_t index) {
 
 bool pn_dense_sweep(pn_run *run, const pn_window *window, pn_dense *rows, size_t count) {
     job j = {.count = count};
-    double work =
-        pn_dense_cells(window, rows->items, rows->n, 1) * rows->lane_bytes / pn_tuning.state_bytes;
+    double work = pn_dense_cells(run, window, rows->items, rows->n, 1) * rows->lane_bytes /
+                  pn_tuning.state_bytes;
     for (size_t i = 0; i < count; i++) {
         j.sweeps[i] =
             (sweep){run, window, &rows[i], work, .lock = PTHREAD_MUTEX_INITIALIZER, .plan.end = 1};
@@ -274,7 +283,7 @@ bool pn_dense_sweep(pn_run *run, const pn_window *window, pn_dense *rows, size_t
             return false;
     }
     pn_parallel_for(run, count, work * (double)count, sweep_row, &j);
-    return !j.sweeps[0].failed && !j.sweeps[1].failed;
+    return !j.sweeps[0].failed && !j.sweeps[1].failed && !run->halted;
 }
 
 void pn_dense_free(pn_run *run, pn_dense *row) {

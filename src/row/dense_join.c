@@ -3,7 +3,7 @@
 #include "runtime/team.h"
 #include "runtime/tuning.h"
 
-enum { SHARES = 64, BLOCK = 1024, POLL_BLOCKS = 128 };
+enum { SHARES = 64, BLOCK = 1024 };
 
 typedef struct peak {
     int64_t value, block;
@@ -23,7 +23,7 @@ static void join_share(void *context, size_t index) {
     int64_t to = pn_min(from + j->share, j->to);
     peak best = {-1, from};
     for (int64_t blocks = 1; from < to; from += BLOCK, blocks++) {
-        if (blocks % POLL_BLOCKS == 0 && pn_stopped(j->run))
+        if (blocks % (int64_t)pn_tuning.poll_blocks == 0 && pn_stopped(j->run))
             break;
         int64_t value = loops->join(j->left->cells, j->right->cells, j->capacity, from,
                                     pn_min(from + BLOCK, to));
@@ -47,6 +47,8 @@ int64_t pn_dense_join(pn_run *run, const pn_dense *left, const pn_dense *right, 
     size_t shares = (size_t)((j.to - j.from - 1) / j.share + 1);
     pn_parallel_for(run, shares, (double)(j.to - j.from) * left->lane_bytes / pn_tuning.state_bytes,
                     join_share, &j);
+    if (run->halted)
+        return 0;
     peak best = {-1, j.from};
     for (size_t i = 0; i < shares; i++)
         if (j.peaks[i].value > best.value)

@@ -21,10 +21,16 @@ static size_t ceiling(size_t held) {
     return process_ceiling;
 }
 
+static bool allows(size_t held, size_t bytes) {
+    return held + bytes <= pn_tuning.unasked_bytes || held + bytes <= ceiling(held);
+}
+
+bool pn_ceiling_allows(size_t bytes) { return allows(process_held, bytes); }
+
 bool pn_ceiling_charge(size_t bytes) {
     size_t held = process_held;
     do {
-        if (held + bytes > pn_tuning.unasked_bytes && held + bytes > ceiling(held))
+        if (!allows(held, bytes))
             return false;
     } while (!atomic_compare_exchange_weak(&process_held, &held, held + bytes));
     return true;

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Whether this much more would fit now. */
+bool pn_ceiling_allows(size_t bytes);
+
 /* False, charging nothing, if that would pass the ceiling. */
 bool pn_ceiling_charge(size_t bytes);
 void pn_ceiling_refund(size_t bytes);

@@ -53,9 +53,9 @@ typedef struct pn_run {
     pn_team own_team, *team; /* the members of a batch share its team */
     bool shared;             /* whether other threads may be working on this run */
     double shareable_work;
-    struct pn_stats *stats;         /* NULL unless the caller asks */
-    _Atomic uint64_t cells, states; /* updated in dense and in sparse rows */
-    _Atomic int64_t value, bound;   /* for progress reports, in `unit` */
+    struct pn_stats *stats;       /* NULL unless the caller asks */
+    _Atomic uint64_t cells;       /* and states, updated in rows */
+    _Atomic int64_t value, bound; /* for progress reports, in `unit` */
     pannier_unit unit;
     pn_workspace workspace;
     pthread_mutex_t lock;
@@ -101,10 +101,6 @@ static inline void pn_lock(pn_run *run) {
 static inline void pn_unlock(pn_run *run) {
     if (run->shared)
         pthread_mutex_unlock(&run->lock);
-}
-
-static inline void pn_count(_Atomic uint64_t *counter, uint64_t more) {
-    atomic_fetch_add_explicit(counter, more, memory_order_relaxed);
 }
 
 /* x units as a double. */

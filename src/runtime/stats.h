@@ -32,6 +32,7 @@ typedef enum pn_measure {
     PN_RUNS,
     PN_NANOSECONDS,
     PN_FIXED,      /* items fixed, or merged away */
+    PN_DIVIDED,    /* items whose numbers it made smaller */
     PN_BOUNDS,     /* times that it lowered the bound */
     PN_SELECTIONS, /* times that it improved the incumbent */
     PN_CELLS,      /* row cells and states updated */
@@ -80,6 +81,11 @@ void pn_tally_current(pn_run *run, pn_measure measure, uint64_t amount);
 /* Time and tallies go to `technique` until pn_leave is given what this returns. */
 static inline pn_technique pn_enter(pn_run *run, pn_technique technique) {
     return run->stats ? pn_switch_technique(run, technique, true) : technique;
+}
+
+/* The same for more of a run that has been counted. */
+static inline pn_technique pn_resume(pn_run *run, pn_technique technique) {
+    return run->stats ? pn_switch_technique(run, technique, false) : technique;
 }
 
 static inline void pn_leave(pn_run *run, pn_technique outer) {

@@ -152,6 +152,13 @@ void pn_free(pn_run *run, void *block, size_t count, size_t size) {
     pn_unlock(run);
 }
 
+bool pn_memory_is_ample(pn_run *run) {
+    pn_lock(run);
+    size_t wanted = run->workspace.peak * pn_tuning.ample_factor;
+    pn_unlock(run);
+    return wanted <= run->workspace.limit && pn_ceiling_allows(wanted);
+}
+
 void pn_workspace_end(pn_workspace *w) {
     assert(w->loose == 0);
     if (w->pages.extents) {
@@ -165,10 +172,7 @@ void *pn_alloc_result(size_t bytes) {
         return NULL;
     if (bytes < PN_HUGE_PAGE)
         return malloc(bytes);
-    if (!pn_ceiling_charge(bytes))
-        return NULL;
-    pn_ceiling_refund(bytes);
-    void *block = malloc(bytes);
+    void *block = pn_ceiling_allows(bytes) ? malloc(bytes) : NULL;
     pn_prefer_huge_pages(block, bytes);
     return block;
 }

@@ -14,6 +14,9 @@ void pn_free(pn_run *run, void *block, size_t count, size_t size);
 #define PN_NEW(run, pointer, count) ((pointer) = pn_alloc((run), (count), sizeof *(pointer)))
 #define PN_DELETE(run, pointer, count) pn_free((run), (pointer), (count), sizeof *(pointer))
 
+/* Whether the run could hold a few times its peak so far. */
+bool pn_memory_is_ample(pn_run *run);
+
 /* Every block has been freed. */
 void pn_workspace_end(pn_workspace *w);
 

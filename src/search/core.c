@@ -1,107 +1,93 @@
 #include "search/core.h"
 
 #include "runtime/workspace.h"
+#include "search/guess.h"
 
-/* Floating point only ranks the candidates; a core's optimum is a selection, and bounds nothing. */
-typedef struct candidate {
-    uint64_t order;
-    size_t place;
-} candidate;
+#include <assert.h>
 
-#define SORT_NAME(verb) verb##_candidates
-#define SORT_TYPE candidate
-#define SORT_BEFORE(a, b) ((a)->order < (b)->order + ((a)->place < (b)->place))
-#include "runtime/sort_template.h"
+/* The recursion numbers its items in the order of weight, and overwrites them. */
+typedef struct solving {
+    pn_core *core;
+    pn_item *items;
+    uint32_t *places; /* among the free items, by that number */
+    uint8_t *taken;
+    pn_total held;
+    _Atomic int64_t value;
+} solving;
 
-enum { TAKEN = 1, PICKED = 2 };
-
-static float to_float(pn_wide x) {
-    return x == (int64_t)x ? (float)(int64_t)x
-                           : (float)(int64_t)(x >> 64) * 0x1p64F + (float)(uint64_t)x;
+static bool pick(solving *s) {
+    const pn_core *core = s->core;
+    const pn_subproblem *sub = core->reducer->sub;
+    return core->size < sub->n ? pn_pick_core(core->reducer, core->size, core->spread, core->chosen,
+                                              s->items, &s->held)
+                               : pn_copy_numbered(sub->run, s->items, sub->items, sub->n, 0);
 }
 
-static uint64_t ascending(float x) {
-    union {
-        float real;
-        int32_t bits;
-    } number = {x + 0.0F};
-    return (uint32_t)(number.bits ^ (number.bits >> 31 | INT32_MIN));
-}
-
-/* To fill the capacity exactly, the changes' linear costs must add up to about the gap. The most
- * subsets do that if about half the core is needed: this is the highest cost for such a core. */
-static float band_for(const pn_search *search, size_t size) {
-    return 4 * to_float(search->linear_margin) / (float)size;
-}
-
-bool pn_is_filling(const pn_search *search) {
-    int64_t room = (search->incumbent->bound - search->incumbent->target) / search->open.value_unit;
-    return room < 64 || room < search->linear_margin / search->linear.scale / 64;
-}
-
-/* The guess is the incumbent, if the core has room for the items where that goes against the
- * prices. Otherwise it follows the prices. */
-static void guess(pn_search *search, const pn_prices *prices, bool banded, size_t size) {
-    pn_open *open = &search->open;
-    const uint8_t *best = search->incumbent->best;
-    size_t contrary = 0;
-    for (pn_item *item = open->items; item < open->items + open->n; item++) {
-        pn_wide profit = pn_reduced_cost(prices, item);
-        if (profit == 0 && banded)
-            profit = pn_reduced_cost(&search->linear, item);
-        item->note = profit == 0 ? best[item->id] : profit > 0;
-        contrary += item->note != best[item->id];
+static void number_block(void *context, pn_block block) {
+    const solving *s = context;
+    for (size_t i = block.from; i < block.to; i++) {
+        s->places[i] = s->items[i].id;
+        s->items[i].id = (uint32_t)i;
+        s->taken[i] = 0;
     }
-    if (contrary <= size / 3 && !banded)
-        for (pn_item *item = open->items; item < open->items + open->n; item++)
-            item->note = best[item->id];
 }
 
-/* By the cost of changing the item, at the tightest prices first. Costs within the band are
- * shuffled. Where nothing costs anything, light items fill a capacity soonest. */
-static uint64_t order_of(const pn_search *search, const pn_prices *prices, const pn_item *item,
-                         float band, size_t size) {
-    float sign = item->note ? 1 : -1;
-    float linear = sign * to_float(pn_reduced_cost(&search->linear, item));
-    if (linear > 0 && linear < band)
-        linear = band * 0x1p-24F * (float)(pn_mix(item->id + ((uint64_t)size << 32)) >> 40);
-    if (prices == &search->linear)
-        return ascending(linear) << 32 | ascending((float)item->weight);
-    return ascending(sign * to_float(pn_reduced_cost(prices, item))) << 32 | ascending(linear);
-}
-
-static void pick(pn_run *run, pn_item *items, candidate *candidates, size_t n, size_t size) {
-    if (size < n)
-        select_candidates(run, candidates, n, size);
-    for (size_t i = 0; i < size; i++)
-        items[candidates[i].place].note |= PICKED;
-}
-
-bool pn_pick_core(pn_search *search, size_t size, bool spread) {
-    pn_run *run = search->incumbent->run;
-    pn_item *items = search->open.items;
-    size_t n = search->open.n;
-    candidate *candidates = NULL;
-    if (!PN_NEW(run, candidates, n))
-        return false;
-    const pn_prices *prices = pn_tightest_prices(search);
-    float band = spread ? band_for(search, size) : 0;
-    guess(search, prices, band > 0, size);
-    size_t taken = 0;
-    size_t left = n;
-    for (size_t i = 0; i < n; i++)
-        candidates[items[i].note ? taken++ : --left] =
-            (candidate){order_of(search, prices, &items[i], band, size), i};
-    /* Half the core can leave the guess and half can join it. */
-    size_t from_taken = pn_fewer(taken, size - pn_fewer(n - taken, size / 2));
-    pick(run, items, candidates, taken, from_taken);
-    pick(run, items, candidates + taken, n - taken, size - from_taken);
-    PN_DELETE(run, candidates, n);
-    for (size_t i = 0, picked = 0; i < n; i++) {
-        if (items[i].note & PICKED) {
-            items[i].note &= TAKEN;
-            pn_swap_by_weight(&items[i], &items[picked++]);
-        }
+static void restore_block(void *context, pn_block block) {
+    solving *s = context;
+    const pn_item *items = s->core->reducer->sub->items;
+    int64_t value = 0;
+    for (size_t i = block.from; i < block.to; i++) {
+        s->core->chosen[s->places[i]] = s->taken[i];
+        value += items[s->places[i]].value * s->taken[i];
     }
-    return true;
+    s->value += value;
+}
+
+static pn_solution solve(solving *s) {
+    const pn_subproblem *sub = s->core->reducer->sub;
+    pn_run *run = sub->run;
+    size_t size = s->core->size;
+    if (s->held.weight > sub->capacity)
+        return (pn_solution){PN_NONE, -1};
+    if (!pn_sort_by_weight(run, s->items, size) || !pn_pass(run, size, number_block, s))
+        return (pn_solution){PN_STOPPED, -1};
+    int64_t needed = run->options.method == PANNIER_METHOD_DENSE ? 0 : pn_needed(sub);
+    pn_state share = {sub->capacity - (int64_t)s->held.weight, pn_max(needed - s->held.value, 0)};
+    pn_subproblem root = pn_part_of(sub, s->items, size, share, sub->budget);
+    root.taken = s->taken;
+    root.ids = size;
+    pn_solution solution = pn_recurse(root);
+    if (solution.outcome == PN_FOUND && !pn_pass(run, size, restore_block, s))
+        solution.outcome = PN_STOPPED;
+    assert(solution.outcome != PN_FOUND ||
+           (s->value >= share.value && (solution.optimum < 0 || s->value == solution.optimum)));
+    s->core->value = s->held.value + s->value;
+    solution.optimum += solution.optimum < 0 ? 0 : s->held.value;
+    return solution;
+}
+
+void pn_solve_core(pn_core *core) {
+    const pn_subproblem *sub = core->reducer->sub;
+    pn_run *run = sub->run;
+    size_t size = core->size;
+    solving s = {core};
+    bool ready = PN_NEW(run, core->chosen, sub->n) && PN_NEW(run, s.items, size) && pick(&s) &&
+                 PN_NEW(run, s.places, size) && PN_NEW(run, s.taken, size);
+    core->solution = ready ? solve(&s) : (pn_solution){pn_failure(run), -1};
+    PN_DELETE(run, s.items, size);
+    PN_DELETE(run, s.places, size);
+    PN_DELETE(run, s.taken, size);
+}
+
+void pn_discard_core(pn_core *core) {
+    PN_DELETE(core->reducer->sub->run, core->chosen, core->reducer->sub->n);
+    core->chosen = NULL;
+}
+
+pn_outcome pn_offer_core(pn_core *core, pn_reducer *r) {
+    pn_outcome outcome = core->solution.outcome;
+    if (outcome == PN_FOUND && !pn_offer(r->incumbent, r->sub, core->chosen, core->value))
+        outcome = PN_STOPPED;
+    pn_discard_core(core);
+    return outcome;
 }

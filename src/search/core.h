@@ -1,17 +1,27 @@
-/* Picks a core: a few open items to solve exactly, with the rest held as the best guess has them.
- */
+/* Solves a core by the recursion. It changes nothing in the search until it is offered, so several
+ * can be solved at once. */
 #ifndef PN_CORE_H
 #define PN_CORE_H
 
-#include "search/tighten.h"
+#include "reduce/reducer.h"
+#include "search/recursion.h"
 
-/* Whether only a sliver is left between the target and the bound, so that the search is mostly for
- * a selection that fills the capacity exactly. */
-bool pn_is_filling(const pn_search *search);
+typedef struct pn_core {
+    const pn_reducer *reducer;
+    size_t size; /* all the free items, or fewer; see pn_pick_core */
+    bool spread;
+    /* The rest starts as zero. */
+    pn_solution solution; /* its optimum counts the held items too */
+    uint8_t *chosen;      /* with PN_FOUND: a flag for each free item */
+    int64_t value;        /* and their total */
+} pn_core;
 
-/* Reorders the open items so that a core of size < n comes first, and sets every item's note to
- * whether the guess takes it. The core is the cheapest items to change or, with `spread`, a sample
- * of a wider band of them. False if memory runs out. */
-bool pn_pick_core(pn_search *search, size_t size, bool spread);
+void pn_solve_core(pn_core *core);
+
+/* Offers the incumbent what the core has found, if anything, and frees the core. Returns the
+ * solution's outcome, or PN_STOPPED. */
+pn_outcome pn_offer_core(pn_core *core, pn_reducer *r);
+
+void pn_discard_core(pn_core *core);
 
 #endif

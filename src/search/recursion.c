@@ -1,62 +1,82 @@
 #include "search/recursion.h"
 
 #include "runtime/team.h"
-#include "runtime/tuning.h"
+#include "runtime/workspace.h"
 #include "search/split.h"
 
-#include <math.h>
+#include <assert.h>
 
 typedef struct recursion {
-    pn_run *run;
-    bool pruning;
-    uint8_t *taken;
     atomic_int outcome; /* PN_FOUND until a node fails */
+    _Atomic uint64_t work;
 } recursion;
 
-typedef struct fork {
-    recursion *r;
-    pn_node halves[2];
-} fork;
+typedef struct node {
+    recursion *whole;
+    pn_halves halves;
+    size_t depth; /* of the tasks that it is within */
+    double work;  /* of the split that made the halves */
+} node;
 
-static void descend(recursion *r, pn_node node);
-
-static void descend_half(void *context, size_t index) {
-    fork *f = context;
-    descend(f->r, f->halves[index]);
+static bool split(node *own, pn_subproblem *sub) {
+    own->work = 0;
+    pn_outcome outcome = pn_split(sub, &own->halves, &own->work);
+    own->whole->work += (uint64_t)own->work;
+    if (outcome != PN_FOUND)
+        own->whole->outcome = (int)outcome;
+    return outcome == PN_FOUND;
 }
 
-/* Dense work. With pruning it is a ceiling, and usually far too high. */
-static double work_of(const pn_node *node) {
-    double surplus = (double)(pn_total_of(node->items, node->n).weight - node->capacity);
-    return (double)node->n * fmin((double)node->capacity, surplus) * 4 / pn_tuning.state_bytes;
+static void solve_halves(node own);
+
+static void solve_half(void *context, size_t index) {
+    const node *parent = context;
+    pn_subproblem half = parent->halves.sides[index];
+    node own = {.whole = parent->whole, .depth = parent->depth + 1};
+    if (half.n > 0 && own.whole->outcome == PN_FOUND && split(&own, &half))
+        solve_halves(own);
 }
 
-/* Two sparse nodes at once could need more memory than their parent did, so under a limit the
- * halves take turns, each on all threads. Dense halves share their parent's capacity. */
-static void descend(recursion *r, pn_node node) {
-    while (node.n > 0 && r->outcome == PN_FOUND) {
-        fork f = {r};
-        pn_outcome outcome = pn_split(r->run, node, r->pruning, r->taken, f.halves);
-        if (outcome != PN_FOUND) {
-            r->outcome = (int)outcome;
+/* Dense halves share their parent's capacity, but two sparse ones at once could need more memory
+ * than it did. So when that is short they take turns, each on all threads. They also do if one may
+ * prove that there is no selection, since the other's work would then depend on timing. */
+static bool may_run_together(const node *own) {
+    const pn_subproblem *sides = own->halves.sides;
+    pn_run *run = sides[0].run;
+    return own->halves.exact && sides[0].n > pn_tuning.leaf_items &&
+           sides[1].n > pn_tuning.leaf_items && own->depth < pn_tuning.task_depth &&
+           (run->options.method == PANNIER_METHOD_DENSE || pn_memory_is_ample(run));
+}
+
+/* Taking turns, the larger half continues this loop, which keeps the stack short. */
+static void solve_halves(node own) {
+    while (!may_run_together(&own)) {
+        bool larger = own.halves.sides[1].n >= own.halves.sides[0].n;
+        pn_subproblem half = own.halves.sides[larger];
+        solve_half(&own, !larger);
+        if (half.n == 0 || own.whole->outcome != PN_FOUND || !split(&own, &half))
             return;
-        }
-        bool larger = f.halves[1].n >= f.halves[0].n;
-        if (r->run->shared && f.halves[!larger].n > node.n / 4 &&
-            !(r->pruning && r->run->options.memory_limit != 0)) {
-            pn_parallel_for(r->run, 2, work_of(&f.halves[!larger]), descend_half, &f);
-            return;
-        }
-        descend(r, f.halves[!larger]); /* the smaller, which keeps the stack short */
-        node = f.halves[larger];
     }
+    double items = (double)(own.halves.sides[0].n + own.halves.sides[1].n);
+    pn_parallel_for(own.halves.sides[0].run, 2,
+                    own.work * pn_tuning.halves_work + items * pn_tuning.sort_work, solve_half,
+                    &own);
 }
 
-pn_outcome pn_recurse(pn_run *run, pn_node root, bool pruning, uint8_t *taken) {
-    recursion r = {run, pruning, NULL, PN_FOUND};
-    r.taken = taken;
-    if (root.n == 0 && root.target > 0)
-        return PN_NONE;
-    descend(&r, root);
-    return (pn_outcome)r.outcome;
+/* What is left after the first join only recovers the items, so a stop allows it a moment. */
+pn_solution pn_recurse(pn_subproblem root) {
+    pn_technique outer = pn_enter(root.run, PN_RECURSION);
+    recursion whole = {PN_FOUND};
+    node top = {&whole};
+    int64_t optimum = -1;
+    if (split(&top, &root)) {
+        if (top.halves.exact)
+            optimum = root.fixed_value + top.halves.sides[0].target + top.halves.sides[1].target;
+        pn_grant_grace(root.run, pn_tuning.recovery_nanoseconds);
+        solve_halves(top);
+        pn_grant_grace(root.run, -pn_tuning.recovery_nanoseconds);
+        assert(whole.outcome != PN_NONE || !top.halves.exact);
+    }
+    pn_leave(root.run, outer);
+    return (pn_solution){(pn_outcome)whole.outcome, optimum, (double)whole.work};
 }

@@ -3,10 +3,15 @@
 #ifndef PN_RECURSION_H
 #define PN_RECURSION_H
 
-#include "search/node.h"
+#include "problem/subproblem.h"
 
-/* Sets the ids of the node's best selection in `taken`, where they start clear. The flags mean
- * nothing unless the outcome is PN_FOUND. */
-pn_outcome pn_recurse(pn_run *run, pn_node root, bool pruning, uint8_t *taken);
+typedef struct pn_solution {
+    pn_outcome outcome; /* never PN_OPEN; with PN_FOUND, the subproblem's flags are the selection */
+    int64_t optimum;    /* negative if unknown; a join can prove it before a later failure */
+    double work;        /* in sparse states; the same on any number of threads */
+} pn_solution;
+
+/* The items are sorted by weight, and their ids ascend. Overwrites them. */
+pn_solution pn_recurse(pn_subproblem root);
 
 #endif

@@ -1,11 +1,12 @@
-/* Settles a node or splits it in two, choosing the form of the rows. */
+/* One step of the recursion: reduce, sweep, join. */
 #ifndef PN_SPLIT_H
 #define PN_SPLIT_H
 
-#include "search/node.h"
+#include "row/form.h"
 
-/* Items that it decides are set in `taken`. A settled node has empty halves. With `pruning` off, no
- * bound fixes an item or drops a state, and the rows are dense. */
-pn_outcome pn_split(pn_run *run, pn_node node, bool pruning, uint8_t *taken, pn_node halves[2]);
+/* Fixes some of the items, which are sorted by weight with equal ones in the order of their ids.
+ * With PN_FOUND, the rest are in the halves; a leaf has empty ones. Adds to `work`. The dense
+ * method fixes nothing by a bound, and drops no state. */
+pn_outcome pn_split(pn_subproblem *sub, pn_halves *halves, double *work);
 
 #endif

@@ -108,6 +108,21 @@ void to_items(const test_case *c, pn_item *items) {
         items[i] = (pn_item){c->weights[i], c->values[i], i, 0};
 }
 
+pn_subproblem to_subproblem(const test_case *c, pn_item *items, uint8_t *taken, int64_t target) {
+    to_items(c, items);
+    memset(taken, 0, c->n);
+    return (pn_subproblem){test_run(),
+                           items,
+                           c->n,
+                           pn_total_of(items, c->n),
+                           c->capacity,
+                           target,
+                           .weight_unit = 1,
+                           .value_unit = 1,
+                           .taken = taken,
+                           .ids = c->n};
+}
+
 pannier_problem to_problem(const test_case *c) {
     return (pannier_problem){.size = sizeof(pannier_problem),
                              .n = c->n,
@@ -230,8 +245,12 @@ void lower_thresholds(uint64_t *seed) {
     t->chunk_states = (size_t)1 << draw(seed, 0, 4);
     t->probe_states = (size_t)8 << draw(seed, 0, 1) * draw(seed, 0, 6);
     t->first_core = (size_t)draw(seed, 1, 4);
-    t->count_delay = (size_t)draw(seed, 0, 1) * 4;
-    t->reduce_delay = (size_t)draw(seed, 0, 1) * 16;
+    t->many_items = 4 * t->first_core;
+    t->paired_work = (double)draw(seed, 0, 1) * 20000;
+    t->branch_start_work = (double)draw(seed, 0, 1) * 2000;
+    t->branch_share = (double)draw(seed, 1, 8) / 4;
+    t->tuning_delay = (size_t)draw(seed, 0, 1) * 4;
+    t->sorting_delay = (size_t)draw(seed, 0, 1) * 16;
     t->state_bytes = draw(seed, 0, 2) ? 0.01 : (double)(1 << draw(seed, 0, 14));
 }
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_CASES_H
 #define TESTS_CASES_H
 
-#include "problem/item.h"
+#include "problem/subproblem.h"
 
 enum { CASE_ITEMS = 256 };
 
@@ -30,6 +30,9 @@ void add_oddities(uint64_t *seed, test_case *c);
 int64_t any_range(uint64_t *seed, size_t n);
 
 void to_items(const test_case *c, pn_item *items);
+
+/* All of a case, with a test run. `items` and `taken` have a place for each item. */
+pn_subproblem to_subproblem(const test_case *c, pn_item *items, uint8_t *taken, int64_t target);
 pannier_problem to_problem(const test_case *c);
 
 /* Calls `visit` for every subset that fits. */

@@ -65,7 +65,8 @@ Test(bounds, linear_and_lattice) {
         begin(&t, &seed);
         pn_lattice_limits linear = {pn_linear_bound(&t.found),
                                     pn_linear_margin(&t.found, t.target)};
-        pn_lattice_limits lattice = pn_lattice_bound(t.items, t.n, &t.relaxed, t.target);
+        pn_lattice_limits lattice =
+            pn_lattice_bound(test_run(), t.items, t.n, &t.relaxed, t.target);
         cr_assert(holds(&t, linear) && holds(&t, lattice) && lattice.bound <= linear.bound,
                   "case %lu", i);
         lower += lattice.bound < linear.bound;
@@ -88,12 +89,13 @@ Test(bounds, cardinality) {
             pn_sort_by_weight(test_run(), t.items, t.n);
             cr_assert(t.which == PN_AT_LEAST &&
                       (count > t.n || pn_total_of(t.items, count).weight > t.capacity));
-        } else if (pn_relax(&prices, t.items, t.n, t.capacity, &t.relaxed)) {
+        } else if (pn_relax(&(pn_subproblem){test_run(), t.items, t.n, .capacity = t.capacity},
+                            &prices, &t.relaxed)) {
             cr_assert(holds(&t, (pn_lattice_limits){pn_relaxed_bound(&t.relaxed),
                                                     pn_margin(&t.relaxed, t.target)}),
                       "case %lu", i);
-            cr_assert(holds(&t, pn_lattice_bound(t.items, t.n, &t.relaxed, t.target)), "case %lu",
-                      i);
+            cr_assert(holds(&t, pn_lattice_bound(test_run(), t.items, t.n, &t.relaxed, t.target)),
+                      "case %lu", i);
             lower += pn_relaxed_bound(&t.relaxed) < pn_linear_bound(&t.found);
         }
     }
@@ -107,9 +109,12 @@ Test(bounds, the_probe_gives_a_selection_and_a_bound) {
         lower_thresholds(&seed);
         begin(&t, &seed);
         uint8_t best[CASE_ITEMS] = {0};
-        pn_incumbent incumbent = {
-            .run = test_run(), .best = best, .ids = t.n, .bound = pn_linear_bound(&t.found)};
-        pn_take_all(t.items, t.found.count, best);
+        pn_incumbent incumbent = {.run = test_run(),
+                                  .best = best,
+                                  .ids = t.n,
+                                  .value = -1,
+                                  .bound = pn_linear_bound(&t.found)};
+        pn_set_flags(incumbent.run, t.items, t.found.count, NULL, best);
         pn_improve(&incumbent, t.found.value);
         pn_probe(&incumbent, &(pn_item *){t.items}, &(size_t){t.n}, &t.found);
         int64_t weight = 0;
@@ -132,17 +137,18 @@ static bool drops_a_state(trial *t, uint64_t *seed, bool counting) {
     pn_item by_ratio[CASE_ITEMS];
     pn_sort_by_weight(run, t->items, t->n);
     for (uint32_t i = 0; i < t->n; i++) {
-        t->items[i].note = i;
+        t->items[i].id = i;
         by_ratio[i] = t->items[i];
     }
     pn_sort_by_ratio(run, by_ratio, t->n);
     pn_completion completion;
     cr_assert(pn_completion_begin(run, &completion, by_ratio, t->n, t->capacity, t->target));
     if (counting)
-        pn_completion_tune(run, &completion, t->items, t->n, t->n, &(pn_state){0, 0}, 1);
+        pn_completion_tune(run, &completion, t->items, (pn_block){0, 0, t->n}, &(pn_state){0, 0},
+                           1);
     size_t inside = (size_t)draw(seed, 0, (int64_t)t->n / 2);
     for (size_t i = 0; i < inside; i++)
-        pn_completion_remove(&completion, &t->items[i]);
+        pn_completion_remove(&completion, &t->items[i], i);
     pn_state state = {draw(seed, 0, t->capacity / 2), 0};
     int64_t rest = brute_force(t->items + inside, t->n - inside, t->capacity - state.weight);
     state.value =

@@ -1,6 +1,7 @@
 /* Each reduction alone: it keeps the optimum, and it does reduce. */
 #include "bound/greedy.h"
 #include "reduce/alike.h"
+#include "reduce/divisor.h"
 #include "reduce/dominance.h"
 #include "reduce/merge.h"
 #include "support/cases.h"
@@ -17,28 +18,23 @@ static void check_reduction(reduction which) {
         size_t n = (size_t)draw(&seed, 2, 12);
         test_case c = make_open_case(&seed, n, which == ALIKE && i % 2 ? 3 : any_range(&seed, n));
         pn_item items[CASE_ITEMS];
-        uint8_t taken[CASE_ITEMS] = {0};
-        to_items(&c, items);
-        int64_t optimum = brute_force(items, n, c.capacity);
-        int64_t target = pn_max(optimum - draw(&seed, 0, 2), 1);
+        uint8_t taken[CASE_ITEMS];
+        int64_t optimum = brute_force_case(&c);
+        lower_thresholds(&seed);
+        pn_subproblem sub = to_subproblem(&c, items, taken, pn_max(optimum - draw(&seed, 0, 2), 1));
         pn_break found;
-        pn_find_break(test_run(), items, n, pn_total_of(items, n), c.capacity, &found);
+        pn_find_break(sub.run, items, n, sub.total, c.capacity, &found);
         pn_prices prices = pn_prices_at(&found.item);
-        pn_wide gap = pn_linear_margin(&found, target);
-        pn_open open = {items, n, c.capacity, .weight_unit = 1, .value_unit = 1, .taken = taken};
-        if (which == COSTLY)
-            pn_fix_costly(&open, &prices, gap);
-        else if (which == ALIKE)
-            pn_fix_alike(test_run(), &open, &prices, gap);
-        else if (which == DOMINATED)
-            pn_fix_dominated(test_run(), &open, &prices, gap, target);
-        else
-            pn_divide(&open);
-        cr_assert(open.capacity >= 0, "case %lu", i);
-        cr_assert_eq(open.fixed_value +
-                         open.value_unit * brute_force(items, open.n, (int64_t)open.capacity),
-                     optimum, "case %lu", i);
-        reduced += open.n < n || open.weight_unit > 1 || open.value_unit > 1;
+        pn_wide margin = pn_linear_margin(&found, sub.target);
+        pn_outcome outcome = which == COSTLY      ? pn_fix_costly(&sub, &prices, margin)
+                             : which == ALIKE     ? pn_fix_alike(&sub, &prices, margin)
+                             : which == DOMINATED ? pn_fix_dominated(&sub, &prices, margin)
+                                                  : pn_divide(&sub);
+        cr_assert(outcome == PN_OPEN && sub.total.value == pn_total_of(items, sub.n).value,
+                  "case %lu", i);
+        cr_assert_eq(pn_whole_value(&sub, brute_force(items, sub.n, sub.capacity)), optimum,
+                     "case %lu", i);
+        reduced += sub.n < n || sub.weight_unit > 1 || sub.value_unit > 1;
     }
     cr_assert(reduced > SEEDS / 10);
 }
@@ -75,20 +71,19 @@ Test(reductions, merging_keeps_every_selection_both_ways) {
         test_case c = make_open_case(&seed, n, any_range(&seed, n));
         pn_item given[CASE_ITEMS];
         pn_item pieces[CASE_ITEMS];
-        uint8_t taken[CASE_ITEMS];
+        uint8_t flags[3][CASE_ITEMS];
+        lower_thresholds(&seed);
         to_items(&c, given);
-        to_items(&c, pieces);
-        pn_run *run = test_run();
-        pn_open open = {pieces, n, c.capacity, .weight_unit = 1, .value_unit = 1};
-        pn_merged merged = {0};
-        pn_total before = pick_some(&seed, given, n, c.capacity, taken);
-        cr_assert(pn_merge(run, &open, c.capacity, n, taken, &merged));
-        cr_assert(equal(before, total_taken(pieces, open.n, taken)), "case %lu", i);
-        cr_assert_eq(brute_force(pieces, open.n, c.capacity), brute_force(given, n, c.capacity));
-        before = pick_some(&seed, pieces, open.n, INT64_MAX, taken);
-        pn_unmerge(run, &merged, taken);
-        cr_assert(equal(before, total_taken(given, n, taken)), "case %lu", i);
-        reduced += open.n < n;
+        pn_subproblem sub = to_subproblem(&c, pieces, flags[0], 0);
+        pn_incumbent some = {sub.run, flags[1], flags[2], n};
+        pn_total before = pick_some(&seed, given, n, c.capacity, some.best);
+        cr_assert(pn_merge(&sub, c.capacity, n, &some) == PN_OPEN && sub.merged);
+        cr_assert(equal(before, total_taken(pieces, sub.n, some.best)), "case %lu", i);
+        cr_assert_eq(brute_force(pieces, sub.n, c.capacity), brute_force(given, n, c.capacity));
+        before = pick_some(&seed, pieces, sub.n, INT64_MAX, some.best);
+        pn_unmerge(&sub, some.best);
+        cr_assert(equal(before, total_taken(given, n, some.best)), "case %lu", i);
+        reduced += sub.n < n;
     }
     cr_assert(reduced > SEEDS / 10);
 }

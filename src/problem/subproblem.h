@@ -1,0 +1,68 @@
+/* Some items, a capacity and a target: the whole problem, a branch, a core or a node of the
+ * recursion. If any selection reaches the target, a best one agrees with all that has been fixed.
+ */
+#ifndef PN_SUBPROBLEM_H
+#define PN_SUBPROBLEM_H
+
+#include "problem/item.h"
+
+typedef enum pn_outcome {
+    PN_OPEN,      /* not decided yet */
+    PN_FOUND,     /* a best selection, which reaches the target */
+    PN_NONE,      /* proved: no selection reaches it */
+    PN_STOPPED,   /* by a time limit or a cancellation */
+    PN_NO_MEMORY, /* another way may still fit */
+} pn_outcome;
+
+/* Why a pass or an allocation has just failed. */
+static inline pn_outcome pn_failure(const pn_run *run) {
+    return run->halted ? PN_STOPPED : PN_NO_MEMORY;
+}
+
+typedef struct pn_subproblem {
+    pn_run *run;
+    pn_item *items; /* the free ones; whoever holds the subproblem may reorder and overwrite them */
+    size_t n;
+    pn_total total;   /* theirs */
+    int64_t capacity; /* what is left for them; not negative */
+    int64_t target;   /* only selections worth this much, with the fixed items, are of interest */
+    int64_t fixed_value, fixed_count; /* of the items fixed in */
+    int64_t weight_unit, value_unit;  /* divided out of the free items and the capacity */
+    uint8_t *taken;                   /* a flag for each id: set if fixed in, else clear */
+    size_t ids;
+    struct pn_merged *merged; /* the way back from merged items, or NULL */
+    double budget;            /* states that sparse rows may make even if dense ones look faster */
+} pn_subproblem;
+
+/* Some of a subproblem's free items, with a capacity and a target of their own. It has no total
+ * yet. */
+static inline pn_subproblem pn_part_of(const pn_subproblem *whole, pn_item *items, size_t n,
+                                       pn_state share, double budget) {
+    return (pn_subproblem){whole->run,
+                           items,
+                           n,
+                           .capacity = share.weight,
+                           .target = share.value,
+                           .weight_unit = 1,
+                           .value_unit = 1,
+                           .taken = whole->taken,
+                           .ids = whole->ids,
+                           .budget = budget};
+}
+
+/* What the free items must be worth, in their own unit. */
+static inline int64_t pn_needed(const pn_subproblem *sub) {
+    int64_t rest = pn_max(sub->target - sub->fixed_value, 0);
+    return sub->value_unit == 1 || rest == 0 ? rest : (rest - 1) / sub->value_unit + 1;
+}
+
+/* The other way: a selection's value, or a bound, given that of its free items. */
+static inline int64_t pn_whole_value(const pn_subproblem *sub, int64_t value) {
+    return pn_clamp(sub->fixed_value + (pn_wide)sub->value_unit * value, -1, INT64_MAX);
+}
+
+static inline bool pn_all_fit(const pn_subproblem *sub) {
+    return sub->total.weight <= sub->capacity;
+}
+
+#endif

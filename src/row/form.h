@@ -1,0 +1,59 @@
+/* The forms of row, behind one interface, and the choice between them. */
+#ifndef PN_FORM_H
+#define PN_FORM_H
+
+#include "bound/greedy.h"
+#include "problem/subproblem.h"
+#include "runtime/stats.h"
+
+/* Time is counted in sparse states. */
+typedef struct pn_cost {
+    double states, bytes;
+} pn_cost;
+
+/* A subproblem's items, swept into one row, or into two that are then joined. */
+typedef struct pn_sweep {
+    pn_subproblem *sub; /* sorted by weight; each item fits, and with two rows not all together */
+    size_t row_count;
+    int64_t greatest_value; /* of any selection that fits */
+    /* Optional, so that bounds can drop what cannot reach the target: a copy of the items in the
+     * greedy order, each with its place for an id, and their break. */
+    const pn_item *by_ratio;
+    const pn_break *found;
+    /* The rest starts as zero. */
+    const struct pn_row_form *form;
+    void *rows;  /* the form's own */
+    double work; /* of every attempt */
+} pn_sweep;
+
+/* Two subproblems whose best selections, with any items fixed on the way, are the whole's best. */
+typedef struct pn_halves {
+    pn_subproblem sides[2];
+    bool exact; /* each one's target is its optimum */
+} pn_halves;
+
+typedef struct pn_row_form {
+    pn_technique technique;
+    size_t bytes; /* of `rows` */
+    /* NULL if only a sweep can tell. */
+    pn_cost (*estimate)(const pn_sweep *sweep);
+    /* PN_FOUND once the rows are whole; PN_OPEN if it gives way to a rival form of this cost. If
+     * another form may follow, it leaves the items sorted. */
+    pn_outcome (*sweep)(pn_sweep *sweep, pn_cost rival);
+    pn_outcome (*join)(pn_sweep *sweep, pn_halves *halves);
+    /* Copies states of a single row, ascending, from a place on. Returns how many; 0 at the end. A
+     * state may be worth no more than the one before. */
+    size_t (*read)(const pn_sweep *sweep, size_t from, pn_state *states, size_t most);
+    void (*release)(pn_sweep *sweep);
+} pn_row_form;
+
+extern const pn_row_form pn_sparse_form, pn_dense_form;
+
+/* Sweeps in the form that turns out best: PN_FOUND, PN_NONE, PN_STOPPED or PN_NO_MEMORY. */
+pn_outcome pn_sweep_rows(pn_sweep *sweep);
+
+/* After PN_FOUND: joins two rows, or frees any. The join frees them too. */
+pn_outcome pn_join_rows(pn_sweep *sweep, pn_halves *halves);
+void pn_release_rows(pn_sweep *sweep);
+
+#endif
