@@ -14,19 +14,19 @@ static void load(const pn_model *model, pn_item *items) {
         const int64_t *weights = model->weights.whole;
         const int64_t *values = model->values.whole;
         for (size_t n = model->n; id < n; id++)
-            items[id] = (pn_item){weights[id], values[id], id, 0};
+            items[id] = (pn_item){weights[id], values[id], id};
         return;
     }
     for (size_t i = 0; i < model->n; i++) {
         pn_entry entry = pn_model_entry(model, i);
         if (entry.copies <= 1) {
-            items[id] = (pn_item){entry.weight, entry.value, id, 0};
+            items[id] = (pn_item){entry.weight, entry.value, id};
             id += entry.copies & (entry.weight > 0);
             continue;
         }
         for (size_t j = 0; entry.weight > 0 && j < pn_piece_count(entry.copies); j++, id++) {
             int64_t copies = pn_piece(entry.copies, j);
-            items[id] = (pn_item){entry.weight * copies, entry.value * copies, id, 0};
+            items[id] = (pn_item){entry.weight * copies, entry.value * copies, id};
         }
     }
 }

@@ -1,86 +1,80 @@
 #include "bound/expansion.h"
 
-#include "runtime/tuning.h"
+typedef struct sifting {
+    const pn_expansion *side;
+    pn_item *items;
+    int64_t target;
+} sifting;
 
-enum { SORTED_AT_ONCE = 8, SAMPLE = 32 };
-
-pn_expansion pn_expansion_begin(pn_run *run, pn_item *items, size_t n, pn_break *found,
-                                ptrdiff_t direction) {
-    ptrdiff_t first = (ptrdiff_t)found->count - (direction < 0);
-    return (pn_expansion){run,
-                          items,
-                          direction,
-                          first,
-                          first,
-                          first,
-                          direction < 0 ? -1 : (ptrdiff_t)n,
-                          found,
-                          direction < 0 ? &found->richer : &found->poorer};
+/* Few items are affordable, so these two move only those. */
+static size_t affordable_first(void *context, pn_block block) {
+    const sifting s = *(const sifting *)context;
+    const pn_break at = {.item = s.side->found->item, s.side->found->value, s.side->found->slack};
+    ptrdiff_t direction = s.side->direction;
+    pn_item *kept = s.items + block.from;
+    for (pn_item *item = kept; item < s.items + block.to; item++)
+        if (pn_affordable(&at, item, direction, s.target))
+            pn_swap_by_ratio(item, kept++);
+    return (size_t)(kept - (s.items + block.from));
 }
 
-/* Moves the affordable items in [near, far) to the far end; returns the first of them. */
-static ptrdiff_t sift(pn_expansion *walk, ptrdiff_t near, ptrdiff_t far, int64_t target) {
-    ptrdiff_t direction = walk->direction;
-    ptrdiff_t kept = far;
-    for (ptrdiff_t i = far; i != near;) {
-        i -= direction;
-        if (pn_affordable(walk->found, &walk->items[i], direction, target)) {
-            kept -= direction;
-            pn_swap_by_ratio(&walk->items[i], &walk->items[kept]);
-        }
-    }
-    return kept;
+static size_t affordable_last(void *context, pn_block block) {
+    const sifting s = *(const sifting *)context;
+    const pn_break at = {.item = s.side->found->item, s.side->found->value, s.side->found->slack};
+    ptrdiff_t direction = s.side->direction;
+    pn_item *kept = s.items + block.to;
+    for (pn_item *item = kept; item > s.items + block.from;)
+        if (pn_affordable(&at, --item, direction, s.target))
+            pn_swap_by_ratio(item, --kept);
+    return (size_t)(kept - (s.items + block.from));
 }
 
-bool pn_expansion_refill(pn_expansion *walk, int64_t target) {
-    ptrdiff_t direction = walk->direction;
-    pn_fences *fences = walk->fences;
-    while (walk->resume != walk->end) {
+/* Moves the affordable items from `near` up to `far` towards the core, or with `outward` away from
+ * it. Returns how many there are, or PN_HALTED. */
+static inline size_t sift(const pn_expansion *side, ptrdiff_t near, ptrdiff_t far, int64_t target,
+                          bool outward) {
+    size_t n = (size_t)((far - near) * side->direction);
+    sifting s = {side, side->items + (side->direction > 0 ? near : far + 1), target};
+    if (outward == (side->direction < 0))
+        return pn_partition(side->run, PN_ARRAY(s.items, n), affordable_first, &s);
+    size_t others = pn_partition(side->run, PN_ARRAY(s.items, n), affordable_last, &s);
+    return others == PN_HALTED ? PN_HALTED : n - others;
+}
+
+bool pn_expansion_refill(pn_expansion *side, int64_t target) {
+    ptrdiff_t direction = side->direction;
+    pn_fences *fences = side->fences;
+    while (side->sorted != side->end) {
         /* A stretch runs up to the next fence and includes it. */
-        ptrdiff_t far = fences->count ? fences->places[--fences->count] + direction : walk->end;
-        ptrdiff_t near = sift(walk, walk->resume, far, target);
-        size_t length = (size_t)((far - near) * direction);
-        while (length > SORTED_AT_ONCE) {
+        ptrdiff_t far = fences->count ? fences->places[--fences->count] + direction : side->end;
+        size_t length = sift(side, side->sorted, far, target, true);
+        if (length == PN_HALTED)
+            return false;
+        ptrdiff_t near = far - (ptrdiff_t)length * direction;
+        while (length > pn_tuning.expansion_items) {
             ptrdiff_t low = direction > 0 ? near : far + 1;
-            ptrdiff_t place =
-                low + (ptrdiff_t)pn_partition_by_ratio(walk->run, walk->items + low, length);
-            if (place + direction != far)
+            size_t rank = pn_partition_by_ratio(side->run, side->items + low, length);
+            if (rank == PN_HALTED)
+                return false;
+            if (low + (ptrdiff_t)rank + direction != far)
                 pn_fences_push(fences, (size_t)(far - direction));
-            far = place + direction;
+            far = low + (ptrdiff_t)rank + direction;
             length = (size_t)((far - near) * direction);
         }
-        pn_sort_by_ratio(walk->run, walk->items + (direction > 0 ? near : far + 1), length);
-        walk->next = near;
-        walk->sorted = walk->resume = far;
+        if (!pn_sort_by_ratio(side->run, side->items + (direction > 0 ? near : far + 1), length))
+            return false;
+        side->next = near;
+        side->sorted = far;
         if (length > 0)
             return true;
     }
     return false;
 }
 
-bool pn_expansion_narrow(pn_item **items, size_t *n, pn_break *found, int64_t target) {
-    size_t affordable = 0;
-    if (*n < pn_tuning.probe_states || pn_linear_margin(found, target) < 0)
-        return false;
-    for (size_t i = 0; i < SAMPLE; i++) {
-        size_t place = (2 * i + 1) * *n / SAMPLE / 2;
-        affordable += pn_affordable(found, *items + place, place < found->count ? -1 : 1, target);
-    }
-    if (affordable > SAMPLE / 2)
-        return false;
-    /* Items with a note stay: the caller's states may have changed them. */
-    pn_item *first = *items + found->count;
-    pn_item *end = first;
-    const pn_break at = *found;
-    for (pn_item *item = first; item-- > *items;)
-        if (pn_affordable(&at, item, -1, target) || item->note)
-            pn_swap_by_ratio(item, --first);
-    for (pn_item *item = end; item < *items + *n; item++)
-        if (pn_affordable(&at, item, 1, target) || item->note || item->id == at.item.id)
-            pn_swap_by_ratio(item, end++);
-    found->count -= (size_t)(first - *items);
-    found->richer.count = found->poorer.count = 0;
-    *items = first;
-    *n = (size_t)(end - first);
-    return true;
+void pn_expansion_narrow(pn_expansion *side, int64_t target) {
+    size_t kept = sift(side, side->edge, side->end, target, false);
+    side->next = side->sorted = side->edge;
+    side->fences->count = 0;
+    if (kept != PN_HALTED)
+        side->end = side->edge + (ptrdiff_t)kept * side->direction;
 }

@@ -5,10 +5,9 @@
 #include "runtime/pass.h"
 
 /* Weight and value are positive, and the values of all items total at most INT64_MAX. */
-typedef struct pn_item {
+typedef struct __attribute__((packed, aligned(4))) pn_item {
     int64_t weight, value;
-    uint32_t id;   /* its place in a selection's array of flags; also breaks every tie */
-    uint32_t note; /* free for whoever holds the array */
+    uint32_t id; /* its place in a selection's array of flags; also breaks every tie */
 } pn_item;
 
 /* The totals of a selection. */

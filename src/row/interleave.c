@@ -8,7 +8,7 @@ enum {
 
 /* For states that alternate unpredictably: there is no branch. The lighter state goes out if it
  * beats the last value, and the other is passed over too if it is worth no more. */
-static pn_state *by_states(pn_interleaving *m, pn_state *out) {
+static inline pn_state *by_states(pn_interleaving *m, pn_state *out) {
     pn_stretch a = m->kept;
     pn_stretch b = m->taken;
     const pn_state shift = m->shift;
@@ -111,4 +111,18 @@ pn_state *pn_interleave(pn_interleaving *merge, pn_state *out) {
         return by_runs(merge, out);
     merge->finely--;
     return by_states(merge, out);
+}
+
+pn_state *pn_interleave_short(pn_stretch row, pn_state shift, pn_state *out) {
+    pn_interleaving m = {row, row, shift, -1};
+    out = by_states(&m, out);
+    bool kept = m.kept.at < m.kept.end;
+    pn_stretch rest = kept ? m.kept : m.taken;
+    shift = kept ? (pn_state){0, 0} : shift;
+    for (; rest.at < rest.end; rest.at++) {
+        pn_state state = {rest.at->weight + shift.weight, rest.at->value + shift.value};
+        *out = state;
+        out += state.value > m.last;
+    }
+    return out;
 }

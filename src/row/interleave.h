@@ -20,4 +20,7 @@ typedef struct pn_interleaving {
  * overwrite as many places as the stretches hold states. */
 pn_state *pn_interleave(pn_interleaving *merge, pn_state *out);
 
+/* Merges a whole short row with its shifted self, with no branch on the data. */
+pn_state *pn_interleave_short(pn_stretch row, pn_state shift, pn_state *out);
+
 #endif

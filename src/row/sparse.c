@@ -43,8 +43,9 @@ static bool new_part(pn_run *run, pn_part *part, size_t states) {
     size_t room = pn_tuning.least_part_states;
     while (room < states)
         room *= 2;
-    part->room = (uint32_t)pn_fewer(room, pn_tuning.part_states);
-    return PN_NEW(run, part->states, part->room) != NULL;
+    room = pn_fewer(room, pn_tuning.part_states);
+    part->room = PN_NEW(run, part->states, room) ? (uint32_t)room : 0;
+    return part->room > 0;
 }
 
 bool pn_sparse_begin(pn_run *run, pn_sparse *row, pn_state first) {
@@ -74,18 +75,6 @@ void pn_sparse_recount(pn_run *run, pn_sparse *row) {
         if (part != &row->parts[row->part_count++])
             row->parts[row->part_count - 1] = *part;
     }
-}
-
-size_t pn_sparse_within(const pn_sparse *row, int64_t weight) {
-    if (row->length == 0)
-        return 0;
-    const pn_part *part = &row->parts[row->part_count - 1];
-    if (part->states[part->length - 1].weight <= weight)
-        return row->length;
-    part = row->parts;
-    for (size_t span = row->part_count; span > 1; span -= span / 2)
-        part += part[span / 2].states->weight <= weight ? span / 2 : 0;
-    return part->rank + pn_states_within(part->states, part->length, weight);
 }
 
 /* The mark at which a chunk starts. Chunks are equally long, but equal weights stay together. */
@@ -217,6 +206,25 @@ static void finish_merge(pn_run *run, merge *m) {
     row->parts = room > 1 ? m->parts : &row->only;
     row->part_count = row->part_room = room;
     pn_sparse_recount(run, row);
+}
+
+bool pn_sparse_shift(pn_run *run, pn_sparse *row, pn_state shift) {
+    size_t total = 2 * row->length;
+    if (row->part_room > 1 || total > pn_tuning.part_states)
+        return pn_sparse_add(run, &(pn_sparse_step){row, shift}, 1, INT64_MAX);
+    if (row->spare.room < total) {
+        free_part(run, &row->spare);
+        if (!new_part(run, &row->spare, total))
+            return false;
+    }
+    pn_part from = row->only;
+    pn_state *to = row->spare.states;
+    row->length = (size_t)(pn_interleave_short((pn_stretch){from.states, from.states + from.length},
+                                               shift, to) -
+                           to);
+    row->only = (pn_part){to, (uint32_t)row->length, row->spare.room};
+    row->spare = (pn_part){from.states, 0, from.room};
+    return true;
 }
 
 bool pn_sparse_add(pn_run *run, pn_sparse_step *steps, size_t count, int64_t capacity) {

@@ -39,6 +39,9 @@ void pn_sparse_free(pn_run *run, pn_sparse *row);
  * stops. */
 bool pn_sparse_add(pn_run *run, pn_sparse_step *steps, size_t count, int64_t capacity);
 
+/* One step with no capacity and no bound, which a short row makes with the least overhead. */
+bool pn_sparse_shift(pn_run *run, pn_sparse *row, pn_state shift);
+
 /* After the caller has shortened parts in place. */
 void pn_sparse_recount(pn_run *run, pn_sparse *row);
 
@@ -62,7 +65,16 @@ static inline size_t pn_states_within(const pn_state *states, size_t length, int
     return (size_t)(low - states) + (length == 1 && low->weight <= weight);
 }
 
-size_t pn_sparse_within(const pn_sparse *row, int64_t weight);
+static inline size_t pn_sparse_within(const pn_sparse *row, int64_t weight) {
+    if (row->length == 0)
+        return 0;
+    const pn_part *part = row->parts;
+    for (size_t span = row->part_count; span > 1; span -= span / 2)
+        part += part[span / 2].states->weight <= weight ? span / 2 : 0;
+    if (part->states[part->length - 1].weight <= weight)
+        return part->rank + part->length;
+    return part->rank + pn_states_within(part->states, part->length, weight);
+}
 
 typedef struct pn_meeting {
     int64_t value; /* -1 if no two states fit together */

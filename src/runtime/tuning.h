@@ -12,11 +12,12 @@ typedef struct pn_thresholds {
     size_t group_bytes; /* the cells between a group's first and last item stay in L2 */
     size_t least_group_bytes, shared_group_items, lone_group_items;
     size_t page_bytes, heap_bytes, process_heap_bytes, extent_bytes, extent_growth, unasked_bytes,
-        lock_tries, pricing_steps, contrary_share, few_kinds, many_items, first_step, long_step,
-        ample_factor, task_depth, smaller_half_share, equal_rows_share, unswept_items, tuning_delay,
-        greedy_items, long_pass_items, block_items, poll_mask, sort_task_items, pivot_overshoot,
-        sampled_items, most_samples, least_part_states, part_states, block_states, poll_blocks,
-        spare_bytes;
+        lock_tries, expansion_items, narrowing_items, first_probe_states, probe_steps,
+        pairs_per_state, most_probe_states, pricing_steps, contrary_share, few_kinds, many_items,
+        first_step, long_step, ample_factor, task_depth, smaller_half_share, equal_rows_share,
+        unswept_items, tuning_delay, greedy_items, long_pass_items, block_items, poll_mask,
+        sort_task_items, pivot_overshoot, sampled_items, most_samples, least_part_states,
+        part_states, block_states, poll_blocks, spare_bytes;
     double refixing_share, repricing_share, branching_share, kinds_share, first_merge_share,
         counted_merge_share, merge_share, sparse_budget, cores_share, core_item_work, pick_work,
         short_growth[2], long_growth[2], filling_growth, paired_work, branch_start_work,

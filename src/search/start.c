@@ -1,9 +1,9 @@
 #include "search/start.h"
 
-#include "bound/probe.h"
 #include "reduce/fix.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
+#include "search/probe.h"
 #include "search/schedule.h"
 
 static bool offer_first(const pn_subproblem *sub, pn_incumbent *incumbent, size_t count,
@@ -67,14 +67,8 @@ static pn_outcome start(pn_subproblem *sub, pn_incumbent *incumbent) {
     pn_grant_grace(run, -grace);
     if (outcome != PN_OPEN)
         return outcome;
-    if (pruning && !pn_is_proved(incumbent)) {
-        pn_item *first = sub->items;
-        size_t n = sub->n;
-        pn_probe(incumbent, &first, &n, &found);
-        free.from = (size_t)(first - sub->items);
-        free.to = free.from + n;
-        found.count += free.from;
-    }
+    if (pruning && !pn_is_proved(incumbent))
+        free = pn_probe(sub, incumbent, &found);
     if (incumbent->value < incumbent->bound) {
         grace = pn_insist(run, sub->n);
         fill_up(sub, incumbent, &found, free.to);

@@ -105,7 +105,7 @@ int64_t any_range(uint64_t *seed, size_t n) {
 
 void to_items(const test_case *c, pn_item *items) {
     for (uint32_t i = 0; i < c->n; i++)
-        items[i] = (pn_item){c->weights[i], c->values[i], i, 0};
+        items[i] = (pn_item){c->weights[i], c->values[i], i};
 }
 
 pn_subproblem to_subproblem(const test_case *c, pn_item *items, uint8_t *taken, int64_t target) {
@@ -188,7 +188,7 @@ int64_t greedy_value(const pannier_problem *problem) {
     size_t n = 0;
     for (uint32_t i = 0; i < problem->n; i++)
         if (problem->values[i] > 0)
-            items[n++] = (pn_item){problem->weights[i], problem->values[i], i, 0};
+            items[n++] = (pn_item){problem->weights[i], problem->values[i], i};
     qsort(items, n, sizeof *items, by_ratio);
     int64_t value = 0;
     int64_t room = problem->capacity;
@@ -243,6 +243,8 @@ void lower_thresholds(uint64_t *seed) {
     t->extent_bytes = paged ? 16 << 10 : 2 << 20;
     t->task_cells = (size_t)16 << draw(seed, 0, 7);
     t->chunk_states = (size_t)1 << draw(seed, 0, 4);
+    t->first_probe_states = (size_t)1 << draw(seed, 0, 3);
+    t->narrowing_items = (size_t)draw(seed, 0, 1) * 512;
     t->probe_states = (size_t)8 << draw(seed, 0, 1) * draw(seed, 0, 6);
     t->first_core = (size_t)draw(seed, 1, 4);
     t->many_items = 4 * t->first_core;

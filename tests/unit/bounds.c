@@ -2,7 +2,7 @@
 #include "bound/cardinality.h"
 #include "bound/completion.h"
 #include "bound/lattice.h"
-#include "bound/probe.h"
+#include "search/probe.h"
 #include "support/cases.h"
 
 #include <criterion/criterion.h>
@@ -116,7 +116,7 @@ Test(bounds, the_probe_gives_a_selection_and_a_bound) {
                                   .bound = pn_linear_bound(&t.found)};
         pn_set_flags(incumbent.run, t.items, t.found.count, NULL, best);
         pn_improve(&incumbent, t.found.value);
-        pn_probe(&incumbent, &(pn_item *){t.items}, &(size_t){t.n}, &t.found);
+        pn_probe(&(pn_subproblem){incumbent.run, t.items, t.n}, &incumbent, &t.found);
         int64_t weight = 0;
         int64_t value = 0;
         for (size_t j = 0; j < t.n; j++) {

@@ -1,5 +1,5 @@
 #include "row/dense.h"
-#include "row/sparse.h"
+#include "row/history.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
 #include "support/cases.h"
@@ -91,5 +91,42 @@ Test(rows, tile_boundaries) {
             }
             check_rows(&s, THREADS[i % 4]);
         }
+    }
+}
+
+/* Half of the items start in the row's one state, and their steps put them back. */
+Test(rows, a_history_leads_back_from_every_state) {
+    static pn_history history;
+    for (uint64_t i = 0, seed = 3; i < 300; i++) {
+        lower_thresholds(&seed);
+        test_case c =
+            make_case(&seed, (size_t)draw(&seed, 1, 14), INT64_C(1) << draw(&seed, 1, 40));
+        pn_run *run = test_run();
+        pn_state first = {0, 0};
+        for (size_t j = 0; j < c.n; j += 2)
+            first = (pn_state){first.weight + c.weights[j], first.value + c.values[j]};
+        pn_sparse row;
+        history.steps = 0;
+        cr_assert(pn_sparse_begin(run, &row, first));
+        for (size_t j = 0; j < c.n; j++) {
+            pn_state shift = {j % 2 ? c.weights[j] : -c.weights[j],
+                              j % 2 ? c.values[j] : -c.values[j]};
+            cr_assert(pn_history_record(run, &history, &row, shift) &&
+                      pn_sparse_shift(run, &row, shift));
+        }
+        cr_assert_eq(pn_sparse_at(&row, pn_sparse_within(&row, c.capacity) - 1)->value,
+                     brute_force_case(&c));
+        for (size_t rank = 0; rank < row.length; rank += 1 + row.length / 20) {
+            uint8_t shifted[CASE_ITEMS];
+            pn_state left = *pn_sparse_at(&row, rank);
+            pn_history_trace(&history, c.n, left, shifted);
+            for (size_t j = 0; j < c.n; j++)
+                if (shifted[j] == j % 2)
+                    left = (pn_state){left.weight - c.weights[j], left.value - c.values[j]};
+            cr_assert(left.weight == 0 && left.value == 0, "case %lu", i);
+        }
+        pn_sparse_free(run, &row);
+        pn_history_end(run, &history);
+        pn_run_end(run);
     }
 }
