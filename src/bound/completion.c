@@ -88,9 +88,10 @@ static size_t filter_by_ratio(const pn_completion *completion, pn_scan *scan, pn
                 next = stop;
             }
             for (; next < stop && next->weight <= l.heaviest; next++) {
-                value = next->value;
-                *out = *next;
-                out += passes(l, next->weight, value);
+                pn_state state = *next; /* a load after the store would wait for its address */
+                value = state.value;
+                *out = state;
+                out += passes(l, state.weight, value);
             }
         } while (next < end && next->weight <= l.heaviest);
         scan->reachable = pn_max(scan->reachable, value + cursor.gain);
