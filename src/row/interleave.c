@@ -6,6 +6,14 @@ enum {
     STRIDE = 8,
 };
 
+/* The empty statement hides that the places are neighbours, so that this is one conditional move
+ * and not a chain of arithmetic. */
+static inline const pn_state *stay_if_negative(int64_t test, const pn_state *place) {
+    const pn_state *next = place + 1;
+    __asm__("" : "+r"(next));
+    return __builtin_expect_with_probability(test < 0, 1, 0.5) ? place : next;
+}
+
 /* For states that alternate unpredictably: there is no branch. The lighter state goes out if it
  * beats the last value, and the other is passed over too if it is worth no more. */
 static inline pn_state *by_states(pn_interleaving *m, pn_state *out) {
@@ -18,8 +26,8 @@ static inline pn_state *by_states(pn_interleaving *m, pn_state *out) {
         pn_state taken = {b.at->weight + shift.weight, b.at->value + shift.value};
         int64_t taken_lighter = (taken.weight - kept.weight) >> 63;
         int64_t kept_lighter = (kept.weight - taken.weight) >> 63;
-        a.at += 1 + (taken_lighter & ((taken.value - kept.value) >> 63));
-        b.at += 1 + (kept_lighter & ((kept.value - taken.value) >> 63));
+        a.at = stay_if_negative((taken.weight - kept.weight) & (taken.value - kept.value), a.at);
+        b.at = stay_if_negative((kept.weight - taken.weight) & (kept.value - taken.value), b.at);
         int64_t value = pn_max(kept.value | taken_lighter, taken.value | kept_lighter);
         *out = (pn_state){pn_min(kept.weight, taken.weight), value};
         out += value > last;
