@@ -116,12 +116,13 @@ void pn_arena_discard(void *part, size_t bytes) {
     advise(part, bytes, MADV_DONTNEED);
 }
 
-/* jemalloc's own purge is skipped while another thread purges the same arena. */
+/* jemalloc's own purge is skipped while another thread purges the same arena. It also reuses the
+ * addresses, where a small block must not fault in a huge page. */
 void pn_arena_give(void *block, size_t bytes) {
     if (PLAIN_HEAP) {
         free(block);
     } else if (have_jemalloc()) {
-        advise(block, bytes, MADV_DONTNEED);
+        pn_arena_discard(block, bytes);
         dallocx(block, NO_THREAD_CACHE);
     } else {
         munmap(block, bytes);
