@@ -67,7 +67,7 @@ def to_points(problem: Packed, outcome: Outcome) -> list[Point]:
     error, message, status, _, _, value_unit, weight_unit, _, _, packed, _ = outcome
     if error:
         raise error(message)
-    if status != "optimal":
+    if status not in ("optimal", "gap_limit"):
         stop = TimeoutError if status == "time_limit" else MemoryError
         raise stop(f"the frontier is not complete: {status}")
     points: list[Point] = []

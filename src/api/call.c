@@ -14,8 +14,6 @@ static pn_fault refuse(const char *cause) {
     return (pn_fault){PANNIER_ERROR_ARGUMENT, cause, SIZE_MAX};
 }
 
-static const pn_fault SOUND = {PANNIER_OK, "", SIZE_MAX};
-
 /* A longer struct, from a later header, is fine while the fields unknown here are zero. */
 static bool copy_struct(void *own, size_t own_size, size_t first_size, const void *given) {
     size_t size = *(const size_t *)given;
@@ -44,7 +42,7 @@ static pn_fault read_options(const pannier_options *given, pannier_options *opti
         return refuse("the gap is not between 0 and 1");
     if (!pn_kernel_chosen())
         return refuse("PANNIER_KERNEL names no kernel that this processor can run");
-    return SOUND;
+    return PN_SOUND;
 }
 
 pn_fault pn_read_problem(const pannier_problem *given, pannier_problem *problem) {
@@ -52,7 +50,7 @@ pn_fault pn_read_problem(const pannier_problem *given, pannier_problem *problem)
         return refuse("the problem is NULL");
     if (!copy_struct(problem, sizeof *problem, FIRST_PROBLEM_SIZE, given))
         return refuse("problem.size is wrong, or a field from a later release is set");
-    return SOUND;
+    return PN_SOUND;
 }
 
 typedef struct request {

@@ -2,7 +2,7 @@
 #ifndef PN_CALL_H
 #define PN_CALL_H
 
-#include "api/model.h"
+#include "api/fault.h"
 #include "runtime/run.h"
 
 /* Copies a caller's struct of any release into this release's; missing fields become zero. */

@@ -1,8 +1,4 @@
-#include "pannier.h"
-
-#include "runtime/integer.h"
-
-enum { MOST_EXPONENT = 4000 /* within the range of a long double */ };
+#include "api/number.h"
 
 static bool is_digit(const char *at, const char *end) {
     return at < end && *at >= '0' && *at <= '9';
@@ -57,7 +53,7 @@ pannier_error pannier_decimal_parse(const char *text, size_t length, pannier_dec
         digits /= 10;
     if (digits == 0)
         exponent = 0;
-    if (exponent > MOST_EXPONENT || exponent < -MOST_EXPONENT)
+    if (exponent > PN_MOST_EXPONENT || exponent < -PN_MOST_EXPONENT)
         return PANNIER_ERROR_ARGUMENT;
     *number = (pannier_decimal){negative ? -digits : digits, (int32_t)exponent, truncated};
     return PANNIER_OK;

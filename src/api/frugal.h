@@ -1,11 +1,15 @@
-/* The greedy selection and the linear bound with no working memory, for a limit too tight to hold
- * the items. It sorts positions inside the result's own array. */
+/* Selections for when there is no memory for the items, or no time. Each returns a result with its
+ * items, value and bound set, or NULL if even that cannot be allocated. */
 #ifndef PN_FRUGAL_H
 #define PN_FRUGAL_H
 
 #include "api/model.h"
 
-/* A result with its items and bound set, worth *value; NULL if even that cannot be allocated. */
-pannier_result *pn_solve_frugally(const pn_model *model, int64_t *value);
+/* The greedy selection and the linear bound. It sorts positions inside the result's own array, and
+ * gives way to the other if the run halts. */
+pannier_result *pn_solve_frugally(const pn_model *model);
+
+/* One pass, for a moment, that takes the items whose ratio a sample says is high enough. */
+pannier_result *pn_solve_hastily(const pn_model *model);
 
 #endif

@@ -1,25 +1,6 @@
 #include "api/number.h"
 
 #include <math.h>
-#include <string.h>
-
-pn_number pn_number_from_real(double real) {
-    const int64_t leading = INT64_C(1) << 52;
-    int64_t bits = 0;
-    memcpy(&bits, &real, sizeof bits);
-    int biased = (int)(bits >> 52 & 0x7ff);
-    int64_t digits = (bits & (leading - 1)) | (biased ? leading : 0);
-    if (digits == 0)
-        return (pn_number){0, 0, 0};
-    int zeros = __builtin_ctzll((uint64_t)digits);
-    return (pn_number){(bits < 0 ? -digits : digits) >> zeros, biased + !biased - 1075 + zeros, 0};
-}
-
-pn_number pn_column_number(const pn_column *column, size_t i) {
-    if (column->whole)
-        return (pn_number){column->whole[i], 0, 0};
-    return column->real ? pn_number_from_real(column->real[i]) : column->decimal[i];
-}
 
 /* radix^exponent, or PN_TOO_LARGE. */
 static pn_wide power(int radix, int64_t exponent) {
@@ -33,7 +14,7 @@ static pn_wide power(int radix, int64_t exponent) {
     return result;
 }
 
-pn_wide pn_number_units(pn_number number, pannier_unit unit, bool up) {
+pn_wide pn_number_rescaled(pn_number number, pannier_unit unit, bool up) {
     int64_t shift = (int64_t)number.exponent - unit.exponent;
     pn_wide factor = power(unit.radix, shift < 0 ? -shift : shift);
     pn_wide units = (pn_wide)number.digits + (up && number.truncated);

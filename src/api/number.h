@@ -5,6 +5,8 @@
 #include "pannier.h"
 #include "runtime/integer.h"
 
+#include <string.h>
+
 /* digits * radix^exponent, and a little more in size if truncated. The radix goes with the column.
  */
 typedef pannier_decimal pn_number;
@@ -16,16 +18,37 @@ typedef struct pn_column {
     const pannier_decimal *decimal;
 } pn_column;
 
+enum { PN_MOST_EXPONENT = 4000 /* of a decimal: within the range of a long double */ };
+
 /* Stands for every number of units above INT64_MAX. */
 #define PN_TOO_LARGE ((pn_wide)INT64_MAX + 1)
 
 /* A finite double, in radix 2. */
-pn_number pn_number_from_real(double real);
+static inline pn_number pn_number_from_real(double real) {
+    const int64_t leading = INT64_C(1) << 52;
+    int64_t bits = 0;
+    memcpy(&bits, &real, sizeof bits);
+    int biased = (int)(bits >> 52 & 0x7ff);
+    int64_t digits = (bits & (leading - 1)) | (biased ? leading : 0);
+    if (digits == 0)
+        return (pn_number){0, 0, 0};
+    int zeros = __builtin_ctzll((uint64_t)digits);
+    return (pn_number){(bits < 0 ? -digits : digits) >> zeros, biased + !biased - 1075 + zeros, 0};
+}
 
-pn_number pn_column_number(const pn_column *column, size_t i);
+static inline pn_number pn_column_number(const pn_column *column, size_t i) {
+    if (column->whole)
+        return (pn_number){column->whole[i], 0, 0};
+    return column->real ? pn_number_from_real(column->real[i]) : column->decimal[i];
+}
+
+pn_wide pn_number_rescaled(pn_number number, pannier_unit unit, bool up);
 
 /* A number that is not negative, in units of radix^exponent, rounded up or down. */
-pn_wide pn_number_units(pn_number number, pannier_unit unit, bool up);
+static inline pn_wide pn_number_units(pn_number number, pannier_unit unit, bool up) {
+    return number.exponent == unit.exponent ? (pn_wide)number.digits + (up && number.truncated)
+                                            : pn_number_rescaled(number, unit, up);
+}
 
 /* A number that is not negative as a long double, for estimates. */
 long double pn_number_size(pn_number number, int radix);

@@ -1,5 +1,6 @@
 #include "api/result.h"
 
+#include "api/units.h"
 #include "row/kernel.h"
 #include "runtime/arena.h"
 #include "runtime/stats.h"
@@ -61,8 +62,19 @@ pannier_result *pn_result_failed(pn_fault fault) {
     return result;
 }
 
-void pn_result_describe(pannier_result *result, const pn_model *model, const pn_run *run) {
-    result->capacity = model->capacity;
+/* A bound rounds up, unless it is the value. */
+static double real_bound(const pannier_result *result, pannier_unit unit) {
+    double nearest = pn_to_real(result->bound, unit);
+    if (result->bound == result->value)
+        return nearest;
+    long double exact = pn_number_size((pn_number){result->bound, unit.exponent}, unit.radix);
+    return nearest < exact ? nextafter(nearest, INFINITY) : nearest;
+}
+
+void pn_result_describe(pannier_result *result, const pn_model *model) {
+    const pn_run *run = model->run;
+    result->real_bound = real_bound(result, model->value_unit);
+    result->capacity = pn_capacity_in_units(model, true);
     result->value_unit = model->value_unit;
     result->weight_unit = model->weight_unit;
     result->peak_bytes = run->workspace.peak;
@@ -76,46 +88,6 @@ void pn_result_describe(pannier_result *result, const pn_model *model, const pn_
     pannier_counter *counters = pn_alloc_result(PN_COUNTERS * sizeof *counters);
     result->counters = counters;
     result->counter_count = counters ? pn_stats_list(run->stats, counters) : 0;
-}
-
-/* Doubles are summed as the caller gave them, not as they were rounded. */
-static double real_total(const pannier_result *result, const double *reals, int64_t units,
-                         pannier_unit unit) {
-    if (!reals || !unit.rounded)
-        return pn_to_real(units, unit);
-    long double total = 0;
-    for (size_t i = 0; i < result->item_count; i++)
-        total += (long double)reals[result->items[i]] *
-                 (long double)(result->counts ? result->counts[i] : 1);
-    return fmin((double)total, pn_to_real(units, unit));
-}
-
-pannier_result *pn_result_verify(pannier_result *result, const pn_model *model, int64_t value) {
-    pn_wide total_weight = 0;
-    pn_wide total_value = 0;
-    bool allowed = true;
-    for (size_t i = 0; i < result->item_count; i++) {
-        pn_entry entry = pn_model_entry(model, result->items[i]);
-        int64_t copies = result->counts ? result->counts[i] : 1;
-        allowed &= copies <= entry.copies;
-        total_weight += (pn_wide)entry.weight * copies;
-        total_value += (pn_wide)entry.value * copies;
-    }
-    if (!allowed || total_weight > model->capacity || total_value != value ||
-        result->bound < value) {
-        pannier_result_free(result);
-        return pn_result_failed((pn_fault){PANNIER_ERROR_INTERNAL,
-                                           "the selection failed its check; please report this bug",
-                                           SIZE_MAX});
-    }
-    result->value = value;
-    result->weight = (int64_t)total_weight;
-    result->real_value = real_total(result, model->values.real, value, model->value_unit);
-    result->real_weight =
-        real_total(result, model->weights.real, result->weight, model->weight_unit);
-    result->real_bound =
-        result->bound == value ? result->real_value : pn_to_real(result->bound, model->value_unit);
-    return result;
 }
 
 const char *pannier_status_name(pannier_status status) {

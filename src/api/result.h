@@ -3,7 +3,7 @@
 #define PN_RESULT_H
 
 #include "api/model.h"
-#include "runtime/run.h"
+#include "problem/subproblem.h"
 
 /* A blank result with `extra` bytes at result + 1; NULL if memory runs out. */
 pannier_result *pn_result_new(size_t extra);
@@ -15,11 +15,14 @@ pannier_result *pn_result_with_items(size_t room, bool counted, size_t **items, 
 pannier_result *pn_result_failed(pn_fault fault);
 pannier_result *pn_result_no_memory(void);
 
-/* Fills in the units and the run's figures. */
-void pn_result_describe(pannier_result *result, const pn_model *model, const pn_run *run);
+/* The status of a search that ends so, with its value below its bound. */
+static inline pannier_status pn_status_after(const pn_run *run, pn_outcome outcome) {
+    return outcome == PN_STOPPED     ? (pannier_status)run->stop
+           : outcome == PN_NO_MEMORY ? PANNIER_MEMORY_LIMIT
+                                     : PANNIER_GAP_LIMIT;
+}
 
-/* Totals the chosen items from the caller's own arrays, and checks that they fit and are worth
- * `value`. Returns the result, or frees it and returns a failed one. */
-pannier_result *pn_result_verify(pannier_result *result, const pn_model *model, int64_t value);
+/* Fills in the units, the bound in the caller's, and the run's figures. */
+void pn_result_describe(pannier_result *result, const pn_model *model);
 
 #endif

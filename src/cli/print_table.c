@@ -119,11 +119,13 @@ void print_selection_table(const answer *a) {
     print_rounding("values", r->value_unit);
     print_rounding("weights", r->weight_unit);
     numeral_write(first, r->bound, r->value_unit.exponent);
+    bool rounding = r->status == PANNIER_GAP_LIMIT && r->weight_unit.rounded;
     if (r->status == PANNIER_OPTIMAL)
         printf("Proven optimal: no selection is worth more than %s.\n", first);
     else
         printf("%s, not proven optimal: no selection is worth more than %s (gap %.2g%%).\n",
-               verdicts[r->status], first, 100 * (double)(r->bound - r->value) / (double)r->bound);
+               rounding ? "Within the gap or the rounding" : verdicts[r->status], first,
+               100 * (double)(r->bound - r->value) / (double)r->bound);
 }
 
 static void frontier_rows(table *t, const answer *a) {

@@ -62,13 +62,16 @@ void pn_stop(pn_run *run, pannier_status why) { stop_since(run, why, pn_now()); 
 
 int64_t pn_insist(pn_run *run, size_t items) {
     const int64_t forever = INT64_C(1) << 60;
-    double left =
-        (double)pn_tuning.greedy_nanoseconds - (double)items * pn_tuning.result_nanoseconds;
-    int64_t grace = items <= pn_tuning.greedy_items ? forever : (int64_t)fmax(left, 0);
+    int64_t grace = items <= pn_tuning.greedy_items ? forever : pn_tuning.greedy_nanoseconds;
     pn_grant_grace(run, grace);
     if (run->halted)
         run->halted = false;
     return grace;
+}
+
+void pn_reserve_finish(pn_run *run) {
+    if (run->deadline != INT64_MAX)
+        run->deadline -= (int64_t)((double)(pn_now() - run->start) * pn_tuning.finish_share);
 }
 
 double pn_to_real(int64_t x, pannier_unit unit) {

@@ -83,8 +83,13 @@ void pn_stop(pn_run *run, pannier_status why);
 static inline void pn_grant_grace(pn_run *run, int64_t nanoseconds) { run->grace += nanoseconds; }
 
 /* Grants the grace that the greedy selection of this many items gets, and returns it: no end for a
- * few, and none for so many that a stop would come late. Only while no task of the run is open. */
+ * few, and a moment for so many that a stop would come late. Only while no task of the run is open.
+ */
 int64_t pn_insist(pn_run *run, size_t items);
+
+/* Once many items have been loaded: brings the deadline forward by the time that their result will
+ * take, which is in proportion to the time so far. */
+void pn_reserve_finish(pn_run *run);
 
 /* Calls the progress callback if it is due, and this is the caller's thread. */
 void pn_report(pn_run *run);

@@ -23,10 +23,10 @@ typedef struct pn_thresholds {
         short_growth[2], long_growth[2], filling_growth, paired_work, branch_start_work,
         branch_share, dense_item_cells, dense_cell_share, budget_after_dense, retuning_factor,
         retuning_growth, step_work, row_growth, held_state_bytes, least_budget,
-        sparse_memory_factor, sparse_memory_bytes, poll_states, halves_work, result_nanoseconds,
+        sparse_memory_factor, sparse_memory_bytes, poll_states, halves_work, finish_share,
         item_work, sort_work, ceiling_share;
     int64_t sliver_share, filling_units, poll_cells, narrowing_cells, greedy_nanoseconds,
-        recovery_nanoseconds, ceiling_nanoseconds, report_nanoseconds;
+        recovery_nanoseconds, haste_nanoseconds, ceiling_nanoseconds, report_nanoseconds;
     double team_work, task_work;
     size_t tasks_per_thread, batch_items, problem_items, batch_problems;
     int64_t helper_nanoseconds, region_nanoseconds, batch_nanoseconds;

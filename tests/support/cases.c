@@ -233,6 +233,12 @@ void lower_thresholds(uint64_t *seed) {
     t->team_work = (double)draw(seed, 0, 1) * 30;
     t->task_work = 0;
     t->sort_task_items = (size_t)8 << draw(seed, 0, 6);
+    t->long_pass_items = (size_t)4 << draw(seed, 0, 7);
+    t->block_items = (size_t)1 << draw(seed, 1, 4);
+    t->poll_mask = ((size_t)1 << draw(seed, 0, 5)) - 1;
+    t->sampled_items = (size_t)96 << draw(seed, 0, 1);
+    t->poll_cells = INT64_C(1) << draw(seed, 6, 18);
+    t->poll_states = (double)(1 << draw(seed, 0, 13));
     t->part_states = (size_t)4 << draw(seed, 0, 6);
     t->least_part_states = (size_t)1 << draw(seed, 0, 2);
     t->block_states = (size_t)1 << draw(seed, 0, 8);

@@ -1,0 +1,117 @@
+#include "api/load.h"
+
+#include "api/result.h"
+#include "problem/pieces.h"
+
+typedef struct loading {
+    const pn_model *model;
+    pn_item *items;
+    pn_wide weight;
+} loading;
+
+static void load_block(void *context, pn_block block) {
+    loading *l = context;
+    const pn_model *model = l->model;
+    pn_item *items = l->items;
+    uint32_t id = model->firsts[block.index];
+    pn_uwide total = 0;
+    if (pn_model_is_direct(model)) {
+        const int64_t *weights = model->weights.whole;
+        const int64_t *values = model->values.whole;
+        for (; id < block.to; id++) {
+            items[id] = (pn_item){weights[id], values[id], id};
+            total += (uint64_t)weights[id];
+        }
+    } else {
+        for (size_t i = block.from; i < block.to; i++) {
+            pn_entry entry = pn_model_entry(model, i);
+            total += (uint64_t)(entry.weight * entry.copies);
+            for (size_t j = 0; entry.weight > 0 && j < pn_piece_count(entry.copies); j++, id++) {
+                int64_t copies = pn_piece(entry.copies, j);
+                items[id] = (pn_item){entry.weight * copies, entry.value * copies, id};
+            }
+        }
+    }
+    pn_lock(model->run);
+    l->weight += (pn_wide)total;
+    pn_unlock(model->run);
+}
+
+bool pn_load(const pn_model *model, pn_item *items, pn_subproblem *whole) {
+    loading l = {model, items};
+    bool done = pn_pass(model->run, model->n, load_block, &l);
+    *whole =
+        (pn_subproblem){model->run,          items,
+                        model->pieces,       {l.weight, model->total_value - model->fixed_value},
+                        model->capacity,     .fixed_value = model->fixed_value,
+                        .weight_unit = 1,    .value_unit = 1,
+                        .ids = model->pieces};
+    return done;
+}
+
+typedef struct restoring {
+    const pn_model *model;
+    const uint8_t *flags;
+    size_t *items;
+    int64_t *counts;
+    uint32_t *places; /* of each block's first chosen item */
+} restoring;
+
+static int64_t copies_taken(pn_entry entry, const uint8_t **flags) {
+    if (entry.weight == 0)
+        return entry.copies;
+    int64_t copies = 0;
+    for (size_t j = 0; j < pn_piece_count(entry.copies); j++)
+        copies += *(*flags)++ * pn_piece(entry.copies, j);
+    return copies;
+}
+
+static void count_block(void *context, pn_block block) {
+    const restoring *r = context;
+    const uint8_t *flags = r->flags + r->model->firsts[block.index];
+    uint32_t count = 0;
+    if (pn_model_is_direct(r->model))
+        for (size_t i = 0; i < block.to - block.from; i++)
+            count += flags[i];
+    else
+        for (size_t i = block.from; i < block.to; i++)
+            count += copies_taken(pn_model_weigh(r->model, i), &flags) > 0;
+    r->places[block.index + 1] = count;
+}
+
+/* Every item is written, and the place moves on only past a chosen one. */
+static void restore_block(void *context, pn_block block) {
+    const restoring r = *(const restoring *)context;
+    const uint8_t *flags = r.flags + r.model->firsts[block.index];
+    size_t place = r.places[block.index];
+    size_t end = r.places[block.index + 1];
+    if (pn_model_is_direct(r.model)) {
+        for (size_t i = block.from; place < end; place += *flags++)
+            r.items[place] = i++;
+        return;
+    }
+    for (size_t i = block.from; place < end; i++) {
+        int64_t copies = copies_taken(pn_model_weigh(r.model, i), &flags);
+        r.items[place] = i;
+        if (r.counts)
+            r.counts[place] = copies;
+        place += copies > 0;
+    }
+}
+
+pannier_result *pn_restore(const pn_model *model, const uint8_t *flags) {
+    uint32_t places[PN_MOST_BLOCKS + 1];
+    restoring r = {model, flags, .places = places};
+    size_t blocks = pn_block_count(model->n);
+    places[0] = 0;
+    pn_pass(model->run, model->n, count_block, &r);
+    for (size_t i = 0; i < blocks; i++)
+        places[i + 1] += places[i];
+    pannier_result *result =
+        pn_result_with_items(places[blocks], model->counts, &r.items, &r.counts);
+    if (result) {
+        pn_pass(model->run, model->n, restore_block, &r);
+        result->item_count = places[blocks];
+    }
+    return result;
+}

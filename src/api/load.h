@@ -1,0 +1,16 @@
+/* The way from the caller's items to 0/1 pieces, and back. */
+#ifndef PN_LOAD_H
+#define PN_LOAD_H
+
+#include "api/model.h"
+#include "problem/subproblem.h"
+
+/* Writes the pieces, numbered in the input's order, and makes them the subproblem. False if the run
+ * halts. */
+bool pn_load(const pn_model *model, pn_item *items, pn_subproblem *whole);
+
+/* A result with the items whose pieces have a flag; NULL if memory runs out. The run must not halt.
+ */
+pannier_result *pn_restore(const pn_model *model, const uint8_t *flags);
+
+#endif

@@ -1,0 +1,55 @@
+/* The frontier, as a result. */
+#include "api/load.h"
+#include "api/result.h"
+#include "api/solve.h"
+#include "runtime/workspace.h"
+#include "search/frontier.h"
+
+static pannier_point *store_points(void *context, size_t count) {
+    pannier_result *result = pn_result_new(count * sizeof(pannier_point));
+    *(pannier_result **)context = result;
+    if (!result)
+        return NULL;
+    result->point_count = count;
+    result->points = (pannier_point *)(result + 1);
+    return (pannier_point *)(result + 1);
+}
+
+static pn_outcome trace(const pn_model *model, pannier_result **result) {
+    pn_item *items = NULL;
+    pn_subproblem whole;
+    pn_outcome outcome = PN_NEW(model->run, items, model->pieces) && pn_load(model, items, &whole)
+                             ? pn_trace_frontier(whole, store_points, result)
+                             : pn_failure(model->run);
+    PN_DELETE(model->run, items, model->pieces);
+    return outcome;
+}
+
+/* Rounded points must fit, so they round inward, and only a solve can give a true bound. */
+static pn_outcome bound_and_round(pn_model *model, int64_t *bound) {
+    pannier_result *best = pn_answer_selection(model);
+    *bound = best->error ? model->total_value : best->bound;
+    pannier_result_free(best);
+    return pn_round_inward(model) ? PN_OPEN : PN_STOPPED;
+}
+
+pannier_result *pn_answer_frontier(pn_model *model) {
+    pannier_result *result = NULL;
+    int64_t bound = 0;
+    pn_outcome outcome = model->weight_unit.rounded ? bound_and_round(model, &bound) : PN_OPEN;
+    if (outcome == PN_OPEN && (outcome = trace(model, &result)) == PN_FOUND) {
+        pannier_point last = result->points[result->point_count - 1];
+        result->weight = last.weight;
+        result->value = last.value;
+        result->bound = pn_max(bound, last.value);
+        result->status = result->bound == last.value ? PANNIER_OPTIMAL : PANNIER_GAP_LIMIT;
+        result->real_weight = pn_to_real(last.weight, model->weight_unit);
+        result->real_value = pn_to_real(last.value, model->value_unit);
+        return result;
+    }
+    pannier_result_free(result);
+    if (!(result = pn_result_new(0)))
+        return pn_result_no_memory();
+    result->status = pn_status_after(model->run, outcome);
+    return result;
+}

@@ -1,0 +1,16 @@
+/* Answers to a problem that has been read. Neither is ever NULL. */
+#ifndef PN_SOLVE_H
+#define PN_SOLVE_H
+
+#include "api/model.h"
+
+/* The best selection. */
+pannier_result *pn_answer_selection(pn_model *model);
+
+/* The best value at each budget. */
+pannier_result *pn_answer_frontier(pn_model *model);
+
+/* Changes a model whose weights are rounded. False if the run halts. */
+bool pn_round_inward(pn_model *model);
+
+#endif

@@ -1,0 +1,112 @@
+#include "api/units.h"
+
+#include <math.h>
+
+/* Of the weights of the wanted items, or the values of those that also fit. */
+typedef struct survey {
+    const pn_model *model;
+    const pn_column *column;
+    int radix;
+    int32_t finest;
+    bool truncated, scaled; /* some number has lost digits; some has an exponent */
+    long double *sizes;     /* of each block, so that they add up in one order */
+} survey;
+
+static int64_t copies_of(const survey *s, size_t i) {
+    if (s->column == &s->model->values)
+        return pn_model_weigh(s->model, i).copies;
+    return pn_is_wanted(s->model, i) ? pn_count_of(s->model, i) : 0;
+}
+
+static void find_finest(void *context, pn_block block) {
+    survey *s = context;
+    survey own = {.finest = INT32_MAX};
+    for (size_t i = block.from; i < block.to; i++) {
+        pn_number number = pn_column_number(s->column, i);
+        if ((number.digits > 0 || number.truncated) && copies_of(s, i) > 0) {
+            own.finest = (int32_t)pn_min(own.finest, number.exponent);
+            own.truncated |= number.truncated != 0;
+            own.scaled |= number.exponent != 0;
+        }
+    }
+    pn_lock(s->model->run);
+    s->finest = (int32_t)pn_min(s->finest, own.finest);
+    s->truncated |= own.truncated;
+    s->scaled |= own.scaled;
+    pn_unlock(s->model->run);
+}
+
+/* Sets the coarsest unit that is exact. */
+static survey take_survey(const pn_model *model, const pn_column *column, pannier_unit *unit) {
+    survey s = {model, column, unit->radix, INT32_MAX};
+    if (!column->whole)
+        pn_pass(model->run, model->n, find_finest, &s);
+    unit->exponent = s.finest == INT32_MAX ? 0
+                     : unit->radix == 2    ? s.finest
+                                           : (int32_t)pn_min(s.finest, 0);
+    unit->rounded = s.truncated;
+    return s;
+}
+
+static void add_sizes(void *context, pn_block block) {
+    const survey *s = context;
+    long double total = 0;
+    for (size_t i = block.from; i < block.to; i++) {
+        int64_t copies = copies_of(s, i);
+        if (copies > 0)
+            total += pn_number_size(pn_column_number(s->column, i), s->radix) * (long double)copies;
+    }
+    s->sizes[block.index] = total;
+}
+
+/* 0 if the run halts. */
+static long double total_size(survey s) {
+    long double sizes[PN_MOST_BLOCKS];
+    long double total = 0;
+    s.sizes = sizes;
+    if (pn_pass(s.model->run, s.model->n, add_sizes, &s))
+        for (size_t i = 0; i < pn_block_count(s.model->n); i++)
+            total += sizes[i];
+    return total;
+}
+
+/* Grows the unit until `size` stays clear of INT64_MAX, with room to round. */
+static void coarsen(pannier_unit *unit, long double size, int32_t finest) {
+    if (size <= 0)
+        return;
+    int32_t exponent = (int32_t)ceill(log2l(size * 0x1p-62L * (1 + 0x1p-20L)) / log2l(unit->radix));
+    unit->rounded |= exponent > finest;
+    unit->exponent = (int32_t)pn_max(exponent, unit->exponent);
+}
+
+/* A capacity that has lost digits is less than the next number. */
+static pn_wide capacity_in(const pn_model *model, bool inward) {
+    bool up = !inward && model->given_capacity.truncated;
+    pn_wide units = pn_number_units(model->given_capacity, model->weight_unit, up);
+    return units - (up && units < PN_TOO_LARGE);
+}
+
+int64_t pn_capacity_in_units(const pn_model *model, bool inward) {
+    return model->weights.whole ? model->capacity
+                                : pn_clamp(capacity_in(model, inward), 0, INT64_MAX);
+}
+
+void pn_choose_weight_unit(pn_model *model) {
+    pannier_unit *unit = &model->weight_unit;
+    survey s = take_survey(model, &model->weights, unit);
+    if (capacity_in(model, false) == PN_TOO_LARGE)
+        coarsen(unit, fminl(total_size(s), pn_number_size(model->given_capacity, unit->radix)),
+                s.finest);
+    unit->rounded |= capacity_in(model, false) != capacity_in(model, true);
+    model->capacity = pn_capacity_in_units(model, false);
+}
+
+bool pn_choose_value_unit(pn_model *model) {
+    survey s = take_survey(model, &model->values, &model->value_unit);
+    if (pn_take_stock(model))
+        return true;
+    if (!model->values.real && !s.scaled)
+        return false;
+    coarsen(&model->value_unit, total_size(s), s.finest);
+    return pn_take_stock(model);
+}

@@ -1,0 +1,18 @@
+/* Chooses the units in which doubles and decimals are counted. */
+#ifndef PN_UNITS_H
+#define PN_UNITS_H
+
+#include "api/model.h"
+
+/* The unit is that of the finest weight, if the capacity can be counted in it. A larger capacity is
+ * cut down to the weights' total, and failing that the unit is made coarser. Sets the capacity. */
+void pn_choose_weight_unit(pn_model *model);
+
+/* The capacity in that unit, for either way of rounding. */
+int64_t pn_capacity_in_units(const pn_model *model, bool inward);
+
+/* Whole numbers are never rounded; other values get the finest unit that fits. Returns as
+ * pn_take_stock, which it calls. */
+bool pn_choose_value_unit(pn_model *model);
+
+#endif

@@ -1,0 +1,86 @@
+#include "api/verify.h"
+
+#include "api/exact.h"
+#include "api/units.h"
+
+#include <math.h>
+
+typedef struct audit {
+    const pannier_result *result;
+    const pn_model *model;
+    pn_wide weight, value;
+    pn_wide excess; /* what the weight gains when each is rounded up */
+    bool forbidden;
+} audit;
+
+static int64_t copies_at(const pannier_result *result, size_t i) {
+    return result->counts ? result->counts[i] : 1;
+}
+
+static void audit_block(void *context, pn_block block) {
+    audit *a = context;
+    const pn_model *model = a->model;
+    audit own = {0};
+    for (size_t i = block.from; i < block.to; i++) {
+        size_t item = a->result->items[i];
+        pn_entry entry = pn_model_entry(model, item);
+        int64_t copies = copies_at(a->result, i);
+        own.forbidden |= copies > entry.copies;
+        own.weight += (pn_wide)entry.weight * copies;
+        own.value += (pn_wide)entry.value * copies;
+        if (model->weight_unit.rounded)
+            own.excess += copies * (pn_number_units(pn_column_number(&model->weights, item),
+                                                    model->weight_unit, true) -
+                                    entry.weight);
+    }
+    pn_lock(model->run);
+    a->forbidden |= own.forbidden;
+    a->weight += own.weight;
+    a->value += own.value;
+    a->excess += own.excess;
+    pn_unlock(model->run);
+}
+
+typedef struct summing {
+    const pannier_result *result;
+    const double *reals;
+    long double *sums; /* of each block, so that they add up in one order */
+} summing;
+
+static void sum_block(void *context, pn_block block) {
+    const summing *s = context;
+    long double total = 0;
+    for (size_t i = block.from; i < block.to; i++)
+        total += (long double)s->reals[s->result->items[i]] * (long double)copies_at(s->result, i);
+    s->sums[block.index] = total;
+}
+
+/* Doubles are summed as the caller gave them, not as they were rounded. */
+static double real_total(pn_run *run, const pannier_result *result, const double *reals,
+                         int64_t units, pannier_unit unit) {
+    if (!reals || !unit.rounded)
+        return pn_to_real(units, unit);
+    long double sums[PN_MOST_BLOCKS];
+    long double total = 0;
+    pn_pass(run, result->item_count, sum_block, &(summing){result, reals, sums});
+    for (size_t i = 0; i < pn_block_count(result->item_count); i++)
+        total += sums[i];
+    return fmin((double)total, pn_to_real(units, unit));
+}
+
+pn_finding pn_verify(pannier_result *result, const pn_model *model) {
+    audit a = {result, model};
+    pn_pass(model->run, result->item_count, audit_block, &a);
+    if (a.forbidden || a.weight > model->capacity || a.value != result->value ||
+        result->bound < result->value)
+        return PN_WRONG;
+    int64_t sure = pn_capacity_in_units(model, true);
+    if (a.weight + a.excess > sure && !pn_fits_exactly(model, result))
+        return PN_TOO_HEAVY;
+    result->weight = pn_clamp(a.weight + a.excess, 0, sure);
+    result->real_value =
+        real_total(model->run, result, model->values.real, result->value, model->value_unit);
+    result->real_weight =
+        real_total(model->run, result, model->weights.real, result->weight, model->weight_unit);
+    return PN_CONFIRMED;
+}
