@@ -15,7 +15,7 @@ target_include_directories(pannier_flags INTERFACE
 target_link_options(pannier_flags INTERFACE LINKER:-z,now)
 if(PANNIER_SANITIZE)
   target_compile_definitions(pannier_flags INTERFACE PN_SANITIZE)
-  target_compile_options(pannier_flags INTERFACE
+  target_compile_options(pannier_flags INTERFACE -UNDEBUG
     -fsanitize=${PANNIER_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
   target_link_options(pannier_flags INTERFACE -fsanitize=${PANNIER_SANITIZE})
 endif()

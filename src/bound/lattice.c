@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { MOST_REDUCTION_STEPS = 128, MOST_LINES = 32 };
+
 typedef struct vector {
     pn_wide weight, value;
 } vector;
@@ -90,7 +92,7 @@ static double dot(vector a, vector b, const pn_prices *tangent) {
 
 /* Gauss's reduction. Floating point only picks the steps; any steps leave a basis. */
 static void shorten(vector *along, vector *across, const pn_prices *tangent) {
-    for (int step = 0; step < 128; step++) {
+    for (int step = 0; step < MOST_REDUCTION_STEPS; step++) {
         if (dot(*across, *across, tangent) < dot(*along, *along, tangent)) {
             vector held = *along;
             *along = *across;
@@ -175,7 +177,7 @@ static bool walk(const lines *l, int direction, pn_wide *gain, pn_wide *cost) {
     const pn_prices *tangent = &l->relaxed->prices;
     const pn_wide lift = l->relaxed->lift;
     const pn_wide far = (pn_wide)1 << 125;
-    for (int step = 0; step < 32; step++) {
+    for (int step = 0; step < MOST_LINES; step++) {
         pn_wide j = l->middle + (direction > 0) + (pn_wide)direction * step;
         vector start;
         if (!point_at(l, 0, j, &start))

@@ -14,7 +14,10 @@
 
 enum {
     GROUP_ITEMS = 48,
-    LINE_CELLS = 32, /* a cache line of the narrowest cells */
+    LINE_CELLS = 32,  /* a cache line of the narrowest cells */
+    STEP_CELLS = 128, /* a step's overhead */
+    TOUCH_PASSES = 8, /* the first touch of a row, and its join */
+    SPINS = 64,
 };
 
 /* One item's work: it fills [grown, end) with the flat value, then updates [from, end). */
@@ -85,9 +88,9 @@ double pn_dense_cells(pn_run *run, const pn_window *window, const pn_item *items
     double cells = 0;
     while (p.next < n && !pn_stopped_at(run, p.next)) {
         step next = plan_step(&p, &scaled, items);
-        cells += (double)pn_max(next.end - next.from, 0) / rows + 4 * LINE_CELLS;
+        cells += (double)pn_max(next.end - next.from, 0) / rows + STEP_CELLS;
     }
-    return cells + 8 * (double)p.end; /* first touch and join */
+    return cells + TOUCH_PASSES * (double)p.end;
 }
 
 static bool fits_in_l1(const pn_dense *row, int64_t cells) {
@@ -143,7 +146,7 @@ static void claim(sweep *s, group *g) {
 /* The group before is running or done, because groups are claimed in order by running tasks. */
 static bool await(sweep *s, const relay *before, int64_t position, int64_t *seen) {
     for (int spins = 0; *seen > position; spins++) {
-        if (spins > 64) {
+        if (spins > SPINS) {
             if (pn_stopped(s->run))
                 return false;
             sched_yield();

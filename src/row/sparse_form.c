@@ -5,7 +5,6 @@
 #include "row/sparse.h"
 
 #include <assert.h>
-#include <math.h>
 #include <string.h>
 
 enum { LIGHT, HEAVY, SAMPLE = 256 /* states that the cardinality bound is tuned on */ };
@@ -43,8 +42,7 @@ static void tune(const pn_subproblem *sub, side *own, int which) {
     outside.to = outside.from + sub->n - own->taken;
     if (!pn_completion_tune(sub->run, &own->completion, sub->items, outside, sample, length))
         own->tuning_delay *= 2;
-    own->next_tuning = own->states + fmax(pn_tuning.retuning_factor * own->tuning_delay,
-                                          own->states * pn_tuning.retuning_growth);
+    own->next_tuning = own->states + pn_tuning.retuning_factor * own->tuning_delay;
     pn_leave(sub->run, outer);
 }
 

@@ -48,12 +48,13 @@ static bool is_filling(const pn_reducer *r) {
 /* Each core should take a few times the work of the last, so that all but the final one add little.
  * Four more items make rows four times as long at worst; where they grow less, the step grows. */
 static size_t next_step(const pn_schedule *s, double work) {
-    const double *growth =
-        s->step < pn_tuning.long_step ? pn_tuning.short_growth : pn_tuning.long_growth;
-    size_t step = s->last_work == 0                 ? s->step
-                  : work < s->last_work * growth[0] ? 2 * s->step
-                  : work > s->last_work * growth[1] ? s->step / 2
-                                                    : s->step;
+    bool is_long = s->step >= pn_tuning.long_step;
+    double slow = is_long ? pn_tuning.slow_long_growth : pn_tuning.slow_growth;
+    double fast = is_long ? pn_tuning.fast_long_growth : pn_tuning.fast_growth;
+    size_t step = s->last_work == 0            ? s->step
+                  : work < s->last_work * slow ? 2 * s->step
+                  : work > s->last_work * fast ? s->step / 2
+                                               : s->step;
     return pn_more(pn_fewer(step, s->size), pn_tuning.first_step);
 }
 
