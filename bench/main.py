@@ -12,6 +12,7 @@ import activations
 import baseline
 import classes
 import dense
+import scaling
 import serving
 from harness import BUILD, Bench
 
@@ -20,6 +21,7 @@ SUITES = {
     "classes": classes.suite,
     "jooken": classes.jooken_suite,
     "sizes": classes.sizes_suite,
+    "scaling": scaling.suite,
     "service": serving.suite,
     "torch": activations.suite,
 }
