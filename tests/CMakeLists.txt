@@ -16,6 +16,8 @@ if(NOT PANNIER_SANITIZE)
   target_link_libraries(plugin_host PRIVATE pannier_flags ${CMAKE_DL_LIBS})
   add_test(NAME plugin_host COMMAND plugin_host $<TARGET_FILE:pannier_shared>)
   if(NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME released COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/released ${PROJECT_BINARY_DIR})
+    set_tests_properties(released PROPERTIES SKIP_RETURN_CODE 77)
     foreach(allocator system jemalloc)
       add_executable(resident_${allocator} programs/resident.c support/cases.c)
       target_include_directories(resident_${allocator} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -40,6 +42,7 @@ if(PANNIER_COMMAND)
   target_link_libraries(test_shell PUBLIC test_support pannier_command_parts PkgConfig::criterion)
   target_compile_definitions(test_shell PUBLIC
     COMMAND_FOLDER="$<TARGET_FILE_DIR:pannier_command>"
+    SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
     DATA_FOLDER="${PROJECT_SOURCE_DIR}/../shared/data")
   file(GLOB suites CONFIGURE_DEPENDS unit/*.c)
   foreach(file ${suites})

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const char *const techniques[PN_TECHNIQUES] = {
+const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_READING] = "reading",
     [PN_GREEDY] = "greedy",
     [PN_PROBE] = "probe",
@@ -58,7 +58,8 @@ size_t pn_stats_list(const pn_stats *stats, pannier_counter *counters) {
     for (int t = 0; t < PN_TECHNIQUES; t++)
         for (int m = 0; m < PN_MEASURES; m++)
             if (stats->counts[t][m] > 0)
-                *next++ = (pannier_counter){techniques[t], measures[m], stats->counts[t][m]};
+                *next++ =
+                    (pannier_counter){pn_technique_names[t], measures[m], stats->counts[t][m]};
     *next++ = (pannier_counter){"tasks", "work_nanoseconds", (uint64_t)stats->whole.work};
     *next++ = (pannier_counter){"tasks", "span_nanoseconds", (uint64_t)stats->whole.span};
     *next++ = (pannier_counter){"tasks", "serial_nanoseconds", (uint64_t)stats->whole.serial};

@@ -28,6 +28,8 @@ typedef enum pn_technique {
     PN_TECHNIQUES
 } pn_technique;
 
+extern const char *const pn_technique_names[PN_TECHNIQUES];
+
 typedef enum pn_measure {
     PN_RUNS,
     PN_NANOSECONDS,

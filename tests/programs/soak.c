@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum { ENOUGH_SEEDS = 20000 /* for every technique to have its turn */ };
+
 int main(int argc, char **argv) {
     uint64_t count = argc > 1 ? strtoull(argv[1], NULL, 10) : 1000000;
     uint64_t first = argc > 2 ? strtoull(argv[2], NULL, 10) : 0;
@@ -19,6 +21,10 @@ int main(int argc, char **argv) {
             printf("seed %" PRIu64 ": %s\n", seed, fault);
             failures++;
         }
+    }
+    if (count >= ENOUGH_SEEDS && idle_technique()) {
+        printf("%s had no effect\n", idle_technique());
+        failures++;
     }
     printf("%" PRIu64 " seeds, %" PRIu64 " failures; best kernel: %s\n", count, failures,
            pn_kernel_named(NULL)->name);

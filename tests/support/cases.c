@@ -242,7 +242,7 @@ void lower_thresholds(uint64_t *seed) {
     t->part_states = (size_t)4 << draw(seed, 0, 6);
     t->least_part_states = (size_t)1 << draw(seed, 0, 2);
     t->block_states = (size_t)1 << draw(seed, 0, 8);
-    t->poll_blocks = (size_t)1 << draw(seed, 1, 5);
+    t->poll_blocks = (size_t)1 << draw(seed, 0, 5);
     bool paged = draw(seed, 0, 7) == 0; /* each extent takes a system call */
     t->page_bytes = paged ? (size_t)256 << draw(seed, 0, 4) : 64 << 10;
     t->heap_bytes = paged ? 2048 : 1 << 20;

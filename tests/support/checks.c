@@ -1,6 +1,9 @@
 #include "support/checks.h"
 
+#include "runtime/stats.h"
 #include "support/cases.h"
+
+#include <string.h>
 
 extern const pn_kernel wide_kernel;
 
@@ -53,12 +56,33 @@ static const pn_kernel *any_kernel(uint64_t *seed) {
     return kernels[draw(seed, 0, count - 1)];
 }
 
+static bool effective[PN_TECHNIQUES];
+
+/* Running is an effect only for the steps that hand the work to others. */
+static void note_effects(const pannier_result *result) {
+    for (size_t i = 0; i < result->counter_count; i++) {
+        const pannier_counter *counter = &result->counters[i];
+        bool ran = strcmp(counter->measure, "runs") == 0;
+        for (int t = 0; t < PN_TECHNIQUES; t++)
+            if (counter->technique == pn_technique_names[t] && !strstr(counter->measure, "seconds"))
+                effective[t] |= !ran || t == PN_READING || t == PN_RECURSION || t == PN_RESTORING;
+    }
+}
+
+const char *idle_technique(void) {
+    for (int t = 0; t < PN_TECHNIQUES; t++)
+        if (!effective[t])
+            return pn_technique_names[t];
+    return NULL;
+}
+
 static const char *check_method(uint64_t *seed, const test_case *c, int64_t optimum,
                                 pannier_options options) {
     pannier_problem problem = to_problem(c);
     pn_kernel_choose(any_kernel(seed));
     pannier_result *result = pannier_solve(&problem, &options);
     const char *fault = NULL;
+    note_effects(result);
     if (!is_consistent(&problem, result))
         fault = result->error ? "the solver failed" : "the result does not add up";
     else if (options.gap == 0 ? result->status != PANNIER_OPTIMAL || result->value != optimum
@@ -94,7 +118,7 @@ const char *check_seed(uint64_t seed, int threads) {
     if (draw(&seed, 0, 3) == 0)
         add_oddities(&seed, &c);
     int64_t optimum = tiny ? brute_force_case(&c) : table_optimum(&c);
-    pannier_options options = {.size = sizeof options, .threads = threads};
+    pannier_options options = {.size = sizeof options, .threads = threads, .stats = seed % 4 == 0};
     const char *fault = check_method(&seed, &c, optimum, options);
     options.method = PANNIER_METHOD_DENSE;
     if (!fault && c.capacity < 1 << 20)

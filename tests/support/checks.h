@@ -17,4 +17,7 @@ const char *check_kernel(const pn_kernel *kernel, uint64_t seed);
  * another kernel. */
 const char *check_seed(uint64_t seed, int threads);
 
+/* A technique that has had no effect in any check_seed so far, or NULL. */
+const char *idle_technique(void);
+
 #endif

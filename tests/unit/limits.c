@@ -16,48 +16,13 @@ static void expect_sound(const pannier_problem *problem, pannier_result *r, int6
     pannier_result_free(r);
 }
 
-/* Fires a hook at its first, second, ... use, until a call ends without reaching it. Sanitizer
- * builds see any leak. Returns how many calls it stopped. */
-static int fire_each_in_turn(atomic_long *hook, pannier_status stop) {
-    int stopped = 0;
-    for (uint64_t i = 0, seed = 1; i < 90; i++) {
-        lower_thresholds(&seed);
-        test_case c = make_open_case(&seed, 28, 300);
-        pannier_problem problem = to_problem(&c);
-        pannier_options options = {sizeof options, i % 3 == 1, i % 10 ? 1 : 3};
-        int64_t optimum = table_optimum(&c);
-        bool frontier = i % 3 == 2;
-        for (long k = 1, unused = 0; unused == 0; k++) {
-            *hook = k;
-            pannier_result *r = (frontier ? pannier_frontier : pannier_solve)(&problem, &options);
-            unused = atomic_exchange(hook, 0);
-            stopped += r->status == stop;
-            if (r->error == PANNIER_OK && !frontier) {
-                expect_sound(&problem, r, optimum, stop);
-                continue;
-            }
-            cr_assert(r->error == PANNIER_ERROR_MEMORY ||
-                      (r->status == stop ? r->point_count == 0 : r->value == optimum));
-            pannier_result_free(r);
-        }
-    }
-    return stopped;
-}
-
-Test(limits, every_allocation_can_fail) {
-    cr_assert(fire_each_in_turn(&pn_allocations_until_failure, PANNIER_MEMORY_LIMIT) > 500);
-}
-
-static atomic_long polls_until_stop;
-
-static bool count_poll(const char *file, int line) {
-    (void)file, (void)line;
-    return polls_until_stop > 0 && atomic_fetch_sub(&polls_until_stop, 1) == 1;
-}
-
-Test(limits, every_poll_can_stop) {
-    pn_poll_hook = count_poll;
-    cr_assert(fire_each_in_turn(&polls_until_stop, PANNIER_INTERRUPTED) > 500);
+/* A hard subset sum whose optimum is known: every other item fills the capacity. */
+static test_case make_planted_case(size_t n, int bits) {
+    test_case c = make_hard_case(1, n, bits);
+    c.capacity = 0;
+    for (size_t i = 0; i < n; i += 2)
+        c.capacity += c.weights[i];
+    return c;
 }
 
 Test(limits, memory_stays_under_any_limit) {
@@ -151,7 +116,7 @@ Test(limits, each_way_to_stop) {
     for (int i = 0; i < 16; i++) {
         int how = i % 4;
         int dense = i / 4 % 2;
-        test_case c = make_hard_case(1, dense ? 250 : 100, dense ? 21 : 55);
+        test_case c = make_planted_case(dense ? 250 : 100, dense ? 21 : 55);
         pannier_problem problem = to_problem(&c);
         pannier_options options = {sizeof options, dense, 1 + i / 8, .cancel = &cancel,
                                    .context = &how};
@@ -160,7 +125,7 @@ Test(limits, each_way_to_stop) {
         cancel = (pannier_cancel){0};
         pannier_result *r = pannier_solve(&problem, &options);
         cr_assert_eq(r->status, how < 3 ? PANNIER_INTERRUPTED : PANNIER_TIME_LIMIT);
-        expect_sound(&problem, r, r->bound, r->status);
+        expect_sound(&problem, r, c.capacity, r->status);
     }
 }
 
@@ -173,7 +138,7 @@ static int interrupt_on_the_caller(const pannier_progress *progress, void *calls
 /* A short batch gives its threads to one problem at a time, and a long one a problem to each. */
 Test(limits, a_batch_reports_on_the_calling_thread) {
     enum { LONG = 200 };
-    test_case c = make_hard_case(1, 100, 55);
+    test_case c = make_planted_case(100, 55);
     pannier_problem problems[LONG];
     pannier_result *results[LONG];
     caller = pthread_self();
@@ -185,7 +150,7 @@ Test(limits, a_batch_reports_on_the_calling_thread) {
                                    .progress = interrupt_on_the_caller, .context = &calls};
         pannier_solve_batch(problems, count, &options, results);
         for (size_t i = 0; i < count; i++)
-            expect_sound(problems, results[i], results[i]->bound, PANNIER_INTERRUPTED);
+            expect_sound(problems, results[i], c.capacity, PANNIER_INTERRUPTED);
         cr_assert_eq(calls, 2);
     }
 }

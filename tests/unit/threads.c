@@ -143,3 +143,34 @@ Test(threads, work_and_span_of_known_tasks) {
               stats.whole.span == 100 + 400 + 900);
     pn_run_end(&run);
 }
+
+/* With the real thresholds. Some have so many items that every pass is shared. */
+Test(threads, every_count_of_threads_selects_the_same) {
+    enum { MANY = 2048 * CASE_ITEMS };
+    static int64_t values[MANY];
+    static int64_t weights[MANY];
+    int shared = 0;
+    for (uint64_t i = 0, seed = 7; i < 150; i++) {
+        pannier_problem problem = {sizeof problem, 0, values, weights};
+        size_t n = i % 25 == 0 ? MANY : (size_t)CASE_ITEMS >> draw(&seed, 0, 2);
+        int64_t range = INT64_C(1) << (n == MANY ? 10 : draw(&seed, 24, 30));
+        for (uint64_t shape = pn_mix(i); problem.n < n;) {
+            uint64_t own = shape;
+            test_case c = make_case(&own, pn_fewer(n, CASE_ITEMS), range);
+            for (size_t j = 0; j < c.n; j++, problem.n++) {
+                weights[problem.n] = c.weights[j] + draw(&seed, 0, 3);
+                values[problem.n] = c.values[j] + draw(&seed, 0, 3);
+            }
+            problem.capacity += c.capacity;
+        }
+        pannier_options options = {sizeof options, .threads = 1};
+        pannier_result *alone = pannier_solve(&problem, &options);
+        options.threads = (int32_t)draw(&seed, 2, 16);
+        pannier_result *r = pannier_solve(&problem, &options);
+        cr_assert(is_consistent(&problem, r) && same_items(alone, r), "case %lu", i);
+        shared += r->threads > 1;
+        pannier_result_free(alone);
+        pannier_result_free(r);
+    }
+    cr_assert_geq(shared, 30);
+}

@@ -1,0 +1,195 @@
+/* Fails the first, second, ... allocation of a call, and stops it at each of its polls in turn.
+ * Sanitizer builds see any leak. */
+#include "runtime/workspace.h"
+#include "support/cases.h"
+
+#include <criterion/criterion.h>
+#include <glib.h>
+#include <stdio.h>
+
+typedef enum variant { PLAIN, DENSE, FRONTIER, COUNTS, DOUBLES, BATCH, CRAMPED, VARIANTS } variant;
+
+enum { MEMBERS = 3 };
+
+typedef struct trial {
+    variant kind;
+    test_case c;
+    int64_t counts[CASE_ITEMS];
+    double reals[CASE_ITEMS];
+    pannier_problem whole, given; /* in integers, and as the call gets it */
+    pannier_options options;
+    int64_t optimum;
+} trial;
+
+static void prepare(trial *t, uint64_t *seed, variant kind) {
+    lower_thresholds(seed);
+    pn_tuning.recovery_nanoseconds = draw(seed, 0, 1) * 1000000000;
+    pn_tuning.greedy_items = (size_t)draw(seed, 0, 1) * CASE_ITEMS * 8;
+    pn_tuning.greedy_nanoseconds = 0;
+    *t = (trial){kind, make_open_case(seed, (size_t)draw(seed, 10, 32), 300)};
+    test_case repeated = t->c;
+    for (size_t i = 0; i < t->c.n; i++) {
+        t->counts[i] = kind == COUNTS ? draw(seed, 1, 3) : 1;
+        t->reals[i] = (double)t->c.weights[i];
+        for (int64_t k = 1; k < t->counts[i]; k++, repeated.n++) {
+            repeated.values[repeated.n] = t->c.values[i];
+            repeated.weights[repeated.n] = t->c.weights[i];
+        }
+    }
+    t->optimum = table_optimum(&repeated);
+    t->whole = to_problem(&t->c);
+    t->whole.counts = kind == COUNTS ? t->counts : NULL;
+    t->given = t->whole;
+    if (kind == DOUBLES)
+        t->given = (pannier_problem){sizeof t->given, t->c.n, t->c.values, .real_weights = t->reals,
+                                     .real_capacity = (double)t->c.capacity};
+    t->options = (pannier_options){
+        sizeof t->options, kind == DENSE || (kind == FRONTIER && draw(seed, 0, 1)),
+        draw(seed, 0, 7) ? 1 : 3,
+        .memory_limit = kind == CRAMPED ? (size_t)draw(seed, 1, 12000) : 0};
+}
+
+static void check(const trial *t, pannier_result *r, pannier_status stop) {
+    bool stopped = r->status == stop || (t->kind == CRAMPED && r->status == PANNIER_MEMORY_LIMIT);
+    if (r->error != PANNIER_OK) {
+        cr_assert(r->error == PANNIER_ERROR_MEMORY && stop == PANNIER_MEMORY_LIMIT);
+    } else if (t->kind == FRONTIER) {
+        cr_assert(stopped ? r->point_count == 0 : r->value == t->optimum);
+    } else {
+        r->weight = (int64_t)r->real_weight;
+        cr_assert(is_consistent(&t->whole, r) && (stopped || r->status == PANNIER_OPTIMAL));
+        cr_assert(r->value <= t->optimum && r->bound >= t->optimum);
+        cr_assert(r->value >= greedy_value(&t->whole) ||
+                  (stop == PANNIER_INTERRUPTED && pn_tuning.greedy_items == 0));
+    }
+    pannier_result_free(r);
+}
+
+/* Returns how many results it stopped. */
+static int fire_each_in_turn(const trial *t, atomic_long *hook, pannier_status stop) {
+    const pannier_problem problems[MEMBERS] = {t->given, t->given, t->given};
+    pannier_result *results[MEMBERS];
+    int stopped = 0;
+    for (long k = 1, unused = 0; unused == 0; k += 1 + k / 300) {
+        *hook = k;
+        if (t->kind == BATCH)
+            pannier_solve_batch(problems, MEMBERS, &t->options, results);
+        else
+            *results =
+                (t->kind == FRONTIER ? pannier_frontier : pannier_solve)(problems, &t->options);
+        unused = atomic_exchange(hook, 0);
+        for (size_t i = 0; i < (t->kind == BATCH ? MEMBERS : 1); i++) {
+            stopped += results[i]->status == stop;
+            check(t, results[i], stop);
+        }
+    }
+    return stopped;
+}
+
+static void fire_in_each_variant(atomic_long *hook, pannier_status stop, int rounds) {
+    static trial t;
+    uint64_t seed = 1;
+    for (variant kind = 0; kind < VARIANTS; kind++) {
+        int stopped = 0;
+        for (int round = 0; round < rounds; round++) {
+            prepare(&t, &seed, kind);
+            stopped += fire_each_in_turn(&t, hook, stop);
+        }
+        cr_assert_gt(stopped, rounds, "variant %d", kind);
+    }
+}
+
+Test(faults, every_allocation_can_fail) {
+    fire_in_each_variant(&pn_allocations_until_failure, PANNIER_MEMORY_LIMIT, 30);
+}
+
+static atomic_long polls_until_stop;
+static GHashTable *stopped_sites;
+
+static bool count_poll(const char *file, int line) {
+    if (polls_until_stop <= 0 || atomic_fetch_sub(&polls_until_stop, 1) != 1)
+        return false;
+    g_hash_table_add(stopped_sites, g_strdup_printf("%s:%d\n", file, line));
+    return true;
+}
+
+/* Only an adversary makes a sort poll among its medians; sorting.c has one. */
+static void stop_a_safe_partition(void) {
+    static pn_item items[CASE_ITEMS];
+    uint64_t seed = 1;
+    test_case c = make_case(&seed, CASE_ITEMS, 1000);
+    to_items(&c, items);
+    pn_tuning.poll_mask = 0;
+    polls_until_stop = 1;
+    cr_assert_eq(pn_partition_safely_by_ratio(test_run(), items, CASE_ITEMS), PN_HALTED);
+}
+
+static bool count_poll_of_a_retry(const char *file, int line) {
+    static atomic_bool retrying;
+    retrying = file && (retrying || g_str_has_suffix(file, "batch.c"));
+    return retrying && count_poll(file, line);
+}
+
+/* Each member first gets a third of the memory, and a stopped retry must not end up with less. */
+static void stop_each_retry(void) {
+    test_case c = make_hard_case(1, 26, 50);
+    const pannier_problem problems[MEMBERS] = {to_problem(&c), to_problem(&c), to_problem(&c)};
+    pannier_result *results[MEMBERS];
+    pannier_options options = {sizeof options, .threads = MEMBERS, .memory_limit = 2000};
+    pn_poll_hook = count_poll_of_a_retry;
+    pn_tuning.batch_items = pn_tuning.greedy_items = 0;
+    pannier_result *first = pannier_solve(problems, &options);
+    options.memory_limit *= MEMBERS;
+    for (long k = 1; k < 100; k++) {
+        count_poll_of_a_retry(NULL, 0);
+        polls_until_stop = k;
+        pannier_solve_batch(problems, MEMBERS, &options, results);
+        for (size_t i = 0; i < MEMBERS; i++) {
+            cr_assert(is_consistent(problems, results[i]) && results[i]->value >= first->value);
+            pannier_result_free(results[i]);
+        }
+    }
+    pannier_result_free(first);
+}
+
+Test(faults, every_poll_can_stop) {
+    stopped_sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    pn_poll_hook = count_poll;
+    fire_in_each_variant(&polls_until_stop, PANNIER_INTERRUPTED, 100);
+    stop_a_safe_partition();
+    stop_each_retry();
+    /* NOLINTNEXTLINE(cert-env33-c) */
+    FILE *sites = popen("cd '" SOURCE_FOLDER "' && grep -rnE 'pn_stopped(_at)?[(]' src |"
+                        "grep -vE '^src/runtime/(run|pass).h' | cut -d: -f1,2",
+                        "r");
+    int count = 0;
+    for (char site[256]; fgets(site, sizeof site, sites); count++)
+        cr_expect(g_hash_table_contains(stopped_sites, site), "no stop came at %s", site);
+    cr_assert(pclose(sites) == 0 && count > 0);
+    g_hash_table_unref(stopped_sites);
+}
+
+static bool stop_in_the_second_split(const char *file, int line) {
+    (void)line;
+    polls_until_stop += g_str_has_suffix(file, "dense_join.c");
+    return polls_until_stop > 0 && g_str_has_suffix(file, "dense.c");
+}
+
+Test(faults, a_stop_while_recovering_keeps_the_optimum) {
+    uint64_t seed = 5;
+    test_case c = make_hard_case(seed, 60, 10);
+    for (size_t i = 0; i < c.n; i++)
+        c.values[i] = draw(&seed, 1000, 2000) + c.weights[i];
+    pannier_problem problem = to_problem(&c);
+    pn_poll_hook = stop_in_the_second_split;
+    pn_tuning.poll_blocks = 1;
+    for (int patient = 0; patient < 2; patient++) {
+        polls_until_stop = 0;
+        pn_tuning.recovery_nanoseconds = patient * (INT64_C(1) << 50);
+        pannier_result *r = pannier_solve(
+            &problem, &(pannier_options){sizeof(pannier_options), PANNIER_METHOD_DENSE, 1});
+        cr_assert(r->bound == table_optimum(&c) && is_consistent(&problem, r));
+        cr_assert_eq(r->status, patient ? PANNIER_OPTIMAL : PANNIER_INTERRUPTED);
+        pannier_result_free(r);
+    }
+}
