@@ -36,7 +36,7 @@ typedef enum pannier_error {
 /* How a search ended. All but PANNIER_FAILED come with a selection that fits and a proven bound. */
 typedef enum pannier_status {
     PANNIER_OPTIMAL = 0,
-    PANNIER_GAP_LIMIT = 1,
+    PANNIER_GAP_LIMIT = 1, /* within options.gap, or what rounded weights leave open */
     PANNIER_TIME_LIMIT = 2,
     PANNIER_MEMORY_LIMIT = 3,
     PANNIER_INTERRUPTED = 4,
