@@ -103,7 +103,7 @@ pannier_result *pn_restore(const pn_model *model, const uint8_t *flags) {
     uint32_t places[PN_MOST_BLOCKS + 1];
     restoring r = {model, flags, .places = places};
     size_t blocks = pn_block_count(model->n);
-    places[0] = 0;
+    memset(places, 0, (blocks + 1) * sizeof *places);
     pn_pass(model->run, model->n, count_block, &r);
     for (size_t i = 0; i < blocks; i++)
         places[i + 1] += places[i];

@@ -59,14 +59,15 @@ static void add_sizes(void *context, pn_block block) {
     s->sizes[block.index] = total;
 }
 
-/* 0 if the run halts. */
+/* Less if the run halts. */
 static long double total_size(survey s) {
     long double sizes[PN_MOST_BLOCKS];
     long double total = 0;
-    s.sizes = sizes;
-    if (pn_pass(s.model->run, s.model->n, add_sizes, &s))
-        for (size_t i = 0; i < pn_block_count(s.model->n); i++)
-            total += sizes[i];
+    size_t blocks = pn_block_count(s.model->n);
+    s.sizes = memset(sizes, 0, blocks * sizeof *sizes);
+    pn_pass(s.model->run, s.model->n, add_sizes, &s);
+    for (size_t i = 0; i < blocks; i++)
+        total += sizes[i];
     return total;
 }
 

@@ -62,8 +62,10 @@ static double real_total(pn_run *run, const pannier_result *result, const double
         return pn_to_real(units, unit);
     long double sums[PN_MOST_BLOCKS];
     long double total = 0;
+    size_t blocks = pn_block_count(result->item_count);
+    memset(sums, 0, blocks * sizeof *sums);
     pn_pass(run, result->item_count, sum_block, &(summing){result, reals, sums});
-    for (size_t i = 0; i < pn_block_count(result->item_count); i++)
+    for (size_t i = 0; i < blocks; i++)
         total += sums[i];
     return fmin((double)total, pn_to_real(units, unit));
 }

@@ -8,6 +8,7 @@ enum { SAMPLE = 96 };
  * Rivest). Two such pivots leave few items, in fewer passes than halving takes. */
 static pn_item *sampled_pivot(pn_run *run, pn_item *items, size_t n, int64_t capacity) {
     pn_item sample[SAMPLE];
+    assert(n >= SAMPLE);
     for (size_t i = 0; i < SAMPLE; i++) {
         size_t place = i * (n / SAMPLE) + pn_mix(n + i) % (n / SAMPLE);
         sample[i] = (pn_item){items[place].weight, items[place].value, (uint32_t)place};

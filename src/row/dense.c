@@ -8,6 +8,7 @@
 #include "runtime/tuning.h"
 #include "runtime/workspace.h"
 
+#include <assert.h>
 #include <math.h>
 #include <pthread.h>
 #include <sched.h>
@@ -188,6 +189,7 @@ static void count_cells(sweep *s, int64_t cells) {
 static bool pass_group(sweep *s, group *g, int64_t *unpolled) {
     const pn_dense *row = s->row;
     const pn_lane_loops *loops = pn_kernel_loops(pn_kernel_chosen(), row->lane_bytes);
+    assert(g->count > 0);
     const step *first = &g->steps[0];
     const step *last = &g->steps[g->count - 1];
     int64_t bottom = INT64_MAX;

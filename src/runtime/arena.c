@@ -132,7 +132,7 @@ void pn_arena_give(void *block, size_t bytes) {
 void pn_arena_keep(void *block, size_t bytes) {
     if (!PLAIN_HEAP && bytes % PN_HUGE_PAGE == 0 && bytes <= pn_tuning.spare_bytes) {
         *(size_t *)block = bytes;
-        bool room = (spare_bytes += bytes) <= pn_tuning.spare_bytes;
+        bool room = atomic_fetch_add(&spare_bytes, bytes) + bytes <= pn_tuning.spare_bytes;
         for (size_t i = 0; i < SPARES && room; i++)
             if (atomic_compare_exchange_strong(&spares[i], &(size_t *){NULL}, block))
                 return;

@@ -2,11 +2,8 @@
 
 #include "runtime/team.h"
 
+#include <assert.h>
 #include <string.h>
-
-size_t pn_block_count(size_t n) {
-    return pn_is_long(n) ? pn_fewer((n - 1) / pn_tuning.block_items + 1, PN_MOST_BLOCKS) : 1;
-}
 
 typedef struct pass {
     pn_run *run;
@@ -17,6 +14,7 @@ typedef struct pass {
 } pass;
 
 static size_t start_of(size_t block, size_t blocks, size_t n) {
+    assert(blocks > 0);
     return (size_t)((pn_uwide)n * block / blocks);
 }
 

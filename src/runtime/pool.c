@@ -7,7 +7,7 @@
 #include <sched.h>
 
 /* The lock also guards each team's `working` and each open loop's `helpers` and links. */
-static struct pool {
+static struct pool { // NOLINT(clang-analyzer-optin.performance.Padding): watched apart
     pthread_mutex_t lock;
     pthread_cond_t changed;
     pn_loop *oldest;

@@ -8,7 +8,7 @@
 
 #include "runtime/run.h"
 
-typedef struct pn_loop {
+typedef struct pn_loop { // NOLINT(clang-analyzer-optin.performance.Padding): `next` is contended
     pn_run *run;
     void (*body)(void *context, size_t index);
     void *context;

@@ -92,6 +92,7 @@ static bool grow(pn_workspace *w, size_t count) {
  * to the peak. Short blocks share extents that grow with the total. */
 static void *take_extent(pn_workspace *w, size_t count) {
     size_t least = pages_for(w, pn_tuning.extent_bytes);
+    assert(least > 0);
     if (count > least && count >= w->pages.vacant / pn_tuning.extent_growth)
         trim(w);
     size_t roomy = count > least ? count : pn_more(count, w->pages.held / pn_tuning.extent_growth);

@@ -10,9 +10,9 @@
 
 typedef struct branch {
     pn_subproblem sub;
+    pn_searcher searcher;
     pn_item *items; /* as allocated */
     pn_incumbent incumbent;
-    pn_searcher searcher;
     pn_outcome outcome;
 } branch;
 

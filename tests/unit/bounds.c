@@ -117,6 +117,7 @@ Test(bounds, the_probe_gives_a_selection_and_a_bound) {
         pn_set_flags(incumbent.run, t.items, t.found.count, NULL, best);
         pn_improve(&incumbent, t.found.value);
         pn_probe(&(pn_subproblem){incumbent.run, t.items, t.n}, &incumbent, &t.found);
+        pn_run_end(incumbent.run);
         int64_t weight = 0;
         int64_t value = 0;
         for (size_t j = 0; j < t.n; j++) {

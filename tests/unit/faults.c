@@ -69,16 +69,17 @@ static void check(const trial *t, pannier_result *r, pannier_status stop) {
 static int fire_each_in_turn(const trial *t, atomic_long *hook, pannier_status stop) {
     const pannier_problem problems[MEMBERS] = {t->given, t->given, t->given};
     pannier_result *results[MEMBERS];
+    const size_t count = t->kind == BATCH ? MEMBERS : 1;
     int stopped = 0;
     for (long k = 1, unused = 0; unused == 0; k += 1 + k / 300) {
         *hook = k;
-        if (t->kind == BATCH)
+        if (count > 1)
             pannier_solve_batch(problems, MEMBERS, &t->options, results);
         else
             *results =
                 (t->kind == FRONTIER ? pannier_frontier : pannier_solve)(problems, &t->options);
         unused = atomic_exchange(hook, 0);
-        for (size_t i = 0; i < (t->kind == BATCH ? MEMBERS : 1); i++) {
+        for (size_t i = 0; i < count; i++) {
             stopped += results[i]->status == stop;
             check(t, results[i], stop);
         }

@@ -40,7 +40,9 @@ static int count_threads(void) {
     return (int)tasks.st_nlink - 2;
 }
 
-static void *call_often(void *nothing) { return solve_in_parallel(4) > 0 ? call_often : nothing; }
+static void *call_often(void *nothing) {
+    return solve_in_parallel(4) > 0 ? (void *)call_often : nothing;
+}
 
 Test(hosting, many_callers_on_small_stacks_share_one_budget) {
     pthread_t callers[64];

@@ -62,7 +62,7 @@ Test(limits, a_stop_takes_as_many_copies_as_greedy) {
     pannier_result_free(r);
     for (uint64_t i = 0, seed = 3; i < 2000; i++) {
         test_case c = make_case(&seed, (size_t)draw(&seed, 1, 12), 100000);
-        int64_t counts[CASE_ITEMS];
+        int64_t counts[CASE_ITEMS] = {0};
         for (size_t j = 0; j < c.n; j++)
             counts[j] = draw(&seed, 1, INT64_C(1) << draw(&seed, 1, 38));
         c.capacity *= counts[0];
