@@ -13,14 +13,20 @@
 struct pn_crew {
     int size; /* without the leader, which only sleeps and spawns */
     atomic_int busy;
+    atomic_bool in_region;
     sem_t requests;
     void (*task)(pn_crew *crew);
 };
 
 static pn_crew crews[PN_MOST_THREADS];
-static int crew_count, hired;
+static atomic_int crew_count;
+static int hired;
+static atomic_bool exiting;
 
-void pn_crew_after_fork(void) { crew_count = hired = 0; }
+void pn_crew_after_fork(void) {
+    crew_count = 0;
+    hired = 0;
+}
 
 /* False once the crew has been idle for a while. The region then ends, since LLVM's runtime does
  * not let threads sleep in one that has had tasks. */
@@ -28,7 +34,7 @@ static bool await_request(pn_crew *crew) {
     do {
         struct timespec until = pn_moment_in(pn_tuning.region_nanoseconds);
         if (sem_clockwait(&crew->requests, CLOCK_MONOTONIC, &until) == 0)
-            return true;
+            return !exiting;
     } while (crew->busy > 0);
     return false;
 }
@@ -56,11 +62,26 @@ static void *lead(void *argument) {
     for (;;) {
         if (sem_wait(&crew->requests) != 0)
             continue;
+        crew->in_region = true;
+        if (!exiting) {
 #pragma omp parallel num_threads(crew->size + 1)
 #pragma omp master
-        spawn_tasks(crew);
+            spawn_tasks(crew);
+        }
+        crew->in_region = false;
     }
     return NULL;
+}
+
+/* LLVM's runtime crashes if it is shut down while a region is open. */
+__attribute__((destructor)) static void end_regions(void) {
+    int64_t end = pn_now() + pn_tuning.region_nanoseconds;
+    exiting = true;
+    for (pn_crew *crew = crews; crew < crews + crew_count; crew++) {
+        sem_post(&crew->requests);
+        while (crew->in_region && pn_now() < end)
+            sched_yield();
+    }
 }
 
 /* The leader, and so its workers, block signals, which belong to the host. */
