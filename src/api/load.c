@@ -6,6 +6,7 @@
 typedef struct loading {
     const pn_model *model;
     pn_item *items;
+    int64_t *copies;
     pn_wide weight;
 } loading;
 
@@ -29,6 +30,8 @@ static void load_block(void *context, pn_block block) {
             for (size_t j = 0; entry.weight > 0 && j < pn_piece_count(entry.copies); j++, id++) {
                 int64_t copies = pn_piece(entry.copies, j);
                 items[id] = (pn_item){entry.weight * copies, entry.value * copies, id};
+                if (l->copies)
+                    l->copies[id] = copies;
             }
         }
     }
@@ -37,15 +40,15 @@ static void load_block(void *context, pn_block block) {
     pn_unlock(model->run);
 }
 
-bool pn_load(const pn_model *model, pn_item *items, pn_subproblem *whole) {
-    loading l = {model, items};
+bool pn_load(const pn_model *model, pn_item *items, int64_t *copies, pn_subproblem *whole) {
+    loading l = {model, items, copies};
     bool done = pn_pass(model->run, model->n, load_block, &l);
     *whole =
-        (pn_subproblem){model->run,          items,
-                        model->pieces,       {l.weight, model->total_value - model->fixed_value},
-                        model->capacity,     .fixed_value = model->fixed_value,
-                        .weight_unit = 1,    .value_unit = 1,
-                        .ids = model->pieces};
+        (pn_subproblem){model->run,           items,
+                        model->pieces,        {l.weight, model->total_value - model->fixed_value},
+                        model->capacity,      .fixed_value = model->fixed_value,
+                        .weight_unit = 1,     .value_unit = 1,
+                        .ids = model->pieces, .copies = copies};
     return done;
 }
 

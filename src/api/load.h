@@ -5,9 +5,9 @@
 #include "api/model.h"
 #include "problem/subproblem.h"
 
-/* Writes the pieces, numbered in the input's order, and makes them the subproblem. False if the run
- * halts. */
-bool pn_load(const pn_model *model, pn_item *items, pn_subproblem *whole);
+/* Writes the pieces, numbered in the input's order, and makes them the subproblem. `copies`, if
+ * given, has a place for each. False if the run halts. */
+bool pn_load(const pn_model *model, pn_item *items, int64_t *copies, pn_subproblem *whole);
 
 /* A result with the items whose pieces have a flag; NULL if memory runs out. The run must not halt.
  */

@@ -18,9 +18,10 @@ static pannier_point *store_points(void *context, size_t count) {
 static pn_outcome trace(const pn_model *model, pannier_result **result) {
     pn_item *items = NULL;
     pn_subproblem whole;
-    pn_outcome outcome = PN_NEW(model->run, items, model->pieces) && pn_load(model, items, &whole)
-                             ? pn_trace_frontier(whole, store_points, result)
-                             : pn_failure(model->run);
+    pn_outcome outcome =
+        PN_NEW(model->run, items, model->pieces) && pn_load(model, items, NULL, &whole)
+            ? pn_trace_frontier(whole, store_points, result)
+            : pn_failure(model->run);
     PN_DELETE(model->run, items, model->pieces);
     return outcome;
 }

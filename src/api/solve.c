@@ -13,18 +13,22 @@
 static pn_outcome search(const pn_model *model, pn_incumbent *incumbent) {
     pn_run *run = model->run;
     pn_item *items = NULL;
+    int64_t *copies = NULL;
     pn_subproblem whole;
     if (!pn_incumbent_begin(run, incumbent, model->pieces, model->total_value) ||
         !PN_NEW(run, items, model->pieces))
         return PN_NO_MEMORY;
+    if (model->counts) /* it can do without */
+        PN_NEW(run, copies, model->pieces);
     incumbent->reported = true;
     int64_t grace = pn_insist(run, model->n);
-    bool loaded = pn_load(model, items, &whole);
+    bool loaded = pn_load(model, items, copies, &whole);
     pn_grant_grace(run, -grace);
     if (model->n > pn_tuning.greedy_items && !model->inward)
         pn_reserve_finish(run);
     pn_outcome outcome = loaded ? pn_search(whole, incumbent) : PN_STOPPED;
     PN_DELETE(run, items, model->pieces);
+    PN_DELETE(run, copies, model->pieces);
     return outcome;
 }
 

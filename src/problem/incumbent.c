@@ -34,7 +34,8 @@ static pn_wide tolerance(int64_t value, double gap) {
 
 void pn_improve(pn_incumbent *incumbent, int64_t value) {
     assert(value > incumbent->value);
-    pn_wide enough = value + tolerance(value, incumbent->run->options.gap);
+    pn_wide enough = value + (incumbent->step ? incumbent->step - 1
+                                              : tolerance(value, incumbent->run->options.gap));
     incumbent->value = value;
     incumbent->target = pn_clamp(enough + 1, incumbent->target, INT64_MAX);
     pn_tally(incumbent->run, PN_SELECTIONS, 1);

@@ -11,12 +11,18 @@ typedef struct pn_incumbent {
     size_t ids;
     int64_t value, bound;
     int64_t target; /* only selections worth this much are sought; it never falls */
-    bool reported;  /* whether progress reports follow it */
+    int64_t step;   /* if set, it replaces the call's gap: the target is the value and this */
+    bool reported;  /* it is the call's own, which progress reports follow */
 } pn_incumbent;
 
 /* It starts with no selection. False if memory runs out; end it either way. */
 bool pn_incumbent_begin(pn_run *run, pn_incumbent *incumbent, size_t ids, int64_t bound);
 void pn_incumbent_end(pn_incumbent *incumbent);
+
+/* pn_insist, for the call's own selection. Any other is given up at a stop. */
+static inline int64_t pn_insist_on(const pn_incumbent *incumbent, size_t items) {
+    return incumbent->reported ? pn_insist(incumbent->run, items) : 0;
+}
 
 static inline bool pn_is_proved(const pn_incumbent *incumbent) {
     return incumbent->bound < incumbent->target;

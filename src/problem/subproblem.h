@@ -19,6 +19,13 @@ static inline pn_outcome pn_failure(const pn_run *run) {
     return run->halted ? PN_STOPPED : PN_NO_MEMORY;
 }
 
+/* Work after which a sweep gives up, with PN_OPEN. If there is a `test`, only if that says so. */
+typedef struct pn_patience {
+    double work;
+    bool (*test)(const void *context);
+    const void *context;
+} pn_patience;
+
 typedef struct pn_subproblem {
     pn_run *run;
     pn_item *items; /* the free ones; whoever holds the subproblem may reorder and overwrite them */
@@ -30,8 +37,10 @@ typedef struct pn_subproblem {
     int64_t weight_unit, value_unit;  /* divided out of the free items and the capacity */
     uint8_t *taken;                   /* a flag for each id: set if fixed in, else clear */
     size_t ids;
+    int64_t *copies;          /* for each id: of one item, that its piece stands for; NULL for 1 */
     struct pn_merged *merged; /* the way back from merged items, or NULL */
     double budget;            /* states that sparse rows may make even if dense ones look faster */
+    const pn_patience *patience; /* NULL for no end */
 } pn_subproblem;
 
 /* Some of a subproblem's free items, with a capacity and a target of their own. It has no total
@@ -59,6 +68,14 @@ static inline int64_t pn_needed(const pn_subproblem *sub) {
 /* The other way: a selection's value, or a bound, given that of its free items. */
 static inline int64_t pn_whole_value(const pn_subproblem *sub, int64_t value) {
     return pn_clamp(sub->fixed_value + (pn_wide)sub->value_unit * value, -1, INT64_MAX);
+}
+
+/* Into how many equal items a free one could be split. */
+static inline int64_t pn_copies_in(const pn_subproblem *sub, const pn_item *item) {
+    int64_t copies = sub->copies ? sub->copies[item->id] : 1;
+    if (copies > 1 && (sub->weight_unit > 1 || sub->value_unit > 1))
+        copies = pn_gcd(item->value, pn_gcd(item->weight, copies));
+    return copies;
 }
 
 static inline bool pn_all_fit(const pn_subproblem *sub) {

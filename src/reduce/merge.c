@@ -22,6 +22,8 @@ typedef struct pn_merged {
     size_t kind_count, n;
     uint32_t *ids;
     int64_t capacity;
+    int64_t *copies; /* if the subproblem had none of its own */
+    size_t id_count;
 } pn_merged;
 
 static inline bool precedes(const kind *a, const kind *b) {
@@ -119,6 +121,8 @@ static bool enlist(const pn_subproblem *sub, pn_merged *m, const uint32_t *numbe
 static bool write_pieces(pn_subproblem *sub, const pn_merged *m, uint8_t *selection) {
     size_t turn = 0;
     sub->n = 0;
+    if (m->copies)
+        sub->copies = m->copies;
     for (family f = {.end = m->kinds}; f.end < m->kinds + m->kind_count; turn++) {
         if (pn_stopped_at(sub->run, turn))
             return false;
@@ -127,10 +131,14 @@ static bool write_pieces(pn_subproblem *sub, const pn_merged *m, uint8_t *select
         for (const kind *own = f.first; own < f.end; own++)
             taken += own->taken * (own->weight / f.first->weight);
         assert(taken <= f.units);
+        pn_item unit = {f.first->weight, f.first->value, m->ids[f.first->first]};
+        int64_t copies = m->copies ? 1 : pn_copies_in(sub, &unit);
         for (size_t i = 0; i < pn_piece_count(f.units); i++) {
             int64_t piece = pn_piece(f.units, i);
             uint32_t id = m->ids[f.first->first + i];
             sub->items[sub->n++] = (pn_item){f.first->weight * piece, f.first->value * piece, id};
+            if (sub->copies)
+                sub->copies[id] = copies * piece;
             if (selection && taken >= piece) {
                 selection[id] = 1;
                 taken -= piece;
@@ -143,6 +151,7 @@ static bool write_pieces(pn_subproblem *sub, const pn_merged *m, uint8_t *select
 static void release(pn_run *run, pn_merged *m) {
     PN_DELETE(run, m->kinds, m->n + 1);
     PN_DELETE(run, m->ids, m->n);
+    PN_DELETE(run, m->copies, m->id_count);
     PN_DELETE(run, m, 1);
 }
 
@@ -155,7 +164,7 @@ pn_outcome pn_merge(pn_subproblem *sub, int64_t whole_capacity, size_t most,
     uint8_t *draft = incumbent ? incumbent->draft : NULL;
     if ((most == 0 && n > 0) || !PN_NEW(run, m, 1))
         return PN_OPEN;
-    *m = (pn_merged){.n = n, .capacity = whole_capacity / sub->weight_unit};
+    *m = (pn_merged){.n = n, .capacity = whole_capacity / sub->weight_unit, .id_count = sub->ids};
     /* Multiples are found by sorting, which pays only where items repeat or are few. */
     size_t most_kinds =
         pn_fewer(pn_more(pn_tuning.few_kinds, (size_t)((double)n * pn_tuning.kinds_share)), n);
@@ -163,6 +172,7 @@ pn_outcome pn_merge(pn_subproblem *sub, int64_t whole_capacity, size_t most,
                   take_census(sub, m, most_kinds, numbers) &&
                   sort_kinds(run, m->kinds, m->kind_count) && count_pieces(run, m) <= most &&
                   PN_NEW(run, m->ids, n) &&
+                  (!draft || sub->copies || PN_NEW(run, m->copies, sub->ids)) &&
                   (!draft || pn_copy(run, draft, incumbent->best, sub->ids)) &&
                   enlist(sub, m, numbers, draft) && write_pieces(sub, m, draft);
     PN_DELETE(run, numbers, n);

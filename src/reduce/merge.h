@@ -11,8 +11,8 @@
 pn_outcome pn_merge(pn_subproblem *sub, int64_t whole_capacity, size_t most,
                     pn_incumbent *incumbent);
 
-/* Rewrites a selection in terms of the items before any merging, and frees the way back. The run
- * must not halt. */
+/* Rewrites a selection in terms of the items before any merging, and frees the way back. If the
+ * run halts, the selection is lost. */
 void pn_unmerge(pn_subproblem *sub, uint8_t *selection);
 
 #endif

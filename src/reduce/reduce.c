@@ -37,7 +37,7 @@ static bool may_sort(const pn_reducer *r, const pn_turn *last) {
     return r->thorough && !r->branches[0].known && target_has_risen(r, last);
 }
 
-static bool may_merge(const pn_reducer *r) { return !r->in_branch && !r->sub->merged; }
+static bool may_merge(const pn_reducer *r) { return !r->unmerged && !r->sub->merged; }
 
 static bool merging_is_untried(const pn_reducer *r, const pn_turn *last) {
     return may_merge(r) && last->target == 0;

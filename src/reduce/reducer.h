@@ -42,8 +42,8 @@ typedef struct pn_reducer {
     size_t found_among; /* the number of items that `found` is the break of; 0 if none */
     pn_prices linear;   /* of the last linear bound */
     pn_wide linear_margin;
-    pn_count_limit limit;
-    bool in_branch;             /* the limit is assumed, not proven */
+    pn_count_limit limit;       /* in a branch it is assumed, not proven */
+    bool unmerged;              /* its items are to stay as they are */
     pn_count_limit branches[2]; /* if known: two cases worth searching apart, the likelier first */
 } pn_reducer;
 
@@ -51,6 +51,11 @@ static inline pn_prices pn_tightest_prices(const pn_reducer *r) {
     pn_prices counted = r->limit.prices;
     counted.count = r->limit.count - r->sub->fixed_count;
     return counted.per_item != 0 ? counted : r->linear;
+}
+
+/* The bound, on the free items alone. */
+static inline int64_t pn_free_bound(const pn_reducer *r) {
+    return (r->incumbent->bound - r->sub->fixed_value) / r->sub->value_unit;
 }
 
 /* Like the reductions, these return PN_OPEN, PN_STOPPED, or PN_NONE once nothing can reach the

@@ -18,7 +18,6 @@ enum {
     LINE_CELLS = 32,  /* a cache line of the narrowest cells */
     STEP_CELLS = 128, /* a step's overhead */
     TOUCH_PASSES = 8, /* the first touch of a row, and its join */
-    SPINS = 64,
 };
 
 /* One item's work: it fills [grown, end) with the flat value, then updates [from, end). */
@@ -146,8 +145,8 @@ static void claim(sweep *s, group *g) {
 
 /* The group before is running or done, because groups are claimed in order by running tasks. */
 static bool await(sweep *s, const relay *before, int64_t position, int64_t *seen) {
-    for (int spins = 0; *seen > position; spins++) {
-        if (spins > SPINS) {
+    for (size_t spins = 0; *seen > position; spins++) {
+        if (spins >= pn_tuning.spins) {
             if (pn_stopped(s->run))
                 return false;
             sched_yield();

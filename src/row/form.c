@@ -20,6 +20,15 @@ void pn_release_rows(pn_sweep *sweep) {
     sweep->rows = NULL;
 }
 
+bool pn_is_too_long(pn_sweep *sweep, double work) {
+    const pn_patience *patience = sweep->sub->patience;
+    if (patience && !sweep->patient && !sweep->abandoned && work > patience->work) {
+        sweep->abandoned = !patience->test || patience->test(patience->context);
+        sweep->patient = !sweep->abandoned;
+    }
+    return sweep->abandoned;
+}
+
 static pn_outcome attempt(pn_sweep *sweep, const pn_row_form *form, pn_cost rival) {
     pn_run *run = sweep->sub->run;
     pn_technique outer = pn_enter(run, form->technique);
@@ -37,20 +46,23 @@ static bool is_final(pn_outcome outcome) { return outcome != PN_OPEN && outcome 
 pn_outcome pn_sweep_rows(pn_sweep *sweep) {
     if (sweep->sub->run->options.method == PANNIER_METHOD_DENSE)
         return attempt(sweep, &pn_dense_form, NO_RIVAL);
+    pn_cost costs[FORM_COUNT];
     pn_cost best = NO_RIVAL;
     for (size_t i = 0; i < FORM_COUNT; i++) {
-        pn_cost cost = FORMS[i]->estimate ? FORMS[i]->estimate(sweep) : NO_RIVAL;
-        best = cost.states < best.states ? cost : best;
+        costs[i] = FORMS[i]->estimate ? FORMS[i]->estimate(sweep) : (pn_cost){0, 0};
+        best = FORMS[i]->estimate && costs[i].states < best.states ? costs[i] : best;
     }
     pn_outcome outcomes[FORM_COUNT];
     for (size_t i = 0; i < FORM_COUNT; i++)
-        if (is_final(outcomes[i] = attempt(sweep, FORMS[i], best)))
+        if (pn_is_too_long(sweep, costs[i].states))
+            return PN_OPEN;
+        else if (is_final(outcomes[i] = attempt(sweep, FORMS[i], best)))
             return outcomes[i];
     /* The faster form does not fit, so those that gave way to it get all the time they need. */
     for (size_t i = 0; i < FORM_COUNT; i++)
         if (outcomes[i] == PN_OPEN && is_final(outcomes[i] = attempt(sweep, FORMS[i], NO_RIVAL)))
             return outcomes[i];
-    return pn_failure(sweep->sub->run);
+    return sweep->abandoned ? PN_OPEN : pn_failure(sweep->sub->run);
 }
 
 pn_outcome pn_join_rows(pn_sweep *sweep, pn_halves *halves) {

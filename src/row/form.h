@@ -22,8 +22,9 @@ typedef struct pn_sweep {
     const pn_break *found;
     /* The rest starts as zero. */
     const struct pn_row_form *form;
-    void *rows;  /* the form's own */
-    double work; /* of every attempt */
+    void *rows;              /* the form's own */
+    double work;             /* of every attempt */
+    bool patient, abandoned; /* what the subproblem's patience has been found to be */
 } pn_sweep;
 
 /* Two subproblems whose best selections, with any items fixed on the way, are the whole's best. */
@@ -49,8 +50,12 @@ typedef struct pn_row_form {
 
 extern const pn_row_form pn_sparse_form, pn_dense_form;
 
-/* Sweeps in the form that turns out best: PN_FOUND, PN_NONE, PN_STOPPED or PN_NO_MEMORY. */
+/* Sweeps in the form that turns out best: PN_FOUND, PN_NONE, PN_STOPPED or PN_NO_MEMORY, or
+ * PN_OPEN if it runs out of patience. */
 pn_outcome pn_sweep_rows(pn_sweep *sweep);
+
+/* Whether a sweep that will take this much work must be given up. */
+bool pn_is_too_long(pn_sweep *sweep, double work);
 
 /* After PN_FOUND: joins two rows, or frees any. The join frees them too. */
 pn_outcome pn_join_rows(pn_sweep *sweep, pn_halves *halves);

@@ -161,7 +161,7 @@ static pn_outcome play_rounds(pn_sweep *sweep, pn_cost rival) {
             if (pn_stopped(sweep->sub->run))
                 return PN_STOPPED;
         }
-        if (should_give_way(sweep, states, rival))
+        if (should_give_way(sweep, states, rival) || pn_is_too_long(sweep, states))
             return PN_OPEN;
         outcome = play_round(sweep);
     }
@@ -231,6 +231,8 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
     halves->sides[LIGHT] = pn_part_of(sub, sub->items, light, best.left, budget);
     halves->sides[HEAVY] = pn_part_of(sub, sub->items + sub->n - heavy, heavy, best.right, budget);
     halves->exact = s->decided < 0;
+    if (!halves->exact && !sweep->patient) /* most of the work is yet to come */
+        halves->sides[!s->decided].patience = sub->patience;
     return PN_FOUND;
 }
 

@@ -15,6 +15,7 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_DIVISOR] = "divisor",
     [PN_CORES] = "cores",
     [PN_BRANCHING] = "branching",
+    [PN_FILLING] = "filling",
     [PN_RECURSION] = "recursion",
     [PN_ENUMERATION] = "enumeration",
     [PN_SPARSE_ROWS] = "sparse_rows",

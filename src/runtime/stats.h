@@ -20,6 +20,7 @@ typedef enum pn_technique {
     PN_DIVISOR,
     PN_CORES,
     PN_BRANCHING,
+    PN_FILLING,
     PN_RECURSION,
     PN_ENUMERATION,
     PN_SPARSE_ROWS,

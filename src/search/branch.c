@@ -6,7 +6,6 @@
 #include "runtime/stats.h"
 #include "runtime/team.h"
 #include "runtime/workspace.h"
-#include "search/search.h"
 
 typedef struct branch {
     pn_subproblem sub;
@@ -25,20 +24,25 @@ static bool copy_selection(pn_incumbent *to, const pn_incumbent *from) {
     return true;
 }
 
-static void begin(branch *b, const pn_reducer *r, const pn_count_limit *limit) {
+static void begin(branch *b, const pn_searcher *whole, const pn_count_limit *limit) {
+    const pn_reducer *r = &whole->reducer;
     const pn_subproblem *sub = r->sub;
     pn_run *run = sub->run;
     b->sub = *sub;
     b->sub.taken = NULL;
     b->sub.budget /= 2;
-    b->searcher = (pn_searcher){{&b->sub, &b->incumbent, .limit = *limit, .in_branch = true},
-                                pn_first_schedule()};
+    b->searcher = (pn_searcher){{&b->sub, &b->incumbent, .limit = *limit, .unmerged = true},
+                                pn_first_schedule(),
+                                {whole->inspector.depth},
+                                pn_work_left(whole)};
     b->searcher.reducer.turns[PN_PRICE_COUNT].n = sub->n;
     int64_t bound = pn_min(pn_max(limit->bound, sub->target - 1), r->incumbent->bound);
     bool ready = pn_incumbent_begin(run, &b->incumbent, sub->ids, bound) &&
                  PN_NEW(run, b->items, sub->n) && PN_NEW(run, b->sub.taken, sub->ids) &&
                  pn_copy(run, b->items, sub->items, sub->n * sizeof *b->items) &&
                  pn_copy(run, b->sub.taken, sub->taken, sub->ids);
+    b->incumbent.step = r->incumbent->step;
+    b->incumbent.target = sub->target;
     b->sub.items = b->items;
     b->outcome = ready ? PN_OPEN : pn_failure(run);
 }
@@ -65,8 +69,8 @@ static void step(void *context, size_t index) {
 /* Beside the first, the second solves only cores, and only for a share of the first's work. */
 static bool second_may_join(const branch *first, const branch *second) {
     double allowed =
-        (first->searcher.schedule.work - pn_tuning.branch_start_work) * pn_tuning.branch_share;
-    return second->outcome == PN_OPEN && second->searcher.schedule.work < allowed;
+        (pn_work_done(&first->searcher) - pn_tuning.branch_start_work) * pn_tuning.branch_share;
+    return second->outcome == PN_OPEN && pn_work_done(&second->searcher) < allowed;
 }
 
 static bool play_round(pn_reducer *r, branch branches[2]) {
@@ -85,18 +89,25 @@ static bool play_round(pn_reducer *r, branch branches[2]) {
     return branches[0].outcome != PN_STOPPED && branches[1].outcome != PN_STOPPED;
 }
 
-pn_outcome pn_branch(pn_reducer *r) {
+pn_outcome pn_branch(pn_searcher *searcher) {
+    pn_reducer *r = &searcher->reducer;
     pn_run *run = r->sub->run;
     pn_technique outer = pn_enter(run, PN_BRANCHING);
     branch branches[2] = {0};
     for (size_t i = 0; i < 2; i++)
-        begin(&branches[i], r, &r->branches[i]);
+        begin(&branches[i], searcher, &r->branches[i]);
     bool going = true;
-    while (going && !pn_is_proved(r->incumbent) &&
-           (branches[0].outcome == PN_OPEN || branches[1].outcome == PN_OPEN))
+    double work = 0;
+    while (going && !pn_is_proved(r->incumbent) && work < pn_work_left(searcher) &&
+           (branches[0].outcome == PN_OPEN || branches[1].outcome == PN_OPEN)) {
         going = play_round(r, branches);
+        work = pn_work_done(&branches[0].searcher) + pn_work_done(&branches[1].searcher);
+    }
+    searcher->schedule.work += work;
     for (size_t i = 0; i < 2; i++)
         end(&branches[i], r->sub->n);
     pn_leave(run, outer);
-    return pn_is_proved(r->incumbent) ? PN_NONE : pn_failure(run);
+    return pn_is_proved(r->incumbent)             ? PN_NONE
+           : going && pn_work_left(searcher) <= 0 ? PN_OPEN
+                                                  : pn_failure(run);
 }

@@ -2,9 +2,9 @@
 #ifndef PN_BRANCH_H
 #define PN_BRANCH_H
 
-#include "reduce/reducer.h"
+#include "search/search.h"
 
-/* The reducer has its branches. Returns as pn_search. */
-pn_outcome pn_branch(pn_reducer *r);
+/* Its reducer has the branches. Returns as pn_search_step, with PN_OPEN only if no work is left. */
+pn_outcome pn_branch(pn_searcher *searcher);
 
 #endif

@@ -6,7 +6,7 @@
 #include "problem/subproblem.h"
 
 typedef struct pn_solution {
-    pn_outcome outcome; /* never PN_OPEN; with PN_FOUND, the subproblem's flags are the selection */
+    pn_outcome outcome; /* with PN_FOUND, the subproblem's flags are the selection */
     int64_t optimum;    /* negative if unknown; a join can prove it before a later failure */
     double work;        /* in sparse states; the same on any number of threads */
 } pn_solution;

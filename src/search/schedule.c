@@ -9,7 +9,7 @@
 #include <math.h>
 
 pn_schedule pn_first_schedule(void) {
-    return (pn_schedule){pn_tuning.first_core, pn_tuning.first_step};
+    return (pn_schedule){pn_tuning.first_core, pn_tuning.first_step, .patience.work = INFINITY};
 }
 
 /* About how long the first split takes on plain dense rows, from the totals alone. */
@@ -64,6 +64,7 @@ static void advance(pn_schedule *s, const pn_reducer *r, const pn_core *core) {
     double work = core->solution.work + pn_tuning.core_item_work * (double)core->size;
     s->work += work;
     s->work_since_sorting += work + pn_tuning.pick_work * (double)r->sub->n;
+    s->overhead += pn_tuning.pick_work * (double)r->sub->n;
     s->filling = is_filling(r);
     s->spread = s->filling && !core->spread;
     s->step = s->filling
@@ -71,6 +72,13 @@ static void advance(pn_schedule *s, const pn_reducer *r, const pn_core *core) {
                   : next_step(s, work);
     s->size += s->step;
     s->last_work = work;
+}
+
+static bool is_refused(pn_schedule *s, const pn_core *core) {
+    bool refused = core->solution.outcome == PN_OPEN;
+    s->overhead += refused ? core->solution.work : 0;
+    s->refused |= refused;
+    return refused;
 }
 
 typedef struct pair {
@@ -98,7 +106,8 @@ static void solve_one(void *context, size_t index) {
 pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r) {
     pn_run *run = r->sub->run;
     pn_technique outer = pn_enter(run, PN_CORES);
-    pair p = {{{r, schedule->size, schedule->spread}, {r, schedule->size, !schedule->spread}}};
+    pair p = {{{r, schedule->size, schedule->spread, &schedule->patience},
+               {r, schedule->size, !schedule->spread, &schedule->patience}}};
     size_t count =
         schedule->filling && r->linear_margin > 0 && schedule->last_work >= pn_tuning.paired_work
             ? 2
@@ -110,19 +119,22 @@ pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r) {
         pn_outcome own = pn_offer_core(&p.cores[i], r);
         outcome = own == PN_STOPPED ? own : outcome;
         schedule->cramped |= own == PN_NO_MEMORY;
-        advance(schedule, r, &p.cores[i]);
+        if (!is_refused(schedule, &p.cores[i]))
+            advance(schedule, r, &p.cores[i]);
     }
     pn_discard_core(&p.cores[1]);
     pn_leave(run, outer);
     return outcome;
 }
 
-pn_outcome pn_solve_all(pn_reducer *r) {
+pn_outcome pn_solve_all(pn_schedule *schedule, pn_reducer *r) {
     pn_run *run = r->sub->run;
     pn_technique outer = pn_enter(run, PN_CORES);
     int64_t target = run->options.method == PANNIER_METHOD_DENSE ? 0 : r->sub->target;
-    pn_core core = {r, r->sub->n};
+    pn_core core = {r, r->sub->n, false, &schedule->patience};
     pn_solve_core(&core);
+    if (!is_refused(schedule, &core))
+        schedule->work += core.solution.work;
     pn_outcome outcome = pn_offer_core(&core, r);
     bool solved = outcome == PN_FOUND || outcome == PN_NONE;
     if (solved)

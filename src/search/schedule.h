@@ -11,6 +11,9 @@ typedef struct pn_schedule {
     bool spread;       /* the next core's kind; see pn_pick_core */
     bool cramped;      /* a core has run out of memory */
     double last_work, work;
+    pn_patience patience;      /* of each sweep */
+    bool refused;              /* the last one ran out of it */
+    double overhead;           /* the work of those that did, and of picking the cores */
     double work_since_sorting; /* with that of picking the cores */
 } pn_schedule;
 
@@ -27,7 +30,8 @@ bool pn_sorting_is_due(pn_schedule *schedule, const pn_subproblem *sub);
 /* Solves the next core, or two at once. PN_OPEN or PN_STOPPED. */
 pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r);
 
-/* Solves all the free items, which proves the incumbent: PN_NONE, PN_STOPPED or PN_NO_MEMORY. */
-pn_outcome pn_solve_all(pn_reducer *r);
+/* Solves all the free items, which proves the incumbent: PN_NONE, unless it runs out of
+ * patience, time or memory. */
+pn_outcome pn_solve_all(pn_schedule *schedule, pn_reducer *r);
 
 #endif

@@ -7,41 +7,63 @@
 #include "search/branch.h"
 #include "search/start.h"
 
+#include <math.h>
+
+/* The next sweep would take more than is left. */
+static pn_outcome give_up(pn_searcher *searcher) {
+    searcher->schedule.overhead += pn_work_left(searcher) + 1;
+    return PN_OPEN;
+}
+
 pn_outcome pn_search_step(pn_searcher *searcher) {
     pn_reducer *reducer = &searcher->reducer;
     pn_schedule *schedule = &searcher->schedule;
+    pn_inspector *inspector = &searcher->inspector;
     const pn_subproblem *sub = reducer->sub;
     if (sub->run->options.method == PANNIER_METHOD_DENSE)
-        return pn_solve_all(reducer);
+        return pn_solve_all(schedule, reducer);
     pn_outcome outcome = pn_reduce(reducer, false);
+    if (outcome == PN_OPEN && pn_inspection_is_due(inspector, reducer, schedule))
+        return pn_inspect(inspector, reducer, schedule, pn_work_left(searcher));
     if (outcome == PN_OPEN && (pn_sorting_is_due(schedule, sub) || !pn_cores_pay(schedule, sub)))
         outcome = pn_reduce(reducer, true);
     if (outcome != PN_OPEN)
         return outcome;
     if (reducer->branches[0].known)
-        return pn_branch(reducer);
+        return pn_branch(searcher);
+    if (schedule->refused && schedule->patience.work >= pn_work_left(searcher))
+        return give_up(searcher);
+    pn_set_patience(inspector, reducer, schedule, pn_work_left(searcher));
     if (pn_cores_pay(schedule, sub))
         return pn_solve_cores(schedule, reducer);
-    return searcher->cores_only ? PN_OPEN : pn_solve_all(reducer);
+    return searcher->cores_only ? PN_OPEN : pn_solve_all(schedule, reducer);
 }
 
 static void restore(pn_subproblem *sub, pn_incumbent *incumbent) {
     pn_technique outer = pn_resume(sub->run, PN_MERGING);
-    int64_t grace = pn_insist(sub->run, 0);
+    int64_t grace = pn_insist_on(incumbent, 0);
     pn_unmerge(sub, incumbent->best);
     pn_grant_grace(sub->run, -grace);
     pn_leave(sub->run, outer);
 }
 
-pn_outcome pn_search(pn_subproblem sub, pn_incumbent *incumbent) {
+pn_outcome pn_search_within(pn_subproblem sub, pn_incumbent *incumbent, pn_nesting *nesting) {
     int64_t capacity = sub.capacity;
     pn_outcome outcome = pn_start(&sub, incumbent);
     if (outcome == PN_OPEN) {
-        pn_searcher searcher = {{&sub, incumbent, capacity}, pn_first_schedule()};
-        while (outcome == PN_OPEN)
+        pn_searcher searcher = {{&sub, incumbent, capacity, .unmerged = nesting->unmerged},
+                                pn_first_schedule(),
+                                {nesting->depth},
+                                nesting->allowance};
+        while (outcome == PN_OPEN && pn_work_left(&searcher) > 0)
             outcome = pn_search_step(&searcher);
+        nesting->allowance = pn_work_left(&searcher);
         restore(&sub, incumbent);
     }
     PN_DELETE(sub.run, sub.taken, sub.ids);
-    return outcome;
+    return outcome == PN_OPEN && pn_is_proved(incumbent) ? PN_NONE : outcome;
+}
+
+pn_outcome pn_search(pn_subproblem sub, pn_incumbent *incumbent) {
+    return pn_search_within(sub, incumbent, &(pn_nesting){.allowance = INFINITY});
 }

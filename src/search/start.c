@@ -62,7 +62,7 @@ static pn_outcome start(pn_subproblem *sub, pn_incumbent *incumbent) {
     bool pruning = run->options.method != PANNIER_METHOD_DENSE;
     pn_break found;
     pn_block free = {0, 0, sub->n};
-    int64_t grace = pn_insist(run, sub->n);
+    int64_t grace = pn_insist_on(incumbent, sub->n);
     pn_outcome outcome = take_prefix(sub, incumbent, &found);
     pn_grant_grace(run, -grace);
     if (outcome != PN_OPEN)
@@ -70,7 +70,7 @@ static pn_outcome start(pn_subproblem *sub, pn_incumbent *incumbent) {
     if (pruning && !pn_is_proved(incumbent))
         free = pn_probe(sub, incumbent, &found);
     if (incumbent->value < incumbent->bound) {
-        grace = pn_insist(run, sub->n);
+        grace = pn_insist_on(incumbent, sub->n);
         fill_up(sub, incumbent, &found, free.to);
         pn_grant_grace(run, -grace);
     }

@@ -6,11 +6,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHAPES = 14 };
+enum { SHAPES = 17 };
 
 int64_t draw(uint64_t *seed, int64_t low, int64_t high) {
     *seed += UINT64_C(0x9e3779b97f4a7c15);
     return low + (int64_t)(pn_mix(*seed) % ((uint64_t)(high - low) + 1));
+}
+
+/* Round numbers, endings or clusters, with a few strays, and values on or near the weights. */
+static pn_item make_structured_item(uint64_t *seed, int kind, int64_t range,
+                                    const pn_item span[2]) {
+    int64_t divisor = 2 + span[0].weight % pn_min(range, 40);
+    int64_t round = divisor * draw(seed, 1, 4 * range / divisor + 1);
+    int64_t weight = kind == 0 ? round
+                     : kind == 1
+                         ? round - draw(seed, 0, span[0].value % 3) - span[1].weight % 2
+                         : 4 * span[draw(seed, 0, 1)].weight + draw(seed, 0, range / 32 + 1);
+    weight = draw(seed, 0, 15) ? pn_max(weight, 1) : draw(seed, 1, range);
+    int64_t worth = span[1].value % 4;
+    return (pn_item){weight, worth < 2    ? weight
+                             : worth == 2 ? weight + draw(seed, 0, 3)
+                                          : weight + weight / 7};
 }
 
 static pn_item make_item(uint64_t *seed, int shape, int64_t range, const pn_item span[2]) {
@@ -48,6 +64,10 @@ static pn_item make_item(uint64_t *seed, int shape, int64_t range, const pn_item
         return (pn_item){weight, (weight + 2) / 3 * 3};
     case 12:
         return (pn_item){weight, (int64_t)sqrt((double)weight * (double)range)};
+    case 13:
+    case 14:
+    case 15:
+        return make_structured_item(seed, shape - 13, range, span);
     default:
         return (pn_item){tier + draw(seed, 1, 9), tier + draw(seed, 1, 9)};
     }
@@ -257,6 +277,19 @@ void lower_thresholds(uint64_t *seed) {
     t->paired_work = (double)draw(seed, 0, 1) * 20000;
     t->branch_start_work = (double)draw(seed, 0, 1) * 2000;
     t->branch_share = (double)draw(seed, 1, 8) / 4;
+    t->inspection_work = draw(seed, 0, 3) ? (double)draw(seed, 1, 300) : 30000;
+    t->inspection_item_work = 0;
+    t->inspection_share = (double)(1 << draw(seed, 0, 10));
+    t->tied_items = (size_t)draw(seed, 2, 8);
+    t->first_moves = (size_t)draw(seed, 1, 8);
+    t->sampled_moves = (size_t)draw(seed, 1, 16);
+    t->cluster_closeness = draw(seed, 1, 16);
+    t->first_leaves = (size_t)draw(seed, 1, 4);
+    t->hull_states = (size_t)4 << draw(seed, 0, 12);
+    t->hull_resolution = draw(seed, 1, 8);
+    t->copy_work = 0;
+    t->varied_factor = draw(seed, 1, 32);
+    t->spins = (size_t)draw(seed, 0, 1) * 64;
     t->tuning_delay = (size_t)draw(seed, 0, 1) * 4;
     t->sorting_delay = (size_t)draw(seed, 0, 1) * 16;
     t->state_bytes = draw(seed, 0, 2) ? 0.01 : (double)(1 << draw(seed, 0, 14));

@@ -1,0 +1,102 @@
+#include "search/inspect.h"
+
+#include "runtime/stats.h"
+#include "search/fill.h"
+
+#include <math.h>
+
+typedef struct inspection {
+    pn_technique technique;
+    bool (*worth_trying)(const pn_structure *found);
+    void (*apply)(pn_attempt *attempt);
+    bool nests;
+} inspection;
+
+static bool is_tied(const pn_structure *found) { return found->tied; }
+
+static const inspection INSPECTIONS[PN_INSPECTIONS] = {
+    {PN_FILLING, is_tied, pn_fill_exactly},
+};
+
+static pn_structure structure_of(const pn_reducer *r) {
+    pn_prices prices = pn_tightest_prices(r);
+    return pn_find_structure(r->sub, &prices);
+}
+
+static bool has_structure(const void *reducer) {
+    pn_structure found = structure_of(reducer);
+    bool any = false;
+    for (size_t i = 0; i < PN_INSPECTIONS; i++)
+        any |= INSPECTIONS[i].worth_trying(&found);
+    return any;
+}
+
+static double first_work(const pn_reducer *r) {
+    return pn_tuning.inspection_work + pn_tuning.inspection_item_work * (double)r->sub->n;
+}
+
+/* Fewer items may have a structure that more did not. */
+static bool needs_a_look(const pn_inspector *inspector, const pn_reducer *r) {
+    return inspector->items == 0 ||
+           (double)r->sub->n < (double)inspector->items * pn_tuning.repricing_share;
+}
+
+static double next_due(const pn_inspector *inspector, const pn_reducer *r) {
+    double due = needs_a_look(inspector, r) ? first_work(r) : INFINITY;
+    for (size_t i = 0; i < PN_INSPECTIONS && inspector->items > 0; i++)
+        due = fmin(due, inspector->techniques[i].due);
+    return due;
+}
+
+void pn_set_patience(const pn_inspector *inspector, const pn_reducer *r, pn_schedule *schedule,
+                     double most) {
+    double work = next_due(inspector, r);
+    bool unsure = work < most && most == INFINITY && needs_a_look(inspector, r);
+    schedule->patience = (pn_patience){fmin(work, most), unsure ? has_structure : NULL, r};
+    schedule->refused = false;
+}
+
+static double cores_work(const pn_schedule *schedule) {
+    return fmax(schedule->work + schedule->overhead,
+                schedule->refused ? schedule->patience.work : 0);
+}
+
+bool pn_inspection_is_due(const pn_inspector *inspector, const pn_reducer *r,
+                          const pn_schedule *schedule) {
+    return cores_work(schedule) >= next_due(inspector, r);
+}
+
+static void take_turn(pn_inspector *inspector, size_t which, pn_attempt attempt, double most) {
+    pn_reducer *r = attempt.reducer;
+    double *due = &inspector->techniques[which].due;
+    int64_t gap = r->incumbent->bound - r->incumbent->value;
+    attempt.turn = inspector->techniques[which].turns++;
+    double share =
+        first_work(r) * pn_tuning.inspection_share * pow(pn_tuning.inspection_growth, attempt.turn);
+    attempt.allowance = fmin(share, most);
+    pn_technique outer = pn_enter(r->sub->run, INSPECTIONS[which].technique);
+    INSPECTIONS[which].apply(&attempt);
+    pn_leave(r->sub->run, outer);
+    inspector->work += attempt.work;
+    bool gaining = r->incumbent->bound - r->incumbent->value < gap;
+    *due = !attempt.unfinished ? INFINITY
+           : gaining           ? fmax(*due, share / pn_tuning.gaining_share)
+                               : share;
+}
+
+pn_outcome pn_inspect(pn_inspector *inspector, pn_reducer *r, const pn_schedule *schedule,
+                      double most) {
+    pn_attempt attempt = {r, structure_of(r), inspector->depth};
+    double end = inspector->work + most;
+    bool fresh = needs_a_look(inspector, r);
+    inspector->items = fresh ? r->sub->n : inspector->items;
+    for (size_t i = 0; i < PN_INSPECTIONS && !pn_is_proved(r->incumbent) && !r->sub->run->halted;
+         i++) {
+        if (!INSPECTIONS[i].worth_trying(&attempt.structure) ||
+            (INSPECTIONS[i].nests && inspector->depth >= pn_tuning.nesting_depth))
+            inspector->techniques[i].due = INFINITY;
+        else if (fresh || inspector->techniques[i].due <= cores_work(schedule))
+            take_turn(inspector, i, attempt, end - inspector->work);
+    }
+    return r->sub->run->halted ? PN_STOPPED : PN_OPEN;
+}

@@ -1,0 +1,31 @@
+/* The end of a fill. Two items of nearly equal weight, one taken and one not, make a small move, as
+ * in Karmarkar and Karp's differencing. A few small moves, solved exactly, meet a weight exactly.
+ */
+#ifndef PN_MOVES_H
+#define PN_MOVES_H
+
+#include "search/nested.h"
+
+/* Items of no reduced cost, sorted by weight, with their places for ids. */
+typedef struct pn_segment {
+    pn_item *items;
+    size_t n;
+} pn_segment;
+
+typedef struct pn_mending {
+    const pn_segment *segments;
+    size_t count;
+    uint8_t *chosen; /* a flag for each free item */
+    pn_wide room;    /* the capacity that those leave; may be negative */
+    size_t moves;    /* to solve exactly */
+    bool singly;     /* single items move; exchanges keep each count, but need twice as many */
+    uint64_t seed;
+    const pn_item *extras; /* other items that may move too */
+    size_t extra_count;
+} pn_mending;
+
+/* Changes the flags within each segment to fill the capacity, and offers the result. False if
+ * memory runs out. */
+bool pn_mend(pn_attempt *attempt, pn_mending *m);
+
+#endif
