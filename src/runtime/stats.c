@@ -16,6 +16,7 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_CORES] = "cores",
     [PN_BRANCHING] = "branching",
     [PN_FILLING] = "filling",
+    [PN_NEAR_DIVISOR] = "near_divisor",
     [PN_RECURSION] = "recursion",
     [PN_ENUMERATION] = "enumeration",
     [PN_SPARSE_ROWS] = "sparse_rows",

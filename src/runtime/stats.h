@@ -21,6 +21,7 @@ typedef enum pn_technique {
     PN_CORES,
     PN_BRANCHING,
     PN_FILLING,
+    PN_NEAR_DIVISOR,
     PN_RECURSION,
     PN_ENUMERATION,
     PN_SPARSE_ROWS,

@@ -2,6 +2,7 @@
 
 #include "runtime/stats.h"
 #include "search/fill.h"
+#include "search/rounding.h"
 
 #include <math.h>
 
@@ -13,9 +14,11 @@ typedef struct inspection {
 } inspection;
 
 static bool is_tied(const pn_structure *found) { return found->tied; }
+static bool has_near_divisor(const pn_structure *found) { return found->near_divisor > 0; }
 
 static const inspection INSPECTIONS[PN_INSPECTIONS] = {
     {PN_FILLING, is_tied, pn_fill_exactly},
+    {PN_NEAR_DIVISOR, has_near_divisor, pn_round_to_divisor, true},
 };
 
 static pn_structure structure_of(const pn_reducer *r) {
