@@ -22,6 +22,8 @@ typedef enum pn_technique {
     PN_BRANCHING,
     PN_FILLING,
     PN_NEAR_DIVISOR,
+    PN_REMAINDERS,
+    PN_CLUSTERS,
     PN_RECURSION,
     PN_ENUMERATION,
     PN_SPARSE_ROWS,

@@ -1,6 +1,7 @@
 #include "search/inspect.h"
 
 #include "runtime/stats.h"
+#include "search/counts.h"
 #include "search/fill.h"
 #include "search/rounding.h"
 
@@ -15,10 +16,16 @@ typedef struct inspection {
 
 static bool is_tied(const pn_structure *found) { return found->tied; }
 static bool has_near_divisor(const pn_structure *found) { return found->near_divisor > 0; }
+static bool has_modulus(const pn_structure *found) { return found->modulus > 0; }
+static bool is_clustered(const pn_structure *found) {
+    return found->clustered && !found->in_pieces;
+}
 
 static const inspection INSPECTIONS[PN_INSPECTIONS] = {
     {PN_FILLING, is_tied, pn_fill_exactly},
     {PN_NEAR_DIVISOR, has_near_divisor, pn_round_to_divisor, true},
+    {PN_REMAINDERS, has_modulus, pn_count_remainders, true},
+    {PN_CLUSTERS, is_clustered, pn_count_clusters, true},
 };
 
 static pn_structure structure_of(const pn_reducer *r) {

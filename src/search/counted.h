@@ -1,0 +1,12 @@
+/* Solves for the selections that take a given number of each class. */
+#ifndef PN_COUNTED_H
+#define PN_COUNTED_H
+
+#include "search/nested.h"
+#include "structure/census.h"
+
+/* Offers the best that it finds. Returns a bound on those selections, or on any of them that reach
+ * the target. */
+int64_t pn_solve_counted(pn_attempt *attempt, const pn_classes *classes, const pn_counts *counts);
+
+#endif

@@ -1,0 +1,147 @@
+#include "structure/hull.h"
+
+#include "runtime/workspace.h"
+
+#include <math.h>
+
+/* Of the lanes from the second on, in units of the classes' own spread of ratios. */
+static const double OFFSETS[PN_LANES - 2] = {0, -0.12, 0.12, -0.3, 0.3, -0.6, 0.6, 1.5};
+
+enum { LANE_BITS = 59 /* so that sums of a few lanes fit */ };
+
+/* Profits over weights, as each varies within a class. */
+static double spread_of_ratios(const pn_classes *classes, double ratio) {
+    double profits = 0;
+    double weights = 0;
+    for (const pn_class *c = classes->list + 1; c < classes->list + classes->count; c++) {
+        const pn_item *middle = &c->items[c->n / 2];
+        for (const pn_item *item = c->items; item < c->items + c->n; item++) {
+            double weight = (double)(item->weight - middle->weight);
+            profits += fabs((double)(item->value - middle->value) - ratio * weight);
+            weights += fabs(weight);
+        }
+    }
+    return weights > 0 ? fmin(profits / weights, ratio) : 0;
+}
+
+bool pn_choose_prices(const pn_subproblem *sub, const pn_classes *classes, double ratio,
+                      pn_pricing *pricing) {
+    double spread = spread_of_ratios(classes, ratio);
+    double most = ratio + spread * OFFSETS[PN_LANES - 3];
+    double largest = (double)sub->total.value + most * (double)sub->total.weight;
+    pricing->price_bits = (int)pn_min(60 - ilogb(most), 62);
+    pricing->lane_bits = (int)pn_min(LANE_BITS - 1 - ilogb(largest), pricing->price_bits);
+    if (pricing->lane_bits < 0 || sub->total.weight >> LANE_BITS > 0)
+        return false;
+    pricing->prices[0] = pricing->prices[1] = 0;
+    for (int i = 2; i < PN_LANES; i++)
+        pricing->prices[i] = (int64_t)ldexp(ratio + spread * OFFSETS[i - 2], pricing->price_bits);
+    return true;
+}
+
+static pn_wide profit_of(const pn_pricing *pricing, int lane, int64_t weight, int64_t value) {
+    return lane == 0 ? -weight
+                     : value * ((pn_wide)1 << pricing->price_bits) -
+                           (pn_wide)pricing->prices[lane] * weight;
+}
+
+static int64_t round_up(const pn_pricing *pricing, int lane, pn_wide profit) {
+    return (int64_t)(lane == 0 ? profit : -(-profit >> (pricing->price_bits - pricing->lane_bits)));
+}
+
+pn_hull pn_allowance(const pn_pricing *pricing, int64_t capacity, int64_t target) {
+    pn_hull hull = {.key = 0};
+    for (int lane = 0; lane < PN_LANES; lane++)
+        hull.lanes[lane] = round_up(pricing, lane, profit_of(pricing, lane, -capacity, -target));
+    return hull;
+}
+
+typedef struct ranked {
+    pn_wide profit;
+    size_t place;
+} __attribute__((packed, aligned(8))) ranked;
+
+#define SORT_NAME(verb) verb##_profits
+#define SORT_TYPE ranked
+#define SORT_BEFORE(a, b) ((a)->profit + ((a)->place < (b)->place) > (b)->profit)
+#include "runtime/sort_template.h"
+
+static bool list_lane(pn_run *run, const pn_pricing *pricing, int lane, const pn_class *members,
+                      ranked *order, pn_options *options) {
+    size_t n = members->n;
+    size_t rises = 0;
+    size_t falls = 0;
+    for (size_t i = 0; i < n; i++) {
+        order[i] = (ranked){
+            profit_of(pricing, lane, members->items[i].weight, members->items[i].value), i};
+        rises += i > 0 && order[i].profit > order[i - 1].profit;
+        falls += i > 0 && order[i].profit < order[i - 1].profit;
+    }
+    if (rises > 0 && falls > 0 && !sort_profits(run, order, n))
+        return false;
+    pn_wide total = 0;
+    options->peaks[lane] = 0;
+    for (size_t k = 1; k <= n; k++) {
+        pn_wide profit = order[falls == 0 ? n - k : k - 1].profit;
+        options->peaks[lane] += profit > 0;
+        options->hulls[k].lanes[lane] = round_up(pricing, lane, total += profit);
+    }
+    return !pn_stopped(run);
+}
+
+bool pn_list_options(pn_run *run, const pn_pricing *pricing, const pn_class *members, bool counted,
+                     pn_options *options) {
+    *options = (pn_options){options->hulls, counted ? members->n + 1 : 1};
+    for (size_t k = 0; k < options->n; k++)
+        options->hulls[k] = (pn_hull){.key = (int64_t)k * members->base};
+    for (int lane = 0; lane < PN_LANES && !counted; lane++) {
+        pn_wide total = 0;
+        for (const pn_item *item = members->items; item < members->items + members->n; item++) {
+            pn_wide profit = profit_of(pricing, lane, item->weight, item->value);
+            total += profit > 0 ? profit : 0;
+        }
+        options->hulls->lanes[lane] = round_up(pricing, lane, total);
+    }
+    ranked *order = NULL;
+    bool done = !counted || PN_NEW(run, order, members->n);
+    for (int lane = 0; lane < PN_LANES && counted && done; lane++)
+        done = list_lane(run, pricing, lane, members, order, options);
+    PN_DELETE(run, order, members->n);
+    return done;
+}
+
+pn_hull pn_any_option(const pn_options *options) {
+    pn_hull hull = {.key = 0};
+    for (int lane = 0; lane < PN_LANES; lane++)
+        hull.lanes[lane] = options->hulls[options->peaks[lane]].lanes[lane];
+    return hull;
+}
+
+/* The first count in [from, to) at which a lane's sufficing is `wanted`; it changes only once. */
+static size_t first_where(const pn_hull *hulls, int lane, int64_t rest, size_t from, size_t to,
+                          bool wanted) {
+    while (from < to) {
+        size_t middle = (from + to) / 2;
+        if ((hulls[middle].lanes[lane] + rest >= 0) == wanted)
+            to = middle;
+        else
+            from = middle + 1;
+    }
+    return from;
+}
+
+pn_block pn_sufficient_options(const pn_options *options, const pn_hull *rest) {
+    const pn_hull *hulls = options->hulls;
+    pn_block range = {0, 0, options->n};
+    for (int lane = 0; lane < PN_LANES && range.from < range.to; lane++) {
+        int64_t more = rest->lanes[lane];
+        size_t peak = pn_fewer(pn_more(options->peaks[lane], range.from), range.to - 1);
+        if (hulls[peak].lanes[lane] + more < 0)
+            return (pn_block){0};
+        if (hulls[range.from].lanes[lane] + more < 0)
+            range.from = first_where(hulls, lane, more, range.from, peak, true);
+        if (hulls[range.to - 1].lanes[lane] + more < 0)
+            range.to = first_where(hulls, lane, more, peak, range.to, false);
+    }
+    return range;
+}
