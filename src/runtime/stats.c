@@ -19,6 +19,7 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_NEAR_DIVISOR] = "near_divisor",
     [PN_REMAINDERS] = "remainders",
     [PN_CLUSTERS] = "clusters",
+    [PN_COPIES] = "copies",
     [PN_RECURSION] = "recursion",
     [PN_ENUMERATION] = "enumeration",
     [PN_SPARSE_ROWS] = "sparse_rows",

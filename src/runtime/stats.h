@@ -24,6 +24,7 @@ typedef enum pn_technique {
     PN_NEAR_DIVISOR,
     PN_REMAINDERS,
     PN_CLUSTERS,
+    PN_COPIES,
     PN_RECURSION,
     PN_ENUMERATION,
     PN_SPARSE_ROWS,

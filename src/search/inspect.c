@@ -1,6 +1,7 @@
 #include "search/inspect.h"
 
 #include "runtime/stats.h"
+#include "search/copies.h"
 #include "search/counts.h"
 #include "search/fill.h"
 #include "search/rounding.h"
@@ -21,11 +22,16 @@ static bool is_clustered(const pn_structure *found) {
     return found->clustered && !found->in_pieces;
 }
 
+static bool has_alike_copies(const pn_structure *found) {
+    return found->in_pieces && (found->clustered || found->modulus > 0);
+}
+
 static const inspection INSPECTIONS[PN_INSPECTIONS] = {
     {PN_FILLING, is_tied, pn_fill_exactly},
     {PN_NEAR_DIVISOR, has_near_divisor, pn_round_to_divisor, true},
     {PN_REMAINDERS, has_modulus, pn_count_remainders, true},
     {PN_CLUSTERS, is_clustered, pn_count_clusters, true},
+    {PN_COPIES, has_alike_copies, pn_search_copies, true},
 };
 
 static pn_structure structure_of(const pn_reducer *r) {
