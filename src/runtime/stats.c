@@ -20,6 +20,7 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_REMAINDERS] = "remainders",
     [PN_CLUSTERS] = "clusters",
     [PN_COPIES] = "copies",
+    [PN_DIVING] = "diving",
     [PN_RECURSION] = "recursion",
     [PN_ENUMERATION] = "enumeration",
     [PN_SPARSE_ROWS] = "sparse_rows",

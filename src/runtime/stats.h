@@ -25,6 +25,7 @@ typedef enum pn_technique {
     PN_REMAINDERS,
     PN_CLUSTERS,
     PN_COPIES,
+    PN_DIVING,
     PN_RECURSION,
     PN_ENUMERATION,
     PN_SPARSE_ROWS,

@@ -3,6 +3,7 @@
 #include "runtime/stats.h"
 #include "search/copies.h"
 #include "search/counts.h"
+#include "search/dive.h"
 #include "search/fill.h"
 #include "search/rounding.h"
 
@@ -21,6 +22,7 @@ static bool has_modulus(const pn_structure *found) { return found->modulus > 0; 
 static bool is_clustered(const pn_structure *found) {
     return found->clustered && !found->in_pieces;
 }
+static bool is_varied(const pn_structure *found) { return found->varied; }
 
 static bool has_alike_copies(const pn_structure *found) {
     return found->in_pieces && (found->clustered || found->modulus > 0);
@@ -31,6 +33,7 @@ static const inspection INSPECTIONS[PN_INSPECTIONS] = {
     {PN_NEAR_DIVISOR, has_near_divisor, pn_round_to_divisor, true},
     {PN_REMAINDERS, has_modulus, pn_count_remainders, true},
     {PN_CLUSTERS, is_clustered, pn_count_clusters, true},
+    {PN_DIVING, is_varied, pn_dive, true},
     {PN_COPIES, has_alike_copies, pn_search_copies, true},
 };
 

@@ -5,7 +5,7 @@
 
 #include "search/schedule.h"
 
-enum { PN_INSPECTIONS = 5 };
+enum { PN_INSPECTIONS = 6 };
 
 typedef struct pn_inspector {
     unsigned depth; /* of searches around this one */
