@@ -1,7 +1,6 @@
 /* Dense rows for a subproblem: which cells can matter, how wide they are, and whose items. */
 #include "row/dense.h"
 #include "row/form.h"
-#include "runtime/workspace.h"
 
 #include <math.h>
 
@@ -57,27 +56,6 @@ static pn_cost estimate(const pn_sweep *sweep) {
     return (pn_cost){cells * lanes / pn_tuning.state_bytes, length * lanes};
 }
 
-typedef struct dealing {
-    const pn_item *from;
-    pn_item *to[2];
-} dealing;
-
-static void deal_block(void *context, pn_block block) {
-    const dealing *d = context;
-    for (size_t i = block.from; i < block.to; i++)
-        d->to[i % 2][i / 2] = d->from[i];
-}
-
-/* Deals the items out in turn, so that both halves stay sorted and take equally long. */
-static bool deal(pn_run *run, pn_item *items, size_t n) {
-    pn_item *dealt = NULL;
-    bool done = PN_NEW(run, dealt, n) &&
-                pn_pass(run, n, deal_block, &(dealing){items, {dealt, dealt + (n + 1) / 2}}) &&
-                pn_copy(run, items, dealt, n * sizeof *items);
-    PN_DELETE(run, dealt, n);
-    return done;
-}
-
 static pn_outcome sweep_dense(pn_sweep *sweep, pn_cost rival) {
     pn_subproblem *sub = sweep->sub;
     pn_dense *rows = ((dense_rows *)sweep->rows)->rows;
@@ -87,7 +65,7 @@ static pn_outcome sweep_dense(pn_sweep *sweep, pn_cost rival) {
     (void)rival;
     rows[0] = (pn_dense){sub->items, middle, lanes};
     rows[1] = (pn_dense){sub->items + middle, sub->n - middle, lanes};
-    if (sweep->row_count > 1 && !deal(sub->run, sub->items, sub->n))
+    if (sweep->row_count > 1 && !pn_deal(sub))
         return pn_failure(sub->run);
     if (!pn_dense_sweep(sub->run, &window, rows, sweep->row_count)) {
         bool sorted = !sub->run->halted && pn_sort_by_weight(sub->run, sub->items, sub->n);
@@ -103,13 +81,10 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
     int64_t left = pn_dense_join(sub->run, &rows[0], &rows[1], sub->capacity);
     if (sub->run->halted)
         return PN_STOPPED;
-    for (size_t i = 0; i < 2; i++) {
-        int64_t share = i == 0 ? left : sub->capacity - left;
-        halves->sides[i] = pn_part_of(sub, sub->items + i * rows[0].n, rows[i].n,
-                                      (pn_state){share, pn_dense_at(&rows[i], share)},
-                                      sub->budget * pn_tuning.budget_after_dense);
-    }
-    halves->exact = true;
+    int64_t right = sub->capacity - left;
+    pn_share_dealt(sub, (pn_state){left, pn_dense_at(&rows[0], left)},
+                   (pn_state){right, pn_dense_at(&rows[1], right)},
+                   sub->budget * pn_tuning.budget_after_dense, halves);
     return halves->sides[0].target + halves->sides[1].target >= pn_needed(sub) ? PN_FOUND : PN_NONE;
 }
 

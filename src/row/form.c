@@ -2,20 +2,47 @@
 
 #include "runtime/workspace.h"
 
-#include <math.h>
+/* Sparse rows have no estimate. They go first, and give way once they have cost as much as the best
+ * of these would. */
+static const pn_row_form *const RIVALS[] = {&pn_dense_form, &pn_bit_form, &pn_quarter_form};
 
-/* In the order in which they are tried. Forms with no estimate go first, and give way once they
- * have cost as much as the best of the others would. */
-static const pn_row_form *const FORMS[] = {&pn_sparse_form, &pn_dense_form};
+enum { RIVAL_COUNT = sizeof RIVALS / sizeof(void *) };
 
-enum { FORM_COUNT = sizeof FORMS / sizeof(void *) };
+typedef struct dealing {
+    const pn_item *from;
+    pn_item *to[2];
+} dealing;
 
-static const pn_cost NO_RIVAL = {INFINITY, INFINITY};
+static void deal_block(void *context, pn_block block) {
+    const dealing *d = context;
+    for (size_t i = block.from; i < block.to; i++)
+        d->to[i % 2][i / 2] = d->from[i];
+}
+
+bool pn_deal(pn_subproblem *sub) {
+    size_t n = sub->n;
+    pn_item *dealt = NULL;
+    bool done =
+        PN_NEW(sub->run, dealt, n) &&
+        pn_pass(sub->run, n, deal_block, &(dealing){sub->items, {dealt, dealt + (n + 1) / 2}}) &&
+        pn_copy(sub->run, sub->items, dealt, n * sizeof *dealt);
+    PN_DELETE(sub->run, dealt, n);
+    return done;
+}
+
+void pn_share_dealt(const pn_subproblem *sub, pn_state left, pn_state right, double budget,
+                    pn_halves *halves) {
+    size_t middle = (sub->n + 1) / 2;
+    *halves = (pn_halves){{pn_part_of(sub, sub->items, middle, left, budget),
+                           pn_part_of(sub, sub->items + middle, sub->n - middle, right, budget)},
+                          true};
+}
 
 void pn_release_rows(pn_sweep *sweep) {
     if (!sweep->rows)
         return;
-    sweep->form->release(sweep);
+    if (sweep->form->release)
+        sweep->form->release(sweep);
     pn_free(sweep->sub->run, sweep->rows, 1, sweep->form->bytes);
     sweep->rows = NULL;
 }
@@ -43,26 +70,43 @@ static pn_outcome attempt(pn_sweep *sweep, const pn_row_form *form, pn_cost riva
 
 static bool is_final(pn_outcome outcome) { return outcome != PN_OPEN && outcome != PN_NO_MEMORY; }
 
+/* With the rivals' costs. If the faster form does not fit, sparse rows that gave way to it get all
+ * the time that they need. If they are what does not fit, an exhaustive form may still take too
+ * long. */
+static pn_outcome sweep_in_best_form(pn_sweep *sweep, const pn_cost *costs, size_t best) {
+    pn_outcome sparse = attempt(sweep, &pn_sparse_form, costs[best]);
+    if (is_final(sparse))
+        return sparse;
+    if (pn_is_too_long(sweep, sparse == PN_OPEN ? costs[best].states : 0))
+        return PN_OPEN;
+    if (sparse == PN_OPEN || !costs[best].exhaustive ||
+        costs[best].states <= sweep->work * pn_tuning.fallback_factor) {
+        pn_outcome outcome = attempt(sweep, RIVALS[best], PN_NO_COST);
+        if (is_final(outcome))
+            return outcome;
+    }
+    if (sparse == PN_OPEN && is_final(sparse = attempt(sweep, &pn_sparse_form, PN_NO_COST)))
+        return sparse;
+    return sweep->abandoned ? PN_OPEN : pn_failure(sweep->sub->run);
+}
+
+static bool is_better(const pn_sweep *sweep, pn_cost own, pn_cost other) {
+    double limit = (double)sweep->sub->run->workspace.limit;
+    return own.states < INFINITY &&
+           ((own.bytes <= limit) == (other.bytes <= limit) ? own.states < other.states
+                                                           : own.bytes <= limit);
+}
+
 pn_outcome pn_sweep_rows(pn_sweep *sweep) {
     if (sweep->sub->run->options.method == PANNIER_METHOD_DENSE)
-        return attempt(sweep, &pn_dense_form, NO_RIVAL);
-    pn_cost costs[FORM_COUNT];
-    pn_cost best = NO_RIVAL;
-    for (size_t i = 0; i < FORM_COUNT; i++) {
-        costs[i] = FORMS[i]->estimate ? FORMS[i]->estimate(sweep) : (pn_cost){0, 0};
-        best = FORMS[i]->estimate && costs[i].states < best.states ? costs[i] : best;
+        return attempt(sweep, &pn_dense_form, PN_NO_COST);
+    pn_cost costs[RIVAL_COUNT];
+    size_t best = 0;
+    for (size_t i = 0; i < RIVAL_COUNT; i++) {
+        costs[i] = RIVALS[i]->estimate(sweep);
+        best = is_better(sweep, costs[i], costs[best]) ? i : best;
     }
-    pn_outcome outcomes[FORM_COUNT];
-    for (size_t i = 0; i < FORM_COUNT; i++)
-        if (pn_is_too_long(sweep, costs[i].states))
-            return PN_OPEN;
-        else if (is_final(outcomes[i] = attempt(sweep, FORMS[i], best)))
-            return outcomes[i];
-    /* The faster form does not fit, so those that gave way to it get all the time they need. */
-    for (size_t i = 0; i < FORM_COUNT; i++)
-        if (outcomes[i] == PN_OPEN && is_final(outcomes[i] = attempt(sweep, FORMS[i], NO_RIVAL)))
-            return outcomes[i];
-    return sweep->abandoned ? PN_OPEN : pn_failure(sweep->sub->run);
+    return sweep_in_best_form(sweep, costs, best);
 }
 
 pn_outcome pn_join_rows(pn_sweep *sweep, pn_halves *halves) {

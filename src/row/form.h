@@ -6,10 +6,16 @@
 #include "problem/subproblem.h"
 #include "runtime/stats.h"
 
+#include <math.h>
+
 /* Time is counted in sparse states. */
 typedef struct pn_cost {
     double states, bytes;
+    bool exhaustive; /* it makes every sum, so it beats only rows that nothing prunes */
 } pn_cost;
+
+/* Of a form that does not apply. */
+#define PN_NO_COST ((pn_cost){INFINITY, INFINITY})
 
 /* A subproblem's items, swept into one row, or into two that are then joined. */
 typedef struct pn_sweep {
@@ -43,12 +49,20 @@ typedef struct pn_row_form {
     pn_outcome (*sweep)(pn_sweep *sweep, pn_cost rival);
     pn_outcome (*join)(pn_sweep *sweep, pn_halves *halves);
     /* Copies states of a single row, ascending, from a place on. Returns how many; 0 at the end. A
-     * state may be worth no more than the one before. */
+     * state may be worth no more than the one before. NULL in forms that make only two. */
     size_t (*read)(const pn_sweep *sweep, size_t from, pn_state *states, size_t most);
-    void (*release)(pn_sweep *sweep);
+    void (*release)(pn_sweep *sweep); /* may be NULL */
 } pn_row_form;
 
-extern const pn_row_form pn_sparse_form, pn_dense_form;
+extern const pn_row_form pn_sparse_form, pn_dense_form, pn_bit_form, pn_quarter_form;
+
+/* Deals the items out in turn, so that both halves stay sorted and take equally long. False if
+ * memory runs out or the run halts. */
+bool pn_deal(pn_subproblem *sub);
+
+/* Those halves, each with its capacity and its optimum. */
+void pn_share_dealt(const pn_subproblem *sub, pn_state left, pn_state right, double budget,
+                    pn_halves *halves);
 
 /* Sweeps in the form that turns out best: PN_FOUND, PN_NONE, PN_STOPPED or PN_NO_MEMORY, or
  * PN_OPEN if it runs out of patience. */

@@ -19,6 +19,9 @@ typedef struct pn_lane_loops {
 typedef struct pn_kernel {
     const char *name;
     pn_lane_loops lanes[3]; /* cells of 2, 4 and 8 bytes */
+    /* Ors a row of bits, moved up by `weight`, into its words [from, to), all at once. It reads
+     * from the word before from - weight / 64. */
+    void (*shift)(uint64_t *words, size_t from, size_t to, int64_t weight);
 } pn_kernel;
 
 extern const pn_kernel pn_kernel_sse2, pn_kernel_avx2, pn_kernel_avx512, pn_kernel_neon;

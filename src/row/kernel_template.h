@@ -26,7 +26,20 @@
 #define LANE_MAX MAX64
 #include "row/lane_template.h"
 
-#define KERNEL_LOOPS                                                                               \
-    {                                                                                              \
-        {add16, fill16, join16}, {add32, fill32, join32}, { add64, fill64, join64 }                \
+/* High words go first, so each one is read before it changes. */
+KERNEL_TARGET static void shift_bits(uint64_t *words, size_t from, size_t to, int64_t weight) {
+    const size_t width = VECTOR_BYTES / sizeof *words;
+    const ptrdiff_t skip = weight / 64;
+    const int bits = (int)(weight % 64);
+    uint64_t *word = words + to;
+    for (size_t left = (to - from) / width; left > 0; left--) {
+        word -= width;
+        *(vector64 *)word |= *(const vector64 *)(word - skip) << bits |
+                             *(const vector64 *)(word - skip - 1) >> 1 >> (63 - bits);
     }
+    while (word-- > words + from)
+        *word |= word[-skip] << bits | word[-skip - 1] >> 1 >> (63 - bits);
+}
+
+#define KERNEL_LOOPS                                                                               \
+    {{add16, fill16, join16}, {add32, fill32, join32}, {add64, fill64, join64}}, shift_bits

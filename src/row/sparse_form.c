@@ -125,6 +125,12 @@ static bool should_give_way(const pn_sweep *sweep, double states, pn_cost rival)
     const sparse_rows *s = sweep->rows;
     size_t light = s->sides[LIGHT].row.length;
     size_t heavy = s->sides[HEAVY].row.length;
+    size_t taken = sweep->sub->n - unswept(sweep);
+    if (rival.exhaustive)
+        return states > rival.states ||
+               (taken >= pn_tuning.unpruned_items &&
+                (double)light * (double)heavy >=
+                    ldexp(1, (int)(pn_tuning.unpruned_share * (double)taken)));
     double ahead = (double)unswept(sweep) *
                    (sweep->row_count > 1 ? (double)pn_fewer(light, heavy) * pn_tuning.row_growth
                                          : (double)light);

@@ -25,6 +25,9 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_ENUMERATION] = "enumeration",
     [PN_SPARSE_ROWS] = "sparse_rows",
     [PN_DENSE_ROWS] = "dense_rows",
+    [PN_BIT_ROWS] = "bit_rows",
+    [PN_FOUR_ROWS] = "four_rows",
+    [PN_ITEM_BRANCHING] = "item_branching",
     [PN_RESTORING] = "restoring",
 };
 

@@ -30,6 +30,9 @@ typedef enum pn_technique {
     PN_ENUMERATION,
     PN_SPARSE_ROWS,
     PN_DENSE_ROWS,
+    PN_BIT_ROWS,
+    PN_FOUR_ROWS,
+    PN_ITEM_BRANCHING,
     PN_RESTORING,
     PN_TECHNIQUES
 } pn_technique;

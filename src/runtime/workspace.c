@@ -160,6 +160,15 @@ bool pn_memory_is_ample(pn_run *run) {
     return wanted <= run->workspace.limit && pn_ceiling_allows(wanted);
 }
 
+bool pn_memory_is_free(pn_run *run, size_t bytes) {
+    const pn_workspace *w = &run->workspace;
+    pn_lock(run);
+    size_t more = bytes - pn_fewer(bytes, w->pages.vacant * w->pages.page_bytes);
+    bool free = fits(w, more);
+    pn_unlock(run);
+    return free && pn_ceiling_allows(more);
+}
+
 void pn_workspace_end(pn_workspace *w) {
     assert(w->loose == 0);
     if (w->pages.extents) {

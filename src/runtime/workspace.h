@@ -17,6 +17,9 @@ void pn_free(pn_run *run, void *block, size_t count, size_t size);
 /* Whether the run could hold a few times its peak so far. */
 bool pn_memory_is_ample(pn_run *run);
 
+/* Whether it could take this much more than it uses. */
+bool pn_memory_is_free(pn_run *run, size_t bytes);
+
 /* Every block has been freed. */
 void pn_workspace_end(pn_workspace *w);
 

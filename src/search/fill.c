@@ -9,7 +9,7 @@
 enum {
     MAGNITUDES = 64,
     MOST_CHEAP = 32,
-    SPARE_ITEMS = 4 /* with fewer outside the moves, the cores do as well */
+    SPARE_ITEMS = 8 /* with fewer outside the moves, the cores do as well */
 };
 
 typedef struct filler {
@@ -50,7 +50,7 @@ static bool gather(filler *f) {
         else if (f->chosen[i] == 2)
             f->tied[starts[magnitude(&sub->items[i])]++] =
                 (pn_item){sub->items[i].weight, pn_copies_in(sub, &sub->items[i]), i};
-    return !sub->run->halted && f->room >= 0 && f->n > SPARE_ITEMS;
+    return !sub->run->halted && f->room >= 0 && f->n > 0;
 }
 
 /* About `most` taken items of each magnitude and as many others, sorted. */

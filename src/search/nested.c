@@ -75,8 +75,7 @@ pn_wide pn_search_nested(pn_attempt *attempt, pn_rewriting *problem) {
             pn_nesting nesting = {attempt->depth + !problem->expanded, problem->expanded,
                                   attempt->allowance - attempt->work};
             attempt->unfinished |= pn_search_within(sub, &own, &nesting) == PN_OPEN;
-            attempt->work =
-                attempt->allowance - nesting.allowance + pn_tuning.start_work * (double)problem->n;
+            attempt->work += nesting.work + pn_tuning.start_work * (double)problem->n;
             bound = (pn_wide)own.bound + taken.value;
         }
         problem->found = own.value >= 0 && !run->halted;

@@ -5,6 +5,7 @@
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 #include "search/branch.h"
+#include "search/cramped.h"
 #include "search/start.h"
 
 #include <math.h>
@@ -57,7 +58,10 @@ pn_outcome pn_search_within(pn_subproblem sub, pn_incumbent *incumbent, pn_nesti
                                 nesting->allowance};
         while (outcome == PN_OPEN && pn_work_left(&searcher) > 0)
             outcome = pn_search_step(&searcher);
-        nesting->allowance = pn_work_left(&searcher);
+        if (outcome == PN_NO_MEMORY && incumbent->reported &&
+            sub.run->options.method != PANNIER_METHOD_DENSE)
+            outcome = pn_branch_on_items(&searcher.reducer);
+        nesting->work = pn_work_done(&searcher);
         restore(&sub, incumbent);
     }
     PN_DELETE(sub.run, sub.taken, sub.ids);

@@ -13,7 +13,7 @@ pn_outcome pn_search(pn_subproblem sub, pn_incumbent *incumbent);
 typedef struct pn_nesting {
     unsigned depth;
     bool unmerged;
-    double allowance; /* its work is taken from this */
+    double allowance, work; /* the second is what it has used */
 } pn_nesting;
 
 /* The same, or PN_OPEN if the allowance runs out. */

@@ -96,6 +96,6 @@ bool pn_classify_by_cluster(pn_run *run, pn_item *items, size_t n, pn_classes *c
         return false;
     find_lattice(classes);
     /* One cluster of everything is the cardinality bound's job. */
-    return classes->count > 1 + (classes->list[0].n == 0 && classes->lattice == 1) &&
+    return classes->count > (classes->list[0].n == 0 && classes->lattice == 1 ? 2 : 1) &&
            classes->count - 1 <= (n - classes->list[0].n) * 3 / 4;
 }

@@ -290,6 +290,17 @@ void lower_thresholds(uint64_t *seed) {
     t->copy_work = 0;
     t->varied_factor = draw(seed, 1, 32);
     t->spins = (size_t)draw(seed, 0, 1) * 64;
+    t->word_bytes = draw(seed, 0, 1) ? 16 : 1e9;
+    t->quarter_items = (size_t)draw(seed, 2, 40);
+    t->outer_items = (size_t)draw(seed, 0, 5);
+    t->inner_items = (size_t)draw(seed, 4, 8);
+    t->unpruned_items = (size_t)draw(seed, 0, 4);
+    t->slab_sums = (size_t)1 << draw(seed, 0, 6);
+    t->slab_run = (size_t)draw(seed, 1, 4);
+    t->window_share = draw(seed, 0, 1) ? 1.0 / 64 : 1e9;
+    t->sum_work = draw(seed, 0, 1) * 0.5 + 0.001;
+    t->crowded_work = 0;
+    t->branching_stride = (size_t)draw(seed, 2, 32);
     t->tuning_delay = (size_t)draw(seed, 0, 1) * 4;
     t->sorting_delay = (size_t)draw(seed, 0, 1) * 16;
     t->state_bytes = draw(seed, 0, 2) ? 0.01 : (double)(1 << draw(seed, 0, 14));

@@ -20,7 +20,25 @@ const pn_kernel *const *all_kernels(void) {
     return kernels;
 }
 
+static bool shifts_bits(const pn_kernel *kernel, uint64_t *seed) {
+    enum { WORDS = 40 };
+    uint64_t before[WORDS + 1] = {0};
+    uint64_t after[WORDS + 1] = {0};
+    int64_t weight = draw(seed, 1, INT64_C(12) * 64);
+    int64_t from = draw(seed, weight / 64, WORDS);
+    int64_t to = draw(seed, from, WORDS);
+    for (size_t i = 1; i <= WORDS; i++)
+        before[i] = after[i] = pn_mix(*seed + i) & pn_mix(*seed - i);
+    kernel->shift(after + 1, (size_t)from, (size_t)to, weight);
+    for (int64_t bit = 64 * to - 1; bit >= pn_max(64 * from, weight); bit--)
+        before[1 + bit / 64] |= (before[1 + (bit - weight) / 64] >> (bit - weight) % 64 & 1)
+                                << bit % 64;
+    return memcmp(before, after, sizeof before) == 0;
+}
+
 const char *check_kernel(const pn_kernel *kernel, uint64_t seed) {
+    if (!shifts_bits(kernel, &seed))
+        return "a row of bits differs from the scalar loop's";
     int lanes = 2 << draw(&seed, 0, 2);
     const pn_lane_loops *loops = pn_kernel_loops(kernel, lanes);
     int64_t most = lanes == 2 ? UINT16_MAX : lanes == 4 ? UINT32_MAX : INT64_MAX / 2;
@@ -104,6 +122,22 @@ static const char *check_method(uint64_t *seed, const test_case *c, int64_t opti
     return fault;
 }
 
+/* A limit may change the selection, and one this tight may still stop the search. */
+static const char *check_cramped(uint64_t *seed, const test_case *c, int64_t optimum,
+                                 pannier_options options) {
+    pannier_problem problem = to_problem(c);
+    pn_thresholds before = pn_tuning;
+    pn_tuning.branching_bytes = 0;
+    options.memory_limit = (size_t)draw(seed, 1500, 4000);
+    pannier_result *result = pannier_solve(&problem, &options);
+    bool sound = is_consistent(&problem, result) && result->bound >= optimum &&
+                 result->peak_bytes <= options.memory_limit;
+    note_effects(result);
+    pannier_result_free(result);
+    pn_tuning = before;
+    return sound ? NULL : "a memory limit makes the result wrong";
+}
+
 const char *check_seed(uint64_t seed, int threads) {
     seed = pn_mix(seed);
     lower_thresholds(&seed);
@@ -124,6 +158,8 @@ const char *check_seed(uint64_t seed, int threads) {
     if (!fault && c.capacity < 1 << 20)
         fault = check_method(&seed, &c, optimum, options);
     options.method = PANNIER_METHOD_AUTO;
+    if (!fault && tiny)
+        fault = check_cramped(&seed, &c, optimum, options);
     options.gap = 0.5 / (double)(1 << draw(&seed, 0, 12));
     return fault ? fault : check_method(&seed, &c, optimum, options);
 }

@@ -59,9 +59,8 @@ Test(command, limits_and_exit_statuses) {
 
 Test(command, the_environment) {
     expect_run("PANNIER_KERNEL=abacus pannier solve easy", 1, "PANNIER_KERNEL");
-    expect_run("OMP_NUM_THREADS=3 pannier solve hard --json --memory-limit 64M", 3,
-               "\"threads\":3,");
-    expect_run("OMP_THREAD_LIMIT=2 pannier solve hard --json --threads 5 --memory-limit 64M "
+    expect_run("OMP_NUM_THREADS=3 pannier solve hard --json --time-limit 1", 3, "\"threads\":3,");
+    expect_run("OMP_THREAD_LIMIT=2 pannier solve hard --json --threads 5 --time-limit 1 "
                "2>errors; test ! -s errors",
                0, "\"threads\":2,");
 #ifdef __x86_64__

@@ -26,7 +26,9 @@ static void prepare(trial *t, uint64_t *seed, variant kind) {
     pn_tuning.recovery_nanoseconds = draw(seed, 0, 1) * 1000000000;
     pn_tuning.greedy_items = (size_t)draw(seed, 0, 1) * CASE_ITEMS * 8;
     pn_tuning.greedy_nanoseconds = 0;
-    *t = (trial){kind, make_open_case(seed, (size_t)draw(seed, 10, 32), 300)};
+    pn_tuning.branching_bytes = (size_t)draw(seed, 0, 1) << 20;
+    *t =
+        (trial){kind, make_open_case(seed, (size_t)draw(seed, 10, kind == CRAMPED ? 16 : 32), 300)};
     test_case repeated = t->c;
     for (size_t i = 0; i < t->c.n; i++) {
         t->counts[i] = kind == COUNTS ? draw(seed, 1, 3) : 1;
@@ -114,6 +116,25 @@ static bool count_poll(const char *file, int line) {
     return true;
 }
 
+static bool stop_if_new(const char *file, int line) {
+    char site[256];
+    (void)snprintf(site, sizeof site, "%s:%d\n", file, line);
+    return !g_hash_table_contains(stopped_sites, site) &&
+           g_hash_table_add(stopped_sites, g_strdup(site));
+}
+
+/* Rarer techniques take many instances to reach. */
+static void stop_at_new_sites(void) {
+    static trial t;
+    pn_poll_hook = stop_if_new;
+    for (uint64_t i = 0, seed = 2; i < 20000; i++) {
+        prepare(&t, &seed, (variant[]){PLAIN, COUNTS, CRAMPED, DENSE}[i % 4]);
+        t.options.threads = 1;
+        check(&t, pannier_solve(&t.given, &t.options), PANNIER_INTERRUPTED);
+    }
+    pn_poll_hook = count_poll;
+}
+
 /* Only an adversary makes a sort poll among its medians; sorting.c has one. */
 static void stop_a_safe_partition(void) {
     static pn_item items[CASE_ITEMS];
@@ -156,7 +177,8 @@ static void stop_each_retry(void) {
 Test(faults, every_poll_can_stop) {
     stopped_sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     pn_poll_hook = count_poll;
-    fire_in_each_variant(&polls_until_stop, PANNIER_INTERRUPTED, 100);
+    fire_in_each_variant(&polls_until_stop, PANNIER_INTERRUPTED, 20);
+    stop_at_new_sites();
     stop_a_safe_partition();
     stop_each_retry();
     /* NOLINTNEXTLINE(cert-env33-c) */

@@ -51,6 +51,26 @@ Test(limits, a_tight_limit_takes_a_slower_exact_route) {
     pannier_result_free(tight);
 }
 
+/* Without four rows, and then also with values that prune, which only sparse rows can use. */
+Test(limits, a_few_megabytes_are_enough) {
+    for (int i = 0; i < 3; i++) {
+        test_case c = make_hard_case(2, i < 2 ? 40 : 44, 52);
+        for (uint64_t j = 0, seed = 1; j < c.n && i == 2; j++)
+            c.values[j] += (INT64_C(1) << 48) + draw(&seed, 0, 9);
+        pannier_problem problem = to_problem(&c);
+        pn_tuning.quarter_items = i == 0 ? 30 : SIZE_MAX;
+        pn_tuning.unswept_items = 0;
+        pannier_result *roomy = pannier_solve(&problem, NULL);
+        pannier_result *tight = pannier_solve(
+            &problem, &(pannier_options){sizeof(pannier_options), .memory_limit = 2 << 20});
+        cr_assert(roomy->peak_bytes > 2 << 20 && tight->peak_bytes <= 2 << 20, "case %d", i);
+        cr_assert(is_consistent(&problem, tight) && tight->status == PANNIER_OPTIMAL &&
+                  tight->value == roomy->value);
+        pannier_result_free(roomy);
+        pannier_result_free(tight);
+    }
+}
+
 Test(limits, a_stop_takes_as_many_copies_as_greedy) {
     const pannier_options stopped = {sizeof stopped, .cancel = &(pannier_cancel){1}};
     const int64_t sizes[] = {18611, 75606, 9271};
