@@ -1,15 +1,13 @@
-/* baselines table|hirschberg|scaled FILE...: the two textbook solvers, in scalar 64-bit code, as
+/* baselines table|hirschberg|scaled|branch FILE...: the textbook solvers, in scalar 64-bit code, as
  * peers. `scaled` estimates hirschberg's time from a second or two of its sweeps at full width: its
  * time per cell does not depend on the data. */
+#include "branch_and_bound.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-
-typedef struct item {
-    int64_t value, weight;
-} item;
 
 static double now(void) {
     struct timespec time;
@@ -93,7 +91,7 @@ static double scaled_seconds(const item *items, size_t n, int64_t capacity) {
 static int64_t read_number(FILE *file) {
     char word[32];
     if (!file || fscanf(file, "%31s", word) != 1) {
-        (void)fputs("usage: baselines table|hirschberg|scaled PLAIN_FILE...\n", stderr);
+        (void)fputs("usage: baselines table|hirschberg|scaled|branch PLAIN_FILE...\n", stderr);
         exit(2);
     }
     return strtoll(word, NULL, 10);
@@ -113,7 +111,10 @@ static void solve_file(const char *method, const char *path) {
         printf("{\"value\": null, \"seconds\": %.9f}\n", scaled_seconds(items, n, capacity));
     } else {
         double start = now();
-        int64_t value = (strcmp(method, "table") == 0 ? table : hirschberg)(items, n, capacity);
+        int64_t value =
+            strcmp(method, "branch") == 0
+                ? branch_and_bound(items, n, capacity)
+                : (strcmp(method, "table") == 0 ? table : hirschberg)(items, n, capacity);
         printf("{\"value\": %" PRId64 ", \"seconds\": %.9f}\n", value, now() - start);
     }
     free(items);

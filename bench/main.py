@@ -11,6 +11,7 @@ from pathlib import Path
 import activations
 import baseline
 import classes
+import cliffs
 import dense
 import scaling
 import serving
@@ -22,6 +23,8 @@ SUITES = {
     "jooken": classes.jooken_suite,
     "sizes": classes.sizes_suite,
     "scaling": scaling.suite,
+    "cliffs": cliffs.suite,
+    "small": serving.small_suite,
     "service": serving.suite,
     "torch": activations.suite,
 }

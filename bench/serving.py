@@ -7,12 +7,14 @@ from generators import Instance, generate
 from harness import BUILD, Bench, Row, pannier, run
 
 
-def stream(bench: Bench, name: str) -> Row:
-    """Thousands of different 50-item instances through one process."""
-    files = [generate(name, 50, 10_000, 0.5, i).write(bench.folder / f"s{i}") for i in range(3000)]
-    row: Row = {"class": name}
+def stream(bench: Bench, name: str, n: int) -> Row:
+    """Microseconds for each of a thousand different instances, through one process."""
+    files = [generate(name, n, 10_000, 0.5, i).write(bench.folder / f"s{i}") for i in range(1000)]
+    row: Row = {"class": name, "n": n}
     values = set()
     solvers = {"pannier": pannier(1), **bench.peers}
+    if n <= 20 or name in ("uncorrelated", "weakly"):  # it takes seconds on the others
+        solvers["branch and bound"] = [str(BUILD / "bench" / "baselines"), "branch"]
     if bench.baseline:
         solvers["baseline"] = pannier(1, command=bench.baseline)
     rounds = [
@@ -22,10 +24,16 @@ def stream(bench: Bench, name: str) -> Row:
     for solver, runs in zip(solvers, zip(*rounds, strict=True), strict=True):
         seconds = statistics.median(sum(line["seconds"] for line in lines) for lines in runs)
         values.add(tuple(line["value"] for line in runs[0]))
-        row[f"{solver} solves/s"] = len(files) / seconds
+        row[f"{solver} us"] = 1e6 * seconds / len(files)
     if len(values) > 1:
         raise SystemExit(f"{name}: the solvers disagree")
     return row
+
+
+def small_suite(bench: Bench) -> None:
+    classes = ["uncorrelated", "weakly", "strongly", "subset-sum"]
+    sizes = (20,) if bench.quick else (10, 20, 50)
+    bench.table("Small instances", [stream(bench, name, n) for name in classes for n in sizes])
 
 
 def overshoot(bench: Bench, label: str, instance: Instance, method: str, limit: float) -> Row:
@@ -42,8 +50,6 @@ def overshoot(bench: Bench, label: str, instance: Instance, method: str, limit: 
 
 
 def suite(bench: Bench) -> None:
-    classes = ["uncorrelated", "weakly", "strongly", "subset-sum"]
-    bench.table("A stream of 50-item instances", [stream(bench, name) for name in classes])
     programs = [BUILD / "bench" / name for name in ("service", "service_system")]
     rows = [run([program, callers], 600)[0][0] for program in programs for callers in ("2", "16")]
     bench.table("Batches, and latency under concurrent callers", rows)
@@ -54,6 +60,6 @@ def suite(bench: Bench) -> None:
         "Stopping",
         [
             overshoot(bench, "dense rows", generate("uncorrelated", 200, 10**7, 0.4), "dense", 3),
-            overshoot(bench, "sparse rows", subset_sum, "auto", 0.5),
+            overshoot(bench, "a hard subset sum", subset_sum, "auto", 0.5),
         ],
     )

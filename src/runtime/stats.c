@@ -5,6 +5,7 @@
 const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_READING] = "reading",
     [PN_GREEDY] = "greedy",
+    [PN_FEW_ITEMS] = "few_items",
     [PN_PROBE] = "probe",
     [PN_LINEAR_BOUND] = "linear_bound",
     [PN_LATTICE_BOUND] = "lattice_bound",

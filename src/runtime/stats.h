@@ -10,6 +10,7 @@
 typedef enum pn_technique {
     PN_READING,
     PN_GREEDY,
+    PN_FEW_ITEMS,
     PN_PROBE,
     PN_LINEAR_BOUND,
     PN_LATTICE_BOUND,

@@ -4,6 +4,7 @@
 #include "bound/lattice.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
+#include "search/few.h"
 #include "search/pairing.h"
 
 enum { SAMPLE = 32 };
@@ -22,10 +23,12 @@ typedef struct probe {
     pn_state best;     /* the incumbent is this state of the row, */
     size_t best_steps; /* as it was after this many steps, */
     int64_t paired_id; /* with this item changed too, or -1 */
+    bool improved;
 } probe;
 
 static void improve(probe *p, int64_t value, pn_state state, int64_t paired_id) {
     p->best = state;
+    p->improved = true;
     p->paired_id = paired_id;
     p->best_steps = p->history->steps;
     pn_improve(p->incumbent, value);
@@ -175,6 +178,10 @@ static void run_stages(probe *p) {
 static void write_best(const probe *p) {
     uint8_t changed[PN_MOST_STEPS];
     const pn_item *items = p->sub->items;
+    if (!p->improved)
+        return;
+    for (size_t i = 0; i < p->sub->n && p->sub->n <= PN_FEW; i++) /* it may not be the prefix */
+        p->incumbent->best[items[i].id] = i < p->found->count;
     pn_history_trace(p->history, p->best_steps, p->best, changed);
     for (size_t i = 0; i < p->best_steps; i++)
         p->incumbent->best[items[p->places[i]].id] ^= changed[i];

@@ -7,9 +7,9 @@
 #include "bound/greedy.h"
 #include "problem/incumbent.h"
 
-/* The items are partitioned at `found`, and the incumbent is the greedy prefix. Improves that as
- * far as it can. Returns the range of the items in which a better selection may differ from the
- * prefix.
+/* The items are partitioned at `found`, and the incumbent is the greedy prefix, or what
+ * pn_search_few left. Improves that as far as it can. Returns the range of the items in which a
+ * better selection may differ from the prefix.
  */
 pn_block pn_probe(const pn_subproblem *sub, pn_incumbent *incumbent, pn_break *found);
 

@@ -3,6 +3,7 @@
 #include "reduce/fix.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
+#include "search/few.h"
 #include "search/probe.h"
 #include "search/schedule.h"
 
@@ -56,12 +57,32 @@ static pn_outcome narrow(pn_subproblem *sub, const pn_break *found, pn_block fre
     return pn_fix_heavy(sub);
 }
 
+static bool have_one_ratio(const pn_item *a, const pn_item *b) {
+    return (pn_wide)a->value * b->weight == (pn_wide)b->value * a->weight;
+}
+
+/* Where ratios tie, no state is ever pruned. Sums of weights must fit 64 bits, and a target must be
+ * above every value. */
+static bool is_few(const pn_subproblem *sub) {
+    const pn_item *items = sub->items;
+    if (sub->n > pn_tuning.few_tied_items && have_one_ratio(items, items + 1) &&
+        have_one_ratio(items, items + sub->n - 1))
+        return false;
+    return sub->n <= pn_fewer(pn_tuning.few_items, PN_FEW) && !pn_all_fit(sub) &&
+           sub->total.weight <= INT64_MAX && sub->total.value < INT64_MAX - sub->fixed_value;
+}
+
 /* The probe goes before the rest of the greedy selection, which it usually makes needless. */
 static pn_outcome start(pn_subproblem *sub, pn_incumbent *incumbent) {
     pn_run *run = sub->run;
     bool pruning = run->options.method != PANNIER_METHOD_DENSE;
     pn_break found;
     pn_block free = {0, 0, sub->n};
+    if (pruning && is_few(sub)) {
+        pn_search_few(sub, incumbent);
+        if (pn_is_proved(incumbent))
+            return PN_NONE;
+    }
     int64_t grace = pn_insist_on(incumbent, sub->n);
     pn_outcome outcome = take_prefix(sub, incumbent, &found);
     pn_grant_grace(run, -grace);

@@ -301,6 +301,9 @@ void lower_thresholds(uint64_t *seed) {
     t->sum_work = draw(seed, 0, 1) * 0.5 + 0.001;
     t->crowded_work = 0;
     t->branching_stride = (size_t)draw(seed, 2, 32);
+    t->few_items = (size_t)draw(seed, 0, 1) * 64;
+    t->few_states = (size_t)draw(seed, 0, 8);
+    t->very_few_states = (size_t)1 << draw(seed, 0, 9);
     t->tuning_delay = (size_t)draw(seed, 0, 1) * 4;
     t->sorting_delay = (size_t)draw(seed, 0, 1) * 16;
     t->state_bytes = draw(seed, 0, 2) ? 0.01 : (double)(1 << draw(seed, 0, 14));

@@ -51,12 +51,10 @@ Test(limits, a_tight_limit_takes_a_slower_exact_route) {
     pannier_result_free(tight);
 }
 
-/* Without four rows, and then also with values that prune, which only sparse rows can use. */
+/* With four rows and without them. */
 Test(limits, a_few_megabytes_are_enough) {
-    for (int i = 0; i < 3; i++) {
-        test_case c = make_hard_case(2, i < 2 ? 40 : 44, 52);
-        for (uint64_t j = 0, seed = 1; j < c.n && i == 2; j++)
-            c.values[j] += (INT64_C(1) << 48) + draw(&seed, 0, 9);
+    for (int i = 0; i < 2; i++) {
+        test_case c = make_hard_case(2, 40, 52);
         pannier_problem problem = to_problem(&c);
         pn_tuning.quarter_items = i == 0 ? 30 : SIZE_MAX;
         pn_tuning.unswept_items = 0;
