@@ -3,6 +3,10 @@
 #include "reduce/divisor.h"
 #include "reduce/merge.h"
 #include "row/form.h"
+#include "runtime/workspace.h"
+#include "search/budgets.h"
+
+#include <string.h>
 
 enum { READ_STATES = 512 };
 
@@ -52,20 +56,54 @@ static bool reduce(pn_subproblem *sub) {
     return going && pn_sort_by_weight(sub->run, sub->items, sub->n);
 }
 
-pn_outcome pn_trace_frontier(pn_subproblem sub, pn_point_store *store, void *context) {
-    int64_t capacity = sub.capacity;
-    if (!reduce(&sub))
-        return PN_STOPPED;
-    pn_sweep sweep = {&sub, 1, INT64_MAX};
-    pn_outcome outcome = pn_sweep_rows(&sweep);
+static pn_outcome sweep_all(pn_subproblem *sub, int64_t capacity, pn_point_store *store,
+                            void *context) {
+    pn_sweep sweep = {sub, 1, INT64_MAX};
+    pn_outcome outcome = reduce(sub) ? pn_sweep_rows(&sweep) : PN_STOPPED;
     if (outcome != PN_FOUND)
         return outcome;
-    pn_technique outer = pn_enter(sub.run, PN_RESTORING);
+    pn_technique outer = pn_enter(sub->run, PN_RESTORING);
     size_t count = list_points(&sweep, capacity, NULL);
     pannier_point *points = count != PN_HALTED ? store(context, count) : NULL;
     if (!points || list_points(&sweep, capacity, points) == PN_HALTED)
-        outcome = pn_failure(sub.run);
+        outcome = pn_failure(sub->run);
     pn_release_rows(&sweep);
-    pn_leave(sub.run, outer);
+    pn_leave(sub->run, outer);
     return outcome;
+}
+
+static pn_outcome search_each(const pn_subproblem *sub, int64_t capacity, pn_point_store *store,
+                              void *context) {
+    size_t budgets = sub->run->options.points;
+    pannier_point *found = NULL;
+    pn_outcome outcome = PN_NEW(sub->run, found, budgets)
+                             ? pn_search_budgets(sub, capacity, found, budgets)
+                             : PN_NO_MEMORY;
+    size_t count = 0;
+    for (size_t i = 0; i < budgets && outcome == PN_FOUND; i++)
+        if (count == 0 || found[i].value > found[count - 1].value)
+            found[count++] = found[i];
+    pannier_point *points = outcome == PN_FOUND ? store(context, count) : NULL;
+    if (points)
+        memcpy(points, found, count * sizeof *points);
+    PN_DELETE(sub->run, found, budgets);
+    return points ? PN_FOUND : pn_failure(sub->run);
+}
+
+/* The sweep may take as long as searches of easy budgets would. With many items it has no chance.
+ */
+pn_outcome pn_trace_frontier(pn_subproblem sub, pn_point_store *store, void *context) {
+    int64_t capacity = sub.capacity;
+    const pannier_options *options = &sub.run->options;
+    if (options->points == 0 || options->points > (uint64_t)capacity ||
+        options->method == PANNIER_METHOD_DENSE)
+        return sweep_all(&sub, capacity, store, context);
+    pn_patience patience = {(double)options->points * (pn_tuning.budget_work + (double)sub.n)};
+    sub.patience = &patience;
+    pn_outcome outcome = patience.work < pn_tuning.sweep_item_work * (double)sub.n
+                             ? PN_OPEN
+                             : sweep_all(&sub, capacity, store, context);
+    return outcome == PN_OPEN || outcome == PN_NO_MEMORY
+               ? search_each(&sub, capacity, store, context)
+               : outcome;
 }

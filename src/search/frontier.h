@@ -1,4 +1,5 @@
-/* The best value at every budget, from one sweep with no bounds. */
+/* The best value at every budget, from one sweep with no bounds; or at a few, by a search of each.
+ */
 #ifndef PN_FRONTIER_H
 #define PN_FRONTIER_H
 

@@ -49,6 +49,7 @@ static void prepare(trial *t, uint64_t *seed, variant kind) {
         sizeof t->options, kind == DENSE || (kind == FRONTIER && draw(seed, 0, 1)),
         draw(seed, 0, 7) ? 1 : 3,
         .memory_limit = kind == CRAMPED ? (size_t)draw(seed, 1, 12000) : 0};
+    t->options.points = (size_t)draw(seed, 0, 1) * 3;
 }
 
 static void check(const trial *t, pannier_result *r, pannier_status stop) {

@@ -203,3 +203,30 @@ Test(models, a_batch_gives_each_problem_its_own_result) {
     }
     cr_assert_eq(pannier_solve_batch(NULL, 1, NULL, results), PANNIER_ERROR_ARGUMENT);
 }
+
+/* The second has weights whose total overflows. */
+Test(models, each_point_is_a_solve_at_the_least_weight) {
+    for (int shift = 30; shift <= 58; shift += 28) {
+        uint64_t seed = 5;
+        test_case c = {.n = CASE_ITEMS, .capacity = INT64_C(30) << shift};
+        for (size_t i = 0; i < c.n; i++) {
+            c.weights[i] = draw(&seed, 1, INT64_C(1) << shift);
+            c.values[i] = 1 + (c.weights[i] >> (shift - 10)) + draw(&seed, 0, 20);
+        }
+        pannier_problem problem = to_problem(&c);
+        pannier_result *all =
+            pannier_frontier(&problem, &(pannier_options){sizeof(pannier_options), .points = 6});
+        cr_assert(all->status == PANNIER_OPTIMAL && all->point_count == 6);
+        for (size_t i = 1; i < 6; i++) {
+            pannier_point point = all->points[i];
+            const int64_t budgets[] = {c.capacity / 5 * (int64_t)i, point.weight, point.weight - 1};
+            for (size_t j = 0; j < 3; j++) {
+                problem.capacity = budgets[j];
+                pannier_result *r = pannier_solve(&problem, NULL);
+                cr_assert(j < 2 ? r->value == point.value : r->value < point.value);
+                pannier_result_free(r);
+            }
+        }
+        pannier_result_free(all);
+    }
+}

@@ -1,0 +1,17 @@
+/* Points of the frontier by a search at each budget, for when that costs less than a sweep. */
+#ifndef PN_BUDGETS_H
+#define PN_BUDGETS_H
+
+#include "problem/subproblem.h"
+
+/* The one of this rank among `count` budgets that are spread evenly up to the capacity. */
+static inline int64_t pn_budget_at(int64_t capacity, size_t rank, size_t count) {
+    return count > 1 ? (int64_t)((pn_wide)capacity * rank / (count - 1)) : capacity;
+}
+
+/* Sets each point to the best value within its budget, at the least weight that has that value. The
+ * items may be in any order, and stay in it. PN_FOUND, PN_STOPPED or PN_NO_MEMORY. */
+pn_outcome pn_search_budgets(const pn_subproblem *sub, int64_t capacity, pannier_point *points,
+                             size_t count);
+
+#endif
