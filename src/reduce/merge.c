@@ -6,6 +6,7 @@
 #include "runtime/workspace.h"
 
 #include <assert.h>
+#include <math.h>
 
 enum { MOST_TRIES = 32 };
 
@@ -166,8 +167,10 @@ pn_outcome pn_merge(pn_subproblem *sub, int64_t whole_capacity, size_t most,
         return PN_OPEN;
     *m = (pn_merged){.n = n, .capacity = whole_capacity / sub->weight_unit, .id_count = sub->ids};
     /* Multiples are found by sorting, which pays only where items repeat or are few. */
-    size_t most_kinds =
-        pn_fewer(pn_more(pn_tuning.few_kinds, (size_t)((double)n * pn_tuning.kinds_share)), n);
+    size_t most_kinds = pn_fewer(
+        pn_more(pn_tuning.few_kinds, (size_t)fmin((double)n * pn_tuning.kinds_share,
+                                                  (double)most * pn_tuning.kinds_per_piece)),
+        n);
     bool merged = PN_NEW(run, m->kinds, n + 1) && PN_NEW(run, numbers, n) &&
                   take_census(sub, m, most_kinds, numbers) &&
                   sort_kinds(run, m->kinds, m->kind_count) && count_pieces(run, m) <= most &&

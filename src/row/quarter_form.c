@@ -31,6 +31,11 @@ static pn_cost estimate(const pn_sweep *sweep) {
     pn_relaxation linear = pn_linear_relaxation(sweep->found);
     int64_t window = pn_window_for(&linear, sub->capacity, pn_needed(sub));
     double crowd = ((double)window + 1) * sums / (double)sub->total.weight; /* sums in a window */
+    double costs = 0;
+    for (size_t i = 0; i < sub->n; i++)
+        costs += (double)pn_abs(pn_reduced_cost(&linear.prices, &sub->items[i]));
+    if (costs * pn_tuning.unpruned_margin > (double)pn_margin(&linear, pn_needed(sub)))
+        return PN_NO_COST;
     double outer = ldexp(1, (int)outer_items(half));
     double slab = fmax((double)pn_tuning.slab_sums, (double)pn_tuning.slab_run * outer);
     if (crowd > slab * pn_tuning.window_share || window >= INT64_MAX - sub->capacity)

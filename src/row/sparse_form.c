@@ -119,18 +119,37 @@ static int decided_side(const pn_sweep *sweep) {
     return -1;
 }
 
+/* States that come in lumps will soon meet, and dominate each other. */
+static bool is_lumpy(const pn_sparse *row) {
+    int64_t spread = pn_sparse_at(row, row->length - 1)->weight - row->parts->states->weight;
+    double close = (double)spread / (double)row->length / pn_tuning.lumpy_factor;
+    size_t count = 0;
+    for (size_t i = 0; i < SAMPLE && row->length > 1; i++) {
+        size_t rank = i * (row->length - 1) / SAMPLE;
+        count +=
+            (double)(pn_sparse_at(row, rank + 1)->weight - pn_sparse_at(row, rank)->weight) < close;
+    }
+    return count > SAMPLE / 2;
+}
+
+/* Neighbours by weight make lumps of their own, so both rows must have them to count. */
+static bool nothing_prunes(const pn_sweep *sweep) {
+    const side *sides = ((const sparse_rows *)sweep->rows)->sides;
+    size_t taken = sides[LIGHT].taken + sides[HEAVY].taken;
+    double pairs = (double)sides[LIGHT].row.length * (double)sides[HEAVY].row.length;
+    return taken >= pn_tuning.unpruned_items &&
+           pairs >= ldexp(1, (int)(pn_tuning.unpruned_share * (double)taken)) &&
+           !(is_lumpy(&sides[LIGHT].row) && is_lumpy(&sides[HEAVY].row));
+}
+
 /* A budget that has run out still leaves a share that the rival will hardly notice. Rows seldom
  * shrink by much, so the shorter one's length tells the least that is left to do. */
 static bool should_give_way(const pn_sweep *sweep, double states, pn_cost rival) {
     const sparse_rows *s = sweep->rows;
     size_t light = s->sides[LIGHT].row.length;
     size_t heavy = s->sides[HEAVY].row.length;
-    size_t taken = sweep->sub->n - unswept(sweep);
     if (rival.exhaustive)
-        return states > rival.states ||
-               (taken >= pn_tuning.unpruned_items &&
-                (double)light * (double)heavy >=
-                    ldexp(1, (int)(pn_tuning.unpruned_share * (double)taken)));
+        return states > rival.states || nothing_prunes(sweep);
     double ahead = (double)unswept(sweep) *
                    (sweep->row_count > 1 ? (double)pn_fewer(light, heavy) * pn_tuning.row_growth
                                          : (double)light);

@@ -133,5 +133,8 @@ static bool by_cluster(const pn_attempt *attempt, pn_item *items, pn_classes *cl
     return pn_classify_by_cluster(sub->run, items, sub->n, classes);
 }
 
-void pn_count_remainders(pn_attempt *attempt) { count_classes(attempt, by_remainder); }
+void pn_count_remainders(pn_attempt *attempt) {
+    if (!pn_is_early_for(attempt, attempt->structure.modulus))
+        count_classes(attempt, by_remainder);
+}
 void pn_count_clusters(pn_attempt *attempt) { count_classes(attempt, by_cluster); }

@@ -98,13 +98,22 @@ static bool sweep(beam *b, pn_item *by_ratio, uint8_t *chosen) {
     return true;
 }
 
-static void search_lighter_half(pn_attempt *attempt, pn_item *items, uint8_t *chosen) {
+/* Holds the heaviest items as the beam has them, and searches the rest. */
+static void search_lighter(pn_attempt *attempt, const pn_item *by_weight, pn_item *items,
+                           uint8_t *chosen) {
     const pn_subproblem *sub = attempt->reducer->sub;
-    for (size_t i = 0; i < sub->n / 2; i++)
-        chosen[items[i].id] = 0;
-    pn_total held = pn_total_chosen(sub, chosen);
-    pn_search_nested(attempt, &(pn_rewriting){items, sub->n / 2, sub->capacity - held.weight,
-                                              pn_needed(sub) - held.value, 0, chosen});
+    for (size_t held = sub->n / 2;
+         held > 0 && !pn_is_proved(attempt->reducer->incumbent) && pn_spend(attempt, 0);
+         held /= pn_tuning.held_factor) {
+        size_t n = sub->n - held;
+        for (size_t i = 0; i < n; i++) {
+            items[i] = by_weight[i];
+            chosen[items[i].id] = 0;
+        }
+        pn_total taken = pn_total_chosen(sub, chosen);
+        pn_search_nested(attempt, &(pn_rewriting){items, n, sub->capacity - taken.weight,
+                                                  pn_needed(sub) - taken.value, 0, chosen});
+    }
 }
 
 void pn_dive(pn_attempt *attempt) {
@@ -113,7 +122,7 @@ void pn_dive(pn_attempt *attempt) {
     size_t n = sub->n;
     double row_work = (double)n * pn_tuning.node_work;
     beam b = {sub,
-              .width = (size_t)pn_clamp((pn_wide)(attempt->allowance / 2 / row_work), 2, WIDEST)};
+              .width = (size_t)pn_clamp((pn_wide)(attempt->allowance / 4 / row_work), 2, WIDEST)};
     pn_item *by_ratio = NULL;
     uint8_t *chosen = NULL;
     if (PN_NEW(run, b.items, n) && PN_NEW(run, by_ratio, n) && PN_NEW(run, chosen, n) &&
@@ -122,7 +131,7 @@ void pn_dive(pn_attempt *attempt) {
         sweep(&b, by_ratio, chosen)) {
         attempt->work += row_work * (double)b.width;
         pn_offer_if_it_fits(attempt->reducer, chosen);
-        search_lighter_half(attempt, b.items, chosen);
+        search_lighter(attempt, b.items, by_ratio, chosen);
         attempt->unfinished = b.width < WIDEST;
     }
     pn_ladder_free(run, &b.ladder);

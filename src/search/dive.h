@@ -1,6 +1,7 @@
 /* Where weights span many magnitudes, the heavy items decide the bound and the light ones can fill
  * any room. A core sees only one of the two. So this is a beam search from heavy to light, which
- * keeps the states of the best linear bound; the lighter half is then searched exactly. */
+ * keeps the states of the best linear bound; all but the heaviest items are then searched exactly.
+ */
 #ifndef PN_DIVE_H
 #define PN_DIVE_H
 

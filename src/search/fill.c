@@ -8,7 +8,8 @@
 
 enum {
     MAGNITUDES = 64,
-    MOST_CHEAP = 32,
+    MOST_CHEAP = 256,
+    CHEAP_FOR_A_MOVE = 12,
     SPARE_ITEMS = 8 /* with fewer outside the moves, the cores do as well */
 };
 
@@ -82,14 +83,14 @@ static void draft_roughly(const filler *f, pn_draft *draft, unsigned round, uint
 
 /* Items that cost so little that half of them together would use up the margin. Taken at random,
  * with the lighter of two each time. Returns how many. */
-static size_t pick_cheap(filler *f, pn_item *cheap, size_t most, uint64_t seed) {
+static size_t pick_cheap(filler *f, pn_item *cheap, size_t most, size_t moves, uint64_t seed) {
     size_t n = 0;
     for (size_t i = 0; i < f->n_cheap && n < most; i++) {
         pn_item *rest = f->tied + f->n + i;
         pn_item *a = rest + pn_mix(seed + 2 * i) % (f->n_cheap - i);
         pn_item *b = rest + pn_mix(seed + 2 * i + 1) % (f->n_cheap - i);
         pn_swap_by_weight(rest, a->weight < b->weight ? a : b);
-        if (pn_abs(pn_reduced_cost(&f->prices, rest)) <= f->margin / (pn_wide)(most / 4 + 1))
+        if (pn_abs(pn_reduced_cost(&f->prices, rest)) <= f->margin / (pn_wide)(moves / 4 + 1))
             cheap[n++] = *rest;
     }
     return n;
@@ -101,17 +102,22 @@ static bool try_once(filler *f, unsigned round, bool singly) {
     size_t growth = round + 2 * f->attempt->turn;
     size_t moves = pn_tuning.first_moves + 2 * growth;
     pn_item cheap[MOST_CHEAP];
-    size_t cheap_count = pick_cheap(
-        f, cheap, pn_fewer(singly ? moves / 2 : moves / 4 * (round % 2), MOST_CHEAP), seed);
+    size_t cheap_moves = singly ? moves / 2 : moves / 3 * (round % 2);
+    pn_segment few = {
+        cheap,
+        pick_cheap(f, cheap, pn_fewer(cheap_moves * (singly ? 1 : CHEAP_FOR_A_MOVE), MOST_CHEAP),
+                   cheap_moves, seed)};
+    pn_sort_by_weight(f->sub->run, cheap, few.n);
+    cheap_moves = pn_fewer(cheap_moves, singly ? few.n : few.n / 3);
     for (const pn_item *item = f->tied + f->n; item < f->tied + f->n + f->n_cheap; item++)
         f->chosen[item->id] = pn_reduced_cost(&f->prices, item) > 0;
     pn_draft draft = {f->tied, f->n, f->chosen, f->room - f->shortfall};
     draft_roughly(f, &draft, round, seed);
     pn_segment all = {f->sample,
                       take_sample(f, pn_tuning.sampled_moves << pn_fewer(growth, 20), seed)};
-    moves = pn_fewer(pn_more(moves - cheap_count, 1), f->n);
+    moves = pn_fewer(pn_more(moves - cheap_moves, 1), f->n);
     return pn_mend(f->attempt, &(pn_mending){&all, 1, f->chosen, draft.room + f->shortfall, moves,
-                                             singly, seed / 4 * 4 + round % 4, cheap, cheap_count});
+                                             singly, seed / 4 * 4 + round % 4, &few, cheap_moves});
 }
 
 static void fill(filler *f) {
@@ -125,7 +131,8 @@ static void fill(filler *f) {
         return;
     f->shortfall = pn_clamp(f->margin / f->prices.per_weight, 0, (int64_t)f->room);
     for (unsigned round = 0;
-         pn_tuning.first_moves + 2 * (round + 2 * attempt->turn) + SPARE_ITEMS <= f->n + f->n_cheap;
+         pn_tuning.first_moves + 2 * (round + 2 * attempt->turn) + SPARE_ITEMS <=
+         pn_fewer(f->n + f->n_cheap, pn_tuning.most_moves);
          round++)
         for (int singly = 0; singly < 2; singly++) {
             if (!try_once(f, round, singly) || pn_is_proved(incumbent) ||

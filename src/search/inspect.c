@@ -39,7 +39,7 @@ static const inspection INSPECTIONS[PN_INSPECTIONS] = {
 
 static pn_structure structure_of(const pn_reducer *r) {
     pn_prices prices = pn_tightest_prices(r);
-    return pn_find_structure(r->sub, &prices);
+    return pn_find_structure(r->sub, &prices, r->linear.scale);
 }
 
 static bool has_structure(const void *reducer) {
@@ -61,7 +61,9 @@ static bool needs_a_look(const pn_inspector *inspector, const pn_reducer *r) {
 }
 
 static double next_due(const pn_inspector *inspector, const pn_reducer *r) {
-    double due = needs_a_look(inspector, r) ? first_work(r) : INFINITY;
+    if (inspector->depth > pn_tuning.nesting_depth)
+        return INFINITY;
+    double due = needs_a_look(inspector, r) ? pn_tuning.inspection_work : INFINITY;
     for (size_t i = 0; i < PN_INSPECTIONS && inspector->items > 0; i++)
         due = fmin(due, inspector->techniques[i].due);
     return due;
@@ -88,7 +90,8 @@ bool pn_inspection_is_due(const pn_inspector *inspector, const pn_reducer *r,
 static void take_turn(pn_inspector *inspector, size_t which, pn_attempt attempt, double most) {
     pn_reducer *r = attempt.reducer;
     double *due = &inspector->techniques[which].due;
-    int64_t gap = r->incumbent->bound - r->incumbent->value;
+    int64_t bound = r->incumbent->bound;
+    int64_t value = r->incumbent->value;
     attempt.turn = inspector->techniques[which].turns++;
     double share =
         first_work(r) * pn_tuning.inspection_share * pow(pn_tuning.inspection_growth, attempt.turn);
@@ -97,7 +100,9 @@ static void take_turn(pn_inspector *inspector, size_t which, pn_attempt attempt,
     INSPECTIONS[which].apply(&attempt);
     pn_leave(r->sub->run, outer);
     inspector->work += attempt.work;
-    bool gaining = r->incumbent->bound - r->incumbent->value < gap;
+    bool gaining =
+        r->incumbent->bound < bound ||
+        (double)(r->incumbent->value - value) > (double)(bound - value) * pn_tuning.gained_share;
     *due = !attempt.unfinished ? INFINITY
            : gaining           ? fmax(*due, share / pn_tuning.gaining_share)
                                : share;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { MOST_MOVES = 96 };
+enum { MOST_MOVES = 96, MOST_EQUAL = 2 /* more moves of one weight add few sums */ };
 
 static void exchange(pn_mending *m, const pn_item *leaving, const pn_item *joining) {
     m->chosen[leaving->id] = 0;
@@ -61,6 +61,13 @@ typedef struct smallest {
 
 static void consider(smallest *list, move next) {
     size_t place = list->n;
+    if (list->n == list->most && next.weight >= list->moves[place - 1].weight)
+        return;
+    size_t equal = 0;
+    for (size_t i = 0; i < list->n; i++)
+        equal += list->moves[i].weight == next.weight;
+    if (equal >= MOST_EQUAL)
+        return;
     for (; place > 0 && list->moves[place - 1].weight > next.weight; place--)
         list->moves[place] = list->moves[place - 1];
     list->moves[place] = next;
@@ -138,9 +145,12 @@ bool pn_mend(pn_attempt *attempt, pn_mending *m) {
         attempt->work += (double)s->n * pn_tuning.sort_work;
         (m->singly ? list_singles : list_exchanges)(m, s, &list);
     }
-    list.most = pn_fewer(list.most + m->extra_count, MOST_MOVES);
-    for (size_t i = 0; i < m->extra_count && list.n < list.most; i++)
-        consider(&list, (move){m->extras[i].weight, &m->extras[i]});
+    smallest cheap = {.most = pn_fewer(m->cheap_moves, MOST_MOVES - list.most)};
+    for (size_t i = 0; i < m->count && cheap.most > 0; i++)
+        (m->singly ? list_singles : list_exchanges)(m, &m->cheap[i], &cheap);
+    list.most += cheap.n;
+    for (size_t i = 0; i < cheap.n; i++)
+        consider(&list, cheap.moves[i]);
     if (m->room == 0)
         pn_offer_if_it_fits(attempt->reducer, m->chosen);
     pn_outcome outcome =

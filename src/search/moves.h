@@ -20,8 +20,8 @@ typedef struct pn_mending {
     size_t moves;    /* to solve exactly */
     bool singly;     /* single items move; exchanges keep each count, but need twice as many */
     uint64_t seed;
-    const pn_item *extras; /* other items that may move too */
-    size_t extra_count;
+    const pn_segment *cheap; /* as many again, of items that cost a little; or NULL */
+    size_t cheap_moves;      /* of those, as well */
 } pn_mending;
 
 /* Changes the flags within each segment to fill the capacity, and offers the result. False if

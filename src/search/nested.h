@@ -21,6 +21,16 @@ static inline bool pn_spend(pn_attempt *attempt, double work) {
     return attempt->work < attempt->allowance && !pn_stopped(attempt->reducer->sub->run);
 }
 
+/* Whether a technique that explains gaps of about this weight should sit out its turn. */
+static inline bool pn_is_early_for(pn_attempt *attempt, int64_t weight) {
+    const pn_reducer *r = attempt->reducer;
+    double worth = (double)weight * (double)r->linear.per_weight / (double)r->linear.scale;
+    attempt->unfinished =
+        attempt->turn < pn_tuning.divisor_delay &&
+        (double)(pn_free_bound(r) - pn_needed(r->sub)) > worth * pn_tuning.divisor_gap;
+    return attempt->unfinished;
+}
+
 typedef struct pn_rewriting {
     /* With the places of free items for ids. Their numbers may have any sign, but not both be
      * negative, and the positive values total at most INT64_MAX. They are overwritten. */
@@ -30,6 +40,8 @@ typedef struct pn_rewriting {
     int64_t step;    /* a selection is improved only by this much or more */
     uint8_t *chosen; /* a flag for each free item; the search sets those of its own */
     bool expanded;   /* the ids are the caller's own, nothing is offered, and nothing is merged */
+    bool artificial; /* any structure in its numbers comes from the rewriting */
+    pn_wide ceiling; /* if set, no greater value is of interest */
     bool found;      /* out: whether it has set the flags */
 } pn_rewriting;
 

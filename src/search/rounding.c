@@ -88,8 +88,9 @@ static int64_t solve_case(const rounder *r, const mix *m) {
     if (m->bound < pn_needed(sub))
         return m->bound;
     pn_wide capacity = mix_items(r, m);
-    pn_wide bound = pn_search_nested(
-        r->attempt, &(pn_rewriting){r->items, sub->n, capacity, pn_needed(sub), 0, r->chosen});
+    pn_wide bound =
+        pn_search_nested(r->attempt, &(pn_rewriting){r->items, sub->n, capacity, pn_needed(sub), 0,
+                                                     r->chosen, .artificial = m->weights > 0});
     return pn_clamp(bound, -1, m->bound);
 }
 
@@ -121,8 +122,8 @@ void pn_round_to_divisor(pn_attempt *attempt) {
     int64_t divisor = attempt->structure.near_divisor;
     pn_wide most = 4 * (sub->total.weight + 2 * (pn_wide)divisor);
     rounder r = {attempt, sub, divisor, pn_clamp(INT64_MAX / most, 0, FINEST)};
-    if (r.scale > 0 && PN_NEW(run, r.quotients, sub->n) && PN_NEW(run, r.items, sub->n) &&
-        PN_NEW(run, r.chosen, sub->n))
+    if (r.scale > 0 && !pn_is_early_for(attempt, divisor) && PN_NEW(run, r.quotients, sub->n) &&
+        PN_NEW(run, r.items, sub->n) && PN_NEW(run, r.chosen, sub->n))
         round_to_divisor(&r);
     PN_DELETE(run, r.quotients, sub->n);
     PN_DELETE(run, r.items, sub->n);

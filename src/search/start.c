@@ -21,7 +21,9 @@ static bool offer_first(const pn_subproblem *sub, pn_incumbent *incumbent, size_
 /* The break's value counts the fixed items too. */
 static pn_outcome take_prefix(pn_subproblem *sub, pn_incumbent *incumbent, pn_break *found) {
     if (pn_all_fit(sub))
-        return offer_first(sub, incumbent, sub->n, incumbent->bound) ? PN_NONE : PN_STOPPED;
+        return offer_first(sub, incumbent, sub->n, sub->fixed_value + sub->total.value)
+                   ? PN_NONE
+                   : PN_STOPPED;
     if (!pn_find_break(sub->run, sub->items, sub->n, sub->total, sub->capacity, found))
         return PN_STOPPED;
     found->value += sub->fixed_value;

@@ -61,8 +61,7 @@ void pn_census_end(pn_census *census) {
 bool pn_census_aim(pn_census *census, int64_t target, double *work) {
     pn_run *run = census->sub->run;
     pn_hull allowance = pn_allowance(&census->pricing, census->sub->capacity, target);
-    int64_t resolution =
-        pn_clamp((pn_wide)census->classes->resolution * pn_tuning.hull_resolution, 0, INT64_MAX);
+    int64_t resolution = census->classes->resolution;
     const pn_hull_row empty = {&(pn_hull_state){.lightest = 0}, 1};
     const pn_hull_row *front = &empty;
     const pn_hull_row *back = &empty;

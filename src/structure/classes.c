@@ -84,7 +84,9 @@ static bool split(pn_classes *classes, pn_item *items, size_t n, size_t depth) {
         classes->list[0].n += n;
         return true;
     }
-    classes->resolution = pn_max(classes->resolution, spread + 1);
+    classes->resolution =
+        pn_max(classes->resolution,
+               pn_clamp((pn_wide)(spread + 1) * (n / pn_tuning.hull_resolution + 1), 1, INT64_MAX));
     return add_class(classes, items, n);
 }
 

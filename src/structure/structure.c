@@ -81,15 +81,24 @@ static void try_near_divisor(const sample *s, int64_t divisor, nearest *best) {
         return;
     double distance = 0;
     size_t strays = 0;
+    int64_t common = 0; /* of the quotients */
     for (size_t i = 0; i < s->n; i++) {
         double share = (double)(s->weights[i] % divisor) / (double)divisor;
         share = fmin(share, 1 - share);
         distance += share * share > FAR ? 0 : share * share / (double)s->n;
         if ((strays += share * share > FAR) > s->n / 4)
             return;
+        if (share * share <= FAR && common != 1)
+            common = pn_gcd(pn_quotient(s->weights[i], divisor), common);
+    }
+    if (common > 1 && common <= INT64_MAX / divisor) {
+        try_near_divisor(s, divisor * common, best);
+        return;
     }
     distance += NEAR * (double)strays / (double)s->n;
-    if (distance < best->distance || (distance == best->distance && divisor > best->divisor))
+    distance =
+        distance < NEAR ? distance / log2((double)divisor) : NEAR; /* a small one is often chance */
+    if (distance < best->distance || (distance == 0 && divisor > best->divisor))
         *best = (nearest){divisor, distance};
 }
 
@@ -140,12 +149,13 @@ static int64_t find_modulus(const sample *s) {
 }
 
 /* Items that cost nothing are the ones that fill a capacity, so their modulus matters most. */
-pn_structure pn_find_structure(const pn_subproblem *sub, const pn_prices *prices) {
+pn_structure pn_find_structure(const pn_subproblem *sub, const pn_prices *prices,
+                               int64_t break_weight) {
     sample all = {.n = 0};
     sample tied = {.n = 0};
     size_t pieces = 0;
     size_t looks = 0;
-    int64_t heaviest = 0;
+    int64_t heaviest = break_weight;
     for (size_t i = 0; i < pn_fewer(sub->n, LOOKS) && tied.n < SAMPLE; i++, looks++) {
         const pn_item *item = &sub->items[(sub->n > LOOKS ? pn_mix(i) : i * SCATTER) % sub->n];
         int64_t copies = pn_copies_in(sub, item);

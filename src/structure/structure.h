@@ -14,7 +14,8 @@ typedef struct pn_structure {
     bool in_pieces;       /* many items stand for several copies; the rest is about single ones */
 } pn_structure;
 
-pn_structure pn_find_structure(const pn_subproblem *sub, const pn_prices *prices);
+pn_structure pn_find_structure(const pn_subproblem *sub, const pn_prices *prices,
+                               int64_t break_weight);
 
 /* The nearest whole multiple, as a quotient. */
 static inline int64_t pn_quotient(int64_t weight, int64_t divisor) {

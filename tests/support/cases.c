@@ -286,7 +286,7 @@ void lower_thresholds(uint64_t *seed) {
     t->cluster_closeness = draw(seed, 1, 16);
     t->first_leaves = (size_t)draw(seed, 1, 4);
     t->hull_states = (size_t)4 << draw(seed, 0, 12);
-    t->hull_resolution = draw(seed, 1, 8);
+    t->hull_resolution = (size_t)draw(seed, 1, 8);
     t->copy_work = 0;
     t->varied_factor = draw(seed, 1, 32);
     t->spins = (size_t)draw(seed, 0, 1) * 64;
@@ -300,6 +300,7 @@ void lower_thresholds(uint64_t *seed) {
     t->window_share = draw(seed, 0, 1) ? 1.0 / 64 : 1e9;
     t->sum_work = draw(seed, 0, 1) * 0.5 + 0.001;
     t->crowded_work = 0;
+    t->unpruned_margin = (double)draw(seed, 0, 1) / 4;
     t->branching_stride = (size_t)draw(seed, 2, 32);
     t->few_items = (size_t)draw(seed, 0, 1) * 64;
     t->few_states = (size_t)draw(seed, 0, 8);
