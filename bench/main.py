@@ -6,6 +6,7 @@ import os
 import platform
 import shlex
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import activations
@@ -13,6 +14,7 @@ import baseline
 import classes
 import cliffs
 import dense
+import jooken
 import scaling
 import serving
 from harness import BUILD, Bench
@@ -56,6 +58,12 @@ def main() -> None:
         metavar="COMMAND|REVISION",
         help="another build of pannier to compare with: its command, or a git revision to build",
     )
+    parser.add_argument(
+        "--all-jooken",
+        type=Path,
+        metavar="FOLDER",
+        help="run a checkout of JorikJooken/knapsackProblemInstances, and only the suites named",
+    )
     parser.add_argument("--limit", type=float, default=60, help="seconds; a failure counts as this")
     parser.add_argument(
         "--paper", action="store_true", help="add the paper's sizes (8 GB, 15 minutes)"
@@ -78,8 +86,11 @@ def main() -> None:
         )
         bench.report["machine"] = machine()
         print(machine())
-        for name in options.suites or SUITES:
-            SUITES[name](bench)
+        suites = [SUITES[name] for name in options.suites or ([] if options.all_jooken else SUITES)]
+        if options.all_jooken:
+            suites.append(partial(jooken.suite, checkout=options.all_jooken))
+        for suite in suites:
+            suite(bench)
             (options.output / "results.json").write_text(json.dumps(bench.report, indent=1))
 
 

@@ -54,7 +54,9 @@ def rounded(rng: Random, weights: Column) -> tuple[str, Column]:
     if kind == "round":
         return f"multiples of {step}", weights
     below = rng.choice([1, 1, 1, 5, 2, 0, step // 2 + 1], rng.integers(1, 4))
-    return f"prices {step} - {sorted(set(below.tolist()))}", weights - rng.choice(below, len(weights))
+    return f"prices {step} - {sorted(set(below.tolist()))}", weights - rng.choice(
+        below, len(weights)
+    )
 
 
 def with_strays(rng: Random, weights: Column) -> tuple[str, Column]:

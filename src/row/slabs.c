@@ -4,7 +4,7 @@
 #include "runtime/team.h"
 #include "runtime/workspace.h"
 
-enum { MOST_TASKS = 2048 };
+enum { MOST_TASKS = 2048, FIRST_SLABS = 8, MOST_CHANGE = 4 /* of the width, from slab to slab */ };
 
 typedef struct share {
     pn_meeting best;
@@ -18,8 +18,7 @@ typedef struct job {
     int64_t low, high; /* of the left sums that can matter */
     size_t tasks;
     share *shares;
-    _Atomic int64_t
-        target;         /* pairs of equal value are still sought, so that timing decides no tie */
+    int64_t window;
     atomic_size_t last; /* no later task is of use */
 } job;
 
@@ -46,43 +45,38 @@ static bool lay_out(pn_run *run, const pn_slab_join *join, bool right, pn_half *
     return true;
 }
 
-static void announce(job *j, size_t index, int64_t value) {
-    pn_lock(j->run);
-    j->target = pn_max(j->target, value);
-    if (value >= j->join->bound)
-        j->last = pn_fewer(j->last, index);
-    pn_unlock(j->run);
-}
-
-/* The slabs' widths depend on other tasks' finds, but the best pair with the lightest left sum does
- * not. */
+/* No slab is narrower than the window, so no sum is made more than twice. If even one that narrow
+ * is too full, the join fails as if memory had run out. */
 static bool join_range(job *j, size_t index, pn_slab *slab, int64_t low, int64_t end) {
-    share *own = &j->shares[index];
-    for (int64_t width = (end - low) / 8 + 1;
-         low < end && index <= j->last && own->best.value < j->join->bound;) {
-        int64_t high = low + pn_min(width, end - low);
+    pn_meeting *best = &j->shares[index].best;
+    int64_t least = j->window + 1;
+    for (int64_t width = (end - low) / FIRST_SLABS;
+         low < end && index <= j->last && best->value < j->join->bound;) {
+        int64_t high = low + pn_min(pn_max(width, least), end - low);
         pn_meeting found;
         if (pn_stopped(j->run))
             return false;
-        if (!pn_slab_fill(slab, low, high,
-                          pn_window_for(&j->join->linear, j->join->capacity, j->target))) {
-            if (high - low == 1)
+        if (!pn_slab_fill(slab, low, high, j->window)) {
+            if (high - low <= least)
                 return false;
-            width = (high - low) / 4 + 1;
+            width = (high - low) / MOST_CHANGE;
             continue;
         }
         if (!pn_slab_meet(j->run, slab, &found))
             return false;
-        if (found.value > own->best.value && found.value >= j->target) {
-            own->best = found;
-            announce(j, index, found.value);
-        }
+        if (found.value > best->value && found.value >= j->join->target)
+            *best = found;
         size_t count = pn_more(slab->sides[0].count, slab->sides[1].count);
-        width =
-            pn_clamp((pn_wide)(high - low) * (slab->room / 2) / pn_more(count, slab->room / 8 + 1),
-                     1, end - low);
+        size_t wanted = slab->room / 2;
+        width = count <= wanted / MOST_CHANGE
+                    ? pn_clamp((pn_wide)(high - low) * MOST_CHANGE, 0, INT64_MAX)
+                    : pn_clamp((pn_wide)(high - low) * wanted / count + 1, 0, INT64_MAX);
         low = high;
     }
+    pn_lock(j->run);
+    if (best->value >= j->join->bound)
+        j->last = pn_fewer(j->last, index);
+    pn_unlock(j->run);
     return true;
 }
 
@@ -112,8 +106,8 @@ static pn_outcome join_shares(job *j, pn_meeting *best, double *sums) {
     const pn_half *left = &j->halves[0];
     const pn_half *right = &j->halves[1];
     double all = sums_of(left) + sums_of(right);
-    int64_t window = pn_window_for(&j->join->linear, j->join->capacity, j->target);
-    j->low = pn_clamp((pn_wide)right->weights[0][0] + right->weights[1][0] - window, 0, INT64_MAX);
+    j->low =
+        pn_clamp((pn_wide)right->weights[0][0] + right->weights[1][0] - j->window, 0, INT64_MAX);
     j->high = pn_clamp((pn_wide)left->weights[0][left->lengths[0] - 1] +
                            left->weights[1][left->lengths[1] - 1] + 1,
                        j->low, j->join->capacity + 1);
@@ -134,7 +128,7 @@ static pn_outcome join_shares(job *j, pn_meeting *best, double *sums) {
 }
 
 pn_outcome pn_join_slabs(pn_run *run, const pn_slab_join *join, pn_meeting *best, double *sums) {
-    job j = {run, join, .target = join->target};
+    job j = {run, join, .window = pn_window_for(&join->linear, join->capacity, join->target)};
     bool ready = lay_out(run, join, false, &j.halves[0]) && lay_out(run, join, true, &j.halves[1]);
     j.tasks = (size_t)pn_clamp(
         (pn_wide)(sums_of(j.halves) / (double)(pn_tuning.task_slabs * pn_tuning.slab_sums)), 1,

@@ -6,12 +6,7 @@
 
 #include <math.h>
 
-enum {
-    MAGNITUDES = 64,
-    MOST_CHEAP = 256,
-    CHEAP_FOR_A_MOVE = 12,
-    SPARE_ITEMS = 8 /* with fewer outside the moves, the cores do as well */
-};
+enum { MAGNITUDES = 64, MOST_CHEAP = 256, CHEAP_FOR_A_MOVE = 12 };
 
 typedef struct filler {
     pn_attempt *attempt;
@@ -131,7 +126,7 @@ static void fill(filler *f) {
         return;
     f->shortfall = pn_clamp(f->margin / f->prices.per_weight, 0, (int64_t)f->room);
     for (unsigned round = 0;
-         pn_tuning.first_moves + 2 * (round + 2 * attempt->turn) + SPARE_ITEMS <=
+         pn_tuning.first_moves + 2 * (round + 2 * attempt->turn) + pn_tuning.spare_items <=
          pn_fewer(f->n + f->n_cheap, pn_tuning.most_moves);
          round++)
         for (int singly = 0; singly < 2; singly++) {

@@ -306,6 +306,7 @@ void lower_thresholds(uint64_t *seed) {
     t->few_states = (size_t)draw(seed, 0, 8);
     t->very_few_states = (size_t)1 << draw(seed, 0, 9);
     t->budget_work = (double)draw(seed, 0, 1) * 500;
+    t->spare_items = (size_t)draw(seed, 0, 2);
     t->tuning_delay = (size_t)draw(seed, 0, 1) * 4;
     t->sorting_delay = (size_t)draw(seed, 0, 1) * 16;
     t->state_bytes = draw(seed, 0, 2) ? 0.01 : (double)(1 << draw(seed, 0, 14));

@@ -1,0 +1,115 @@
+/* Techniques that only a whole solve reaches, each against brute force; and ordinary instances that
+ * need one of them, with the real thresholds. */
+#include "support/cases.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <string.h>
+
+enum { SEEDS = 4000 };
+
+static bool has_run(const pannier_result *r, const char *technique) {
+    bool ran = false;
+    for (size_t i = 0; i < r->counter_count; i++)
+        ran |= strcmp(r->counters[i].technique, technique) == 0;
+    return ran;
+}
+
+static void check_technique(const char *name, void (*favour)(uint64_t *seed, test_case *c,
+                                                             pannier_options *options)) {
+    int proofs = 0;
+    for (uint64_t i = 0, seed = 1; i < SEEDS; i++) {
+        lower_thresholds(&seed);
+        size_t n = (size_t)draw(&seed, 8, 15);
+        test_case c = make_open_case(&seed, n, any_range(&seed, n));
+        pannier_options options = {sizeof options, .threads = i % 8 ? 1 : 3, .stats = true};
+        pn_tuning.few_items = 0;
+        pn_tuning.inspection_work = INFINITY;
+        favour(&seed, &c, &options);
+        pannier_problem problem = to_problem(&c);
+        pannier_result *r = pannier_solve(&problem, &options);
+        cr_assert(is_consistent(&problem, r) && r->bound >= brute_force_case(&c), "case %lu", i);
+        cr_assert(r->status == PANNIER_OPTIMAL || options.memory_limit > 0);
+        proofs += r->status == PANNIER_OPTIMAL && has_run(r, name);
+        pannier_result_free(r);
+    }
+    cr_assert_gt(proofs, SEEDS / 40, "%d proofs", proofs);
+}
+
+static void favour_few(uint64_t *seed, test_case *c, pannier_options *options) {
+    (void)seed, (void)c, (void)options;
+    pn_tuning.few_items = 64;
+}
+
+static void favour_bits(uint64_t *seed, test_case *c, pannier_options *options) {
+    (void)options;
+    *c = make_hard_case(++*seed, c->n, (int)draw(seed, 8, 16));
+    c->capacity = draw(seed, c->capacity / 2, c->capacity * 3 / 2);
+    pn_tuning.word_bytes = 1e-9;
+}
+
+static void favour_four_rows(uint64_t *seed, test_case *c, pannier_options *options) {
+    (void)seed, (void)c, (void)options;
+    pn_tuning.quarter_items = 2;
+    pn_tuning.sum_work = 1e-9;
+    pn_tuning.unpruned_margin = 0;
+    pn_tuning.window_share = INFINITY;
+}
+
+static void favour_branching(uint64_t *seed, test_case *c, pannier_options *options) {
+    (void)c;
+    pn_tuning.branching_bytes = pn_tuning.branching_item_bytes = 0;
+    options->memory_limit = (size_t)draw(seed, 1200, 3000);
+}
+
+Test(techniques, a_few_items) { check_technique("few_items", favour_few); }
+Test(techniques, rows_of_bits) { check_technique("bit_rows", favour_bits); }
+Test(techniques, four_rows) { check_technique("four_rows", favour_four_rows); }
+Test(techniques, branching_on_items) { check_technique("item_branching", favour_branching); }
+
+enum { FILES, ODD_ITEM, CHANGE, TWO_SIZES, PRICES, NO_MATCH, KINDS };
+
+static int64_t ordinary_weight(uint64_t *seed, int kind, size_t i) {
+    switch (kind) {
+    case FILES:
+        return draw(seed, 1000, INT64_C(1) << draw(seed, 14, 33));
+    case ODD_ITEM:
+        return 2 * draw(seed, 1, 10000000) + (i == 0);
+    case CHANGE:
+        return i < 3 ? 3 + 4 * (int64_t)i : 1000 * draw(seed, 1, 100000);
+    case TWO_SIZES:
+        return (draw(seed, 0, 1) ? 1000000 : 100000000) + draw(seed, 0, 10000);
+    case PRICES:
+        return 100 * draw(seed, 1, 50000) - 1;
+    default:
+        return 5 * draw(seed, 1, 20000000) + (i == 0);
+    }
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+/* Work is counted in cells, so this holds on any machine. */
+Test(techniques, ordinary_data_is_no_cliff) {
+    static const size_t sizes[KINDS] = {100, 5000, 5000, 2000, 60, 60};
+    static int64_t weights[5000];
+    for (uint64_t i = 0, seed = 2; i < (uint64_t)10 * KINDS; i++) {
+        int kind = (int)(i % KINDS);
+        pannier_problem problem = {sizeof problem, sizes[kind], weights, weights};
+        for (size_t j = 0; j < problem.n; j++)
+            problem.capacity += (weights[j] = ordinary_weight(&seed, kind, j)) / 2;
+        problem.capacity += (kind == PRICES ? 0 : 503) - problem.capacity % 1000;
+        int64_t value = 0;
+        for (int sorted = 0; sorted < 2; sorted++) {
+            pannier_result *r = pannier_solve(&problem, NULL);
+            cr_assert(is_consistent(&problem, r) && r->status == PANNIER_OPTIMAL &&
+                      (!sorted || r->value == value));
+            cr_assert(r->cells < 100000000 && r->peak_bytes < 64 << 20, "case %lu", i);
+            value = r->value;
+            pannier_result_free(r);
+            qsort(weights, problem.n, sizeof *weights, ascending);
+        }
+    }
+}
