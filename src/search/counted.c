@@ -236,7 +236,8 @@ static int64_t solve(solver *s) {
                                                                   : solve_rewritten(s, plan);
 }
 
-int64_t pn_solve_counted(pn_attempt *attempt, const pn_classes *classes, const pn_counts *counts) {
+int64_t pn_solve_counted(pn_attempt *attempt, const pn_classes *classes, const pn_counts *counts,
+                         double *price) {
     const pn_subproblem *sub = attempt->reducer->sub;
     pn_run *run = sub->run;
     solver s = {attempt, sub, classes, counts};
@@ -244,6 +245,7 @@ int64_t pn_solve_counted(pn_attempt *attempt, const pn_classes *classes, const p
                  PN_NEW(run, s.chosen, sub->n) && PN_NEW(run, s.thresholds, classes->count) &&
                  PN_NEW(run, s.segments, 2 * classes->count);
     int64_t bound = ready ? solve(&s) : counts->bound;
+    *price = isinf(s.price) ? 0 : s.price;
     PN_DELETE(run, s.scores, sub->n);
     PN_DELETE(run, s.items, sub->n);
     PN_DELETE(run, s.chosen, sub->n);

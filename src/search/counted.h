@@ -6,7 +6,8 @@
 #include "structure/census.h"
 
 /* Offers the best that it finds. Returns a bound on those selections, or on any of them that reach
- * the target. */
-int64_t pn_solve_counted(pn_attempt *attempt, const pn_classes *classes, const pn_counts *counts);
+ * the target, and sets the price on weight that suits them. */
+int64_t pn_solve_counted(pn_attempt *attempt, const pn_classes *classes, const pn_counts *counts,
+                         double *price);
 
 #endif

@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { MOST_FILTERS = 24 };
+
 typedef struct counter {
     pn_attempt *attempt;
     pn_reducer *reducer;
@@ -12,7 +14,30 @@ typedef struct counter {
     pn_shortlist list;
     bool guided;            /* by all its rows */
     int64_t ceiling, above; /* counts with at least this bound have been solved; what that proved */
+    /* The census's few prices leave some bounds loose. Those that suit the counts solved so far are
+     * sharp for others like them. */
+    pn_census filters[MOST_FILTERS];
+    size_t filter_count, solved;
+    pn_ratios ratios;
 } counter;
+
+static int64_t solve_counts(counter *c, pn_attempt *attempt, const pn_counts *counts) {
+    const pn_subproblem *sub = c->reducer->sub;
+    for (size_t i = c->filter_count; i-- > 0;)
+        if (!pn_census_allows(&c->filters[i], counts, pn_needed(sub)))
+            return pn_needed(sub) - 1;
+    int64_t bound = pn_solve_counted(attempt, c->census.classes, counts,
+                                     &c->ratios.each[c->solved++ % PN_RATIOS]);
+    if (c->solved % PN_RATIOS == 0 && c->filter_count < MOST_FILTERS &&
+        sub->n <= pn_tuning.filtered_items) {
+        pn_census *filter = &c->filters[c->filter_count];
+        if (pn_census_begin(filter, sub, c->census.classes, &c->ratios))
+            c->filter_count++;
+        else
+            pn_census_end(filter);
+    }
+    return bound;
+}
 
 /* Lists and solves the best counts. Returns whether they bound everything. */
 static bool solve_list(counter *c) {
@@ -32,7 +57,7 @@ static bool solve_list(counter *c) {
                           end - attempt->work};
         bool hopeful = next->bound >= pn_needed(sub) && !pn_is_proved(c->reducer->incumbent) &&
                        pn_spend(&own, 0);
-        int64_t solved = hopeful ? pn_solve_counted(&own, c->census.classes, next) : next->bound;
+        int64_t solved = hopeful ? solve_counts(c, &own, next) : next->bound;
         c->above = next->bound >= c->list.floor ? pn_max(c->above, solved) : c->above;
         attempt->work += own.work;
         attempt->unfinished |= own.unfinished;
@@ -114,10 +139,13 @@ static void count_classes(pn_attempt *attempt, classifier *classify) {
         PN_NEW(run, classes, 1) && pn_copy_numbered(run, items, sub->items, sub->n, 0) &&
         classify(attempt, items, classes)) {
         counter c = {attempt, r, .list.most = pn_tuning.first_leaves, .ceiling = INT64_MAX};
-        if (pn_census_begin(&c.census, sub, classes,
-                            (double)r->linear.per_weight / (double)r->linear.scale))
+        c.ratios =
+            pn_ratios_around(classes, (double)r->linear.per_weight / (double)r->linear.scale);
+        if (pn_census_begin(&c.census, sub, classes, &c.ratios))
             search_counts(&c);
         pn_census_end(&c.census);
+        for (size_t i = 0; i < c.filter_count; i++)
+            pn_census_end(&c.filters[i]);
     }
     PN_DELETE(run, items, sub->n);
     PN_DELETE(run, classes, 1);

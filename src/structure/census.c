@@ -18,11 +18,10 @@ typedef struct pn_level {
 } level;
 
 bool pn_census_begin(pn_census *census, const pn_subproblem *sub, const pn_classes *classes,
-                     double ratio) {
+                     const pn_ratios *ratios) {
     size_t count = classes->count;
     *census = (pn_census){sub, classes};
-    if (!pn_choose_prices(sub, classes, ratio, &census->pricing) ||
-        !PN_NEW(sub->run, census->levels, count))
+    if (!pn_set_prices(sub, ratios, &census->pricing) || !PN_NEW(sub->run, census->levels, count))
         return false;
     level *levels = memset(census->levels, 0, count * sizeof *levels);
     pn_hull *next = PN_NEW(sub->run, census->hulls, sub->n + count);
@@ -108,6 +107,14 @@ int64_t pn_census_bound(const pn_census *census, int64_t target) {
         most = pn_max(most, excess_of(&spare));
     }
     return target + (most >> census->pricing.lane_bits);
+}
+
+bool pn_census_allows(const pn_census *census, const pn_counts *counts, int64_t target) {
+    pn_hull taken = {.key = 0};
+    for (size_t i = 0; i < census->classes->count; i++)
+        taken = pn_join_hulls(&taken, &census->levels[i].options.hulls[counts->counts[i]]);
+    pn_hull allowance = pn_allowance(&census->pricing, census->sub->capacity, target);
+    return pn_hulls_suffice(&taken, &allowance);
 }
 
 #define SORT_NAME(verb) verb##_counts

@@ -14,7 +14,7 @@ typedef struct pn_census {
 
 /* False if the numbers are too large, memory runs out or the run halts. End it either way. */
 bool pn_census_begin(pn_census *census, const pn_subproblem *sub, const pn_classes *classes,
-                     double ratio);
+                     const pn_ratios *ratios);
 void pn_census_end(pn_census *census);
 
 /* Prepares to list what can reach the target, with as many rows of hulls as `work` allows. Takes
@@ -29,6 +29,9 @@ typedef struct pn_counts {
     double leeway; /* how far they are from the lightest and the dearest of those */
     uint32_t *counts;
 } pn_counts;
+
+/* Whether a selection with these counts could reach the target, going by this census's prices. */
+bool pn_census_allows(const pn_census *census, const pn_counts *counts, int64_t target);
 
 typedef struct pn_shortlist {
     pn_counts *entries; /* twice `most`, each with room for the counts */

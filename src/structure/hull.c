@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-/* Of the lanes from the second on, in units of the classes' own spread of ratios. */
-static const double OFFSETS[PN_LANES - 2] = {0, -0.12, 0.12, -0.3, 0.3, -0.6, 0.6, 1.5};
+/* Of the lanes from the third on, in units of the classes' own spread of ratios. */
+static const double OFFSETS[PN_RATIOS] = {0, -0.12, 0.12, -0.3, 0.3, -0.6, 0.6, 1.5};
 
 enum { LANE_BITS = 59 /* so that sums of a few lanes fit */ };
 
@@ -24,10 +24,18 @@ static double spread_of_ratios(const pn_classes *classes, double ratio) {
     return weights > 0 ? fmin(profits / weights, ratio) : 0;
 }
 
-bool pn_choose_prices(const pn_subproblem *sub, const pn_classes *classes, double ratio,
-                      pn_pricing *pricing) {
+pn_ratios pn_ratios_around(const pn_classes *classes, double ratio) {
     double spread = spread_of_ratios(classes, ratio);
-    double most = ratio + spread * OFFSETS[PN_LANES - 3];
+    pn_ratios ratios;
+    for (int i = 0; i < PN_RATIOS; i++)
+        ratios.each[i] = ratio + spread * OFFSETS[i];
+    return ratios;
+}
+
+bool pn_set_prices(const pn_subproblem *sub, const pn_ratios *ratios, pn_pricing *pricing) {
+    double most = 0x1p-63;
+    for (int i = 0; i < PN_RATIOS; i++)
+        most = fmax(most, ratios->each[i]);
     double largest = (double)sub->total.value + most * (double)sub->total.weight;
     pricing->price_bits = (int)pn_min(60 - ilogb(most), 62);
     pricing->lane_bits = (int)pn_min(LANE_BITS - 1 - ilogb(largest), pricing->price_bits);
@@ -35,7 +43,7 @@ bool pn_choose_prices(const pn_subproblem *sub, const pn_classes *classes, doubl
         return false;
     pricing->prices[0] = pricing->prices[1] = 0;
     for (int i = 2; i < PN_LANES; i++)
-        pricing->prices[i] = (int64_t)ldexp(ratio + spread * OFFSETS[i - 2], pricing->price_bits);
+        pricing->prices[i] = (int64_t)ldexp(ratios->each[i - 2], pricing->price_bits);
     return true;
 }
 

@@ -7,7 +7,7 @@
 
 #include "structure/classes.h"
 
-enum { PN_LANES = 10 };
+enum { PN_RATIOS = 8, PN_LANES = 2 + PN_RATIOS };
 
 /* Lane 0 has an infinite price: it is the least weight, negated. Lane 1 has none. The others are
  * rounded up, and all but the first are in a fraction of the values' unit. */
@@ -28,10 +28,16 @@ typedef struct pn_options {
     uint32_t peaks[PN_LANES]; /* each lane rises up to this count, and then falls */
 } pn_options;
 
-/* Prices around `ratio`, as far apart as the classes' members differ. False if the subproblem's
- * numbers are too large. */
-bool pn_choose_prices(const pn_subproblem *sub, const pn_classes *classes, double ratio,
-                      pn_pricing *pricing);
+/* Any that are finite and not negative give valid bounds. */
+typedef struct pn_ratios {
+    double each[PN_RATIOS];
+} pn_ratios;
+
+/* As far apart as the classes' members differ. */
+pn_ratios pn_ratios_around(const pn_classes *classes, double ratio);
+
+/* False if the subproblem's numbers are too large. */
+bool pn_set_prices(const pn_subproblem *sub, const pn_ratios *ratios, pn_pricing *pricing);
 
 /* Fills in a class's options, which have room. False if memory runs out or the run halts. */
 bool pn_list_options(pn_run *run, const pn_pricing *pricing, const pn_class *members, bool counted,

@@ -83,6 +83,7 @@ Test(structure, copies) { cr_assert_geq(check_technique(pn_search_copies, true),
 typedef struct listing {
     const pn_classes *classes;
     const pn_shortlist *list;
+    const pn_census *census;
     int64_t bound;
     int checked;
 } listing;
@@ -100,7 +101,8 @@ static void expect_listed(void *context, uint32_t subset, int64_t weight, int64_
     for (const pn_counts *entry = l->list->entries; entry < l->list->entries + l->list->n; entry++)
         listed |= entry->bound >= value &&
                   memcmp(entry->counts, counts, l->classes->count * sizeof *counts) == 0;
-    cr_assert(listed && value <= l->bound);
+    cr_assert(listed && value <= l->bound &&
+              pn_census_allows(l->census, &(pn_counts){.counts = counts}, value));
     l->checked++;
 }
 
@@ -116,10 +118,14 @@ Test(structure, hulls_bound_every_selection_by_its_counts) {
         pn_subproblem sub = to_subproblem(&c, items[0], taken, 0);
         to_items(&c, items[1]);
         pn_census census = {&sub, &classes};
+        pn_ratios ratios;
+        for (size_t j = 0; j < PN_RATIOS; j++)
+            ratios.each[j] = (double)c.values[j] / (double)c.weights[j];
+        l.census = &census;
         if ((i % 2 ? pn_classify_by_cluster(sub.run, items[1], MOST, &classes)
                    : pn_classify_by_remainder(sub.run, items[1], MOST, draw(&seed, 2, 6),
                                               &classes)) &&
-            pn_census_begin(&census, &sub, &classes, (double)c.values[0] / (double)c.weights[0])) {
+            pn_census_begin(&census, &sub, &classes, &ratios)) {
             uint32_t counts[ROOM][MOST + 1];
             pn_counts entries[ROOM];
             for (size_t j = 0; j < ROOM; j++)
