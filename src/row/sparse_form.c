@@ -121,6 +121,7 @@ static int decided_side(const pn_sweep *sweep) {
 
 /* States that come in lumps will soon meet, and dominate each other. */
 static bool is_lumpy(const pn_sparse *row) {
+    assert(row->parts);
     int64_t spread = pn_sparse_at(row, row->length - 1)->weight - row->parts->states->weight;
     double close = (double)spread / (double)row->length / pn_tuning.lumpy_factor;
     size_t count = 0;

@@ -84,9 +84,9 @@ void pn_search_copies(pn_attempt *attempt) {
     const pn_subproblem *sub = attempt->reducer->sub;
     pn_run *run = sub->run;
     size_t copies = 0;
-    for (size_t i = 0; i < sub->n && copies <= pn_tuning.counted_items; i++)
+    for (size_t i = 0; i < sub->n && copies <= pn_tuning.nested_items; i++)
         copies += (size_t)pn_copies_in(sub, &sub->items[i]);
-    if (copies == sub->n || copies > pn_tuning.counted_items)
+    if (copies == sub->n || copies > pn_tuning.nested_items)
         return;
     attempt->unfinished = (double)copies * pn_tuning.copy_work > attempt->allowance;
     piece *pieces = NULL;

@@ -125,12 +125,12 @@ static pn_wide scatter(solver *s, pn_wide room, uint64_t seed) {
             const pn_item *a = &segment->items[i];
             const pn_item *b = &segment->items[pn_mix(seed++) % (i + 1)];
             int change = s->chosen[b->id] - s->chosen[a->id];
-            room -= change * (a->weight - b->weight);
+            room -= (pn_wide)change * (a->weight - b->weight);
             s->chosen[a->id] += change;
             s->chosen[b->id] -= change;
         }
     }
-    pn_draft loose = {s->segments->items, s->segments->n, s->chosen, room};
+    pn_draft loose = {s->sub->run, s->segments->items, s->segments->n, s->chosen, room};
     for (size_t i = 0; i < loose.n; i++)
         loose.room += s->chosen[loose.items[i].id] ? loose.items[i].weight : 0;
     reverse(s->segments);

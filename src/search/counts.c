@@ -12,6 +12,7 @@ typedef struct counter {
     pn_reducer *reducer;
     pn_census census;
     pn_shortlist list;
+    bool in_rows;           /* its classes have rows of hulls */
     bool guided;            /* by all its rows */
     int64_t ceiling, above; /* counts with at least this bound have been solved; what that proved */
     /* The census's few prices leave some bounds loose. Those that suit the counts solved so far are
@@ -88,7 +89,7 @@ static bool search_down_to(counter *c, int64_t aim) {
     pn_reducer *r = c->reducer;
     if (pn_bound_free_items(r, pn_census_bound(&c->census, aim)) != PN_OPEN)
         return false;
-    for (pn_wide step = c->guided && c->census.classes->resolution ? 1 : INT64_MAX;
+    for (pn_wide step = c->guided && c->in_rows ? 1 : INT64_MAX;
          pn_min(pn_free_bound(r), c->ceiling - 1) >= pn_max(aim, pn_needed(r->sub));) {
         int64_t floor = pn_clamp(pn_min(pn_free_bound(r), c->ceiling - 1) - step,
                                  pn_max(aim, pn_needed(r->sub)), INT64_MAX);
@@ -113,9 +114,8 @@ static void search_counts(counter *c) {
         int64_t bound = pn_free_bound(r);
         double drop = fmax((double)(linear - bound) * growth,
                            (double)(bound - pn_needed(r->sub)) * pn_tuning.first_aim);
-        int64_t aim = c->census.classes->resolution
-                          ? pn_max(bound - (int64_t)fmin(drop, 0x1p62), pn_needed(r->sub))
-                          : pn_needed(r->sub);
+        int64_t aim = c->in_rows ? pn_max(bound - (int64_t)fmin(drop, 0x1p62), pn_needed(r->sub))
+                                 : pn_needed(r->sub);
         double left = attempt->allowance;
         c->guided = pn_census_aim(&c->census, aim, &left);
         double work = attempt->allowance - left;
@@ -135,10 +135,10 @@ static void count_classes(pn_attempt *attempt, classifier *classify) {
     pn_run *run = sub->run;
     pn_item *items = NULL;
     pn_classes *classes = NULL;
-    if (sub->n <= pn_tuning.counted_items && PN_NEW(run, items, sub->n) &&
-        PN_NEW(run, classes, 1) && pn_copy_numbered(run, items, sub->items, sub->n, 0) &&
-        classify(attempt, items, classes)) {
-        counter c = {attempt, r, .list.most = pn_tuning.first_leaves, .ceiling = INT64_MAX};
+    if (PN_NEW(run, items, sub->n) && PN_NEW(run, classes, 1) &&
+        pn_copy_numbered(run, items, sub->items, sub->n, 0) && classify(attempt, items, classes)) {
+        counter c = {attempt, r, .list.most = pn_tuning.first_leaves,
+                     .in_rows = classes->resolution > 0, .ceiling = INT64_MAX};
         c.ratios =
             pn_ratios_around(classes, (double)r->linear.per_weight / (double)r->linear.scale);
         if (pn_census_begin(&c.census, sub, classes, &c.ratios))

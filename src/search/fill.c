@@ -54,11 +54,12 @@ static size_t take_sample(const filler *f, size_t most, uint64_t seed) {
     size_t counts[MAGNITUDES][2] = {0};
     uint64_t chances[MAGNITUDES][2];
     size_t n = 0;
-    for (const pn_item *item = f->tied; item < f->tied + f->n; item++)
-        counts[magnitude(item)][f->chosen[item->id]]++;
+    for (size_t i = 0; i < f->n && !f->sub->run->halted && !pn_stopped_at(f->sub->run, i); i++)
+        counts[magnitude(&f->tied[i])][f->chosen[f->tied[i].id]]++;
     for (size_t i = 0; i < (size_t)2 * MAGNITUDES; i++)
         chances[i / 2][i % 2] = ((uint64_t)most << 32) / pn_more(counts[i / 2][i % 2], 1);
-    for (const pn_item *item = f->tied; item < f->tied + f->n; item++) {
+    for (size_t i = 0; i < f->n && !f->sub->run->halted && !pn_stopped_at(f->sub->run, i); i++) {
+        const pn_item *item = &f->tied[i];
         f->sample[n] = *item;
         n += pn_mix(seed + item->id) >> 32 < chances[magnitude(item)][f->chosen[item->id]];
     }
@@ -70,7 +71,7 @@ static void draft_roughly(const filler *f, pn_draft *draft, unsigned round, uint
     pn_diffuse(draft, seed);
     pn_course course = {f->prices.per_item != 0, f->prices.count - f->held,
                         round % 4 == 1 ? 0 : f->attempt->structure.near_divisor, round % 4 == 2};
-    for (size_t i = 0; i < f->n && course.counting; i++)
+    for (size_t i = 0; i < f->n && course.counting && !f->sub->run->halted; i++)
         course.more_items -= f->chosen[f->tied[i].id];
     if (course.counting || course.divisor)
         f->attempt->work += 3 * (double)pn_steer(draft, course, seed);
@@ -106,7 +107,7 @@ static bool try_once(filler *f, unsigned round, bool singly) {
     cheap_moves = pn_fewer(cheap_moves, singly ? few.n : few.n / 3);
     for (const pn_item *item = f->tied + f->n; item < f->tied + f->n + f->n_cheap; item++)
         f->chosen[item->id] = pn_reduced_cost(&f->prices, item) > 0;
-    pn_draft draft = {f->tied, f->n, f->chosen, f->room - f->shortfall};
+    pn_draft draft = {f->sub->run, f->tied, f->n, f->chosen, f->room - f->shortfall};
     draft_roughly(f, &draft, round, seed);
     pn_segment all = {f->sample,
                       take_sample(f, pn_tuning.sampled_moves << pn_fewer(growth, 20), seed)};
@@ -126,7 +127,7 @@ static void fill(filler *f) {
         return;
     f->shortfall = pn_clamp(f->margin / f->prices.per_weight, 0, (int64_t)f->room);
     for (unsigned round = 0;
-         pn_tuning.first_moves + 2 * (round + 2 * attempt->turn) + pn_tuning.spare_items <=
+         pn_tuning.first_moves + 2 * (round + (size_t)2 * attempt->turn) + pn_tuning.spare_items <=
          pn_fewer(f->n + f->n_cheap, pn_tuning.most_moves);
          round++)
         for (int singly = 0; singly < 2; singly++) {

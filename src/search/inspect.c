@@ -11,9 +11,9 @@
 
 typedef struct inspection {
     pn_technique technique;
+    bool nests; /* it runs searches of its own */
     bool (*worth_trying)(const pn_structure *found);
     void (*apply)(pn_attempt *attempt);
-    bool nests;
 } inspection;
 
 static bool is_tied(const pn_structure *found) { return found->tied; }
@@ -29,12 +29,12 @@ static bool has_alike_copies(const pn_structure *found) {
 }
 
 static const inspection INSPECTIONS[PN_INSPECTIONS] = {
-    {PN_FILLING, is_tied, pn_fill_exactly},
-    {PN_NEAR_DIVISOR, has_near_divisor, pn_round_to_divisor, true},
-    {PN_REMAINDERS, has_modulus, pn_count_remainders, true},
-    {PN_CLUSTERS, is_clustered, pn_count_clusters, true},
-    {PN_DIVING, is_varied, pn_dive, true},
-    {PN_COPIES, has_alike_copies, pn_search_copies, true},
+    {PN_FILLING, false, is_tied, pn_fill_exactly},
+    {PN_NEAR_DIVISOR, true, has_near_divisor, pn_round_to_divisor},
+    {PN_REMAINDERS, true, has_modulus, pn_count_remainders},
+    {PN_CLUSTERS, true, is_clustered, pn_count_clusters},
+    {PN_DIVING, true, is_varied, pn_dive},
+    {PN_COPIES, true, has_alike_copies, pn_search_copies},
 };
 
 static pn_structure structure_of(const pn_reducer *r) {
@@ -112,12 +112,13 @@ pn_outcome pn_inspect(pn_inspector *inspector, pn_reducer *r, const pn_schedule 
                       double most) {
     pn_attempt attempt = {r, structure_of(r), inspector->depth};
     double end = inspector->work + most;
+    bool may_nest =
+        inspector->depth < pn_tuning.nesting_depth && r->sub->n <= pn_tuning.nested_items;
     bool fresh = needs_a_look(inspector, r);
     inspector->items = fresh ? r->sub->n : inspector->items;
     for (size_t i = 0; i < PN_INSPECTIONS && !pn_is_proved(r->incumbent) && !r->sub->run->halted;
          i++) {
-        if (!INSPECTIONS[i].worth_trying(&attempt.structure) ||
-            (INSPECTIONS[i].nests && inspector->depth >= pn_tuning.nesting_depth))
+        if (!INSPECTIONS[i].worth_trying(&attempt.structure) || (INSPECTIONS[i].nests && !may_nest))
             inspector->techniques[i].due = INFINITY;
         else if (fresh || inspector->techniques[i].due <= cores_work(schedule))
             take_turn(inspector, i, attempt, end - inspector->work);

@@ -114,7 +114,8 @@ static pn_outcome solve_moves(pn_attempt *attempt, pn_mending *m, const smallest
     pn_total held = pn_total_chosen(sub, m->chosen);
     for (uint32_t i = 0; i < list->n; i++) {
         items[i] = item_of(sub, &list->moves[i], i);
-        held = pn_minus(held, pn_total_of(&items[i], m->chosen[list->moves[i].heavier->id]));
+        if (m->chosen[list->moves[i].heavier->id])
+            held = pn_minus(held, pn_total_of(&items[i], 1));
     }
     if (held.weight > sub->capacity || list->n == 0 || sub->run->halted)
         return PN_NONE;

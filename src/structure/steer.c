@@ -12,11 +12,15 @@ enum {
 };
 
 void pn_diffuse(pn_draft *draft, uint64_t seed) {
-    pn_wide rest = pn_total_of(draft->items, draft->n).weight;
+    pn_total total;
+    pn_sum(draft->run, draft->items, draft->n, &total);
+    pn_wide rest = total.weight;
     double room = (double)draft->room;
     double light = fmax(fmin(room, (double)(rest - draft->room)), 0);
     double share = (room - light / 2) / ((double)rest - light);
     for (const pn_item *item = draft->items; item < draft->items + draft->n; item++) {
+        if (pn_stopped_at(draft->run, (size_t)(item - draft->items)))
+            return;
         rest -= item->weight;
         double left = rest <= INT64_MAX ? (double)(int64_t)rest : (double)rest;
         double mean = left <= light ? left / 2 : light / 2 + share * (left - light);
@@ -98,6 +102,8 @@ size_t pn_steer(pn_draft *draft, pn_course course, uint64_t seed) {
     size_t visits = 0;
     for (size_t idle = 0, place = seed % n;
          idle < n && visits < MOST_SWEEPS * n && dot(lack, lack) > 0.1; idle++, visits++) {
+        if (pn_stopped_at(draft->run, visits))
+            break;
         place = (place + stride) % n;
         const pn_item *item = &draft->items[first + place];
         point p = along(axes, features(&course, item));
@@ -107,7 +113,7 @@ size_t pn_steer(pn_draft *draft, pn_course course, uint64_t seed) {
         for (int a = 0; a < AXES; a++)
             lack.at[a] -= sign * p.at[a];
         draft->chosen[item->id] ^= 1;
-        draft->room -= sign * item->weight;
+        draft->room -= (pn_wide)sign * item->weight;
         idle = 0;
     }
     return visits;

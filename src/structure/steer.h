@@ -4,8 +4,9 @@
 
 #include "problem/item.h"
 
-/* Some items, each with its flag at its id. */
+/* Some items, each with its flag at its id. Those mean nothing once the run has halted. */
 typedef struct pn_draft {
+    pn_run *run;
     pn_item *items;
     size_t n;
     uint8_t *chosen;

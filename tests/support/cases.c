@@ -298,7 +298,7 @@ void lower_thresholds(uint64_t *seed) {
     t->slab_sums = (size_t)1 << draw(seed, 0, 6);
     t->slab_run = (size_t)draw(seed, 1, 4);
     t->window_share = draw(seed, 0, 1) ? 1.0 / 64 : 1e9;
-    t->sum_work = draw(seed, 0, 1) * 0.5 + 0.001;
+    t->sum_work = (double)draw(seed, 0, 1) * 0.5 + 0.001;
     t->crowded_work = 0;
     t->unpruned_margin = (double)draw(seed, 0, 1) / 4;
     t->branching_stride = (size_t)draw(seed, 2, 32);

@@ -63,8 +63,8 @@ static int check_technique(void (*apply)(pn_attempt *attempt), bool proving) {
             apply(&attempt);
         pn_total taken = {0, 0};
         for (size_t j = 0; j < c.n; j++)
-            taken =
-                pn_plus(taken, pn_total_of(&(pn_item){c.weights[j], c.values[j]}, best.best[j]));
+            taken = pn_plus(taken,
+                            pn_total_of(&(pn_item){c.weights[j], c.values[j]}, best.best[j] != 0));
         cr_assert(taken.weight <= c.capacity && taken.value == best.value && best.bound >= optimum,
                   "case %lu", i);
         successes += best.value == optimum && (!proving || best.bound == optimum);
