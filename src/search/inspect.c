@@ -120,7 +120,8 @@ pn_outcome pn_inspect(pn_inspector *inspector, pn_reducer *r, const pn_schedule 
          i++) {
         if (!INSPECTIONS[i].worth_trying(&attempt.structure) || (INSPECTIONS[i].nests && !may_nest))
             inspector->techniques[i].due = INFINITY;
-        else if (fresh || inspector->techniques[i].due <= cores_work(schedule))
+        else if (inspector->work < end &&
+                 (fresh || inspector->techniques[i].due <= cores_work(schedule)))
             take_turn(inspector, i, attempt, end - inspector->work);
     }
     return r->sub->run->halted ? PN_STOPPED : PN_OPEN;

@@ -2,7 +2,10 @@
 
 #include <math.h>
 
-enum { TIGHT = 4 /* a cluster's least weight is this many times its spread */ };
+enum {
+    TIGHT = 4, /* a cluster's least weight is this many times its spread */
+    FEW = 9,   /* no gap among fewer is unusual, so they must be much closer */
+};
 
 static bool add_class(pn_classes *classes, pn_item *items, size_t n) {
     if (classes->count == PN_MOST_CLASSES)
@@ -74,7 +77,7 @@ static bool split(pn_classes *classes, pn_item *items, size_t n, size_t depth) {
             cut = i;
         }
     }
-    bool tight = spread <= items[0].weight / TIGHT;
+    bool tight = spread <= items[0].weight / (n < FEW ? pn_tuning.cluster_closeness : TIGHT);
     bool lightest = items == classes->list[0].items + classes->list[0].n && classes->count == 1;
     if (widest > 1 && ((double)widest * (double)n > 2 * (2 + log((double)n)) * (double)spread ||
                        (!tight && !lightest)))

@@ -9,26 +9,39 @@ static const double OFFSETS[PN_RATIOS] = {0, -0.12, 0.12, -0.3, 0.3, -0.6, 0.6, 
 
 enum { LANE_BITS = 59 /* so that sums of a few lanes fit */ };
 
-/* Profits over weights, as each varies within a class. */
-static double spread_of_ratios(const pn_classes *classes, double ratio) {
-    double profits = 0;
+/* How the members of a class differ, per unit of weight: in value, and in profit at a ratio. */
+typedef struct variation {
+    double slope, spread;
+} variation;
+
+static variation variation_at(const pn_classes *classes, double ratio) {
+    variation sums = {0, 0};
     double weights = 0;
     for (const pn_class *c = classes->list + 1; c < classes->list + classes->count; c++) {
         const pn_item *middle = &c->items[c->n / 2];
         for (const pn_item *item = c->items; item < c->items + c->n; item++) {
             double weight = (double)(item->weight - middle->weight);
-            profits += fabs((double)(item->value - middle->value) - ratio * weight);
+            double value = (double)(item->value - middle->value);
+            sums.slope += weight > 0 ? value : weight < 0 ? -value : 0;
+            sums.spread += fabs(value - ratio * weight);
             weights += fabs(weight);
         }
     }
-    return weights > 0 ? fmin(profits / weights, ratio) : 0;
+    return weights > 0 ? (variation){sums.slope / weights, fmin(sums.spread / weights, ratio)}
+                       : (variation){ratio, 0};
 }
 
+/* The classes may have a slope of their own, as with a fee on each item. */
 pn_ratios pn_ratios_around(const pn_classes *classes, double ratio) {
-    double spread = spread_of_ratios(classes, ratio);
+    variation usual = variation_at(classes, ratio);
+    variation own = variation_at(classes, fmax(usual.slope, 0));
+    bool sloped = usual.slope > ratio / 2 && own.spread < usual.spread / 2;
     pn_ratios ratios;
     for (int i = 0; i < PN_RATIOS; i++)
-        ratios.each[i] = ratio + spread * OFFSETS[i];
+        ratios.each[i] =
+            sloped ? usual.slope + own.spread * OFFSETS[i] : ratio + usual.spread * OFFSETS[i];
+    if (sloped)
+        ratios.each[PN_RATIOS - 1] = ratio;
     return ratios;
 }
 
