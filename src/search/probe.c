@@ -19,7 +19,7 @@ typedef struct probe {
     uint32_t *places; /* of each step's item */
     size_t states, pruned;
     size_t repeats;    /* steps with the break item's weight and another value */
-    size_t ties;   /* steps with its ratio */
+    size_t ties;       /* steps with its ratio */
     int64_t reach;     /* no weight in the row is further from 0 */
     pn_state best;     /* the incumbent is this state of the row, */
     size_t best_steps; /* as it was after this many steps, */
@@ -74,7 +74,8 @@ static bool step(probe *p, pn_expansion *side, pn_item item) {
     p->places[p->history->steps - 1] = (uint32_t)pn_expansion_take(side);
     p->reach += item.weight;
     p->repeats += item.weight == p->found->item.weight && item.value != p->found->item.value;
-    p->ties += (pn_wide)item.value * p->found->item.weight == (pn_wide)p->found->item.value * item.weight;
+    p->ties +=
+        (pn_wide)item.value * p->found->item.weight == (pn_wide)p->found->item.value * item.weight;
     if (!pn_sparse_shift(run, &p->row, shift))
         return false;
     p->states += p->row.length;

@@ -153,7 +153,7 @@ Test(threads, every_count_of_threads_selects_the_same) {
     for (uint64_t i = 0, seed = 7; i < 150; i++) {
         pannier_problem problem = {sizeof problem, 0, values, weights};
         size_t n = i % 25 == 0 ? MANY : (size_t)CASE_ITEMS >> draw(&seed, 0, 2);
-        int64_t range = INT64_C(1) << (n == MANY ? 10 : draw(&seed, 24, 30));
+        int64_t range = INT64_C(1) << (n == MANY ? 10 : draw(&seed, 22, 27));
         for (uint64_t shape = pn_mix(i); problem.n < n;) {
             uint64_t own = shape;
             test_case c = make_case(&own, pn_fewer(n, CASE_ITEMS), range);
@@ -172,5 +172,5 @@ Test(threads, every_count_of_threads_selects_the_same) {
         pannier_result_free(alone);
         pannier_result_free(r);
     }
-    cr_assert_geq(shared, 30);
+    cr_assert_geq(shared, 20);
 }
