@@ -143,6 +143,9 @@ static bool nothing_prunes(const pn_sweep *sweep) {
            !(is_lumpy(&sides[LIGHT].row) && is_lumpy(&sides[HEAVY].row));
 }
 
+/* Two rows that double with each item, and all the rows before them. */
+static double unpruned_work(size_t n) { return 4 * ldexp(1, (int)((n + 1) / 2)); }
+
 /* A budget that has run out still leaves a share that the rival will hardly notice. Rows seldom
  * shrink by much, so the shorter one's length tells the least that is left to do. */
 static bool should_give_way(const pn_sweep *sweep, double states, pn_cost rival) {
@@ -150,7 +153,8 @@ static bool should_give_way(const pn_sweep *sweep, double states, pn_cost rival)
     size_t light = s->sides[LIGHT].row.length;
     size_t heavy = s->sides[HEAVY].row.length;
     if (rival.exhaustive)
-        return states > rival.states || nothing_prunes(sweep);
+        return states > rival.states ||
+               (rival.states < unpruned_work(sweep->sub->n) && nothing_prunes(sweep));
     double ahead = (double)unswept(sweep) *
                    (sweep->row_count > 1 ? (double)pn_fewer(light, heavy) * pn_tuning.row_growth
                                          : (double)light);
