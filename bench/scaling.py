@@ -4,33 +4,25 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from classes import public
 from generators import Instance, generate
 from harness import Bench, Row, pannier, run, same_value, thread_counts
 
 PLANNED = 64  # threads that work is cut for in a prediction
-HARD = (
-    "n_800_c_10000000000_g_10_f_0.1",
-    "n_800_c_10000000000_g_14_f_0.1",
-    "n_600_c_10000000000_g_14_f_0.2",
-)
 
 
 def instances(quick: bool) -> Iterator[tuple[str, Instance]]:
-    n = 42 if quick else 48
+    n = 44 if quick else 56
     yield f"subset sum, n = {n}", generate("subset-sum", n, 2**56, 0.5)
     n = 300_000 if quick else 3_000_000
     yield f"uncorrelated, n = {n:,}", generate("uncorrelated", n, 10**6, 0.5)
     if not quick:
-        for _, name, instance in public():
-            if name.startswith(HARD):
-                yield "Jooken " + name.split("_eps")[0].replace("_c_10000000000", ""), instance
+        yield "strongly correlated, n = 200, range 1e12", generate("strongly", 200, 10**12, 0.5)
 
 
 def predict(bench: Bench, file: Path) -> Row:
     """One thread runs the tasks of many, and times each. Noise only lengthens the span."""
     command = ["env", "OMP_THREAD_LIMIT=1", *pannier(PLANNED, "--stats"), str(file), str(file)]
-    runs = [line["stats"]["tasks"] for _ in range(2) for line in run(command, 2 * bench.limit)[0]]
+    runs = [line["stats"]["tasks"] for line in run(command, 2 * bench.limit)[0]]
     return {
         "predicted: work / span": max(t["work_nanoseconds"] / t["span_nanoseconds"] for t in runs),
         "serial %": min(100 * t["serial_nanoseconds"] / t["work_nanoseconds"] for t in runs),
