@@ -22,7 +22,7 @@ endif()
 
 file(GLOB pannier_sources CONFIGURE_DEPENDS
   src/runtime/*.c src/problem/*.c src/bound/*.c src/row/*.c src/reduce/*.c src/structure/*.c
-  src/search/*.c src/api/*.c)
+  src/search/*.c src/rules/*.c src/api/*.c src/api/rules/*.c)
 add_library(pannier_objects OBJECT ${pannier_sources})
 target_link_libraries(pannier_objects PRIVATE pannier_flags OpenMP::OpenMP_C)
 target_compile_options(pannier_objects PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)

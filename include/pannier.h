@@ -28,19 +28,21 @@ typedef enum pannier_error {
     PANNIER_ERROR_NEGATIVE = 2,   /* a negative weight, count or capacity */
     PANNIER_ERROR_NOT_FINITE = 3, /* NaN or infinity */
     PANNIER_ERROR_OVERFLOW = 4,   /* the values total more than INT64_MAX, or too many items */
-    PANNIER_ERROR_UNBOUNDED = 5,  /* an unlimited weightless item of positive value */
+    PANNIER_ERROR_UNBOUNDED = 5,  /* an unlimited item of value that nothing limits */
     PANNIER_ERROR_MEMORY = 6,     /* no memory even for the result */
     PANNIER_ERROR_INTERNAL = 7    /* the final check failed: a bug in pannier */
 } pannier_error;
 
-/* How a search ended. All but PANNIER_FAILED come with a selection that fits and a proven bound. */
+/* How a search ended. The first five come with a proven bound, and with a selection that fits
+ * unless rules kept one from being found in time. */
 typedef enum pannier_status {
     PANNIER_OPTIMAL = 0,
     PANNIER_GAP_LIMIT = 1, /* within options.gap, or what rounded weights leave open */
     PANNIER_TIME_LIMIT = 2,
     PANNIER_MEMORY_LIMIT = 3,
     PANNIER_INTERRUPTED = 4,
-    PANNIER_FAILED = 5 /* see the result's error and message */
+    PANNIER_FAILED = 5,    /* see the result's error and message */
+    PANNIER_INFEASIBLE = 6 /* proved: no selection obeys the rules; the message says why */
 } pannier_status;
 
 typedef enum pannier_method {
@@ -54,6 +56,43 @@ typedef struct pannier_decimal {
     int32_t exponent;
     int32_t truncated;
 } pannier_decimal;
+
+/* A limit on a column's total. Set the field of that column's type. */
+typedef struct pannier_number {
+    int64_t whole;
+    double real;
+    pannier_decimal decimal;
+} pannier_number;
+
+/* For the rules' flags. The last three switch on the field of their name. */
+enum {
+    PANNIER_MINIMIZE = 1,       /* the least total value is best, and the bound is a floor */
+    PANNIER_EXACT = 2,          /* the total weight equals the capacity */
+    PANNIER_ONE_PER_GROUP = 4,  /* exactly one item of each group, not at most one */
+    PANNIER_ALLOW_NEGATIVE = 8, /* weights and their limits may be negative */
+    PANNIER_NO_CAPACITY = 16,   /* the problem's capacity is not read */
+    PANNIER_MIN_WEIGHT = 32,
+    PANNIER_MAX_ITEMS = 64,
+    PANNIER_CUTOFF = 128
+};
+
+/* Any rule combines with any other. A selection is any choice that obeys them all, so the empty one
+ * and those with worthless items count too. */
+typedef struct pannier_rules {
+    size_t size; /* sizeof(pannier_rules) */
+    uint64_t flags;
+    pannier_number min_weight;
+    pannier_number cutoff;        /* only selections that are strictly better count */
+    int64_t min_items, max_items; /* copies count */
+    /* A label for each item; negative for none. A group takes copies of at most one of its items.
+     * Labels that ascend are read fastest. */
+    const int64_t *groups;
+    const size_t *required; /* positions of items to be taken at least once */
+    size_t required_count;
+    const size_t *excluded;
+    size_t excluded_count;
+    size_t best; /* find this many best selections, or all if there are fewer */
+} pannier_rules;
 
 /* Give the values in one of their three arrays, and the weights in one of theirs. The capacity
  * goes in the field of the same type as the weights. */
@@ -70,6 +109,7 @@ typedef struct pannier_problem {
     const pannier_decimal *decimal_values;
     const pannier_decimal *decimal_weights;
     pannier_decimal decimal_capacity;
+    const pannier_rules *rules; /* NULL: none */
 } pannier_problem;
 
 /* Set to zero, then share between a solve and whoever may cancel it. */
@@ -77,7 +117,8 @@ typedef struct pannier_cancel {
     int requested; /* write it only through pannier_cancel_request while a solve runs */
 } pannier_cancel;
 
-/* In the caller's units. Batches and frontiers report a value and a bound of 0. */
+/* In the caller's units. Batches and frontiers report a value and a bound of 0. The value is NaN
+ * while rules keep a first selection from being found. */
 typedef struct pannier_progress {
     double seconds;
     double value;
@@ -120,11 +161,24 @@ typedef struct pannier_counter {
     uint64_t amount;
 } pannier_counter;
 
+typedef struct pannier_change {
+    size_t item;
+    int64_t count; /* copies taken; 0 if the item is left out */
+} pannier_change;
+
+/* A runner-up. It takes what the best selection takes, apart from its changes. */
+typedef struct pannier_other {
+    int64_t value, weight;
+    double real_value, real_weight;
+    size_t change_count;
+    const pannier_change *changes; /* ascending by item */
+} pannier_other;
+
 /* Allocated by the library; release it with pannier_result_free. */
 typedef struct pannier_result {
     pannier_status status;
     pannier_error error;
-    const char *message; /* the cause of an error, naming the item; "" otherwise */
+    const char *message; /* why it failed or found no selection, naming the item; or "" */
     size_t error_item;   /* the position of that item, or SIZE_MAX */
 
     size_t item_count;
@@ -148,6 +202,11 @@ typedef struct pannier_result {
 
     size_t counter_count;
     const pannier_counter *counters; /* with options.stats: grouped by technique */
+
+    /* 1, or more with rules.best. With 0 there is no selection, and its totals mean nothing. */
+    size_t selection_count;
+    const pannier_other *const *others; /* the second best onward, in order */
+    int64_t error_group;                /* the label of the group that the message names, or -1 */
 } pannier_result;
 
 /* Chooses the items of greatest total value that fit. `options` may be NULL. Never returns NULL. */
@@ -161,8 +220,9 @@ PANNIER_API pannier_error pannier_solve_batch(const pannier_problem *problems, s
                                               const pannier_options *options,
                                               pannier_result **results);
 
-/* Finds every weight up to the capacity at which the best value rises, from weight 0. If a limit
- * stops it, the result has that status and no points. Never returns NULL. */
+/* Finds every weight up to the capacity at which the best value rises, from the least. If a limit
+ * stops it, the result has that status and no points. Of the rules it takes groups, required and
+ * excluded items, minimising and having no capacity. Never returns NULL. */
 PANNIER_API pannier_result *pannier_frontier(const pannier_problem *problem,
                                              const pannier_options *options);
 
@@ -177,7 +237,7 @@ PANNIER_API void pannier_cancel_request(pannier_cancel *cancel);
 PANNIER_API pannier_error pannier_decimal_parse(const char *text, size_t length,
                                                 pannier_decimal *number);
 
-/* "optimal", "gap_limit", "time_limit", "memory_limit", "interrupted" or "failed". */
+/* "optimal", "gap_limit", "time_limit", "memory_limit", "interrupted", "failed" or "infeasible". */
 PANNIER_API const char *pannier_status_name(pannier_status status);
 
 /* The version of the library that is running. */

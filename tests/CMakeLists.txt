@@ -1,4 +1,5 @@
-add_library(test_support STATIC support/cases.c support/checks.c support/wide_kernel.c)
+add_library(test_support STATIC support/cases.c support/checks.c support/rule_cases.c
+  support/wide_kernel.c)
 target_link_libraries(test_support PUBLIC pannier_program OpenMP::OpenMP_C)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(test_support PRIVATE -Wno-psabi)

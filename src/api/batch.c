@@ -58,6 +58,16 @@ static size_t solve_the_rest(batch *b) {
     return threads;
 }
 
+static bool is_as_good(const pannier_problem *given, const pannier_result *a,
+                       const pannier_result *b) {
+    pannier_problem problem;
+    if (a->error != PANNIER_OK || a->selection_count != b->selection_count)
+        return a->error == PANNIER_OK && a->selection_count > b->selection_count;
+    pn_read_problem(given, &problem);
+    bool minimize = problem.rules && problem.rules->flags & PANNIER_MINIMIZE;
+    return minimize ? a->value <= b->value : a->value >= b->value;
+}
+
 /* What did not fit beside the others gets the whole limit. A stop may cut that attempt short, and
  * then the first result can be the better one. */
 static void retry_alone(batch *b, size_t i) {
@@ -65,7 +75,7 @@ static void retry_alone(batch *b, size_t i) {
     if (first->status != PANNIER_MEMORY_LIMIT || pn_stopped(&b->run))
         return;
     pannier_result *second = solve_member(b, i);
-    bool better = second->error == PANNIER_OK && second->value >= first->value;
+    bool better = is_as_good(problem_at(b, i), second, first);
     b->results[i] = better ? second : first;
     pannier_result_free(better ? first : second);
 }

@@ -4,9 +4,10 @@
 
 #include <string.h>
 
-/* The structs' sizes in the first release. */
+/* The structs' sizes in their first releases. */
 #define FIRST_PROBLEM_SIZE (offsetof(pannier_problem, decimal_capacity) + sizeof(pannier_decimal))
 #define FIRST_OPTIONS_SIZE (offsetof(pannier_options, points) + sizeof(size_t))
+#define FIRST_RULES_SIZE (offsetof(pannier_rules, best) + sizeof(size_t))
 
 enum { LARGEST_STRUCT = 4096 };
 
@@ -50,6 +51,12 @@ pn_fault pn_read_problem(const pannier_problem *given, pannier_problem *problem)
         return refuse("the problem is NULL");
     if (!copy_struct(problem, sizeof *problem, FIRST_PROBLEM_SIZE, given))
         return refuse("problem.size is wrong, or a field from a later release is set");
+    return PN_SOUND;
+}
+
+pn_fault pn_read_rules(const pannier_rules *given, pannier_rules *rules) {
+    if (!copy_struct(rules, sizeof *rules, FIRST_RULES_SIZE, given))
+        return refuse("rules.size is wrong, or a field from a later release is set");
     return PN_SOUND;
 }
 

@@ -7,6 +7,7 @@
 
 /* Copies a caller's struct of any release into this release's; missing fields become zero. */
 pn_fault pn_read_problem(const pannier_problem *given, pannier_problem *problem);
+pn_fault pn_read_rules(const pannier_rules *given, pannier_rules *rules);
 
 /* Reads the options, and runs `body` under pn_host_call. The fault is that of the options. */
 void pn_make_call(const pannier_options *options,

@@ -10,6 +10,8 @@ typedef struct pn_fault {
     size_t item; /* or SIZE_MAX */
 } pn_fault;
 
+#define PN_NEGATIVE_HINT "; if that is meant, set allow_negative"
+
 #define PN_SOUND ((pn_fault){PANNIER_OK, "", SIZE_MAX})
 
 #endif

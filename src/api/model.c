@@ -7,6 +7,9 @@
 
 enum { MOST_PIECES = INT32_MAX };
 
+static const pn_fault TOO_MANY = {PANNIER_ERROR_OVERFLOW, "there are more than 2^31 - 1 items",
+                                  SIZE_MAX};
+
 static pn_fault fault(pannier_error error, const char *cause, size_t item) {
     return (pn_fault){error, cause, item};
 }
@@ -37,25 +40,31 @@ static bool wild(const pn_column *column, size_t i) {
     return column->decimal && pn_abs(column->decimal[i].exponent) > PN_MOST_EXPONENT;
 }
 
-static pn_fault check_item(const pn_model *model, size_t i) {
-    double value = model->values.real ? model->values.real[i] : 0;
-    double weight = model->weights.real ? model->weights.real[i] : 0;
+pn_fault pn_check_item(const pn_column *values, const pn_column *weights, const int64_t *counts,
+                       size_t i, bool allow_negative) {
+    double value = values->real ? values->real[i] : 0;
+    double weight = weights->real ? weights->real[i] : 0;
     if (!isfinite(value))
         return fault(PANNIER_ERROR_NOT_FINITE,
                      isnan(value) ? "the value is NaN" : "the value is infinite", i);
     if (!isfinite(weight))
         return fault(PANNIER_ERROR_NOT_FINITE,
                      isnan(weight) ? "the weight is NaN" : "the weight is infinite", i);
-    if (wild(&model->values, i) || wild(&model->weights, i))
+    if (wild(values, i) || wild(weights, i))
         return fault(PANNIER_ERROR_ARGUMENT, "an exponent is beyond 4000", i);
-    int64_t digits = pn_column_number(&model->weights, i).digits;
-    if (digits < 0)
-        return fault(PANNIER_ERROR_NEGATIVE, "the weight is negative", i);
-    if (pn_count_of(model, i) < 0)
+    if (!allow_negative && pn_column_number(weights, i).digits < 0)
+        return fault(PANNIER_ERROR_NEGATIVE, "the weight is negative" PN_NEGATIVE_HINT, i);
+    if (counts && counts[i] < 0)
         return fault(PANNIER_ERROR_NEGATIVE, "the count is negative", i);
-    if (digits == 0 && pn_count_of(model, i) == PANNIER_UNLIMITED && pn_is_wanted(model, i))
-        return fault(PANNIER_ERROR_UNBOUNDED, "it weighs nothing and has no limit on its count", i);
     return PN_SOUND;
+}
+
+static pn_fault check_item(const pn_model *model, size_t i) {
+    pn_fault found = pn_check_item(&model->values, &model->weights, model->counts, i, false);
+    if (found.error == PANNIER_OK && pn_count_of(model, i) == PANNIER_UNLIMITED &&
+        pn_column_number(&model->weights, i).digits == 0 && pn_is_wanted(model, i))
+        return fault(PANNIER_ERROR_UNBOUNDED, "it weighs nothing and has no limit on its count", i);
+    return found;
 }
 
 typedef struct checking {
@@ -168,13 +177,20 @@ static int arrays_in(const pn_column *column) {
     return !!column->whole + !!column->real + !!column->decimal;
 }
 
+pn_fault pn_check_arrays(const pn_column *values, const pn_column *weights, size_t n) {
+    if (n > 0 && (arrays_in(values) != 1 || arrays_in(weights) != 1))
+        return fault(PANNIER_ERROR_ARGUMENT, "give exactly one array of values and one of weights",
+                     SIZE_MAX);
+    return n > MOST_PIECES ? TOO_MANY : PN_SOUND;
+}
+
 static pn_fault read_capacity(const pannier_problem *problem, pn_model *model) {
     double real = problem->real_capacity;
     if (!isfinite(real))
         return fault(PANNIER_ERROR_NOT_FINITE,
                      isnan(real) ? "the capacity is NaN" : "the capacity is infinite", SIZE_MAX);
     if (problem->capacity < 0 || real < 0 || problem->decimal_capacity.digits < 0)
-        return fault(PANNIER_ERROR_NEGATIVE, "the capacity is negative", SIZE_MAX);
+        return fault(PANNIER_ERROR_NEGATIVE, "the capacity is negative" PN_NEGATIVE_HINT, SIZE_MAX);
     if (model->n > 0 &&
         ((problem->capacity != 0 && !model->weights.whole) || (real != 0 && !model->weights.real) ||
          (problem->decimal_capacity.digits != 0 && !model->weights.decimal)))
@@ -202,14 +218,10 @@ pn_fault pn_model_read(pn_run *run, const pannier_problem *problem, uint32_t *fi
         .plain = problem->values && problem->weights && !problem->counts,
     };
     model->firsts = firsts;
-    if (model->n > 0 && (arrays_in(&model->values) != 1 || arrays_in(&model->weights) != 1))
-        return fault(PANNIER_ERROR_ARGUMENT, "give exactly one array of values and one of weights",
-                     SIZE_MAX);
-    pn_fault found = read_capacity(problem, model);
-    if (found.error == PANNIER_OK && model->n <= MOST_PIECES &&
-        !(model->plain && take_stock_by(model, stock_plain_block)))
+    pn_fault found = pn_check_arrays(&model->values, &model->weights, model->n);
+    if (found.error == PANNIER_OK)
+        found = read_capacity(problem, model);
+    if (found.error == PANNIER_OK && !(model->plain && take_stock_by(model, stock_plain_block)))
         found = read_items(model);
-    if (model->n > MOST_PIECES || model->pieces > MOST_PIECES)
-        return fault(PANNIER_ERROR_OVERFLOW, "there are more than 2^31 - 1 items", SIZE_MAX);
-    return found;
+    return model->pieces > MOST_PIECES ? TOO_MANY : found;
 }

@@ -31,6 +31,11 @@ typedef struct pn_entry {
     int64_t copies; /* the most that can be taken; 0 if the item is worthless or too heavy */
 } pn_entry;
 
+/* What any problem must pass, with rules or without. */
+pn_fault pn_check_arrays(const pn_column *values, const pn_column *weights, size_t n);
+pn_fault pn_check_item(const pn_column *values, const pn_column *weights, const int64_t *counts,
+                       size_t i, bool allow_negative);
+
 /* Reads it rounded outward. The fault's error is PANNIER_OK if the problem is sound, or if the run
  * halts first. `firsts` has PN_MOST_BLOCKS places. */
 pn_fault pn_model_read(pn_run *run, const pannier_problem *problem, uint32_t *firsts,

@@ -50,7 +50,12 @@ static inline pn_wide pn_number_units(pn_number number, pannier_unit unit, bool 
                                             : pn_number_rescaled(number, unit, up);
 }
 
-/* A number that is not negative as a long double, for estimates. */
+/* INT64_MAX of these units is more than 2^31 items of 2^63 copies each can be worth. */
+static inline int32_t pn_exponent_past(const pn_column *values) {
+    return values->whole ? 0 : values->real ? 1024 + 31 + 1 : PN_MOST_EXPONENT + 30;
+}
+
+/* A number as a long double, for estimates. */
 long double pn_number_size(pn_number number, int radix);
 
 #endif

@@ -5,22 +5,12 @@
 #include "runtime/workspace.h"
 #include "search/frontier.h"
 
-static pannier_point *store_points(void *context, size_t count) {
-    pannier_result *result = pn_result_new(count * sizeof(pannier_point));
-    *(pannier_result **)context = result;
-    if (!result)
-        return NULL;
-    result->point_count = count;
-    result->points = (pannier_point *)(result + 1);
-    return (pannier_point *)(result + 1);
-}
-
 static pn_outcome trace(const pn_model *model, pannier_result **result) {
     pn_item *items = NULL;
     pn_subproblem whole;
     pn_outcome outcome =
         PN_NEW(model->run, items, model->pieces) && pn_load(model, items, NULL, &whole)
-            ? pn_trace_frontier(whole, store_points, result)
+            ? pn_trace_frontier(whole, pn_store_points, result)
             : pn_failure(model->run);
     PN_DELETE(model->run, items, model->pieces);
     return outcome;
@@ -39,13 +29,9 @@ pannier_result *pn_answer_frontier(pn_model *model) {
     int64_t bound = 0;
     pn_outcome outcome = model->weight_unit.rounded ? bound_and_round(model, &bound) : PN_OPEN;
     if (outcome == PN_OPEN && (outcome = trace(model, &result)) == PN_FOUND) {
-        pannier_point last = result->points[result->point_count - 1];
-        result->weight = last.weight;
-        result->value = last.value;
-        result->bound = pn_max(bound, last.value);
-        result->status = result->bound == last.value ? PANNIER_OPTIMAL : PANNIER_GAP_LIMIT;
-        result->real_weight = pn_to_real(last.weight, model->weight_unit);
-        result->real_value = pn_to_real(last.value, model->value_unit);
+        pn_end_at_last_point(result, model->weight_unit, model->value_unit);
+        result->bound = pn_max(bound, result->value);
+        result->status = result->bound == result->value ? PANNIER_OPTIMAL : PANNIER_GAP_LIMIT;
         return result;
     }
     pannier_result_free(result);

@@ -7,16 +7,18 @@
 #include "runtime/team.h"
 #include "runtime/workspace.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MESSAGE_BYTES = 128 };
+enum { MESSAGE_BYTES = 160 };
 
 static pannier_result no_memory = {.status = PANNIER_FAILED,
                                    .error = PANNIER_ERROR_MEMORY,
                                    .message = "out of memory",
                                    .error_item = SIZE_MAX,
+                                   .error_group = -1,
                                    .kernel = "",
                                    .allocator = ""};
 
@@ -32,8 +34,11 @@ void pannier_result_free(pannier_result *result) {
 pannier_result *pn_result_new(size_t extra) {
     pannier_result *result = pn_alloc_result(sizeof *result + extra);
     if (result)
-        *result =
-            (pannier_result){.message = "", .error_item = SIZE_MAX, .kernel = "", .allocator = ""};
+        *result = (pannier_result){.message = "",
+                                   .error_item = SIZE_MAX,
+                                   .error_group = -1,
+                                   .kernel = "",
+                                   .allocator = ""};
     return result;
 }
 
@@ -46,37 +51,73 @@ pannier_result *pn_result_with_items(size_t room, bool counted, size_t **items, 
     return result;
 }
 
-pannier_result *pn_result_failed(pn_fault fault) {
+pannier_point *pn_store_points(void *context, size_t count) {
+    pannier_result *result = count < SIZE_MAX / 4 / sizeof(pannier_point)
+                                 ? pn_result_new(count * sizeof(pannier_point))
+                                 : NULL;
+    *(pannier_result **)context = result;
+    if (!result)
+        return NULL;
+    result->point_count = count;
+    result->points = (pannier_point *)(result + 1);
+    return (pannier_point *)(result + 1);
+}
+
+void pn_end_at_last_point(pannier_result *result, pannier_unit weight, pannier_unit value) {
+    pannier_point last = result->points[result->point_count - 1];
+    result->weight = last.weight;
+    result->value = last.value;
+    result->real_weight = pn_to_real(last.weight, weight);
+    result->real_value = pn_to_real(last.value, value);
+}
+
+pannier_result *pn_result_saying(pn_fault fault, int64_t group) {
     pannier_result *result = pn_result_new(MESSAGE_BYTES);
+    if (!result)
+        return NULL;
+    char *message = (char *)(result + 1);
+    result->error_item = fault.item;
+    result->error_group = group;
+    result->message = fault.item == SIZE_MAX ? fault.cause : message;
+    if (group >= 0)
+        (void)snprintf(message, MESSAGE_BYTES, "group %" PRId64 ": %s", group, fault.cause);
+    else if (fault.item != SIZE_MAX)
+        (void)snprintf(message, MESSAGE_BYTES, "item %zu: %s", fault.item, fault.cause);
+    return result;
+}
+
+pannier_result *pn_result_failed(pn_fault fault) {
+    pannier_result *result = pn_result_saying(fault, -1);
     if (!result)
         return &no_memory;
     result->status = PANNIER_FAILED;
     result->error = fault.error;
-    result->error_item = fault.item;
-    result->message = fault.cause;
-    if (fault.item != SIZE_MAX) {
-        char *message = (char *)(result + 1);
-        (void)snprintf(message, MESSAGE_BYTES, "item %zu: %s", fault.item, fault.cause);
-        result->message = message;
-    }
     return result;
 }
 
-/* A bound rounds up, unless it is the value. */
-static double real_bound(const pannier_result *result, pannier_unit unit) {
-    double nearest = pn_to_real(result->bound, unit);
-    if (result->bound == result->value)
+pannier_result *pn_result_unsound(void) {
+    return pn_result_failed((pn_fault){PANNIER_ERROR_INTERNAL,
+                                       "the selection failed its check; please report this bug",
+                                       SIZE_MAX});
+}
+
+double pn_real_bound(int64_t bound, pannier_unit unit, bool reached) {
+    double nearest = pn_to_real(bound, unit);
+    if (reached)
         return nearest;
-    long double exact = pn_number_size((pn_number){result->bound, unit.exponent}, unit.radix);
+    long double exact = pn_number_size((pn_number){bound, unit.exponent}, unit.radix);
     return nearest < exact ? nextafter(nearest, INFINITY) : nearest;
 }
 
-void pn_result_describe(pannier_result *result, const pn_model *model) {
-    const pn_run *run = model->run;
-    result->real_bound = real_bound(result, model->value_unit);
+void pn_result_set_units(pannier_result *result, const pn_model *model) {
+    result->real_bound =
+        pn_real_bound(result->bound, model->value_unit, result->bound == result->value);
     result->capacity = pn_capacity_in_units(model, true);
     result->value_unit = model->value_unit;
     result->weight_unit = model->weight_unit;
+}
+
+void pn_result_describe(pannier_result *result, const pn_run *run) {
     result->peak_bytes = run->workspace.peak;
     result->cells = run->cells;
     result->threads = pn_threads_used(run);
@@ -91,7 +132,7 @@ void pn_result_describe(pannier_result *result, const pn_model *model) {
 }
 
 const char *pannier_status_name(pannier_status status) {
-    static const char *const names[] = {"optimal",      "gap_limit",   "time_limit",
-                                        "memory_limit", "interrupted", "failed"};
-    return names[(unsigned)status < PANNIER_FAILED ? status : PANNIER_FAILED];
+    static const char *const names[] = {"optimal",     "gap_limit", "time_limit", "memory_limit",
+                                        "interrupted", "failed",    "infeasible"};
+    return names[(unsigned)status <= PANNIER_INFEASIBLE ? status : PANNIER_FAILED];
 }

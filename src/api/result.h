@@ -11,7 +11,16 @@ pannier_result *pn_result_new(size_t extra);
 /* A blank result with arrays for this many chosen items; NULL if memory runs out. */
 pannier_result *pn_result_with_items(size_t room, bool counted, size_t **items, int64_t **counts);
 
+/* A pn_point_store. Its context is where to put a new result. */
+pannier_point *pn_store_points(void *context, size_t count);
+void pn_end_at_last_point(pannier_result *result, pannier_unit weight, pannier_unit value);
+
+/* A blank result with a message about an item, or about a group if that is not negative. NULL if
+ * memory runs out. */
+pannier_result *pn_result_saying(pn_fault fault, int64_t group);
+
 /* The result of a failed call. Never NULL. */
+pannier_result *pn_result_unsound(void);
 pannier_result *pn_result_failed(pn_fault fault);
 pannier_result *pn_result_no_memory(void);
 
@@ -22,7 +31,13 @@ static inline pannier_status pn_status_after(const pn_run *run, pn_outcome outco
                                      : PANNIER_GAP_LIMIT;
 }
 
-/* Fills in the units, the bound in the caller's, and the run's figures. */
-void pn_result_describe(pannier_result *result, const pn_model *model);
+/* A bound rounds up, unless the value has reached it. */
+double pn_real_bound(int64_t bound, pannier_unit unit, bool reached);
+
+/* Fills in the units, and the bound in the caller's. */
+void pn_result_set_units(pannier_result *result, const pn_model *model);
+
+/* Fills in the figures of a run that has ended. */
+void pn_result_describe(pannier_result *result, const pn_run *run);
 
 #endif

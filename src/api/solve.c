@@ -88,9 +88,7 @@ pannier_result *pn_answer_selection(pn_model *model) {
         return pn_result_no_memory();
     if (finding != PN_CONFIRMED) {
         pannier_result_free(result);
-        return pn_result_failed((pn_fault){PANNIER_ERROR_INTERNAL,
-                                           "the selection failed its check; please report this bug",
-                                           SIZE_MAX});
+        return pn_result_unsound();
     }
     result->status = result->value == result->bound ? PANNIER_OPTIMAL : result->status;
     return result;

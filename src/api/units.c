@@ -36,15 +36,18 @@ static void find_finest(void *context, pn_block block) {
     pn_unlock(s->model->run);
 }
 
-/* Sets the coarsest unit that is exact. */
+void pn_set_exact_unit(pannier_unit *unit, int32_t finest, bool truncated) {
+    unit->exponent = finest == INT32_MAX ? 0
+                     : unit->radix == 2  ? finest
+                                         : (int32_t)pn_min(finest, 0);
+    unit->rounded = truncated;
+}
+
 static survey take_survey(const pn_model *model, const pn_column *column, pannier_unit *unit) {
     survey s = {model, column, unit->radix, INT32_MAX};
     if (!column->whole)
         pn_pass(model->run, model->n, find_finest, &s);
-    unit->exponent = s.finest == INT32_MAX ? 0
-                     : unit->radix == 2    ? s.finest
-                                           : (int32_t)pn_min(s.finest, 0);
-    unit->rounded = s.truncated;
+    pn_set_exact_unit(unit, s.finest, s.truncated);
     return s;
 }
 
@@ -71,8 +74,7 @@ static long double total_size(survey s) {
     return total;
 }
 
-/* Grows the unit until `size` stays clear of INT64_MAX, with room to round. */
-static void coarsen(pannier_unit *unit, long double size, int32_t finest) {
+void pn_coarsen(pannier_unit *unit, long double size, int32_t finest) {
     if (size <= 0)
         return;
     int32_t exponent = (int32_t)ceill(log2l(size * 0x1p-62L * (1 + 0x1p-20L)) / log2l(unit->radix));
@@ -96,8 +98,8 @@ void pn_choose_weight_unit(pn_model *model) {
     pannier_unit *unit = &model->weight_unit;
     survey s = take_survey(model, &model->weights, unit);
     if (capacity_in(model, false) == PN_TOO_LARGE)
-        coarsen(unit, fminl(total_size(s), pn_number_size(model->given_capacity, unit->radix)),
-                s.finest);
+        pn_coarsen(unit, fminl(total_size(s), pn_number_size(model->given_capacity, unit->radix)),
+                   s.finest);
     unit->rounded |= capacity_in(model, false) != capacity_in(model, true);
     model->capacity = pn_capacity_in_units(model, false);
 }
@@ -108,6 +110,6 @@ bool pn_choose_value_unit(pn_model *model) {
         return true;
     if (!model->values.real && !s.scaled)
         return false;
-    coarsen(&model->value_unit, total_size(s), s.finest);
+    pn_coarsen(&model->value_unit, total_size(s), s.finest);
     return pn_take_stock(model);
 }

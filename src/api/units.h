@@ -4,6 +4,12 @@
 
 #include "api/model.h"
 
+/* The coarsest unit that is exact, given the least exponent of any number: INT32_MAX for none. */
+void pn_set_exact_unit(pannier_unit *unit, int32_t finest, bool truncated);
+
+/* Grows the unit until `size` stays clear of INT64_MAX, with room to round. */
+void pn_coarsen(pannier_unit *unit, long double size, int32_t finest);
+
 /* The unit is that of the finest weight, if the capacity can be counted in it. A larger capacity is
  * cut down to the weights' total, and failing that the unit is made coarser. Sets the capacity. */
 void pn_choose_weight_unit(pn_model *model);

@@ -70,6 +70,16 @@ static double real_total(pn_run *run, const pannier_result *result, const double
     return fmin((double)total, pn_to_real(units, unit));
 }
 
+static bool fits_exactly(const pn_model *model, const pannier_result *result) {
+    pn_exact_sum excess;
+    pn_exact_begin(&excess, model->weight_unit.radix);
+    pn_exact_add(&excess, model->given_capacity, -1);
+    for (size_t i = 0; i < result->item_count; i++)
+        pn_exact_add(&excess, pn_column_number(&model->weights, result->items[i]),
+                     copies_at(result, i));
+    return pn_exact_sign(&excess) <= 0;
+}
+
 pn_finding pn_verify(pannier_result *result, const pn_model *model) {
     audit a = {result, model};
     pn_pass(model->run, result->item_count, audit_block, &a);
@@ -77,7 +87,7 @@ pn_finding pn_verify(pannier_result *result, const pn_model *model) {
         result->bound < result->value)
         return PN_WRONG;
     int64_t sure = pn_capacity_in_units(model, true);
-    if (a.weight + a.excess > sure && !pn_fits_exactly(model, result))
+    if (a.weight + a.excess > sure && !fits_exactly(model, result))
         return PN_TOO_HEAVY;
     result->weight = pn_clamp(a.weight + a.excess, 0, sure);
     result->real_value =

@@ -18,24 +18,27 @@ void pn_incumbent_end(pn_incumbent *incumbent) {
 static void report(const pn_incumbent *incumbent) {
     if (!incumbent->reported)
         return;
-    atomic_store_explicit(&incumbent->run->value, incumbent->value, memory_order_relaxed);
-    atomic_store_explicit(&incumbent->run->bound, incumbent->bound, memory_order_relaxed);
+    atomic_store_explicit(&incumbent->run->value, incumbent->origin + incumbent->value,
+                          memory_order_relaxed);
+    atomic_store_explicit(&incumbent->run->bound, incumbent->origin + incumbent->bound,
+                          memory_order_relaxed);
 }
 
-/* The most that a bound may exceed the value by and still be within the gap. The gap is rounded
- * down to a fraction of 2^53, and the rest is integer arithmetic. */
-static pn_wide tolerance(int64_t value, double gap) {
+/* The gap is a share of the bound's size. It is rounded down to a fraction of 2^53, and the rest is
+ * integer arithmetic. */
+pn_wide pn_tolerance(int64_t value, double gap) {
     const int64_t one = INT64_C(1) << 53;
     if (gap == 0)
         return 0;
     int64_t share = gap < 1 ? (int64_t)(gap * (double)one) : one - 1;
-    return (pn_wide)value * share / (one - share);
+    return pn_abs(value) * share / (value < 0 ? one + share : one - share);
 }
 
 void pn_improve(pn_incumbent *incumbent, int64_t value) {
     assert(value > incumbent->value);
     pn_wide enough = value + (incumbent->step ? incumbent->step - 1
-                                              : tolerance(value, incumbent->run->options.gap));
+                                              : pn_tolerance(incumbent->origin + value,
+                                                             incumbent->run->options.gap));
     incumbent->value = value;
     incumbent->target = pn_clamp(enough + 1, incumbent->target, INT64_MAX);
     pn_tally(incumbent->run, PN_SELECTIONS, 1);

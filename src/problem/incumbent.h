@@ -12,6 +12,7 @@ typedef struct pn_incumbent {
     int64_t value, bound;
     int64_t target; /* only selections worth this much are sought; it never falls */
     int64_t step;   /* if set, it replaces the call's gap: the target is the value and this */
+    int64_t origin; /* what the call's values are beyond these, for the gap and for reports */
     bool reported;  /* it is the call's own, which progress reports follow */
 } pn_incumbent;
 
@@ -27,6 +28,9 @@ static inline int64_t pn_insist_on(const pn_incumbent *incumbent, size_t items) 
 static inline bool pn_is_proved(const pn_incumbent *incumbent) {
     return incumbent->bound < incumbent->target;
 }
+
+/* The most that a bound may exceed a value by and still be within the gap. */
+pn_wide pn_tolerance(int64_t value, double gap);
 
 /* Records that `best` is now worth `value`. */
 void pn_improve(pn_incumbent *incumbent, int64_t value);

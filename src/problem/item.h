@@ -63,8 +63,8 @@ static inline bool pn_richer(const pn_item *a, const pn_item *b) {
 
 /* Of equal weights the more valuable comes first, so an item follows all that dominate it. */
 static inline bool pn_lighter(const pn_item *a, const pn_item *b) {
-    return ((pn_wide)a->weight << 64) - a->value - (a->id < b->id) <
-           ((pn_wide)b->weight << 64) - b->value;
+    return (pn_wide)((pn_uwide)a->weight << 64) - a->value - (a->id < b->id) <
+           (pn_wide)((pn_uwide)b->weight << 64) - b->value;
 }
 
 static inline bool pn_dearer(const pn_item *a, const pn_item *b) {

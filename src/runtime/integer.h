@@ -14,6 +14,18 @@ static inline int64_t pn_max(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline size_t pn_fewer(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t pn_more(size_t a, size_t b) { return a > b ? a : b; }
 static inline pn_wide pn_abs(pn_wide x) { return x < 0 ? -x : x; }
+static inline pn_wide pn_lesser(pn_wide a, pn_wide b) { return a < b ? a : b; }
+static inline pn_wide pn_greater(pn_wide a, pn_wide b) { return a > b ? a : b; }
+
+static inline pn_wide pn_within(pn_wide x, pn_wide low, pn_wide high) {
+    return pn_lesser(pn_greater(x, low), high);
+}
+
+/* Of a number that is not negative; 0 for 0. */
+static inline int pn_bit_length(pn_wide x) {
+    uint64_t high = (uint64_t)(x >> 64);
+    return high ? 128 - __builtin_clzll(high) : x ? 64 - __builtin_clzll((uint64_t)x) : 0;
+}
 
 /* x, brought within [low, high]. */
 static inline int64_t pn_clamp(pn_wide x, int64_t low, int64_t high) {
@@ -33,6 +45,16 @@ static inline int64_t pn_gcd(int64_t a, int64_t b) {
         b = rest;
     }
     return a;
+}
+
+/* The same for any two. */
+static inline pn_wide pn_wide_gcd(pn_wide a, pn_wide b) {
+    while (b != 0) {
+        pn_wide rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return pn_abs(a);
 }
 
 /* Scrambles bits, for hashing and for pseudo-random choices that repeat from run to run. */

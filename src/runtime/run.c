@@ -90,9 +90,11 @@ void pn_report(pn_run *run) {
     int64_t now = pn_now();
     if (now < run->next_report)
         return;
+    int64_t value = run->value;
+    int64_t sign = run->negated ? -1 : 1;
     pannier_progress progress = {(double)(now - run->start) * 1e-9,
-                                 pn_to_real(run->value, run->unit),
-                                 pn_to_real(run->bound, run->unit)};
+                                 value == PN_NO_VALUE ? NAN : pn_to_real(sign * value, run->unit),
+                                 pn_to_real(sign * run->bound, run->unit)};
     pn_host_yield(run->host);
     int interrupt = run->options.progress(&progress, run->options.context);
     pn_host_resume(run->host);

@@ -41,6 +41,9 @@ typedef struct pn_call {
     struct pn_run *batch; /* the run that this one is a part of, if any */
 } pn_call;
 
+/* For progress reports, while there is no selection. */
+#define PN_NO_VALUE INT64_MIN
+
 typedef struct pn_run {
     pannier_options options;
     struct pn_run *batch;
@@ -57,6 +60,7 @@ typedef struct pn_run {
     _Atomic uint64_t cells;       /* and states, updated in rows */
     _Atomic int64_t value, bound; /* for progress reports, in `unit` */
     pannier_unit unit;
+    bool negated; /* the caller minimises */
     pn_workspace workspace;
     pthread_mutex_t lock;
 } pn_run;

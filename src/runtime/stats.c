@@ -29,6 +29,9 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_BIT_ROWS] = "bit_rows",
     [PN_FOUR_ROWS] = "four_rows",
     [PN_ITEM_BRANCHING] = "item_branching",
+    [PN_PRICING] = "pricing",
+    [PN_OPTION_ROWS] = "option_rows",
+    [PN_MEETING] = "meeting",
     [PN_RESTORING] = "restoring",
 };
 

@@ -34,6 +34,9 @@ typedef enum pn_technique {
     PN_BIT_ROWS,
     PN_FOUR_ROWS,
     PN_ITEM_BRANCHING,
+    PN_PRICING,
+    PN_OPTION_ROWS,
+    PN_MEETING,
     PN_RESTORING,
     PN_TECHNIQUES
 } pn_technique;

@@ -10,16 +10,6 @@
 
 enum { READ_STATES = 512 };
 
-/* The first of the evenly spread budgets that is at least `weight`. */
-static int64_t budget_for(size_t points, int64_t capacity, int64_t weight) {
-    pn_wide steps = (pn_wide)points - 1;
-    if (steps < 0 || steps >= capacity)
-        return weight;
-    if (steps == 0)
-        return capacity;
-    return (int64_t)((weight * steps + capacity - 1) / capacity * capacity / steps);
-}
-
 /* Counts the points, and stores them too if there is somewhere to. PN_HALTED if the run halts. */
 static size_t list_points(const pn_sweep *sweep, int64_t capacity, pannier_point *points) {
     const pn_subproblem *sub = sweep->sub;
@@ -36,7 +26,7 @@ static size_t list_points(const pn_sweep *sweep, int64_t capacity, pannier_point
             if (state->value == value)
                 continue;
             if (weight > budget) {
-                budget = budget_for(sub->run->options.points, capacity, weight);
+                budget = pn_budget_for(sub->run->options.points, capacity, weight);
                 count++;
             }
             if (points)

@@ -244,7 +244,22 @@ bool same_items(const pannier_result *a, const pannier_result *b) {
            memcmp(a->items, b->items, a->item_count * sizeof *a->items) == 0;
 }
 
+static void lower_rule_thresholds(uint64_t seed) {
+    pn_thresholds *t = &pn_tuning;
+    t->simplex_steps = draw(&seed, 0, 7) ? 40 : (size_t)draw(&seed, 0, 1);
+    t->first_choices = (size_t)draw(&seed, 0, 8);
+    t->quest_work = (double)(1 << draw(&seed, 4, 13));
+    t->least_choices = (size_t)draw(&seed, 1, 4);
+    t->rule_inspection_work = (double)(1 << draw(&seed, 0, 13));
+    t->meeting_work = draw(&seed, 0, 2) ? (double)draw(&seed, 0, 100) : 1e9;
+    t->meeting_share = (double)(1 << draw(&seed, 0, 10)) / 8;
+    t->trail_nodes = (size_t)draw(&seed, 0, 1) * 4096;
+    t->trail_rows = (size_t)draw(&seed, 0, 1);
+    t->kept_trail_nodes = (size_t)draw(&seed, 0, 3);
+}
+
 void lower_thresholds(uint64_t *seed) {
+    lower_rule_thresholds(~*seed);
     pn_thresholds *t = &pn_tuning;
     t->leaf_items = (size_t)draw(seed, 1, 4);
     t->tile_bytes = (size_t)64 << draw(seed, 0, 3);

@@ -77,7 +77,7 @@ static const pn_kernel *any_kernel(uint64_t *seed) {
 static bool effective[PN_TECHNIQUES];
 
 /* Running is an effect only for the steps that hand the work to others. */
-static void note_effects(const pannier_result *result) {
+void note_effects(const pannier_result *result) {
     for (size_t i = 0; i < result->counter_count; i++) {
         const pannier_counter *counter = &result->counters[i];
         bool ran = strcmp(counter->measure, "runs") == 0;

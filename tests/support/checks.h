@@ -3,6 +3,7 @@
 #ifndef TESTS_CHECKS_H
 #define TESTS_CHECKS_H
 
+#include "pannier.h"
 #include "row/kernel.h"
 
 /* The kernels that this processor runs, then one with 64-byte vectors that runs anywhere; NULL ends
@@ -17,7 +18,9 @@ const char *check_kernel(const pn_kernel *kernel, uint64_t seed);
  * another kernel. */
 const char *check_seed(uint64_t seed, int threads);
 
-/* A technique that has had no effect in any check_seed so far, or NULL. */
+void note_effects(const pannier_result *result);
+
+/* A technique that has had no effect in any result noted so far, or NULL. */
 const char *idle_technique(void);
 
 #endif

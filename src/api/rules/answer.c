@@ -1,0 +1,198 @@
+#include "api/rules/answer.h"
+
+#include "api/result.h"
+#include "api/rules/causes.h"
+#include "api/rules/clip.h"
+#include "api/rules/convert.h"
+#include "api/rules/report.h"
+#include "rules/frontier.h"
+#include "rules/search.h"
+#include "runtime/stats.h"
+
+/* What one search has found that obeys the caller's own numbers. */
+typedef struct findings {
+    pn_ranking ranking; /* sorted, with those first */
+    size_t count;
+    pn_outcome outcome;
+    pn_totals reference;
+    pn_wide least;   /* value that counts */
+    pn_wide ceiling; /* on all other selections */
+    bool faulty;
+} findings;
+
+static void audit(const pn_layout *l, findings *f) {
+    pn_ranking *ranking = &f->ranking;
+    pn_sort_ranking(ranking);
+    pn_total_reference(l, ranking, &f->reference);
+    f->ceiling = ranking->bound;
+    if (ranking->count == ranking->wanted)
+        f->ceiling = pn_greater(f->ceiling, ranking->heap[ranking->count - 1]->value);
+    for (size_t i = 0; i < ranking->count; i++) {
+        pn_ranked *own = ranking->heap[i];
+        pn_totals totals = f->reference;
+        pn_total_ranked(l, ranking, own, &totals);
+        pn_verdict verdict = pn_judge(l, ranking, own, &totals);
+        f->faulty |= verdict == PN_FAULTY;
+        if (verdict == PN_UNSURE)
+            f->ceiling = pn_greater(f->ceiling, own->value);
+        if (verdict == PN_OBEYS) {
+            ranking->heap[i] = ranking->heap[f->count];
+            ranking->heap[f->count++] = own;
+        }
+    }
+    f->count = pn_fewer(f->count, l->terms->rules.best);
+}
+
+static void search(pn_layout *l, bool inward, size_t wanted, findings *f) {
+    pn_run *run = l->c.run;
+    int64_t grace = pn_insist(run, l->c.n);
+    pn_wide least = pn_set_constraints(l, inward);
+    pn_grant_grace(run, -grace);
+    *f = (findings){pn_ranking_of(&l->c, wanted, least, true)};
+    f->least = f->ranking.target;
+    f->outcome = run->halted ? PN_STOPPED : pn_search_rules(&l->c, &f->ranking);
+    pn_technique outer = pn_enter(run, PN_RESTORING);
+    audit(l, f);
+    pn_leave(run, outer);
+}
+
+static pn_wide best_of(const findings *f) {
+    return f->count > 0 ? f->ranking.heap[0]->value : -PN_ENDLESS;
+}
+
+static bool is_proved(const findings *f, size_t wanted) {
+    return f->count == wanted ? f->ceiling <= f->ranking.heap[wanted - 1]->value
+                              : f->ceiling < f->least;
+}
+
+/* Some selections that the outward search ranks break the caller's rules. An inward search finds
+ * only sound ones. If it finds too few, as it must for an exact total, the outward one goes deeper.
+ */
+static void search_again(pn_layout *l, findings *f) {
+    size_t wanted = l->terms->rules.best;
+    for (int inward = 1; inward >= 0 && (inward || f->count < wanted) && !f->faulty; inward--) {
+        findings next;
+        search(l, inward, inward ? wanted : pn_more(wanted + pn_tuning.spare_ranks, wanted), &next);
+        if (inward) {
+            next.ceiling = pn_greater(f->ceiling, best_of(f));
+            next.least = f->least;
+        }
+        next.outcome = next.outcome == PN_NONE ? f->outcome : next.outcome;
+        f->outcome = next.outcome;
+        bool better = next.faulty || best_of(&next) > best_of(f) ||
+                      (best_of(&next) == best_of(f) && next.count >= f->count + inward);
+        pn_ranking_end(better ? &f->ranking : &next.ranking);
+        if (better)
+            *f = next;
+    }
+}
+
+static pannier_result *report_findings(const pn_layout *l, const findings *f) {
+    pn_run *run = l->c.run;
+    bool proved = is_proved(f, l->terms->rules.best);
+    if (f->faulty)
+        return pn_result_unsound();
+    if (proved && f->count == 0) {
+        pn_rule_out(l->setback, pn_blame(l), SIZE_MAX, false);
+        return pn_report_setback(l->terms, l->setback);
+    }
+    pn_fault doubt = {PANNIER_OK,
+                      "the numbers had to be rounded, and only that lets any selection that was "
+                      "found obey the rules",
+                      SIZE_MAX};
+    pannier_result *result = f->count > 0
+                                 ? pn_report_ranking(l, &f->ranking, f->count, &f->reference)
+                             : f->outcome == PN_NONE ? pn_result_saying(doubt, -1)
+                                                     : pn_result_new(0);
+    if (!result || result->error)
+        return result ? result : pn_result_no_memory();
+    result->status = proved ? PANNIER_OPTIMAL : pn_status_after(run, f->outcome);
+    pn_report_bound(result, l->terms, pn_greater(f->ceiling, best_of(f)));
+    return result;
+}
+
+static pannier_result *select_items(pn_layout *l) {
+    pn_run *run = l->c.run;
+    size_t wanted = l->terms->rules.best;
+    findings f;
+    search(l, false, wanted, &f);
+    if (f.count < f.ranking.count)
+        search_again(l, &f);
+    pn_technique outer = pn_enter(run, PN_RESTORING);
+    int64_t grace = pn_insist(run, 0);
+    pannier_result *result = report_findings(l, &f);
+    pn_grant_grace(run, -grace);
+    pn_leave(run, outer);
+    pn_ranking_end(&f.ranking);
+    return result;
+}
+
+/* Rounded points must fit, so they round inward, and only a solve can give a true bound. */
+static pannier_result *trace_frontier(pn_layout *l) {
+    const pn_terms *t = l->terms;
+    const pn_constraint *weight = l->c.constraints;
+    pn_wide bound = -PN_ENDLESS;
+    if (t->weights->unit.rounded) {
+        findings f;
+        search(l, false, 1, &f);
+        bound = pn_greater(f.ceiling, best_of(&f));
+        pn_ranking_end(&f.ranking);
+    }
+    pn_set_constraints(l, t->weights->has[PN_HIGH]);
+    pn_wide capacity = pn_gauge_limit(t->weights, PN_HIGH, true);
+    capacity = t->weights->has[PN_HIGH] ? pn_lesser(capacity, INT64_MAX) : weight->span.greatest;
+    if (capacity > INT64_MAX)
+        return pn_result_failed((pn_fault){
+            PANNIER_ERROR_OVERFLOW, "the total of the weights overflows 2^63 - 1", SIZE_MAX});
+    pannier_result *result = NULL;
+    size_t count = 0;
+    pn_outcome outcome =
+        l->c.run->halted ? PN_STOPPED
+        : weight->span.least > capacity
+            ? PN_NONE
+            : pn_trace_rule_frontier(&l->c, (int64_t)capacity, pn_store_points, &result, &count);
+    if (outcome != PN_FOUND) {
+        pannier_result_free(result);
+        if (!(result = pn_result_new(0)))
+            return pn_result_no_memory();
+        result->status = pn_status_after(l->c.run, outcome);
+        pn_report_bound(result, t, l->c.value_span.greatest);
+        return result;
+    }
+    pannier_point *points = (pannier_point *)(result + 1);
+    bound = pn_greater(bound, points[count - 1].value);
+    result->status = bound == points[count - 1].value ? PANNIER_OPTIMAL : PANNIER_GAP_LIMIT;
+    for (size_t i = 0; i < count; i++)
+        points[i].value *= t->value.sign;
+    result->point_count = count;
+    pn_end_at_last_point(result, t->weights->unit, t->value.unit);
+    pn_report_bound(result, t, bound);
+    return result;
+}
+
+pannier_result *pn_answer_rules(pn_run *run, const pannier_problem *problem,
+                                const pannier_rules *rules, bool frontier) {
+    pn_terms terms;
+    pn_layout layout;
+    pn_setback setback = {PN_SOUND};
+    layout.terms = NULL;
+    int64_t grace = pn_insist(run, problem->n);
+    bool ready = (!frontier || pn_check_frontier_rules(rules, &setback)) &&
+                 pn_read_terms(run, problem, rules, &terms, &setback) &&
+                 pn_lay_out(&terms, &setback, &layout) && pn_clip_copies(&layout) &&
+                 pn_convert_values(&layout);
+    pn_grant_grace(run, -grace);
+    if (ready) {
+        run->unit = terms.value.unit;
+        run->negated = terms.value.sign < 0;
+        run->value = PN_NO_VALUE;
+        run->bound = (int64_t)layout.value.spans[1].greatest;
+        if (terms.n > pn_tuning.greedy_items)
+            pn_reserve_finish(run);
+    }
+    pannier_result *result = !ready     ? pn_report_setback(&terms, &setback)
+                             : frontier ? trace_frontier(&layout)
+                                        : select_items(&layout);
+    pn_layout_end(&layout);
+    return result;
+}

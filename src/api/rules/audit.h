@@ -1,0 +1,37 @@
+/* The last check of a ranking's selections, against the caller's own arrays. */
+#ifndef PN_AUDIT_H
+#define PN_AUDIT_H
+
+#include "api/rules/layout.h"
+#include "rules/ranking.h"
+
+/* Of one column over a selection. */
+typedef struct pn_sum_of {
+    pn_wide rounded[2]; /* down and up */
+    long double real;   /* of doubles that are rounded */
+} pn_sum_of;
+
+typedef struct pn_totals {
+    pn_sum_of value, weights[PN_MOST_CONSTRAINTS - 1];
+    pn_wide copies;
+    pn_wide faults; /* picks that their choice does not allow */
+} pn_totals;
+
+typedef enum pn_verdict {
+    PN_OBEYS,
+    PN_UNSURE, /* that depends on digits that have been lost */
+    PN_BREAKS, /* only rounding let it pass */
+    PN_FAULTY  /* a bug */
+} pn_verdict;
+
+/* The run must not halt during these. */
+void pn_total_reference(const pn_layout *layout, const pn_ranking *ranking, pn_totals *totals);
+
+/* From the reference's totals, which it overwrites with the selection's. */
+void pn_total_ranked(const pn_layout *layout, const pn_ranking *ranking, const pn_ranked *ranked,
+                     pn_totals *totals);
+
+pn_verdict pn_judge(const pn_layout *layout, const pn_ranking *ranking, const pn_ranked *ranked,
+                    const pn_totals *totals);
+
+#endif

@@ -1,0 +1,169 @@
+#include "api/rules/clip.h"
+
+#include "api/rules/causes.h"
+#include "api/rules/convert.h"
+
+/* One side of a constraint, turned round if need be so that it is a high one. */
+typedef struct side {
+    const int64_t *amounts[2]; /* rounded to seem least, and most */
+    int sign;
+    pn_wide room;   /* above the least that the choices can total */
+    pn_wide excess; /* of the most that they can total */
+} side;
+
+typedef struct clipper {
+    pn_layout *l;
+    side sides[2 * PN_MOST_CONSTRAINTS];
+    size_t count;
+    atomic_bool changed;
+} clipper;
+
+/* A total this large may stand for an unlimited one. */
+static const pn_wide VAST = (pn_wide)1 << 94;
+
+static void add_side(clipper *k, const pn_rounded *column, int sign, pn_wide perhaps,
+                     pn_wide surely) {
+    bool low = sign < 0;
+    pn_wide least = low ? -column->spans[1].greatest : column->spans[0].least;
+    pn_wide greatest = low ? -column->spans[0].least : column->spans[1].greatest;
+    if (pn_abs(perhaps) < PN_ENDLESS && greatest > sign * surely)
+        k->sides[k->count++] = (side){{column->amounts[low], column->amounts[!low]},
+                                      sign,
+                                      sign * perhaps - least,
+                                      greatest - sign * surely};
+}
+
+static void list_sides(clipper *k) {
+    const pn_layout *l = k->l;
+    const pn_terms *t = l->terms;
+    pn_rounded count = {.spans = {l->count_span, l->count_span}};
+    k->count = 0;
+    for (size_t r = 0; r < t->capacities; r++)
+        for (int end = PN_LOW; end <= PN_HIGH; end++)
+            add_side(k, &l->weights[r], end == PN_LOW ? -1 : 1,
+                     pn_gauge_limit(&t->weights[r], end, false),
+                     pn_gauge_limit(&t->weights[r], end, true));
+    if (t->rules.min_items > 0)
+        add_side(k, &count, -1, t->rules.min_items, t->rules.min_items);
+    if (t->rules.max_items < PANNIER_UNLIMITED)
+        add_side(k, &count, 1, t->rules.max_items, t->rules.max_items);
+}
+
+static void limit_to(clipper *k, size_t item, pn_wide copies) {
+    if (copies >= pn_most(&k->l->c, item))
+        return;
+    if (copies <= 0)
+        k->l->dropped[item] = true;
+    else
+        k->l->most[item] = (int64_t)copies;
+    atomic_store_explicit(&k->changed, true, memory_order_relaxed);
+}
+
+/* What the other choices leave at most. */
+static void clip_to_room(clipper *k, size_t choice, const side *own, pn_wide room) {
+    const pn_catalogue *c = &k->l->c;
+    for (size_t i = c->starts[choice]; i < c->starts[choice + 1] && room < VAST; i++) {
+        pn_wide amount = (pn_wide)own->sign * pn_amount(own->amounts[0], i);
+        if (amount > 0 && amount * pn_most(c, i) > room)
+            limit_to(k, i, room / amount);
+    }
+}
+
+/* Beyond the copies that meet every side whatever the other choices do, one fewer is as good. Each
+ * runner-up may have one more. */
+static void clip_to_use(clipper *k, size_t choice, const pn_wide *excesses) {
+    const pn_catalogue *c = &k->l->c;
+    const pn_terms *t = k->l->terms;
+    for (size_t i = c->starts[choice]; i < c->starts[choice + 1]; i++) {
+        if ((pn_wide)t->value.sign *
+                pn_column_number(&t->value.column, pn_position(k->l, i)).digits >
+            0)
+            continue;
+        pn_wide need = c->forced[choice];
+        for (size_t s = 0; s < k->count; s++) {
+            pn_wide relief = -(pn_wide)k->sides[s].sign * pn_amount(k->sides[s].amounts[1], i);
+            bool helps = (pn_wide)k->sides[s].sign * pn_amount(k->sides[s].amounts[0], i) < 0;
+            if (helps && excesses[s] > 0)
+                need = pn_greater(need, relief > 0 && excesses[s] < VAST
+                                            ? (excesses[s] - 1) / relief + 1
+                                            : PN_ENDLESS);
+        }
+        limit_to(k, i, need + (pn_wide)t->rules.best - 1);
+    }
+}
+
+static void clip_block(void *context, pn_block block) {
+    clipper *k = context;
+    const pn_catalogue *c = &k->l->c;
+    for (size_t choice = block.from; choice < block.to; choice++) {
+        pn_wide rooms[2 * PN_MOST_CONSTRAINTS];
+        pn_wide excesses[2 * PN_MOST_CONSTRAINTS];
+        for (size_t s = 0; s < k->count; s++) {
+            const side *own = &k->sides[s];
+            pn_span least = pn_span_of_choice(c, own->amounts[0], choice);
+            pn_span most = own->amounts[1] == own->amounts[0]
+                               ? least
+                               : pn_span_of_choice(c, own->amounts[1], choice);
+            rooms[s] = own->room + (own->sign > 0 ? least.least : -least.greatest);
+            excesses[s] = own->excess - (own->sign > 0 ? most.greatest : -most.least);
+        }
+        for (size_t s = 0; s < k->count; s++)
+            clip_to_room(k, choice, &k->sides[s], rooms[s]);
+        if (c->most || (!c->forced[choice] && k->l->terms->rules.best == 1))
+            clip_to_use(k, choice, excesses);
+    }
+}
+
+static bool is_unlimited(const pn_layout *l, size_t item) {
+    return pn_most(&l->c, item) == PANNIER_UNLIMITED;
+}
+
+/* Unlimited items of both signs can cancel out. If none has any value, a best selection does not
+ * have so many of one of each sign that some cancel, and that limits both. */
+static bool limit_cancelling(pn_layout *l) {
+    const pn_terms *t = l->terms;
+    const pn_gauge *g = t->weights;
+    const int64_t *weights = l->weights[0].amounts[0];
+    pn_wide finite =
+        pn_abs(pn_gauge_limit(g, PN_LOW, false)) + pn_abs(pn_gauge_limit(g, PN_HIGH, false));
+    pn_wide heaviest = 0;
+    pn_wide unlimited = 0;
+    for (size_t i = 0; i < l->c.n; i++) {
+        size_t position = pn_position(l, i);
+        if (!is_unlimited(l, i)) {
+            finite = pn_lesser(finite + pn_abs(weights[i]) * l->most[i], PN_ENDLESS);
+            continue;
+        }
+        if ((pn_wide)t->value.sign * pn_column_number(&t->value.column, position).digits > 0 ||
+            t->capacities > 1 || g->unit.rounded || weights[i] == 0)
+            return pn_refuse(l->setback, PANNIER_ERROR_UNBOUNDED,
+                             "its count is unlimited, and the rules set no limit on it", position);
+        heaviest = pn_greater(heaviest, pn_abs(weights[i]));
+        unlimited++;
+    }
+    pn_wide few = pn_lesser(heaviest * t->rules.best + t->rules.min_items + 1, INT64_MAX);
+    pn_wide total = finite + unlimited * pn_lesser(few * heaviest, VAST);
+    for (size_t i = 0; i < l->c.n; i++)
+        if (is_unlimited(l, i))
+            l->most[i] = pn_clamp(few + total / pn_abs(weights[i]), 1, INT64_MAX - 1);
+    return unlimited == 0 || pn_convert_weights(l);
+}
+
+/* With counts, a limit on some items may give others one, so there are a few rounds. */
+bool pn_clip_copies(pn_layout *l) {
+    clipper k = {l, .changed = true};
+    if (!pn_choose_weight_units(l) || !pn_convert_weights(l))
+        return false;
+    for (int round = 0; round < (l->most ? 4 : 1) && k.changed; round++) {
+        k.changed = false;
+        list_sides(&k);
+        if (!pn_check_spans(l) || !pn_pass_choices(&l->c, clip_block, &k))
+            return false;
+        if (k.changed &&
+            !(pn_close_gaps(l, "it is required, but the other rules leave no room for it",
+                            "the other rules leave no room for any of its items") &&
+              pn_convert_weights(l)))
+            return false;
+    }
+    return (!l->most || limit_cancelling(l)) && pn_check_spans(l);
+}

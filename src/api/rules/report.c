@@ -1,0 +1,174 @@
+#include "api/rules/report.h"
+
+#include "api/result.h"
+
+#define SORT_NAME(verb) verb##_by_item
+#define SORT_TYPE pannier_change
+#define SORT_BEFORE(a, b) ((a)->item < (b)->item)
+#include "runtime/sort_template.h"
+
+#define SORT_NAME(verb) verb##_positions
+#define SORT_TYPE size_t
+#define SORT_BEFORE(a, b) (*(a) < *(b))
+#include "runtime/sort_template.h"
+
+static uint32_t next_choice(const pn_ranked *ranked, size_t next) {
+    return next < ranked->count ? ranked->picks[next].choice : UINT32_MAX;
+}
+
+/* Counts how another selection differs from the best, and writes that if there is somewhere to. */
+static size_t list_changes(const pn_layout *l, const pn_ranking *ranking, const pn_ranked *other,
+                           pannier_change *changes) {
+    const pn_ranked *best = ranking->heap[0];
+    size_t count = 0;
+    for (size_t i = 0, j = 0; i < best->count || j < other->count;) {
+        size_t choice = pn_fewer(next_choice(best, i), next_choice(other, j));
+        pn_pick picks[2] = {pn_ranked_pick(ranking, best, choice, &i),
+                            pn_ranked_pick(ranking, other, choice, &j)};
+        for (int now = picks[0].item == picks[1].item; now < 2; now++) {
+            if (picks[now].copies == 0 || pn_same_pick(picks[0], picks[1]))
+                continue;
+            if (changes)
+                changes[count] =
+                    (pannier_change){pn_position(l, picks[now].item), now * picks[now].copies};
+            count++;
+        }
+    }
+    if (changes)
+        sort_by_item(l->c.run, changes, count);
+    return count;
+}
+
+/* A rounded total is brought within the limits, which the true one obeys. */
+static pn_wide total_in_units(const pn_gauge *g, const pn_sum_of *sum) {
+    return pn_within(sum->rounded[1], pn_gauge_limit(g, PN_LOW, true),
+                     pn_gauge_limit(g, PN_HIGH, true));
+}
+
+static double real_limit(const pn_gauge *g, int side) {
+    return ldexp((double)g->limits[side].digits, g->limits[side].exponent);
+}
+
+/* Doubles are summed as the caller gave them, not as they were rounded. */
+static double real_weight(const pn_gauge *g, const pn_sum_of *sum) {
+    if (!g->column.real || !g->unit.rounded)
+        return pn_to_real((int64_t)total_in_units(g, sum), g->unit);
+    double total = (double)sum->real;
+    total = g->has[PN_LOW] ? fmax(total, real_limit(g, PN_LOW)) : total;
+    return g->has[PN_HIGH] ? fmin(total, real_limit(g, PN_HIGH)) : total;
+}
+
+static double real_value(const pn_gauge *g, const pn_sum_of *sum) {
+    double rounded = pn_to_real((int64_t)sum->rounded[1], g->unit);
+    bool own = g->column.real && g->unit.rounded;
+    return g->sign * (own ? fmin(g->sign * (double)sum->real, rounded) : rounded) + 0.0;
+}
+
+/* False if the weight does not fit. */
+static bool describe(const pn_layout *l, const pn_ranking *ranking, size_t rank, pn_totals totals,
+                     pannier_other *other) {
+    const pn_terms *t = l->terms;
+    pn_total_ranked(l, ranking, ranking->heap[rank], &totals);
+    pn_wide weight = total_in_units(t->weights, totals.weights);
+    *other = (pannier_other){t->value.sign * ranking->heap[rank]->value, (int64_t)weight,
+                             real_value(&t->value, &totals.value),
+                             real_weight(t->weights, totals.weights)};
+    return other->weight == weight;
+}
+
+/* The sort needs each count beside its item, so they are written after it. */
+static void list_items(const pn_layout *l, const pn_ranking *ranking, pannier_result *result,
+                       size_t *items, int64_t *counts) {
+    for (int counting = 0; counting <= (counts != NULL); counting++) {
+        for (size_t choice = 0, next = 0, place = 0; choice < l->c.choices; choice++) {
+            pn_pick pick = pn_ranked_pick(ranking, ranking->heap[0], choice, &next);
+            if (pick.copies == 0)
+                continue;
+            size_t position = pn_position(l, pick.item);
+            if (counting && !l->terms->ordered) {
+                place = 0;
+                for (size_t span = result->item_count; span > 0; span /= 2)
+                    place += items[place + span / 2] < position ? span - span / 2 : 0;
+            }
+            if (counting)
+                counts[place++] = pick.copies;
+            else
+                items[place++] = position;
+        }
+        if (!counting && !l->terms->ordered)
+            sort_positions(l->c.run, items, result->item_count);
+    }
+}
+
+pannier_result *pn_report_ranking(const pn_layout *l, const pn_ranking *ranking, size_t count,
+                                  const pn_totals *reference) {
+    size_t chosen = 0;
+    size_t changed = 0;
+    size_t others = count - 1;
+    for (size_t choice = 0, next = 0; choice < l->c.choices; choice++)
+        chosen += pn_ranked_pick(ranking, ranking->heap[0], choice, &next).copies > 0;
+    for (size_t rank = 1; rank < count; rank++)
+        changed += list_changes(l, ranking, ranking->heap[rank], NULL);
+    size_t words = chosen * (l->terms->counts ? 2 : 1);
+    pannier_result *result =
+        pn_result_new(words * sizeof(int64_t) + others * (sizeof(void *) + sizeof(pannier_other)) +
+                      changed * sizeof(pannier_change));
+    if (!result)
+        return pn_result_no_memory();
+    size_t *items = (size_t *)(result + 1);
+    int64_t *counts = l->terms->counts ? (int64_t *)(items + chosen) : NULL;
+    const pannier_other **links = (const pannier_other **)(items + words);
+    pannier_other *other = (pannier_other *)(links + others);
+    pannier_change *changes = (pannier_change *)(other + others);
+    pannier_other best;
+    bool fits = describe(l, ranking, 0, *reference, &best);
+    result->item_count = chosen;
+    result->items = items;
+    result->counts = counts;
+    result->value = best.value;
+    result->weight = best.weight;
+    result->real_value = best.real_value;
+    result->real_weight = best.real_weight;
+    result->selection_count = count;
+    result->others = others > 0 ? links : NULL;
+    list_items(l, ranking, result, items, counts);
+    for (size_t rank = 1; rank < count; rank++, changes += other++->change_count) {
+        fits &= describe(l, ranking, rank, *reference, other);
+        other->changes = changes;
+        other->change_count = list_changes(l, ranking, ranking->heap[rank], changes);
+        links[rank - 1] = other;
+    }
+    if (fits)
+        return result;
+    pannier_result_free(result);
+    return pn_result_failed((pn_fault){
+        PANNIER_ERROR_OVERFLOW, "the total of the chosen weights overflows 2^63 - 1", SIZE_MAX});
+}
+
+void pn_report_bound(pannier_result *result, const pn_terms *t, pn_wide bound) {
+    int64_t own = pn_clamp(bound, -INT64_MAX, INT64_MAX);
+    bool reached = result->selection_count > 0 && t->value.sign * own == result->value;
+    result->value_unit = t->value.unit;
+    result->weight_unit = t->weights->unit;
+    result->capacity = pn_clamp(pn_gauge_limit(t->weights, PN_HIGH, true), INT64_MIN, INT64_MAX);
+    result->bound = t->value.sign * own;
+    result->real_bound = t->value.sign * pn_real_bound(own, t->value.unit, reached) + 0.0;
+}
+
+pannier_result *pn_report_setback(const pn_terms *t, const pn_setback *setback) {
+    pn_fault fault = setback->fault;
+    if (fault.error != PANNIER_OK)
+        return pn_result_failed(fault);
+    int64_t group = setback->of_group ? t->rules.groups[fault.item] : -1;
+    pannier_result *result =
+        setback->infeasible ? pn_result_saying(fault, group) : pn_result_new(0);
+    if (!result)
+        return pn_result_no_memory();
+    pn_terms unread = *t;
+    if (!setback->infeasible)
+        unread.value.unit.exponent = pn_exponent_past(&t->value.column);
+    result->status =
+        setback->infeasible ? PANNIER_INFEASIBLE : pn_status_after(t->run, pn_failure(t->run));
+    pn_report_bound(result, &unread, setback->infeasible ? 0 : INT64_MAX);
+    return result;
+}

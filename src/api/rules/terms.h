@@ -1,0 +1,52 @@
+/* A caller's problem with rules, checked but still in its own numbers. */
+#ifndef PN_TERMS_H
+#define PN_TERMS_H
+
+#include "api/fault.h"
+#include "api/rules/gauge.h"
+#include "rules/catalogue.h"
+
+typedef struct pn_terms {
+    pn_run *run;
+    size_t n;
+    pannier_rules rules; /* with every default filled in */
+    const int64_t *counts;
+    bool ordered; /* each group's items are neighbours */
+    pn_gauge value;
+    size_t capacities;
+    pn_gauge weights[PN_MOST_CONSTRAINTS - 1];
+} pn_terms;
+
+/* Why there is no catalogue: the call is refused, or no selection obeys the rules, or else the run
+ * has halted or is out of memory. */
+typedef struct pn_setback {
+    pn_fault fault; /* with no error, its cause and item say why there is no selection */
+    bool infeasible;
+    bool of_group; /* that is about the item's group */
+} pn_setback;
+
+/* These are false, so that a function can return them. */
+static inline bool pn_refuse(pn_setback *s, pannier_error error, const char *cause, size_t item) {
+    *s = (pn_setback){{error, cause, item}};
+    return false;
+}
+
+static inline bool pn_rule_out(pn_setback *s, const char *cause, size_t item, bool of_group) {
+    *s = (pn_setback){{PANNIER_OK, cause, item}, true, of_group};
+    return false;
+}
+
+/* Whether the rules, which have been copied whole, change the problem at all. */
+bool pn_has_rules(const pannier_rules *rules);
+
+/* The units are not chosen yet. */
+bool pn_read_terms(pn_run *run, const pannier_problem *problem, const pannier_rules *rules,
+                   pn_terms *terms, pn_setback *setback);
+
+/* It takes as long as there are required items. */
+bool pn_is_required(const pn_terms *terms, size_t position);
+
+/* Names the first rule that a frontier cannot follow. */
+bool pn_check_frontier_rules(const pannier_rules *rules, pn_setback *setback);
+
+#endif

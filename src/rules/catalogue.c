@@ -1,0 +1,103 @@
+#include "rules/catalogue.h"
+
+typedef struct choice_pass {
+    const pn_catalogue *c;
+    pn_block_task *task;
+    void *context;
+} choice_pass;
+
+static size_t first_choice_from(const pn_catalogue *c, size_t item) {
+    size_t low = 0;
+    for (size_t span = c->choices; span > 0; span /= 2)
+        low += c->starts[low + span / 2] < item ? span - span / 2 : 0;
+    return low;
+}
+
+static void pass_block(void *context, pn_block block) {
+    const choice_pass *p = context;
+    p->task(p->context, (pn_block){block.index, first_choice_from(p->c, block.from),
+                                   first_choice_from(p->c, block.to)});
+}
+
+bool pn_pass_choices(const pn_catalogue *c, pn_block_task *task, void *context) {
+    return pn_pass(c->run, c->n, pass_block, &(choice_pass){c, task, context});
+}
+
+typedef struct spanning {
+    const pn_catalogue *c;
+    const int64_t *amounts;
+    pn_span span;
+} spanning;
+
+pn_span pn_span_of_choice(const pn_catalogue *c, const int64_t *amounts, size_t choice) {
+    const pn_wide vast = (pn_wide)1 << 95;
+    int64_t least = c->forced[choice] ? INT64_MAX : 0;
+    int64_t greatest = c->forced[choice] ? INT64_MIN : 0;
+    for (size_t i = c->starts[choice]; i < c->starts[choice + 1]; i++) {
+        least = pn_min(least, pn_amount(amounts, i));
+        greatest = pn_max(greatest, pn_amount(amounts, i));
+    }
+    pn_span span = {least, greatest};
+    for (size_t i = c->starts[choice]; c->most && i < c->starts[choice + 1]; i++) {
+        pn_wide all = pn_within((pn_wide)pn_amount(amounts, i) * c->most[i], -vast, vast);
+        span = (pn_span){pn_lesser(span.least, all), pn_greater(span.greatest, all)};
+    }
+    span.size = pn_greater(span.greatest, -span.least);
+    return span;
+}
+
+static void add_span(pn_span *to, pn_span span) {
+    *to = (pn_span){to->least + span.least, to->greatest + span.greatest, to->size + span.size};
+}
+
+static void span_block(void *context, pn_block block) {
+    spanning *s = context;
+    pn_span own = {0};
+    for (size_t choice = block.from; choice < block.to; choice++)
+        add_span(&own, pn_span_of_choice(s->c, s->amounts, choice));
+    pn_lock(s->c->run);
+    add_span(&s->span, own);
+    pn_unlock(s->c->run);
+}
+
+bool pn_find_span(const pn_catalogue *c, const int64_t *amounts, pn_span *span) {
+    spanning s = {c, amounts};
+    bool done = pn_pass_choices(c, span_block, &s);
+    *span = s.span;
+    return done;
+}
+
+pn_wide pn_find_stride(const pn_catalogue *c, const int64_t *amounts) {
+    pn_wide stride = 0;
+    for (size_t choice = 0; choice < c->choices && stride != 1 && !pn_stopped_at(c->run, choice);
+         choice++) {
+        pn_wide origin = c->forced[choice] ? pn_amount(amounts, c->starts[choice]) : 0;
+        for (size_t i = c->starts[choice]; i < c->starts[choice + 1] && stride != 1; i++) {
+            stride = pn_wide_gcd(pn_amount(amounts, i) - origin, stride);
+            if (pn_most(c, i) > 1)
+                stride = pn_wide_gcd(pn_amount(amounts, i), stride);
+        }
+    }
+    return stride;
+}
+
+void pn_tighten_constraint(pn_constraint *constraint, pn_wide stride) {
+    pn_span span = constraint->span;
+    if (constraint->high >= span.greatest)
+        constraint->high = PN_ENDLESS;
+    else if (stride > 1)
+        constraint->high =
+            span.least + pn_floor_div(constraint->high - span.least, stride) * stride;
+    if (constraint->low <= span.least)
+        constraint->low = -PN_ENDLESS;
+    else if (stride > 1)
+        constraint->low = span.least - pn_floor_div(span.least - constraint->low, stride) * stride;
+}
+
+bool pn_is_empty(const pn_catalogue *c) {
+    for (const pn_constraint *own = c->constraints; own < c->constraints + c->constraint_count;
+         own++)
+        if (pn_greater(own->low, own->span.least) > pn_lesser(own->high, own->span.greatest))
+            return true;
+    return false;
+}

@@ -1,0 +1,191 @@
+#include "rules/ranking.h"
+
+#include "problem/incumbent.h"
+#include "runtime/stats.h"
+#include "runtime/workspace.h"
+
+#include <assert.h>
+#include <string.h>
+
+#define SORT_NAME(verb) verb##_by_choice
+#define SORT_TYPE pn_pick
+#define SORT_BEFORE(a, b) ((a)->choice < (b)->choice)
+#include "runtime/sort_template.h"
+
+pn_ranking pn_ranking_of(const pn_catalogue *c, size_t wanted, pn_wide least, bool reported) {
+    least = pn_within(least, c->value_span.least, c->value_span.greatest + 1);
+    return (pn_ranking){c->run,
+                        c->choices,
+                        wanted,
+                        reported,
+                        .target = least,
+                        .sought = least,
+                        .bound = c->value_span.greatest};
+}
+
+static size_t bytes_for(size_t picks) { return sizeof(pn_ranked) + picks * sizeof(pn_pick); }
+
+static void discard(pn_ranking *r, pn_ranked *ranked) {
+    pn_free(r->run, ranked, 1, bytes_for(ranked->count));
+}
+
+void pn_ranking_end(pn_ranking *r) {
+    for (size_t i = 0; i < r->count; i++)
+        discard(r, r->heap[i]);
+    pn_free(r->run, r->heap, 2 * r->room, sizeof(void *));
+    PN_DELETE(r->run, r->reference, r->choices);
+    PN_DELETE(r->run, r->offset, r->offset_count);
+}
+
+bool pn_set_base(pn_ranking *r, const pn_pick *base) {
+    PN_DELETE(r->run, r->offset, r->offset_count);
+    r->offset = NULL;
+    r->offset_count = 0;
+    r->base = base;
+    if (r->count == 0)
+        return (r->reference || PN_NEW(r->run, r->reference, r->choices)) &&
+               pn_copy(r->run, r->reference, base, r->choices * sizeof *base);
+    for (size_t i = 0; i < r->choices && !pn_stopped_at(r->run, i); i++)
+        r->offset_count += !pn_same_pick(base[i], r->reference[i]);
+    if (r->run->halted || !PN_NEW(r->run, r->offset, r->offset_count))
+        return false;
+    for (size_t i = 0, count = 0; count < r->offset_count; i++)
+        if (!pn_same_pick(base[i], r->reference[i]))
+            r->offset[count++] = base[i];
+    return true;
+}
+
+/* Lays sorted changes over the offset. Counts the result, and writes it if there is somewhere to.
+ */
+static size_t overlay(const pn_ranking *r, const pn_pick *changes, size_t count, pn_pick *picks) {
+    size_t length = 0;
+    for (size_t i = 0, j = 0; i < count || j < r->offset_count;) {
+        bool changed =
+            j == r->offset_count || (i < count && changes[i].choice <= r->offset[j].choice);
+        pn_pick pick = changed ? changes[i++] : r->offset[j];
+        j += j < r->offset_count && r->offset[j].choice == pick.choice;
+        if (pn_same_pick(pick, r->reference[pick.choice]))
+            continue;
+        if (picks)
+            picks[length] = pick;
+        length++;
+    }
+    return length;
+}
+
+static bool is_worse(const pn_ranked *a, const pn_ranked *b) {
+    return a->value != b->value ? a->value < b->value : a->arrival > b->arrival;
+}
+
+static void sink(pn_ranked **heap, size_t count, pn_ranked *ranked) {
+    size_t at = 0;
+    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && is_worse(heap[child + 1], heap[child]);
+        if (!is_worse(heap[child], ranked))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = ranked;
+}
+
+static void rise(pn_ranked **heap, size_t at, pn_ranked *ranked) {
+    for (; at > 0 && is_worse(ranked, heap[(at - 1) / 2]); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = ranked;
+}
+
+/* The link to an equal selection, or the empty one at the end of its bucket. */
+static pn_ranked **link_to(const pn_ranking *r, const pn_ranked *ranked) {
+    pn_ranked **link = &r->buckets[ranked->hash & (r->room - 1)];
+    while (*link && ((*link)->hash != ranked->hash || (*link)->count != ranked->count ||
+                     memcmp((*link)->picks, ranked->picks, ranked->count * sizeof(pn_pick)) != 0))
+        link = &(*link)->next;
+    return link;
+}
+
+static bool make_room(pn_ranking *r) {
+    if (r->count < r->room || r->count == r->wanted)
+        return true;
+    size_t room = pn_more(4 * r->room, 4);
+    pn_ranked **heap = pn_alloc(r->run, 2 * room, sizeof(void *));
+    if (!heap)
+        return false;
+    memset(heap + room, 0, room * sizeof(void *));
+    for (size_t i = 0; i < r->count; i++) {
+        pn_ranked **bucket = &heap[room + (r->heap[i]->hash & (room - 1))];
+        heap[i] = r->heap[i];
+        heap[i]->next = *bucket;
+        *bucket = heap[i];
+    }
+    pn_free(r->run, r->heap, 2 * r->room, sizeof(void *));
+    r->heap = heap;
+    r->buckets = heap + room;
+    r->room = room;
+    return true;
+}
+
+static void report(const pn_ranking *r) {
+    if (!r->reported)
+        return;
+    if (r->count > 0)
+        atomic_store_explicit(&r->run->value, r->best, memory_order_relaxed);
+    int64_t bound = pn_clamp(r->bound, r->count > 0 ? r->best : -INT64_MAX, INT64_MAX);
+    atomic_store_explicit(&r->run->bound, bound, memory_order_relaxed);
+}
+
+static void admit(pn_ranking *r, pn_ranked *ranked) {
+    r->best = r->count > 0 ? pn_max(r->best, ranked->value) : ranked->value;
+    if (r->count < r->wanted) {
+        rise(r->heap, r->count++, ranked);
+    } else {
+        pn_ranked *worst = r->heap[0];
+        *link_to(r, worst) = worst->next;
+        sink(r->heap, r->count, ranked);
+        discard(r, worst);
+    }
+    if (r->count == r->wanted) {
+        int64_t last = r->heap[0]->value;
+        r->target = (pn_wide)last + 1;
+        r->sought = r->target + pn_tolerance(last, r->reported ? r->run->options.gap : 0);
+    }
+    pn_tally(r->run, PN_SELECTIONS, 1);
+    report(r);
+}
+
+void pn_rank(pn_ranking *r, pn_pick *changes, size_t count, int64_t value) {
+    assert(value >= r->target);
+    pn_ranked *ranked = NULL;
+    if (!sort_by_choice(r->run, changes, count))
+        return;
+    size_t length = overlay(r, changes, count, NULL);
+    if (!make_room(r) || !(ranked = pn_alloc(r->run, 1, bytes_for(length)))) {
+        r->failed = true;
+        return;
+    }
+    *ranked = (pn_ranked){value, r->arrivals++, .count = length};
+    overlay(r, changes, count, ranked->picks);
+    for (const pn_pick *pick = ranked->picks; pick < ranked->picks + length; pick++)
+        ranked->hash += pn_mix(((uint64_t)pick->choice << 32 | pick->item) + pn_mix(pick->copies));
+    pn_ranked **link = link_to(r, ranked);
+    if (*link) {
+        discard(r, ranked);
+        return;
+    }
+    *link = ranked;
+    admit(r, ranked);
+}
+
+void pn_limit_ranking(pn_ranking *r, pn_wide bound) {
+    if (bound < r->bound)
+        pn_tally(r->run, PN_BOUNDS, 1);
+    r->bound = pn_lesser(r->bound, bound);
+    report(r);
+}
+
+void pn_sort_ranking(pn_ranking *r) {
+    for (size_t left = r->count; left > 1; left--) {
+        pn_ranked *worst = r->heap[0];
+        sink(r->heap, left - 1, r->heap[left - 1]);
+        r->heap[left - 1] = worst;
+    }
+}

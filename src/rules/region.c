@@ -1,0 +1,106 @@
+#include "rules/region.h"
+
+#include "runtime/stats.h"
+#include "runtime/workspace.h"
+
+#include <math.h>
+
+static pn_outcome price(pn_region *region, const pn_region *parent, const pn_pick *preferred,
+                        double *work) {
+    const pn_catalogue *c = &region->c;
+    uint32_t *keys = NULL;
+    if (parent)
+        region->basis = parent->basis;
+    region->basis.keys = PN_NEW(c->run, keys, c->choices);
+    if (!keys || !PN_NEW(c->run, region->pricing.base, c->choices) ||
+        !PN_NEW(c->run, region->pricing.doubts, c->choices) ||
+        (parent && !pn_copy(c->run, keys, parent->basis.keys, c->choices * sizeof *keys)) ||
+        !pn_run_simplex(c, &region->basis, work))
+        return pn_failure(c->run);
+    return pn_price(c, &region->basis, preferred, &region->pricing);
+}
+
+pn_outcome pn_region_begin(pn_region *region, const pn_catalogue *c, const pn_region *parent,
+                           const pn_pick *preferred, double *work) {
+    pn_technique outer = pn_enter(c->run, PN_PRICING);
+    *region = (pn_region){*c, .bound = parent ? parent->bound : c->value_span.greatest, .depth = -1,
+                          .allowance = pn_tuning.quest_work, .growth = 2};
+    pn_outcome outcome = pn_is_empty(c) ? PN_NONE : price(region, parent, preferred, work);
+    if (outcome == PN_OPEN)
+        pn_limit_region(region, pn_floor_div(region->pricing.bound, region->pricing.scale));
+    else if (outcome == PN_NONE)
+        pn_limit_region(region, -PN_ENDLESS);
+    pn_leave(c->run, outer);
+    return outcome == PN_NONE ? PN_OPEN : outcome;
+}
+
+void pn_region_end(pn_region *region) {
+    const pn_catalogue *c = &region->c;
+    PN_DELETE(c->run, region->basis.keys, c->choices);
+    PN_DELETE(c->run, region->pricing.base, c->choices);
+    PN_DELETE(c->run, region->pricing.doubts, c->choices);
+}
+
+void pn_limit_region(pn_region *region, pn_wide bound) {
+    if (bound < region->bound)
+        pn_tally(region->c.run, PN_BOUNDS, 1);
+    region->bound = pn_lesser(region->bound, bound);
+}
+
+/* An aim that is little above what is sought would only have to be followed by that. */
+pn_wide pn_region_aim(const pn_region *region, const pn_ranking *ranking) {
+    pn_wide aim = pn_lesser(region->top - region->depth, region->bound);
+    return aim - region->depth / 2 <= ranking->sought ? ranking->sought : aim;
+}
+
+/* The first quest can afford a few choices, and more for more runners-up. */
+static void take_first_aim(pn_region *region, size_t wanted) {
+    const pn_pricing *p = &region->pricing;
+    size_t digits = (size_t)pn_bit_length((pn_wide)wanted - 1);
+    pn_wide cost = pn_cost_at_rank(&region->c, p, pn_tuning.first_choices + digits * digits / 4);
+    region->top = region->bound;
+    region->depth =
+        cost < 0 ? PN_ENDLESS : pn_greater(region->top - (p->bound - cost) / p->scale, 0);
+}
+
+/* Each quest should take a few times the work of the last. */
+static void aim_lower(pn_region *region, double work) {
+    const pn_pricing *p = &region->pricing;
+    double factor = work / fmax(region->last_work, 1);
+    if (factor < pn_tuning.slow_quest_growth)
+        region->growth = fmin(region->growth * region->growth, pn_tuning.most_aim_growth);
+    else if (region->last_work > 0)
+        region->growth = fmin(region->growth, 2);
+    if (region->last_work > 0 && factor > pn_tuning.fast_quest_growth)
+        region->growth = sqrt(region->growth);
+    region->last_work = work;
+    pn_wide depth = pn_lesser(region->top - region->bound, PN_ENDLESS >> 16);
+    pn_wide least = (p->bound / p->scale - region->top) / 16;
+    region->depth = depth + pn_greater(depth, least) * (int64_t)((region->growth - 1) * 256) / 256;
+}
+
+pn_outcome pn_explore(pn_region *region, pn_ranking *ranking, double *work) {
+    const pn_catalogue *c = &region->c;
+    if (region->depth < 0)
+        take_first_aim(region, ranking->wanted);
+    pn_menu menu;
+    pn_quest quest = {&menu, ranking, pn_region_aim(region, ranking), region->bound,
+                      region->allowance};
+    double most = fmin(region->allowance / pn_tuning.change_work, 0x1p30);
+    int64_t longest = region->allowance < 0x1p62 ? (int64_t)(region->allowance / 64) : INT64_MAX;
+    pn_technique outer = pn_resume(c->run, PN_PRICING);
+    pn_outcome outcome = pn_list_menu(c, &region->pricing, quest.aim, (size_t)most, longest, &menu)
+                             ? pn_sweep_menu(&quest)
+                             : pn_failure(c->run);
+    pn_menu_end(&menu);
+    *work += quest.work + (double)c->choices / 4;
+    if (outcome == PN_NONE && !menu.partial) {
+        pn_limit_region(region, pn_greater(quest.aim, ranking->sought) - 1);
+        aim_lower(region, quest.work);
+        region->allowance = fmax(region->allowance, quest.work * pn_tuning.fast_quest_growth);
+    } else {
+        region->allowance *= pn_tuning.allowance_growth;
+    }
+    pn_leave(c->run, outer);
+    return outcome == PN_NONE ? PN_OPEN : outcome;
+}

@@ -1,0 +1,33 @@
+/* The selections within some constraints, with their own prices, searched from the best down: each
+ * quest aims at a lower value than the last, until the ranking is full of better ones. */
+#ifndef PN_REGION_H
+#define PN_REGION_H
+
+#include "rules/quest.h"
+
+typedef struct pn_region {
+    pn_catalogue c;
+    pn_basis basis;
+    pn_pricing pricing;
+    pn_wide bound;      /* on what it has not offered */
+    pn_wide top, depth; /* its first bound, and how far below that the next quest aims */
+    double allowance;   /* of that quest */
+    double last_work, growth;
+} pn_region;
+
+/* Prices the catalogue, starting from a parent's basis if there is one. `preferred` is as for
+ * pn_price. PN_OPEN, or a failure; end it either way. */
+pn_outcome pn_region_begin(pn_region *region, const pn_catalogue *c, const pn_region *parent,
+                           const pn_pick *preferred, double *work);
+void pn_region_end(pn_region *region);
+
+/* For a bound that comes from elsewhere. */
+void pn_limit_region(pn_region *region, pn_wide bound);
+
+/* The value that the next quest aims at. */
+pn_wide pn_region_aim(const pn_region *region, const pn_ranking *ranking);
+
+/* One quest, for a ranking with the region's base. PN_OPEN, or a failure. */
+pn_outcome pn_explore(pn_region *region, pn_ranking *ranking, double *work);
+
+#endif

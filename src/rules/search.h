@@ -1,0 +1,11 @@
+/* The whole search under rules. */
+#ifndef PN_RULE_SEARCH_H
+#define PN_RULE_SEARCH_H
+
+#include "rules/ranking.h"
+
+/* Fills the ranking and lowers its bound. The constraints have been tightened. PN_NONE once nothing
+ * else is sought, or a failure. */
+pn_outcome pn_search_rules(const pn_catalogue *c, pn_ranking *ranking);
+
+#endif
