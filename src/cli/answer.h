@@ -10,9 +10,22 @@ typedef struct answer {
     const pannier_result *result;
 } answer;
 
-static inline int64_t answer_copies(const answer *a, size_t chosen) {
-    return a->result->counts ? a->result->counts[chosen] : 1;
-}
+/* Walks through the items that one selection takes, in ascending order. */
+typedef struct choices {
+    const pannier_result *result;
+    const pannier_other *other;
+    size_t chosen, changed;
+} choices;
+
+/* The best selection has rank 0. */
+choices answer_choices(const answer *a, size_t rank);
+bool choices_next(choices *c, pannier_change *next);
+
+/* What to call an item: its name, its line in a sheet, or its position. */
+char *answer_item_name(const answer *a, size_t item);
+
+/* Why there is no selection, in the file's own names. */
+char *answer_cause(const answer *a);
 
 /* These print on standard output. */
 void print_selection_json(const answer *a);
@@ -21,7 +34,8 @@ void print_selection_table(const answer *a);
 void print_frontier_table(const answer *a);
 void print_stats_table(const answer *a);
 
-/* The input's rows with a `chosen` column. `source` is the file that the instance came from. */
+/* The input's rows with a `chosen` column for each selection. `source` is the file that the
+ * instance came from. */
 bool write_sheet(const answer *a, const text_file *source, const char *path, GError **error);
 
 bool write_plot(const answer *a, const char *path, GError **error);

@@ -7,7 +7,8 @@
 
 enum { MOST_TITLE_LINES = 100 };
 
-static const char *const FLAGS[ROLES] = {"value", "weight", "name", "count"};
+static const char *const FLAGS[ROLES] = {"value", "weight",  "name",   "count",
+                                         "group", "require", "exclude"};
 static const char *const *const WORDS[ROLES] = {
     (const char *const[]){"value", "values", "profit", "profits", "benefit", "benefits", NULL},
     (const char *const[]){"weight", "weights", "cost", "costs", "size", "sizes", NULL},
@@ -36,6 +37,14 @@ char *header_word(const char *cell, bool bare) {
     return g_strstrip(word);
 }
 
+size_t header_chosen_rank(const char *cell) {
+    g_autofree char *word = header_word(cell, false);
+    guint64 rank = strcmp(word, "chosen") == 0;
+    if (g_str_has_prefix(word, "chosen_"))
+        g_ascii_string_to_unsigned(word + strlen("chosen_"), 10, 2, G_MAXUINT32, &rank, NULL);
+    return rank;
+}
+
 static bool is_one_of(const char *cell, const char *const *words) {
     g_autofree char *word = header_word(cell, true);
     return g_strv_contains(words, word);
@@ -54,7 +63,12 @@ static bool plays(const settings *s, const char *cell, int role) {
     for (int other = 0; other < ROLES; other++)
         if (s->columns[other] && is_named(cell, s->columns[other], false))
             return false;
-    return is_one_of(cell, WORDS[role]);
+    return role < ROLE_GROUP && is_one_of(cell, WORDS[role]);
+}
+
+static bool may_lack(const settings *s, int role) {
+    return !s->columns[role] &&
+           (role > ROLE_WEIGHT || (role == ROLE_VALUE && s->terms.flags & PANNIER_EXACT));
 }
 
 static bool consider(void *context, const row *r, GError **error) {
@@ -68,7 +82,8 @@ static bool consider(void *context, const row *r, GError **error) {
             known[role] = known[role] || plays(best->settings, r->cells[i].at, role);
     }
     int score = 2 * (known[ROLE_VALUE] + known[ROLE_WEIGHT]) + (filled > 1);
-    if (score > best->score && (filled > 1 || score == 4)) {
+    if (score > best->score && (filled > 1 || score == 4 ||
+                                (known[ROLE_WEIGHT] && may_lack(best->settings, ROLE_VALUE)))) {
         best->score = score;
         best->layout =
             (sheet_layout){.delimiter = best->delimiter, .header_line = r->line, .width = r->count};
@@ -111,7 +126,7 @@ static bool assign(const search *best, int role, size_t *column, GError **error)
                                                                      : "");
         *column = i;
     }
-    return *column != NO_COLUMN || (role > ROLE_WEIGHT && !asked) || missing(best, role, error);
+    return *column != NO_COLUMN || may_lack(best->settings, role) || missing(best, role, error);
 }
 
 /* The first column with no role, among those with one of these words or among all. */
@@ -119,7 +134,7 @@ static size_t spare_column(const search *best, const size_t columns[ROLES],
                            const char *const *words) {
     for (size_t i = 0; i < best->cells->len; i++) {
         const char *cell = best->cells->pdata[i];
-        bool spare = !is_named(cell, "chosen", false);
+        bool spare = header_chosen_rank(cell) == 0;
         for (int role = 0; role < ROLES; role++)
             spare = spare && columns[role] != i;
         if (spare && (words ? is_one_of(cell, words) : *cell != '\0'))
@@ -146,9 +161,9 @@ bool header_find(slice text, const settings *s, instance *in, size_t columns[ROL
             return false;
     size_t quantity = spare_column(&best, columns, COUNT_LIKE);
     if (columns[ROLE_COUNT] == NO_COLUMN && quantity != NO_COLUMN)
-        in->note = g_strdup_printf(
-            "each row is taken at most once; if '%s' says how many may be, name it with --count",
-            (char *)cells->pdata[quantity]);
+        g_ptr_array_add(in->notes, g_strdup_printf("each row is taken at most once; if '%s' says "
+                                                   "how many may be, name it with --count",
+                                                   (char *)cells->pdata[quantity]));
     if (columns[ROLE_NAME] == NO_COLUMN)
         columns[ROLE_NAME] = spare_column(&best, columns, NAME_LIKE);
     if (columns[ROLE_NAME] == NO_COLUMN)
@@ -157,5 +172,8 @@ bool header_find(slice text, const settings *s, instance *in, size_t columns[ROL
         if (columns[role] != NO_COLUMN)
             in->titles[role] = g_string_chunk_insert(in->strings, cells->pdata[columns[role]]);
     in->sheet = best.layout;
+    in->valueless = columns[ROLE_VALUE] == NO_COLUMN;
+    if (columns[ROLE_GROUP] != NO_COLUMN)
+        rule_lists_use_groups(&in->lists);
     return true;
 }

@@ -13,4 +13,7 @@ bool header_find(slice text, const settings *s, instance *in, size_t columns[ROL
 /* A cell as it is compared: in lower case, trimmed, and without a unit such as " ($)" if `bare`. */
 char *header_word(const char *cell, bool bare);
 
+/* 1 for the column `chosen` that --output writes, 2 for `chosen_2`, and so on; else 0. */
+size_t header_chosen_rank(const char *cell);
+
 #endif

@@ -10,14 +10,17 @@ instance *instance_new(void) {
                      .counts = g_array_new(false, false, sizeof(int64_t)),
                      .names = g_ptr_array_new(),
                      .strings = g_string_chunk_new(1 << 12),
-                     .titles = {"value", "weight", "name", "count"}};
+                     .titles = {"value", "weight", "name", "count", "group"},
+                     .notes = g_ptr_array_new_with_free_func(g_free),
+                     .lists = rule_lists_new()};
     return in;
 }
 
 void instance_free(gpointer freed) {
     instance *in = freed;
     g_free(in->name);
-    g_free(in->note);
+    g_ptr_array_unref(in->notes);
+    rule_lists_clear(&in->lists);
     g_array_unref(in->values);
     g_array_unref(in->weights);
     g_array_unref(in->lines);
@@ -35,6 +38,12 @@ bool instance_add(instance *in, const instance_item *item, GError **error) {
     g_array_append_val(in->values, item->value);
     g_array_append_val(in->weights, item->weight);
     g_array_append_val(in->lines, item->line);
+    if (item->group.at)
+        rule_lists_add_group(&in->lists, item->group);
+    if (item->required)
+        g_array_append_vals(in->lists.required, &(size_t){before}, 1);
+    if (item->excluded)
+        g_array_append_vals(in->lists.excluded, &(size_t){before}, 1);
     if (item->counted || in->counts->len > 0) {
         while (in->counts->len < before)
             g_array_append_val(in->counts, one);
@@ -55,39 +64,63 @@ void instance_remove(instance *in, unsigned i) {
     g_array_remove_index(in->values, i);
     g_array_remove_index(in->weights, i);
     g_array_remove_index(in->lines, i);
+    rule_lists_remove(&in->lists, i);
     if (in->counts->len > 0)
         g_array_remove_index(in->counts, i);
     if (in->names->len > 0)
         g_ptr_array_remove_index(in->names, i);
 }
 
+static bool is_whole(pannier_decimal number) { return number.exponent == 0 && !number.truncated; }
+
 /* Copies a column's digits; false if any number has an exponent. */
 static bool copy_whole(const GArray *column, int64_t *whole) {
     for (unsigned i = 0; i < column->len; i++) {
         pannier_decimal number = g_array_index(column, pannier_decimal, i);
-        if (number.exponent != 0 || number.truncated)
+        if (!is_whole(number))
             return false;
         whole[i] = number.digits;
     }
     return true;
 }
 
-/* Integers go in as integers, which the library reads fastest. */
-pannier_problem instance_problem(const instance *in, int64_t **storage) {
-    size_t n = in->values->len;
-    pannier_problem problem = {.size = sizeof problem, .n = n};
-    int64_t *whole = *storage = g_new(int64_t, 2 * n + 1);
-    problem.counts = in->counts->len > 0 ? &g_array_index(in->counts, int64_t, 0) : NULL;
-    if (copy_whole(in->values, whole))
-        problem.values = whole;
-    else
-        problem.decimal_values = &g_array_index(in->values, pannier_decimal, 0);
-    if (in->capacity.exponent == 0 && copy_whole(in->weights, whole + n)) {
-        problem.weights = whole + n;
-        problem.capacity = in->capacity.digits;
-    } else {
-        problem.decimal_weights = (const pannier_decimal *)in->weights->data;
-        problem.decimal_capacity = in->capacity;
-    }
-    return problem;
+static pannier_number typed_as(pannier_decimal number, bool whole) {
+    return whole ? (pannier_number){number.digits} : (pannier_number){.decimal = number};
 }
+
+/* Integers go in as integers, which the library reads fastest. */
+void instance_pose(const instance *in, posed *p) {
+    const rule_terms *terms = &in->terms;
+    const rule_lists *lists = &in->lists;
+    size_t n = in->values->len;
+    int64_t *whole = p->storage = g_new(int64_t, 2 * n + 1);
+    bool whole_values = is_whole(terms->cutoff) && copy_whole(in->values, whole);
+    bool whole_weights =
+        is_whole(in->capacity) && is_whole(terms->min_weight) && copy_whole(in->weights, whole + n);
+    pannier_number capacity = typed_as(in->capacity, whole_weights);
+    p->rules = (pannier_rules){sizeof p->rules,
+                               terms->flags | (in->has_capacity ? 0 : PANNIER_NO_CAPACITY),
+                               typed_as(terms->min_weight, whole_weights),
+                               typed_as(terms->cutoff, whole_values),
+                               terms->min_items,
+                               terms->max_items,
+                               lists->groups ? (const int64_t *)lists->groups->data : NULL,
+                               (const size_t *)lists->required->data,
+                               lists->required->len,
+                               (const size_t *)lists->excluded->data,
+                               lists->excluded->len,
+                               terms->best};
+    p->problem = (pannier_problem){
+        sizeof p->problem,
+        n,
+        whole_values ? whole : NULL,
+        whole_weights ? whole + n : NULL,
+        capacity.whole,
+        in->counts->len > 0 ? (const int64_t *)in->counts->data : NULL,
+        .decimal_values = whole_values ? NULL : (const pannier_decimal *)in->values->data,
+        .decimal_weights = whole_weights ? NULL : (const pannier_decimal *)in->weights->data,
+        .decimal_capacity = capacity.decimal,
+        .rules = &p->rules};
+}
+
+void posed_clear(posed *p) { g_free(p->storage); }

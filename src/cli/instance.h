@@ -16,8 +16,8 @@ typedef struct sheet_layout {
 } sheet_layout;
 
 typedef struct instance {
-    char *name; /* within the file, or NULL */
-    char *note; /* something that the user should hear about how it was read, or NULL */
+    char *name;       /* within the file, or NULL */
+    GPtrArray *notes; /* what the user should hear about how it was read */
     bool has_capacity;
     pannier_decimal capacity;
     unsigned capacity_line;
@@ -28,6 +28,9 @@ typedef struct instance {
     GStringChunk *strings;
     const char *titles[ROLES]; /* what to call the columns */
     sheet_layout sheet;
+    rule_terms terms;
+    rule_lists lists;
+    bool valueless; /* the file has no values, so each is 1 and the fewest items win */
 } instance;
 
 typedef struct instance_item {
@@ -35,7 +38,8 @@ typedef struct instance_item {
     unsigned line;
     bool counted;
     int64_t count;
-    slice name; /* at NULL for none */
+    slice name, group; /* at NULL for none */
+    bool required, excluded;
 } instance_item;
 
 instance *instance_new(void);
@@ -60,7 +64,14 @@ static inline const char *instance_item_name(const instance *in, size_t i) {
     return in->names->len ? in->names->pdata[i] : "";
 }
 
-/* The instance for the library. It borrows from `in`, and from *storage, which the caller frees. */
-pannier_problem instance_problem(const instance *in, int64_t **storage);
+/* The instance for the library. It borrows from the instance, and points into itself. */
+typedef struct posed {
+    pannier_problem problem;
+    pannier_rules rules;
+    int64_t *storage;
+} posed;
+
+void instance_pose(const instance *in, posed *p);
+void posed_clear(posed *p);
 
 #endif

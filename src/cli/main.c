@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 static int worse(int a, int b) {
-    return a == EXIT_BAD_INPUT || b == EXIT_BAD_INPUT ? EXIT_BAD_INPUT : MAX(a, b);
+    static const int ranks[] = {[EXIT_INFEASIBLE] = 1, [EXIT_STOPPED] = 2, [EXIT_BAD_INPUT] = 3};
+    return ranks[a] > ranks[b] ? a : b;
 }
 
 static int report(const char *path, unsigned line, const char *message) {
@@ -25,33 +26,45 @@ static int report(const char *path, unsigned line, const char *message) {
 
 static int report_refusal(const char *path, const answer *a) {
     const pannier_result *r = a->result;
-    bool capacity = r->error == PANNIER_ERROR_NEGATIVE;
+    bool capacity = r->error == PANNIER_ERROR_NEGATIVE && a->in->capacity.digits < 0;
+    g_autofree char *message = with_option_names(r->message);
     return report(path,
                   r->error_item != SIZE_MAX ? instance_line(a->in, r->error_item)
                   : capacity                ? a->in->capacity_line
                                             : 0,
-                  r->message);
+                  message);
+}
+
+static int exit_status(const pannier_result *r, const settings *s) {
+    bool ended = r->status == PANNIER_OPTIMAL || r->status == PANNIER_GAP_LIMIT;
+    return r->status == PANNIER_INFEASIBLE                                ? EXIT_INFEASIBLE
+           : ended && (s->frontier ? r->point_count : r->selection_count) ? EXIT_SOLVED
+                                                                          : EXIT_STOPPED;
 }
 
 static int show(const answer *a, const text_file *source, const settings *s) {
-    pannier_status status = a->result->status;
-    bool stopped = status != PANNIER_OPTIMAL && status != PANNIER_GAP_LIMIT;
+    const pannier_result *r = a->result;
+    int status = exit_status(r, s);
+    bool found = r->point_count > 0 || r->selection_count > 0;
+    const char *path = s->output ? s->output : s->svg;
     g_autoptr(GError) error = NULL;
-    if (s->frontier && stopped) {
-        complain("%s: the frontier is not complete: %s", a->name, pannier_status_name(status));
-        return EXIT_STOPPED;
+    if (s->frontier && status == EXIT_STOPPED) {
+        complain("%s: the frontier is not complete: %s", a->name, pannier_status_name(r->status));
+        return status;
     }
     /* Files go first, so that they are written even if standard output is not. */
-    if ((s->output && !write_sheet(a, source, s->output, &error)) ||
-        (s->svg && !write_plot(a, s->svg, &error)))
+    if (path && !found)
+        complain("%s is not written, since there is no selection", path);
+    else if (path &&
+             !(s->output ? write_sheet(a, source, path, &error) : write_plot(a, path, &error)))
         complain("%s", error->message);
-    if (s->frontier)
-        (s->json ? print_frontier_json : print_frontier_table)(a);
+    if (s->json)
+        (s->frontier ? print_frontier_json : print_selection_json)(a);
     else
-        (s->json ? print_selection_json : print_selection_table)(a);
+        (s->frontier && found ? print_frontier_table : print_selection_table)(a);
     if (s->options.stats && !s->json)
         print_stats_table(a);
-    return error ? EXIT_BAD_INPUT : stopped ? EXIT_STOPPED : EXIT_SOLVED;
+    return error ? EXIT_BAD_INPUT : status;
 }
 
 static int run_instance(const char *path, const instance *in, const text_file *source,
@@ -59,8 +72,8 @@ static int run_instance(const char *path, const instance *in, const text_file *s
     static bool printed;
     if (watch_interrupted())
         return EXIT_STOPPED;
-    if (in->note)
-        complain("%s: note: %s", path, in->note);
+    for (unsigned i = 0; i < in->notes->len; i++)
+        complain("%s: note: %s", path, (const char *)in->notes->pdata[i]);
     pannier_result *result = watch_solve(in, s);
     answer a = {in->name ? in->name : path, in, result};
     if (printed && !s->json && !result->error)

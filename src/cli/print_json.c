@@ -70,12 +70,59 @@ static void end(yajl_gen json, const pannier_result *result) {
     putchar('\n');
 }
 
-static void array_field(yajl_gen json, const char *key, const answer *a, bool counts) {
+static void null_field(yajl_gen json, const char *key) {
     string(json, key);
+    yajl_gen_null(json);
+}
+
+static void totals_fields(yajl_gen json, const pannier_result *r, int64_t value, int64_t weight) {
+    number_field(json, "value", value, r->value_unit.exponent);
+    number_field(json, "weight", weight, r->weight_unit.exponent);
+}
+
+static void items_fields(yajl_gen json, const answer *a, size_t rank) {
+    for (int counts = 0; counts <= (a->result->counts != NULL); counts++) {
+        pannier_change taken;
+        string(json, counts ? "counts" : "items");
+        yajl_gen_array_open(json);
+        for (choices c = answer_choices(a, rank); choices_next(&c, &taken);)
+            yajl_gen_integer(json, counts ? taken.count : (int64_t)taken.item);
+        yajl_gen_array_close(json);
+    }
+}
+
+static void others_field(yajl_gen json, const answer *a) {
+    const pannier_result *r = a->result;
+    string(json, "others");
     yajl_gen_array_open(json);
-    for (size_t i = 0; i < a->result->item_count; i++)
-        yajl_gen_integer(json, counts ? answer_copies(a, i) : (int64_t)a->result->items[i]);
+    for (size_t rank = 1; rank < r->selection_count && !ferror(stdout); rank++) {
+        yajl_gen_map_open(json);
+        totals_fields(json, r, r->others[rank - 1]->value, r->others[rank - 1]->weight);
+        items_fields(json, a, rank);
+        yajl_gen_map_close(json);
+    }
     yajl_gen_array_close(json);
+}
+
+static void message_field(yajl_gen json, const answer *a) {
+    g_autofree char *cause = answer_cause(a);
+    g_autofree char *valid = g_utf8_make_valid(cause, -1);
+    if (*valid)
+        string_field(json, "message", valid);
+}
+
+static void no_selection_fields(yajl_gen json, const answer *a) {
+    const pannier_result *r = a->result;
+    null_field(json, "value");
+    null_field(json, "weight");
+    if (r->status == PANNIER_INFEASIBLE)
+        null_field(json, "bound");
+    else
+        number_field(json, "bound", r->bound, r->value_unit.exponent);
+    null_field(json, "items");
+    if (a->in->counts->len > 0)
+        null_field(json, "counts");
+    message_field(json, a);
 }
 
 void print_selection_json(const answer *a) {
@@ -84,12 +131,15 @@ void print_selection_json(const answer *a) {
     yajl_gen json = begin();
     string_field(json, "status", pannier_status_name(r->status));
     string_field(json, "name", name);
-    number_field(json, "value", r->value, r->value_unit.exponent);
-    number_field(json, "weight", r->weight, r->weight_unit.exponent);
-    number_field(json, "bound", r->bound, r->value_unit.exponent);
-    array_field(json, "items", a, false);
-    if (r->counts)
-        array_field(json, "counts", a, true);
+    if (r->selection_count > 0) {
+        totals_fields(json, r, r->value, r->weight);
+        number_field(json, "bound", r->bound, r->value_unit.exponent);
+        items_fields(json, a, 0);
+    } else {
+        no_selection_fields(json, a);
+    }
+    if (a->in->terms.best > 0)
+        others_field(json, a);
     number_field(json, "seconds", r->nanoseconds, -9);
     number_field(json, "peak_bytes", (int64_t)r->peak_bytes, 0);
     number_field(json, "threads", r->threads, 0);
@@ -102,6 +152,10 @@ void print_selection_json(const answer *a) {
 void print_frontier_json(const answer *a) {
     const pannier_result *r = a->result;
     yajl_gen json = begin();
+    if (r->status == PANNIER_INFEASIBLE) {
+        string_field(json, "status", pannier_status_name(r->status));
+        message_field(json, a);
+    }
     string(json, "points");
     yajl_gen_array_open(json);
     for (size_t i = 0; i < r->point_count && !ferror(stdout); i++) {

@@ -1,162 +1,229 @@
-#include "cli/answer.h"
+#include "cli/table.h"
 
 #include "cli/failure.h"
 #include "cli/numeral.h"
 
+#include <math.h>
 #include <stdio.h>
-#include <string.h>
 
-enum { COLUMNS = 5, WIDEST = 48 };
+__extension__ typedef __int128 wide;
 
-/* Rows are made twice, once to measure and once to print, so that a long table needs no memory. */
-typedef struct table {
-    bool printing;
-    bool named; /* the first column is text, and goes on the left */
-    size_t widths[COLUMNS];
-} table;
+enum { LISTED_CHANGES = 12 };
 
-static size_t width_of(const char *text) {
-    size_t width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        gunichar c = g_utf8_get_char(text);
-        width += c < 128 ? 1 : g_unichar_iszerowidth(c) ? 0 : 1 + (size_t)g_unichar_iswide(c);
-    }
-    return width;
+static bool is_set(const answer *a, uint64_t flag) { return a->in->terms.flags & flag; }
+
+/* A number that does not fit is shown to 18 digits. */
+static pannier_decimal narrowed(wide digits, int32_t exponent) {
+    for (; digits > INT64_MAX || digits < INT64_MIN; digits /= 10)
+        exponent++;
+    return (pannier_decimal){(int64_t)digits, exponent};
 }
 
-/* A NULL cell leaves its column out. */
-static void put_row(table *t, const char *const cells[COLUMNS]) {
-    for (size_t i = 0; i < COLUMNS; i++) {
-        size_t width = cells[i] ? MIN(width_of(cells[i]), WIDEST) : 0;
-        t->widths[i] = MAX(t->widths[i], width);
-        int padding = (int)(t->widths[i] - width);
-        if (t->printing && cells[i] && i == 0 && t->named)
-            printf("  %s%*s", cells[i], padding, "");
-        else if (t->printing && cells[i])
-            printf("  %*s%s", padding, "", cells[i]);
-    }
-    if (t->printing)
-        putchar('\n');
-}
-
-static void print_table(const answer *a, bool named, void (*put_rows)(table *t, const answer *a)) {
-    table t = {.named = named};
-    put_rows(&t, a);
-    t.printing = true;
-    put_rows(&t, a);
-}
-
-/* A product that does not fit is shown to 18 digits. */
-static char *times(char text[NUMERAL_BYTES], pannier_decimal number, int64_t copies) {
-    __extension__ __int128 product = (__int128)number.digits * copies;
-    for (; product > INT64_MAX; product /= 10)
-        number.exponent++;
-    return numeral_write(text, (int64_t)product, number.exponent);
+static void put_product(table *t, pannier_decimal number, int64_t copies) {
+    number = narrowed((wide)number.digits * copies, number.exponent);
+    put_number(t, number.digits, number.exponent);
 }
 
 static void selection_rows(table *t, const answer *a) {
     const pannier_result *r = a->result;
     const instance *in = a->in;
-    g_autofree char *name_title = printable(in->names->len ? in->titles[ROLE_NAME] : "item");
-    g_autofree char *value_title = printable(in->titles[ROLE_VALUE]);
-    g_autofree char *weight_title = printable(in->titles[ROLE_WEIGHT]);
-    char count[NUMERAL_BYTES];
-    char value[NUMERAL_BYTES];
-    char weight[NUMERAL_BYTES];
-    put_row(t, (const char *[COLUMNS]){name_title, r->counts ? "copies" : NULL, value_title,
-                                       weight_title});
-    for (size_t i = 0; i < r->item_count && !ferror(stdout); i++) {
-        size_t item = r->items[i];
-        int64_t copies = answer_copies(a, i);
-        const char *given = instance_item_name(in, item);
-        g_autofree char *name = *given ? printable(given)
-                                : in->sheet.delimiter
-                                    ? g_strdup_printf("line %u", instance_line(in, item))
-                                    : g_strdup_printf("%zu", item);
-        put_row(t, (const char *[COLUMNS]){name, r->counts ? numeral_write(count, copies, 0) : NULL,
-                                           times(value, instance_value(in, item), copies),
-                                           times(weight, instance_weight(in, item), copies)});
+    put_words(t, in->names->len ? in->titles[ROLE_NAME] : "item");
+    if (in->lists.groups)
+        put_words(t, in->titles[ROLE_GROUP]);
+    if (r->counts)
+        put_title(t, "copies");
+    if (!in->valueless)
+        put_title(t, in->titles[ROLE_VALUE]);
+    put_title(t, in->titles[ROLE_WEIGHT]);
+    end_row(t);
+    pannier_change taken;
+    for (choices c = answer_choices(a, 0); choices_next(&c, &taken) && !ferror(stdout);
+         end_row(t)) {
+        g_autofree char *name = answer_item_name(a, taken.item);
+        put_words(t, name);
+        if (in->lists.groups)
+            put_words(t, rule_lists_label(&in->lists, taken.item));
+        if (r->counts)
+            put_number(t, taken.count, 0);
+        if (!in->valueless)
+            put_product(t, instance_value(in, taken.item), taken.count);
+        put_product(t, instance_weight(in, taken.item), taken.count);
     }
-    put_row(t, (const char *[COLUMNS]){"total", r->counts ? "" : NULL,
-                                       numeral_write(value, r->value, r->value_unit.exponent),
-                                       numeral_write(weight, r->weight, r->weight_unit.exponent)});
+    put_words(t, "total");
+    for (int blanks = !!in->lists.groups + !!r->counts; blanks > 0; blanks--)
+        put_title(t, "");
+    if (!in->valueless)
+        put_number(t, r->value, r->value_unit.exponent);
+    put_number(t, r->weight, r->weight_unit.exponent);
+    end_row(t);
 }
 
-/* The capacity may have finer or coarser digits than the weights. */
-static char *unused(char text[NUMERAL_BYTES], pannier_decimal capacity, pannier_decimal weight) {
-    pannier_decimal *coarse = capacity.exponent > weight.exponent ? &capacity : &weight;
-    pannier_decimal *fine = coarse == &capacity ? &weight : &capacity;
-    for (; coarse->exponent > fine->exponent && coarse->digits <= INT64_MAX / 10;
+/* What a runner-up drops, then what it takes. */
+static char *describe_changes(const answer *a, const pannier_other *other) {
+    GString *text = g_string_new(NULL);
+    size_t listed = 0;
+    for (int taking = 0; taking < 2; taking++) {
+        for (size_t i = 0; i < other->change_count && listed < LISTED_CHANGES; i++) {
+            pannier_change change = other->changes[i];
+            if ((change.count > 0) != taking)
+                continue;
+            g_autofree char *name = answer_item_name(a, change.item);
+            g_string_append(text, listed++ ? ", " : "");
+            if (taking && a->result->counts)
+                g_string_append_printf(text, "%" G_GINT64_FORMAT " of %s", change.count, name);
+            else
+                g_string_append_printf(text, "%s %s", taking ? "with" : "without", name);
+        }
+    }
+    if (listed < other->change_count)
+        g_string_append_printf(text, ", and %zu more", other->change_count - listed);
+    return g_string_free(text, false);
+}
+
+static void runner_up_rows(table *t, const answer *a) {
+    const pannier_result *r = a->result;
+    put_title(t, "rank");
+    put_title(t, a->in->titles[ROLE_VALUE]);
+    put_title(t, a->in->titles[ROLE_WEIGHT]);
+    put_words(t, "how it differs from the best");
+    end_row(t);
+    for (size_t rank = 1; rank < r->selection_count && !ferror(stdout); rank++, end_row(t)) {
+        const pannier_other *other = r->others[rank - 1];
+        g_autofree char *changes = describe_changes(a, other);
+        put_number(t, (int64_t)rank + 1, 0);
+        put_number(t, other->value, r->value_unit.exponent);
+        put_number(t, other->weight, r->weight_unit.exponent);
+        put_words(t, changes);
+    }
+}
+
+/* The two may have finer or coarser digits than each other. */
+static char *difference(char text[NUMERAL_BYTES], pannier_decimal a, pannier_decimal b) {
+    pannier_decimal *coarse = a.exponent > b.exponent ? &a : &b;
+    pannier_decimal *fine = coarse == &a ? &b : &a;
+    for (; coarse->exponent > fine->exponent && coarse->digits <= INT64_MAX / 10 &&
+           coarse->digits >= INT64_MIN / 10;
          coarse->exponent--)
         coarse->digits *= 10;
     for (; coarse->exponent > fine->exponent; fine->exponent++)
         fine->digits /= 10;
-    return numeral_write(text, capacity.digits - weight.digits, capacity.exponent);
+    a = narrowed((wide)a.digits - b.digits, a.exponent);
+    return numeral_write(text, a.digits, a.exponent);
 }
 
-static void print_rounding(const char *what, pannier_unit unit) {
+static void print_limits(const answer *a) {
+    const instance *in = a->in;
+    pannier_decimal weight = {a->result->weight, a->result->weight_unit.exponent};
+    char limit[NUMERAL_BYTES];
+    char rest[NUMERAL_BYTES];
+    numeral_write(limit, in->capacity.digits, in->capacity.exponent);
+    if (is_set(a, PANNIER_EXACT))
+        printf("The total is exactly %s.\n", limit);
+    else if (in->has_capacity)
+        printf("Capacity %s, unused %s.\n", limit, difference(rest, in->capacity, weight));
+    if (is_set(a, PANNIER_MIN_WEIGHT))
+        printf("Least weight %s, exceeded by %s.\n",
+               numeral_write(limit, in->terms.min_weight.digits, in->terms.min_weight.exponent),
+               difference(rest, weight, in->terms.min_weight));
+}
+
+static void print_rounding(const answer *a) {
     char text[NUMERAL_BYTES];
-    if (unit.rounded)
-        printf("The %s have too many digits to be exact, and were rounded up to multiples of %s.\n",
-               what, numeral_write(text, 1, unit.exponent));
+    for (int weights = 0; weights < 2; weights++) {
+        pannier_unit unit = weights ? a->result->weight_unit : a->result->value_unit;
+        if (unit.rounded)
+            printf("The %s have too many digits to be exact, and were rounded %s to multiples of "
+                   "%s.\n",
+                   weights ? "weights" : "values",
+                   !weights && is_set(a, PANNIER_MINIMIZE) ? "down" : "up",
+                   numeral_write(text, 1, unit.exponent));
+    }
 }
 
-void print_selection_table(const answer *a) {
+static void print_verdict(const answer *a) {
     static const char *const verdicts[] = {[PANNIER_GAP_LIMIT] = "Within the gap",
                                            [PANNIER_TIME_LIMIT] = "Stopped by the time limit",
                                            [PANNIER_MEMORY_LIMIT] = "Stopped by the memory limit",
                                            [PANNIER_INTERRUPTED] = "Interrupted"};
     const pannier_result *r = a->result;
-    g_autofree char *name = printable(a->name);
-    char first[NUMERAL_BYTES];
-    char second[NUMERAL_BYTES];
-    printf("%s: %zu of %u items chosen\n\n", name, r->item_count, a->in->values->len);
-    print_table(a, true, selection_rows);
-    printf(
-        "\nCapacity %s, unused %s.\n",
-        numeral_write(first, a->in->capacity.digits, a->in->capacity.exponent),
-        unused(second, a->in->capacity, (pannier_decimal){r->weight, r->weight_unit.exponent, 0}));
-    print_rounding("values", r->value_unit);
-    print_rounding("weights", r->weight_unit);
-    numeral_write(first, r->bound, r->value_unit.exponent);
-    bool rounding = r->status == PANNIER_GAP_LIMIT && r->weight_unit.rounded;
+    char bound[NUMERAL_BYTES];
+    numeral_write(bound, r->bound, r->value_unit.exponent);
+    g_autofree char *claim =
+        a->in->valueless ? g_strdup_printf("no selection has fewer items than %s", bound)
+                         : g_strdup_printf("no selection is worth %s than %s",
+                                           is_set(a, PANNIER_MINIMIZE) ? "less" : "more", bound);
+    const char *verdict = r->status == PANNIER_GAP_LIMIT && r->weight_unit.rounded
+                              ? "Within the gap or the rounding"
+                              : verdicts[r->status];
     if (r->status == PANNIER_OPTIMAL)
-        printf("Proven optimal: no selection is worth more than %s.\n", first);
+        printf("Proven optimal: %s.\n", claim);
+    else if (r->selection_count == 0)
+        printf("%s; %s.\n", *r->message ? "The numbers have too many digits to decide" : verdict,
+               claim);
+    else if (r->bound == r->value)
+        printf("%s: the best is proven, since %s, but not the runners-up.\n", verdict, claim);
     else
-        printf("%s, not proven optimal: no selection is worth more than %s (gap %.2g%%).\n",
-               rounding ? "Within the gap or the rounding" : verdicts[r->status], first,
-               100 * (double)(r->bound - r->value) / (double)r->bound);
+        printf("%s, not proven optimal: %s (gap %.2g%%).\n", verdict, claim,
+               100 * fabs((double)((wide)r->bound - r->value) / (double)r->bound));
+    if (r->status == PANNIER_OPTIMAL && r->selection_count < a->in->terms.best)
+        printf("No other selection obeys the rules.\n");
+}
+
+void print_selection_table(const answer *a) {
+    const pannier_result *r = a->result;
+    g_autofree char *name = printable(a->name);
+    if (r->status == PANNIER_INFEASIBLE) {
+        g_autofree char *cause = answer_cause(a);
+        g_autofree char *safe = printable(cause);
+        printf("%s: no selection obeys the rules\n\nProven infeasible: %s.\n", name, safe);
+        return;
+    }
+    if (r->selection_count == 0) {
+        printf("%s: no selection was found\n\n", name);
+    } else {
+        printf("%s: %zu of %u items chosen\n\n", name, r->item_count, a->in->values->len);
+        print_table(a, selection_rows);
+        putchar('\n');
+        if (r->selection_count > 1) {
+            print_table(a, runner_up_rows);
+            putchar('\n');
+        }
+        print_limits(a);
+    }
+    print_rounding(a);
+    print_verdict(a);
 }
 
 static void frontier_rows(table *t, const answer *a) {
     const pannier_result *r = a->result;
-    g_autofree char *weight = printable(a->in->titles[ROLE_WEIGHT]);
-    g_autofree char *value = printable(a->in->titles[ROLE_VALUE]);
-    g_autofree char *more_weight = g_strconcat("extra ", weight, NULL);
-    g_autofree char *more_value = g_strconcat("extra ", value, NULL);
-    put_row(t, (const char *[COLUMNS]){weight, value, more_weight, more_value, "per unit"});
-    for (size_t i = 0; i < r->point_count && !ferror(stdout); i++) {
-        char cells[COLUMNS][NUMERAL_BYTES];
+    const char *const *titles = a->in->titles;
+    g_autofree char *more_weight = g_strconcat("extra ", titles[ROLE_WEIGHT], NULL);
+    g_autofree char *more_value = g_strconcat("extra ", titles[ROLE_VALUE], NULL);
+    const char *const header[] = {titles[ROLE_WEIGHT], titles[ROLE_VALUE], more_weight, more_value,
+                                  "per unit"};
+    for (size_t i = 0; i < G_N_ELEMENTS(header); i++)
+        put_title(t, header[i]);
+    end_row(t);
+    for (size_t i = 0; i < r->point_count && !ferror(stdout); i++, end_row(t)) {
         pannier_point point = r->points[i];
-        numeral_write(cells[0], point.weight, r->weight_unit.exponent);
-        numeral_write(cells[1], point.value, r->value_unit.exponent);
-        if (i == 0) {
-            put_row(t, (const char *[COLUMNS]){cells[0], cells[1]});
+        put_number(t, point.weight, r->weight_unit.exponent);
+        put_number(t, point.value, r->value_unit.exponent);
+        if (i == 0)
             continue;
-        }
         pannier_decimal run = {point.weight - r->points[i - 1].weight, r->weight_unit.exponent, 0};
         pannier_decimal rise = {point.value - r->points[i - 1].value, r->value_unit.exponent, 0};
-        (void)snprintf(cells[4], NUMERAL_BYTES, "%.4Lg", numeral_size(rise) / numeral_size(run));
-        put_row(t, (const char *[COLUMNS]){
-                       cells[0], cells[1], numeral_write(cells[2], run.digits, run.exponent),
-                       numeral_write(cells[3], rise.digits, rise.exponent), cells[4]});
+        char rate[NUMERAL_BYTES];
+        (void)snprintf(rate, sizeof rate, "%.4Lg", numeral_size(rise) / numeral_size(run));
+        put_number(t, run.digits, run.exponent);
+        put_number(t, rise.digits, rise.exponent);
+        put_title(t, rate);
     }
 }
 
 void print_frontier_table(const answer *a) {
     g_autofree char *name = printable(a->name);
-    printf("%s: the best value at each budget\n\n", name);
-    print_table(a, false, frontier_rows);
-    print_rounding("values", a->result->value_unit);
-    print_rounding("weights", a->result->weight_unit);
+    printf("%s: the %s value at each budget\n\n", name,
+           is_set(a, PANNIER_MINIMIZE) ? "least" : "best");
+    print_table(a, frontier_rows);
+    print_rounding(a);
 }

@@ -5,20 +5,51 @@
 
 #include <string.h>
 
-static bool set_capacity(instance *in, const settings *s, GError **error) {
-    if (!s->capacity)
-        return in->has_capacity ||
-               fail(error, "the file has no capacity; give one with --capacity");
+/* Leaves the number as it is if none was typed. */
+static bool read_typed(const instance *in, const settings *s, const char *flag, const char *text,
+                       pannier_decimal *number, GError **error) {
     numeral typed;
-    numeral_read(s->capacity, strlen(s->capacity), s->decimal_mark, &typed);
+    if (!text)
+        return true;
+    numeral_read(text, strlen(text), s->decimal_mark, &typed);
     if (typed.doubt == ',' || (typed.doubt == '.' && in->sheet.mark == ','))
         return fail(error,
-                    "--capacity %s could have a decimal mark or a thousands separator; leave "
+                    "%s %s could have a decimal mark or a thousands separator; leave "
                     "separators out, or say --decimal point or --decimal comma",
-                    s->capacity);
-    in->capacity = typed.number;
-    in->capacity_line = 0;
+                    flag, text);
+    *number = typed.number;
     return true;
+}
+
+static bool check_rules(const instance *in, const settings *s, GError **error) {
+    const rule_terms *terms = &in->terms;
+    bool floored = terms->flags & PANNIER_MIN_WEIGHT && !(terms->flags & PANNIER_EXACT);
+    if (s->frontier && rule_against_frontier(terms))
+        return fail(error, "its rules ask for %s, which goes with solve, not frontier",
+                    rule_against_frontier(terms));
+    if (terms->flags & PANNIER_ONE_PER_GROUP && !in->lists.groups)
+        return fail(error, "--one-per-group needs groups; name their column with --group");
+    return in->has_capacity || floored || (s->frontier && in->lists.groups) ||
+           fail(error, "the file has no capacity; give one with --capacity");
+}
+
+/* An option replaces what the file says of the same thing. */
+static bool apply_settings(instance *in, const settings *s, GError **error) {
+    rule_terms *terms = &in->terms;
+    terms->flags |= s->terms.flags | (in->valueless ? PANNIER_MINIMIZE : 0);
+    terms->min_items = s->has_min_items ? s->terms.min_items : terms->min_items;
+    terms->max_items = s->terms.flags & PANNIER_MAX_ITEMS ? s->terms.max_items : terms->max_items;
+    terms->best = s->terms.best ? s->terms.best : terms->best;
+    in->has_capacity |= s->capacity != NULL;
+    in->capacity_line = s->capacity ? 0 : in->capacity_line;
+    in->titles[ROLE_VALUE] = in->valueless ? "items" : in->titles[ROLE_VALUE];
+    char *doubt = in->sheet.delimiter ? rule_lists_doubt(&in->lists) : NULL;
+    if (doubt)
+        g_ptr_array_add(in->notes, doubt);
+    return read_typed(in, s, "--capacity", s->capacity, &in->capacity, error) &&
+           read_typed(in, s, "--min-weight", s->min_weight, &terms->min_weight, error) &&
+           read_typed(in, s, "--cutoff", s->cutoff, &terms->cutoff, error) &&
+           check_rules(in, s, error);
 }
 
 /* An object, or an array of them, perhaps after // comments. */
@@ -53,7 +84,7 @@ bool read_instances(slice text, const settings *s, GPtrArray *found, GError **er
     if (!read_any(text, s, found, error))
         return false;
     for (unsigned i = 0; i < found->len; i++)
-        if (!set_capacity(found->pdata[i], s, error))
+        if (!apply_settings(found->pdata[i], s, error))
             return false;
     return true;
 }

@@ -4,8 +4,8 @@
 
 #include "cli/instance.h"
 
-/* Tells the formats apart by content, unless the settings name one. Every instance gets a capacity.
- */
+/* Tells the formats apart by content, unless the settings name one. Every instance gets the
+ * capacity and the rules that they give. */
 bool read_instances(slice text, const settings *s, GPtrArray *found, GError **error);
 
 /* The literature's formats. The guess is FORMAT_AUTO if the text is none of them. */

@@ -2,14 +2,15 @@
 #include "cli/read.h"
 
 #include "cli/failure.h"
+#include "cli/json_rules.h"
 #include "cli/numeral.h"
 
 #include <string.h>
 #include <yajl/yajl_parse.h>
 
 /* The keys that matter follow the column roles. */
-enum { KEY_CAPACITY = ROLES, KEY_ITEMS, KEY_TITLE, KEYS, KEY_OTHER = KEYS };
-enum { IN_NOTHING, IN_INSTANCE, IN_ITEMS, IN_ITEM };
+enum { KEY_CAPACITY = ROLES, KEY_ITEMS, KEY_TITLE, KEY_RULES, KEYS, KEY_OTHER = KEYS };
+enum { IN_NOTHING, IN_INSTANCE, IN_ITEMS, IN_ITEM, IN_RULES };
 
 typedef struct reader {
     yajl_handle parser;
@@ -22,7 +23,11 @@ typedef struct reader {
     unsigned seen;  /* a bit for each key of this instance and item */
     instance *in;
     instance_item item;
-    GString *name;
+    GString *name, *group;
+    rules_reader rules;
+    unsigned valueless_line; /* of this instance's first item with no value, or 0 */
+    unsigned named;          /* a bit for each key that any of its items has */
+    bool exact;              /* the command line asks for an exact total */
     char mark;
     GPtrArray *found;
     GError **error;
@@ -40,25 +45,36 @@ static bool ignoring(const reader *r) {
            (r->key == KEY_OTHER && (r->place == IN_INSTANCE || r->place == IN_ITEM));
 }
 
+static int pass_to_rules(reader *r, json_event event, const void *text, size_t length) {
+    bool sound = json_rules_take(&r->rules, event, (slice){text, length}, line_now(r), r->error);
+    r->place = r->rules.ended ? IN_INSTANCE : IN_RULES;
+    return sound;
+}
+
 static int misplaced(reader *r) {
     if (r->place == IN_NOTHING)
         return fail_at(r->error, line_now(r), "expected an object with \"capacity\" and \"items\"");
     if (r->place == IN_ITEMS)
         return fail_at(r->error, line_now(r), "item %u must be an object with a value and a weight",
                        r->in->values->len);
-    const char *kind = r->key == KEY_ITEMS                          ? "an array"
-                       : r->key == ROLE_NAME || r->key == KEY_TITLE ? "text"
-                                                                    : "a number";
+    const char *kind = r->key == KEY_ITEMS                                ? "an array"
+                       : r->key == KEY_RULES                              ? "an object"
+                       : r->key == ROLE_REQUIRE || r->key == ROLE_EXCLUDE ? "true or false"
+                       : r->key == ROLE_NAME || r->key == ROLE_GROUP || r->key == KEY_TITLE
+                           ? "text"
+                           : "a number";
     return fail_at(r->error, line_now(r), "\"%s\" must be %s", r->keys[r->key], kind);
 }
 
 static int on_key(void *context, const unsigned char *text, size_t length) {
     reader *r = context;
+    if (r->place == IN_RULES)
+        return pass_to_rules(r, JSON_KEY, text, length);
     if (r->skipped > 0)
         return true;
     int end = r->place == IN_ITEM ? ROLES : KEYS;
     for (r->key = r->place == IN_ITEM ? 0 : ROLES; r->key < end; r->key++) {
-        if (length == strlen(r->keys[r->key]) &&
+        if (r->keys[r->key] && length == strlen(r->keys[r->key]) &&
             g_ascii_strncasecmp((const char *)text, r->keys[r->key], length) == 0) {
             if (r->seen & 1U << r->key)
                 return fail_at(r->error, line_now(r), "\"%s\" is given twice", r->keys[r->key]);
@@ -73,9 +89,17 @@ static int on_key(void *context, const unsigned char *text, size_t length) {
 static int on_scalar(reader *r, const char *text, size_t length, char mark) {
     if (ignoring(r))
         return true;
-    if (r->place == IN_NOTHING || r->place == IN_ITEMS || r->key == KEY_ITEMS)
+    if (r->place == IN_NOTHING || r->place == IN_ITEMS || r->key == KEY_ITEMS ||
+        r->key == KEY_RULES)
         return misplaced(r);
-    if (r->key == KEY_TITLE) {
+    if (r->key == ROLE_REQUIRE || r->key == ROLE_EXCLUDE)
+        return read_mark((slice){text, length},
+                         r->key == ROLE_REQUIRE ? &r->item.required : &r->item.excluded) ||
+               misplaced(r);
+    if (r->key == ROLE_GROUP) {
+        g_string_append_len(g_string_truncate(r->group, 0), text, (gssize)length);
+        r->item.group = (slice){r->group->str, length};
+    } else if (r->key == KEY_TITLE) {
         r->in->name = g_strndup(text, length);
     } else if (r->key == ROLE_NAME) {
         g_string_append_len(g_string_truncate(r->name, 0), text, (gssize)length);
@@ -107,38 +131,53 @@ static int on_scalar(reader *r, const char *text, size_t length, char mark) {
 }
 
 static int on_number(void *context, const char *text, size_t length) {
-    return on_scalar(context, text, length, '.');
+    reader *r = context;
+    return r->place == IN_RULES ? pass_to_rules(r, JSON_NUMBER, text, length)
+                                : on_scalar(r, text, length, '.');
 }
 
 static int on_string(void *context, const unsigned char *text, size_t length) {
-    return on_scalar(context, (const char *)text, length, ((reader *)context)->mark);
+    reader *r = context;
+    return r->place == IN_RULES ? pass_to_rules(r, JSON_STRING, text, length)
+                                : on_scalar(r, (const char *)text, length, r->mark);
 }
 
 static int on_boolean(void *context, int truth) {
-    (void)truth;
-    return ignoring(context) || misplaced(context);
+    reader *r = context;
+    if (r->place == IN_RULES)
+        return pass_to_rules(r, truth ? JSON_TRUE : JSON_FALSE, "", 0);
+    if (r->key == ROLE_REQUIRE || r->key == ROLE_EXCLUDE)
+        return on_scalar(r, truth ? "1" : "0", 1, 0);
+    return ignoring(r) || misplaced(r);
 }
 
 static int on_null(void *context) {
     reader *r = context;
-    bool optional = r->key == ROLE_NAME || r->key == ROLE_COUNT || r->key == KEY_TITLE ||
-                    r->key == KEY_CAPACITY;
+    if (r->place == IN_RULES)
+        return pass_to_rules(r, JSON_NULL, "", 0);
+    bool optional = r->key != ROLE_VALUE && r->key != ROLE_WEIGHT && r->key != KEY_ITEMS;
     return ignoring(r) || (optional && (r->place == IN_INSTANCE || r->place == IN_ITEM)) ||
            misplaced(r);
 }
 
 static int on_object(void *context) {
     reader *r = context;
+    if (r->place == IN_RULES)
+        return pass_to_rules(r, JSON_OBJECT, "", 0);
     if (ignoring(r)) {
         r->skipped++;
+    } else if (r->place == IN_INSTANCE && r->key == KEY_RULES) {
+        r->rules = (rules_reader){r->in, r->mark};
+        r->place = IN_RULES;
     } else if (r->place == IN_NOTHING) {
         g_ptr_array_add(r->found, r->in = instance_new());
         r->in->titles[ROLE_VALUE] = r->keys[ROLE_VALUE];
         r->in->titles[ROLE_WEIGHT] = r->keys[ROLE_WEIGHT];
-        r->seen = 0;
+        r->seen = r->valueless_line = r->named = 0;
         r->place = IN_INSTANCE;
     } else if (r->place == IN_ITEMS) {
-        r->item = (instance_item){.line = line_now(r)};
+        r->item = (instance_item){
+            .value = {1}, .line = line_now(r), .group.at = r->keys[ROLE_GROUP] ? "" : NULL};
         r->seen &= ~0U << ROLES;
         r->place = IN_ITEM;
     } else {
@@ -149,6 +188,8 @@ static int on_object(void *context) {
 
 static int on_array(void *context) {
     reader *r = context;
+    if (r->place == IN_RULES)
+        return pass_to_rules(r, JSON_ARRAY, "", 0);
     if (ignoring(r))
         r->skipped++;
     else if (r->place == IN_INSTANCE && r->key == KEY_ITEMS)
@@ -163,16 +204,39 @@ static bool has(reader *r, int key) {
            fail_at(r->error, line_now(r), "\"%s\" is missing from this object", r->keys[key]);
 }
 
+static bool end_item(reader *r) {
+    r->named |= r->seen;
+    if (!(r->seen & 1U << ROLE_VALUE) && r->valueless_line == 0)
+        r->valueless_line = line_now(r);
+    return has(r, ROLE_WEIGHT) && instance_add(r->in, &r->item, r->error);
+}
+
+/* Whether values may be left out is known only now, since the rules may follow the items. */
+static bool end_instance(reader *r) {
+    instance *in = r->in;
+    in->valueless = r->valueless_line > 0;
+    if (in->valueless &&
+        (r->named & 1U << ROLE_VALUE || !(r->exact || in->terms.flags & PANNIER_EXACT)))
+        return fail_at(r->error, r->valueless_line, "\"%s\" is missing from this object",
+                       r->keys[ROLE_VALUE]);
+    for (int role = ROLE_GROUP; role < ROLES; role++)
+        if (r->keys[role] && in->values->len > 0 && !(r->named & 1U << role))
+            return fail_at(r->error, line_now(r), "no item has the key \"%s\"", r->keys[role]);
+    if (r->keys[ROLE_GROUP] && in->lists.groups && in->lists.groups->len > in->values->len)
+        return fail_at(r->error, line_now(r), "its rules have \"groups\", so leave out --group");
+    return has(r, KEY_ITEMS) && json_rules_check(in, line_now(r), r->error);
+}
+
 static int on_end(void *context) {
     reader *r = context;
+    if (r->place == IN_RULES)
+        return pass_to_rules(r, JSON_END, "", 0);
     if (r->skipped > 0) {
         r->skipped--;
         return true;
     }
     int ended = r->place--;
-    if (ended == IN_ITEM)
-        return has(r, ROLE_VALUE) && has(r, ROLE_WEIGHT) && instance_add(r->in, &r->item, r->error);
-    return ended == IN_ITEMS || has(r, KEY_ITEMS);
+    return ended == IN_ITEM ? end_item(r) : ended == IN_ITEMS || end_instance(r);
 }
 
 bool read_json(slice text, const settings *s, GPtrArray *found, GError **error) {
@@ -180,9 +244,13 @@ bool read_json(slice text, const settings *s, GPtrArray *found, GError **error) 
                                              on_number, on_string,  on_object, on_key,
                                              on_end,    on_array,   on_end};
     g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(GString) group = g_string_new(NULL);
     reader r = {.text = text,
                 .line = 1,
-                .keys = {"value", "weight", "name", "count", "capacity", "items", "name"},
+                .keys = {"value", "weight", "name", "count", [KEY_CAPACITY] = "capacity", "items",
+                         "name", "rules"},
+                .group = group,
+                .exact = s->terms.flags & PANNIER_EXACT && !s->columns[ROLE_VALUE],
                 .name = name,
                 .mark = s->decimal_mark,
                 .found = found,

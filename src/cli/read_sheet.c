@@ -103,6 +103,15 @@ static bool read_count(sheet *s, const row *r, instance_item *item, GError **err
     return true;
 }
 
+static bool read_mark_under(const sheet *s, const row *r, int role, bool *marked, GError **error) {
+    slice cell = row_cell(r, s->columns[role]);
+    return cell.length == 0 || read_mark(cell, marked) ||
+           fail_at(error, r->line,
+                   "'%.*s' under '%s' is not a mark; write yes, y, true, 1 or x, or else no, n, "
+                   "false, 0 or nothing",
+                   EXCERPT(cell.at, cell.length), s->in->titles[role]);
+}
+
 static bool is_close(pannier_decimal number, long double total) {
     return total != 0 && fabsl(numeral_size(number) - total) <= 1e-9L * fabsl(total);
 }
@@ -110,7 +119,8 @@ static bool is_close(pannier_decimal number, long double total) {
 /* "North Total" is a subtotal only if it equals the sums above it: "Total rewrite" may be a
  * project. */
 static bool is_subtotal(const sheet *s, const row *r, const instance_item *item) {
-    if (s->settings->totals == TOTALS_KEEP || !is_close(item->value, s->run[ROLE_VALUE]) ||
+    if (s->settings->totals == TOTALS_KEEP ||
+        !(s->in->valueless || is_close(item->value, s->run[ROLE_VALUE])) ||
         !is_close(item->weight, s->run[ROLE_WEIGHT]))
         return false;
     for (size_t i = 0; i < r->count; i++)
@@ -148,21 +158,26 @@ static bool read_row(void *context, const row *r, GError **error) {
             error, r->line,
             "the row has %zu cells and the header %zu; put quotes around any cell with '%c' in it",
             r->count, width, s->in->sheet.delimiter);
-    instance_item item = {.line = r->line};
+    instance_item item = {.value = {1}, .line = r->line};
+    if (s->columns[ROLE_GROUP] != NO_COLUMN)
+        item.group = row_cell(r, s->columns[ROLE_GROUP]);
     if (s->columns[ROLE_NAME] != NO_COLUMN)
         item.name = row_cell(r, s->columns[ROLE_NAME]);
-    if (!read_amount(s, r, ROLE_VALUE, &item.value, error) ||
+    if (!(s->in->valueless || read_amount(s, r, ROLE_VALUE, &item.value, error)) ||
         !read_amount(s, r, ROLE_WEIGHT, &item.weight, error))
         return false;
     if (is_subtotal(s, r, &item))
         return pass_totals(s, r, error);
     s->run[ROLE_VALUE] += numeral_size(item.value);
     s->run[ROLE_WEIGHT] += numeral_size(item.weight);
-    return read_count(s, r, &item, error) && instance_add(s->in, &item, error);
+    return read_count(s, r, &item, error) &&
+           read_mark_under(s, r, ROLE_REQUIRE, &item.required, error) &&
+           read_mark_under(s, r, ROLE_EXCLUDE, &item.excluded, error) &&
+           instance_add(s->in, &item, error);
 }
 
 /* Under any label, a first or last row that equals the sums of the others is suspect. With only two
- * others that happens by chance, so there it must lack a name as well. */
+ * others, or no values, that happens by chance, so there it must lack a name as well. */
 static bool check_sums(instance *in, totals_rule rule, GError **error) {
     unsigned n = in->values->len;
     if (rule == TOTALS_KEEP || n < 3)
@@ -175,7 +190,8 @@ static bool check_sums(instance *in, totals_rule rule, GError **error) {
     }
     for (unsigned i = 0; i < n; i += n - 1) {
         bool nameless = in->names->len > 0 && !*instance_item_name(in, i);
-        if ((n > 3 || nameless) && is_close(instance_value(in, i), value / 2) &&
+        if ((in->valueless ? nameless
+                           : (n > 3 || nameless) && is_close(instance_value(in, i), value / 2)) &&
             is_close(instance_weight(in, i), weight / 2)) {
             if (rule == TOTALS_ASK)
                 return ask_about_totals(instance_line(in, i), error);

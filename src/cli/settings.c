@@ -16,13 +16,30 @@ static const char EXAMPLES[] =
     "Examples:\n"
     "  pannier solve projects.csv --capacity 250000\n"
     "  pannier solve cargo.csv --capacity 24000 --value revenue --weight kg --output plan.csv\n"
+    "  pannier solve layers.csv --capacity 4e9 --group layer --one-per-group --minimize\n"
+    "  pannier solve invoices.csv --weight amount --capacity 150.50 --exact --allow-negative\n"
     "  pannier solve instances/*.txt --json --time-limit 10\n"
     "  pannier frontier projects.csv --capacity 500000 --points 20 --svg frontier.svg\n\n"
     "Exit status: 0 optimal or within the gap; 1 bad input or a system error; 2 bad usage;\n"
-    "3 stopped by a limit or a signal, with the best selection so far. See pannier(1).";
+    "3 stopped by a limit or a signal, with the best selection so far; 4 nothing obeys the rules.\n"
+    "See pannier(1).";
 
 /* The options that need more checking than GLib gives them. */
-enum { FORMAT, METHOD, THREADS, TIME_LIMIT, MEMORY_LIMIT, GAP, POINTS, DECIMAL, TOTALS, TYPED };
+enum {
+    FORMAT,
+    METHOD,
+    THREADS,
+    TIME_LIMIT,
+    MEMORY_LIMIT,
+    GAP,
+    POINTS,
+    DECIMAL,
+    TOTALS,
+    MIN_ITEMS,
+    MAX_ITEMS,
+    BEST,
+    TYPED
+};
 
 /* The place of `word` among `choices`, which are separated by '|'. Without a word, 0. */
 static bool choose(const char *flag, const char *word, const char *choices, int *choice,
@@ -34,12 +51,12 @@ static bool choose(const char *flag, const char *word, const char *choices, int 
     return fail(error, "%s takes one of %s, not '%s'", flag, choices, word);
 }
 
-static bool whole(const char *flag, const char *text, guint64 most, guint64 *number,
+static bool whole(const char *flag, const char *text, guint64 least, guint64 most, guint64 *number,
                   GError **error) {
     *number = 0;
-    return !text || g_ascii_string_to_unsigned(text, 10, 1, most, number, NULL) ||
-           fail(error, "%s takes a whole number from 1 to %" G_GUINT64_FORMAT ", not '%s'", flag,
-                most, text);
+    return !text || g_ascii_string_to_unsigned(text, 10, least, most, number, NULL) ||
+           fail(error, "%s takes a whole number from %d to %" G_GUINT64_FORMAT ", not '%s'", flag,
+                (int)least, most, text);
 }
 
 static bool real(const char *flag, const char *text, double most, const char *what, double *number,
@@ -83,8 +100,8 @@ static bool read_typed(char *const typed[TYPED], settings *s, GError **error) {
         !choose("--method", typed[METHOD], "auto|dense", &options->method, error) ||
         !choose("--decimal", typed[DECIMAL], "auto|point|comma", &decimal, error) ||
         !choose("--totals", typed[TOTALS], "ask|skip|keep", &totals, error) ||
-        !whole("--threads", typed[THREADS], INT32_MAX, &threads, error) ||
-        !whole("--points", typed[POINTS], INT64_MAX, &points, error) ||
+        !whole("--threads", typed[THREADS], 1, INT32_MAX, &threads, error) ||
+        !whole("--points", typed[POINTS], 1, INT64_MAX, &points, error) ||
         !real("--time-limit", typed[TIME_LIMIT], INFINITY, "a number of seconds",
               &options->time_limit, error) ||
         !real("--gap", typed[GAP], 1, "a fraction from 0 to 1", &options->gap, error) ||
@@ -100,12 +117,51 @@ static bool read_typed(char *const typed[TYPED], settings *s, GError **error) {
     return true;
 }
 
-static bool check_capacity(const settings *s, GError **error) {
-    numeral capacity;
-    return !s->capacity ||
-           (numeral_read(s->capacity, strlen(s->capacity), s->decimal_mark, &capacity) &&
-            capacity.number.digits >= 0) ||
-           fail(error, "--capacity takes a number that is not negative, not '%s'", s->capacity);
+static bool check_number(const char *flag, const char *text, bool any_sign, const settings *s,
+                         GError **error) {
+    numeral n;
+    if (text && !numeral_read(text, strlen(text), s->decimal_mark, &n))
+        return fail(error, "%s takes a number, not '%s'", flag, text);
+    return !text || any_sign || n.number.digits >= 0 ||
+           fail(error,
+                "%s takes a number that is not negative, not '%s'; if that is meant, say "
+                "--allow-negative",
+                flag, text);
+}
+
+/* The switches are in the order of the first flags of pannier_rules. */
+enum { SWITCHES = 4 };
+
+static bool read_rules(char *const typed[TYPED], const gboolean switches[SWITCHES], settings *s,
+                       GError **error) {
+    guint64 numbers[3];
+    for (int i = 0; i < SWITCHES; i++)
+        s->terms.flags |= switches[i] ? 1U << i : 0;
+    s->terms.flags |= (s->min_weight ? PANNIER_MIN_WEIGHT : 0) | (s->cutoff ? PANNIER_CUTOFF : 0) |
+                      (typed[MAX_ITEMS] ? PANNIER_MAX_ITEMS : 0);
+    bool negative = s->terms.flags & PANNIER_ALLOW_NEGATIVE;
+    if (!whole("--min-items", typed[MIN_ITEMS], 0, INT64_MAX, &numbers[0], error) ||
+        !whole("--max-items", typed[MAX_ITEMS], 0, INT64_MAX, &numbers[1], error) ||
+        !whole("--best", typed[BEST], 1, INT64_MAX, &numbers[2], error))
+        return false;
+    s->has_min_items = typed[MIN_ITEMS];
+    s->terms.min_items = (int64_t)numbers[0];
+    s->terms.max_items = (int64_t)numbers[1];
+    s->terms.best = numbers[2];
+    return check_number("--capacity", s->capacity, negative, s, error) &&
+           check_number("--min-weight", s->min_weight, negative, s, error) &&
+           check_number("--cutoff", s->cutoff, true, s, error);
+}
+
+const char *rule_against_frontier(const rule_terms *terms) {
+    return terms->flags & PANNIER_EXACT            ? "--exact"
+           : terms->flags & PANNIER_MIN_WEIGHT     ? "--min-weight"
+           : terms->min_items > 0                  ? "--min-items"
+           : terms->flags & PANNIER_MAX_ITEMS      ? "--max-items"
+           : terms->flags & PANNIER_ALLOW_NEGATIVE ? "--allow-negative"
+           : terms->flags & PANNIER_CUTOFF         ? "--cutoff"
+           : terms->best > 0                       ? "--best"
+                                                   : NULL;
 }
 
 static bool check_command(char **words, settings *s, GError **error) {
@@ -121,6 +177,8 @@ static bool check_command(char **words, settings *s, GError **error) {
         return fail(error, "%s takes one FILE", s->frontier ? "frontier" : "--output");
     if (s->frontier && (s->output || s->options.gap > 0))
         return fail(error, "--output and --gap go with solve, not frontier");
+    if (s->frontier && rule_against_frontier(&s->terms))
+        return fail(error, "%s goes with solve, not frontier", rule_against_frontier(&s->terms));
     if (!s->frontier && (s->svg || s->options.points))
         return fail(error, "--svg and --points go with frontier, not solve");
     return true;
@@ -130,16 +188,43 @@ static bool check_command(char **words, settings *s, GError **error) {
 #define TEXT(name, where, argument, help)                                                          \
     { name, 0, 0, G_OPTION_ARG_FILENAME, where, help, argument }
 
+#define SWITCH(name, where, help)                                                                  \
+    { name, 0, 0, G_OPTION_ARG_NONE, where, help, NULL }
+
+static void add_rule_options(GOptionContext *context, settings *parsed, char *typed[TYPED],
+                             gboolean switches[SWITCHES]) {
+    const GOptionEntry entries[] = {
+        SWITCH("minimize", &switches[0], "the least total value is best"),
+        TEXT("min-weight", &parsed->min_weight, "W", "the least total weight; needs no capacity"),
+        SWITCH("exact", &switches[1],
+               "the weight equals the capacity; with no values, in fewest items"),
+        TEXT("min-items", &typed[MIN_ITEMS], "K", "take at least K; copies count"),
+        TEXT("max-items", &typed[MAX_ITEMS], "K", "take at most K"),
+        TEXT("group", &parsed->columns[ROLE_GROUP], "COLUMN",
+             "take at most one item of each group"),
+        SWITCH("one-per-group", &switches[2], "take exactly one"),
+        TEXT("require", &parsed->columns[ROLE_REQUIRE], "COLUMN",
+             "take the rows marked yes, y, true, 1 or x"),
+        TEXT("exclude", &parsed->columns[ROLE_EXCLUDE], "COLUMN", "leave out the rows marked so"),
+        SWITCH("allow-negative", &switches[3], "weights and their limits may be negative"),
+        TEXT("best", &typed[BEST], "K", "find the K best selections"),
+        TEXT("cutoff", &parsed->cutoff, "V", "only selections that are better than V count"),
+        G_OPTION_ENTRY_NULL,
+    };
+    g_option_context_add_main_entries(context, entries, NULL);
+}
+
 int settings_parse(int argc, char **argv, settings *parsed) {
     *parsed = (settings){.options.size = sizeof parsed->options};
     char *typed[TYPED] = {NULL};
     g_auto(GStrv) words = NULL;
     gboolean version = false;
     gboolean stats = false;
+    gboolean switches[SWITCHES] = {false};
     const GOptionEntry entries[] = {
         TEXT("capacity", &parsed->capacity, "C", "the budget; replaces the file's own"),
         TEXT("format", &typed[FORMAT], "NAME", "plain, kplib, jooken, pisinger, json, csv or tsv"),
-        TEXT("value", &parsed->columns[ROLE_VALUE], "COLUMN", "the column to maximise"),
+        TEXT("value", &parsed->columns[ROLE_VALUE], "COLUMN", "the column to maximise or minimise"),
         TEXT("weight", &parsed->columns[ROLE_WEIGHT], "COLUMN",
              "the column that must fit the capacity"),
         TEXT("name", &parsed->columns[ROLE_NAME], "COLUMN", "the column that names the items"),
@@ -150,8 +235,7 @@ int settings_parse(int argc, char **argv, settings *parsed) {
         TEXT("totals", &typed[TOTALS], "skip|keep", "what to do with a row that looks like totals"),
         TEXT("encoding", &parsed->encoding, "NAME",
              "for a file that is not Unicode, e.g. windows-1252"),
-        {"json", 0, 0, G_OPTION_ARG_NONE, &parsed->json, "print one line of JSON for each instance",
-         NULL},
+        SWITCH("json", &parsed->json, "print one line of JSON for each instance"),
         TEXT("output", &parsed->output, "FILE.csv",
              "solve: write the rows back with a chosen column"),
         TEXT("points", &typed[POINTS], "N", "frontier: at most N evenly spread budgets"),
@@ -162,9 +246,8 @@ int settings_parse(int argc, char **argv, settings *parsed) {
         TEXT("time-limit", &typed[TIME_LIMIT], "SECONDS", "for each instance"),
         TEXT("memory-limit", &typed[MEMORY_LIMIT], "BYTES", "working memory, e.g. 512M or 2G"),
         TEXT("gap", &typed[GAP], "FRACTION", "solve: stop when proven this close to the best"),
-        {"stats", 0, 0, G_OPTION_ARG_NONE, &stats, "show what each technique did, and its time",
-         NULL},
-        {"version", 0, 0, G_OPTION_ARG_NONE, &version, "print the version", NULL},
+        SWITCH("stats", &stats, "show what each technique did, and its time"),
+        SWITCH("version", &version, "print the version"),
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words, NULL,
          "solve|frontier FILE..."},
         G_OPTION_ENTRY_NULL,
@@ -175,8 +258,10 @@ int settings_parse(int argc, char **argv, settings *parsed) {
     g_option_context_set_summary(context, SUMMARY);
     g_option_context_set_description(context, EXAMPLES);
     g_option_context_add_main_entries(context, entries, NULL);
+    add_rule_options(context, parsed, typed, switches);
     bool sound = g_option_context_parse(context, &argc, &argv, &error) &&
-                 (version || (read_typed(typed, parsed, &error) && check_capacity(parsed, &error) &&
+                 (version || (read_typed(typed, parsed, &error) &&
+                              read_rules(typed, switches, parsed, &error) &&
                               check_command(words, parsed, &error)));
     for (int i = 0; i < TYPED; i++)
         g_free(typed[i]);
@@ -193,6 +278,8 @@ int settings_parse(int argc, char **argv, settings *parsed) {
 void settings_clear(settings *parsed) {
     g_strfreev(parsed->files);
     g_free(parsed->capacity);
+    g_free(parsed->min_weight);
+    g_free(parsed->cutoff);
     g_free(parsed->encoding);
     g_free(parsed->output);
     g_free(parsed->svg);

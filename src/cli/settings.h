@@ -2,11 +2,15 @@
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
-#include <glib.h>
-#include <pannier.h>
-#include <stdbool.h>
+#include "cli/rules.h"
 
-enum { EXIT_SOLVED = 0, EXIT_BAD_INPUT = 1, EXIT_BAD_USAGE = 2, EXIT_STOPPED = 3 };
+enum {
+    EXIT_SOLVED = 0,
+    EXIT_BAD_INPUT = 1,
+    EXIT_BAD_USAGE = 2,
+    EXIT_STOPPED = 3,
+    EXIT_INFEASIBLE = 4
+};
 
 typedef enum file_format {
     FORMAT_AUTO,
@@ -21,12 +25,24 @@ typedef enum file_format {
 
 typedef enum totals_rule { TOTALS_ASK, TOTALS_SKIP, TOTALS_KEEP } totals_rule;
 
-typedef enum column_role { ROLE_VALUE, ROLE_WEIGHT, ROLE_NAME, ROLE_COUNT, ROLES } column_role;
+/* From the group on, a column has its role only if an option names it. */
+typedef enum column_role {
+    ROLE_VALUE,
+    ROLE_WEIGHT,
+    ROLE_NAME,
+    ROLE_COUNT,
+    ROLE_GROUP,
+    ROLE_REQUIRE,
+    ROLE_EXCLUDE,
+    ROLES
+} column_role;
 
 typedef struct settings {
     bool frontier;
     char **files;
-    char *capacity; /* as typed: how to read 1.234 can depend on the file */
+    char *capacity, *min_weight, *cutoff; /* as typed: how to read 1.234 can depend on the file */
+    rule_terms terms;                     /* without those numbers */
+    bool has_min_items;
     file_format format;
     char *columns[ROLES];
     char decimal_mark; /* '.', ',', or 0 to tell from the file */
@@ -36,6 +52,9 @@ typedef struct settings {
     char *output, *svg;
     pannier_options options;
 } settings;
+
+/* The option of a rule that a frontier cannot follow, or NULL. */
+const char *rule_against_frontier(const rule_terms *terms);
 
 /* Returns -1 to go on, or the exit status after help, the version or a usage error. */
 int settings_parse(int argc, char **argv, settings *parsed);

@@ -1,5 +1,6 @@
 #include "cli/watch.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -25,7 +26,9 @@ static int show_progress(const pannier_progress *progress, void *context) {
         return 0;
     *shown = true;
     (void)fprintf(stderr, "\r%.1f s", progress->seconds);
-    if (progress->bound > 0)
+    if (isnan(progress->value))
+        (void)fprintf(stderr, "  nothing yet  bound %.15g", progress->bound);
+    else if (progress->bound != 0 || progress->value > 0)
         (void)fprintf(stderr, "  best %.15g  bound %.15g", progress->value, progress->bound);
     (void)fputs("  (Ctrl-C stops)\033[K", stderr);
     return 0;
@@ -33,15 +36,16 @@ static int show_progress(const pannier_progress *progress, void *context) {
 
 /* Outside a solve there is nothing to save, so signals act as usual there. */
 pannier_result *watch_solve(const instance *in, const settings *s) {
-    g_autofree int64_t *storage = NULL;
-    pannier_problem problem = instance_problem(in, &storage);
+    posed p;
+    instance_pose(in, &p);
     pannier_options options = s->options;
     bool shown = false;
     options.cancel = &cancel;
     options.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     options.context = &shown;
     handle_signals(on_signal);
-    pannier_result *result = (s->frontier ? pannier_frontier : pannier_solve)(&problem, &options);
+    pannier_result *result = (s->frontier ? pannier_frontier : pannier_solve)(&p.problem, &options);
+    posed_clear(&p);
     if (!watch_interrupted())
         handle_signals(SIG_DFL);
     if (shown)

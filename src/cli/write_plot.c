@@ -10,24 +10,36 @@
 
 enum { WIDTH = 800, HEIGHT = 500, LEFT = 110, RIGHT = 755, TOP = 56, BOTTOM = 436, MOST_DOTS = 80 };
 
-/* Ticks at 0, step, ..., ticks * step, where the step is 1, 2 or 5 times 10^exponent. */
+/* Ticks from first * step to last * step, where the step is 1, 2 or 5 times 10^exponent. */
 typedef struct axis {
-    int step, exponent, ticks;
+    int step, exponent, first, last;
     double start, end; /* in pixels */
 } axis;
 
-static axis axis_for(pannier_decimal greatest, double start, double end) {
-    long double size = greatest.digits > 0 ? numeral_size(greatest) : 1;
-    int exponent = (int)floorl(log10l(size)) - 1;
-    double scaled = (double)(size / powl(10, exponent));
-    int step = scaled <= 14 ? 2 : scaled <= 35 ? 5 : scaled <= 70 ? 10 : 20;
-    return (axis){step, exponent, (int)ceil(scaled / step - 1e-9), start, end};
+/* It covers both numbers, and 0. */
+static axis axis_for(pannier_decimal a, pannier_decimal b, double start, double end) {
+    long double least = fminl(fminl(numeral_size(a), numeral_size(b)), 0);
+    long double greatest = fmaxl(fmaxl(numeral_size(a), numeral_size(b)), 0);
+    greatest = greatest > least ? greatest : 1;
+    int exponent = (int)floorl(log10l(greatest - least)) - 1;
+    double low = (double)(least / powl(10, exponent));
+    double high = (double)(greatest / powl(10, exponent));
+    int step = high - low <= 14 ? 2 : high - low <= 35 ? 5 : high - low <= 70 ? 10 : 20;
+    return (axis){step,  exponent, (int)floor(low / step + 1e-9), (int)ceil(high / step - 1e-9),
+                  start, end};
 }
 
 static double place(axis along, pannier_decimal number) {
-    long double full =
-        numeral_size((pannier_decimal){(int64_t)along.step * along.ticks, along.exponent, 0});
-    return along.start + (along.end - along.start) * (double)(numeral_size(number) / full);
+    long double steps =
+        numeral_size(number) / numeral_size((pannier_decimal){along.step, along.exponent, 0});
+    return along.start +
+           (along.end - along.start) * (double)(steps - along.first) / (along.last - along.first);
+}
+
+static pannier_decimal last_budget(const answer *a) {
+    return a->in->has_capacity
+               ? a->in->capacity
+               : (pannier_decimal){a->result->weight, a->result->weight_unit.exponent, 0};
 }
 
 static void put_text(GString *svg, double x, double y, const char *attributes, const char *text) {
@@ -38,7 +50,7 @@ static void put_text(GString *svg, double x, double y, const char *attributes, c
 }
 
 static void put_ticks(GString *svg, axis along, bool horizontal) {
-    for (int i = 0; i <= along.ticks; i++) {
+    for (int i = along.first; i <= along.last; i++) {
         pannier_decimal tick = {(int64_t)i * along.step, along.exponent, 0};
         double at = place(along, tick);
         char label[NUMERAL_BYTES];
@@ -78,13 +90,14 @@ static void put_steps(GString *svg, const answer *a, axis across, axis up) {
         last_x = x;
         last_y = y;
     }
-    g_string_append_printf(svg, "H%.1f\"/>\n%s", place(across, a->in->capacity), dots->str);
+    g_string_append_printf(svg, "H%.1f\"/>\n%s", place(across, last_budget(a)), dots->str);
 }
 
 bool write_plot(const answer *a, const char *path, GError **error) {
-    axis across = axis_for(a->in->capacity, LEFT, RIGHT);
-    axis up = axis_for((pannier_decimal){a->result->value, a->result->value_unit.exponent, 0},
-                       BOTTOM, TOP);
+    const pannier_result *r = a->result;
+    axis across = axis_for((pannier_decimal){0}, last_budget(a), LEFT, RIGHT);
+    axis up = axis_for((pannier_decimal){r->points->value, r->value_unit.exponent, 0},
+                       (pannier_decimal){r->value, r->value_unit.exponent, 0}, BOTTOM, TOP);
     g_autofree char *file = g_path_get_basename(a->name);
     g_autofree char *title = g_strdup_printf("What each budget buys: %s", file);
     g_autofree char *budget = g_strdup_printf("Budget (%s)", a->in->titles[ROLE_WEIGHT]);

@@ -1,0 +1,52 @@
+#include "cli/answer.h"
+
+#include "cli/failure.h"
+
+#include <string.h>
+
+choices answer_choices(const answer *a, size_t rank) {
+    return (choices){a->result, rank > 0 ? a->result->others[rank - 1] : NULL};
+}
+
+bool choices_next(choices *c, pannier_change *next) {
+    const pannier_result *r = c->result;
+    for (;;) {
+        bool own = c->chosen < r->item_count;
+        const pannier_change *change =
+            c->other && c->changed < c->other->change_count ? &c->other->changes[c->changed] : NULL;
+        if (change && (!own || change->item <= r->items[c->chosen])) {
+            c->chosen += own && change->item == r->items[c->chosen];
+            c->changed++;
+            *next = *change;
+        } else if (own) {
+            *next = (pannier_change){r->items[c->chosen], r->counts ? r->counts[c->chosen] : 1};
+            c->chosen++;
+        } else {
+            return false;
+        }
+        if (next->count > 0)
+            return true;
+    }
+}
+
+char *answer_item_name(const answer *a, size_t item) {
+    const char *given = instance_item_name(a->in, item);
+    return *given                   ? g_strdup(given)
+           : a->in->sheet.delimiter ? g_strdup_printf("line %u", instance_line(a->in, item))
+                                    : g_strdup_printf("%zu", item);
+}
+
+char *answer_cause(const answer *a) {
+    const pannier_result *r = a->result;
+    bool named = r->error_item != SIZE_MAX;
+    g_autofree char *cause = with_option_names(named ? strchr(r->message, ':') + 2 : r->message);
+    if (r->error_group >= 0)
+        return g_strdup_printf("group '%s': %s", rule_lists_label(&a->in->lists, r->error_item),
+                               cause);
+    if (!named)
+        return g_steal_pointer(&cause);
+    g_autofree char *name = answer_item_name(a, r->error_item);
+    if (*instance_item_name(a->in, r->error_item))
+        return g_strdup_printf("'%s': %s", name, cause);
+    return g_strdup_printf("%s%s: %s", a->in->sheet.delimiter ? "" : "item ", name, cause);
+}

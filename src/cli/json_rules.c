@@ -1,0 +1,121 @@
+#include "cli/json_rules.h"
+
+#include "cli/failure.h"
+#include "cli/numeral.h"
+
+#include <string.h>
+
+enum { MIN_WEIGHT, CUTOFF, MIN_ITEMS, MAX_ITEMS, BEST, GROUPS, REQUIRED, EXCLUDED, SWITCHES };
+
+static const struct {
+    const char *key, *kind;
+    uint64_t flag;
+} RULES[] = {
+    [MIN_WEIGHT] = {"min_weight", "a number", PANNIER_MIN_WEIGHT},
+    [CUTOFF] = {"cutoff", "a number", PANNIER_CUTOFF},
+    [MIN_ITEMS] = {"min_items", "a whole number that is not negative"},
+    [MAX_ITEMS] = {"max_items", "a whole number that is not negative", PANNIER_MAX_ITEMS},
+    [BEST] = {"best", "a whole number from 1 on"},
+    [GROUPS] = {"groups", "an array with a label or null for each item"},
+    [REQUIRED] = {"required", "an array of positions, counted from 0"},
+    [EXCLUDED] = {"excluded", "an array of positions, counted from 0"},
+    [SWITCHES] = {"minimize", "true or false", PANNIER_MINIMIZE},
+    {"exact", "true or false", PANNIER_EXACT},
+    {"one_per_group", "true or false", PANNIER_ONE_PER_GROUP},
+    {"allow_negative", "true or false", PANNIER_ALLOW_NEGATIVE},
+};
+
+static bool take_key(rules_reader *r, slice key, unsigned line, GError **error) {
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (r->rule = 0; r->rule < G_N_ELEMENTS(RULES); r->rule++) {
+        const char *name = RULES[r->rule].key;
+        g_string_append_printf(known, "%s%s", r->rule ? ", " : "", name);
+        if (key.length != strlen(name) || g_ascii_strncasecmp(key.at, name, key.length) != 0)
+            continue;
+        if (r->seen & 1U << r->rule)
+            return fail_at(error, line, "\"%s\" is given twice", name);
+        r->seen |= 1U << r->rule;
+        return true;
+    }
+    return fail_at(error, line, "\"%.*s\" is not a rule; the rules are %s",
+                   EXCERPT(key.at, key.length), known->str);
+}
+
+static bool take_whole(json_event event, slice text, int64_t *number) {
+    return event == JSON_NUMBER && numeral_read_count(text.at, text.length, '.', number) &&
+           *number >= 0;
+}
+
+static bool take_member(rules_reader *r, json_event event, slice text) {
+    rule_lists *lists = &r->in->lists;
+    int64_t position = 0;
+    if (event == JSON_END) {
+        r->listing = false;
+    } else if (r->rule == GROUPS) {
+        if (event != JSON_NULL && event != JSON_NUMBER && event != JSON_STRING)
+            return false;
+        rule_lists_add_group(lists, text);
+    } else {
+        if (!take_whole(event, text, &position))
+            return false;
+        g_array_append_vals(r->rule == REQUIRED ? lists->required : lists->excluded,
+                            &(size_t){(size_t)position}, 1);
+    }
+    return true;
+}
+
+static bool take_value(rules_reader *r, json_event event, slice text) {
+    rule_terms *terms = &r->in->terms;
+    int64_t whole = 0;
+    numeral n;
+    if (event == JSON_NULL || (event == JSON_FALSE && r->rule >= SWITCHES))
+        return true;
+    terms->flags |= RULES[r->rule].flag;
+    if (r->rule >= SWITCHES)
+        return event == JSON_TRUE;
+    if (r->rule >= GROUPS) {
+        if (r->rule == GROUPS)
+            rule_lists_use_groups(&r->in->lists);
+        return r->listing = event == JSON_ARRAY;
+    }
+    if (r->rule <= CUTOFF) {
+        if ((event != JSON_NUMBER && event != JSON_STRING) ||
+            !numeral_read(text.at, text.length, (char)(event == JSON_NUMBER ? '.' : r->mark), &n))
+            return false;
+        *(r->rule == CUTOFF ? &terms->cutoff : &terms->min_weight) = n.number;
+        return !*n.currency && n.doubt != ',';
+    }
+    if (!take_whole(event, text, &whole))
+        return false;
+    if (r->rule == BEST)
+        terms->best = (size_t)whole;
+    else
+        *(r->rule == MIN_ITEMS ? &terms->min_items : &terms->max_items) = whole;
+    return r->rule != BEST || whole > 0;
+}
+
+bool json_rules_take(rules_reader *r, json_event event, slice text, unsigned line, GError **error) {
+    if (event == JSON_KEY)
+        return take_key(r, text, line, error);
+    r->ended = event == JSON_END && !r->listing;
+    return r->ended || (r->listing ? take_member : take_value)(r, event, text) ||
+           fail_at(error, line, "\"%s\" must be %s", RULES[r->rule].key, RULES[r->rule].kind);
+}
+
+bool json_rules_check(const instance *in, unsigned line, GError **error) {
+    const rule_lists *lists = &in->lists;
+    unsigned n = in->values->len;
+    if (lists->groups && lists->groups->len != n)
+        return fail_at(error, line, "\"groups\" has %u labels, but there are %u items",
+                       lists->groups->len, n);
+    for (int rule = REQUIRED; rule <= EXCLUDED; rule++) {
+        const GArray *positions = rule == REQUIRED ? lists->required : lists->excluded;
+        for (unsigned i = 0; i < positions->len; i++)
+            if (g_array_index(positions, size_t, i) >= n)
+                return fail_at(
+                    error, line,
+                    "\"%s\" has the position %zu, but there are %u items, counted from 0",
+                    RULES[rule].key, g_array_index(positions, size_t, i), n);
+    }
+    return true;
+}

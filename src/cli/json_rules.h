@@ -1,0 +1,33 @@
+/* The "rules" object of a JSON instance, one event of the parser at a time. */
+#ifndef CLI_JSON_RULES_H
+#define CLI_JSON_RULES_H
+
+#include "cli/instance.h"
+
+typedef enum json_event {
+    JSON_NULL,
+    JSON_FALSE,
+    JSON_TRUE,
+    JSON_NUMBER,
+    JSON_STRING,
+    JSON_KEY,
+    JSON_OBJECT,
+    JSON_ARRAY,
+    JSON_END
+} json_event;
+
+/* Start it inside the object, with the instance and the decimal mark. */
+typedef struct rules_reader {
+    instance *in;
+    char mark;
+    size_t rule;
+    unsigned seen;
+    bool listing, ended;
+} rules_reader;
+
+bool json_rules_take(rules_reader *r, json_event event, slice text, unsigned line, GError **error);
+
+/* Once the instance's items have been read too. */
+bool json_rules_check(const instance *in, unsigned line, GError **error);
+
+#endif
