@@ -6,37 +6,82 @@
 #include <stdbool.h>
 #include <string.h>
 
+static Py_ssize_t size_of(int kind) {
+    return kind == 't' ? sizeof(pannier_decimal) : sizeof(int64_t);
+}
+
+static bool mismatched(void) {
+    PyErr_SetString(PyExc_ValueError, "the columns differ in length");
+    return false;
+}
+
+static bool read_number(int kind, const char *bytes, Py_ssize_t size, pannier_number *number) {
+    if (size != size_of(kind))
+        return mismatched();
+    memcpy(kind == 'q'   ? (void *)&number->whole
+           : kind == 'd' ? (void *)&number->real
+                         : (void *)&number->decimal,
+           bytes, (size_t)size);
+    return true;
+}
+
+static bool read_rules(PyObject *packed, const int kinds[2], Py_ssize_t n, pannier_rules *rules) {
+    unsigned long long flags = 0;
+    long long items[2] = {0};
+    const char *limits[2] = {NULL};
+    const void *lists[3] = {NULL};
+    Py_ssize_t sizes[5] = {0};
+    Py_ssize_t best = 0;
+    if (!PyArg_ParseTuple(packed, "Ky#y#LLz#y#y#n", &flags, &limits[1], &sizes[1], &limits[0],
+                          &sizes[0], &items[0], &items[1], &lists[0], &sizes[2], &lists[1],
+                          &sizes[3], &lists[2], &sizes[4], &best))
+        return false;
+    *rules = (pannier_rules){sizeof *rules,
+                             flags,
+                             .min_items = items[0],
+                             .max_items = items[1],
+                             .groups = lists[0],
+                             .required = lists[1],
+                             .required_count = (size_t)sizes[3] / sizeof(size_t),
+                             .excluded = lists[2],
+                             .excluded_count = (size_t)sizes[4] / sizeof(size_t),
+                             .best = (size_t)best};
+    return (!lists[0] || sizes[2] == n * 8 || mismatched()) &&
+           read_number(kinds[0], limits[0], sizes[0], &rules->cutoff) &&
+           read_number(kinds[1], limits[1], sizes[1], &rules->min_weight);
+}
+
 /* Bytes objects never change, so the library can read them while other Python threads run. */
-static bool read_problem(PyObject *packed, pannier_problem *problem) {
-    int value_kind = 0;
-    int weight_kind = 0;
+static bool read_problem(PyObject *packed, pannier_problem *problem, pannier_rules *rules) {
+    int kinds[2] = {0}; /* of the values, and of the weights */
     const void *values = NULL;
     const void *weights = NULL;
-    const char *capacity = NULL;
+    const char *limit = NULL;
     const void *counts = NULL;
+    PyObject *packed_rules = NULL;
     Py_ssize_t sizes[4] = {0};
-    if (!PyArg_ParseTuple(packed, "Cy#Cy#y#z#", &value_kind, &values, &sizes[0], &weight_kind,
-                          &weights, &sizes[1], &capacity, &sizes[2], &counts, &sizes[3]))
+    pannier_number capacity = {0};
+    if (!PyArg_ParseTuple(packed, "Cy#Cy#y#z#O", &kinds[0], &values, &sizes[0], &kinds[1], &weights,
+                          &sizes[1], &limit, &sizes[2], &counts, &sizes[3], &packed_rules) ||
+        !read_number(kinds[1], limit, sizes[2], &capacity))
         return false;
-    Py_ssize_t weight_size = weight_kind == 't' ? sizeof(pannier_decimal) : sizeof(int64_t);
-    Py_ssize_t n = sizes[1] / weight_size;
-    if (sizes[0] != n * (value_kind == 't' ? 16 : 8) || sizes[2] != weight_size ||
-        (counts && sizes[3] != n * 8)) {
-        PyErr_SetString(PyExc_ValueError, "the columns differ in length");
-        return false;
-    }
-    *problem = (pannier_problem){.size = sizeof *problem, .n = (size_t)n, .counts = counts};
-    problem->values = value_kind == 'q' ? values : NULL;
-    problem->real_values = value_kind == 'd' ? values : NULL;
-    problem->decimal_values = value_kind == 't' ? values : NULL;
-    problem->weights = weight_kind == 'q' ? weights : NULL;
-    problem->real_weights = weight_kind == 'd' ? weights : NULL;
-    problem->decimal_weights = weight_kind == 't' ? weights : NULL;
-    memcpy(weight_kind == 'q'   ? (void *)&problem->capacity
-           : weight_kind == 'd' ? (void *)&problem->real_capacity
-                                : (void *)&problem->decimal_capacity,
-           capacity, (size_t)weight_size);
-    return true;
+    Py_ssize_t n = sizes[1] / size_of(kinds[1]);
+    if (sizes[0] != n * size_of(kinds[0]) || (counts && sizes[3] != n * 8))
+        return mismatched();
+    *problem = (pannier_problem){sizeof *problem,
+                                 (size_t)n,
+                                 .capacity = capacity.whole,
+                                 .counts = counts,
+                                 .real_capacity = capacity.real,
+                                 .decimal_capacity = capacity.decimal};
+    problem->values = kinds[0] == 'q' ? values : NULL;
+    problem->real_values = kinds[0] == 'd' ? values : NULL;
+    problem->decimal_values = kinds[0] == 't' ? values : NULL;
+    problem->weights = kinds[1] == 'q' ? weights : NULL;
+    problem->real_weights = kinds[1] == 'd' ? weights : NULL;
+    problem->decimal_weights = kinds[1] == 't' ? weights : NULL;
+    problem->rules = packed_rules == Py_None ? NULL : rules;
+    return !problem->rules || read_rules(packed_rules, kinds, n, rules);
 }
 
 /* Runs Python's signal handlers; if one raises, the solve stops and the exception stays set. */
@@ -53,6 +98,27 @@ static PyObject *unit_of(pannier_unit unit) {
     return Py_BuildValue("iiN", unit.radix, unit.exponent, PyBool_FromLong(unit.rounded));
 }
 
+static PyObject *totals_of(int64_t value, int64_t weight, double real_value, double real_weight) {
+    return Py_BuildValue("LLdd", (long long)value, (long long)weight, real_value, real_weight);
+}
+
+static PyObject *runners_up(const pannier_result *r) {
+    Py_ssize_t count = r->selection_count > 0 ? (Py_ssize_t)r->selection_count - 1 : 0;
+    PyObject *list = PyList_New(count);
+    for (Py_ssize_t i = 0; list && i < count; i++) {
+        const pannier_other *other = r->others[i];
+        PyObject *one = Py_BuildValue(
+            "Ny#", totals_of(other->value, other->weight, other->real_value, other->real_weight),
+            (const char *)other->changes,
+            (Py_ssize_t)(other->change_count * sizeof *other->changes));
+        if (one)
+            PyList_SetItem(list, i, one);
+        else
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
 static PyObject *describe(const pannier_result *r) {
     Py_ssize_t bytes = (Py_ssize_t)(r->item_count * sizeof *r->items);
     PyObject *error = r->error == PANNIER_OK               ? Py_None
@@ -60,12 +126,14 @@ static PyObject *describe(const pannier_result *r) {
                       : r->error == PANNIER_ERROR_INTERNAL ? PyExc_RuntimeError
                                                            : PyExc_ValueError;
     return Py_BuildValue(
-        "Oss(LLL)(ddd)NNy#y#y#d", error, r->message, pannier_status_name(r->status),
-        (long long)r->value, (long long)r->weight, (long long)r->bound, r->real_value,
-        r->real_weight, r->real_bound, unit_of(r->value_unit), unit_of(r->weight_unit),
+        "(OsL)sN(Ld)(NN)(y#y#)Ny#d", error, r->message, (long long)r->error_group,
+        pannier_status_name(r->status),
+        r->selection_count > 0 ? totals_of(r->value, r->weight, r->real_value, r->real_weight)
+                               : Py_BuildValue(""),
+        (long long)r->bound, r->real_bound, unit_of(r->value_unit), unit_of(r->weight_unit),
         r->items ? (const char *)r->items : "", bytes, (const char *)r->counts, bytes,
-        r->points ? (const char *)r->points : "", (Py_ssize_t)(r->point_count * sizeof *r->points),
-        (double)r->nanoseconds * 1e-9);
+        runners_up(r), r->points ? (const char *)r->points : "",
+        (Py_ssize_t)(r->point_count * sizeof *r->points), (double)r->nanoseconds * 1e-9);
 }
 
 /* Frees the results, and returns their descriptions unless an exception is set. */
@@ -99,11 +167,12 @@ static PyObject *run(PyObject *module, PyObject *arguments) {
     Py_ssize_t count = PyTuple_Size(packed);
     pannier_problem *problems = PyMem_Calloc((size_t)count + 1, sizeof *problems);
     pannier_result **results = PyMem_Calloc((size_t)count + 1, sizeof(pannier_result *));
-    bool sound = problems && results;
+    pannier_rules *rules = PyMem_Calloc((size_t)count + 1, sizeof *rules);
+    bool sound = problems && results && rules;
     if (!sound)
         PyErr_NoMemory();
     for (Py_ssize_t i = 0; sound && i < count; i++)
-        sound = read_problem(PyTuple_GetItem(packed, i), &problems[i]);
+        sound = read_problem(PyTuple_GetItem(packed, i), &problems[i], &rules[i]);
     PyObject *list = NULL;
     if (sound) {
         state = PyEval_SaveThread();
@@ -118,6 +187,7 @@ static PyObject *run(PyObject *module, PyObject *arguments) {
     }
     PyMem_Free(problems);
     PyMem_Free(results);
+    PyMem_Free(rules);
     return list;
 }
 

@@ -1,18 +1,20 @@
 from typing import TypeAlias
 
-# Value kind, values, weight kind, weights, capacity, counts. Kinds: q int64, d double, t decimal.
-Packed: TypeAlias = tuple[str, bytes, str, bytes, bytes, bytes | None]
+# Flags, min_weight, cutoff, min_items, max_items, groups, required, excluded, best.
+PackedRules: TypeAlias = tuple[int, bytes, bytes, int, int, bytes | None, bytes, bytes, int]
+# Value kind, values, weight kind, weights, capacity, counts, rules.
+# Kinds: q int64, d double, t decimal.
+Packed: TypeAlias = tuple[str, bytes, str, bytes, bytes, bytes | None, PackedRules | None]
 Unit: TypeAlias = tuple[int, int, bool]  # radix, exponent, rounded
+Totals: TypeAlias = tuple[int, int, float, float]  # value and weight in units, then as doubles
 Outcome: TypeAlias = tuple[
-    type[Exception] | None,
-    str,  # the error's message
+    tuple[type[Exception] | None, str, int],  # the error, the message and its group
     str,  # status
-    tuple[int, int, int],  # value, weight and bound in units
-    tuple[float, float, float],  # the same as doubles
-    Unit,  # of values
-    Unit,  # of weights
-    bytes,  # items
-    bytes | None,  # counts
+    Totals | None,  # of the best selection
+    tuple[int, float],  # the bound
+    tuple[Unit, Unit],  # of values, and of weights
+    tuple[bytes, bytes | None],  # items and counts
+    list[tuple[Totals, bytes]],  # runners-up, with their changes
     bytes,  # points
     float,  # seconds
 ]

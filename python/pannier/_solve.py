@@ -5,20 +5,26 @@ from __future__ import annotations
 import operator
 import sys
 import threading
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, SupportsFloat, TypeAlias
+from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeAlias
 
 from . import _core
-from ._problem import Column, pack
+from ._numbers import Column
+from ._problem import Posed, pose
 from ._results import Point, Result, to_points, to_result
+from ._rules import Rules, given_rules
 
 if TYPE_CHECKING:
-    from ._core import Outcome, Packed
+    from typing_extensions import Unpack
+
+    from ._core import Outcome
 
 Counts: TypeAlias = Iterable[SupportsFloat | None]
 Problem: TypeAlias = (
-    tuple[Column, Column, SupportsFloat] | tuple[Column, Column, SupportsFloat, Counts | None]
+    tuple[Column | None, Column, SupportsFloat | None]
+    | tuple[Column | None, Column, SupportsFloat | None, Counts | Rules | None]
+    | tuple[Column | None, Column, SupportsFloat | None, Counts | None, Rules]
 )
 Limits: TypeAlias = tuple[int, float, int, float]
 
@@ -43,34 +49,56 @@ def _limits(
     return workers, seconds, _positive(memory_limit, "memory_limit"), gap
 
 
-def _run(problems: tuple[Packed, ...], limits: Limits, points: int = -1) -> list[Outcome]:
+def _run(problems: Iterable[Posed], limits: Limits, points: int = -1) -> list[Outcome]:
     on_main = threading.current_thread() is threading.main_thread()  # only it handles signals
-    return _core.run(problems, *limits, points, on_main)
+    return _core.run(tuple([one.packed for one in problems]), *limits, points, on_main)
 
 
-def _solve_packed(problem: Packed, limits: Limits, context: str = "") -> Result:
+def _solve_posed(problem: Posed, limits: Limits, context: str = "") -> Result:
     return to_result(problem, _run((problem,), limits)[0], context)
 
 
 def solve(
-    values: Column,
+    values: Column | None,
     weights: Column,
-    capacity: SupportsFloat,
+    capacity: SupportsFloat | None = None,
     *,
     counts: Counts | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
     gap: float = 0,
+    **rules: Unpack[Rules],
 ) -> Result:
     """Chooses the items of greatest total value whose weight is at most the capacity.
 
     `counts` gives the copies of each item that may be taken; None or infinity is any number.
     `time_limit` is in seconds and `memory_limit` in bytes. At a limit, the result is the best
-    selection so far. With a `gap`, the search ends once (bound - value) / bound is within it.
+    selection so far. With a `gap`, the search ends once |bound - value| / |bound| is within it.
+
+    The rules, which combine freely:
+        minimize: the least total value is best.
+        min_weight: a floor on the total weight. The capacity may then be None.
+        exact: the weight equals the capacity. If `values` is None, the fewest items win.
+        min_items, max_items: limits on the number of items. Copies count.
+        groups: a label or None for each item. At most one item of each group is taken.
+        one_per_group: exactly one is.
+        required, excluded: positions of items.
+        allow_negative: weights and their limits may be negative.
+        best: how many selections to find. The runners-up are in the result's `others`.
+        cutoff: only selections that are strictly better than this value count.
     """
     limits = _limits(threads, time_limit, memory_limit, gap)
-    return _solve_packed(pack(values, weights, capacity, counts), limits)
+    return _solve_posed(pose(values, weights, capacity, counts, rules), limits)
+
+
+def _pose_member(problem: Problem, shared: Rules) -> Posed:
+    parts: list[Any] = list(problem)
+    own = parts.pop() if len(parts) > 3 and isinstance(parts[-1], Mapping) else {}
+    if not 3 <= len(parts) <= 4:
+        raise TypeError("give values, weights and a capacity, then perhaps counts and rules")
+    counts = parts[3] if len(parts) > 3 else None
+    return pose(parts[0], parts[1], parts[2], counts, {**shared, **own})
 
 
 def solve_many(
@@ -81,25 +109,28 @@ def solve_many(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     gap: float = 0,
+    **rules: Unpack[Rules],
 ) -> list[Result]:
-    """Solves (values, weights, capacity) tuples, which may have counts as a fourth member.
+    """Solves (values, weights, capacity) tuples, which may go on with counts and a dict of rules.
+
+    Rules that are given as keywords hold for each problem that does not have its own of that name.
 
     The problems are spread over the threads, and the limits cover the whole call. With an
     `executor`, each problem is a task of its own, and the limits apply to each.
     """
     limits = _limits(threads, time_limit, memory_limit, gap)
     packed = []
+    shared: Any = {k: list(v) if isinstance(v, Iterator) else v for k, v in rules.items()}
     for i, problem in enumerate(problems):
         try:
-            packed.append(pack(*problem))
+            packed.append(_pose_member(problem, shared))
         except (TypeError, ValueError) as error:
             raise type(error)(f"problem {i}: {error}") from None
     if executor is None:
-        outcomes = _run(tuple(packed), limits)
+        outcomes = _run(packed, limits)
         return [to_result(packed[i], one, f"problem {i}: ") for i, one in enumerate(outcomes)]
     futures = [
-        executor.submit(_solve_packed, one, limits, f"problem {i}: ")
-        for i, one in enumerate(packed)
+        executor.submit(_solve_posed, one, limits, f"problem {i}: ") for i, one in enumerate(packed)
     ]
     try:
         return [future.result() for future in futures]
@@ -112,19 +143,35 @@ def solve_many(
 def frontier(
     values: Column,
     weights: Column,
-    capacity: SupportsFloat,
+    capacity: SupportsFloat | None = None,
     *,
     counts: Counts | None = None,
+    minimize: bool = False,
+    groups: Iterable[Hashable] | None = None,
+    one_per_group: bool = False,
+    required: Iterable[SupportsIndex] | None = None,
+    excluded: Iterable[SupportsIndex] | None = None,
     points: int | None = None,
     threads: int | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
+    **refused: None,
 ) -> list[Point]:
-    """Every (weight, value) up to the capacity at which the best value rises, from weight 0.
+    """Every (weight, value) up to the capacity at which the best value improves, from the lightest.
 
-    `points` keeps only the best within each of that many evenly spread budgets. A limit raises
-    TimeoutError or MemoryError.
+    `points` keeps only the best within each of that many evenly spread budgets. The rules are as
+    for `solve`. With groups the capacity may be None, for every size; if nothing fits, there are
+    no points. A limit raises TimeoutError or MemoryError.
     """
-    problem = pack(values, weights, capacity, counts)
+    if others := given_rules(refused):
+        raise ValueError(f"a frontier cannot take {min(others)}")
+    rules = {
+        "minimize": minimize,
+        "groups": groups,
+        "one_per_group": one_per_group,
+        "required": required,
+        "excluded": excluded,
+    }
+    problem = pose(values, weights, capacity, counts, rules, frontier=True)
     limits = _limits(threads, time_limit, memory_limit, 0)
     return to_points(problem, _run((problem,), limits, _positive(points, "points"))[0])

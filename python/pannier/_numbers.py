@@ -1,0 +1,125 @@
+"""Packs the caller's numbers as the C library takes them. Rounding to integers happens there."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import sys
+from array import array
+from collections.abc import Iterable, Mapping, Set
+from decimal import Decimal
+from typing import Any, SupportsFloat, TypeAlias
+
+from . import _core
+
+Number: TypeAlias = int | float | Decimal
+Column: TypeAlias = Iterable[SupportsFloat]
+
+INT64_MAX = 2**63 - 1
+_BUFFER_KINDS = {"q": "q", "l": "q", "d": "d"}
+
+
+def plain(number: Any, what: str) -> Number:
+    """A Python number for any scalar, such as NumPy's or a tensor with no dimensions."""
+    if getattr(number, "ndim", None) == 0:
+        number = number.item()
+    if isinstance(number, numbers.Integral):
+        return int(number)
+    if isinstance(number, float | Decimal):
+        return number
+    raise TypeError(f"{what} must be an int, a float or a Decimal, not {type(number).__name__}")
+
+
+def listed(column: Any, noun: str) -> list[Any]:
+    if isinstance(column, list):
+        return column
+    if isinstance(column, str | bytes | Mapping | Set) or not isinstance(column, Iterable):
+        members = "labels" if noun == "group" else "numbers"
+        raise TypeError(f"the {noun}s must be a sequence of {members}, not {type(column).__name__}")
+    if getattr(column, "ndim", 1) != 1:
+        raise ValueError(f"the {noun}s must have one dimension")
+    return list(getattr(column, "tolist", lambda: column)())
+
+
+def as_decimal(number: Number, what: str) -> bytes:
+    exact = Decimal(number)
+    packed = _core.decimal(str(exact))
+    if packed is None:
+        cause = "NaN" if exact.is_nan() else "infinite" if exact.is_infinite() else "out of range"
+        raise ValueError(f"{what} is {cause}")
+    return packed
+
+
+def _from_buffer(column: Any) -> tuple[str, bytes] | None:
+    """Arrays of int64 or float64 are copied as they are. A masked array's buffer lacks the mask."""
+    if isinstance(column, list) or hasattr(column, "mask"):
+        return None
+    try:
+        view = memoryview(column)
+    except (TypeError, ValueError):
+        return None
+    kind = _BUFFER_KINDS.get(view.format)
+    return (kind, view.tobytes()) if kind and view.ndim == 1 and view.itemsize == 8 else None
+
+
+def pack_column(column: Column | None, noun: str) -> tuple[str, bytes]:
+    if packed := _from_buffer(column):
+        return packed
+    items = listed(column, noun)
+    types = set(map(type, items))
+    if not types <= {int, float}:
+        items = [plain(x, f"item {i}: the {noun}") for i, x in enumerate(items)]
+        types = {Decimal if isinstance(x, Decimal) else type(x) for x in items}
+    if types <= {int}:
+        try:
+            return "q", array("q", items).tobytes()
+        except OverflowError:
+            first = next(i for i, x in enumerate(items) if not -INT64_MAX - 1 <= x <= INT64_MAX)
+            raise ValueError(f"item {first}: the {noun} overflows 64 bits") from None
+    # Floats, unless one of the numbers would change on the way.
+    if Decimal not in types and (
+        int not in types or all(abs(x) <= 2**53 for x in items if isinstance(x, int))
+    ):
+        return "d", array("d", items).tobytes()
+    return "t", b"".join(as_decimal(x, f"item {i}: the {noun}") for i, x in enumerate(items))
+
+
+def pack_counts(counts: Iterable[SupportsFloat | None]) -> bytes:
+    packed = array("q")
+    for i, given in enumerate(listed(counts, "count")):
+        count = math.inf if given is None else plain(given, f"item {i}: the count")
+        if Decimal(count).is_nan() or count < 0 or (count < INT64_MAX and count != int(count)):
+            raise ValueError(f"item {i}: the count must be whole and not negative, not {given}")
+        packed.append(int(min(count, INT64_MAX)))
+    return packed.tobytes()
+
+
+def column_length(kind: str, column: bytes) -> int:
+    return len(column) // (16 if kind == "t" else 8)
+
+
+def check_finite(limit: Number, what: str) -> None:
+    if not isinstance(limit, int) and not (exact := Decimal(limit)).is_finite():
+        raise ValueError(f"{what} is {'NaN' if exact.is_nan() else 'infinite'}")
+
+
+def is_exact_in(kind: str, limit: Number) -> bool:
+    if kind == "d":
+        return abs(limit) <= sys.float_info.max and float(limit) == limit
+    return kind == "t" or int(limit) == limit
+
+
+def pack_limit(limit: Number, kind: str, what: str, *, up: bool) -> bytes:
+    """In a column's type, rounded up or down."""
+    check_finite(limit, what)
+    if kind == "t":
+        return as_decimal(limit, what)
+    if kind == "d":
+        real = float(max(min(limit, sys.float_info.max), -sys.float_info.max))
+        if real < limit if up else real > limit:
+            real = math.nextafter(real, math.inf if up else -math.inf)
+        return array("d", [real]).tobytes()
+    whole = math.ceil(limit) if up else math.floor(limit)
+    if abs(whole) > INT64_MAX:
+        raise ValueError(f"{what} overflows 64 bits")
+    return array("q", [whole]).tobytes()

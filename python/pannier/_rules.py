@@ -1,0 +1,109 @@
+"""Packs the rules as the C library takes them."""
+
+from __future__ import annotations
+
+import operator
+from array import array
+from collections.abc import Hashable, Iterable, Mapping, Set
+from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypedDict
+
+from ._numbers import INT64_MAX, listed, pack_limit, plain
+
+if TYPE_CHECKING:
+    from ._core import PackedRules
+
+
+class Rules(TypedDict, total=False):
+    """The keywords of `solve` that change which selection is best."""
+
+    minimize: bool
+    min_weight: SupportsFloat | None
+    exact: bool
+    min_items: int | None
+    max_items: int | None
+    groups: Iterable[Hashable] | None
+    one_per_group: bool
+    required: Iterable[SupportsIndex] | None
+    excluded: Iterable[SupportsIndex] | None
+    allow_negative: bool
+    best: int | None
+    cutoff: SupportsFloat | None
+
+
+# The flags of pannier_rules.
+_SWITCHES = {"minimize": 1, "exact": 2, "one_per_group": 4, "allow_negative": 8}
+_NO_CAPACITY = 16
+_LIMITS = {"min_weight": 32, "max_items": 64, "cutoff": 128}
+
+
+def given_rules(rules: Mapping[str, Any]) -> dict[str, Any]:
+    """Without those that are at their default."""
+    if unknown := rules.keys() - Rules.__annotations__.keys():
+        names = ", ".join(Rules.__annotations__)
+        raise TypeError(f"{min(map(repr, unknown))} is not a rule; the rules are {names}")
+    return {
+        name: rule
+        for name, rule in rules.items()
+        if rule is not None and (name not in _SWITCHES or rule)
+    }
+
+
+def _whole(rules: Mapping[str, Any], name: str, least: int) -> int:
+    number = rules.get(name, least)
+    if not hasattr(number, "__index__"):
+        raise TypeError(f"{name} must be an int, not {type(number).__name__}")
+    if number < least:
+        raise ValueError(f"{name} must be at least {least}, not {number}")
+    return min(operator.index(number), INT64_MAX)
+
+
+def _pack_positions(given: Any, name: str, n: int) -> bytes:
+    positions = listed(list(given) if isinstance(given, Set) else given, f"{name} position")
+    for position in positions:
+        if isinstance(getattr(position, "item", lambda p=position: p)(), bool):
+            raise TypeError(f"{name} takes the items' positions, not a flag for each")
+        if not hasattr(position, "__index__"):
+            raise TypeError(f"{name} takes the items' positions, not {type(position).__name__}")
+        if not 0 <= position < n:
+            raise ValueError(f"{name} has the position {position}, but there are {n} items")
+    return array("q", positions).tobytes()
+
+
+def _is_blank(label: Any) -> bool:
+    """None, an empty string, or what stands for a missing cell: NaN is unequal to itself, and
+    pandas's NA will not say."""
+    try:
+        return bool(label is None or label == "" or label != label)
+    except TypeError:
+        return True
+
+
+def _pack_groups(given: Any, n: int) -> tuple[bytes, list[Hashable]]:
+    groups = listed(given, "group")
+    if len(groups) != n:
+        raise ValueError(f"there are {n} items but {len(groups)} groups; give None for no group")
+    labels = list(dict.fromkeys(groups))
+    places = {label: -1 if _is_blank(label) else i for i, label in enumerate(labels)}
+    return array("q", map(places.__getitem__, groups)).tobytes(), labels
+
+
+def pack_rules(
+    rules: Mapping[str, Any], n: int, kinds: tuple[str, str], has_capacity: bool
+) -> tuple[PackedRules, list[Hashable]]:
+    """With the kinds of the values and of the weights. Also returns the groups' labels."""
+    flags = sum(flag for name, flag in (_SWITCHES | _LIMITS).items() if name in rules)
+    floor = plain(rules.get("min_weight", 0), "min_weight")
+    cutoff = plain(rules.get("cutoff", 0), "the cutoff")
+    groups, labels = _pack_groups(rules["groups"], n) if "groups" in rules else (None, [])
+    packed = (
+        flags | (0 if has_capacity else _NO_CAPACITY),
+        pack_limit(floor, kinds[1], "min_weight", up=True),
+        pack_limit(cutoff, kinds[0], "the cutoff", up="minimize" in rules),
+        _whole(rules, "min_items", 0),
+        _whole(rules, "max_items", 0),
+        groups,
+        _pack_positions(rules.get("required", ()), "required", n),
+        _pack_positions(rules.get("excluded", ()), "excluded", n),
+        _whole(rules, "best", 1),
+    )
+    return packed, labels
