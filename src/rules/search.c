@@ -1,5 +1,6 @@
 #include "rules/search.h"
 
+#include "rules/fewest.h"
 #include "rules/plain.h"
 #include "rules/split.h"
 #include "runtime/stats.h"
@@ -21,6 +22,8 @@ typedef struct searcher {
 } searcher;
 
 enum { REGIONS = 3 };
+
+static bool is_open(const searcher *s) { return s->ranking->bound >= s->ranking->sought; }
 
 static void limit_regions(searcher *s, pn_wide bound) {
     pn_wide greatest = s->end > s->first ? -PN_ENDLESS : bound;
@@ -126,7 +129,8 @@ static pn_outcome split_on_count(searcher *s) {
             bound = pn_greater(bound, region->pricing.bound / region->pricing.scale);
     }
     pn_wide before = whole->pricing.bound / whole->pricing.scale;
-    pn_wide gap = before - pn_region_aim(whole, s->ranking);
+    pn_wide cost = pn_cost_at_rank(s->c, &whole->pricing, pn_tuning.first_choices);
+    pn_wide gap = pn_within(cost / whole->pricing.scale, before - whole->bound, before - s->ranking->sought);
     if (outcome == PN_OPEN && (double)(before - bound) > pn_tuning.branching_share * (double)gap) {
         s->first = 1;
         s->end = REGIONS;
@@ -137,6 +141,11 @@ static pn_outcome split_on_count(searcher *s) {
 static pn_outcome inspect(searcher *s) {
     double allowance = s->work;
     s->next_inspection = s->work * pn_tuning.allowance_growth;
+    if (pn_is_for_fewest(s->c)) {
+        pn_outcome outcome = pn_seek_fewest(s->c, s->ranking, allowance * pn_tuning.fewest_share);
+        if (outcome != PN_OPEN || !is_open(s))
+            return outcome;
+    }
     if (!s->split) {
         pn_technique outer = pn_enter(s->c->run, PN_BRANCHING);
         pn_outcome outcome = split_on_count(s);
@@ -161,8 +170,6 @@ static pn_outcome take_turn(searcher *s) {
         return pn_failure(s->c->run);
     return pn_explore(region, s->ranking, &s->work);
 }
-
-static bool is_open(const searcher *s) { return s->ranking->bound >= s->ranking->sought; }
 
 /* Prices and the first quest are to rules what the greedy selection is to a plain problem. */
 static pn_outcome start(searcher *s) {

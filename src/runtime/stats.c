@@ -32,6 +32,7 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_PRICING] = "pricing",
     [PN_OPTION_ROWS] = "option_rows",
     [PN_MEETING] = "meeting",
+    [PN_FEWEST] = "fewest_items",
     [PN_RESTORING] = "restoring",
 };
 

@@ -37,6 +37,7 @@ typedef enum pn_technique {
     PN_PRICING,
     PN_OPTION_ROWS,
     PN_MEETING,
+    PN_FEWEST,
     PN_RESTORING,
     PN_TECHNIQUES
 } pn_technique;

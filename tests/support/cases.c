@@ -253,6 +253,7 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->rule_inspection_work = (double)(1 << draw(&seed, 0, 13));
     t->meeting_work = draw(&seed, 0, 2) ? (double)draw(&seed, 0, 100) : 1e9;
     t->meeting_share = (double)(1 << draw(&seed, 0, 10)) / 8;
+    t->fewest_share = (double)(1 << draw(&seed, 0, 10)) / 16;
     t->trail_nodes = (size_t)draw(&seed, 0, 1) * 4096;
     t->trail_rows = (size_t)draw(&seed, 0, 1);
     t->kept_trail_nodes = (size_t)draw(&seed, 0, 3);

@@ -110,6 +110,8 @@ void make_rule_case(uint64_t *seed, rule_case *r) {
             r->c.values[i] = (r->c.values[i] << 45) + draw(seed, 0, 1);
     }
     add_rules(seed, r);
+    for (size_t i = 0; i < n && kind == 2; i++) /* the fewest items win */
+        r->c.values[i] = r->rules.flags & PANNIER_MINIMIZE ? 3 : -1;
 }
 
 static bool is_listed(const size_t *positions, size_t count, size_t i) {
