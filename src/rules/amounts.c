@@ -21,7 +21,8 @@ static void find_modulus(const pn_catalogue *c, pn_amounts *a) {
     a->modulus = 1;
     for (uint64_t trial = 0; trial < TRIALS; trial++) {
         int64_t first = sampled(c, 3 * trial);
-        int64_t modulus = (int64_t)pn_wide_gcd(sampled(c, 3 * trial + 1) - first, sampled(c, 3 * trial + 2) - first);
+        int64_t modulus = (int64_t)pn_wide_gcd(sampled(c, 3 * trial + 1) - first,
+                                               sampled(c, 3 * trial + 2) - first);
         size_t agreeing = 0;
         for (uint64_t i = 0; i < SAMPLE && modulus > pn_max(a->modulus, 3); i++)
             agreeing += (sampled(c, i) - first) % modulus == 0;
@@ -44,7 +45,8 @@ static bool list_copies(const pn_catalogue *c, pn_amounts *a) {
     for (uint32_t choice = 0; choice < c->choices; choice++) {
         for (uint32_t i = c->starts[choice]; i < c->starts[choice + 1]; i++) {
             int64_t weight = c->constraints[0].amounts[i];
-            sorted[items++] = (pn_copy_of){weight, i, choice, (weight - a->remainder) % a->modulus == 0};
+            sorted[items++] =
+                (pn_copy_of){weight, i, choice, (weight - a->remainder) % a->modulus == 0};
             a->count += free_copies(c, choice, i);
         }
     }
@@ -62,7 +64,8 @@ static bool list_copies(const pn_catalogue *c, pn_amounts *a) {
     return done;
 }
 
-static void add_sums(const pn_amounts *a, pn_sum_filter *filter, size_t from, size_t count, int64_t sum) {
+static void add_sums(const pn_amounts *a, pn_sum_filter *filter, size_t from, size_t count,
+                     int64_t sum) {
     for (size_t i = from; i < a->count && count == 1; i++) {
         uint64_t hash = pn_hash_sum(filter, sum + a->copies[i].weight);
         filter->words[hash / 64] |= UINT64_C(1) << hash % 64;

@@ -1,4 +1,5 @@
-/* The copies that a catalogue leaves free to take, arranged for finding a few with a given total. */
+/* The copies that a catalogue leaves free to take, arranged for finding a few with a given total.
+ */
 #ifndef PN_AMOUNTS_H
 #define PN_AMOUNTS_H
 

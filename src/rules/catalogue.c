@@ -31,29 +31,50 @@ typedef struct spanning {
 
 pn_span pn_span_of_choice(const pn_catalogue *c, const int64_t *amounts, size_t choice) {
     const pn_wide vast = (pn_wide)1 << 95;
-    int64_t least = c->forced[choice] ? INT64_MAX : 0;
-    int64_t greatest = c->forced[choice] ? INT64_MIN : 0;
+    pn_span span = {c->forced[choice] ? vast : 0, c->forced[choice] ? -vast : 0};
     for (size_t i = c->starts[choice]; i < c->starts[choice + 1]; i++) {
-        least = pn_min(least, pn_amount(amounts, i));
-        greatest = pn_max(greatest, pn_amount(amounts, i));
-    }
-    pn_span span = {least, greatest};
-    for (size_t i = c->starts[choice]; c->most && i < c->starts[choice + 1]; i++) {
-        pn_wide all = pn_within((pn_wide)pn_amount(amounts, i) * c->most[i], -vast, vast);
-        span = (pn_span){pn_lesser(span.least, all), pn_greater(span.greatest, all)};
+        pn_wide one = pn_amount(amounts, i);
+        bool unlimited = pn_most(c, i) == PANNIER_UNLIMITED;
+        pn_wide all = unlimited ? ((one > 0) - (one < 0)) * vast
+                                : pn_within(one * pn_most(c, i), -vast, vast);
+        span.least = pn_lesser(span.least, pn_lesser(one, all));
+        span.greatest = pn_greater(span.greatest, pn_greater(one, all));
     }
     span.size = pn_greater(span.greatest, -span.least);
+    span.widest = span.greatest - span.least;
     return span;
 }
 
 static void add_span(pn_span *to, pn_span span) {
-    *to = (pn_span){to->least + span.least, to->greatest + span.greatest, to->size + span.size};
+    *to = (pn_span){to->least + span.least, to->greatest + span.greatest, to->size + span.size,
+                    pn_greater(to->widest, span.widest)};
+}
+
+/* The common case, with one of each item. */
+static pn_span span_of_singles(const pn_catalogue *c, const int64_t *amounts, pn_block block) {
+    pn_span span = {0};
+    uint64_t widest = 0;
+    for (size_t choice = block.from, i = c->starts[choice]; choice < block.to; choice++) {
+        int64_t least = c->forced[choice] ? amounts[i] : 0;
+        int64_t greatest = least;
+        for (size_t end = c->starts[choice + 1]; i < end; i++) {
+            least = pn_min(least, amounts[i]);
+            greatest = pn_max(greatest, amounts[i]);
+        }
+        span.least += least;
+        span.greatest += greatest;
+        span.size += pn_more(pn_max(greatest, 0), -(uint64_t)pn_min(least, 0));
+        widest = pn_more(widest, (uint64_t)greatest - (uint64_t)least);
+    }
+    span.widest = widest;
+    return span;
 }
 
 static void span_block(void *context, pn_block block) {
     spanning *s = context;
-    pn_span own = {0};
-    for (size_t choice = block.from; choice < block.to; choice++)
+    bool singles = s->amounts && !s->c->most;
+    pn_span own = singles ? span_of_singles(s->c, s->amounts, block) : (pn_span){0};
+    for (size_t choice = block.from; choice < block.to && !singles; choice++)
         add_span(&own, pn_span_of_choice(s->c, s->amounts, choice));
     pn_lock(s->c->run);
     add_span(&s->span, own);

@@ -22,7 +22,8 @@ typedef struct pn_pick {
 /* Of a column, over all selections and whatever the constraints. */
 typedef struct pn_span {
     pn_wide least, greatest;
-    pn_wide size; /* the most that its amounts total without their signs */
+    pn_wide size;   /* the most that its amounts total without their signs */
+    pn_wide widest; /* the greatest width of one choice's span */
 } pn_span;
 
 /* A selection's amounts must total between low and high. A side that cannot bind is endless. */
@@ -74,7 +75,7 @@ bool pn_pass_choices(const pn_catalogue *c, pn_block_task *task, void *context);
 
 pn_span pn_span_of_choice(const pn_catalogue *c, const int64_t *amounts, size_t choice);
 
-/* Totals beyond 2^94 are not exact. False if the run halts. */
+/* Totals beyond 2^94 are not exact, and unlimited copies have one. False if the run halts. */
 bool pn_find_span(const pn_catalogue *c, const int64_t *amounts, pn_span *span);
 
 /* Every total is the least one plus a multiple of the result, which is 0 if there is only one. It

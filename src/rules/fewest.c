@@ -12,7 +12,7 @@ typedef struct seeker {
     pn_pick *base; /* the required copies */
     int64_t base_count;
     pn_wide base_weight;
-    size_t count, strays;          /* to be picked */
+    size_t count, strays;           /* to be picked */
     uint32_t places[PN_MOST_PICKS]; /* of those picked so far */
     int64_t value;
     int64_t width; /* of the window */
@@ -96,7 +96,8 @@ static bool pick_from(seeker *s, size_t depth, size_t from, int64_t room) {
     size_t end = stray ? a->stray_count : a->count;
     if (first + left > end)
         return true;
-    int64_t heaviest = room - pn_sum_from(a, end - left + 1, left - 1) - pn_sum_from(a, a->count - later, later);
+    int64_t heaviest =
+        room - pn_sum_from(a, end - left + 1, left - 1) - pn_sum_from(a, a->count - later, later);
     int64_t least = room - s->width - pn_sum_from(a, a->stray_count, later);
     size_t i = first;
     for (size_t span = end - first; span > 0; span /= 2)
@@ -129,11 +130,13 @@ static bool try_count(seeker *s) {
 
 static void try_counts(seeker *s) {
     const pn_catalogue *c = s->c;
-    const pn_constraint *counted = c->constraint_count > c->capacities ? &c->constraints[c->capacities] : NULL;
+    const pn_constraint *counted =
+        c->constraint_count > c->capacities ? &c->constraints[c->capacities] : NULL;
     pn_wide total = pn_greater(-pn_floor_div(s->ranking->bound, -c->values[0]), s->base_count);
     total = counted ? pn_greater(total, counted->low) : total;
     for (;; total++) {
-        bool beyond = (counted && total > counted->high) || total * c->values[0] < c->value_span.least;
+        bool beyond =
+            (counted && total > counted->high) || total * c->values[0] < c->value_span.least;
         pn_limit_ranking(s->ranking, beyond ? -PN_ENDLESS : total * c->values[0]);
         if (s->ranking->bound < s->ranking->sought || total - s->base_count > PN_MOST_PICKS)
             return;
@@ -147,14 +150,19 @@ static void try_counts(seeker *s) {
 pn_outcome pn_seek_fewest(const pn_catalogue *c, pn_ranking *ranking, double allowance) {
     pn_technique outer = pn_enter(c->run, PN_FEWEST);
     const pn_constraint *weight = c->constraints;
-    seeker s = {c, ranking, {c->run}, .width = (int64_t)(weight->high - weight->low), .allowance = allowance};
+    seeker s = {c,
+                ranking,
+                {c->run},
+                .width = (int64_t)(weight->high - weight->low),
+                .allowance = allowance};
     bool ready = PN_NEW(c->run, s.base, c->choices);
     for (size_t choice = 0; choice < c->choices && ready; choice++) {
         s.base[choice] = pn_pick_of(choice, c->starts[choice], c->forced[choice]);
         s.base_count += c->forced[choice];
         s.base_weight += pn_amount_of(weight->amounts, s.base[choice]);
     }
-    if (ready && pn_list_amounts(c, s.width == 0 ? allowance : 0, &s.amounts) && pn_set_base(ranking, s.base))
+    if (ready && pn_list_amounts(c, s.width == 0 ? allowance : 0, &s.amounts) &&
+        pn_set_base(ranking, s.base))
         try_counts(&s);
     ranking->base = NULL;
     pn_count_cells(c->run, (uint64_t)s.work);

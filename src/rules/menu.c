@@ -95,25 +95,28 @@ static void draw_tickets(const pn_menu *menu, uint32_t grade, uint64_t *tickets,
     }
 }
 
-/* Either kind gets its half of a menu that cannot have all. */
+/* The two kinds take turns, cheapest first, so that a menu that cannot have all has both. */
 static bool list_changes(const lister *l, uint64_t *tickets, size_t most) {
     pn_menu *menu = l->menu;
     const pn_catalogue *c = menu->c;
     size_t counts[2] = {0, 0};
     draw_tickets(menu, pn_grade(l->margin), tickets, counts);
     uint64_t *kinds[2] = {tickets, tickets + c->choices - counts[1]};
-    size_t limit = pn_more(most / (c->n / pn_more(c->choices, 1) + 1), pn_tuning.least_choices);
-    for (int kind = 0; kind < 2; kind++) {
-        size_t share = pn_more(limit / 2, limit - pn_fewer(counts[!kind], limit));
-        if (counts[kind] > share) {
-            if (!select_tickets(c->run, kinds[kind], counts[kind], share))
-                return false;
-            counts[kind] = share;
+    most = pn_more(most, pn_tuning.least_choices);
+    for (int kind = 0; kind < 2; kind++)
+        if ((counts[kind] > most && !select_tickets(c->run, kinds[kind], counts[kind], most)) ||
+            !sort_tickets(c->run, kinds[kind], pn_fewer(counts[kind], most)))
+            return false;
+    size_t listed[2] = {0, 0};
+    for (size_t turn = 0; turn < counts[0] + counts[1]; turn++) {
+        int kind = listed[0] == counts[0] || (listed[1] < counts[1] && listed[1] < listed[0]);
+        if (turn >= most || (menu->count >= most && turn >= pn_tuning.least_choices)) {
             menu->partial = true;
+            break;
         }
-        for (size_t i = 0; i < counts[kind]; i++)
-            if (pn_stopped_at(c->run, i) || !list_choice(l, (uint32_t)kinds[kind][i] * UNSCRAMBLE))
-                return false;
+        if (pn_stopped_at(c->run, turn) ||
+            !list_choice(l, (uint32_t)kinds[kind][listed[kind]++] * UNSCRAMBLE))
+            return false;
     }
     return !c->run->halted;
 }
@@ -166,7 +169,7 @@ int32_t pn_margin_for(const pn_menu *menu, pn_wide value) {
     if (value > menu->c->value_span.greatest)
         return -1;
     pn_wide margin = menu->bound - p->scale * value;
-    return margin < 0 ? -1 : (int32_t)(margin >> menu->unit);
+    return margin < 0 ? -1 : pn_in_menu_units(menu, margin);
 }
 
 pn_wide pn_cost_at_rank(const pn_catalogue *c, const pn_pricing *pricing, size_t rank) {

@@ -25,13 +25,18 @@ typedef struct pn_menu {
     int unit;                                                    /* costs are shifted by it */
 } pn_menu;
 
-enum { PN_COST_BITS = 30 /* of a margin, so that two costs add up within 32 bits */ };
+enum { PN_COST_BITS = 29 /* of a margin, so that two costs add up within 32 bits */ };
 
 /* Lists about `most` changes at most, from the cheapest choices, and no run longer than `longest`.
  * False if memory runs out or the run halts; end it either way. */
 bool pn_list_menu(const pn_catalogue *c, const pn_pricing *pricing, pn_wide aim, size_t most,
                   int64_t longest, pn_menu *menu);
 void pn_menu_end(pn_menu *menu);
+
+/* A margin in the menu's unit. It rounds up, since slack is charged at a finer rate than that. */
+static inline int32_t pn_in_menu_units(const pn_menu *menu, pn_wide margin) {
+    return (int32_t)pn_clamp(-(-margin >> menu->unit), 0, 1 << PN_COST_BITS);
+}
 
 /* What the changes of a selection worth this much may cost; negative if there is none. The value is
  * at least the aim. */

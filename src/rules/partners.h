@@ -49,11 +49,11 @@ static inline size_t pn_visit_partners(const pn_partners *p, const pn_goal goal[
     pn_wide high = pn_within(goal[PN_WEIGHT].high - weight, -PN_FAR, PN_FAR);
     pn_wide low = pn_within(goal[PN_WEIGHT].low - weight, -PN_FAR, PN_FAR);
     const pn_layer *layer = p->layers;
-    size_t seen = 1;
+    size_t seen = 0;
     for (size_t span = p->layer_count; span > 0; span /= 2)
         layer += layer[span / 2].count + count < goal[PN_COUNT].low ? span - span / 2 : 0;
     for (; layer < p->layers + p->layer_count && layer->count + count <= goal[PN_COUNT].high;
-         layer++) {
+         layer++, seen++) {
         pn_wide key = pn_key(layer->count, high);
         pn_wide lowest = pn_key(layer->count, low);
         if ((pn_wide)layer->peak + own->value < *wanted || key < layer->first ||

@@ -148,5 +148,5 @@ int32_t pn_cost_of_totals(const pn_plan *plan, const pn_partial *totals) {
                    p->prices[PN_WEIGHT] * plan->sign * pn_weight_in(totals->key);
     if (plan->menu->c->constraint_count > PN_COUNT)
         cost += p->prices[PN_COUNT] * pn_count_in(totals->key);
-    return (int32_t)pn_clamp(cost >> plan->menu->unit, 0, (1 << PN_COST_BITS) - 1);
+    return pn_in_menu_units(plan->menu, cost);
 }

@@ -48,7 +48,6 @@ static void scale_prices(const pn_catalogue *c, const pn_basis *basis, pn_pricin
 
 typedef struct job {
     const pn_catalogue *c;
-    const pn_pick *preferred;
     pn_pricing *p;
 } job;
 
@@ -84,6 +83,34 @@ static podium find_podium(const pn_catalogue *c, const pn_pricing *p, size_t cho
     return top;
 }
 
+/* The common case, with no branches: one constraint, one of each item, and profits within 62 bits.
+ */
+static inline podium find_narrow_podium(const pn_catalogue *c, const pn_pricing *p, size_t choice) {
+    const int64_t *weights = c->constraints[0].amounts;
+    int64_t first = c->forced[choice] ? INT64_MIN : 0;
+    int64_t second = INT64_MIN;
+    uint32_t items[2] = {PN_NOTHING, PN_NOTHING};
+    for (uint32_t i = c->starts[choice], end = c->starts[choice + 1]; i < end; i++) {
+        int64_t profit = (int64_t)p->scale * c->values[i] - (int64_t)p->prices[0] * weights[i];
+        uint32_t beats[2] = {-(uint32_t)(profit > first), -(uint32_t)(profit > second)};
+        uint32_t loser = i ^ ((i ^ items[0]) & beats[0]);
+        items[1] ^= (items[1] ^ loser) & beats[1];
+        items[0] ^= (items[0] ^ i) & beats[0];
+        second = pn_max(second, pn_min(first, profit));
+        first = pn_max(first, profit);
+    }
+    return (podium){{first, second == INT64_MIN ? -NO_CHANGE : second},
+                    {pn_pick_of(choice, items[0], items[0] != PN_NOTHING),
+                     pn_pick_of(choice, items[1], items[1] != PN_NOTHING)}};
+}
+
+static bool is_narrow(const pn_catalogue *c, const pn_pricing *p) {
+    return c->constraint_count == 1 && !c->most &&
+           p->scale * (c->value_span.size + 1) +
+                   pn_abs(p->prices[0]) * (c->constraints[0].span.size + 1) <
+               INT64_MAX / 2;
+}
+
 static pn_wide profit_of(const job *j, pn_pick pick) {
     return pick.copies > 0 ? pn_profit(j->c, j->p, pick.item) * pick.copies : 0;
 }
@@ -95,11 +122,10 @@ static void price_block(void *context, pn_block block) {
     pn_pricing *p = j->p;
     pn_wide bound = 0;
     pn_wide base_cost = 0;
+    bool narrow = is_narrow(c, p);
     for (size_t choice = block.from; choice < block.to; choice++) {
-        podium top = find_podium(c, p, choice);
+        podium top = narrow ? find_narrow_podium(c, p, choice) : find_podium(c, p, choice);
         pn_pick base = p->base[choice];
-        if (j->preferred && profit_of(j, j->preferred[choice]) == top.profits[0])
-            base = p->base[choice] = j->preferred[choice];
         bool best = pn_same_pick(base, top.picks[0]);
         pn_wide profit = best ? top.profits[0] : profit_of(j, base);
         bound += top.profits[0];
@@ -178,11 +204,12 @@ static bool is_contradiction(job *j, const long double *ray) {
 
 pn_outcome pn_price(const pn_catalogue *c, const pn_basis *basis, const pn_pick *preferred,
                     pn_pricing *pricing) {
-    if (!lay_base(c, basis, pricing))
+    if (preferred ? !pn_copy(c->run, pricing->base, preferred, c->choices * sizeof *preferred)
+                  : !lay_base(c, basis, pricing))
         return PN_STOPPED;
-    if (basis->blocked && is_contradiction(&(job){c, NULL, pricing}, basis->ray))
+    if (basis->blocked && is_contradiction(&(job){c, pricing}, basis->ray))
         return PN_NONE;
-    job j = {c, preferred, pricing};
+    job j = {c, pricing};
     *pricing = (pn_pricing){.base = pricing->base, .doubts = pricing->doubts};
     scale_prices(c, basis, pricing);
     if (!pn_pass_choices(c, price_block, &j) || !pn_pass(c->run, c->choices, total_block, &j))

@@ -40,7 +40,7 @@ static inline pn_wide pn_profit(const pn_catalogue *c, const pn_pricing *p, size
     return profit;
 }
 
-/* The base is the basis, rounded; where `preferred` is given, its picks that cost nothing win. The
+/* The base is `preferred` if that is given, and else the basis, rounded. The
  * arrays must have a place for each choice. PN_OPEN; PN_NONE if no selection exists; PN_STOPPED. */
 pn_outcome pn_price(const pn_catalogue *c, const pn_basis *basis, const pn_pick *preferred,
                     pn_pricing *pricing);

@@ -25,13 +25,49 @@ pn_ranking pn_ranking_of(const pn_catalogue *c, size_t wanted, pn_wide least, bo
 
 static size_t bytes_for(size_t picks) { return sizeof(pn_ranked) + picks * sizeof(pn_pick); }
 
+/* Short selections are cut from slabs, each of which starts with a link to the one before. */
+enum { SLAB_BYTES = 4096 };
+
+static bool is_short(const pn_ranking *r, size_t picks) {
+    return picks < PN_SHORT_PICKS && r->wanted > 1;
+}
+
+static pn_ranked *obtain(pn_ranking *r, size_t picks) {
+    if (!is_short(r, picks))
+        return pn_alloc(r->run, 1, bytes_for(picks));
+    pn_ranked *ranked = r->spares[picks];
+    if (ranked) {
+        r->spares[picks] = ranked->next;
+        return ranked;
+    }
+    if (!r->slab || r->slab_used + bytes_for(picks) > SLAB_BYTES) {
+        void **slab = pn_alloc(r->run, 1, SLAB_BYTES);
+        if (!slab)
+            return NULL;
+        *slab = r->slab;
+        r->slab = slab;
+        r->slab_used = sizeof *slab;
+    }
+    r->slab_used += bytes_for(picks);
+    return (pn_ranked *)((char *)r->slab + r->slab_used - bytes_for(picks));
+}
+
 static void discard(pn_ranking *r, pn_ranked *ranked) {
-    pn_free(r->run, ranked, 1, bytes_for(ranked->count));
+    if (!is_short(r, ranked->count)) {
+        pn_free(r->run, ranked, 1, bytes_for(ranked->count));
+        return;
+    }
+    ranked->next = r->spares[ranked->count];
+    r->spares[ranked->count] = ranked;
 }
 
 void pn_ranking_end(pn_ranking *r) {
     for (size_t i = 0; i < r->count; i++)
         discard(r, r->heap[i]);
+    for (void **slab = r->slab; slab; slab = r->slab) {
+        r->slab = *slab;
+        pn_free(r->run, slab, 1, SLAB_BYTES);
+    }
     pn_free(r->run, r->heap, 2 * r->room, sizeof(void *));
     PN_DELETE(r->run, r->reference, r->choices);
     PN_DELETE(r->run, r->offset, r->offset_count);
@@ -155,15 +191,20 @@ static void admit(pn_ranking *r, pn_ranked *ranked) {
 void pn_rank(pn_ranking *r, pn_pick *changes, size_t count, int64_t value) {
     assert(value >= r->target);
     pn_ranked *ranked = NULL;
-    if (!sort_by_choice(r->run, changes, count))
+    if (!sort_by_choice(r->run, changes, count)) {
+        r->failed = true;
         return;
-    size_t length = overlay(r, changes, count, NULL);
-    if (!make_room(r) || !(ranked = pn_alloc(r->run, 1, bytes_for(length)))) {
+    }
+    size_t length = r->offset_count > 0 ? overlay(r, changes, count, NULL) : count;
+    if (!make_room(r) || !(ranked = obtain(r, length))) {
         r->failed = true;
         return;
     }
     *ranked = (pn_ranked){value, r->arrivals++, .count = length};
-    overlay(r, changes, count, ranked->picks);
+    if (r->offset_count > 0)
+        overlay(r, changes, count, ranked->picks);
+    else if (count > 0)
+        memcpy(ranked->picks, changes, count * sizeof *changes);
     for (const pn_pick *pick = ranked->picks; pick < ranked->picks + length; pick++)
         ranked->hash += pn_mix(((uint64_t)pick->choice << 32 | pick->item) + pn_mix(pick->copies));
     pn_ranked **link = link_to(r, ranked);

@@ -14,11 +14,13 @@ typedef struct pn_ranked {
     pn_pick picks[]; /* in the order of their choices */
 } pn_ranked;
 
+enum { PN_SHORT_PICKS = 32 };
+
 typedef struct pn_ranking {
     pn_run *run;
     size_t choices, wanted;
     bool reported;  /* it is the call's own, which obeys the gap and is followed by progress */
-    bool failed;    /* there was no memory for a selection that belongs here */
+    bool failed;    /* a selection that belongs here was lost to a limit */
     pn_wide target; /* the least value that would enter */
     pn_wide sought; /* the same with the gap: no search need find less */
     pn_wide bound;  /* on every selection that has not been offered */
@@ -26,7 +28,10 @@ typedef struct pn_ranking {
     size_t count, room;
     pn_ranked **heap, **buckets; /* the worst comes first in the heap */
     uint64_t arrivals;
-    pn_pick *reference; /* a pick for each choice */
+    void *slab;
+    size_t slab_used;
+    pn_ranked *spares[PN_SHORT_PICKS]; /* by their number of picks */
+    pn_pick *reference;                /* a pick for each choice */
     const pn_pick *base;
     pn_pick *offset; /* where the base differs from the reference */
     size_t offset_count;
@@ -40,8 +45,8 @@ void pn_ranking_end(pn_ranking *ranking);
  * becomes the reference. False if memory runs out or the run halts. */
 bool pn_set_base(pn_ranking *ranking, const pn_pick *base);
 
-/* Offers a feasible selection that reaches the target. The changes are in distinct choices, and
- * are reordered. */
+/* Offers a feasible selection that reaches the target. The changes are in distinct choices, differ
+ * from the base, and are reordered. */
 void pn_rank(pn_ranking *ranking, pn_pick *changes, size_t count, int64_t value);
 
 /* Records that nothing else is worth more than this. */

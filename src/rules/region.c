@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+static pn_wide linear_bound(const pn_region *region) {
+    return pn_floor_div(region->pricing.bound, region->pricing.scale);
+}
+
 static pn_outcome price(pn_region *region, const pn_region *parent, const pn_pick *preferred,
                         double *work) {
     const pn_catalogue *c = &region->c;
@@ -27,11 +31,32 @@ pn_outcome pn_region_begin(pn_region *region, const pn_catalogue *c, const pn_re
                           .allowance = pn_tuning.quest_work, .growth = 2};
     pn_outcome outcome = pn_is_empty(c) ? PN_NONE : price(region, parent, preferred, work);
     if (outcome == PN_OPEN)
-        pn_limit_region(region, pn_floor_div(region->pricing.bound, region->pricing.scale));
+        pn_limit_region(region, linear_bound(region));
     else if (outcome == PN_NONE)
         pn_limit_region(region, -PN_ENDLESS);
     pn_leave(c->run, outer);
     return outcome == PN_NONE ? PN_OPEN : outcome;
+}
+
+static size_t affordable_choices(const pn_region *region, pn_wide value) {
+    const pn_pricing *p = &region->pricing;
+    uint32_t grade = pn_grade(pn_greater(p->bound - p->scale * value, 0));
+    size_t count = 0;
+    for (size_t i = 0; i < region->c.choices; i++)
+        count += p->doubts[i] / 2 <= grade;
+    return count;
+}
+
+pn_outcome pn_take_sharper_prices(pn_region *region, const pn_region *parent,
+                                  const pn_pick *preferred) {
+    if (region->bound < region->c.value_span.least ||
+        affordable_choices(region, region->bound) < affordable_choices(parent, region->bound))
+        return PN_OPEN;
+    pn_basis basis = parent->basis;
+    for (size_t r = basis.size; r < region->c.constraint_count; r++)
+        basis.prices[r] = 0;
+    return pn_price(&region->c, &basis, preferred, &region->pricing) == PN_STOPPED ? PN_STOPPED
+                                                                                   : PN_OPEN;
 }
 
 void pn_region_end(pn_region *region) {
@@ -48,9 +73,9 @@ void pn_limit_region(pn_region *region, pn_wide bound) {
 }
 
 /* An aim that is little above what is sought would only have to be followed by that. */
-pn_wide pn_region_aim(const pn_region *region, const pn_ranking *ranking) {
+static pn_wide aim_of(const pn_region *region, const pn_ranking *ranking) {
     pn_wide aim = pn_lesser(region->top - region->depth, region->bound);
-    return aim - region->depth / 2 <= ranking->sought ? ranking->sought : aim;
+    return aim - (linear_bound(region) - aim) / 4 <= ranking->sought ? ranking->sought : aim;
 }
 
 /* The first quest can afford a few choices, and more for more runners-up. */
@@ -58,6 +83,7 @@ static void take_first_aim(pn_region *region, size_t wanted) {
     const pn_pricing *p = &region->pricing;
     size_t digits = (size_t)pn_bit_length((pn_wide)wanted - 1);
     pn_wide cost = pn_cost_at_rank(&region->c, p, pn_tuning.first_choices + digits * digits / 4);
+    region->allowance += pn_tuning.offering_work * fmin((double)wanted - 1, 1e4);
     region->top = region->bound;
     region->depth =
         cost < 0 ? PN_ENDLESS : pn_greater(region->top - (p->bound - cost) / p->scale, 0);
@@ -65,7 +91,6 @@ static void take_first_aim(pn_region *region, size_t wanted) {
 
 /* Each quest should take a few times the work of the last. */
 static void aim_lower(pn_region *region, double work) {
-    const pn_pricing *p = &region->pricing;
     double factor = work / fmax(region->last_work, 1);
     if (factor < pn_tuning.slow_quest_growth)
         region->growth = fmin(region->growth * region->growth, pn_tuning.most_aim_growth);
@@ -75,23 +100,23 @@ static void aim_lower(pn_region *region, double work) {
         region->growth = sqrt(region->growth);
     region->last_work = work;
     pn_wide depth = pn_lesser(region->top - region->bound, PN_ENDLESS >> 16);
-    pn_wide least = (p->bound / p->scale - region->top) / 16;
+    pn_wide least = (linear_bound(region) - region->top) / 16;
     region->depth = depth + pn_greater(depth, least) * (int64_t)((region->growth - 1) * 256) / 256;
 }
 
-pn_outcome pn_explore(pn_region *region, pn_ranking *ranking, double *work) {
+pn_outcome pn_explore(pn_region *region, pn_ranking *ranking, double patience, double *work) {
     const pn_catalogue *c = &region->c;
     if (region->depth < 0)
         take_first_aim(region, ranking->wanted);
     pn_menu menu;
-    pn_quest quest = {&menu, ranking, pn_region_aim(region, ranking), region->bound,
-                      region->allowance};
+    pn_quest quest = {&menu,         ranking,           aim_of(region, ranking),
+                      region->bound, region->allowance, .least = aim_of(region, ranking)};
     double most = fmin(region->allowance / pn_tuning.change_work, 0x1p30);
     int64_t longest = region->allowance < 0x1p62 ? (int64_t)(region->allowance / 64) : INT64_MAX;
     pn_technique outer = pn_resume(c->run, PN_PRICING);
-    pn_outcome outcome = pn_list_menu(c, &region->pricing, quest.aim, (size_t)most, longest, &menu)
-                             ? pn_sweep_menu(&quest)
-                             : pn_failure(c->run);
+    bool listed = pn_list_menu(c, &region->pricing, quest.aim, (size_t)most, longest, &menu);
+    quest.allowance = menu.partial ? quest.allowance : fmax(quest.allowance, patience);
+    pn_outcome outcome = listed ? pn_sweep_menu(&quest) : pn_failure(c->run);
     pn_menu_end(&menu);
     *work += quest.work + (double)c->choices / 4;
     if (outcome == PN_NONE && !menu.partial) {

@@ -24,10 +24,13 @@ void pn_region_end(pn_region *region);
 /* For a bound that comes from elsewhere. */
 void pn_limit_region(pn_region *region, pn_wide bound);
 
-/* The value that the next quest aims at. */
-pn_wide pn_region_aim(const pn_region *region, const pn_ranking *ranking);
+/* A tighter bound can come with costs that all tie, which prune nothing. The parent's prices then
+ * serve better, and the bound stays. PN_OPEN or PN_STOPPED. */
+pn_outcome pn_take_sharper_prices(pn_region *region, const pn_region *parent,
+                                  const pn_pick *preferred);
 
-/* One quest, for a ranking with the region's base. PN_OPEN, or a failure. */
-pn_outcome pn_explore(pn_region *region, pn_ranking *ranking, double *work);
+/* One quest, for a ranking with the region's base. If its menu is whole, it may go on for
+ * as long as `patience`. PN_OPEN, or a failure. */
+pn_outcome pn_explore(pn_region *region, pn_ranking *ranking, double patience, double *work);
 
 #endif

@@ -62,6 +62,7 @@ static bool offer_best(searcher *s) {
 }
 
 static pn_outcome search_plain(searcher *s, pn_plain *plain) {
+    plain->bound = PN_ENDLESS;
     if (!s->best && !PN_NEW(s->c->run, s->best, s->c->choices))
         return PN_NO_MEMORY;
     plain->picks = s->best;
@@ -130,12 +131,23 @@ static pn_outcome split_on_count(searcher *s) {
     }
     pn_wide before = whole->pricing.bound / whole->pricing.scale;
     pn_wide cost = pn_cost_at_rank(s->c, &whole->pricing, pn_tuning.first_choices);
-    pn_wide gap = pn_within(cost / whole->pricing.scale, before - whole->bound, before - s->ranking->sought);
+    pn_wide gap =
+        pn_within(cost / whole->pricing.scale, before - whole->bound, before - s->ranking->sought);
     if (outcome == PN_OPEN && (double)(before - bound) > pn_tuning.branching_share * (double)gap) {
         s->first = 1;
         s->end = REGIONS;
+        for (size_t i = s->first; i < s->end && outcome == PN_OPEN; i++)
+            outcome = pn_take_sharper_prices(&s->regions[i], whole, s->preferred ? s->best : NULL);
     }
     return outcome == PN_STOPPED ? outcome : PN_OPEN;
+}
+
+/* Only if the other constraints may not matter. */
+static bool may_relax(const searcher *s) {
+    for (size_t r = 1; r < s->c->constraint_count; r++)
+        if (s->regions->pricing.prices[r] != 0)
+            return false;
+    return true;
 }
 
 static pn_outcome inspect(searcher *s) {
@@ -155,7 +167,7 @@ static pn_outcome inspect(searcher *s) {
     }
     const pn_pricing *p = &s->regions->pricing;
     pn_outcome outcome = PN_OPEN;
-    if (s->c->constraint_count == 1 || p->prices[1] == 0)
+    if (may_relax(s))
         outcome = relax_to_plain(s, p->prices[0] < 0 ? -1 : 1, allowance);
     return outcome == PN_OPEN ? approach_capacity(s, allowance) : outcome;
 }
@@ -168,7 +180,10 @@ static pn_outcome take_turn(searcher *s) {
         return inspect(s);
     if (s->ranking->base != region->pricing.base && !pn_set_base(s->ranking, region->pricing.base))
         return pn_failure(s->c->run);
-    return pn_explore(region, s->ranking, &s->work);
+    bool inspected =
+        s->split && (s->valued || !may_relax(s)) && s->neared && !pn_is_for_fewest(s->c);
+    return pn_explore(region, s->ranking, inspected ? INFINITY : s->next_inspection - s->work,
+                      &s->work);
 }
 
 /* Prices and the first quest are to rules what the greedy selection is to a plain problem. */
@@ -179,8 +194,9 @@ static pn_outcome start(searcher *s) {
     int64_t grace = s->ranking->reported && s->ranking->count == 0 ? pn_insist(run, s->c->n) : 0;
     pn_outcome outcome = begin_region(s, s->c, NULL);
     s->end = 1;
-    s->next_inspection =
-        s->work + pn_tuning.rule_inspection_work + pn_tuning.inspection_item_work * (double)s->c->n;
+    s->next_inspection = s->work + pn_tuning.rule_inspection_work +
+                         pn_tuning.offering_work * fmin((double)s->ranking->wanted, 1e4) +
+                         pn_tuning.inspection_item_work * (double)s->c->n;
     limit_regions(s, s->ranking->bound);
     if (outcome == PN_OPEN && is_open(s))
         outcome = take_turn(s);

@@ -24,18 +24,25 @@ typedef struct simplex {
     pn_wide totals[MOST];                                    /* of the keys */
 } simplex;
 
-static inline double noisy_value(const simplex *s, size_t item) {
-    return (double)s->c->values[item] + s->noise * ((uint32_t)item * UINT32_C(2654435761) >> 8);
+static inline double noise_of(const simplex *s, size_t item) {
+    return s->noise * ((uint32_t)item * UINT32_C(2654435761) >> 8);
 }
 
+/* The loops over items have a copy for the common case: one constraint, and one of each item. */
+#define SPECIALISED __attribute__((always_inline)) static inline
+
+static bool is_common(const simplex *s) { return s->m == 1 && !s->c->most; }
+
 /* Of one copy: its profit at the prices, as a cost, and how it serves the direction. */
-static inline pn_climb appraise(const simplex *s, size_t item) {
-    pn_climb own = {-noisy_value(s, item), 0};
-    for (size_t r = 0; r < s->m; r++) {
+SPECIALISED pn_climb appraise(const simplex *s, size_t item, bool common) {
+    double weight = (double)s->c->constraints[0].amounts[item];
+    pn_climb own = {s->prices[0] * weight - (double)s->c->values[item], -s->direction[0] * weight};
+    for (size_t r = 1; r < s->m && !common; r++) {
         double amount = (double)pn_amount(s->c->constraints[r].amounts, item);
         own.cost += s->prices[r] * amount;
         own.gain -= s->direction[r] * amount;
     }
+    own.cost -= common ? 0 : noise_of(s, item);
     return own;
 }
 
@@ -90,9 +97,7 @@ static bool invert(simplex *s) {
 }
 
 static double noise_in(const simplex *s, pn_pick pick) {
-    if (pick.copies == 0)
-        return 0;
-    return (noisy_value(s, pick.item) - (double)s->c->values[pick.item]) * (double)pick.copies;
+    return noise_of(s, pick.item) * (double)pick.copies;
 }
 
 /* The basis gets the prices of the true values, and the steps those of the noisy ones. */
@@ -124,15 +129,14 @@ static bool has_edge(const simplex *s, size_t choice, size_t except) {
     return false;
 }
 
-static void choose_keys(void *context, pn_block block) {
-    const simplex *s = context;
+SPECIALISED void choose_keys_in(const simplex *s, pn_block block, bool common) {
     const pn_catalogue *c = s->c;
     for (size_t choice = block.from; choice < block.to; choice++) {
         double least = c->forced[choice] ? INFINITY : 0;
         uint32_t key = PN_NOTHING;
         for (uint32_t i = c->starts[choice]; i < c->starts[choice + 1]; i++) {
-            double cost = appraise(s, i).cost;
-            bool all = c->most && cost < 0 && c->most[i] > 1;
+            double cost = appraise(s, i, common).cost;
+            bool all = !common && c->most && cost < 0 && c->most[i] > 1;
             cost *= all ? (double)c->most[i] : 1;
             key = cost < least ? 2 * i + all : key;
             least = cost < least ? cost : least;
@@ -140,6 +144,13 @@ static void choose_keys(void *context, pn_block block) {
         if (!has_edge(s, choice, SIZE_MAX))
             s->basis->keys[choice] = key;
     }
+}
+
+static void choose_keys(void *context, pn_block block) {
+    if (is_common(context))
+        choose_keys_in(context, block, true);
+    else
+        choose_keys_in(context, block, false);
 }
 
 static void total_keys(void *context, pn_block block) {
@@ -209,33 +220,36 @@ static breach worst_breach(const simplex *s) {
     return worst;
 }
 
-/* A climb is left out if one that has been listed gains as much and is no steeper. */
+/* A climb is left out if one that has been listed gains as much and is no steeper. Two are tried.
+ */
 typedef struct listing {
     pn_climb *next;
-    pn_climb key, farthest, gentlest;
-    double least_gain;
+    double key_cost, key_gain, least_gain;
+    double farthest[2], gentlest[2]; /* cost and gain */
 } listing;
 
-static inline void list_climb(listing *l, pn_climb one, double copies, pn_basic to) {
-    double cost = one.cost * copies - l->key.cost;
-    pn_climb climb = {cost > 0 ? cost : 0, one.gain * copies - l->key.gain, to};
-    bool gentler = !pn_is_steeper(&climb, &l->gentlest);
-    bool farther = climb.gain > l->farthest.gain;
-    if (!((climb.gain > l->least_gain) &
-          (farther | gentler |
-           ((climb.gain > l->gentlest.gain) & !pn_is_steeper(&climb, &l->farthest)))))
+SPECIALISED void list_climb(listing *l, double cost, double gain, pn_basic to) {
+    cost -= l->key_cost;
+    gain -= l->key_gain;
+    bool gentler = cost * l->gentlest[1] < l->gentlest[0] * gain;
+    bool farther = gain > l->farthest[1];
+    bool between = (gain > l->gentlest[1]) & (cost * l->farthest[1] < l->farthest[0] * gain);
+    if (!((gain > l->least_gain) & (farther | gentler | between)))
         return;
-    l->gentlest = gentler || l->gentlest.gain == 0 ? climb : l->gentlest;
-    l->farthest = farther ? climb : l->farthest;
-    *l->next++ = climb;
+    cost = cost > 0 ? cost : 0;
+    l->gentlest[0] = gentler ? cost : l->gentlest[0];
+    l->gentlest[1] = gentler ? gain : l->gentlest[1];
+    l->farthest[0] = farther ? cost : l->farthest[0];
+    l->farthest[1] = farther ? gain : l->farthest[1];
+    *l->next++ = (pn_climb){cost, gain, to};
 }
 
 static size_t climbs_before(const pn_catalogue *c, size_t choice) {
     return (size_t)c->starts[choice] * (c->most ? 2 : 1);
 }
 
-static void list_climbs(void *context, pn_block block) {
-    simplex *s = context;
+/* The key gains nothing on itself, so it needs no test of its own. */
+SPECIALISED void list_climbs_in(simplex *s, pn_block block, bool common) {
     const pn_catalogue *c = s->c;
     pn_climb *first = s->climbs + climbs_before(c, block.from);
     listing l = {first};
@@ -243,21 +257,32 @@ static void list_climbs(void *context, pn_block block) {
         l.least_gain += LEAST_GAIN * fabs(s->direction[r]) / (double)s->scales[r];
     for (uint32_t choice = (uint32_t)block.from; choice < block.to; choice++) {
         pn_pick key = key_of(s, choice);
-        l.key = key.copies > 0 ? appraise(s, key.item) : (pn_climb){0};
-        l.key = (pn_climb){l.key.cost * (double)key.copies, l.key.gain * (double)key.copies};
-        l.farthest = l.gentlest = (pn_climb){0};
-        if (!c->forced[choice] && key.copies > 0)
-            list_climb(&l, l.key, 0, (pn_basic){choice, PN_NOTHING});
-        for (uint32_t i = c->starts[choice]; i < c->starts[choice + 1]; i++) {
-            pn_climb one = appraise(s, i);
-            if (i != key.item || key.copies > 1)
-                list_climb(&l, one, 1, (pn_basic){choice, 2 * i});
-            if (pn_most(c, i) > 1 && (i != key.item || key.copies == 1))
-                list_climb(&l, one, (double)c->most[i], (pn_basic){choice, 2 * i + 1});
+        pn_climb one = appraise(s, key.copies > 0 ? key.item : c->starts[choice], common);
+        l = (listing){l.next,
+                      one.cost * (double)key.copies,
+                      one.gain * (double)key.copies,
+                      l.least_gain,
+                      {0, 0},
+                      {1, 0}};
+        if (!c->forced[choice])
+            list_climb(&l, 0, 0, (pn_basic){choice, PN_NOTHING});
+        for (uint32_t i = c->starts[choice], end = c->starts[choice + 1]; i < end; i++) {
+            one = appraise(s, i, common);
+            list_climb(&l, one.cost, one.gain, (pn_basic){choice, 2 * i});
+            if (!common && pn_most(c, i) > 1)
+                list_climb(&l, one.cost * (double)c->most[i], one.gain * (double)c->most[i],
+                           (pn_basic){choice, 2 * i + 1});
         }
     }
     s->places[block.index] = (uint32_t)(first - s->climbs);
     s->counts[block.index] = (uint32_t)(l.next - first);
+}
+
+static void list_climbs(void *context, pn_block block) {
+    if (is_common(context))
+        list_climbs_in(context, block, true);
+    else
+        list_climbs_in(context, block, false);
 }
 
 static bool is_basic(const simplex *s, pn_basic entry) {

@@ -25,14 +25,16 @@ typedef struct sweeper {
 
 static void update(sweeper *s) {
     const pn_ranking *ranking = s->quest->ranking;
-    pn_wide target = s->waiting ? (pn_wide)s->value + 1 : ranking->target;
-    s->row.margin = pn_quest_margin(s->quest, pn_greater(target, ranking->sought));
-    s->row.wanted = ranking->failed ? PN_ENDLESS : target - s->plan.menu->pricing->value;
+    pn_wide beyond = s->waiting ? (pn_wide)s->value + 1 : ranking->target;
+    s->row.margin = pn_quest_margin(s->quest, pn_greater(beyond, ranking->sought));
+    s->row.wanted = pn_greater(beyond, pn_quest_target(s->quest)) - s->plan.menu->pricing->value;
 }
 
 static void take_note(sweeper *s, const pn_partial *state, pn_trail_node last, size_t steps,
                       size_t later_picks, int64_t value) {
     value += s->plan.menu->pricing->value;
+    if (value > s->quest->bound)
+        return;
     if (s->row.trail) {
         pn_pick *picks = s->picks + s->plan.step_count - later_picks;
         memmove(s->picks, picks, later_picks * sizeof *picks);
@@ -104,6 +106,8 @@ static pn_outcome take_steps(sweeper *s, const pn_outlook *outlooks) {
                 return PN_STOPPED;
         }
         if (row->work >= next_meeting) {
+            pn_quest_worked(s->quest, row->work);
+            update(s);
             pn_outcome outcome =
                 pn_meet_row(row, s->steps, row->work * pn_tuning.meeting_share, offer_pair);
             if (outcome == PN_NONE || outcome == PN_STOPPED)
@@ -128,11 +132,14 @@ static bool rank_waiting(sweeper *s) {
     memmove(s->picks + s->state_steps, s->picks + s->plan.step_count - s->later_picks,
             s->later_picks * sizeof *s->picks);
     bool done = pn_recover(&s->plan, s->state_steps, s->state, s->picks);
-    size_t count = s->state_steps + s->later_picks;
+    size_t count = 0;
     pn_wide value = pricing->value;
-    for (size_t i = 0; i < count && done; i++)
-        value += pn_amount_of(c->values, s->picks[i]) -
-                 pn_amount_of(c->values, pricing->base[s->picks[i].choice]);
+    for (size_t i = 0; i < s->state_steps + s->later_picks && done; i++) {
+        pn_pick base = pricing->base[s->picks[i].choice];
+        value += pn_amount_of(c->values, s->picks[i]) - pn_amount_of(c->values, base);
+        s->picks[count] = s->picks[i];
+        count += !pn_same_pick(s->picks[i], base);
+    }
     if (done)
         pn_rank(s->quest->ranking, s->picks, count, (int64_t)value);
     pn_grant_grace(s->run, -grace);

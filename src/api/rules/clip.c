@@ -8,6 +8,7 @@ typedef struct side {
     const int64_t *amounts[2]; /* rounded to seem least, and most */
     int sign;
     pn_wide room;   /* above the least that the choices can total */
+    bool roomy;     /* every pick fits in that */
     pn_wide excess; /* of the most that they can total */
 } side;
 
@@ -30,6 +31,7 @@ static void add_side(clipper *k, const pn_rounded *column, int sign, pn_wide per
         k->sides[k->count++] = (side){{column->amounts[low], column->amounts[!low]},
                                       sign,
                                       sign * perhaps - least,
+                                      sign * perhaps - least >= column->spans[low].widest,
                                       greatest - sign * surely};
 }
 
@@ -59,6 +61,19 @@ static void limit_to(clipper *k, size_t item, pn_wide copies) {
     atomic_store_explicit(&k->changed, true, memory_order_relaxed);
 }
 
+static inline bool is_worthless(const pn_layout *l, size_t item) {
+    const pn_gauge *value = &l->terms->value;
+    int64_t digits = pn_column_number(&value->column, pn_position(l, item)).digits;
+    return value->sign > 0 ? digits <= 0 : digits >= 0;
+}
+
+static bool has_worthless(const pn_layout *l, size_t choice) {
+    bool found = false;
+    for (size_t i = l->starts[choice]; i < l->starts[choice + 1]; i++)
+        found |= is_worthless(l, i);
+    return found;
+}
+
 /* What the other choices leave at most. */
 static void clip_to_room(clipper *k, size_t choice, const side *own, pn_wide room) {
     const pn_catalogue *c = &k->l->c;
@@ -75,9 +90,7 @@ static void clip_to_use(clipper *k, size_t choice, const pn_wide *excesses) {
     const pn_catalogue *c = &k->l->c;
     const pn_terms *t = k->l->terms;
     for (size_t i = c->starts[choice]; i < c->starts[choice + 1]; i++) {
-        if ((pn_wide)t->value.sign *
-                pn_column_number(&t->value.column, pn_position(k->l, i)).digits >
-            0)
+        if (!is_worthless(k->l, i))
             continue;
         pn_wide need = c->forced[choice];
         for (size_t s = 0; s < k->count; s++) {
@@ -95,7 +108,14 @@ static void clip_to_use(clipper *k, size_t choice, const pn_wide *excesses) {
 static void clip_block(void *context, pn_block block) {
     clipper *k = context;
     const pn_catalogue *c = &k->l->c;
+    bool roomy = !c->most;
+    for (size_t s = 0; s < k->count; s++)
+        roomy &= k->sides[s].roomy;
     for (size_t choice = block.from; choice < block.to; choice++) {
+        bool useless = c->most || (!c->forced[choice] && k->l->terms->rules.best == 1 &&
+                                   has_worthless(k->l, choice));
+        if (roomy && !useless)
+            continue;
         pn_wide rooms[2 * PN_MOST_CONSTRAINTS];
         pn_wide excesses[2 * PN_MOST_CONSTRAINTS];
         for (size_t s = 0; s < k->count; s++) {
@@ -109,7 +129,7 @@ static void clip_block(void *context, pn_block block) {
         }
         for (size_t s = 0; s < k->count; s++)
             clip_to_room(k, choice, &k->sides[s], rooms[s]);
-        if (c->most || (!c->forced[choice] && k->l->terms->rules.best == 1))
+        if (useless)
             clip_to_use(k, choice, excesses);
     }
 }
@@ -134,8 +154,7 @@ static bool limit_cancelling(pn_layout *l) {
             finite = pn_lesser(finite + pn_abs(weights[i]) * l->most[i], PN_ENDLESS);
             continue;
         }
-        if ((pn_wide)t->value.sign * pn_column_number(&t->value.column, position).digits > 0 ||
-            t->capacities > 1 || g->unit.rounded || weights[i] == 0)
+        if (!is_worthless(l, i) || t->capacities > 1 || g->unit.rounded || weights[i] == 0)
             return pn_refuse(l->setback, PANNIER_ERROR_UNBOUNDED,
                              "its count is unlimited, and the rules set no limit on it", position);
         heaviest = pn_greater(heaviest, pn_abs(weights[i]));
