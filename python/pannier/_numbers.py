@@ -105,7 +105,7 @@ def check_finite(limit: Number, what: str) -> None:
 
 def is_exact_in(kind: str, limit: Number) -> bool:
     if kind == "d":
-        return abs(limit) <= sys.float_info.max and float(limit) == limit
+        return -sys.float_info.max <= limit <= sys.float_info.max and float(limit) == limit
     return kind == "t" or int(limit) == limit
 
 

@@ -1,5 +1,5 @@
 /* Compares the API with brute force, on whatever numbers the fuzzer makes. */
-#include "support/cases.h"
+#include "support/rule_cases.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +31,28 @@ static void check_doubles(const test_case *c) {
     pannier_result_free(r);
 }
 
+/* The same numbers, made small enough to add up, under rules that the input's hash picks. */
+static void check_rules(const test_case *c, uint64_t seed) {
+    static rule_case r;
+    r.c = *c;
+    r.c.n = pn_fewer(c->n, 8);
+    r.tiny = true;
+    for (size_t i = 0; i < r.c.n; i++) {
+        r.c.weights[i] /=
+            c->weights[i] / 2 > INT64_MAX / 64 || c->weights[i] < -INT64_MAX / 32 ? 32 : 1;
+        r.c.values[i] /= c->values[i] > INT64_MAX / 32 ? 32 : 1;
+        seed = pn_mix(seed + (uint64_t)c->weights[i]);
+    }
+    add_rules(&seed, &r);
+    podium expected = best_selections(&r);
+    pannier_result *result =
+        pannier_solve(&r.problem, &(pannier_options){sizeof(pannier_options), .threads = 1});
+    if (check_ruled_result(&r, &expected, result, 0) ||
+        (result->status != PANNIER_OPTIMAL && result->status != PANNIER_INFEASIBLE))
+        abort();
+    pannier_result_free(result);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size < HEADER + 8)
         return 0;
@@ -59,5 +81,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     pannier_result_free(r);
     check_doubles(&c);
+    if (data[0] % 2)
+        check_rules(&c, (uint64_t)c.capacity);
     return 0;
 }

@@ -91,6 +91,50 @@ FIELD(result, allocator, 184, const char *);
 FIELD(result, counter_count, 192, size_t);
 FIELD(result, counters, 200, const pannier_counter *);
 
+FIELD(problem, rules, 104, const pannier_rules *);
+FIELD(result, selection_count, 208, size_t);
+FIELD(result, others, 216, const pannier_other *const *);
+FIELD(result, error_group, 224, int64_t);
+
+FIELD(number, whole, 0, int64_t);
+FIELD(number, real, 8, double);
+FIELD(number, decimal, 16, pannier_decimal);
+SIZE(number, 32);
+
+FIELD(rules, size, 0, size_t);
+FIELD(rules, flags, 8, uint64_t);
+FIELD(rules, min_weight, 16, pannier_number);
+FIELD(rules, cutoff, 48, pannier_number);
+FIELD(rules, min_items, 80, int64_t);
+FIELD(rules, max_items, 88, int64_t);
+FIELD(rules, groups, 96, const int64_t *);
+FIELD(rules, required, 104, const size_t *);
+FIELD(rules, required_count, 112, size_t);
+FIELD(rules, excluded, 120, const size_t *);
+FIELD(rules, excluded_count, 128, size_t);
+FIELD(rules, best, 136, size_t);
+
+FIELD(change, item, 0, size_t);
+FIELD(change, count, 8, int64_t);
+SIZE(change, 16);
+
+FIELD(other, value, 0, int64_t);
+FIELD(other, weight, 8, int64_t);
+FIELD(other, real_value, 16, double);
+FIELD(other, real_weight, 24, double);
+FIELD(other, change_count, 32, size_t);
+FIELD(other, changes, 40, const pannier_change *);
+
+CONSTANT(INFEASIBLE, 6);
+CONSTANT(MINIMIZE, 1);
+CONSTANT(EXACT, 2);
+CONSTANT(ONE_PER_GROUP, 4);
+CONSTANT(ALLOW_NEGATIVE, 8);
+CONSTANT(NO_CAPACITY, 16);
+CONSTANT(MIN_WEIGHT, 32);
+CONSTANT(MAX_ITEMS, 64);
+CONSTANT(CUTOFF, 128);
+
 CONSTANT(OK, 0);
 CONSTANT(ERROR_ARGUMENT, 1);
 CONSTANT(ERROR_NEGATIVE, 2);

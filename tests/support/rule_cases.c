@@ -71,6 +71,8 @@ void add_rules(uint64_t *seed, rule_case *r) {
     r->problem.rules = rules;
     bool counted = chance(seed, 3);
     bool negative = chance(seed, 4);
+    for (size_t i = 0; i < n; i++)
+        negative |= r->c.weights[i] < 0;
     bool worthless = chance(seed, 4);
     bool marked = chance(seed, 4);
     int64_t selections = 1;
@@ -83,7 +85,6 @@ void add_rules(uint64_t *seed, rule_case *r) {
         selections *= r->counts[i] + 1;
         r->c.weights[i] *= negative && chance(seed, 3) ? -1 : !(worthless && chance(seed, 9));
         r->c.values[i] *= worthless && chance(seed, 3) ? -draw(seed, 0, 1) : 1;
-        negative |= r->c.weights[i] < 0;
         if (marked && chance(seed, 9))
             r->required[rules->required_count++] = i;
         if (marked && chance(seed, 9))
@@ -101,13 +102,17 @@ void add_rules(uint64_t *seed, rule_case *r) {
 void make_rule_case(uint64_t *seed, rule_case *r) {
     r->tiny = !chance(seed, 6);
     size_t n = (size_t)(r->tiny ? draw(seed, 0, 11) : draw(seed, 10, 30));
-    r->c = make_case(seed, n, r->tiny ? any_range(seed, n) : draw(seed, 2, 12));
+    bool small = !r->tiny || chance(seed, 2);
+    int64_t factor = draw(seed, 1, INT64_C(1) << 46);
+    r->c = make_case(seed, n, small ? draw(seed, 2, 12) : any_range(seed, n));
     int64_t kind = draw(seed, 0, 11);
     for (size_t i = 0; i < n; i++) {
         if (kind == 0)
             r->c.values[i] = 1;
         if (kind == 1 && !r->tiny)
             r->c.values[i] = (r->c.values[i] << 45) + draw(seed, 0, 1);
+        if (kind > 8 && small) /* ties that rounded costs must not break */
+            r->c.values[i] *= factor;
     }
     add_rules(seed, r);
     for (size_t i = 0; i < n && kind == 2; i++) /* the fewest items win */

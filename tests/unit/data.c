@@ -29,10 +29,12 @@ static int check_optima(const char *pattern, const char *method) {
 
 #ifdef PN_SANITIZE
 Test(data, default_method) {
-    cr_assert(check_optima("^plain|^kplib|c_1000000_|_g_[26]_", "auto") > 50);
+    cr_assert(check_optima("^plain|^kplib|^groups|c_1000000_|_g_[26]_", "auto") > 50);
 }
 #else
-Test(data, default_method) { cr_assert(check_optima("^plain|^kplib|^jooken", "auto") > 60); }
+Test(data, default_method) {
+    cr_assert(check_optima("^plain|^kplib|^groups|^jooken", "auto") > 60);
+}
 Test(data, dense_rows) {
     cr_assert(check_optima("^plain/(?!f5)|^kplib/(?!06)|c_1000000_", "dense") > 40);
 }

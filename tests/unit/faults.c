@@ -1,7 +1,7 @@
 /* Fails the first, second, ... allocation of a call, and stops it at each of its polls in turn.
  * Sanitizer builds see any leak. */
 #include "runtime/workspace.h"
-#include "support/cases.h"
+#include "support/rule_cases.h"
 
 #include <criterion/criterion.h>
 #include <glib.h>
@@ -103,7 +103,50 @@ static void fire_in_each_variant(atomic_long *hook, pannier_status stop, int rou
     }
 }
 
+/* Every other one is a frontier, if its rules allow that. Returns whether it was stopped. */
+static bool solve_with_rules(const rule_case *r, const podium *expected, uint64_t turn,
+                             pannier_status stop) {
+    pannier_options options = {sizeof options, .threads = 1, .points = turn % 3};
+    pannier_result *result = turn % 2 ? pannier_frontier(&r->problem, &options) : NULL;
+    if (result && result->error != PANNIER_ERROR_ARGUMENT) {
+        cr_assert(result->point_count == 0 || result->value == expected->values[0]);
+    } else {
+        pannier_result_free(result);
+        result = pannier_solve(&r->problem, &options);
+        const char *fault = check_ruled_result(r, expected, result, 0);
+        cr_assert(!fault || (result->error == PANNIER_ERROR_MEMORY && stop == PANNIER_MEMORY_LIMIT),
+                  "turn %lu: %s", turn, fault);
+    }
+    bool stopped = result->status == stop;
+    pannier_result_free(result);
+    return stopped;
+}
+
+static podium prepare_rules(rule_case *r, uint64_t *seed) {
+    lower_thresholds(seed);
+    pn_tuning.greedy_items = (size_t)draw(seed, 0, 1) * CASE_ITEMS;
+    pn_tuning.greedy_nanoseconds = draw(seed, 0, 3) ? 0 : 1000000000;
+    pn_tuning.recovery_nanoseconds = 0;
+    make_rule_case(seed, r);
+    return best_selections(r);
+}
+
+static void fire_with_rules(atomic_long *hook, pannier_status stop) {
+    static rule_case r;
+    int stopped = 0;
+    for (uint64_t turn = 0, seed = 3; turn < 300; turn++) {
+        podium expected = prepare_rules(&r, &seed);
+        for (long k = 1, unused = 0; unused == 0; k += 1 + k / 60) {
+            *hook = k;
+            stopped += solve_with_rules(&r, &expected, turn, stop);
+            unused = atomic_exchange(hook, 0);
+        }
+    }
+    cr_assert_gt(stopped, 300);
+}
+
 Test(faults, every_allocation_can_fail) {
+    fire_with_rules(&pn_allocations_until_failure, PANNIER_MEMORY_LIMIT);
     fire_in_each_variant(&pn_allocations_until_failure, PANNIER_MEMORY_LIMIT, 30);
 }
 
@@ -132,6 +175,11 @@ static void stop_at_new_sites(void) {
         prepare(&t, &seed, (variant[]){PLAIN, COUNTS, CRAMPED, DENSE}[i % 4]);
         t.options.threads = 1;
         check(&t, pannier_solve(&t.given, &t.options), PANNIER_INTERRUPTED);
+    }
+    static rule_case r;
+    for (uint64_t turn = 0, seed = 4; turn < 6000; turn++) {
+        podium expected = prepare_rules(&r, &seed);
+        solve_with_rules(&r, &expected, turn, PANNIER_INTERRUPTED);
     }
     pn_poll_hook = count_poll;
 }
@@ -179,6 +227,7 @@ Test(faults, every_poll_can_stop) {
     stopped_sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     pn_poll_hook = count_poll;
     fire_in_each_variant(&polls_until_stop, PANNIER_INTERRUPTED, 20);
+    fire_with_rules(&polls_until_stop, PANNIER_INTERRUPTED);
     stop_at_new_sites();
     stop_a_safe_partition();
     stop_each_retry();

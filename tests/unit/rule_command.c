@@ -1,0 +1,128 @@
+/* Rules through the command. */
+#include "support/shell.h"
+
+#include <criterion/criterion.h>
+#include <glib.h>
+
+static void enter(void) {
+    shell_enter();
+    write_file("plan.csv",
+               "name,site,must,never,value,cost\n"
+               "A1,A,,,5,2\nA2,A ,no,,9,5\nB1,B,,,4,3\nB2,B,,,7,6\nC,,X,,1,1\nD,,,Yes,50,1\n");
+    write_file("bills.csv", "invoice,amount\na,120.50\nb,75.25\nc,310.00\nd,-45.25\n");
+    write_file("team", "6 100\n50 60\n44 50\n21 20\n20 20\n19 20\n25 30\n");
+}
+
+TestSuite(rule_command, .init = enter, .fini = shell_leave);
+
+#define PLAN "pannier solve plan.csv --group site --require must --exclude never "
+#define BILLS "pannier solve bills.csv --weight amount --exact --allow-negative "
+
+static void expect_json(const char *rules, int status, const char *text) {
+    g_autofree char *file = g_strdup_printf(
+        "{\"rules\": {%s}, \"capacity\": 8, \"items\": [{\"value\": 5, \"weight\": 2}, {\"value\": "
+        "9, "
+        "\"weight\": 5}, {\"value\": 4, \"weight\": 3}, {\"value\": 7, \"weight\": 6}]}",
+        rules);
+    write_file("rules.json", file);
+    expect_run("pannier solve rules.json --json", status, text);
+}
+
+Test(rule_command, the_questions_that_need_a_rule) {
+    expect_run(BILLS "--capacity 150.50 --json", 0,
+               "\"value\":3,\"weight\":150.5,\"bound\":3,\"items\":[0,1,3]");
+    expect_run("head -4 bills.csv | pannier solve - --weight amount --exact --capacity 400 --json",
+               4,
+               "\"status\":\"infeasible\",\"name\":\"-\",\"value\":null,\"weight\":null,\"bound\":"
+               "null,\"items\":null");
+    expect_run("pannier solve team --min-items 2 --max-items 2 --json", 0, "\"value\":75,");
+    expect_json("\"groups\": [\"A\", \"A\", \"B\", \"B\"]", 0, "\"value\":13,");
+    write_file("feed.csv", "value,weight\n50,7\n32,4\n95,12\n20,3\n");
+    expect_run(
+        "pannier solve feed.csv --minimize --min-weight 10", 0,
+        "Least weight 10, exceeded by 0.\nProven optimal: no selection is worth less than 70.");
+}
+
+Test(rule_command, columns_have_no_role_unless_named) {
+    write_file("named.csv", "group,required,exclude,value,weight\na,1,1,5,1\na,1,1,6,1\n");
+    expect_run("pannier solve named.csv --capacity 2 --json", 0, "\"value\":11,");
+    write_file("keys.json",
+               "{\"capacity\":2,\"items\":[{\"value\":5,\"weight\":1,\"group\":1,\"must\":true},"
+               "{\"value\":6,\"weight\":1,\"group\":1}]}");
+    expect_run("pannier solve keys.json --json", 0, "\"value\":11,");
+    expect_run("pannier solve keys.json --json --group group --require must", 0, "\"value\":5,");
+    expect_run("pannier solve keys.json --group team", 1, "no item has the key \"team\"");
+}
+
+Test(rule_command, the_table_and_the_sheet) {
+    expect_run(PLAN "--capacity 9 --best 3 --output out.csv", 0,
+               "  name   site  value  cost\n"
+               "  A2     A         9     5\n"
+               "  B1     B         4     3\n"
+               "  C                1     1\n"
+               "  total           14     9\n\n"
+               "  rank  value  cost  how it differs from the best\n"
+               "     2     13     9  without A2, without B1, with A1, with B2\n");
+    expect_run("head -3 out.csv | cut -d, -f1,7,8", 0, "name,chosen,chosen_2\nA1,0,1\nA2,1,0\n");
+    expect_run(
+        "pannier solve out.csv --capacity 1 --output again.csv >/dev/null; tail -1 again.csv", 0,
+        "D,,,Yes,50,1,1,,\n");
+    expect_run(PLAN "--capacity 3 --best 5", 0, "No other selection obeys the rules.");
+    expect_run(BILLS "--capacity -45.25", 0,
+               "exactly -45.25.\nProven optimal: no selection has fewer items than 1.");
+    expect_run("pannier solve team --best 2 --cutoff 104 --json", 4, "\"others\":[]");
+    expect_run("pannier solve team --best 2 --json", 0,
+               "\"others\":[{\"value\":90,\"weight\":100,\"items\":[");
+}
+
+Test(rule_command, infeasible_names_its_cause) {
+    expect_run(PLAN "--capacity 2 --one-per-group", 4,
+               "Proven infeasible: group 'B': each of its items weighs more");
+    expect_run(PLAN "--capacity 0 --json", 4, "\"message\":\"'C': it is required, but weighs more");
+    expect_run(PLAN "--capacity 9 --min-items 4", 4, "than --min-items asks for");
+    expect_run(PLAN "--capacity 0 --output none.csv; ls none.csv", 2, "none.csv is not written");
+    expect_run("pannier solve team team --min-items 7 >/dev/null", 4, "");
+    expect_run("pannier solve team missing --min-items 7", 1, "No such file");
+}
+
+Test(rule_command, mistakes) {
+    expect_run(
+        "pannier solve bills.csv --weight amount --exact --capacity 5", 1,
+        "bills.csv:5: item 3: the weight is negative; if that is meant, say --allow-negative");
+    expect_run("pannier solve team --min-weight -1", 2, "--allow-negative");
+    expect_run("pannier solve team --best 0", 2, "--best takes a whole number from 1");
+    expect_run("pannier solve team --one-per-group", 1, "name their column with --group");
+    expect_run("pannier solve plan.csv --capacity 5 --require site", 1,
+               "plan.csv:2: 'A' under 'site' is not a mark");
+    expect_run("pannier solve plan.csv --capacity 5 --group team", 1,
+               "--group team: no such column");
+    expect_run("sed s/B2,B/B2,b/ plan.csv | pannier solve - --capacity 5 --group site", 0,
+               "'B' and 'b' are different groups");
+    expect_json("\"maximum\": 1", 1, "\"maximum\" is not a rule");
+    expect_json("\"groups\": [1, 2]", 1, "has 2 labels, but there are 4 items");
+    expect_json("\"required\": [4]", 1, "has the position 4");
+    expect_json("\"required\": [true]", 1, "an array of positions");
+    expect_json("\"minimize\": \"yes\"", 1, "true or false");
+    expect_json("\"best\": 2, \"best\": 3", 1, "given twice");
+    expect_json("\"exact\": false, \"best\": null, \"max_items\": 0", 0,
+                "\"items\":[],\"seconds\"");
+}
+
+Test(rule_command, frontiers) {
+    expect_run(
+        "head -5 plan.csv | pannier frontier - --group site --one-per-group --json", 0,
+        "[{\"weight\":5,\"value\":9},{\"weight\":8,\"value\":13},{\"weight\":11,\"value\":16}]");
+    write_file("loss.csv", "layer,loss,size\nq,0.9,2\nq,0.1,4\nk,0.5,2\nk,0.2,4\n");
+    expect_run(
+        "pannier frontier loss.csv --value loss --group layer --one-per-group --minimize --json "
+        "--svg f.svg",
+        0,
+        "[{\"weight\":4,\"value\":1.4},{\"weight\":6,\"value\":0.6},{\"weight\":8,\"value\":0.3}]");
+    expect_run("grep -o 'H[0-9.]*V[0-9.]*' f.svg | tr -d '\\n'", 0, "H593.8V273.1H755.0V354.6");
+    expect_run("pannier frontier loss.csv --value loss --group layer --one-per-group --capacity 3",
+               4, "Proven infeasible");
+    expect_run("pannier frontier team --max-items 2", 2,
+               "--max-items goes with solve, not frontier");
+    expect_json("\"cutoff\": 3", 0, "");
+    expect_run("pannier frontier rules.json", 1, "--cutoff, which goes with solve");
+}
