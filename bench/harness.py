@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from generators import generate
+from rule_generators import multiple_choice
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
@@ -72,13 +73,19 @@ class Bench:
     quick: bool
     output: Path
     baseline: Path | None  # another build of pannier
+    group_peers: dict[str, list[str]]
     report: dict[str, Any] = field(default_factory=dict)
 
     def once(self, command: Sequence[str], file: Path, limit: float) -> Timing:
         """The process first solves a small instance, so that loading its code is not timed."""
-        first = self.folder / "warm-up"
+        first = self.folder / f"warm-up{file.suffix}"
         if not first.exists():
-            generate("weakly", 300, 1000, 0.5).write(first)
+            grouped = file.suffix == ".json"
+            (
+                multiple_choice("weakly", 30, 10, 1000)
+                if grouped
+                else generate("weakly", 300, 1000, 0.5)
+            ).write(first)
         lines, resident = run([*command, first, file], limit + 1)
         last: Row = lines[1] if len(lines) == 2 else {"status": "failed"}
         if last.get("status", "optimal") != "optimal" or last["seconds"] > limit:

@@ -15,6 +15,7 @@ import classes
 import cliffs
 import dense
 import jooken
+import ruled
 import scaling
 import serving
 from harness import BUILD, Bench
@@ -26,10 +27,12 @@ SUITES = {
     "sizes": classes.sizes_suite,
     "scaling": scaling.suite,
     "cliffs": cliffs.suite,
+    "rules": ruled.suite,
     "small": serving.small_suite,
     "service": serving.suite,
     "torch": activations.suite,
 }
+PARTS = {f"rules-{name}": part for name, part in ruled.PARTS.items()}
 
 
 def machine() -> str:
@@ -44,7 +47,7 @@ def machine() -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
     parser.add_argument(
-        "suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; default: all"
+        "suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES | PARTS)}; default: all"
     )
     parser.add_argument(
         "--peer",
@@ -52,6 +55,13 @@ def main() -> None:
         default=[],
         metavar="NAME=COMMAND",
         help='given plain files, it prints {"value": V, "seconds": S} on a line for each',
+    )
+    parser.add_argument(
+        "--group-peer",
+        action="append",
+        default=[],
+        metavar="NAME=COMMAND",
+        help="the same for JSON files with groups, in the rules suite",
     )
     parser.add_argument(
         "--baseline",
@@ -71,22 +81,33 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="fewer and smaller instances")
     parser.add_argument("--output", type=Path, default=BUILD / "bench", help="for JSON and plots")
     options = parser.parse_args()
-    if unknown := set(options.suites) - set(SUITES):
+    if unknown := set(options.suites) - set(SUITES | PARTS):
         parser.error(f"no such suite: {', '.join(unknown)}")
-    if not all("=" in peer for peer in options.peer):
-        parser.error("--peer takes NAME=COMMAND")
-    peers = {
-        name: shlex.split(line) for name, line in (peer.split("=", 1) for peer in options.peer)
-    }
+    if not all("=" in peer for peer in options.peer + options.group_peer):
+        parser.error("--peer and --group-peer take NAME=COMMAND")
+    peers, group_peers = (
+        {name: shlex.split(line) for name, line in (peer.split("=", 1) for peer in given)}
+        for given in (options.peer, options.group_peer)
+    )
     options.output.mkdir(parents=True, exist_ok=True)
     other = baseline.command_of(options.baseline) if options.baseline else None
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(
-            Path(folder), peers, options.limit, options.paper, options.quick, options.output, other
+            Path(folder),
+            peers,
+            options.limit,
+            options.paper,
+            options.quick,
+            options.output,
+            other,
+            group_peers,
         )
         bench.report["machine"] = machine()
         print(machine())
-        suites = [SUITES[name] for name in options.suites or ([] if options.all_jooken else SUITES)]
+        suites = [
+            (SUITES | PARTS)[name]
+            for name in options.suites or ([] if options.all_jooken else SUITES)
+        ]
         if options.all_jooken:
             suites.append(partial(jooken.suite, checkout=options.all_jooken))
         for suite in suites:
