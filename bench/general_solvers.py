@@ -1,7 +1,7 @@
-"""general_solvers.py SOLVER FILE...: a peer for pannier's JSON files. Only solving is timed."""
+"""A general solver as a peer, for pannier's JSON files. Only solving is timed."""
 
+import argparse
 import json
-import sys
 import time
 from collections import defaultdict
 from dataclasses import dataclass
@@ -28,6 +28,8 @@ def read(path: Path) -> Model:
     high = np.inf if given.get("capacity") is None else given["capacity"]
     low = high if rules.get("exact") else rules.get("min_weight", -np.inf)
     rows = [({i: item["weight"] for i, item in enumerate(items)}, low, high)]
+    for more in rules.get("capacities", []):
+        rows.append((dict(enumerate(more["weights"])), -np.inf, more["capacity"]))
     if "min_items" in rules or "max_items" in rules:
         limits = rules.get("min_items", 0), rules.get("max_items", np.inf)
         rows.append((dict.fromkeys(range(len(items)), 1), *limits))
@@ -40,7 +42,7 @@ def read(path: Path) -> Model:
     return Model([sign * item["value"] for item in items], sign, rows, *marked)
 
 
-def highs(model: Model) -> tuple[list[int], float]:
+def highs(model: Model, limit: float) -> tuple[list[int], float]:
     n = len(model.values)
     cells = [(w, r, i) for r, row in enumerate(model.rows) for i, w in row[0].items()]
     amounts, places, items = zip(*cells, strict=True)
@@ -54,16 +56,64 @@ def highs(model: Model) -> tuple[list[int], float]:
     costs = -np.array(model.values, float)
     start = time.perf_counter()
     result = optimize.milp(
-        costs, constraints=rows, integrality=np.ones(n), bounds=bounds, options={"mip_rel_gap": 0}
+        costs,
+        constraints=rows,
+        integrality=np.ones(n),
+        bounds=bounds,
+        options={"mip_rel_gap": 0, "time_limit": limit},
     )
     return [round(x) for x in result.x], time.perf_counter() - start
 
 
+def cp_sat(model: Model, limit: float) -> tuple[list[int], float]:
+    from ortools.sat.python import cp_model
+
+    program = cp_model.CpModel()
+    taken = [
+        program.new_int_var(int(i in model.required), int(i not in model.excluded), "")
+        for i in range(len(model.values))
+    ]
+    for amounts, low, high in model.rows:
+        total = sum(amount * taken[i] for i, amount in amounts.items())
+        program.add_linear_constraint(total, int(max(low, -(2**62))), int(min(high, 2**62)))
+    program.maximize(sum(value * x for value, x in zip(model.values, taken, strict=True)))
+    solver = cp_model.CpSolver()
+    solver.parameters.num_workers = 2
+    solver.parameters.max_time_in_seconds = limit
+    solver.solve(program)
+    return [solver.value(x) for x in taken], solver.wall_time
+
+
+def branch_and_bound(model: Model, limit: float) -> tuple[list[int], float]:
+    """It takes capacities alone, so an empty selection stands for any other model."""
+    from ortools.algorithms.python import knapsack_solver
+
+    n = len(model.values)
+    kind = knapsack_solver.SolverType.KNAPSACK_MULTIDIMENSION_BRANCH_AND_BOUND_SOLVER
+    solver = knapsack_solver.KnapsackSolver(kind, "")
+    solver.set_time_limit(limit)
+    if any(low > -np.inf for _, low, _ in model.rows):
+        return [0] * n, 0
+    start = time.perf_counter()
+    rows = [[row[0].get(i, 0) for i in range(n)] for row in model.rows]
+    solver.init(model.values, rows, [int(row[2]) for row in model.rows])
+    solver.solve()
+    seconds = time.perf_counter() - start
+    return [int(solver.best_solution_contains(i)) for i in range(n)], seconds
+
+
+SOLVERS = {"highs": highs, "cp-sat": cp_sat, "or-tools": branch_and_bound}
+
+
 def main() -> None:
-    solve = {"highs": highs}[sys.argv[1]]
-    for path in sys.argv[2:]:
-        model = read(Path(path))
-        taken, seconds = solve(model)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("solver", choices=SOLVERS)
+    parser.add_argument("--time-limit", type=float, default=1e6)
+    parser.add_argument("files", type=Path, nargs="+")
+    options = parser.parse_intermixed_args()
+    for path in options.files:
+        model = read(path)
+        taken, seconds = SOLVERS[options.solver](model, options.time_limit)
         value = model.sign * sum(v * x for v, x in zip(model.values, taken, strict=True))
         totals = (sum(w * taken[i] for i, w in row[0].items()) for row in model.rows)
         sound = all(

@@ -4,6 +4,7 @@ import json
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -30,6 +31,10 @@ class Timing:
 
 def pannier(threads: int, *flags: str, command: Path = BUILD / "pannier") -> list[str]:
     return [str(command), "solve", "--json", "--threads", str(threads), *flags]
+
+
+def general_solver(name: str) -> list[str]:
+    return [sys.executable, str(ROOT / "bench" / "general_solvers.py"), name]
 
 
 def run(command: Sequence[str | Path], limit: float) -> tuple[list[Row], int]:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import activations
 import baseline
+import capacities
 import classes
 import cliffs
 import dense
@@ -28,11 +29,13 @@ SUITES = {
     "scaling": scaling.suite,
     "cliffs": cliffs.suite,
     "rules": ruled.suite,
+    "capacities": capacities.suite,
     "small": serving.small_suite,
     "service": serving.suite,
     "torch": activations.suite,
 }
 PARTS = {f"rules-{name}": part for name, part in ruled.PARTS.items()}
+PARTS |= {f"capacities-{name}": part for name, part in capacities.PARTS.items()}
 
 
 def machine() -> str:

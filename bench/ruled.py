@@ -1,16 +1,13 @@
 """Each rule beside HiGHS, groups beside the peers, runners-up beside one solve, and payments."""
 
 import itertools
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 import rule_generators as make
 from classes import generated
-from harness import DATA, Bench, Row, geometric_mean, pannier, run, same_value
+from harness import DATA, Bench, Row, general_solver, geometric_mean, pannier, run, same_value
 from rule_generators import Ruled
 
-HIGHS = [sys.executable, str(Path(__file__).with_name("general_solvers.py")), "highs"]
 GROUP_SHAPES = [(k, n) for n in (10, 100, 1000) for k in (10, 100, 1000, 10_000) if k * n <= 10**6]
 
 
@@ -37,7 +34,9 @@ def beside_highs(bench: Bench) -> None:
     rows: list[Row] = []
     for name, instance in each_rule(bench.quick):
         file = instance.write(bench.folder / "instance.json")
-        timings = bench.race({"pannier": pannier(2), "HiGHS": HIGHS}, file, patience=1)
+        timings = bench.race(
+            {"pannier": pannier(2), "HiGHS": general_solver("highs")}, file, patience=1
+        )
         same_value(name, timings.values())
         ours, theirs = timings["pannier"], timings["HiGHS"]
         row: Row = {"instance": name, "pannier ms": 1e3 * ours.seconds, "HiGHS s": theirs.seconds}

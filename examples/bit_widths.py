@@ -19,7 +19,7 @@ def images(count: int) -> tuple[torch.Tensor, torch.Tensor]:
 
 def rounded(weight: torch.Tensor, bits: int) -> torch.Tensor:
     step = (weight.max() - weight.min()) / (2**bits - 1)
-    return torch.round(weight / step) * step
+    return torch.mul(torch.round(weight / step), step)
 
 
 torch.manual_seed(0)

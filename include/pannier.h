@@ -21,6 +21,9 @@ extern "C" {
 /* A count that lets an item be taken any number of times. */
 #define PANNIER_UNLIMITED INT64_MAX
 
+/* Of one problem, with its own. */
+#define PANNIER_MOST_CAPACITIES 32
+
 /* Why a call failed. */
 typedef enum pannier_error {
     PANNIER_OK = 0,
@@ -64,6 +67,14 @@ typedef struct pannier_number {
     pannier_decimal decimal;
 } pannier_number;
 
+/* A further limit, on other weights of the same items. Give them in one of the three arrays. */
+typedef struct pannier_capacity {
+    const int64_t *weights;
+    const double *real_weights;
+    const pannier_decimal *decimal_weights;
+    pannier_number capacity;
+} pannier_capacity;
+
 /* For the rules' flags. The last three switch on the field of their name. */
 enum {
     PANNIER_MINIMIZE = 1,       /* the least total value is best, and the bound is a floor */
@@ -92,6 +103,9 @@ typedef struct pannier_rules {
     const size_t *excluded;
     size_t excluded_count;
     size_t best; /* find this many best selections, or all if there are fewer */
+    /* Beyond the problem's own, which alone may be exact, be left out or have a floor. */
+    const pannier_capacity *capacities;
+    size_t capacity_count;
 } pannier_rules;
 
 /* Give the values in one of their three arrays, and the weights in one of theirs. The capacity
@@ -174,6 +188,16 @@ typedef struct pannier_other {
     const pannier_change *changes; /* ascending by item */
 } pannier_other;
 
+/* How the best selection uses one of several capacities. */
+typedef struct pannier_use {
+    int64_t weight, capacity; /* in its own unit */
+    double real_weight;
+    pannier_unit unit;
+    /* Nonzero if it is full, has a price in the linear relaxation, or is the only one without room
+     * for some item of value that is left out. */
+    int32_t binding;
+} pannier_use;
+
 /* Allocated by the library; release it with pannier_result_free. */
 typedef struct pannier_result {
     pannier_status status;
@@ -207,6 +231,9 @@ typedef struct pannier_result {
     size_t selection_count;
     const pannier_other *const *others; /* the second best onward, in order */
     int64_t error_group;                /* the label of the group that the message names, or -1 */
+
+    size_t use_count;        /* 0 unless there are several capacities, and a selection */
+    const pannier_use *uses; /* the problem's own comes first */
 } pannier_result;
 
 /* Chooses the items of greatest total value that fit. `options` may be NULL. Never returns NULL. */

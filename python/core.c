@@ -25,6 +25,31 @@ static bool read_number(int kind, const char *bytes, Py_ssize_t size, pannier_nu
     return true;
 }
 
+/* The rules own the array. */
+static bool read_capacities(PyObject *packed, Py_ssize_t n, pannier_rules *rules) {
+    Py_ssize_t count = PyTuple_Size(packed);
+    pannier_capacity *more = PyMem_Calloc((size_t)count + 1, sizeof *more);
+    rules->capacities = more;
+    rules->capacity_count = (size_t)count;
+    if (!more)
+        return PyErr_NoMemory();
+    for (Py_ssize_t i = 0; i < count; i++) {
+        int kind = 0;
+        const void *weights = NULL;
+        const char *limit = NULL;
+        Py_ssize_t sizes[2] = {0};
+        if (!PyArg_ParseTuple(PyTuple_GetItem(packed, i), "Cy#y#", &kind, &weights, &sizes[0],
+                              &limit, &sizes[1]))
+            return false;
+        more[i] = (pannier_capacity){kind == 'q' ? weights : NULL, kind == 'd' ? weights : NULL,
+                                     kind == 't' ? weights : NULL};
+        if (!(sizes[0] == n * size_of(kind) || mismatched()) ||
+            !read_number(kind, limit, sizes[1], &more[i].capacity))
+            return false;
+    }
+    return true;
+}
+
 static bool read_rules(PyObject *packed, const int kinds[2], Py_ssize_t n, pannier_rules *rules) {
     unsigned long long flags = 0;
     long long items[2] = {0};
@@ -32,9 +57,10 @@ static bool read_rules(PyObject *packed, const int kinds[2], Py_ssize_t n, panni
     const void *lists[3] = {NULL};
     Py_ssize_t sizes[5] = {0};
     Py_ssize_t best = 0;
-    if (!PyArg_ParseTuple(packed, "Ky#y#LLz#y#y#n", &flags, &limits[1], &sizes[1], &limits[0],
+    PyObject *more = NULL;
+    if (!PyArg_ParseTuple(packed, "Ky#y#LLz#y#y#nO!", &flags, &limits[1], &sizes[1], &limits[0],
                           &sizes[0], &items[0], &items[1], &lists[0], &sizes[2], &lists[1],
-                          &sizes[3], &lists[2], &sizes[4], &best))
+                          &sizes[3], &lists[2], &sizes[4], &best, &PyTuple_Type, &more))
         return false;
     *rules = (pannier_rules){sizeof *rules,
                              flags,
@@ -48,7 +74,8 @@ static bool read_rules(PyObject *packed, const int kinds[2], Py_ssize_t n, panni
                              .best = (size_t)best};
     return (!lists[0] || sizes[2] == n * 8 || mismatched()) &&
            read_number(kinds[0], limits[0], sizes[0], &rules->cutoff) &&
-           read_number(kinds[1], limits[1], sizes[1], &rules->min_weight);
+           read_number(kinds[1], limits[1], sizes[1], &rules->min_weight) &&
+           read_capacities(more, n, rules);
 }
 
 /* Bytes objects never change, so the library can read them while other Python threads run. */
@@ -102,6 +129,13 @@ static PyObject *totals_of(int64_t value, int64_t weight, double real_value, dou
     return Py_BuildValue("LLdd", (long long)value, (long long)weight, real_value, real_weight);
 }
 
+static void set_or_clear(PyObject **list, Py_ssize_t i, PyObject *member) {
+    if (member)
+        PyList_SetItem(*list, i, member);
+    else
+        Py_CLEAR(*list);
+}
+
 static PyObject *runners_up(const pannier_result *r) {
     Py_ssize_t count = r->selection_count > 0 ? (Py_ssize_t)r->selection_count - 1 : 0;
     PyObject *list = PyList_New(count);
@@ -111,10 +145,18 @@ static PyObject *runners_up(const pannier_result *r) {
             "Ny#", totals_of(other->value, other->weight, other->real_value, other->real_weight),
             (const char *)other->changes,
             (Py_ssize_t)(other->change_count * sizeof *other->changes));
-        if (one)
-            PyList_SetItem(list, i, one);
-        else
-            Py_CLEAR(list);
+        set_or_clear(&list, i, one);
+    }
+    return list;
+}
+
+static PyObject *uses(const pannier_result *r) {
+    PyObject *list = PyList_New((Py_ssize_t)r->use_count);
+    for (Py_ssize_t i = 0; list && i < (Py_ssize_t)r->use_count; i++) {
+        const pannier_use *use = &r->uses[i];
+        set_or_clear(&list, i,
+                     Py_BuildValue("LdNN", (long long)use->weight, use->real_weight,
+                                   unit_of(use->unit), PyBool_FromLong(use->binding)));
     }
     return list;
 }
@@ -126,13 +168,13 @@ static PyObject *describe(const pannier_result *r) {
                       : r->error == PANNIER_ERROR_INTERNAL ? PyExc_RuntimeError
                                                            : PyExc_ValueError;
     return Py_BuildValue(
-        "(OsL)sN(Ld)(NN)(y#y#)Ny#d", error, r->message, (long long)r->error_group,
+        "(OsL)sN(Ld)(NN)(y#y#)NNy#d", error, r->message, (long long)r->error_group,
         pannier_status_name(r->status),
         r->selection_count > 0 ? totals_of(r->value, r->weight, r->real_value, r->real_weight)
                                : Py_BuildValue(""),
         (long long)r->bound, r->real_bound, unit_of(r->value_unit), unit_of(r->weight_unit),
         r->items ? (const char *)r->items : "", bytes, (const char *)r->counts, bytes,
-        runners_up(r), r->points ? (const char *)r->points : "",
+        runners_up(r), uses(r), r->points ? (const char *)r->points : "",
         (Py_ssize_t)(r->point_count * sizeof *r->points), (double)r->nanoseconds * 1e-9);
 }
 
@@ -140,11 +182,7 @@ static PyObject *describe(const pannier_result *r) {
 static PyObject *collect(pannier_result **results, Py_ssize_t count) {
     PyObject *list = PyErr_Occurred() ? NULL : PyList_New(count);
     for (Py_ssize_t i = 0; i < count; i++) {
-        PyObject *described = list ? describe(results[i]) : NULL;
-        if (described)
-            PyList_SetItem(list, i, described);
-        else
-            Py_CLEAR(list);
+        set_or_clear(&list, i, list ? describe(results[i]) : NULL);
         pannier_result_free(results[i]);
     }
     return list;
@@ -187,6 +225,8 @@ static PyObject *run(PyObject *module, PyObject *arguments) {
     }
     PyMem_Free(problems);
     PyMem_Free(results);
+    for (Py_ssize_t i = 0; rules && i < count; i++)
+        PyMem_Free((void *)rules[i].capacities);
     PyMem_Free(rules);
     return list;
 }

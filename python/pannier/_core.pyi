@@ -1,7 +1,10 @@
 from typing import TypeAlias
 
-# Flags, min_weight, cutoff, min_items, max_items, groups, required, excluded, best.
-PackedRules: TypeAlias = tuple[int, bytes, bytes, int, int, bytes | None, bytes, bytes, int]
+PackedCapacity: TypeAlias = tuple[str, bytes, bytes]  # kind, weights, capacity
+# Flags, min_weight, cutoff, min_items, max_items, groups, required, excluded, best, capacities.
+PackedRules: TypeAlias = tuple[
+    int, bytes, bytes, int, int, bytes | None, bytes, bytes, int, tuple[PackedCapacity, ...]
+]
 # Value kind, values, weight kind, weights, capacity, counts, rules.
 # Kinds: q int64, d double, t decimal.
 Packed: TypeAlias = tuple[str, bytes, str, bytes, bytes, bytes | None, PackedRules | None]
@@ -15,6 +18,7 @@ Outcome: TypeAlias = tuple[
     tuple[Unit, Unit],  # of values, and of weights
     tuple[bytes, bytes | None],  # items and counts
     list[tuple[Totals, bytes]],  # runners-up, with their changes
+    list[tuple[int, float, Unit, bool]],  # the use of each capacity, and whether it binds
     bytes,  # points
     float,  # seconds
 ]

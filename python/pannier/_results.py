@@ -47,6 +47,8 @@ class Result:
     weight_resolution: Number | None
     others: list[Selection] = field(default_factory=list)  # with `best`: the second best onward
     message: str = ""  # why there is no selection
+    weights: list[Number] | None = None  # with several capacities: the total under each
+    binding: list[bool] | None = None  # and whether it holds the selection back
 
 
 class Point(NamedTuple):
@@ -76,7 +78,9 @@ def _explain(problem: Posed, message: str, group: int) -> str:
 
 
 def to_result(problem: Posed, outcome: Outcome, context: str = "") -> Result:
-    (error, message, group), status, best, bound, units, chosen, runners_up, _, seconds = outcome
+    (error, message, group), status, best, bound, units, chosen, runners_up, uses, _, seconds = (
+        outcome
+    )
     if error:
         raise error(context + message)
     value_kind, weight_kind = problem.packed[0], problem.packed[2]
@@ -100,6 +104,9 @@ def to_result(problem: Posed, outcome: Outcome, context: str = "") -> Result:
             Selection(*totals(own), kept, None if counts is None else [copies[i] for i in kept])
         )
     value, weight = totals(best) if best else (None, None)
+    rules = problem.packed[6]
+    kinds = [weight_kind, *(more[0] for more in (rules[-1] if rules else ()))]
+    weights = [_total(*use[:3], kind) for use, kind in zip(uses, kinds, strict=False)]
     return Result(
         status,
         value,
@@ -112,11 +119,13 @@ def to_result(problem: Posed, outcome: Outcome, context: str = "") -> Result:
         _number(1, units[1], weight_kind) if units[1][2] else None,
         others,
         _explain(problem, message, group),
+        weights or ([weight] if problem.rows and weight is not None else None),
+        [use[3] for use in uses] or None,
     )
 
 
 def to_points(posed: Posed, outcome: Outcome) -> list[Point]:
-    (error, message, _), status, _, _, (value_unit, weight_unit), _, _, packed, _ = outcome
+    (error, message, _), status, _, _, (value_unit, weight_unit), _, _, _, packed, _ = outcome
     problem = posed.packed
     if error:
         raise error(message)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypedDict
 from ._numbers import INT64_MAX, listed, pack_limit, plain
 
 if TYPE_CHECKING:
-    from ._core import PackedRules
+    from ._core import PackedCapacity, PackedRules
 
 
 class Rules(TypedDict, total=False):
@@ -28,6 +28,7 @@ class Rules(TypedDict, total=False):
     allow_negative: bool
     best: int | None
     cutoff: SupportsFloat | None
+    capacities: Iterable[Mapping[str, Any]] | None
 
 
 # The flags of pannier_rules.
@@ -88,7 +89,11 @@ def _pack_groups(given: Any, n: int) -> tuple[bytes, list[Hashable]]:
 
 
 def pack_rules(
-    rules: Mapping[str, Any], n: int, kinds: tuple[str, str], has_capacity: bool
+    rules: Mapping[str, Any],
+    n: int,
+    kinds: tuple[str, str],
+    has_capacity: bool,
+    more: tuple[PackedCapacity, ...],
 ) -> tuple[PackedRules, list[Hashable]]:
     """With the kinds of the values and of the weights. Also returns the groups' labels."""
     flags = sum(flag for name, flag in (_SWITCHES | _LIMITS).items() if name in rules)
@@ -105,5 +110,6 @@ def pack_rules(
         _pack_positions(rules.get("required", ()), "required", n),
         _pack_positions(rules.get("excluded", ()), "excluded", n),
         _whole(rules, "best", 1),
+        more,
     )
     return packed, labels

@@ -21,10 +21,12 @@ if TYPE_CHECKING:
     from ._core import Outcome
 
 Counts: TypeAlias = Iterable[SupportsFloat | None]
+Weights: TypeAlias = Column | Iterable[Column]
+Capacity: TypeAlias = SupportsFloat | Iterable[SupportsFloat] | None
 Problem: TypeAlias = (
-    tuple[Column | None, Column, SupportsFloat | None]
-    | tuple[Column | None, Column, SupportsFloat | None, Counts | Rules | None]
-    | tuple[Column | None, Column, SupportsFloat | None, Counts | None, Rules]
+    tuple[Column | None, Weights, Capacity]
+    | tuple[Column | None, Weights, Capacity, Counts | Rules | None]
+    | tuple[Column | None, Weights, Capacity, Counts | None, Rules]
 )
 Limits: TypeAlias = tuple[int, float, int, float]
 
@@ -60,8 +62,8 @@ def _solve_posed(problem: Posed, limits: Limits, context: str = "") -> Result:
 
 def solve(
     values: Column | None,
-    weights: Column,
-    capacity: SupportsFloat | None = None,
+    weights: Weights,
+    capacity: Capacity = None,
     *,
     counts: Counts | None = None,
     threads: int | None = None,
@@ -72,6 +74,7 @@ def solve(
 ) -> Result:
     """Chooses the items of greatest total value whose weight is at most the capacity.
 
+    With a sequence of up to 32 capacities, `weights` has a row for each.
     `counts` gives the copies of each item that may be taken; None or infinity is any number.
     `time_limit` is in seconds and `memory_limit` in bytes. At a limit, the result is the best
     selection so far. With a `gap`, the search ends once |bound - value| / |bound| is within it.
@@ -86,6 +89,7 @@ def solve(
         required, excluded: positions of items.
         allow_negative: weights and their limits may be negative.
         best: how many selections to find. The runners-up are in the result's `others`.
+        capacities: further ones, each as {"weights": [...], "capacity": C}.
         cutoff: only selections that are strictly better than this value count.
     """
     limits = _limits(threads, time_limit, memory_limit, gap)

@@ -7,7 +7,7 @@
 /* The structs' sizes in their first releases. */
 #define FIRST_PROBLEM_SIZE (offsetof(pannier_problem, decimal_capacity) + sizeof(pannier_decimal))
 #define FIRST_OPTIONS_SIZE (offsetof(pannier_options, points) + sizeof(size_t))
-#define FIRST_RULES_SIZE (offsetof(pannier_rules, best) + sizeof(size_t))
+#define FIRST_RULES_SIZE (offsetof(pannier_rules, capacity_count) + sizeof(size_t))
 
 enum { LARGEST_STRUCT = 4096 };
 

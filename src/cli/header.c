@@ -7,9 +7,9 @@
 
 enum { MOST_TITLE_LINES = 100 };
 
-static const char *const FLAGS[ROLES] = {"value", "weight",  "name",   "count",
-                                         "group", "require", "exclude"};
-static const char *const *const WORDS[ROLES] = {
+static const char *const FLAGS[ROLE_MORE] = {"value", "weight",  "name",   "count",
+                                             "group", "require", "exclude"};
+static const char *const *const WORDS[ROLE_GROUP] = {
     (const char *const[]){"value", "values", "profit", "profits", "benefit", "benefits", NULL},
     (const char *const[]){"weight", "weights", "cost", "costs", "size", "sizes", NULL},
     (const char *const[]){"name", "names", NULL},
@@ -27,6 +27,8 @@ typedef struct search {
     sheet_layout layout;
     GPtrArray *cells;
 } search;
+
+static const char *flag_of(int role) { return FLAGS[role < ROLE_MORE ? role : ROLE_WEIGHT]; }
 
 char *header_word(const char *cell, bool bare) {
     g_autofree char *valid = g_utf8_make_valid(cell, -1);
@@ -101,11 +103,11 @@ static bool missing(const search *best, int role, GError **error) {
     const char *asked = best->settings->columns[role];
     if (asked)
         return fail_at(error, best->layout.header_line, "--%s %s: no such column among %s",
-                       FLAGS[role], asked, list->str);
+                       flag_of(role), asked, list->str);
     return fail_at(
         error, best->layout.header_line,
         "no column is called %s, %s or %s; pick one of %s with --%s, or add a header row",
-        WORDS[role][0], WORDS[role][2], WORDS[role][4], list->str, FLAGS[role]);
+        WORDS[role][0], WORDS[role][2], WORDS[role][4], list->str, flag_of(role));
 }
 
 static bool assign(const search *best, int role, size_t *column, GError **error) {
@@ -115,13 +117,13 @@ static bool assign(const search *best, int role, size_t *column, GError **error)
     for (size_t i = 0; asked && i < best->cells->len; i++)
         exact = exact || is_named(cells[i], asked, false);
     *column = NO_COLUMN;
-    for (size_t i = 0; i < best->cells->len; i++) {
+    for (size_t i = 0; i < best->cells->len && (asked || role < ROLE_GROUP); i++) {
         if (exact ? !is_named(cells[i], asked, false) : !plays(best->settings, cells[i], role))
             continue;
         if (*column != NO_COLUMN)
             return fail_at(error, best->layout.header_line,
                            "both '%s' and '%s' could be the %s; pick one with --%s%s",
-                           cells[*column], cells[i], FLAGS[role], FLAGS[role],
+                           cells[*column], cells[i], flag_of(role), flag_of(role),
                            is_named(cells[i], cells[*column], false) ? " after renaming the other"
                                                                      : "");
         *column = i;
@@ -171,6 +173,8 @@ bool header_find(slice text, const settings *s, instance *in, size_t columns[ROL
     for (int role = 0; role < ROLES; role++)
         if (columns[role] != NO_COLUMN)
             in->titles[role] = g_string_chunk_insert(in->strings, cells->pdata[columns[role]]);
+    for (int role = ROLE_MORE; role < ROLES && columns[role] != NO_COLUMN; role++)
+        instance_add_capacity(in, in->titles[role]);
     in->sheet = best.layout;
     in->valueless = columns[ROLE_VALUE] == NO_COLUMN;
     if (columns[ROLE_GROUP] != NO_COLUMN)

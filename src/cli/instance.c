@@ -21,6 +21,9 @@ void instance_free(gpointer freed) {
     g_free(in->name);
     g_ptr_array_unref(in->notes);
     rule_lists_clear(&in->lists);
+    for (size_t r = 0; r < in->more_count; r++)
+        g_array_unref(in->more[r].weights);
+    g_free(in->more);
     g_array_unref(in->values);
     g_array_unref(in->weights);
     g_array_unref(in->lines);
@@ -38,6 +41,8 @@ bool instance_add(instance *in, const instance_item *item, GError **error) {
     g_array_append_val(in->values, item->value);
     g_array_append_val(in->weights, item->weight);
     g_array_append_val(in->lines, item->line);
+    for (size_t r = 0; r < in->more_count && item->more; r++)
+        g_array_append_val(in->more[r].weights, item->more[r]);
     if (item->group.at)
         rule_lists_add_group(&in->lists, item->group);
     if (item->required)
@@ -60,7 +65,19 @@ bool instance_add(instance *in, const instance_item *item, GError **error) {
     return true;
 }
 
+further_capacity *instance_add_capacity(instance *in, const char *title) {
+    g_autofree char *numbered = g_strdup_printf("weight %zu", in->more_count + 2);
+    in->titles[ROLE_MORE + in->more_count] =
+        g_string_chunk_insert(in->strings, title ? title : numbered);
+    in->more = g_renew(further_capacity, in->more, in->more_count + 1);
+    in->more[in->more_count] =
+        (further_capacity){g_array_new(false, false, sizeof(pannier_decimal))};
+    return &in->more[in->more_count++];
+}
+
 void instance_remove(instance *in, unsigned i) {
+    for (size_t r = 0; r < in->more_count; r++)
+        g_array_remove_index(in->more[r].weights, i);
     g_array_remove_index(in->values, i);
     g_array_remove_index(in->weights, i);
     g_array_remove_index(in->lines, i);
@@ -93,7 +110,15 @@ void instance_pose(const instance *in, posed *p) {
     const rule_terms *terms = &in->terms;
     const rule_lists *lists = &in->lists;
     size_t n = in->values->len;
-    int64_t *whole = p->storage = g_new(int64_t, 2 * n + 1);
+    int64_t *whole = p->storage = g_new(int64_t, (2 + in->more_count) * n + 1);
+    for (size_t r = 0; r < in->more_count; r++) {
+        const further_capacity *own = &in->more[r];
+        bool plain = is_whole(own->capacity) && copy_whole(own->weights, whole + (2 + r) * n);
+        p->capacities[r] =
+            (pannier_capacity){plain ? whole + (2 + r) * n : NULL, NULL,
+                               plain ? NULL : (const pannier_decimal *)own->weights->data,
+                               typed_as(own->capacity, plain)};
+    }
     bool whole_values = is_whole(terms->cutoff) && copy_whole(in->values, whole);
     bool whole_weights =
         is_whole(in->capacity) && is_whole(terms->min_weight) && copy_whole(in->weights, whole + n);
@@ -109,7 +134,9 @@ void instance_pose(const instance *in, posed *p) {
                                lists->required->len,
                                (const size_t *)lists->excluded->data,
                                lists->excluded->len,
-                               terms->best};
+                               terms->best,
+                               p->capacities,
+                               in->more_count};
     p->problem = (pannier_problem){
         sizeof p->problem,
         n,

@@ -15,6 +15,12 @@ typedef struct sheet_layout {
     size_t width;
 } sheet_layout;
 
+/* Beyond an instance's first. */
+typedef struct further_capacity {
+    GArray *weights; /* of pannier_decimal */
+    pannier_decimal capacity;
+} further_capacity;
+
 typedef struct instance {
     char *name;       /* within the file, or NULL */
     GPtrArray *notes; /* what the user should hear about how it was read */
@@ -30,6 +36,8 @@ typedef struct instance {
     sheet_layout sheet;
     rule_terms terms;
     rule_lists lists;
+    further_capacity *more;
+    size_t more_count;
     bool valueless; /* the file has no values, so each is 1 and the fewest items win */
 } instance;
 
@@ -40,6 +48,7 @@ typedef struct instance_item {
     int64_t count;
     slice name, group; /* at NULL for none */
     bool required, excluded;
+    const pannier_decimal *more; /* its further weights, if its row has them */
 } instance_item;
 
 instance *instance_new(void);
@@ -47,6 +56,8 @@ void instance_free(gpointer freed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(instance, instance_free)
 
 bool instance_add(instance *in, const instance_item *item, GError **error);
+/* There are fewer than the limit so far. Without a title, it gets a number. */
+further_capacity *instance_add_capacity(instance *in, const char *title);
 void instance_remove(instance *in, unsigned i);
 
 static inline pannier_decimal instance_value(const instance *in, size_t i) {
@@ -54,6 +65,13 @@ static inline pannier_decimal instance_value(const instance *in, size_t i) {
 }
 static inline pannier_decimal instance_weight(const instance *in, size_t i) {
     return g_array_index(in->weights, pannier_decimal, i);
+}
+/* Under the capacity of this rank, from 0. */
+static inline pannier_decimal instance_weight_in(const instance *in, size_t rank, size_t i) {
+    return g_array_index(rank > 0 ? in->more[rank - 1].weights : in->weights, pannier_decimal, i);
+}
+static inline const char *instance_weight_title(const instance *in, size_t rank) {
+    return in->titles[rank > 0 ? ROLE_MORE + rank - 1 : ROLE_WEIGHT];
 }
 static inline unsigned instance_line(const instance *in, size_t i) {
     return g_array_index(in->lines, unsigned, i);
@@ -68,6 +86,7 @@ static inline const char *instance_item_name(const instance *in, size_t i) {
 typedef struct posed {
     pannier_problem problem;
     pannier_rules rules;
+    pannier_capacity capacities[PANNIER_MOST_CAPACITIES - 1];
     int64_t *storage;
 } posed;
 

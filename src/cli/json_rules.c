@@ -5,7 +5,21 @@
 
 #include <string.h>
 
-enum { MIN_WEIGHT, CUTOFF, MIN_ITEMS, MAX_ITEMS, BEST, GROUPS, REQUIRED, EXCLUDED, SWITCHES };
+enum {
+    MIN_WEIGHT,
+    CUTOFF,
+    MIN_ITEMS,
+    MAX_ITEMS,
+    BEST,
+    GROUPS,
+    REQUIRED,
+    EXCLUDED,
+    CAPACITIES,
+    SWITCHES
+};
+
+/* Where the reader is within the array of capacities. */
+enum { BETWEEN, AT_KEY, AT_WEIGHTS, AT_CAPACITY, AT_NAME, IN_WEIGHTS };
 
 static const struct {
     const char *key, *kind;
@@ -19,18 +33,24 @@ static const struct {
     [GROUPS] = {"groups", "an array with a label or null for each item"},
     [REQUIRED] = {"required", "an array of positions, counted from 0"},
     [EXCLUDED] = {"excluded", "an array of positions, counted from 0"},
+    [CAPACITIES] = {"capacities", "an array of objects, each with an array of \"weights\", a "
+                                  "\"capacity\" and perhaps a \"name\""},
     [SWITCHES] = {"minimize", "true or false", PANNIER_MINIMIZE},
     {"exact", "true or false", PANNIER_EXACT},
     {"one_per_group", "true or false", PANNIER_ONE_PER_GROUP},
     {"allow_negative", "true or false", PANNIER_ALLOW_NEGATIVE},
 };
 
+static bool is_key(slice key, const char *name) {
+    return key.length == strlen(name) && g_ascii_strncasecmp(key.at, name, key.length) == 0;
+}
+
 static bool take_key(rules_reader *r, slice key, unsigned line, GError **error) {
     g_autoptr(GString) known = g_string_new(NULL);
     for (r->rule = 0; r->rule < G_N_ELEMENTS(RULES); r->rule++) {
         const char *name = RULES[r->rule].key;
         g_string_append_printf(known, "%s%s", r->rule ? ", " : "", name);
-        if (key.length != strlen(name) || g_ascii_strncasecmp(key.at, name, key.length) != 0)
+        if (!is_key(key, name))
             continue;
         if (r->seen & 1U << r->rule)
             return fail_at(error, line, "\"%s\" is given twice", name);
@@ -44,6 +64,53 @@ static bool take_key(rules_reader *r, slice key, unsigned line, GError **error) 
 static bool take_whole(json_event event, slice text, int64_t *number) {
     return event == JSON_NUMBER && numeral_read_count(text.at, text.length, '.', number) &&
            *number >= 0;
+}
+
+static bool take_number(const rules_reader *r, json_event event, slice text,
+                        pannier_decimal *number) {
+    numeral n;
+    if ((event != JSON_NUMBER && event != JSON_STRING) ||
+        !numeral_read(text.at, text.length, (char)(event == JSON_NUMBER ? '.' : r->mark), &n))
+        return false;
+    *number = n.number;
+    return !*n.currency && n.doubt != ',';
+}
+
+static bool take_capacity_key(rules_reader *r, json_event event, slice text) {
+    static const char *const keys[] = {[AT_WEIGHTS] = "weights", "capacity", "name"};
+    if (event == JSON_END) {
+        r->part = BETWEEN;
+        return (r->parts_seen | 1U << AT_NAME) == 7U << AT_WEIGHTS;
+    }
+    for (r->part = AT_WEIGHTS; r->part <= AT_NAME && !is_key(text, keys[r->part]);)
+        r->part++;
+    bool fresh = r->part <= AT_NAME && !(r->parts_seen & 1U << r->part);
+    r->parts_seen |= 1U << r->part;
+    return fresh;
+}
+
+static bool take_capacity(rules_reader *r, json_event event, slice text) {
+    instance *in = r->in;
+    int part = r->part;
+    pannier_decimal weight;
+    if (part == BETWEEN) {
+        r->listing = event != JSON_END;
+        r->part = AT_KEY;
+        r->parts_seen = 0;
+        return event == JSON_END || (event == JSON_OBJECT && instance_add_capacity(in, NULL));
+    }
+    if (part == AT_KEY)
+        return take_capacity_key(r, event, text);
+    further_capacity *own = &in->more[in->more_count - 1];
+    r->part = part == AT_WEIGHTS || (part == IN_WEIGHTS && event != JSON_END) ? IN_WEIGHTS : AT_KEY;
+    if (part == AT_NAME)
+        in->titles[ROLE_MORE + in->more_count - 1] =
+            g_string_chunk_insert_len(in->strings, text.at, (gssize)text.length);
+    if (part != IN_WEIGHTS)
+        return part == AT_CAPACITY ? take_number(r, event, text, &own->capacity)
+                                   : event == (part == AT_NAME ? JSON_STRING : JSON_ARRAY);
+    return event == JSON_END ||
+           (take_number(r, event, text, &weight) && g_array_append_val(own->weights, weight));
 }
 
 static bool take_member(rules_reader *r, json_event event, slice text) {
@@ -67,7 +134,6 @@ static bool take_member(rules_reader *r, json_event event, slice text) {
 static bool take_value(rules_reader *r, json_event event, slice text) {
     rule_terms *terms = &r->in->terms;
     int64_t whole = 0;
-    numeral n;
     if (event == JSON_NULL || (event == JSON_FALSE && r->rule >= SWITCHES))
         return true;
     terms->flags |= RULES[r->rule].flag;
@@ -78,13 +144,8 @@ static bool take_value(rules_reader *r, json_event event, slice text) {
             rule_lists_use_groups(&r->in->lists);
         return r->listing = event == JSON_ARRAY;
     }
-    if (r->rule <= CUTOFF) {
-        if ((event != JSON_NUMBER && event != JSON_STRING) ||
-            !numeral_read(text.at, text.length, (char)(event == JSON_NUMBER ? '.' : r->mark), &n))
-            return false;
-        *(r->rule == CUTOFF ? &terms->cutoff : &terms->min_weight) = n.number;
-        return !*n.currency && n.doubt != ',';
-    }
+    if (r->rule <= CUTOFF)
+        return take_number(r, event, text, r->rule == CUTOFF ? &terms->cutoff : &terms->min_weight);
     if (!take_whole(event, text, &whole))
         return false;
     if (r->rule == BEST)
@@ -95,10 +156,20 @@ static bool take_value(rules_reader *r, json_event event, slice text) {
 }
 
 bool json_rules_take(rules_reader *r, json_event event, slice text, unsigned line, GError **error) {
-    if (event == JSON_KEY)
+    bool capacities = r->listing && r->rule == CAPACITIES;
+    if (capacities && r->paired)
+        return fail_at(error, line, "its rules have \"capacities\", so give --weight at most once");
+    if (capacities && r->part == BETWEEN && event == JSON_OBJECT &&
+        r->in->more_count + 1 == PANNIER_MOST_CAPACITIES)
+        return fail_at(error, line, "there are more capacities than the limit of %d",
+                       PANNIER_MOST_CAPACITIES);
+    if (event == JSON_KEY && !capacities)
         return take_key(r, text, line, error);
     r->ended = event == JSON_END && !r->listing;
-    return r->ended || (r->listing ? take_member : take_value)(r, event, text) ||
+    return r->ended ||
+           (capacities   ? take_capacity
+            : r->listing ? take_member
+                         : take_value)(r, event, text) ||
            fail_at(error, line, "\"%s\" must be %s", RULES[r->rule].key, RULES[r->rule].kind);
 }
 
@@ -108,6 +179,11 @@ bool json_rules_check(const instance *in, unsigned line, GError **error) {
     if (lists->groups && lists->groups->len != n)
         return fail_at(error, line, "\"groups\" has %u labels, but there are %u items",
                        lists->groups->len, n);
+    for (size_t r = 0; r < in->more_count; r++)
+        if (in->more[r].weights->len != n)
+            return fail_at(error, line,
+                           "one of the \"capacities\" has %u weights, but there are %u items",
+                           in->more[r].weights->len, n);
     for (int rule = REQUIRED; rule <= EXCLUDED; rule++) {
         const GArray *positions = rule == REQUIRED ? lists->required : lists->excluded;
         for (unsigned i = 0; i < positions->len; i++)

@@ -16,13 +16,16 @@ typedef enum json_event {
     JSON_END
 } json_event;
 
-/* Start it inside the object, with the instance and the decimal mark. */
+/* Start it inside the object, with the first three fields set. */
 typedef struct rules_reader {
     instance *in;
     char mark;
+    bool paired; /* the command line gives several capacities */
     size_t rule;
     unsigned seen;
     bool listing, ended;
+    int part; /* of one of the "capacities" */
+    unsigned parts_seen;
 } rules_reader;
 
 bool json_rules_take(rules_reader *r, json_event event, slice text, unsigned line, GError **error);

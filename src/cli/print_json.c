@@ -91,6 +91,23 @@ static void items_fields(yajl_gen json, const answer *a, size_t rank) {
     }
 }
 
+static void uses_fields(yajl_gen json, const pannier_result *r) {
+    for (int binding = 0; binding < 2; binding++) {
+        string(json, binding ? "binding" : "weights");
+        if (r->selection_count == 0) {
+            yajl_gen_null(json);
+            continue;
+        }
+        yajl_gen_array_open(json);
+        for (size_t i = 0; i < r->use_count; i++)
+            if (binding)
+                yajl_gen_bool(json, r->uses[i].binding);
+            else
+                number(json, r->uses[i].weight, r->uses[i].unit.exponent);
+        yajl_gen_array_close(json);
+    }
+}
+
 static void others_field(yajl_gen json, const answer *a) {
     const pannier_result *r = a->result;
     string(json, "others");
@@ -138,6 +155,8 @@ void print_selection_json(const answer *a) {
     } else {
         no_selection_fields(json, a);
     }
+    if (a->in->more_count > 0)
+        uses_fields(json, r);
     if (a->in->terms.best > 0)
         others_field(json, a);
     number_field(json, "seconds", r->nanoseconds, -9);

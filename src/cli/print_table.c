@@ -34,7 +34,8 @@ static void selection_rows(table *t, const answer *a) {
         put_title(t, "copies");
     if (!in->valueless)
         put_title(t, in->titles[ROLE_VALUE]);
-    put_title(t, in->titles[ROLE_WEIGHT]);
+    for (size_t rank = 0; rank <= in->more_count; rank++)
+        put_title(t, instance_weight_title(in, rank));
     end_row(t);
     pannier_change taken;
     for (choices c = answer_choices(a, 0); choices_next(&c, &taken) && !ferror(stdout);
@@ -47,7 +48,8 @@ static void selection_rows(table *t, const answer *a) {
             put_number(t, taken.count, 0);
         if (!in->valueless)
             put_product(t, instance_value(in, taken.item), taken.count);
-        put_product(t, instance_weight(in, taken.item), taken.count);
+        for (size_t rank = 0; rank <= in->more_count; rank++)
+            put_product(t, instance_weight_in(in, rank, taken.item), taken.count);
     }
     put_words(t, "total");
     for (int blanks = !!in->lists.groups + !!r->counts; blanks > 0; blanks--)
@@ -55,6 +57,8 @@ static void selection_rows(table *t, const answer *a) {
     if (!in->valueless)
         put_number(t, r->value, r->value_unit.exponent);
     put_number(t, r->weight, r->weight_unit.exponent);
+    for (size_t rank = 1; rank < r->use_count; rank++)
+        put_number(t, r->uses[rank].weight, r->uses[rank].unit.exponent);
     end_row(t);
 }
 
@@ -111,15 +115,40 @@ static char *difference(char text[NUMERAL_BYTES], pannier_decimal a, pannier_dec
     return numeral_write(text, a.digits, a.exponent);
 }
 
+static void use_rows(table *t, const answer *a) {
+    const instance *in = a->in;
+    put_words(t, "");
+    put_title(t, "capacity");
+    put_title(t, "used");
+    put_title(t, "unused");
+    end_row(t);
+    for (size_t rank = !in->has_capacity; rank < a->result->use_count; rank++, end_row(t)) {
+        const pannier_use *use = &a->result->uses[rank];
+        pannier_decimal capacity = rank > 0 ? in->more[rank - 1].capacity : in->capacity;
+        char rest[NUMERAL_BYTES];
+        put_words(t, instance_weight_title(in, rank));
+        put_number(t, capacity.digits, capacity.exponent);
+        put_number(t, use->weight, use->unit.exponent);
+        put_title(t,
+                  difference(rest, capacity, (pannier_decimal){use->weight, use->unit.exponent}));
+        if (use->binding)
+            put_words(t, "binds");
+    }
+}
+
 static void print_limits(const answer *a) {
     const instance *in = a->in;
     pannier_decimal weight = {a->result->weight, a->result->weight_unit.exponent};
     char limit[NUMERAL_BYTES];
     char rest[NUMERAL_BYTES];
     numeral_write(limit, in->capacity.digits, in->capacity.exponent);
+    if (in->more_count > 0) {
+        print_table(a, use_rows);
+        putchar('\n');
+    }
     if (is_set(a, PANNIER_EXACT))
         printf("The total is exactly %s.\n", limit);
-    else if (in->has_capacity)
+    else if (in->has_capacity && in->more_count == 0)
         printf("Capacity %s, unused %s.\n", limit, difference(rest, in->capacity, weight));
     if (is_set(a, PANNIER_MIN_WEIGHT))
         printf("Least weight %s, exceeded by %s.\n",

@@ -27,6 +27,8 @@ static bool check_rules(const instance *in, const settings *s, GError **error) {
     if (s->frontier && rule_against_frontier(terms))
         return fail(error, "its rules ask for %s, which goes with solve, not frontier",
                     rule_against_frontier(terms));
+    if (s->frontier && in->more_count > 0)
+        return fail(error, "it has several capacities, which go with solve, not frontier");
     if (terms->flags & PANNIER_ONE_PER_GROUP && !in->lists.groups)
         return fail(error, "--one-per-group needs groups; name their column with --group");
     return in->has_capacity || floored || (s->frontier && in->lists.groups) ||
@@ -46,6 +48,9 @@ static bool apply_settings(instance *in, const settings *s, GError **error) {
     char *doubt = in->sheet.delimiter ? rule_lists_doubt(&in->lists) : NULL;
     if (doubt)
         g_ptr_array_add(in->notes, doubt);
+    for (size_t r = 0; r < in->more_count; r++)
+        if (!read_typed(in, s, "--capacity", s->more_capacities[r], &in->more[r].capacity, error))
+            return false;
     return read_typed(in, s, "--capacity", s->capacity, &in->capacity, error) &&
            read_typed(in, s, "--min-weight", s->min_weight, &terms->min_weight, error) &&
            read_typed(in, s, "--cutoff", s->cutoff, &terms->cutoff, error) &&
@@ -76,8 +81,9 @@ static bool read_any(slice text, const settings *s, GPtrArray *found, GError **e
             return fail(error,
                         "this format has no column named '%s'; for a spreadsheet, say --format csv",
                         s->columns[role]);
-    return format == FORMAT_JSON ? read_json(text, s, found, error)
-                                 : read_listing(text, format, s->decimal_mark, found, error);
+    return format == FORMAT_JSON    ? read_json(text, s, found, error)
+           : format == FORMAT_ORLIB ? read_orlib(text, found, error)
+                                    : read_listing(text, format, s->decimal_mark, found, error);
 }
 
 bool read_instances(slice text, const settings *s, GPtrArray *found, GError **error) {

@@ -12,6 +12,7 @@ bool read_instances(slice text, const settings *s, GPtrArray *found, GError **er
 file_format guess_listing(slice text);
 bool read_listing(slice text, file_format format, char mark, GPtrArray *found, GError **error);
 
+bool read_orlib(slice text, GPtrArray *found, GError **error);
 bool read_json(slice text, const settings *s, GPtrArray *found, GError **error);
 bool read_sheet(slice text, const settings *s, GPtrArray *found, GError **error);
 

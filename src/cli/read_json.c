@@ -20,13 +20,14 @@ typedef struct reader {
     const char *keys[KEYS];
     int place, key;
     size_t skipped; /* depth within a value that does not matter */
-    unsigned seen;  /* a bit for each key of this instance and item */
+    uint64_t seen;  /* a bit for each key of this instance and item */
     instance *in;
     instance_item item;
+    pannier_decimal more[ROLES - ROLE_MORE];
     GString *name, *group;
     rules_reader rules;
     unsigned valueless_line; /* of this instance's first item with no value, or 0 */
-    unsigned named;          /* a bit for each key that any of its items has */
+    uint64_t named;          /* a bit for each key that any of its items has */
     bool exact;              /* the command line asks for an exact total */
     char mark;
     GPtrArray *found;
@@ -76,9 +77,9 @@ static int on_key(void *context, const unsigned char *text, size_t length) {
     for (r->key = r->place == IN_ITEM ? 0 : ROLES; r->key < end; r->key++) {
         if (r->keys[r->key] && length == strlen(r->keys[r->key]) &&
             g_ascii_strncasecmp((const char *)text, r->keys[r->key], length) == 0) {
-            if (r->seen & 1U << r->key)
+            if (r->seen & UINT64_C(1) << r->key)
                 return fail_at(r->error, line_now(r), "\"%s\" is given twice", r->keys[r->key]);
-            r->seen |= 1U << r->key;
+            r->seen |= UINT64_C(1) << r->key;
             return true;
         }
     }
@@ -121,6 +122,7 @@ static int on_scalar(reader *r, const char *text, size_t length, char mark) {
                            EXCERPT(text, length));
         *(r->key == ROLE_VALUE    ? &r->item.value
           : r->key == ROLE_WEIGHT ? &r->item.weight
+          : r->key < ROLES        ? &r->more[r->key - ROLE_MORE]
                                   : &r->in->capacity) = n.number;
         if (r->key == KEY_CAPACITY) {
             r->in->has_capacity = true;
@@ -155,7 +157,8 @@ static int on_null(void *context) {
     reader *r = context;
     if (r->place == IN_RULES)
         return pass_to_rules(r, JSON_NULL, "", 0);
-    bool optional = r->key != ROLE_VALUE && r->key != ROLE_WEIGHT && r->key != KEY_ITEMS;
+    bool optional = r->key != ROLE_VALUE && r->key != ROLE_WEIGHT && r->key != KEY_ITEMS &&
+                    (r->key < ROLE_MORE || r->key >= ROLES);
     return ignoring(r) || (optional && (r->place == IN_INSTANCE || r->place == IN_ITEM)) ||
            misplaced(r);
 }
@@ -167,18 +170,22 @@ static int on_object(void *context) {
     if (ignoring(r)) {
         r->skipped++;
     } else if (r->place == IN_INSTANCE && r->key == KEY_RULES) {
-        r->rules = (rules_reader){r->in, r->mark};
+        r->rules = (rules_reader){r->in, r->mark, r->keys[ROLE_MORE]};
         r->place = IN_RULES;
     } else if (r->place == IN_NOTHING) {
         g_ptr_array_add(r->found, r->in = instance_new());
         r->in->titles[ROLE_VALUE] = r->keys[ROLE_VALUE];
         r->in->titles[ROLE_WEIGHT] = r->keys[ROLE_WEIGHT];
-        r->seen = r->valueless_line = r->named = 0;
+        r->seen = r->named = r->valueless_line = 0;
+        for (int role = ROLE_MORE; role < ROLES && r->keys[role]; role++)
+            instance_add_capacity(r->in, r->keys[role]);
         r->place = IN_INSTANCE;
     } else if (r->place == IN_ITEMS) {
-        r->item = (instance_item){
-            .value = {1}, .line = line_now(r), .group.at = r->keys[ROLE_GROUP] ? "" : NULL};
-        r->seen &= ~0U << ROLES;
+        r->item = (instance_item){.value = {1},
+                                  .line = line_now(r),
+                                  .more = r->keys[ROLE_MORE] ? r->more : NULL,
+                                  .group.at = r->keys[ROLE_GROUP] ? "" : NULL};
+        r->seen &= ~UINT64_C(0) << ROLES;
         r->place = IN_ITEM;
     } else {
         return misplaced(r);
@@ -200,14 +207,17 @@ static int on_array(void *context) {
 }
 
 static bool has(reader *r, int key) {
-    return r->seen & 1U << key ||
+    return r->seen & UINT64_C(1) << key ||
            fail_at(r->error, line_now(r), "\"%s\" is missing from this object", r->keys[key]);
 }
 
 static bool end_item(reader *r) {
     r->named |= r->seen;
-    if (!(r->seen & 1U << ROLE_VALUE) && r->valueless_line == 0)
+    if (!(r->seen & UINT64_C(1) << ROLE_VALUE) && r->valueless_line == 0)
         r->valueless_line = line_now(r);
+    for (int role = ROLE_MORE; role < ROLES && r->keys[role]; role++)
+        if (!has(r, role))
+            return false;
     return has(r, ROLE_WEIGHT) && instance_add(r->in, &r->item, r->error);
 }
 
@@ -216,11 +226,11 @@ static bool end_instance(reader *r) {
     instance *in = r->in;
     in->valueless = r->valueless_line > 0;
     if (in->valueless &&
-        (r->named & 1U << ROLE_VALUE || !(r->exact || in->terms.flags & PANNIER_EXACT)))
+        (r->named & UINT64_C(1) << ROLE_VALUE || !(r->exact || in->terms.flags & PANNIER_EXACT)))
         return fail_at(r->error, r->valueless_line, "\"%s\" is missing from this object",
                        r->keys[ROLE_VALUE]);
     for (int role = ROLE_GROUP; role < ROLES; role++)
-        if (r->keys[role] && in->values->len > 0 && !(r->named & 1U << role))
+        if (r->keys[role] && in->values->len > 0 && !(r->named & UINT64_C(1) << role))
             return fail_at(r->error, line_now(r), "no item has the key \"%s\"", r->keys[role]);
     if (r->keys[ROLE_GROUP] && in->lists.groups && in->lists.groups->len > in->values->len)
         return fail_at(r->error, line_now(r), "its rules have \"groups\", so leave out --group");

@@ -20,7 +20,7 @@ typedef struct sheet {
     bool doubt_point;   /* a cell like 1.234 was taken as a decimal */
     long double run[2]; /* the values and weights since the last totals row */
     size_t first_width; /* of the first row of items */
-    char currencies[2][sizeof((numeral){0}).currency];
+    char currencies[ROLES][sizeof((numeral){0}).currency];
 } sheet;
 
 static bool is_totals_label(slice cell) {
@@ -158,7 +158,8 @@ static bool read_row(void *context, const row *r, GError **error) {
             error, r->line,
             "the row has %zu cells and the header %zu; put quotes around any cell with '%c' in it",
             r->count, width, s->in->sheet.delimiter);
-    instance_item item = {.value = {1}, .line = r->line};
+    pannier_decimal more[ROLES - ROLE_MORE];
+    instance_item item = {.value = {1}, .line = r->line, .more = more};
     if (s->columns[ROLE_GROUP] != NO_COLUMN)
         item.group = row_cell(r, s->columns[ROLE_GROUP]);
     if (s->columns[ROLE_NAME] != NO_COLUMN)
@@ -168,6 +169,9 @@ static bool read_row(void *context, const row *r, GError **error) {
         return false;
     if (is_subtotal(s, r, &item))
         return pass_totals(s, r, error);
+    for (size_t i = 0; i < s->in->more_count; i++)
+        if (!read_amount(s, r, ROLE_MORE + (int)i, &more[i], error))
+            return false;
     s->run[ROLE_VALUE] += numeral_size(item.value);
     s->run[ROLE_WEIGHT] += numeral_size(item.weight);
     return read_count(s, r, &item, error) &&

@@ -95,8 +95,8 @@ static bool read_typed(char *const typed[TYPED], settings *s, GError **error) {
     guint64 threads = 0;
     guint64 points = 0;
     pannier_options *options = &s->options;
-    if (!choose("--format", typed[FORMAT], "auto|plain|kplib|jooken|pisinger|json|csv|tsv", &format,
-                error) ||
+    if (!choose("--format", typed[FORMAT], "auto|plain|kplib|jooken|pisinger|json|csv|tsv|orlib",
+                &format, error) ||
         !choose("--method", typed[METHOD], "auto|dense", &options->method, error) ||
         !choose("--decimal", typed[DECIMAL], "auto|point|comma", &decimal, error) ||
         !choose("--totals", typed[TOTALS], "ask|skip|keep", &totals, error) ||
@@ -129,6 +129,27 @@ static bool check_number(const char *flag, const char *text, bool any_sign, cons
                 flag, text);
 }
 
+/* With one weight, the last capacity counts. */
+static bool pair_up(char **weights, char **capacities, settings *s, GError **error) {
+    unsigned count = weights ? g_strv_length(weights) : 0;
+    unsigned limits = capacities ? g_strv_length(capacities) : 0;
+    if (count > 1 && count != limits)
+        return fail(
+            error,
+            "--weight is given %u times and --capacity %u; give one for each, in the same order",
+            count, limits);
+    if (count > PANNIER_MOST_CAPACITIES)
+        return fail(error, "there are more capacities than the limit of %d",
+                    PANNIER_MOST_CAPACITIES);
+    s->columns[ROLE_WEIGHT] = count > 0 ? g_strdup(weights[0]) : NULL;
+    s->capacity = limits > 0 ? g_strdup(capacities[count > 1 ? 0 : limits - 1]) : NULL;
+    for (unsigned i = 1; i < count; i++) {
+        s->columns[ROLE_MORE + i - 1] = g_strdup(weights[i]);
+        s->more_capacities[i - 1] = g_strdup(capacities[i]);
+    }
+    return true;
+}
+
 /* The switches are in the order of the first flags of pannier_rules. */
 enum { SWITCHES = 4 };
 
@@ -144,6 +165,9 @@ static bool read_rules(char *const typed[TYPED], const gboolean switches[SWITCHE
         !whole("--max-items", typed[MAX_ITEMS], 0, INT64_MAX, &numbers[1], error) ||
         !whole("--best", typed[BEST], 1, INT64_MAX, &numbers[2], error))
         return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(s->more_capacities); i++)
+        if (!check_number("--capacity", s->more_capacities[i], negative, s, error))
+            return false;
     s->has_min_items = typed[MIN_ITEMS];
     s->terms.min_items = (int64_t)numbers[0];
     s->terms.max_items = (int64_t)numbers[1];
@@ -179,6 +203,8 @@ static bool check_command(char **words, settings *s, GError **error) {
         return fail(error, "--output and --gap go with solve, not frontier");
     if (s->frontier && rule_against_frontier(&s->terms))
         return fail(error, "%s goes with solve, not frontier", rule_against_frontier(&s->terms));
+    if (s->frontier && s->columns[ROLE_MORE])
+        return fail(error, "several capacities go with solve, not frontier");
     if (!s->frontier && (s->svg || s->options.points))
         return fail(error, "--svg and --points go with frontier, not solve");
     return true;
@@ -188,6 +214,8 @@ static bool check_command(char **words, settings *s, GError **error) {
 #define TEXT(name, where, argument, help)                                                          \
     { name, 0, 0, G_OPTION_ARG_FILENAME, where, help, argument }
 
+#define TEXTS(name, where, argument, help)                                                         \
+    { name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, where, help, argument }
 #define SWITCH(name, where, help)                                                                  \
     { name, 0, 0, G_OPTION_ARG_NONE, where, help, NULL }
 
@@ -218,15 +246,17 @@ int settings_parse(int argc, char **argv, settings *parsed) {
     *parsed = (settings){.options.size = sizeof parsed->options};
     char *typed[TYPED] = {NULL};
     g_auto(GStrv) words = NULL;
+    g_auto(GStrv) weights = NULL;
+    g_auto(GStrv) capacities = NULL;
     gboolean version = false;
     gboolean stats = false;
     gboolean switches[SWITCHES] = {false};
     const GOptionEntry entries[] = {
-        TEXT("capacity", &parsed->capacity, "C", "the budget; replaces the file's own"),
-        TEXT("format", &typed[FORMAT], "NAME", "plain, kplib, jooken, pisinger, json, csv or tsv"),
+        TEXTS("capacity", &capacities, "C", "the budget; replaces the file's own"),
+        TEXT("format", &typed[FORMAT], "NAME",
+             "plain, kplib, jooken, pisinger, orlib, json, csv or tsv"),
         TEXT("value", &parsed->columns[ROLE_VALUE], "COLUMN", "the column to maximise or minimise"),
-        TEXT("weight", &parsed->columns[ROLE_WEIGHT], "COLUMN",
-             "the column that must fit the capacity"),
+        TEXTS("weight", &weights, "COLUMN", "the column that must fit it; repeat both for several"),
         TEXT("name", &parsed->columns[ROLE_NAME], "COLUMN", "the column that names the items"),
         TEXT("count", &parsed->columns[ROLE_COUNT], "COLUMN",
              "the column of copies that may be taken"),
@@ -259,10 +289,11 @@ int settings_parse(int argc, char **argv, settings *parsed) {
     g_option_context_set_description(context, EXAMPLES);
     g_option_context_add_main_entries(context, entries, NULL);
     add_rule_options(context, parsed, typed, switches);
-    bool sound = g_option_context_parse(context, &argc, &argv, &error) &&
-                 (version || (read_typed(typed, parsed, &error) &&
-                              read_rules(typed, switches, parsed, &error) &&
-                              check_command(words, parsed, &error)));
+    bool sound =
+        g_option_context_parse(context, &argc, &argv, &error) &&
+        (version ||
+         (read_typed(typed, parsed, &error) && pair_up(weights, capacities, parsed, &error) &&
+          read_rules(typed, switches, parsed, &error) && check_command(words, parsed, &error)));
     for (int i = 0; i < TYPED; i++)
         g_free(typed[i]);
     if (!sound) {
@@ -280,6 +311,8 @@ void settings_clear(settings *parsed) {
     g_free(parsed->capacity);
     g_free(parsed->min_weight);
     g_free(parsed->cutoff);
+    for (size_t i = 0; i < G_N_ELEMENTS(parsed->more_capacities); i++)
+        g_free(parsed->more_capacities[i]);
     g_free(parsed->encoding);
     g_free(parsed->output);
     g_free(parsed->svg);

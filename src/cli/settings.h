@@ -20,7 +20,8 @@ typedef enum file_format {
     FORMAT_PISINGER,
     FORMAT_JSON,
     FORMAT_CSV,
-    FORMAT_TSV
+    FORMAT_TSV,
+    FORMAT_ORLIB
 } file_format;
 
 typedef enum totals_rule { TOTALS_ASK, TOTALS_SKIP, TOTALS_KEEP } totals_rule;
@@ -34,14 +35,16 @@ typedef enum column_role {
     ROLE_GROUP,
     ROLE_REQUIRE,
     ROLE_EXCLUDE,
-    ROLES
+    ROLE_MORE, /* the second weight, and then the others */
+    ROLES = ROLE_MORE + PANNIER_MOST_CAPACITIES - 1
 } column_role;
 
 typedef struct settings {
     bool frontier;
     char **files;
     char *capacity, *min_weight, *cutoff; /* as typed: how to read 1.234 can depend on the file */
-    rule_terms terms;                     /* without those numbers */
+    char *more_capacities[ROLES - ROLE_MORE];
+    rule_terms terms; /* without those numbers */
     bool has_min_items;
     file_format format;
     char *columns[ROLES];

@@ -116,6 +116,8 @@ static void make_rows(writer *w) {
     char text[NUMERAL_BYTES];
     g_string_append_printf(w->out, "name%s,weight%s%s", in->valueless ? "" : ",value",
                            in->counts->len ? ",count" : "", in->lists.groups ? ",group" : "");
+    for (size_t rank = 1; rank <= in->more_count; rank++)
+        put_text(w, instance_weight_title(in, rank), false);
     for (size_t rank = 1; rank <= selections; rank++)
         put_choice_title(w, rank, false);
     g_string_append_c(w->out, '\n');
@@ -132,6 +134,8 @@ static void make_rows(writer *w) {
         }
         if (in->lists.groups)
             put_text(w, rule_lists_label(&in->lists, i), false);
+        for (size_t rank = 1; rank <= in->more_count; rank++)
+            put_decimal(w, instance_weight_in(in, rank, i));
         for (size_t rank = 1; rank <= selections; rank++)
             put_choice(w, rank, false);
         g_string_append_c(w->out, '\n');

@@ -16,12 +16,31 @@ typedef struct pn_lane_loops {
                     int64_t to);
 } pn_lane_loops;
 
+enum { PN_LANE_BLOCK = 16 };
+
+/* The bounds of a tree with several capacities: see rules/reach.h. */
+typedef struct pn_lane_table {
+    size_t lanes; /* a multiple of the block */
+    size_t budgets;
+    int bits;             /* that a cost loses to become a budget */
+    const int32_t *costs; /* of each branch */
+    const int32_t *steps; /* its lanes */
+    const int32_t *rows;  /* for each prefix of the branches and each budget: least, then most */
+} pn_lane_table;
+
 typedef struct pn_kernel {
     const char *name;
     pn_lane_loops lanes[3]; /* cells of 2, 4 and 8 bytes */
     /* Ors a row of bits, moved up by `weight`, into its words [from, to), all at once. It reads
      * from the word before from - weight / 64. */
     void (*shift)(uint64_t *words, size_t from, size_t to, int64_t weight);
+    /* The first branch in [from, to) after which those before it could make up the lack; else `to`,
+     * or `from` if that is more. It writes the lack that the branch leaves behind the one given. */
+    size_t (*next_branch)(const pn_lane_table *table, int32_t *lack, int32_t left, size_t from,
+                          size_t to);
+    /* The shortest prefix that could make it up, or `most` if none shorter can. */
+    size_t (*least_prefix)(const pn_lane_table *table, const int32_t *lack, int32_t left,
+                           size_t most);
 } pn_kernel;
 
 extern const pn_kernel pn_kernel_sse2, pn_kernel_avx2, pn_kernel_avx512, pn_kernel_neon;

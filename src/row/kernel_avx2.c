@@ -14,6 +14,7 @@ KERNEL_TARGET static inline __m256i max64(__m256i a, __m256i b) {
 #define MAX16 _mm256_max_epi16
 #define MAX32 _mm256_max_epi32
 #define MAX64 max64
+#define ANY_NEGATIVE(v) (_mm256_movemask_ps(_mm256_castsi256_ps(v)) != 0)
 #include "row/kernel_template.h"
 
 const pn_kernel pn_kernel_avx2 = {"avx2", KERNEL_LOOPS};

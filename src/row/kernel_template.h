@@ -2,7 +2,8 @@
  *   KERNEL_TARGET        the attribute that enables the instruction set
  *   VECTOR_BYTES         its vector length
  *   NATIVE(bits)         its vector type for signed lanes
- *   MAX16, MAX32, MAX64  the signed maximum of two such vectors; 64-bit lanes are never negative */
+ *   MAX16, MAX32, MAX64  the signed maximum of two such vectors; 64-bit lanes are never negative
+ *   ANY_NEGATIVE         whether any 32-bit lane of one is */
 #include "row/kernel.h"
 
 #define PASTE_NOW(a, b, c) a##b##c
@@ -41,5 +42,8 @@ KERNEL_TARGET static void shift_bits(uint64_t *words, size_t from, size_t to, in
         *word |= word[-skip] << bits | word[-skip - 1] >> 1 >> (63 - bits);
 }
 
+#include "row/reach_template.h"
+
 #define KERNEL_LOOPS                                                                               \
-    {{add16, fill16, join16}, {add32, fill32, join32}, {add64, fill64, join64}}, shift_bits
+    {{add16, fill16, join16}, {add32, fill32, join32}, {add64, fill64, join64}}, shift_bits,       \
+        next_branch, least_prefix

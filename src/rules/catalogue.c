@@ -1,5 +1,7 @@
 #include "rules/catalogue.h"
 
+#include <string.h>
+
 typedef struct choice_pass {
     const pn_catalogue *c;
     pn_block_task *task;
@@ -121,4 +123,29 @@ bool pn_is_empty(const pn_catalogue *c) {
         if (pn_greater(own->low, own->span.least) > pn_lesser(own->high, own->span.greatest))
             return true;
     return false;
+}
+
+/* Each item takes no greater a share of this capacity than of the other. */
+static bool is_implied(const pn_catalogue *c, const pn_constraint *own,
+                       const pn_constraint *other) {
+    if (own->low > -PN_ENDLESS || own->high < 0 || own->high > INT64_MAX || other->high <= 0 ||
+        other->high > INT64_MAX)
+        return false;
+    for (size_t i = 0; i < c->n; i++)
+        if (own->amounts[i] * other->high > other->amounts[i] * own->high)
+            return false;
+    return true;
+}
+
+void pn_drop_idle_capacities(pn_catalogue *c) {
+    for (size_t r = c->capacities; r-- > 0 && c->capacities > 1;) {
+        pn_constraint *own = &c->constraints[r];
+        bool idle = pn_is_idle(own);
+        for (size_t other = 0; other < c->capacities && !idle; other++)
+            idle = other != r && is_implied(c, own, &c->constraints[other]);
+        if (idle) {
+            c->constraint_count = --c->capacities;
+            memmove(own, own + 1, (c->capacities - r) * sizeof *own);
+        }
+    }
 }

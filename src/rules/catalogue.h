@@ -6,7 +6,7 @@
 #include "problem/subproblem.h"
 
 enum {
-    PN_MOST_CONSTRAINTS = 2,
+    PN_MOST_CONSTRAINTS = PANNIER_MOST_CAPACITIES + 1,
     PN_WEIGHT_BITS = 76, /* the sizes of a selection's weights total less than 2 to this power, */
     PN_COUNT_BITS = 44   /* and its copies, if the rules count them, to this one */
 };
@@ -31,6 +31,7 @@ typedef struct pn_constraint {
     const int64_t *amounts; /* of one copy of each item; NULL for 1 */
     pn_wide low, high;
     pn_span span;
+    size_t origin; /* which of the caller's capacities it is */
 } pn_constraint;
 
 static inline bool pn_is_idle(const pn_constraint *own) {
@@ -70,6 +71,15 @@ static inline bool pn_same_pick(pn_pick a, pn_pick b) {
     return a.item == b.item && a.copies == b.copies;
 }
 
+/* Nothing, unless the choice is forced. */
+static inline pn_pick pn_lightest_pick(const pn_catalogue *c, const int64_t *weights,
+                                       size_t choice) {
+    size_t lightest = c->starts[choice];
+    for (size_t i = lightest; i < c->starts[choice + 1]; i++)
+        lightest = weights[i] < weights[lightest] ? i : lightest;
+    return pn_pick_of(choice, lightest, c->forced[choice]);
+}
+
 /* A pass whose blocks are ranges of choices with about equally many items. Some may be empty. */
 bool pn_pass_choices(const pn_catalogue *c, pn_block_task *task, void *context);
 
@@ -84,6 +94,10 @@ pn_wide pn_find_stride(const pn_catalogue *c, const int64_t *amounts);
 
 /* Moves each side in to a total that the stride allows, or out to no end if it cannot bind. */
 void pn_tighten_constraint(pn_constraint *constraint, pn_wide stride);
+
+/* Drops the capacities that cannot bind, alone or beside some one other, but not the last. The
+ * constraints have been tightened, and are all on weights. */
+void pn_drop_idle_capacities(pn_catalogue *c);
 
 /* Whether some constraint alone allows no total within its span. */
 bool pn_is_empty(const pn_catalogue *c);

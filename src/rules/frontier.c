@@ -32,10 +32,7 @@ static bool lay_lightest_base(const pn_catalogue *c, pn_pricing *p) {
     if (!PN_NEW(c->run, p->base, c->choices) || !PN_NEW(c->run, p->doubts, c->choices))
         return false;
     for (size_t choice = 0; choice < c->choices; choice++) {
-        size_t lightest = c->starts[choice];
-        for (size_t i = lightest; i < c->starts[choice + 1]; i++)
-            lightest = weights[i] < weights[lightest] ? i : lightest;
-        p->base[choice] = pn_pick_of(choice, lightest, c->forced[choice]);
+        p->base[choice] = pn_lightest_pick(c, weights, choice);
         p->doubts[choice] = 0;
         p->value += (int64_t)pn_amount_of(c->values, p->base[choice]);
     }

@@ -11,8 +11,8 @@ typedef struct pn_quest {
     pn_wide aim;
     pn_wide bound; /* whatever is worth more has been offered */
     double allowance, work;
-    pn_wide
-        least; /* a selection that it comes across is offered if it is worth this, or the best */
+    double expected; /* work */
+    pn_wide least;   /* what it comes across is offered if it is worth this, or is the best */
 } pn_quest;
 
 /* The margin that is left once selections worth `sought` are all that matter. */
@@ -37,5 +37,8 @@ static inline pn_wide pn_quest_target(const pn_quest *q) {
 /* With one capacity: a row that grows from the cheapest choice on, and now and then meets the rest.
  * PN_NONE once it has offered all; PN_OPEN if it gives up; or a failure. */
 pn_outcome pn_sweep_menu(pn_quest *quest);
+
+/* The same with several: a tree of the sets of changes, whose bounds come from the basis. */
+pn_outcome pn_walk_menu(pn_quest *quest, const pn_basis *basis);
 
 #endif

@@ -19,12 +19,13 @@ enum { PN_SHORT_PICKS = 32 };
 typedef struct pn_ranking {
     pn_run *run;
     size_t choices, wanted;
-    bool reported;  /* it is the call's own, which obeys the gap and is followed by progress */
-    bool failed;    /* a selection that belongs here was lost to a limit */
-    pn_wide target; /* the least value that would enter */
-    pn_wide sought; /* the same with the gap: no search need find less */
-    pn_wide bound;  /* on every selection that has not been offered */
-    int64_t best;   /* value, if there is a selection */
+    bool reported;   /* it is the call's own, which obeys the gap and is followed by progress */
+    bool failed;     /* a selection that belongs here was lost to a limit */
+    pn_wide target;  /* the least value that would enter */
+    pn_wide sought;  /* the same with the gap: no search need find less */
+    pn_wide bound;   /* on every selection that has not been offered */
+    int64_t best;    /* value, if there is a selection */
+    uint64_t priced; /* a bit for each of the caller's capacities that has a price */
     size_t count, room;
     pn_ranked **heap, **buckets; /* the worst comes first in the heap */
     uint64_t arrivals;

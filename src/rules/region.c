@@ -49,7 +49,7 @@ static size_t affordable_choices(const pn_region *region, pn_wide value) {
 
 pn_outcome pn_take_sharper_prices(pn_region *region, const pn_region *parent,
                                   const pn_pick *preferred) {
-    if (region->bound < region->c.value_span.least ||
+    if (region->c.capacities > 1 || region->bound < region->c.value_span.least ||
         affordable_choices(region, region->bound) < affordable_choices(parent, region->bound))
         return PN_OPEN;
     pn_basis basis = parent->basis;
@@ -82,7 +82,8 @@ static pn_wide aim_of(const pn_region *region, const pn_ranking *ranking) {
 static void take_first_aim(pn_region *region, size_t wanted) {
     const pn_pricing *p = &region->pricing;
     size_t digits = (size_t)pn_bit_length((pn_wide)wanted - 1);
-    pn_wide cost = pn_cost_at_rank(&region->c, p, pn_tuning.first_choices + digits * digits / 4);
+    pn_wide cost = pn_cost_at_rank(
+        &region->c, p, pn_tuning.first_choices + region->c.capacities - 1 + digits * digits / 4);
     region->allowance += pn_tuning.offering_work * fmin((double)wanted - 1, 1e4);
     region->top = region->bound;
     region->depth =
@@ -91,13 +92,11 @@ static void take_first_aim(pn_region *region, size_t wanted) {
 
 /* Each quest should take a few times the work of the last. */
 static void aim_lower(pn_region *region, double work) {
-    double factor = work / fmax(region->last_work, 1);
-    if (factor < pn_tuning.slow_quest_growth)
-        region->growth = fmin(region->growth * region->growth, pn_tuning.most_aim_growth);
-    else if (region->last_work > 0)
-        region->growth = fmin(region->growth, 2);
-    if (region->last_work > 0 && factor > pn_tuning.fast_quest_growth)
-        region->growth = sqrt(region->growth);
+    double doublings = fmax(pn_rough_log2(work / fmax(region->last_work, 1)), 0.5);
+    double stretch =
+        region->last_work > 0 ? fmin(pn_rough_log2(pn_tuning.quest_growth) / doublings, 3) : 1;
+    region->growth =
+        1 + fmin(fmax((region->growth - 1) * stretch, 1.0 / 32), pn_tuning.most_aim_growth - 1);
     region->last_work = work;
     pn_wide depth = pn_lesser(region->top - region->bound, PN_ENDLESS >> 16);
     pn_wide least = (linear_bound(region) - region->top) / 16;
@@ -109,20 +108,27 @@ pn_outcome pn_explore(pn_region *region, pn_ranking *ranking, double patience, d
     if (region->depth < 0)
         take_first_aim(region, ranking->wanted);
     pn_menu menu;
-    pn_quest quest = {&menu,         ranking,           aim_of(region, ranking),
-                      region->bound, region->allowance, .least = aim_of(region, ranking)};
+    pn_quest quest = {&menu,
+                      ranking,
+                      aim_of(region, ranking),
+                      region->bound,
+                      region->allowance,
+                      .expected = region->last_work * pn_tuning.quest_growth,
+                      .least = aim_of(region, ranking)};
     double most = fmin(region->allowance / pn_tuning.change_work, 0x1p30);
     int64_t longest = region->allowance < 0x1p62 ? (int64_t)(region->allowance / 64) : INT64_MAX;
     pn_technique outer = pn_resume(c->run, PN_PRICING);
     bool listed = pn_list_menu(c, &region->pricing, quest.aim, (size_t)most, longest, &menu);
     quest.allowance = menu.partial ? quest.allowance : fmax(quest.allowance, patience);
-    pn_outcome outcome = listed ? pn_sweep_menu(&quest) : pn_failure(c->run);
+    pn_outcome outcome = !listed             ? pn_failure(c->run)
+                         : c->capacities > 1 ? pn_walk_menu(&quest, &region->basis)
+                                             : pn_sweep_menu(&quest);
     pn_menu_end(&menu);
     *work += quest.work + (double)c->choices / 4;
     if (outcome == PN_NONE && !menu.partial) {
         pn_limit_region(region, pn_greater(quest.aim, ranking->sought) - 1);
         aim_lower(region, quest.work);
-        region->allowance = fmax(region->allowance, quest.work * pn_tuning.fast_quest_growth);
+        region->allowance = fmax(region->allowance, quest.work * 2 * pn_tuning.quest_growth);
     } else {
         region->allowance *= pn_tuning.allowance_growth;
     }

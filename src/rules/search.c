@@ -1,5 +1,6 @@
 #include "rules/search.h"
 
+#include "rules/anneal.h"
 #include "rules/fewest.h"
 #include "rules/plain.h"
 #include "rules/split.h"
@@ -34,7 +35,7 @@ static void limit_regions(searcher *s, pn_wide bound) {
     pn_limit_ranking(s->ranking, greatest);
 }
 
-/* Ranks what a plain search has found, if it obeys the other rules too. */
+/* Ranks the picks in `best`, if they obey every constraint. */
 static bool offer_best(searcher *s) {
     const pn_catalogue *c = s->c;
     pn_wide value = 0;
@@ -59,6 +60,17 @@ static bool offer_best(searcher *s) {
     pn_grant_grace(c->run, -grace);
     c->run->halted |= halted;
     return !s->ranking->failed;
+}
+
+/* When a limit has come before any selection: no more than the choices must take may be one. */
+static void offer_least(searcher *s) {
+    const pn_catalogue *c = s->c;
+    const int64_t *weights = c->constraints[0].amounts;
+    if (!s->best && !PN_NEW(c->run, s->best, c->choices))
+        return;
+    for (size_t choice = 0; choice < c->choices; choice++)
+        s->best[choice] = pn_lightest_pick(c, weights, choice);
+    offer_best(s);
 }
 
 static pn_outcome search_plain(searcher *s, pn_plain *plain) {
@@ -150,11 +162,29 @@ static bool may_relax(const searcher *s) {
     return true;
 }
 
+/* It gets most of the time while a proof is far off. */
+static pn_outcome anneal(searcher *s, double work) {
+    const pn_pricing *p = &s->regions->pricing;
+    pn_ranking *ranking = s->ranking;
+    pn_wide top = p->bound / p->scale;
+    bool near =
+        (double)(top - ranking->bound) > pn_tuning.near_share * (double)(top - ranking->sought);
+    double moves = work * (near ? pn_tuning.near_annealing : pn_tuning.far_annealing);
+    return pn_set_base(ranking, p->base) && pn_anneal(s->c, p, ranking, moves)
+               ? PN_OPEN
+               : pn_failure(s->c->run);
+}
+
 static pn_outcome inspect(searcher *s) {
     double allowance = s->work;
     s->next_inspection = s->work * pn_tuning.allowance_growth;
     if (pn_is_for_fewest(s->c)) {
         pn_outcome outcome = pn_seek_fewest(s->c, s->ranking, allowance * pn_tuning.fewest_share);
+        if (outcome != PN_OPEN || !is_open(s))
+            return outcome;
+    }
+    if (s->c->capacities > 1) {
+        pn_outcome outcome = anneal(s, allowance);
         if (outcome != PN_OPEN || !is_open(s))
             return outcome;
     }
@@ -180,8 +210,8 @@ static pn_outcome take_turn(searcher *s) {
         return inspect(s);
     if (s->ranking->base != region->pricing.base && !pn_set_base(s->ranking, region->pricing.base))
         return pn_failure(s->c->run);
-    bool inspected =
-        s->split && (s->valued || !may_relax(s)) && s->neared && !pn_is_for_fewest(s->c);
+    bool inspected = s->split && (s->valued || !may_relax(s)) && s->neared &&
+                     s->c->capacities == 1 && !pn_is_for_fewest(s->c);
     return pn_explore(region, s->ranking, inspected ? INFINITY : s->next_inspection - s->work,
                       &s->work);
 }
@@ -191,9 +221,14 @@ static pn_outcome start(searcher *s) {
     pn_run *run = s->c->run;
     if (!PN_NEW(run, s->regions, REGIONS))
         return PN_NO_MEMORY;
-    int64_t grace = s->ranking->reported && s->ranking->count == 0 ? pn_insist(run, s->c->n) : 0;
+    int64_t grace = s->ranking->reported && s->ranking->count == 0
+                        ? pn_insist(run, s->c->n * s->c->capacities * s->c->capacities)
+                        : 0;
     pn_outcome outcome = begin_region(s, s->c, NULL);
     s->end = 1;
+    for (size_t r = 0; r < s->c->capacities && outcome == PN_OPEN; r++)
+        s->ranking->priced |= (uint64_t)(s->regions->pricing.prices[r] > 0)
+                              << s->c->constraints[r].origin;
     s->next_inspection = s->work + pn_tuning.rule_inspection_work +
                          pn_tuning.offering_work * fmin((double)s->ranking->wanted, 1e4) +
                          pn_tuning.inspection_item_work * (double)s->c->n;
@@ -212,11 +247,15 @@ pn_outcome pn_search_rules(const pn_catalogue *c, pn_ranking *ranking) {
         pn_limit_ranking(ranking, -PN_ENDLESS);
     else if (c->constraint_count == 1 && (weight->low == -PN_ENDLESS || weight->high == PN_ENDLESS))
         outcome = relax_to_plain(&s, weight->low == -PN_ENDLESS ? 1 : -1, INFINITY);
+    if (s.valued && weight->high < PN_ENDLESS)
+        ranking->priced |= UINT64_C(1) << weight->origin;
     if (outcome == PN_OPEN && is_open(&s))
         outcome = start(&s);
     for (limit_regions(&s, ranking->bound); outcome == PN_OPEN && is_open(&s);
          limit_regions(&s, ranking->bound))
         outcome = pn_stopped(c->run) ? PN_STOPPED : take_turn(&s);
+    if (outcome != PN_OPEN && is_open(&s) && ranking->count == 0 && !ranking->failed)
+        offer_least(&s);
     for (size_t i = 0; i < s.begun; i++)
         pn_region_end(&s.regions[i]);
     PN_DELETE(c->run, s.regions, REGIONS);

@@ -17,7 +17,7 @@ typedef struct simplex {
     size_t m;
     double noise;
     long double scales[MOST]; /* powers of two that bring each constraint's amounts near 1 */
-    long double inverse[MOST][MOST];
+    long double (*inverse)[MOST];
     double prices[MOST], direction[MOST];
     pn_climb *climbs;
     uint32_t counts[PN_MOST_BLOCKS], places[PN_MOST_BLOCKS]; /* of each block's climbs */
@@ -58,7 +58,7 @@ static pn_wide along_edge(const simplex *s, const int64_t *amounts, pn_basic edg
 /* Gauss and Jordan's method. False, with nothing changed, if the basis is singular. */
 static bool invert(simplex *s) {
     size_t m = s->m;
-    long double matrix[MOST][2 * MOST];
+    long double matrix[m][2 * m];
     long double determinant = 1;
     for (size_t r = 0; r < m; r++) {
         for (size_t p = 0; p < m; p++) {
@@ -354,36 +354,43 @@ static bool step(simplex *s, breach found) {
     return true;
 }
 
-static void begin(simplex *s) {
-    const pn_catalogue *c = s->c;
-    pn_basis *b = s->basis;
+/* It is set only as far as it is used. */
+static void begin(simplex *s, const pn_catalogue *c, pn_basis *basis,
+                  long double (*inverse)[MOST]) {
     double choices = (double)pn_more(c->choices, 1);
-    if (s->m > 1)
-        s->noise = NOISE * 0x1p-24 * fmax((double)c->value_span.size / choices, 1);
-    else
-        s->noise = 0;
+    s->c = c;
+    s->basis = basis;
+    s->inverse = inverse;
+    s->m = c->constraint_count;
+    s->noise = s->m > 1 ? NOISE * 0x1p-24 * fmax((double)c->value_span.size / choices, 1) : 0;
     for (uint32_t r = 0; r < s->m; r++) {
         s->scales[r] = ldexp(1, -ilogb(fmax((double)c->constraints[r].span.size / choices, 1)));
         s->prices[r] = s->direction[r] = 0;
-        if (r >= b->size) {
-            b->basics[r] = (pn_basic){PN_NOTHING, r};
-            b->sides[r] = 0;
-            b->prices[r] = b->shares[r] = 0;
+        if (r >= basis->size) {
+            basis->basics[r] = (pn_basic){PN_NOTHING, r};
+            basis->sides[r] = 0;
+            basis->prices[r] = basis->shares[r] = 0;
         }
     }
-    b->size = s->m;
-    b->blocked = false;
+    basis->size = s->m;
+    basis->blocked = false;
+}
+
+bool pn_invert_basis(const pn_catalogue *c, const pn_basis *basis,
+                     long double inverse[][PN_MOST_CONSTRAINTS]) {
+    simplex s;
+    pn_basis copy = *basis;
+    begin(&s, c, &copy, inverse);
+    return invert(&s);
 }
 
 bool pn_run_simplex(const pn_catalogue *c, pn_basis *basis, double *work) {
-    simplex s; /* set as far as it is used */
-    s.c = c;
-    s.basis = basis;
-    s.m = c->constraint_count;
+    simplex s;
+    long double inverse[c->constraint_count][MOST];
     size_t room = climbs_before(c, c->choices);
     if (!PN_NEW(c->run, s.climbs, room))
         return false;
-    begin(&s);
+    begin(&s, c, basis, inverse);
     for (size_t steps = 0; invert(&s); steps++) {
         find_prices(&s);
         if (steps == 0 && !pn_pass_choices(c, choose_keys, &s))

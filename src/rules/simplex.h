@@ -36,4 +36,8 @@ typedef struct pn_basis {
  * False if memory runs out or the run halts. */
 bool pn_run_simplex(const pn_catalogue *c, pn_basis *basis, double *work);
 
+/* A row of factors on the constraints for each entry. False if the basis is singular. */
+bool pn_invert_basis(const pn_catalogue *c, const pn_basis *basis,
+                     long double inverse[][PN_MOST_CONSTRAINTS]);
+
 #endif

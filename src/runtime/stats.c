@@ -33,6 +33,8 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_OPTION_ROWS] = "option_rows",
     [PN_MEETING] = "meeting",
     [PN_FEWEST] = "fewest_items",
+    [PN_TREE] = "tree",
+    [PN_ANNEALING] = "annealing",
     [PN_RESTORING] = "restoring",
 };
 

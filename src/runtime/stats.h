@@ -38,6 +38,8 @@ typedef enum pn_technique {
     PN_OPTION_ROWS,
     PN_MEETING,
     PN_FEWEST,
+    PN_TREE,
+    PN_ANNEALING,
     PN_RESTORING,
     PN_TECHNIQUES
 } pn_technique;

@@ -254,6 +254,9 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->meeting_work = draw(&seed, 0, 2) ? (double)draw(&seed, 0, 100) : 1e9;
     t->meeting_share = (double)(1 << draw(&seed, 0, 10)) / 8;
     t->fewest_share = (double)(1 << draw(&seed, 0, 10)) / 16;
+    t->round_work = (size_t)1 << draw(&seed, 2, 13);
+    t->least_budgets = (size_t)1 << draw(&seed, 0, 6);
+    t->size_priority = (double)draw(&seed, 0, 2) / 4;
     t->trail_nodes = (size_t)draw(&seed, 0, 1) * 4096;
     t->trail_rows = (size_t)draw(&seed, 0, 1);
     t->kept_trail_nodes = (size_t)draw(&seed, 0, 3);

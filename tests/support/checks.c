@@ -66,7 +66,7 @@ const char *check_kernel(const pn_kernel *kernel, uint64_t seed) {
                : "the join differs from the scalar loop's";
 }
 
-static const pn_kernel *any_kernel(uint64_t *seed) {
+const pn_kernel *any_kernel(uint64_t *seed) {
     const pn_kernel *const *kernels = all_kernels();
     int64_t count = 0;
     while (kernels[count])

@@ -9,6 +9,7 @@
 /* The kernels that this processor runs, then one with 64-byte vectors that runs anywhere; NULL ends
  * the list. */
 const pn_kernel *const *all_kernels(void);
+const pn_kernel *any_kernel(uint64_t *seed);
 
 /* Compares a kernel's loops with scalar ones, at lengths and weights around the vector length. */
 const char *check_kernel(const pn_kernel *kernel, uint64_t seed);

@@ -19,6 +19,27 @@ static void add_groups(uint64_t *seed, rule_case *r) {
     r->rules.flags |= chance(seed, 2) ? PANNIER_ONE_PER_GROUP : 0;
 }
 
+/* Some are equal or proportional to the first, sparse, or near 2^62. */
+static void add_capacities(uint64_t *seed, rule_case *r, const int64_t *copies) {
+    r->rules.capacities = r->capacities;
+    r->rules.capacity_count = (size_t)draw(seed, 1, chance(seed, 12) ? MORE_CAPACITIES : 4);
+    for (size_t k = 0; k < r->rules.capacity_count; k++) {
+        int64_t kind = draw(seed, 0, 7);
+        int64_t range = kind == 0 ? INT64_C(1) << 62 : INT64_C(1) << draw(seed, 1, 10);
+        bool negative = r->rules.flags & PANNIER_ALLOW_NEGATIVE && kind > 0;
+        pn_wide total = (pn_wide)draw(seed, 0, 2) * draw(seed, 0, range / 2);
+        for (size_t i = 0; i < r->c.n; i++) {
+            int64_t weight = kind == 1   ? r->c.weights[i]
+                             : kind == 2 ? r->c.weights[i] / 2
+                                         : draw(seed, negative ? -range / 3 : 0, range);
+            r->more_weights[k][i] = kind == 3 && chance(seed, 2) ? 0 : weight;
+            total += (pn_wide)copies[i] * r->more_weights[k][i];
+        }
+        r->capacities[k] = (pannier_capacity){r->more_weights[k],
+                                              .capacity = {pn_clamp(total, INT64_MIN, INT64_MAX)}};
+    }
+}
+
 /* The limits lie around the totals of some selection, so that most mixes have an answer. */
 static void add_limits(uint64_t *seed, rule_case *r) {
     pannier_rules *rules = &r->rules;
@@ -28,6 +49,7 @@ static void add_limits(uint64_t *seed, rule_case *r) {
     int64_t share = draw(seed, 1, 7);
     int64_t spread = 1;
     bool taken[RULE_ITEMS] = {false};
+    int64_t all[RULE_ITEMS];
     for (size_t i = 0; i < r->c.n; i++) {
         bool grouped = rules->groups && r->groups[i] >= 0;
         taken[i] = draw(seed, 0, 7) < share || (grouped && rules->flags & PANNIER_ONE_PER_GROUP);
@@ -36,7 +58,7 @@ static void add_limits(uint64_t *seed, rule_case *r) {
         int64_t copies = taken[i] && r->counts[i] > 0 ? draw(seed, 1, r->counts[i]) : 0;
         weight += copies * r->c.weights[i];
         value += copies * r->c.values[i];
-        count += copies;
+        count += all[i] = copies;
         spread = chance(seed, 3) ? (int64_t)pn_abs(r->c.weights[i]) / 2 + 1 : spread;
     }
     int64_t least = rules->flags & PANNIER_ALLOW_NEGATIVE ? INT64_MIN : 0;
@@ -50,6 +72,8 @@ static void add_limits(uint64_t *seed, rule_case *r) {
         rules->min_weight.whole =
             pn_clamp((pn_wide)weight - draw(seed, -1, spread), least, INT64_MAX);
     }
+    if (r->tiny && chance(seed, 3))
+        add_capacities(seed, r, all);
     bool exactly = chance(seed, 6);
     if (exactly || chance(seed, 5))
         rules->min_items = pn_max(count - !exactly * draw(seed, -1, 2), 0);
@@ -156,6 +180,20 @@ static bool obeys_limits(const rule_case *r, pn_wide weight, pn_wide value, int6
            (!(flags & PANNIER_CUTOFF) || sense(r) * (value - rules->cutoff.whole) > 0);
 }
 
+static pn_wide other_weight(const rule_case *r, size_t k, const int64_t *copies) {
+    pn_wide total = 0;
+    for (size_t i = 0; i < r->c.n; i++)
+        total += (pn_wide)copies[i] * r->more_weights[k][i];
+    return total;
+}
+
+static bool fits_the_others(const rule_case *r, const int64_t *copies) {
+    for (size_t k = 0; k < r->rules.capacity_count; k++)
+        if (other_weight(r, k, copies) > r->capacities[k].capacity.whole)
+            return false;
+    return true;
+}
+
 static bool obeys(const rule_case *r, const int64_t *copies, pn_wide *weight, pn_wide *value) {
     int64_t count = 0;
     *weight = *value = 0;
@@ -164,7 +202,8 @@ static bool obeys(const rule_case *r, const int64_t *copies, pn_wide *weight, pn
         *value += (pn_wide)copies[i] * r->c.values[i];
         count += copies[i];
     }
-    return obeys_limits(r, *weight, *value, count) && obeys_item_rules(r, copies);
+    return obeys_limits(r, *weight, *value, count) && fits_the_others(r, copies) &&
+           obeys_item_rules(r, copies);
 }
 
 void each_selection(const rule_case *r,
@@ -313,6 +352,9 @@ static const char *check_selections(const rule_case *r, const pannier_result *re
         if (value != value_at(result, rank) ||
             weight != (rank > 0 ? result->others[rank - 1]->weight : result->weight))
             return "a selection does not add up";
+        for (size_t k = 0; k < r->rules.capacity_count && rank == 0; k++)
+            if (result->uses[k + 1].weight != other_weight(r, k, copies[0]))
+                return "the use of a capacity does not add up";
         for (size_t earlier = 0; earlier < rank; earlier++)
             if (memcmp(copies[earlier], copies[rank], r->c.n * sizeof(int64_t)) == 0 ||
                 sense(r) * value_at(result, earlier) < sense(r) * value)
@@ -366,6 +408,7 @@ const char *check_rule_seed(uint64_t seed, int threads) {
     podium expected = best_selections(&r);
     pannier_options options = {sizeof options, .threads = threads, .stats = seed % 4 == 0};
     options.gap = chance(&seed, 5) ? 0.5 / (double)(1 << draw(&seed, 0, 8)) : 0;
+    pn_kernel_choose(any_kernel(&seed));
     pannier_result *result = pannier_solve(&r.problem, &options);
     note_effects(result);
     const char *fault = check_ruled_result(&r, &expected, result, options.gap);
@@ -373,6 +416,7 @@ const char *check_rule_seed(uint64_t seed, int threads) {
         fault = "it stopped for no reason";
     if (!fault && threads > 1) {
         options.threads = 1;
+        pn_kernel_choose(any_kernel(&seed));
         pannier_result *alone = pannier_solve(&r.problem, &options);
         fault = same_selections(&r, result, alone) ? NULL : "the selections depend on the threads";
         pannier_result_free(alone);

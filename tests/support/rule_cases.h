@@ -4,7 +4,7 @@
 
 #include "support/cases.h"
 
-enum { RULE_ITEMS = 64, MOST_BEST = 40 };
+enum { RULE_ITEMS = 64, MOST_BEST = 40, MORE_CAPACITIES = 31 };
 
 /* It points into itself, so it is never copied. */
 typedef struct rule_case {
@@ -12,6 +12,8 @@ typedef struct rule_case {
     bool tiny; /* it is solved by enumeration, and otherwise by a table */
     int64_t counts[RULE_ITEMS], groups[RULE_ITEMS];
     size_t required[RULE_ITEMS], excluded[RULE_ITEMS];
+    int64_t more_weights[MORE_CAPACITIES][RULE_ITEMS];
+    pannier_capacity capacities[MORE_CAPACITIES];
     pannier_rules rules;
     pannier_problem problem;
 } rule_case;

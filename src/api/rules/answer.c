@@ -29,8 +29,8 @@ static void audit(const pn_layout *l, findings *f) {
         f->ceiling = pn_greater(f->ceiling, ranking->heap[ranking->count - 1]->value);
     for (size_t i = 0; i < ranking->count; i++) {
         pn_ranked *own = ranking->heap[i];
-        pn_totals totals = f->reference;
-        pn_total_ranked(l, ranking, own, &totals);
+        pn_totals totals;
+        pn_total_ranked(l, ranking, own, &f->reference, &totals);
         pn_verdict verdict = pn_judge(l, ranking, own, &totals);
         f->faulty |= verdict == PN_FAULTY;
         if (verdict == PN_UNSURE)

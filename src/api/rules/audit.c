@@ -34,7 +34,9 @@ void pn_total_reference(const pn_layout *l, const pn_ranking *ranking, pn_totals
 }
 
 void pn_total_ranked(const pn_layout *l, const pn_ranking *ranking, const pn_ranked *ranked,
-                     pn_totals *totals) {
+                     const pn_totals *reference, pn_totals *totals) {
+    memcpy(totals, reference,
+           offsetof(pn_totals, weights) + l->terms->capacities * sizeof(pn_sum_of));
     for (const pn_pick *pick = ranked->picks; pick < ranked->picks + ranked->count; pick++) {
         add_pick(l, ranking->reference[pick->choice], -1, totals);
         add_pick(l, *pick, 1, totals);

@@ -12,9 +12,9 @@ typedef struct pn_sum_of {
 } pn_sum_of;
 
 typedef struct pn_totals {
-    pn_sum_of value, weights[PN_MOST_CONSTRAINTS - 1];
     pn_wide copies;
     pn_wide faults; /* picks that their choice does not allow */
+    pn_sum_of value, weights[PANNIER_MOST_CAPACITIES];
 } pn_totals;
 
 typedef enum pn_verdict {
@@ -27,9 +27,8 @@ typedef enum pn_verdict {
 /* The run must not halt during these. */
 void pn_total_reference(const pn_layout *layout, const pn_ranking *ranking, pn_totals *totals);
 
-/* From the reference's totals, which it overwrites with the selection's. */
 void pn_total_ranked(const pn_layout *layout, const pn_ranking *ranking, const pn_ranked *ranked,
-                     pn_totals *totals);
+                     const pn_totals *reference, pn_totals *totals);
 
 pn_verdict pn_judge(const pn_layout *layout, const pn_ranking *ranking, const pn_ranked *ranked,
                     const pn_totals *totals);

@@ -58,16 +58,16 @@ const char *pn_blame(const pn_layout *l) {
         return window || counted || c->capacities > 1
                    ? "no selection obeys the rules and is better than the cutoff"
                    : "no selection is better than the cutoff";
-    if (weight->low > weight->high || (!counted && c->capacities == 1))
+    if (window && (weight->low > weight->high || (!counted && c->capacities == 1)))
         return exact ? "no selection has the exact total"
                      : "no selection weighs between min_weight and the capacity";
-    if (c->capacities > 1)
+    if (c->capacities > 1 || !counted)
         return "no selection obeys the rules within all the capacities";
     if (window)
         return exact ? "no selection with an allowed number of items has the exact total"
                      : "no selection with an allowed number of items weighs between min_weight and "
                        "the capacity";
-    if (l->terms->weights->negative || (count->low > -PN_ENDLESS) == floor)
+    if (l->terms->weights[weight->origin].negative || (count->low > -PN_ENDLESS) == floor)
         return "no selection with an allowed number of items has an allowed weight";
     return floor ? "max_items allows too few items to reach the weight"
                  : "min_items asks for more items than fit the capacity";

@@ -179,11 +179,12 @@ pn_wide pn_set_constraints(pn_layout *l, bool inward) {
         const pn_gauge *g = &t->weights[r];
         bool up = g->has[PN_HIGH] == inward;
         pn_constraint own = {l->weights[r].amounts[up], pn_gauge_limit(g, PN_LOW, inward),
-                             pn_gauge_limit(g, PN_HIGH, inward), l->weights[r].spans[up]};
+                             pn_gauge_limit(g, PN_HIGH, inward), l->weights[r].spans[up], r};
         if (g->unit.rounded && g->has[PN_LOW] && g->has[PN_HIGH])
             own.low += inward ? doubt : -doubt;
         add_constraint(c, own);
     }
+    pn_drop_idle_capacities(c);
     if (is_counted(&t->rules)) {
         pn_wide high = t->rules.max_items < PANNIER_UNLIMITED ? t->rules.max_items : PN_ENDLESS;
         add_constraint(c, (pn_constraint){NULL, t->rules.min_items, high, l->count_span});

@@ -23,7 +23,7 @@ typedef struct pn_layout {
     uint32_t *starts;
     uint8_t *forced;
     size_t choice_room;
-    pn_rounded value, weights[PN_MOST_CONSTRAINTS - 1];
+    pn_rounded value, weights[PANNIER_MOST_CAPACITIES];
     pn_span count_span; /* of copies, if the rules count them or some number is rounded */
 } pn_layout;
 

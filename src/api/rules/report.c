@@ -65,10 +65,11 @@ static double real_value(const pn_gauge *g, const pn_sum_of *sum) {
 }
 
 /* False if the weight does not fit. */
-static bool describe(const pn_layout *l, const pn_ranking *ranking, size_t rank, pn_totals totals,
-                     pannier_other *other) {
+static bool describe(const pn_layout *l, const pn_ranking *ranking, size_t rank,
+                     const pn_totals *reference, pannier_other *other) {
     const pn_terms *t = l->terms;
-    pn_total_ranked(l, ranking, ranking->heap[rank], &totals);
+    pn_totals totals;
+    pn_total_ranked(l, ranking, ranking->heap[rank], reference, &totals);
     pn_wide weight = total_in_units(t->weights, totals.weights);
     *other = (pannier_other){t->value.sign * ranking->heap[rank]->value, (int64_t)weight,
                              real_value(&t->value, &totals.value),
@@ -100,11 +101,52 @@ static void list_items(const pn_layout *l, const pn_ranking *ranking, pannier_re
     }
 }
 
+/* The caller's items are asked, since the layout has dropped those that never fit. */
+static void mark_keepers(const pn_terms *t, const pannier_result *result, pannier_use *uses) {
+    for (size_t i = 0, next = 0; i < t->n; i++) {
+        bool chosen = next < result->item_count && result->items[next] == i;
+        int64_t copies = !chosen ? 0 : result->counts ? result->counts[next] : 1;
+        next += chosen;
+        if (copies >= (t->counts ? t->counts[i] : 1) || pn_gauge_at(&t->value, i, true) <= 0)
+            continue;
+        size_t keepers = 0;
+        size_t keeper = 0;
+        for (size_t r = 0; r < t->capacities && keepers < 2; r++) {
+            bool over = t->weights[r].has[PN_HIGH] &&
+                        uses[r].weight + pn_gauge_at(&t->weights[r], i, false) > uses[r].capacity;
+            keepers += over;
+            keeper = over ? r : keeper;
+        }
+        uses[keeper].binding |= keepers == 1;
+    }
+}
+
+/* False if a weight does not fit. */
+static bool describe_uses(const pn_layout *l, const pn_ranking *ranking, const pn_totals *reference,
+                          const pannier_result *result, pannier_use *uses) {
+    const pn_terms *t = l->terms;
+    pn_totals totals;
+    pn_total_ranked(l, ranking, ranking->heap[0], reference, &totals);
+    for (size_t r = 0; r < t->capacities; r++) {
+        const pn_gauge *g = &t->weights[r];
+        pn_wide weight = total_in_units(g, &totals.weights[r]);
+        pn_wide capacity = pn_gauge_limit(g, PN_HIGH, true);
+        uses[r] = (pannier_use){(int64_t)weight, pn_clamp(capacity, INT64_MIN, INT64_MAX),
+                                real_weight(g, &totals.weights[r]), g->unit, weight == capacity};
+        uses[r].binding |= (int32_t)(ranking->priced >> r & 1);
+        if (uses[r].weight != weight)
+            return false;
+    }
+    mark_keepers(t, result, uses);
+    return true;
+}
+
 pannier_result *pn_report_ranking(const pn_layout *l, const pn_ranking *ranking, size_t count,
                                   const pn_totals *reference) {
     size_t chosen = 0;
     size_t changed = 0;
     size_t others = count - 1;
+    size_t uses = l->terms->capacities > 1 ? l->terms->capacities : 0;
     for (size_t choice = 0, next = 0; choice < l->c.choices; choice++)
         chosen += pn_ranked_pick(ranking, ranking->heap[0], choice, &next).copies > 0;
     for (size_t rank = 1; rank < count; rank++)
@@ -112,7 +154,7 @@ pannier_result *pn_report_ranking(const pn_layout *l, const pn_ranking *ranking,
     size_t words = chosen * (l->terms->counts ? 2 : 1);
     pannier_result *result =
         pn_result_new(words * sizeof(int64_t) + others * (sizeof(void *) + sizeof(pannier_other)) +
-                      changed * sizeof(pannier_change));
+                      changed * sizeof(pannier_change) + uses * sizeof(pannier_use));
     if (!result)
         return pn_result_no_memory();
     size_t *items = (size_t *)(result + 1);
@@ -121,7 +163,7 @@ pannier_result *pn_report_ranking(const pn_layout *l, const pn_ranking *ranking,
     pannier_other *other = (pannier_other *)(links + others);
     pannier_change *changes = (pannier_change *)(other + others);
     pannier_other best;
-    bool fits = describe(l, ranking, 0, *reference, &best);
+    bool fits = describe(l, ranking, 0, reference, &best);
     result->item_count = chosen;
     result->items = items;
     result->counts = counts;
@@ -133,12 +175,14 @@ pannier_result *pn_report_ranking(const pn_layout *l, const pn_ranking *ranking,
     result->others = others > 0 ? links : NULL;
     list_items(l, ranking, result, items, counts);
     for (size_t rank = 1; rank < count; rank++, changes += other++->change_count) {
-        fits &= describe(l, ranking, rank, *reference, other);
+        fits &= describe(l, ranking, rank, reference, other);
         other->changes = changes;
         other->change_count = list_changes(l, ranking, ranking->heap[rank], changes);
         links[rank - 1] = other;
     }
-    if (fits)
+    result->use_count = uses;
+    result->uses = uses > 0 ? (pannier_use *)changes : NULL;
+    if (fits && (uses == 0 || describe_uses(l, ranking, reference, result, (pannier_use *)changes)))
         return result;
     pannier_result_free(result);
     return pn_result_failed((pn_fault){

@@ -10,7 +10,8 @@ static bool is_set(pannier_number number) {
 
 bool pn_has_rules(const pannier_rules *r) {
     return r->flags || r->min_items || r->groups || r->required_count || r->excluded_count ||
-           r->best > 1 || r->max_items || is_set(r->min_weight) || is_set(r->cutoff);
+           r->best > 1 || r->capacity_count || r->max_items || is_set(r->min_weight) ||
+           is_set(r->cutoff);
 }
 
 static bool refuse_argument(pn_setback *setback, const char *cause) {
@@ -35,6 +36,10 @@ static bool check_rules(const pannier_rules *r, size_t n, pn_setback *setback) {
         return refuse_argument(setback, "exact needs a capacity");
     if (r->flags & PANNIER_ONE_PER_GROUP && !r->groups && n > 0)
         return refuse_argument(setback, "one_per_group needs groups");
+    if (r->capacity_count >= PANNIER_MOST_CAPACITIES)
+        return refuse_argument(setback, "there are more capacities than the limit of 32");
+    if (r->capacity_count > 0 && !r->capacities)
+        return refuse_argument(setback, "rules.capacities is NULL");
     if (r->min_items < 0 || r->max_items < 0)
         return pn_refuse(setback, PANNIER_ERROR_NEGATIVE, "min_items or max_items is negative",
                          SIZE_MAX);
@@ -100,6 +105,14 @@ static bool read_limits(const pannier_problem *problem, pn_terms *t, pn_setback 
         (r->flags & PANNIER_CUTOFF &&
          !read_limit(t, r->cutoff, &CUTOFF, &t->value, PN_LOW, setback)))
         return false;
+    for (const pannier_capacity *more = r->capacities; t->capacities <= r->capacity_count; more++) {
+        pn_gauge *own = &t->weights[t->capacities++];
+        *own = gauge_of((pn_column){more->weights, more->real_weights, more->decimal_weights});
+        setback->fault = pn_check_arrays(&t->value.column, &own->column, t->n);
+        if (setback->fault.error ||
+            !read_limit(t, more->capacity, &CAPACITY, own, PN_HIGH, setback))
+            return false;
+    }
     t->value.strict = true;
     t->value.sign = r->flags & PANNIER_MINIMIZE ? -1 : 1;
     return true;
@@ -205,6 +218,7 @@ bool pn_check_frontier_rules(const pannier_rules *r, pn_setback *setback) {
                             ? "a frontier cannot take allow_negative"
                         : r->flags & PANNIER_CUTOFF ? "a frontier cannot take cutoff"
                         : r->best > 1               ? "a frontier cannot take best"
+                        : r->capacity_count > 0     ? "a frontier cannot take several capacities"
                                                     : NULL;
     return !cause || refuse_argument(setback, cause);
 }

@@ -14,7 +14,7 @@ typedef struct pn_terms {
     bool ordered; /* each group's items are neighbours */
     pn_gauge value;
     size_t capacities;
-    pn_gauge weights[PN_MOST_CONSTRAINTS - 1];
+    pn_gauge weights[PANNIER_MOST_CAPACITIES];
 } pn_terms;
 
 /* Why there is no catalogue: the call is refused, or no selection obeys the rules, or else the run

@@ -1,0 +1,50 @@
+/* The loops over a pn_lane_table; included by kernel_template.h with ANY_NEGATIVE defined. */
+
+/* Whether the first `prefix` branches could make up a lack with what is left of the margin. */
+KERNEL_TARGET static inline bool is_within(const pn_lane_table *table, size_t lanes,
+                                           const int32_t *lack, size_t prefix, int32_t left) {
+    const int32_t *least =
+        table->rows + (prefix * table->budgets + (size_t)(left >> table->bits)) * 2 * lanes;
+    vector32 signs = {0};
+    for (size_t i = 0; i < lanes; i += VECTOR_BYTES / sizeof *lack) {
+        vector32 own = *(const vector32 *)(lack + i);
+        signs |=
+            (own - *(const vector32 *)(least + i)) | (*(const vector32 *)(least + lanes + i) - own);
+    }
+    return !ANY_NEGATIVE((NATIVE(32))signs);
+}
+
+KERNEL_TARGET static inline size_t next_in_lanes(pn_lane_table table, size_t lanes, int32_t *lack,
+                                                 int32_t left, size_t from, size_t to) {
+    for (; from < to; from++) {
+        if (table.costs[from] > left)
+            continue;
+        for (size_t i = 0; i < lanes; i += VECTOR_BYTES / sizeof *lack)
+            *(vector32 *)(lack + lanes + i) =
+                *(const vector32 *)(lack + i) - *(const vector32 *)(table.steps + from * lanes + i);
+        if (is_within(&table, lanes, lack + lanes, from, left - table.costs[from]))
+            break;
+    }
+    return from;
+}
+
+KERNEL_TARGET static size_t next_branch(const pn_lane_table *table, int32_t *lack, int32_t left,
+                                        size_t from, size_t to) {
+    return table->lanes == PN_LANE_BLOCK
+               ? next_in_lanes(*table, PN_LANE_BLOCK, lack, left, from, to)
+               : next_in_lanes(*table, table->lanes, lack, left, from, to);
+}
+
+KERNEL_TARGET static inline size_t least_in_lanes(const pn_lane_table *table, size_t lanes,
+                                                  const int32_t *lack, int32_t left, size_t most) {
+    size_t low = 0;
+    for (size_t span = most; span > 0; span /= 2)
+        low += -(size_t)!is_within(table, lanes, lack, low + span / 2, left) & (span - span / 2);
+    return low;
+}
+
+KERNEL_TARGET static size_t least_prefix(const pn_lane_table *table, const int32_t *lack,
+                                         int32_t left, size_t most) {
+    return table->lanes == PN_LANE_BLOCK ? least_in_lanes(table, PN_LANE_BLOCK, lack, left, most)
+                                         : least_in_lanes(table, table->lanes, lack, left, most);
+}

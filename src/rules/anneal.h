@@ -1,0 +1,14 @@
+/* Simulated annealing among the cheapest changes, for a good selection where a proof is far off.
+ * Limits may be broken on the way, for a fine that follows how often they are. It proves nothing.
+ */
+#ifndef PN_ANNEAL_H
+#define PN_ANNEAL_H
+
+#include "rules/pricing.h"
+#include "rules/ranking.h"
+
+/* For a ranking with the pricing's base. It makes about this many moves. False if memory runs out
+ * or the run halts; what it has found by then is still offered. */
+bool pn_anneal(const pn_catalogue *c, const pn_pricing *pricing, pn_ranking *ranking, double moves);
+
+#endif
