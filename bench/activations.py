@@ -19,7 +19,7 @@ NAMES = ["pannier", "greedy", "ilp", "dp", "dp_knapsack_sliding_hirschberg"]
 
 def solver_named(name: str) -> Solver:
     import pannier.torch
-    import scipy.optimize  # type: ignore[import-untyped]  # noqa: F401  (so that ilp's import is not timed)
+    import scipy.optimize  # noqa: F401  (so that ilp's import is not timed)
     from torch._functorch._activation_checkpointing import knapsack
 
     if name == "pannier":

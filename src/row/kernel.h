@@ -38,9 +38,8 @@ typedef struct pn_kernel {
      * or `from` if that is more. It writes the lack that the branch leaves behind the one given. */
     size_t (*next_branch)(const pn_lane_table *table, int32_t *lack, int32_t left, size_t from,
                           size_t to);
-    /* The shortest prefix that could make it up, or `most` if none shorter can. */
-    size_t (*least_prefix)(const pn_lane_table *table, const int32_t *lack, int32_t left,
-                           size_t most);
+    /* Whether slack alone could make it up. */
+    bool (*may_end)(const pn_lane_table *table, const int32_t *lack, int32_t left);
 } pn_kernel;
 
 extern const pn_kernel pn_kernel_sse2, pn_kernel_avx2, pn_kernel_avx512, pn_kernel_neon;

@@ -46,4 +46,4 @@ KERNEL_TARGET static void shift_bits(uint64_t *words, size_t from, size_t to, in
 
 #define KERNEL_LOOPS                                                                               \
     {{add16, fill16, join16}, {add32, fill32, join32}, {add64, fill64, join64}}, shift_bits,       \
-        next_branch, least_prefix
+        next_branch, may_end

@@ -35,16 +35,6 @@ KERNEL_TARGET static size_t next_branch(const pn_lane_table *table, int32_t *lac
                : next_in_lanes(*table, table->lanes, lack, left, from, to);
 }
 
-KERNEL_TARGET static inline size_t least_in_lanes(const pn_lane_table *table, size_t lanes,
-                                                  const int32_t *lack, int32_t left, size_t most) {
-    size_t low = 0;
-    for (size_t span = most; span > 0; span /= 2)
-        low += -(size_t)!is_within(table, lanes, lack, low + span / 2, left) & (span - span / 2);
-    return low;
-}
-
-KERNEL_TARGET static size_t least_prefix(const pn_lane_table *table, const int32_t *lack,
-                                         int32_t left, size_t most) {
-    return table->lanes == PN_LANE_BLOCK ? least_in_lanes(table, PN_LANE_BLOCK, lack, left, most)
-                                         : least_in_lanes(table, table->lanes, lack, left, most);
+KERNEL_TARGET static bool may_end(const pn_lane_table *table, const int32_t *lack, int32_t left) {
+    return is_within(table, table->lanes, lack, 0, left);
 }

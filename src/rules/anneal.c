@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* A lane is one side of a constraint, in the unit of the fines. Their total stays below 2^30. */
-enum { BLOCK = 8, MOST_LANES = 40, FINE_BITS = 29, CHAINS = 16, PERIOD = 1024, RUN_PICKS = 6 };
+enum { BLOCK = 8, MOST_LANES = 72, FINE_BITS = 29, CHAINS = 16, PERIOD = 1024, RUN_PICKS = 6 };
 
 /* A pick, as a difference from the base. Number 0 stands for the base's own. */
 typedef struct alternative {
@@ -211,12 +211,11 @@ static void run_chain(void *context, size_t index) {
                 memcpy(best, own.now, a->slots * sizeof *best);
             }
         }
-        double pace = 1 + fmin(fmax(8 / (double)(period + 1), 0.01), 0.5);
-        bool cold = accepted < PERIOD * pn_tuning.accepted_share * (0.25 + left);
-        own.heat *= cold ? pace : 1 / pace;
-        own.rate = feasible < PERIOD * pn_tuning.feasible_share
-                       ? fmin(own.rate * pace, a->unit * 0x1p40)
-                       : fmax(own.rate / pace, a->unit);
+        double pace = fmin(fmax(4 / (double)(period + 1), pn_tuning.least_pace), 0.25);
+        double usual = PERIOD * pn_tuning.accepted_share * (0.25 + left);
+        own.heat *= 1 + pace * fmax(1 - accepted / usual, -3);
+        own.rate *= 1 + pace * (pn_tuning.feasible_share - (double)feasible / PERIOD) * 3;
+        own.rate = fmin(fmax(own.rate, a->unit), a->unit * 0x1p40);
     }
 }
 
@@ -231,14 +230,14 @@ static void offer(const annealer *a, size_t index, pn_ranking *ranking, pn_pick 
     pn_rank(ranking, picks, count, (int64_t)a->values[index]);
 }
 
-bool pn_anneal(const pn_catalogue *c, const pn_pricing *pricing, pn_ranking *ranking,
-               double moves) {
+bool pn_anneal(const pn_catalogue *c, const pn_pricing *pricing, pn_ranking *ranking, double moves,
+               size_t breadth) {
     pn_run *run = c->run;
     pn_technique outer = pn_enter(run, PN_ANNEALING);
     size_t chains = (size_t)fmin(fmax(moves / pn_tuning.chain_moves, 1), CHAINS / 2) * 2;
-    size_t most =
-        pn_tuning.annealed_changes *
-        (c->constraint_count + (size_t)pn_bit_length((pn_wide)fmin(moves / 1024, 0x1p30)));
+    size_t most = c->constraint_count +
+                  (size_t)(pn_tuning.annealed_changes * pn_rough_log2(moves / PERIOD + 2));
+    most *= breadth;
     annealer a = {.periods = (size_t)fmin(moves / (double)chains / PERIOD, 0x1p50) + 1,
                   .target = ranking->target};
     a.gap = (double)(pricing->bound - pricing->base_cost - pricing->scale * pricing->value) /

@@ -7,8 +7,10 @@
 #include "rules/pricing.h"
 #include "rules/ranking.h"
 
-/* For a ranking with the pricing's base. It makes about this many moves. False if memory runs out
+/* For a ranking with the pricing's base. It makes about this many moves, among `breadth` times as
+ * many changes as suit items of like size. False if memory runs out
  * or the run halts; what it has found by then is still offered. */
-bool pn_anneal(const pn_catalogue *c, const pn_pricing *pricing, pn_ranking *ranking, double moves);
+bool pn_anneal(const pn_catalogue *c, const pn_pricing *pricing, pn_ranking *ranking, double moves,
+               size_t breadth);
 
 #endif

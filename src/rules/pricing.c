@@ -118,7 +118,7 @@ static pn_wide profit_of(const job *j, pn_pick pick) {
 static void price_block(void *context, pn_block block) {
     const job *j = context;
     const pn_catalogue *c = j->c;
-    const int64_t *weights = c->constraints[0].amounts;
+    const int64_t *weights = c->capacities > 1 ? c->values : c->constraints[0].amounts;
     pn_pricing *p = j->p;
     pn_wide bound = 0;
     pn_wide base_cost = 0;
@@ -161,9 +161,10 @@ static void total_block(void *context, pn_block block) {
 }
 
 /* An edge between copies of one item stops at a whole number of them, and any other at its lighter
- * end unless it is all but whole. */
+ * end unless it is all but whole. With several capacities, the priced weight goes with the value.
+ */
 static pn_pick round_edge(const pn_catalogue *c, pn_pick from, pn_pick to, long double share) {
-    const int64_t *weights = c->constraints[0].amounts;
+    const int64_t *weights = c->capacities > 1 ? c->values : c->constraints[0].amounts;
     bool heavier = pn_amount_of(weights, to) > pn_amount_of(weights, from);
     bool one_item = from.item == to.item || from.copies == 0 || to.copies == 0;
     int64_t length = one_item ? to.copies - from.copies : 1;

@@ -24,18 +24,24 @@ static pn_outcome price(pn_region *region, const pn_region *parent, const pn_pic
     return pn_price(c, &region->basis, preferred, &region->pricing);
 }
 
-pn_outcome pn_region_begin(pn_region *region, const pn_catalogue *c, const pn_region *parent,
-                           const pn_pick *preferred, double *work) {
+pn_region *pn_region_new(const pn_catalogue *c, const pn_region *parent, const pn_pick *preferred,
+                         double *work) {
+    pn_region *region = NULL;
+    if (!PN_NEW(c->run, region, 1))
+        return NULL;
     pn_technique outer = pn_enter(c->run, PN_PRICING);
     *region = (pn_region){*c, .bound = parent ? parent->bound : c->value_span.greatest, .depth = -1,
                           .allowance = pn_tuning.quest_work, .growth = 2};
     pn_outcome outcome = pn_is_empty(c) ? PN_NONE : price(region, parent, preferred, work);
-    if (outcome == PN_OPEN)
-        pn_limit_region(region, linear_bound(region));
-    else if (outcome == PN_NONE)
-        pn_limit_region(region, -PN_ENDLESS);
+    region->linear = outcome == PN_OPEN ? linear_bound(region) : -PN_ENDLESS;
+    if (outcome == PN_OPEN || outcome == PN_NONE) {
+        pn_limit_region(region, region->linear);
+    } else {
+        pn_region_free(region);
+        region = NULL;
+    }
     pn_leave(c->run, outer);
-    return outcome == PN_NONE ? PN_OPEN : outcome;
+    return region;
 }
 
 static size_t affordable_choices(const pn_region *region, pn_wide value) {
@@ -47,23 +53,25 @@ static size_t affordable_choices(const pn_region *region, pn_wide value) {
     return count;
 }
 
-pn_outcome pn_take_sharper_prices(pn_region *region, const pn_region *parent,
-                                  const pn_pick *preferred) {
-    if (region->c.capacities > 1 || region->bound < region->c.value_span.least ||
+void pn_take_sharper_prices(pn_region *region, const pn_region *parent, const pn_pick *preferred) {
+    if (region->bound < region->c.value_span.least ||
         affordable_choices(region, region->bound) < affordable_choices(parent, region->bound))
-        return PN_OPEN;
+        return;
     pn_basis basis = parent->basis;
+    basis.blocked = false;
     for (size_t r = basis.size; r < region->c.constraint_count; r++)
         basis.prices[r] = 0;
-    return pn_price(&region->c, &basis, preferred, &region->pricing) == PN_STOPPED ? PN_STOPPED
-                                                                                   : PN_OPEN;
+    pn_price(&region->c, &basis, preferred, &region->pricing);
 }
 
-void pn_region_end(pn_region *region) {
-    const pn_catalogue *c = &region->c;
-    PN_DELETE(c->run, region->basis.keys, c->choices);
-    PN_DELETE(c->run, region->pricing.base, c->choices);
-    PN_DELETE(c->run, region->pricing.doubts, c->choices);
+void pn_region_free(pn_region *region) {
+    if (!region)
+        return;
+    pn_run *run = region->c.run;
+    PN_DELETE(run, region->basis.keys, region->c.choices);
+    PN_DELETE(run, region->pricing.base, region->c.choices);
+    PN_DELETE(run, region->pricing.doubts, region->c.choices);
+    PN_DELETE(run, region, 1);
 }
 
 void pn_limit_region(pn_region *region, pn_wide bound) {
@@ -73,7 +81,9 @@ void pn_limit_region(pn_region *region, pn_wide bound) {
 }
 
 /* An aim that is little above what is sought would only have to be followed by that. */
-static pn_wide aim_of(const pn_region *region, const pn_ranking *ranking) {
+pn_wide pn_region_aim(const pn_region *region, const pn_ranking *ranking) {
+    if (region->depth < 0)
+        return region->bound;
     pn_wide aim = pn_lesser(region->top - region->depth, region->bound);
     return aim - (linear_bound(region) - aim) / 4 <= ranking->sought ? ranking->sought : aim;
 }
@@ -95,8 +105,10 @@ static void aim_lower(pn_region *region, double work) {
     double doublings = fmax(pn_rough_log2(work / fmax(region->last_work, 1)), 0.5);
     double stretch =
         region->last_work > 0 ? fmin(pn_rough_log2(pn_tuning.quest_growth) / doublings, 3) : 1;
-    region->growth =
-        1 + fmin(fmax((region->growth - 1) * stretch, 1.0 / 32), pn_tuning.most_aim_growth - 1);
+    region->growth = 1 + fmin(fmax((region->growth - 1) * stretch, 1.0 / 32),
+                              (region->c.capacities > 1 ? pn_tuning.most_tree_growth
+                                                        : pn_tuning.most_aim_growth) -
+                                  1);
     region->last_work = work;
     pn_wide depth = pn_lesser(region->top - region->bound, PN_ENDLESS >> 16);
     pn_wide least = (linear_bound(region) - region->top) / 16;
@@ -110,11 +122,11 @@ pn_outcome pn_explore(pn_region *region, pn_ranking *ranking, double patience, d
     pn_menu menu;
     pn_quest quest = {&menu,
                       ranking,
-                      aim_of(region, ranking),
+                      pn_region_aim(region, ranking),
                       region->bound,
                       region->allowance,
                       .expected = region->last_work * pn_tuning.quest_growth,
-                      .least = aim_of(region, ranking)};
+                      .least = pn_region_aim(region, ranking)};
     double most = fmin(region->allowance / pn_tuning.change_work, 0x1p30);
     int64_t longest = region->allowance < 0x1p62 ? (int64_t)(region->allowance / 64) : INT64_MAX;
     pn_technique outer = pn_resume(c->run, PN_PRICING);
@@ -124,13 +136,17 @@ pn_outcome pn_explore(pn_region *region, pn_ranking *ranking, double patience, d
                          : c->capacities > 1 ? pn_walk_menu(&quest, &region->basis)
                                              : pn_sweep_menu(&quest);
     pn_menu_end(&menu);
+    region->work += quest.work;
     *work += quest.work + (double)c->choices / 4;
     if (outcome == PN_NONE && !menu.partial) {
         pn_limit_region(region, pn_greater(quest.aim, ranking->sought) - 1);
         aim_lower(region, quest.work);
         region->allowance = fmax(region->allowance, quest.work * 2 * pn_tuning.quest_growth);
     } else {
-        region->allowance *= pn_tuning.allowance_growth;
+        region->allowance = fmax(region->allowance, quest.work) * pn_tuning.allowance_growth;
+        if (c->capacities > 1 && !menu.partial &&
+            quest.aim > ranking->sought) /* it has aimed too far */
+            region->depth -= (region->bound - quest.aim) / 2;
     }
     pn_leave(c->run, outer);
     return outcome == PN_NONE ? PN_OPEN : outcome;

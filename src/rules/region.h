@@ -9,25 +9,32 @@ typedef struct pn_region {
     pn_catalogue c;
     pn_basis basis;
     pn_pricing pricing;
+    pn_wide linear;     /* the relaxation's bound */
     pn_wide bound;      /* on what it has not offered */
     pn_wide top, depth; /* its first bound, and how far below that the next quest aims */
     double allowance;   /* of that quest */
     double last_work, growth;
+    double work;       /* of its quests */
+    double split_work; /* at which it may be split */
 } pn_region;
 
 /* Prices the catalogue, starting from a parent's basis if there is one. `preferred` is as for
- * pn_price. PN_OPEN, or a failure; end it either way. */
-pn_outcome pn_region_begin(pn_region *region, const pn_catalogue *c, const pn_region *parent,
-                           const pn_pick *preferred, double *work);
-void pn_region_end(pn_region *region);
+ * pn_price. NULL if memory runs out or the run halts. */
+pn_region *pn_region_new(const pn_catalogue *c, const pn_region *parent, const pn_pick *preferred,
+                         double *work);
+
+/* Accepts NULL. */
+void pn_region_free(pn_region *region);
 
 /* For a bound that comes from elsewhere. */
 void pn_limit_region(pn_region *region, pn_wide bound);
 
 /* A tighter bound can come with costs that all tie, which prune nothing. The parent's prices then
- * serve better, and the bound stays. PN_OPEN or PN_STOPPED. */
-pn_outcome pn_take_sharper_prices(pn_region *region, const pn_region *parent,
-                                  const pn_pick *preferred);
+ * serve better, and the bound stays. It is unusable if the run halts. */
+void pn_take_sharper_prices(pn_region *region, const pn_region *parent, const pn_pick *preferred);
+
+/* Of its next quest. */
+pn_wide pn_region_aim(const pn_region *region, const pn_ranking *ranking);
 
 /* One quest, for a ranking with the region's base. If its menu is whole, it may go on for
  * as long as `patience`. PN_OPEN, or a failure. */

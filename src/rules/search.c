@@ -9,30 +9,42 @@
 
 #include <math.h>
 
+enum { REGIONS = 64 };
+
 typedef struct searcher {
     const pn_catalogue *c;
     pn_ranking *ranking;
-    pn_region *regions; /* the whole, and then two parts that may replace it */
-    size_t first, end;  /* those in use */
-    size_t begun;
-    pn_pick *best;  /* what a plain search has found, or NULL */
-    bool preferred; /* that is the best selection */
-    int64_t *ranks;
-    bool split, valued, neared; /* what has been done, or cannot be */
+    pn_region *whole;
+    pn_region *regions[REGIONS]; /* those that are open: the whole, or parts of it */
+    size_t count;
+    pn_wide closed_bound;
+    pn_splitter splitter;
+    pn_pick *best;       /* what a plain search has found, or NULL */
+    bool valued, neared; /* what has been done, or cannot be */
     double work, next_inspection;
 } searcher;
 
-enum { REGIONS = 3 };
-
 static bool is_open(const searcher *s) { return s->ranking->bound >= s->ranking->sought; }
 
+static void close_region(searcher *s, size_t place) {
+    if (s->regions[place] != s->whole)
+        pn_region_free(s->regions[place]);
+    s->regions[place] = s->regions[--s->count];
+    s->ranking->base = NULL;
+}
+
+/* Those that have nothing more to offer are closed, but still count for the bound. */
 static void limit_regions(searcher *s, pn_wide bound) {
-    pn_wide greatest = s->end > s->first ? -PN_ENDLESS : bound;
-    for (pn_region *region = s->regions + s->first; region < s->regions + s->end; region++) {
-        pn_limit_region(region, bound);
-        greatest = pn_greater(greatest, region->bound);
+    pn_wide greatest = s->whole ? s->closed_bound : bound;
+    for (size_t i = s->count; i-- > 0;) {
+        pn_limit_region(s->regions[i], bound);
+        greatest = pn_greater(greatest, s->regions[i]->bound);
+        if (s->regions[i]->bound < s->ranking->sought) {
+            s->closed_bound = pn_greater(s->closed_bound, s->regions[i]->bound);
+            close_region(s, i);
+        }
     }
-    pn_limit_ranking(s->ranking, greatest);
+    pn_limit_ranking(s->ranking, pn_lesser(greatest, bound));
 }
 
 /* Ranks the picks in `best`, if they obey every constraint. */
@@ -93,7 +105,9 @@ static pn_outcome relax_to_plain(searcher *s, int side, double allowance) {
     pn_outcome outcome = search_plain(s, &plain);
     limit_regions(s, plain.bound);
     s->valued = outcome != PN_OPEN;
-    s->preferred = ranking->wanted > 1 && ranking->count > 0 && ranking->best == plain.bound;
+    bool known =
+        ranking->wanted > 1 && plain.found && ranking->count > 0 && ranking->best == plain.bound;
+    s->splitter.preferred = known ? s->best : NULL;
     return outcome == PN_STOPPED || ranking->failed || (plain.whole && outcome != PN_NONE)
                ? outcome
                : PN_OPEN;
@@ -109,73 +123,61 @@ static pn_outcome approach_capacity(searcher *s, double allowance) {
         return PN_OPEN;
     pn_outcome outcome = search_plain(s, &plain);
     s->neared = outcome != PN_OPEN;
-    s->preferred = false;
+    s->splitter.preferred = NULL;
     if (plain.bound < weight->low)
         limit_regions(s, -PN_ENDLESS);
     return outcome == PN_STOPPED || s->ranking->failed ? outcome : PN_OPEN;
 }
 
-static pn_outcome begin_region(searcher *s, const pn_catalogue *c, const pn_region *parent) {
-    return pn_region_begin(&s->regions[s->begun++], c, parent, s->preferred ? s->best : NULL,
-                           &s->work);
+static double work_before_split(const pn_catalogue *c) {
+    double n = (double)c->n;
+    double m = (double)c->constraint_count;
+    return c->capacities > 1 ? pn_tuning.splitting_work * m * m * (n + m * m)
+                             : pn_tuning.rule_inspection_work + pn_tuning.inspection_item_work * n;
 }
 
-/* The parts replace the whole if their prices close a fair share of its gap. */
-static pn_outcome split_on_count(searcher *s) {
-    const pn_region *whole = s->regions;
-    pn_catalogue counted = *s->c;
-    pn_wide count = 0;
-    pn_outcome outcome = pn_add_count(&counted, &s->ranks);
-    s->split = true;
-    if (outcome != PN_OPEN || !pn_fractional_count(whole, &counted, &count))
-        return outcome == PN_STOPPED ? outcome : PN_OPEN;
-    pn_wide bound = -PN_ENDLESS;
-    for (int above = 0; above < 2 && outcome == PN_OPEN; above++) {
-        pn_catalogue part = counted;
-        pn_constraint *own = &part.constraints[part.constraint_count - 1];
-        own->low = above ? pn_greater(own->low, count + 1) : own->low;
-        own->high = above ? own->high : pn_lesser(own->high, count);
-        pn_tighten_constraint(own, 1);
-        outcome = begin_region(s, &part, whole);
-        const pn_region *region = &s->regions[s->begun - 1];
-        if (outcome == PN_OPEN && region->bound > -PN_ENDLESS)
-            bound = pn_greater(bound, region->pricing.bound / region->pricing.scale);
+/* A region is tried once it has taken a few times as long as that does, and again much later. */
+static pn_outcome split(searcher *s, size_t place) {
+    pn_region *region = s->regions[place];
+    pn_region *parts[2];
+    bool several = s->c->capacities > 1;
+    region->split_work = several ? region->work * pn_tuning.resplitting_factor : INFINITY;
+    if (!pn_split_region(&s->splitter, region, s->ranking, parts))
+        return PN_STOPPED;
+    if (!parts[0])
+        return PN_OPEN;
+    close_region(s, place);
+    for (int i = 0; i < 2; i++) {
+        parts[i]->split_work = several ? work_before_split(&parts[i]->c) : INFINITY;
+        s->regions[s->count++] = parts[i];
     }
-    pn_wide before = whole->pricing.bound / whole->pricing.scale;
-    pn_wide cost = pn_cost_at_rank(s->c, &whole->pricing, pn_tuning.first_choices);
-    pn_wide gap =
-        pn_within(cost / whole->pricing.scale, before - whole->bound, before - s->ranking->sought);
-    if (outcome == PN_OPEN && (double)(before - bound) > pn_tuning.branching_share * (double)gap) {
-        s->first = 1;
-        s->end = REGIONS;
-        for (size_t i = s->first; i < s->end && outcome == PN_OPEN; i++)
-            outcome = pn_take_sharper_prices(&s->regions[i], whole, s->preferred ? s->best : NULL);
-    }
-    return outcome == PN_STOPPED ? outcome : PN_OPEN;
+    return PN_OPEN;
 }
 
 /* Only if the other constraints may not matter. */
 static bool may_relax(const searcher *s) {
     for (size_t r = 1; r < s->c->constraint_count; r++)
-        if (s->regions->pricing.prices[r] != 0)
+        if (s->whole->pricing.prices[r] != 0)
             return false;
     return true;
 }
 
-/* It gets most of the time while a proof is far off. */
-static pn_outcome anneal(searcher *s, double work) {
-    const pn_pricing *p = &s->regions->pricing;
+/* It gets most of the time while a proof is far off. Where sizes differ widely, the cheapest few
+ * changes are too small to fill the capacities, so a share goes to many more. */
+static pn_outcome anneal(searcher *s, const pn_region *region, double work) {
+    const pn_pricing *p = &region->pricing;
     pn_ranking *ranking = s->ranking;
-    pn_wide top = p->bound / p->scale;
-    bool near =
-        (double)(top - ranking->bound) > pn_tuning.near_share * (double)(top - ranking->sought);
+    bool near = (double)(s->whole->linear - ranking->bound) >
+                pn_tuning.near_share * (double)(s->whole->linear - ranking->sought);
     double moves = work * (near ? pn_tuning.near_annealing : pn_tuning.far_annealing);
-    return pn_set_base(ranking, p->base) && pn_anneal(s->c, p, ranking, moves)
-               ? PN_OPEN
-               : pn_failure(s->c->run);
+    bool done =
+        pn_set_base(ranking, p->base) &&
+        pn_anneal(&region->c, p, ranking, moves * pn_tuning.broad_share, pn_tuning.broad_factor) &&
+        (!is_open(s) || pn_anneal(&region->c, p, ranking, moves, 1));
+    return done ? PN_OPEN : pn_failure(s->c->run);
 }
 
-static pn_outcome inspect(searcher *s) {
+static pn_outcome inspect(searcher *s, const pn_region *region) {
     double allowance = s->work;
     s->next_inspection = s->work * pn_tuning.allowance_growth;
     if (pn_is_for_fewest(s->c)) {
@@ -184,18 +186,11 @@ static pn_outcome inspect(searcher *s) {
             return outcome;
     }
     if (s->c->capacities > 1) {
-        pn_outcome outcome = anneal(s, allowance);
+        pn_outcome outcome = anneal(s, region, allowance);
         if (outcome != PN_OPEN || !is_open(s))
             return outcome;
     }
-    if (!s->split) {
-        pn_technique outer = pn_enter(s->c->run, PN_BRANCHING);
-        pn_outcome outcome = split_on_count(s);
-        pn_leave(s->c->run, outer);
-        if (outcome != PN_OPEN || s->first > 0)
-            return outcome;
-    }
-    const pn_pricing *p = &s->regions->pricing;
+    const pn_pricing *p = &s->whole->pricing;
     pn_outcome outcome = PN_OPEN;
     if (may_relax(s))
         outcome = relax_to_plain(s, p->prices[0] < 0 ? -1 : 1, allowance);
@@ -203,34 +198,43 @@ static pn_outcome inspect(searcher *s) {
 }
 
 static pn_outcome take_turn(searcher *s) {
-    pn_region *region = s->regions + s->first;
-    for (pn_region *other = region + 1; other < s->regions + s->end; other++)
-        region = other->bound > region->bound ? other : region;
+    size_t place = 0;
+    for (size_t i = 1; i < s->count; i++)
+        place = s->regions[i]->bound > s->regions[place]->bound ? i : place;
+    pn_region *region = s->regions[place];
+    bool roomy = s->count < REGIONS &&
+                 (s->count == 1 || s->count * s->c->choices < pn_tuning.region_choices);
+    if (roomy && region->work >= region->split_work)
+        return split(s, place);
     if (s->work >= s->next_inspection)
-        return inspect(s);
+        return inspect(s, region);
     if (s->ranking->base != region->pricing.base && !pn_set_base(s->ranking, region->pricing.base))
         return pn_failure(s->c->run);
-    bool inspected = s->split && (s->valued || !may_relax(s)) && s->neared &&
-                     s->c->capacities == 1 && !pn_is_for_fewest(s->c);
-    return pn_explore(region, s->ranking, inspected ? INFINITY : s->next_inspection - s->work,
-                      &s->work);
+    bool inspected = (s->valued || !may_relax(s)) && s->neared && s->c->capacities == 1 &&
+                     !pn_is_for_fewest(s->c);
+    bool last = s->c->capacities > 1 && s->ranking->count > 0 &&
+                pn_region_aim(region, s->ranking) == s->ranking->sought;
+    double patience = fmin(inspected || last ? INFINITY : s->next_inspection - s->work,
+                           roomy ? region->split_work - region->work : INFINITY);
+    return pn_explore(region, s->ranking, patience, &s->work);
 }
 
 /* Prices and the first quest are to rules what the greedy selection is to a plain problem. */
 static pn_outcome start(searcher *s) {
     pn_run *run = s->c->run;
-    if (!PN_NEW(run, s->regions, REGIONS))
-        return PN_NO_MEMORY;
-    int64_t grace = s->ranking->reported && s->ranking->count == 0
-                        ? pn_insist(run, s->c->n * s->c->capacities * s->c->capacities)
-                        : 0;
-    pn_outcome outcome = begin_region(s, s->c, NULL);
-    s->end = 1;
+    size_t size = s->c->n * s->c->capacities * s->c->capacities;
+    double ranks = pn_tuning.offering_work * fmin((double)s->ranking->wanted, 1e4);
+    int64_t grace = s->ranking->reported && s->ranking->count == 0 ? pn_insist(run, size) : 0;
+    s->whole = pn_region_new(s->c, NULL, s->splitter.preferred, &s->work);
+    pn_outcome outcome = s->whole ? PN_OPEN : pn_failure(run);
+    if (s->whole) {
+        s->whole->split_work = work_before_split(s->c) + ranks;
+        s->regions[s->count++] = s->whole;
+    }
     for (size_t r = 0; r < s->c->capacities && outcome == PN_OPEN; r++)
-        s->ranking->priced |= (uint64_t)(s->regions->pricing.prices[r] > 0)
+        s->ranking->priced |= (uint64_t)(s->whole->pricing.prices[r] > 0)
                               << s->c->constraints[r].origin;
-    s->next_inspection = s->work + pn_tuning.rule_inspection_work +
-                         pn_tuning.offering_work * fmin((double)s->ranking->wanted, 1e4) +
+    s->next_inspection = s->work + pn_tuning.rule_inspection_work + ranks +
                          pn_tuning.inspection_item_work * (double)s->c->n;
     limit_regions(s, s->ranking->bound);
     if (outcome == PN_OPEN && is_open(s))
@@ -240,7 +244,7 @@ static pn_outcome start(searcher *s) {
 }
 
 pn_outcome pn_search_rules(const pn_catalogue *c, pn_ranking *ranking) {
-    searcher s = {c, ranking};
+    searcher s = {c, ranking, .closed_bound = -PN_ENDLESS, .splitter = {c}};
     const pn_constraint *weight = &c->constraints[0];
     pn_outcome outcome = PN_OPEN;
     if (pn_is_empty(c))
@@ -256,11 +260,11 @@ pn_outcome pn_search_rules(const pn_catalogue *c, pn_ranking *ranking) {
         outcome = pn_stopped(c->run) ? PN_STOPPED : take_turn(&s);
     if (outcome != PN_OPEN && is_open(&s) && ranking->count == 0 && !ranking->failed)
         offer_least(&s);
-    for (size_t i = 0; i < s.begun; i++)
-        pn_region_end(&s.regions[i]);
-    PN_DELETE(c->run, s.regions, REGIONS);
+    while (s.count > 0)
+        close_region(&s, 0);
+    pn_region_free(s.whole);
+    pn_splitter_end(&s.splitter);
     PN_DELETE(c->run, s.best, c->choices);
-    PN_DELETE(c->run, s.ranks, c->n);
     ranking->base = NULL;
     return is_open(&s) || ranking->failed ? outcome : PN_NONE;
 }

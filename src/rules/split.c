@@ -1,5 +1,6 @@
 #include "rules/split.h"
 
+#include "runtime/stats.h"
 #include "runtime/workspace.h"
 
 #include <math.h>
@@ -21,26 +22,14 @@ static bool rank_items(const pn_catalogue *c, int64_t *ranks) {
     return done;
 }
 
-pn_outcome pn_add_count(pn_catalogue *c, int64_t **ranks) {
-    if (c->constraint_count > c->capacities)
-        return PN_OPEN;
-    if (c->choices < c->n && !(PN_NEW(c->run, *ranks, c->n) && rank_items(c, *ranks)))
-        return pn_failure(c->run);
-    pn_constraint *count = &c->constraints[c->constraint_count++];
-    *count = (pn_constraint){*ranks, -PN_ENDLESS, PN_ENDLESS};
-    if (!pn_find_span(c, *ranks, &count->span))
-        return PN_STOPPED;
-    return pn_bit_length(count->span.size) > PN_COUNT_BITS ? PN_NONE : PN_OPEN;
-}
-
-bool pn_fractional_count(const pn_region *region, const pn_catalogue *counted, pn_wide *count) {
+/* The relaxation's total, rounded down. False if it is whole. */
+static bool find_fraction(const pn_region *region, const int64_t *amounts, pn_wide *total) {
     const pn_catalogue *c = &region->c;
     const pn_basis *basis = &region->basis;
-    const int64_t *amounts = counted->constraints[counted->constraint_count - 1].amounts;
     long double part = 0;
-    *count = 0;
+    *total = 0;
     for (size_t choice = 0; choice < c->choices && !pn_stopped_at(c->run, choice); choice++)
-        *count += pn_amount_of(amounts, pn_vertex_pick(c, choice, basis->keys[choice]));
+        *total += pn_amount_of(amounts, pn_vertex_pick(c, choice, basis->keys[choice]));
     for (size_t r = 0; r < basis->size; r++) {
         pn_basic edge = basis->basics[r];
         if (edge.choice == PN_NOTHING)
@@ -50,6 +39,119 @@ bool pn_fractional_count(const pn_region *region, const pn_catalogue *counted, p
         part += fminl(fmaxl(basis->shares[r], 0), 1) *
                 (long double)(pn_amount_of(amounts, end) - pn_amount_of(amounts, key));
     }
-    *count += (pn_wide)floorl(part);
-    return fabsl(part - rintl(part)) > 1e-9L;
+    *total += (pn_wide)floorl(part);
+    return fabsl(part - rintl(part)) > 1e-9L && !c->run->halted;
+}
+
+/* The place of the constraint on a column, which is added if need be; 0 if that cannot be. */
+static size_t constrain(pn_catalogue *c, const int64_t *amounts) {
+    size_t r = c->capacities;
+    while (r < c->constraint_count && c->constraints[r].amounts != amounts)
+        r++;
+    if (r < c->constraint_count || r == PN_MOST_CONSTRAINTS)
+        return r % PN_MOST_CONSTRAINTS;
+    pn_constraint *own = &c->constraints[c->constraint_count++];
+    *own = (pn_constraint){amounts, -PN_ENDLESS, PN_ENDLESS};
+    return pn_find_span(c, amounts, &own->span) && pn_bit_length(own->span.size) <= PN_COUNT_BITS
+               ? r
+               : 0;
+}
+
+typedef struct contest {
+    pn_splitter *splitter;
+    const pn_region *whole;
+    pn_region **parts; /* the best so far */
+    double gap, score;
+} contest;
+
+/* The score guesses the work of the two parts, as a share of the whole's. */
+static void try_column(contest *k, const int64_t *amounts) {
+    pn_splitter *s = k->splitter;
+    pn_catalogue c = k->whole->c;
+    pn_wide total = 0;
+    size_t r = find_fraction(k->whole, amounts, &total) ? constrain(&c, amounts) : 0;
+    if (r == 0)
+        return;
+    pn_constraint before = c.constraints[r];
+    pn_region *parts[2] = {NULL, NULL};
+    double score = 0;
+    for (int above = 0; above < 2; above++) {
+        pn_constraint *own = &c.constraints[r];
+        own->low = above ? pn_greater(before.low, total + 1) : before.low;
+        own->high = above ? before.high : pn_lesser(before.high, total);
+        pn_tighten_constraint(own, 1);
+        if (!(parts[above] = pn_region_new(&c, k->whole, s->preferred, &s->work)))
+            break;
+        double share = (double)(k->whole->linear - parts[above]->linear) / k->gap;
+        double saving = 1 + pn_tuning.split_payoff * fmin(fmax(share, 0), 1);
+        score += 1 / (saving * saving);
+    }
+    bool better = parts[1] && score < k->score;
+    for (int i = 0; i < 2; i++) {
+        pn_region_free(better ? k->parts[i] : parts[i]);
+        k->parts[i] = better ? parts[i] : k->parts[i];
+    }
+    k->score = better ? score : k->score;
+}
+
+static void try_count(contest *k) {
+    pn_splitter *s = k->splitter;
+    const pn_catalogue *c = s->c;
+    bool ranked = c->constraint_count == c->capacities && c->choices < c->n;
+    if (!ranked || s->ranks) {
+        try_column(k, s->ranks);
+    } else if (PN_NEW(c->run, s->ranks, c->n) && rank_items(c, s->ranks)) {
+        try_column(k, s->ranks);
+    } else {
+        PN_DELETE(c->run, s->ranks, c->n);
+        s->ranks = NULL;
+    }
+}
+
+static void try_edges(contest *k) {
+    pn_splitter *s = k->splitter;
+    const pn_catalogue *c = s->c;
+    const pn_basis *basis = &k->whole->basis;
+    if (!s->spike) {
+        if (!PN_NEW(c->run, s->spike, 2 * c->n + 1) ||
+            !pn_clear(c->run, s->spike, (2 * c->n + 1) * sizeof *s->spike))
+            return;
+        s->spike[c->n] = 1;
+    }
+    for (size_t r = 0; r < basis->size && !c->run->halted; r++) {
+        pn_basic edge = basis->basics[r];
+        if (edge.choice != PN_NOTHING)
+            try_column(k, s->spike + c->n -
+                              (edge.vertex == PN_NOTHING ? basis->keys[edge.choice] : edge.vertex) /
+                                  2);
+    }
+}
+
+bool pn_split_region(pn_splitter *s, const pn_region *whole, const pn_ranking *ranking,
+                     pn_region *parts[2]) {
+    pn_run *run = s->c->run;
+    pn_technique outer = pn_enter(run, PN_BRANCHING);
+    bool several = s->c->capacities > 1;
+    pn_wide searched = whole->linear - whole->bound;
+    pn_wide cost = pn_cost_at_rank(&whole->c, &whole->pricing, pn_tuning.first_choices);
+    pn_wide gap = pn_within(cost / whole->pricing.scale, several ? 2 * searched : searched,
+                            whole->linear - ranking->sought);
+    contest k = {s, whole, parts, (double)gap + 1, 1};
+    parts[0] = parts[1] = NULL;
+    try_count(&k);
+    if (several)
+        try_edges(&k);
+    for (int i = 0; i < 2 && parts[i] && !several; i++)
+        pn_take_sharper_prices(parts[i], whole, s->preferred);
+    pn_leave(run, outer);
+    for (int i = 0; i < 2 && run->halted; i++) {
+        pn_region_free(parts[i]);
+        parts[i] = NULL;
+    }
+    return !run->halted;
+}
+
+void pn_splitter_end(pn_splitter *s) {
+    PN_DELETE(s->c->run, s->ranks, s->c->n);
+    PN_DELETE(s->c->run, s->spike, 2 * s->c->n + 1);
 }

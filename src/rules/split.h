@@ -1,17 +1,28 @@
-/* Splits a region on a count that the linear relaxation leaves fractional. That is the count of the
- * rules if there is one. Otherwise each item counts as its rank by weight within its choice, which
- * for a lone item is 1, so this is the cardinality bound. */
+/* Splits a region on a total that its linear relaxation leaves fractional, so that each part gets
+ * prices of its own.
+ *
+ * One such total is a count: that of the rules if there is one. Otherwise each item counts as its
+ * rank by weight within its choice, which for a lone item is 1, so this is the cardinality bound.
+ * With several capacities, the copies of an item with a basic edge are another. */
 #ifndef PN_RULE_SPLIT_H
 #define PN_RULE_SPLIT_H
 
 #include "rules/region.h"
 
-/* Adds a constraint on the count that does not bind, unless there is one. It may need `*ranks`,
- * which the caller frees. PN_OPEN; PN_NONE if the count would be too large; or a failure. */
-pn_outcome pn_add_count(pn_catalogue *c, int64_t **ranks);
+/* Start with only the catalogue set. The parts borrow its columns. */
+typedef struct pn_splitter {
+    const pn_catalogue *c;
+    const pn_pick *preferred; /* as for pn_price */
+    int64_t *ranks;
+    int64_t *spike; /* n zeros, a 1 and n zeros, so that a column for each item is in it */
+    double work;    /* of pricing */
+} pn_splitter;
 
-/* The relaxation's total of the last constraint of `counted`, rounded down. False if it is whole.
- */
-bool pn_fractional_count(const pn_region *region, const pn_catalogue *counted, pn_wide *count);
+/* Sets two new parts if their prices close a fair share of the gap, and else leaves them NULL.
+ * False if the run halts. */
+bool pn_split_region(pn_splitter *splitter, const pn_region *whole, const pn_ranking *ranking,
+                     pn_region *parts[2]);
+
+void pn_splitter_end(pn_splitter *splitter);
 
 #endif

@@ -67,12 +67,11 @@ static bool is_feasible(const tree *t, const walker *w) {
 /* For a frame whose lanes are set. */
 static void push(const tree *t, walker *w, const pn_kernel *kernel, frame own) {
     const pn_lane_table *table = &t->reach.table;
-    size_t least = kernel->least_prefix(table, w->lacks + w->depth * table->lanes,
-                                        t->margin - own.cost, own.end);
-    own.next = (uint32_t)(least - (least > 0));
+    const int32_t *lack = w->lacks + w->depth * table->lanes;
     w->frames[w->depth++] = own;
     w->work += 2;
-    if (least == 0 && own.value >= t->wanted && own.value <= t->bound) {
+    if (own.value >= t->wanted && own.value <= t->bound &&
+        kernel->may_end(table, lack, t->margin - own.cost)) {
         w->found = is_feasible(t, w);
         w->work += w->depth;
     }

@@ -6,6 +6,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     text_file file = {.bytes = g_string_new_len((const char *)data, (gssize)size)};
     settings s = {.capacity = size % 2 ? "100" : NULL, .totals = (totals_rule)(size % 3)};
+    s.format = size % 7 == 0 ? FORMAT_ORLIB : FORMAT_AUTO;
     if (size % 5 == 0) {
         s.terms = (rule_terms){PANNIER_EXACT | PANNIER_ALLOW_NEGATIVE, .best = 3};
         s.columns[ROLE_GROUP + size % 3] = "name";

@@ -113,6 +113,23 @@ FIELD(rules, required_count, 112, size_t);
 FIELD(rules, excluded, 120, const size_t *);
 FIELD(rules, excluded_count, 128, size_t);
 FIELD(rules, best, 136, size_t);
+FIELD(rules, capacities, 144, const pannier_capacity *);
+FIELD(rules, capacity_count, 152, size_t);
+
+FIELD(capacity, weights, 0, const int64_t *);
+FIELD(capacity, real_weights, 8, const double *);
+FIELD(capacity, decimal_weights, 16, const pannier_decimal *);
+FIELD(capacity, capacity, 24, pannier_number);
+SIZE(capacity, 56);
+
+FIELD(result, use_count, 232, size_t);
+FIELD(result, uses, 240, const pannier_use *);
+FIELD(use, weight, 0, int64_t);
+FIELD(use, capacity, 8, int64_t);
+FIELD(use, real_weight, 16, double);
+FIELD(use, unit, 24, pannier_unit);
+FIELD(use, binding, 36, int32_t);
+SIZE(use, 40);
 
 FIELD(change, item, 0, size_t);
 FIELD(change, count, 8, int64_t);

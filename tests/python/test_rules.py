@@ -30,6 +30,10 @@ def obeys(values, weights, capacity, rules, copies):
         and ("cutoff" not in rules or sign * value > sign * Fraction(rules["cutoff"]))
         and rules.get("min_items", 0) <= sum(copies) <= rules.get("max_items", 99)
         and len(taken) == len(set(taken))
+        and all(
+            total(c["weights"], copies) <= Fraction(c["capacity"])
+            for c in rules.get("capacities", ())
+        )
     )
 
 
@@ -65,6 +69,8 @@ def draw(rng, kind):
         "groups": [rng.randrange(n) for _ in range(n)],
         "best": rng.randint(2, 5),
     }
+    more = [[NUMBERS[kind](rng) for _ in range(n)] for _ in range(rng.randint(1, 3))]
+    options["capacities"] = [{"weights": w, "capacity": sum(w[i] for i in some)} for w in more]
     rules = {k: v for k, v in options.items() if rng.random() < 0.3} | {"allow_negative": True}
     capacity, floor = rng.choice(
         [
@@ -166,6 +172,23 @@ def test_batches_and_frontiers():
     assert pannier.frontier([1], [5], 4, required=[0]) == []
     with pytest.raises(ValueError, match="cannot take best"):
         pannier.frontier(*problem, best=2)
+
+
+def test_several_capacities():
+    for weights in ([[10, 1], [1, 10]], np.array([[10, 1], [1, 10]])):
+        result = pannier.solve([5, 4], weights, np.array([5, 20]))
+        assert (result.value, result.weight, result.weights) == (4, 1, [1, 10])
+        assert result.binding == [True, False]
+    mixed = pannier.solve([5, 4], [[0.5, 0.25], [Decimal("0.1"), 2]], (1, Decimal("2.05")))
+    assert mixed.weights == [0.5, Decimal("0.1")]
+    assert pannier.solve([5, 4], [[10, 1]], [5]).weights == [1]
+    assert pannier.solve_many([([5, 4], [[1, 1], [2, 1]], [2, 1])])[0].items == [1]
+    with pytest.raises(ValueError, match="2 capacities but 1 rows"):
+        pannier.solve([5, 4], [[10, 1]], [5, 20])
+    with pytest.raises(ValueError, match="limit of 32"):
+        pannier.solve([5], [[1]] * 33, [1] * 33)
+    with pytest.raises(ValueError, match="several capacities"):
+        pannier.frontier([5], [[1], [1]], [1, 1])
 
 
 def test_a_stop_before_any_selection():

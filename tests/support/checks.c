@@ -36,7 +36,47 @@ static bool shifts_bits(const pn_kernel *kernel, uint64_t *seed) {
     return memcmp(before, after, sizeof before) == 0;
 }
 
+static bool is_in_row(const pn_lane_table *t, const int32_t *lack, const int32_t *step,
+                      size_t prefix, int32_t left) {
+    const int32_t *row = t->rows + (prefix * t->budgets + (size_t)(left >> t->bits)) * 2 * t->lanes;
+    bool within = true;
+    for (size_t i = 0; i < t->lanes; i++) {
+        int32_t rest = lack[i] - (step ? step[i] : 0);
+        within &= rest >= row[i] && rest <= row[t->lanes + i];
+    }
+    return within;
+}
+
+/* Each row is tight in one lane. */
+static bool scans_branches(const pn_kernel *kernel, uint64_t *seed) {
+    enum { BRANCHES = 4, BUDGETS = 2, MOST = 3 * PN_LANE_BLOCK };
+    int32_t costs[BRANCHES];
+    int32_t steps[BRANCHES * MOST];
+    int32_t rows[BRANCHES * BUDGETS * 2 * MOST];
+    int32_t lack[2 * MOST];
+    size_t lanes = PN_LANE_BLOCK * (size_t)draw(seed, 1, 3);
+    pn_lane_table table = {lanes, BUDGETS, 2, costs, steps, rows};
+    for (size_t i = 0; i < BRANCHES * lanes; i++)
+        lack[i % lanes] = steps[i] = costs[i % BRANCHES] = (int32_t)draw(seed, 0, 7);
+    for (size_t row = 0; row < (size_t)BRANCHES * BUDGETS * 2; row++) {
+        for (size_t i = 0; i < lanes; i++)
+            rows[row * lanes + i] = row % 2 ? 7 : -7;
+        rows[row * lanes + (size_t)draw(seed, 0, (int64_t)lanes - 1)] =
+            (int32_t)(row % 2 ? draw(seed, 0, 4) : draw(seed, -3, 1));
+    }
+    int32_t left = (int32_t)draw(seed, 0, 7);
+    size_t first = 0;
+    while (first < BRANCHES &&
+           (costs[first] > left ||
+            !is_in_row(&table, lack, steps + first * lanes, first, left - costs[first])))
+        first++;
+    return kernel->next_branch(&table, lack, left, 0, BRANCHES) == first &&
+           kernel->may_end(&table, lack, left) == is_in_row(&table, lack, NULL, 0, left);
+}
+
 const char *check_kernel(const pn_kernel *kernel, uint64_t seed) {
+    if (!scans_branches(kernel, &seed))
+        return "a branch differs from the scalar loop's";
     if (!shifts_bits(kernel, &seed))
         return "a row of bits differs from the scalar loop's";
     int lanes = 2 << draw(&seed, 0, 2);

@@ -46,3 +46,14 @@ Test(data, pisingers_layout) {
     expect_run("pannier solve $DATA/pisinger-layout.csv --json | cut -d, -f2,3", 0,
                "\"name\":\"sample_4_1\",\"value\":23\n\"name\":\"sample_3_2\",\"value\":220\n");
 }
+
+Test(data, several_capacities) {
+    if (!g_file_test(DATA_FOLDER, G_FILE_TEST_IS_DIR))
+        cr_skip_test("../shared/data is absent");
+    expect_run("pannier solve $DATA/capacities/mknap1.txt --format orlib --json | cut -d, -f3 | "
+               "cut -d: -f2 | xargs",
+               0, "3800 8706.1 4015 6120 12400 10618 16537\n");
+    expect_run("pannier solve $DATA/capacities/mknapcb1.txt --format orlib --json | cut -d, -f3 | "
+               "cut -d: -f2 | diff -w - $DATA/capacities/mknapcb1-optima.txt",
+               0, "");
+}

@@ -126,3 +126,53 @@ Test(rule_command, frontiers) {
     expect_json("\"cutoff\": 3", 0, "");
     expect_run("pannier frontier rules.json", 1, "--cutoff, which goes with solve");
 }
+
+#define TWO "pannier solve two.csv --weight a --capacity 5 --weight b --capacity 20 "
+
+Test(rule_command, several_capacities) {
+    write_file("two.csv", "name,value,a,b\nA,5,10,1\nB,4,1,10\n");
+    expect_run(TWO "--json", 0,
+               "\"value\":4,\"weight\":1,\"bound\":4,\"items\":[1],\"weights\":[1,10],\"binding\":["
+               "true,false]");
+    expect_run(TWO, 0,
+               "  total      4  1  10\n\n     capacity  used  unused\n  a         5     1       4  "
+               "binds\n  b        20    10      10\n");
+    expect_run(TWO "--min-items 2 --json", 4, "\"weights\":null");
+    expect_run("pannier solve two.csv --weight a --capacity 5 --capacity 20 --json", 0,
+               "\"value\":9,");
+    expect_run("pannier solve two.csv --weight a --weight b --capacity 20", 2,
+               "--weight is given 2 times and --capacity 1");
+    expect_run(TWO "--capacity 3", 2, "give one for each");
+    expect_run(TWO "--weight c --capacity 3", 1, "--weight c: no such column");
+    expect_run(TWO "$(printf -- '--weight a --capacity 9 %.0s' $(seq 31))", 2, "limit of 32");
+    expect_run(TWO "$(printf -- '--weight a --capacity 9 %.0s' $(seq 30)) --json", 0,
+               "\"value\":4,");
+    expect_run("pannier frontier two.csv --weight a --capacity 5 --weight b --capacity 20", 2,
+               "several capacities go with solve");
+    write_file("keys.json",
+               "{\"items\":[{\"value\":5,\"a\":1,\"b\":0.5},{\"value\":4,\"a\":1,\"b\":0.25}]}");
+    expect_run("pannier solve keys.json --weight a --capacity 2 --weight b --capacity 0.4 --json",
+               0, "\"weights\":[1,0.25]");
+    expect_json(
+        "\"capacities\": [{\"capacity\": 1.5, \"weights\": [1, 1, 0.5, 1], \"name\": \"m3\"}]", 0,
+        "\"weights\":[8,1.5]");
+    expect_run("pannier solve rules.json --output out.csv >/dev/null; head -1 out.csv", 0,
+               "name,value,weight,m3,chosen");
+    expect_json("\"capacities\": [{\"weights\": [1, 1, 1], \"capacity\": 1}]", 1,
+                "has 3 weights, but there are 4 items");
+    expect_json("\"capacities\": [{\"weights\": [1, 1, 1, 1]}]", 1, "each with an array");
+    expect_json("\"capacities\": [{\"weights\": [1, 1, 1, 1], \"capacity\": 1, \"floor\": 1}]", 1,
+                "each with an array");
+}
+
+Test(rule_command, or_library_files) {
+    write_file("mknap", " 2\r\n 2 2 4\r\n 5\r\n 4 10 1 1\r\n 10 5 20\r\n\r\n1 1 0 2.5 3 3\r\n");
+    expect_run("pannier solve mknap --format orlib --json | cut -d, -f2,3", 0,
+               "\"instance 1\",\"value\":4\n\"name\":\"instance 2\",\"value\":2.5\n");
+    expect_run("sed -n 2,5p mknap | pannier solve - --format orlib --json", 0,
+               "\"weights\":[1,10]");
+    expect_run("head -4 mknap | pannier solve - --format orlib", 1,
+               "instance 1 of 2: the file ends where a weight should follow");
+    expect_run("(cat mknap; echo 7) | pannier solve - --format orlib", 1, "more numbers follow");
+    expect_run("echo 1 5 33 0 | pannier solve - --format orlib", 1, "the limit of 32");
+}

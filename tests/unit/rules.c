@@ -220,6 +220,60 @@ Test(rules, memory_is_a_few_rows) {
     cr_assert_eq(optima[0], optima[1]);
 }
 
+Test(rules, at_most_32_capacities) {
+    pannier_capacity more[PANNIER_MOST_CAPACITIES];
+    const int64_t *values = LIST(5, 4);
+    const int64_t *weights = LIST(1, 1);
+    for (size_t i = 0; i < PANNIER_MOST_CAPACITIES; i++)
+        more[i] = (pannier_capacity){weights, .capacity = {i == 30 ? 1 : 9}};
+    pannier_result *r = solve(2, values, weights, NULL, 9, RULES(.capacities = more, 31));
+    cr_expect(r->use_count == 32 && r->uses[31].binding && !r->uses[0].binding &&
+              r->uses[7].weight == 1);
+    expect_value(r, 5);
+    expect_message(solve(2, values, weights, NULL, 9, RULES(.capacities = more, 32)),
+                   PANNIER_FAILED, "limit of 32");
+}
+
+enum { MANY = 250, ROWS = 10 };
+
+/* Chu and Beasley's kind. */
+static pannier_result *solve_many_rows(uint64_t seed, size_t n, size_t m, pannier_options options) {
+    static int64_t values[MANY], weights[ROWS][MANY];
+    pannier_capacity rows[ROWS];
+    for (size_t i = 0; i < n; i++)
+        values[i] = draw(&seed, 0, 500);
+    for (size_t r = 0; r < m; r++) {
+        rows[r] = (pannier_capacity){weights[r], .capacity = {150 * (int64_t)n}};
+        for (size_t i = 0; i < n; i++)
+            values[i] += (weights[r][i] = draw(&seed, 0, 1000)) / (int64_t)m;
+    }
+    pannier_rules rules = {sizeof rules, .capacities = rows + 1, m - 1};
+    options.size = sizeof options;
+    return pannier_solve(&(pannier_problem){sizeof(pannier_problem), n, values, weights[0],
+                                            rows->capacity.whole, .rules = &rules},
+                         &options);
+}
+
+Test(rules, a_tree_does_not_depend_on_the_threads) {
+    pn_tuning.round_work = 64;
+    pn_tuning.task_work = pn_tuning.team_work = 0;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        pannier_result *alone = solve_many_rows(seed, 45, 5, (pannier_options){.threads = 1});
+        pannier_result *shared = solve_many_rows(seed, 45, 5, (pannier_options){.threads = 3});
+        cr_expect(alone->status == PANNIER_OPTIMAL && same_items(alone, shared) &&
+                  alone->cells == shared->cells && shared->threads == 3);
+        pannier_result_free(alone);
+        pannier_result_free(shared);
+    }
+}
+
+Test(rules, a_large_tree_comes_within_a_gap_in_little_memory) {
+    pannier_result *r =
+        solve_many_rows(1, MANY, ROWS, (pannier_options){.gap = 0.004, .memory_limit = 16 << 20});
+    cr_expect(r->status == PANNIER_GAP_LIMIT && r->value >= 0.996 * (double)r->bound);
+    pannier_result_free(r);
+}
+
 Test(rules, batches_take_them) {
     enum { MEMBERS = 40 };
     static rule_case cases[MEMBERS];
