@@ -194,7 +194,7 @@ static void run_chain(void *context, size_t index) {
     for (size_t i = 0; i < a->lanes; i++)
         own.fine += own.over[i] > 0 ? own.over[i] : 0;
     a->values[index] = -PN_ENDLESS;
-    for (size_t period = 0; period < a->periods && !(period % 8 == 7 && pn_stopped(a->menu.c->run));
+    for (size_t period = 0; period < a->periods && !(period % 8 == 0 && pn_stopped(a->menu.c->run));
          period++) {
         double left = 1 - (double)period / (double)a->periods;
         int accepted = 0;

@@ -63,14 +63,15 @@ static bool offer_best(searcher *s) {
     if (value < s->ranking->target)
         return true;
     bool halted = c->run->halted;
-    int64_t grace = pn_insist(c->run, 0);
+    int64_t grace = s->ranking->reported ? pn_insist(c->run, 0) : 0;
     if (pn_set_base(s->ranking, s->best))
         pn_rank(s->ranking, NULL, 0, (int64_t)value);
     else
         s->ranking->failed = true;
     s->ranking->base = NULL;
     pn_grant_grace(c->run, -grace);
-    c->run->halted |= halted;
+    if (halted)
+        c->run->halted = true;
     return !s->ranking->failed;
 }
 
@@ -204,7 +205,7 @@ static pn_outcome take_turn(searcher *s) {
     pn_region *region = s->regions[place];
     bool roomy = s->count < REGIONS &&
                  (s->count == 1 || s->count * s->c->choices < pn_tuning.region_choices);
-    if (roomy && region->work >= region->split_work)
+    if (roomy && region->work > region->split_work)
         return split(s, place);
     if (s->work >= s->next_inspection)
         return inspect(s, region);

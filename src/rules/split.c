@@ -70,7 +70,7 @@ static void try_column(contest *k, const int64_t *amounts) {
     pn_catalogue c = k->whole->c;
     pn_wide total = 0;
     size_t r = find_fraction(k->whole, amounts, &total) ? constrain(&c, amounts) : 0;
-    if (r == 0)
+    if (r == 0 || total < c.constraints[r].low || total >= c.constraints[r].high)
         return;
     pn_constraint before = c.constraints[r];
     pn_region *parts[2] = {NULL, NULL};

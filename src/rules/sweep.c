@@ -128,7 +128,7 @@ static bool rank_waiting(sweeper *s) {
     const pn_catalogue *c = s->plan.menu->c;
     const pn_pricing *pricing = s->plan.menu->pricing;
     bool halted = s->run->halted;
-    int64_t grace = halted ? pn_insist(s->run, SIZE_MAX) : 0;
+    int64_t grace = halted && s->quest->ranking->reported ? pn_insist(s->run, SIZE_MAX) : 0;
     memmove(s->picks + s->state_steps, s->picks + s->plan.step_count - s->later_picks,
             s->later_picks * sizeof *s->picks);
     bool done = pn_recover(&s->plan, s->state_steps, s->state, s->picks);
@@ -143,7 +143,8 @@ static bool rank_waiting(sweeper *s) {
     if (done)
         pn_rank(s->quest->ranking, s->picks, count, (int64_t)value);
     pn_grant_grace(s->run, -grace);
-    s->run->halted |= halted;
+    if (halted)
+        s->run->halted = true;
     return done;
 }
 
