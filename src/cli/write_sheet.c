@@ -71,7 +71,7 @@ static void put_choice_title(writer *w, size_t rank, bool first) {
 /* Columns from an earlier run are replaced, and the others are added. */
 static void place_choices(writer *w, const row *header) {
     size_t count = w->answer->result->selection_count;
-    g_autofree bool *placed = g_new0(bool, count + 1);
+    bool *placed = g_new0(bool, count + 1);
     for (size_t i = 0; i < header->count; i++) {
         size_t rank = header_chosen_rank(header->cells[i].at);
         rank = rank <= count && placed[rank] ? 0 : rank;
@@ -81,6 +81,7 @@ static void place_choices(writer *w, const row *header) {
     for (size_t rank = 1; rank <= count; rank++)
         if (!placed[rank])
             g_array_append_val(w->ranks, rank);
+    g_free(placed);
 }
 
 static bool copy_row(void *context, const row *r, GError **error) {

@@ -234,7 +234,7 @@ bool pn_anneal(const pn_catalogue *c, const pn_pricing *pricing, pn_ranking *ran
                size_t breadth) {
     pn_run *run = c->run;
     pn_technique outer = pn_enter(run, PN_ANNEALING);
-    size_t chains = (size_t)fmin(fmax(moves / pn_tuning.chain_moves, 1), CHAINS / 2) * 2;
+    size_t chains = (size_t)fmin(fmax(moves / pn_tuning.chain_moves, 1), CHAINS / 2.0) * 2;
     size_t most = c->constraint_count +
                   (size_t)(pn_tuning.annealed_changes * pn_rough_log2(moves / PERIOD + 2));
     most *= breadth;

@@ -12,7 +12,7 @@
 #include "runtime/sort_template.h"
 
 static int32_t cost_of(const pn_branching *b) {
-    return (int32_t)(b->first * b->change->cost + b->times * b->change->unit_cost);
+    return (int32_t)((b->first ? b->change->cost : 0) + b->times * b->change->unit_cost);
 }
 
 /* Costly branches are decided first, and so are large ones, which small ones cannot make up for. */

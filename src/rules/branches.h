@@ -25,8 +25,8 @@ typedef struct pn_branches {
 } pn_branches;
 
 /* False if memory runs out or the run halts; end it either way. */
-bool pn_list_branches(const pn_menu *menu, int32_t margin, pn_branches *branches);
-void pn_branches_end(pn_branches *branches);
+bool pn_list_branches(const pn_menu *menu, int32_t margin, pn_branches *all);
+void pn_branches_end(pn_branches *all);
 
 static inline pn_wide pn_branch_amount(const pn_menu *menu, const int64_t *amounts,
                                        const pn_branching *b) {

@@ -146,7 +146,7 @@ pn_outcome pn_meet_row(pn_option_row *row, size_t steps, double allowance,
                  PN_NEW(run, m.picks, deepest) && PN_NEW(run, m.used, plan->step_count) &&
                  pn_clear(run, m.used, plan->step_count) && sort_options(&m, steps);
     pn_outcome outcome = ready ? list_all_sets(&m, allowance) : pn_failure(run);
-    row->work += (double)(m.seen + m.count + row->list.length / 2);
+    row->work += (double)(m.seen + m.count) + (double)row->list.length / 2;
     pn_count_cells(run, m.seen);
     pn_partners_end(&m.partners);
     PN_DELETE(run, m.sorted, plan->menu->count + 1);

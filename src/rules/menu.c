@@ -115,7 +115,7 @@ static bool list_changes(const lister *l, uint64_t *tickets, size_t most) {
             break;
         }
         if (pn_stopped_at(c->run, turn) ||
-            !list_choice(l, (uint32_t)kinds[kind][listed[kind]++] * UNSCRAMBLE))
+            !list_choice(l, (uint32_t)(kinds[kind][listed[kind]++] * UNSCRAMBLE)))
             return false;
     }
     return !c->run->halted;

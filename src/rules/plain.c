@@ -23,7 +23,7 @@ static inline substitute substitute_for(const knapsack *k, size_t i) {
     int direction = weight < 0 || (weight == 0 && value > 0) ? -1 : 1;
     substitute own = {direction < 0 ? pn_most(c, i) : c->forced[i], direction,
                       pn_most(c, i) - c->forced[i], direction * weight, direction * value};
-    if (own.value <= 0 || own.weight > k->capacity)
+    if (own.value <= 0 || own.weight == 0 || own.weight > k->capacity)
         own.copies = 0;
     else if (own.copies > 1)
         own.copies = pn_clamp(k->capacity / own.weight, 0, own.copies);
@@ -48,7 +48,7 @@ static bool count_pieces(knapsack *k) {
     const pn_catalogue *c = k->plain->c;
     for (size_t i = 0; i < c->n && !pn_stopped_at(c->run, i); i++) {
         substitute own = substitute_for(k, i);
-        k->origin += own.start * own.direction * own.value;
+        k->origin += own.value * own.start * own.direction;
         k->sub.ids += pn_piece_count(own.copies);
     }
     return !c->run->halted;

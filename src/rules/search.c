@@ -7,6 +7,7 @@
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum { REGIONS = 64 };
@@ -200,6 +201,7 @@ static pn_outcome inspect(searcher *s, const pn_region *region) {
 
 static pn_outcome take_turn(searcher *s) {
     size_t place = 0;
+    assert(s->whole && s->count > 0 && s->regions[0]);
     for (size_t i = 1; i < s->count; i++)
         place = s->regions[i]->bound > s->regions[place]->bound ? i : place;
     pn_region *region = s->regions[place];

@@ -98,14 +98,12 @@ static void try_count(contest *k) {
     pn_splitter *s = k->splitter;
     const pn_catalogue *c = s->c;
     bool ranked = c->constraint_count == c->capacities && c->choices < c->n;
-    if (!ranked || s->ranks) {
-        try_column(k, s->ranks);
-    } else if (PN_NEW(c->run, s->ranks, c->n) && rank_items(c, s->ranks)) {
-        try_column(k, s->ranks);
-    } else {
+    if (ranked && !s->ranks && !(PN_NEW(c->run, s->ranks, c->n) && rank_items(c, s->ranks))) {
         PN_DELETE(c->run, s->ranks, c->n);
         s->ranks = NULL;
+        return;
     }
+    try_column(k, s->ranks);
 }
 
 static void try_edges(contest *k) {

@@ -2,6 +2,7 @@
 #ifndef PN_INTEGER_H
 #define PN_INTEGER_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -33,6 +34,7 @@ static inline int64_t pn_clamp(pn_wide x, int64_t low, int64_t high) {
 }
 
 static inline pn_wide pn_floor_div(pn_wide a, pn_wide b) {
+    assert(b != 0);
     pn_wide quotient = a / b;
     return quotient - (quotient * b != a && (a < 0) != (b < 0));
 }

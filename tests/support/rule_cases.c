@@ -357,7 +357,7 @@ static const char *check_selections(const rule_case *r, const pannier_result *re
                 return "the use of a capacity does not add up";
         for (size_t earlier = 0; earlier < rank; earlier++)
             if (memcmp(copies[earlier], copies[rank], r->c.n * sizeof(int64_t)) == 0 ||
-                sense(r) * value_at(result, earlier) < sense(r) * value)
+                sense(r) * (value_at(result, earlier) - value) < 0)
                 return "the selections repeat, or are out of order";
     }
     return NULL;

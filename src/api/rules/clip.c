@@ -108,6 +108,8 @@ static void clip_to_use(clipper *k, size_t choice, const pn_wide *excesses) {
 static void clip_block(void *context, pn_block block) {
     clipper *k = context;
     const pn_catalogue *c = &k->l->c;
+    pn_wide rooms[2 * PN_MOST_CONSTRAINTS] = {0};
+    pn_wide excesses[2 * PN_MOST_CONSTRAINTS] = {0};
     bool roomy = !c->most;
     for (size_t s = 0; s < k->count; s++)
         roomy &= k->sides[s].roomy;
@@ -116,8 +118,6 @@ static void clip_block(void *context, pn_block block) {
                                    has_worthless(k->l, choice));
         if (roomy && !useless)
             continue;
-        pn_wide rooms[2 * PN_MOST_CONSTRAINTS];
-        pn_wide excesses[2 * PN_MOST_CONSTRAINTS];
         for (size_t s = 0; s < k->count; s++) {
             const side *own = &k->sides[s];
             pn_span least = pn_span_of_choice(c, own->amounts[0], choice);
