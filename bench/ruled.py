@@ -51,15 +51,13 @@ def groups(bench: Bench) -> None:
     lines, each = [], []
     for name in make.GROUP_CLASSES:
         rows = []
-        for shape, top in itertools.product(
-            GROUP_SHAPES[: 3 if bench.quick else None], (1000, 10_000)
-        ):
-            file = make.multiple_choice(name, *shape, top).write(bench.folder / "instance.json")
+        for shape in GROUP_SHAPES[: 3 if bench.quick else None]:
+            file = make.multiple_choice(name, *shape, 10_000).write(bench.folder / "instance.json")
             commands = {"1": pannier(1), "2": pannier(2), **bench.group_peers}
-            timings = bench.race(commands, file, rounds=3 if shape[0] * shape[1] > 10**5 else 5)
-            same_value(f"{name} {shape} {top}", timings.values())
+            timings = bench.race(commands, file, rounds=1 if shape[0] * shape[1] > 10**5 else 5)
+            same_value(f"{name} {shape}", timings.values())
             rows.append({key: one.seconds for key, one in timings.items()})
-            each.append({"class": name, "shape": shape, "range": top, **rows[-1]})
+            each.append({"class": name, "shape": shape, **rows[-1]})
         line: Row = {"class": name, "slowest ms": 1e3 * max(row["2"] for row in rows)}
         for peer in bench.group_peers:
             line[f"{peer} over 1 thread"] = geometric_mean(row[peer] / row["1"] for row in rows)
@@ -71,13 +69,17 @@ def groups(bench: Bench) -> None:
 
 
 def runners_up(bench: Bench) -> None:
+    """A search is stopped after a second, and then counts as that."""
     rows: list[Row] = []
     for group, name, instance in generated(quick=True):
         file = instance.write(bench.folder / "instance")
-        commands = {str(k): pannier(2, "--best", str(k)) for k in (1, 10, 1000)}
-        timings = bench.race(commands, file, rounds=3, limit=min(bench.limit, 10))
+        commands = {
+            str(k): pannier(2, "--best", str(k), "--time-limit", "1") for k in (1, 10, 1000)
+        }
+        longest = {"1000": commands.pop("1000")}  # printing that many takes seconds
+        timings = bench.race(commands, file, patience=1) | bench.race(longest, file, rounds=1)
         same_value(name, timings.values())
-        ratios = {k: timings[k].seconds / timings["1"].seconds for k in ("10", "1000")}
+        ratios = {k: min(timings[k].seconds, 1) / timings["1"].seconds for k in ("10", "1000")}
         rows.append({"class": group, "name": name, "failed": timings["1000"].failed, **ratios})
     bench.report["Runners-up: each instance"] = rows
     lines = []

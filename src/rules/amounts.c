@@ -10,7 +10,12 @@
                                   : (a)->item < (b)->item)
 #include "runtime/sort_template.h"
 
-enum { TRIALS = 16, SAMPLE = 64, FILTER_BITS = 4 /* 2 to this many bits for each sum */ };
+enum {
+    REMAINDERS = 1024,
+    TRIALS = 16,
+    SAMPLE = 64,
+    FILTER_BITS = 4 /* 2 to this many bits for each sum */
+};
 
 static int64_t sampled(const pn_catalogue *c, uint64_t turn) {
     return c->constraints[0].amounts[(size_t)((pn_uwide)pn_mix(turn + 1) * c->n >> 64)];
@@ -48,6 +53,7 @@ static bool list_copies(const pn_catalogue *c, pn_amounts *a) {
             sorted[items++] =
                 (pn_copy_of){weight, i, choice, (weight - a->remainder) % a->modulus == 0};
             a->count += free_copies(c, choice, i);
+            a->partial |= !sorted[items - 1].regular && pn_most(c, i) > PN_MOST_PICKS;
         }
     }
     bool done = sort_copies(c->run, sorted, items) && PN_NEW(c->run, a->copies, a->count) &&
@@ -95,6 +101,24 @@ bool pn_list_amounts(const pn_catalogue *c, double work, pn_amounts *a) {
             add_sums(a, filter, a->stray_count, count, 0);
     }
     return !c->run->halted;
+}
+
+bool pn_may_have_remainder(const pn_amounts *a, int64_t high, int64_t width) {
+    int64_t modulus = (int64_t)pn_wide_gcd(a->modulus, a->remainder);
+    if (a->partial || modulus > REMAINDERS || a->stray_count > REMAINDERS)
+        return true;
+    uint16_t strays_for[REMAINDERS] = {1}; /* how many first make each, plus 1; or 0 */
+    for (size_t i = 0; i < a->stray_count; i++) {
+        int64_t step = a->copies[i].weight % modulus + modulus;
+        for (int64_t from = 0; from < modulus; from++)
+            if (strays_for[from] > 0 && strays_for[from] <= i + 1 &&
+                !strays_for[(from + step) % modulus])
+                strays_for[(from + step) % modulus] = (uint16_t)(i + 2);
+    }
+    for (int64_t less = 0; less <= width && less < modulus; less++)
+        if (strays_for[((high - less) % modulus + modulus) % modulus])
+            return true;
+    return false;
 }
 
 void pn_amounts_end(pn_amounts *a) {

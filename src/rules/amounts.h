@@ -25,6 +25,7 @@ typedef struct pn_amounts {
      * kind descends, and has at most PN_MOST_PICKS copies of an item, as neighbours. */
     pn_copy_of *copies;
     size_t count, stray_count;
+    bool partial; /* some stray has more copies than are here */
     int64_t modulus, remainder;
     uint64_t *sums;                    /* of the copies before each place */
     pn_sum_filter filters[PN_FILTERS]; /* by the number of copies; some are missing */
@@ -34,6 +35,10 @@ typedef struct pn_amounts {
  * if memory runs out or the run halts; end it either way. */
 bool pn_list_amounts(const pn_catalogue *c, double work, pn_amounts *amounts);
 void pn_amounts_end(pn_amounts *amounts);
+
+/* False only if no number of copies has a sum from `high - width` to `high`, by its remainder. It
+ * knows nothing where copies have been left out. */
+bool pn_may_have_remainder(const pn_amounts *a, int64_t high, int64_t width);
 
 static inline int64_t pn_sum_from(const pn_amounts *a, size_t place, size_t count) {
     return (int64_t)(a->sums[place + count] - a->sums[place]);

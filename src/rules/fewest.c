@@ -134,9 +134,11 @@ static void try_counts(seeker *s) {
         c->constraint_count > c->capacities ? &c->constraints[c->capacities] : NULL;
     pn_wide total = pn_greater(-pn_floor_div(s->ranking->bound, -c->values[0]), s->base_count);
     total = counted ? pn_greater(total, counted->low) : total;
+    bool possible = pn_may_have_remainder(
+        &s->amounts, (int64_t)(c->constraints[0].high - s->base_weight), s->width);
     for (;; total++) {
-        bool beyond =
-            (counted && total > counted->high) || total * c->values[0] < c->value_span.least;
+        bool beyond = !possible || (counted && total > counted->high) ||
+                      total * c->values[0] < c->value_span.least;
         pn_limit_ranking(s->ranking, beyond ? -PN_ENDLESS : total * c->values[0]);
         if (s->ranking->bound < s->ranking->sought || total - s->base_count > PN_MOST_PICKS)
             return;

@@ -220,6 +220,36 @@ Test(rules, memory_is_a_few_rows) {
     cr_assert_eq(optima[0], optima[1]);
 }
 
+Test(rules, payments_in_round_amounts_match_enumeration) {
+    static rule_case r;
+    int infeasible = 0;
+    pn_tuning.rule_inspection_work = pn_tuning.inspection_item_work = 0;
+    for (uint64_t seed = 1, turn = 0; turn < 1500; turn++) {
+        pn_tuning.quest_work = 16;
+        pn_tuning.fewest_share = (double)(1 << draw(&seed, 0, 14));
+        r = (rule_case){.c.n = 11,
+                        .tiny = true,
+                        .rules = {sizeof r.rules,
+                                  PANNIER_EXACT | PANNIER_MINIMIZE | PANNIER_ALLOW_NEGATIVE,
+                                  .best = turn % 3}};
+        for (size_t i = 0; i < r.c.n; i++) {
+            r.c.values[i] = r.counts[i] = 1;
+            r.c.weights[i] = 20 * draw(&seed, -3, 20) - (int64_t)(turn % 2) * 5 +
+                             (draw(&seed, 0, 4) ? 0 : draw(&seed, 1, 19));
+            r.c.capacity += draw(&seed, 0, 1) * r.c.weights[i];
+        }
+        r.c.capacity += draw(&seed, 0, 1) * draw(&seed, 1, 19);
+        r.problem = to_problem(&r.c);
+        r.problem.rules = &r.rules;
+        podium expected = best_selections(&r);
+        pannier_result *result = pannier_solve(&r.problem, NULL);
+        cr_assert_null(check_ruled_result(&r, &expected, result, 0), "turn %lu", turn);
+        infeasible += result->status == PANNIER_INFEASIBLE;
+        pannier_result_free(result);
+    }
+    cr_assert(infeasible > 100 && infeasible < 1000);
+}
+
 Test(rules, at_most_32_capacities) {
     pannier_capacity more[PANNIER_MOST_CAPACITIES];
     const int64_t *values = LIST(5, 4);
