@@ -46,6 +46,14 @@ static bool ignoring(const reader *r) {
            (r->key == KEY_OTHER && (r->place == IN_INSTANCE || r->place == IN_ITEM));
 }
 
+/* A file may use that key for something else of its own. */
+static void skip_other_rules(reader *r) {
+    if (r->place != IN_INSTANCE || r->key != KEY_RULES)
+        return;
+    g_ptr_array_add(r->in->notes, g_strdup("\"rules\" is ignored, since it is not an object"));
+    r->key = KEY_OTHER;
+}
+
 static int pass_to_rules(reader *r, json_event event, const void *text, size_t length) {
     bool sound = json_rules_take(&r->rules, event, (slice){text, length}, line_now(r), r->error);
     r->place = r->rules.ended ? IN_INSTANCE : IN_RULES;
@@ -59,7 +67,6 @@ static int misplaced(reader *r) {
         return fail_at(r->error, line_now(r), "item %u must be an object with a value and a weight",
                        r->in->values->len);
     const char *kind = r->key == KEY_ITEMS                                ? "an array"
-                       : r->key == KEY_RULES                              ? "an object"
                        : r->key == ROLE_REQUIRE || r->key == ROLE_EXCLUDE ? "true or false"
                        : r->key == ROLE_NAME || r->key == ROLE_GROUP || r->key == KEY_TITLE
                            ? "text"
@@ -88,10 +95,10 @@ static int on_key(void *context, const unsigned char *text, size_t length) {
 }
 
 static int on_scalar(reader *r, const char *text, size_t length, char mark) {
+    skip_other_rules(r);
     if (ignoring(r))
         return true;
-    if (r->place == IN_NOTHING || r->place == IN_ITEMS || r->key == KEY_ITEMS ||
-        r->key == KEY_RULES)
+    if (r->place == IN_NOTHING || r->place == IN_ITEMS || r->key == KEY_ITEMS)
         return misplaced(r);
     if (r->key == ROLE_REQUIRE || r->key == ROLE_EXCLUDE)
         return read_mark((slice){text, length},
@@ -150,6 +157,7 @@ static int on_boolean(void *context, int truth) {
         return pass_to_rules(r, truth ? JSON_TRUE : JSON_FALSE, "", 0);
     if (r->key == ROLE_REQUIRE || r->key == ROLE_EXCLUDE)
         return on_scalar(r, truth ? "1" : "0", 1, 0);
+    skip_other_rules(r);
     return ignoring(r) || misplaced(r);
 }
 
@@ -197,6 +205,7 @@ static int on_array(void *context) {
     reader *r = context;
     if (r->place == IN_RULES)
         return pass_to_rules(r, JSON_ARRAY, "", 0);
+    skip_other_rules(r);
     if (ignoring(r))
         r->skipped++;
     else if (r->place == IN_INSTANCE && r->key == KEY_ITEMS)

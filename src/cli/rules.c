@@ -74,7 +74,10 @@ char *rule_lists_doubt(const rule_lists *lists) {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (unsigned i = 0; i < lists->labels->len; i++) {
         char *label = lists->labels->pdata[i];
-        g_autofree char *folded = g_utf8_casefold(label, -1);
+        g_autofree char *plain = g_utf8_normalize(label, -1, G_NORMALIZE_NFKC);
+        g_autofree char *folded = g_utf8_casefold(plain, -1);
+        for (size_t end = strlen(folded); end > 0 && strchr(".,;:", folded[end - 1]);)
+            folded[--end] = '\0';
         const char *earlier = g_hash_table_lookup(seen, folded);
         if (earlier)
             return g_strdup_printf("'%.60s' and '%.60s' are different groups; spell them alike if "

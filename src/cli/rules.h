@@ -34,7 +34,7 @@ void rule_lists_remove(rule_lists *lists, size_t item);
 /* "" if the item is in no group. */
 const char *rule_lists_label(const rule_lists *lists, size_t item);
 
-/* A note on two labels that differ only in case, or NULL. */
+/* A note on two labels that differ only in case, width or a last stop, or NULL. */
 char *rule_lists_doubt(const rule_lists *lists);
 
 /* Reads yes, y, true, 1 or x; or no, n, false, 0 or nothing. False if it is neither. */

@@ -68,13 +68,15 @@ static void put_choice_title(writer *w, size_t rank, bool first) {
     put_text(w, title, first);
 }
 
-/* Columns from an earlier run are replaced, and the others are added. */
+/* Columns from an earlier run are replaced, and the others are added. Unless runners-up are asked
+ * for, a column with the name of one is the user's own. */
 static void place_choices(writer *w, const row *header) {
     size_t count = w->answer->result->selection_count;
     bool *placed = g_new0(bool, count + 1);
     for (size_t i = 0; i < header->count; i++) {
         size_t rank = header_chosen_rank(header->cells[i].at);
-        rank = rank <= count && placed[rank] ? 0 : rank;
+        bool users = rank > 1 && w->answer->in->terms.best == 0;
+        rank = users || (rank <= count && placed[rank]) ? 0 : rank;
         placed[rank <= count ? rank : 0] = true;
         g_array_append_val(w->ranks, rank);
     }

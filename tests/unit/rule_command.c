@@ -64,9 +64,12 @@ Test(rule_command, the_table_and_the_sheet) {
                "  rank  value  cost  how it differs from the best\n"
                "     2     13     9  without A2, without B1, with A1, with B2\n");
     expect_run("head -3 out.csv | cut -d, -f1,7,8", 0, "name,chosen,chosen_2\nA1,0,1\nA2,1,0\n");
+    expect_run("pannier solve out.csv --capacity 1 --best 1 --output again.csv >/dev/null; tail -1 "
+               "again.csv",
+               0, "D,,,Yes,50,1,1,,\n");
     expect_run(
         "pannier solve out.csv --capacity 1 --output again.csv >/dev/null; tail -1 again.csv", 0,
-        "D,,,Yes,50,1,1,,\n");
+        "D,,,Yes,50,1,1,0,0\n");
     expect_run(PLAN "--capacity 3 --best 5", 0, "No other selection obeys the rules.");
     expect_run(BILLS "--capacity -45.25", 0,
                "exactly -45.25.\nProven optimal: no selection has fewer items than 1.");
@@ -98,6 +101,12 @@ Test(rule_command, mistakes) {
                "--group team: no such column");
     expect_run("sed s/B2,B/B2,b/ plan.csv | pannier solve - --capacity 5 --group site", 0,
                "'B' and 'b' are different groups");
+    expect_run("sed s/B2,B/B2,Ｂ./ plan.csv | pannier solve - --capacity 5 --group site", 0,
+               "are different groups");
+    write_file("prose.json",
+               "{\"capacity\":1,\"rules\":[\"none\"],\"items\":[{\"value\":5,\"weight\":1}]}");
+    expect_run("pannier solve prose.json", 0,
+               "note: \"rules\" is ignored, since it is not an object");
     expect_json("\"maximum\": 1", 1, "\"maximum\" is not a rule");
     expect_json("\"groups\": [1, 2]", 1, "has 2 labels, but there are 4 items");
     expect_json("\"required\": [4]", 1, "has the position 4");

@@ -182,7 +182,7 @@ pannier_result *pn_answer_rules(pn_run *run, const pannier_problem *problem,
                  pn_lay_out(&terms, &setback, &layout) && pn_clip_copies(&layout) &&
                  pn_convert_values(&layout);
     pn_grant_grace(run, -grace);
-    if (ready) {
+    if (ready && !frontier) {
         run->unit = terms.value.unit;
         run->negated = terms.value.sign < 0;
         run->value = PN_NO_VALUE;
