@@ -153,7 +153,8 @@ bool pn_list_menu(const pn_catalogue *c, const pn_pricing *pricing, pn_wide aim,
     lister l = {menu, pn_greater(pricing->bound - pricing->scale * aim, 0), longest};
     menu->unit = (int)pn_max(pn_bit_length(l.margin) - PN_COST_BITS, 0);
     uint64_t *tickets = NULL;
-    bool done = PN_NEW(c->run, tickets, c->choices) && list_changes(&l, tickets, most);
+    bool done =
+        make_room(menu) && PN_NEW(c->run, tickets, c->choices) && list_changes(&l, tickets, most);
     PN_DELETE(c->run, tickets, c->choices);
     if (done)
         set_windows(menu);
