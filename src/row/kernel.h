@@ -1,4 +1,4 @@
-/* The vector loops over dense rows, one table for each instruction set.
+/* The vector loops over dense rows and small matrices, one table for each instruction set.
  *
  * A cell of 16 or 32 bits holds its value plus the type's minimum, so that the signed maximum,
  * which every instruction set has, serves the whole unsigned range. */
@@ -28,6 +28,15 @@ typedef struct pn_lane_table {
     const int32_t *rows;  /* for each prefix of the branches and each budget: least, then most */
 } pn_lane_table;
 
+/* A matrix of a few rows is kept in blocks of this many columns, each block row by row. */
+enum { PN_BLOCK = 8 };
+
+static inline size_t pn_blocks(size_t columns) { return (columns + PN_BLOCK - 1) / PN_BLOCK; }
+
+static inline size_t pn_block_cell(size_t height, size_t row, size_t column) {
+    return (column / PN_BLOCK * height + row) * PN_BLOCK + column % PN_BLOCK;
+}
+
 typedef struct pn_kernel {
     const char *name;
     pn_lane_loops lanes[3]; /* cells of 2, 4 and 8 bytes */
@@ -40,6 +49,17 @@ typedef struct pn_kernel {
                           size_t to);
     /* Whether slack alone could make it up. */
     bool (*may_end)(const pn_lane_table *table, const int32_t *lack, int32_t left);
+    /* The rest are for matrices in blocks. Floating point never crosses lanes, so all kernels round
+     * alike. Takes row p, times its factor, from each other row, and then scales row p. */
+    void (*eliminate)(double *cells, size_t blocks, size_t height, size_t p, const double *factors,
+                      double scale);
+    /* About the column with the least ratio of the last row to row p times the side, among those
+     * where that is positive; else SIZE_MAX. */
+    size_t (*enter)(const double *cells, size_t blocks, size_t height, size_t p, double side);
+    /* Writes the weighted sum of the rows for each column that has a bit, and returns the total of
+     * the negative ones. Cells and weights fit 32 bits. */
+    int64_t (*weigh)(const int64_t *cells, size_t blocks, size_t height, const int64_t *weights,
+                     const uint8_t *bits, int64_t *sums);
 } pn_kernel;
 
 extern const pn_kernel pn_kernel_sse2, pn_kernel_avx2, pn_kernel_avx512, pn_kernel_neon;

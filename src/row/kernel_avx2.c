@@ -15,6 +15,7 @@ KERNEL_TARGET static inline __m256i max64(__m256i a, __m256i b) {
 #define MAX32 _mm256_max_epi32
 #define MAX64 max64
 #define ANY_NEGATIVE(v) (_mm256_movemask_ps(_mm256_castsi256_ps(v)) != 0)
+#define PRODUCT _mm256_mul_epi32
 #include "row/kernel_template.h"
 
 const pn_kernel pn_kernel_avx2 = {"avx2", KERNEL_LOOPS};

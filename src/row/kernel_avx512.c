@@ -10,6 +10,7 @@
 #define MAX32 _mm512_max_epi32
 #define MAX64 _mm512_max_epi64
 #define ANY_NEGATIVE(v) (_mm512_cmplt_epi32_mask((v), _mm512_setzero_si512()) != 0)
+#define PRODUCT _mm512_mul_epi32
 #include "row/kernel_template.h"
 
 const pn_kernel pn_kernel_avx512 = {"avx512", KERNEL_LOOPS};

@@ -16,6 +16,7 @@ static inline int64x2_t max64(int64x2_t a, int64x2_t b) { return vbslq_s64(vcgtq
 #define MAX32 vmaxq_s32
 #define MAX64 max64
 #define ANY_NEGATIVE(v) (vminvq_s32(v) < 0)
+#define PRODUCT(a, b) vmull_s32(vmovn_s64(a), vmovn_s64(b))
 #include "row/kernel_template.h"
 
 const pn_kernel pn_kernel_neon = {"neon", KERNEL_LOOPS};

@@ -21,6 +21,7 @@ static inline __m128i max64(__m128i a, __m128i b) {
 #define MAX32 max32
 #define MAX64 max64
 #define ANY_NEGATIVE(v) (_mm_movemask_ps(_mm_castsi128_ps(v)) != 0)
+#define PRODUCT(a, b) ((a) * (b))
 #include "row/kernel_template.h"
 
 const pn_kernel pn_kernel_sse2 = {"sse2", KERNEL_LOOPS};

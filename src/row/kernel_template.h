@@ -3,7 +3,8 @@
  *   VECTOR_BYTES         its vector length
  *   NATIVE(bits)         its vector type for signed lanes
  *   MAX16, MAX32, MAX64  the signed maximum of two such vectors; 64-bit lanes are never negative
- *   ANY_NEGATIVE         whether any 32-bit lane of one is */
+ *   ANY_NEGATIVE         whether any 32-bit lane of one is
+ *   PRODUCT              the product of 64-bit lanes whose numbers fit 32 bits */
 #include "row/kernel.h"
 
 #define PASTE_NOW(a, b, c) a##b##c
@@ -42,8 +43,9 @@ KERNEL_TARGET static void shift_bits(uint64_t *words, size_t from, size_t to, in
         *word |= word[-skip] << bits | word[-skip - 1] >> 1 >> (63 - bits);
 }
 
+#include "row/matrix_template.h"
 #include "row/reach_template.h"
 
 #define KERNEL_LOOPS                                                                               \
     {{add16, fill16, join16}, {add32, fill32, join32}, {add64, fill64, join64}}, shift_bits,       \
-        next_branch, may_end
+        next_branch, may_end, eliminate, enter, weigh

@@ -3,66 +3,18 @@
 #include "problem/pieces.h"
 #include "runtime/workspace.h"
 
-#include <math.h>
-
-#define SORT_NAME(verb) verb##_branches
-#define SORT_TYPE pn_branching
-#define SORT_BEFORE(a, b)                                                                          \
-    ((a)->priority != (b)->priority ? (a)->priority < (b)->priority : (a)->number < (b)->number)
-#include "runtime/sort_template.h"
-
-static int32_t cost_of(const pn_branching *b) {
-    return (int32_t)((b->first ? b->change->cost : 0) + b->times * b->change->unit_cost);
-}
-
-/* Costly branches are decided first, and so are large ones, which small ones cannot make up for. */
-static double priority_of(const pn_menu *menu, const pn_branching *b, int32_t margin) {
-    const pn_catalogue *c = menu->c;
-    double size = 0x1p-80;
-    for (size_t r = 0; r < c->capacities; r++)
-        size += fabs((double)pn_branch_amount(menu, c->constraints[r].amounts, b)) /
-                ((double)c->constraints[r].span.size + 1);
-    return cost_of(b) / (margin + 1.0) + pn_tuning.size_priority * pn_rough_log2(size);
-}
-
-static void add(pn_branches *all, pn_branching b, double least, int32_t margin) {
-    b.value = (int64_t)pn_branch_amount(all->menu, all->menu->c->values, &b);
-    b.priority = fmax(priority_of(all->menu, &b, margin), least);
-    b.number = (uint32_t)all->count;
-    all->list[all->count++] = b;
-}
-
-/* A run that goes on from the base is just its pieces. Any other takes its first pick and
- * is followed by its pieces. */
-static void add_change(pn_branches *all, const pn_change *change, int32_t margin) {
+static void add_change(pn_branches *all, const pn_change *change) {
     pn_pick base = all->menu->pricing->base[change->pick.choice];
     bool onward = change->more > 0 && change->more < INT64_MAX &&
                   (base.copies == 0 || base.item == change->pick.item) &&
                   change->pick.copies == base.copies + change->direction &&
                   change->cost == change->unit_cost;
     int64_t length = change->more + onward;
-    double least = -INFINITY;
-    for (size_t i = 0; i < pn_piece_count(length); i++) {
-        add(all, (pn_branching){change, pn_piece(length, i) - onward, onward, true}, -INFINITY,
-            margin);
-        least = fmax(least, all->list[all->count - 1].priority);
-    }
+    uint32_t head = onward ? PN_NOTHING : (uint32_t)all->count;
     if (!onward)
-        add(all, (pn_branching){change, 0, true}, least, margin);
-}
-
-static size_t count_affordable(const pn_branches *all, int32_t margin) {
-    size_t counts[PN_COST_BITS + 2] = {0};
-    size_t total = 0;
-    for (size_t i = 0; i < all->count; i++)
-        counts[pn_bit_length(all->costs[i])]++;
-    for (int64_t bits = 0, left = margin; bits < PN_COST_BITS + 2; bits++) {
-        int64_t least = (INT64_C(1) << bits) / 2;
-        size_t taken = least > 0 ? pn_fewer(counts[bits], (size_t)(left / least)) : counts[bits];
-        left -= least * (int64_t)taken;
-        total += taken;
-    }
-    return total;
+        all->list[all->count++] = (pn_branching){change, 0, head};
+    for (size_t i = pn_piece_count(length); i-- > 0;)
+        all->list[all->count++] = (pn_branching){change, pn_piece(length, i), head};
 }
 
 bool pn_list_branches(const pn_menu *menu, int32_t margin, pn_branches *all) {
@@ -70,20 +22,62 @@ bool pn_list_branches(const pn_menu *menu, int32_t margin, pn_branches *all) {
     *all = (pn_branches){menu};
     for (size_t i = 0; i < menu->count; i++)
         all->room += pn_piece_count(menu->changes[i].more) + 1;
-    if (!PN_NEW(run, all->list, all->room) || !PN_NEW(run, all->costs, all->room))
+    if (all->room > INT32_MAX / 2 || !PN_NEW(run, all->list, all->room))
         return false;
-    for (size_t i = 0; i < menu->count && !pn_stopped_at(run, i); i++)
-        if (menu->changes[i].cost <= margin)
-            add_change(all, &menu->changes[i], margin);
-    if (run->halted || !sort_branches(run, all->list, all->count))
-        return false;
-    for (size_t i = 0; i < all->count; i++)
-        all->costs[i] = cost_of(&all->list[i]);
-    all->deepest = count_affordable(all, margin);
-    return true;
+    for (size_t i = 0, from = 0; i < menu->count && !pn_stopped_at(run, i); i++) {
+        const pn_change *change = &menu->changes[i];
+        if (change->cost <= margin)
+            add_change(all, change);
+        if (i + 1 < menu->count && change[1].pick.choice == change->pick.choice)
+            continue;
+        for (size_t k = from; k < all->count; k++) {
+            all->list[k].from = (uint32_t)from;
+            all->list[k].to = (uint32_t)all->count;
+        }
+        from = all->count;
+    }
+    return !run->halted;
 }
 
-void pn_branches_end(pn_branches *all) {
-    PN_DELETE(all->menu->c->run, all->list, all->room);
-    PN_DELETE(all->menu->c->run, all->costs, all->room);
+void pn_branches_end(pn_branches *all) { PN_DELETE(all->menu->c->run, all->list, all->room); }
+
+uint32_t pn_clash_in_set(const pn_branches *all, const uint64_t *set, const uint64_t *open) {
+    const pn_branching *last = NULL;
+    for (size_t i = pn_next_in(all, set, 0); i < all->count; i = pn_next_in(all, set, i + 1)) {
+        const pn_branching *own = &all->list[i];
+        if (own->head != PN_NOTHING && !pn_has(set, own->head))
+            return own->head;
+        if (last && last->from == own->from && last->change != own->change)
+            return (uint32_t)(pn_has(open, i) ? own - all->list : last - all->list);
+        last = own;
+    }
+    return PN_NOTHING;
+}
+
+static pn_wide total_of(const pn_branches *all, const uint64_t *set, const int64_t *amounts) {
+    pn_wide total = 0;
+    for (size_t i = pn_next_in(all, set, 0); i < all->count; i = pn_next_in(all, set, i + 1))
+        total += pn_branch_amount(all->menu, amounts, &all->list[i]);
+    return total;
+}
+
+pn_wide pn_value_of_set(const pn_branches *all, const uint64_t *set) {
+    const pn_menu *menu = all->menu;
+    for (size_t r = 0; r < menu->c->constraint_count; r++) {
+        pn_wide total = total_of(all, set, menu->c->constraints[r].amounts);
+        if (total < menu->low[r] || total > menu->high[r])
+            return -PN_ENDLESS;
+    }
+    return total_of(all, set, menu->c->values);
+}
+
+size_t pn_picks_of_set(const pn_branches *all, const uint64_t *set, pn_pick *picks) {
+    size_t count = 0;
+    for (size_t i = pn_next_in(all, set, 0); i < all->count; i = pn_next_in(all, set, i + 1)) {
+        const pn_branching *own = &all->list[i];
+        bool first = count == 0 || picks[count - 1].choice != own->change->pick.choice;
+        count += first;
+        pn_add_to_pick(&picks[count - 1], own, first);
+    }
+    return count;
 }

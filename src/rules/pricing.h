@@ -40,6 +40,14 @@ static inline pn_wide pn_profit(const pn_catalogue *c, const pn_pricing *p, size
     return profit;
 }
 
+/* Whether enough capacities have a price that a tree's nodes are best given their own prices. */
+static inline bool pn_many_bind(const pn_catalogue *c, const pn_pricing *p) {
+    size_t count = 0;
+    for (size_t r = 0; r < c->capacities; r++)
+        count += p->prices[r] != 0;
+    return c->capacities > 1 && count >= pn_tuning.linear_capacities;
+}
+
 /* The base is `preferred` if that is given, and else the basis, rounded. The
  * arrays must have a place for each choice. PN_OPEN; PN_NONE if no selection exists; PN_STOPPED. */
 pn_outcome pn_price(const pn_catalogue *c, const pn_basis *basis, const pn_pick *preferred,

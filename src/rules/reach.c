@@ -17,7 +17,7 @@ typedef struct ending {
 } ending;
 
 typedef struct builder {
-    const pn_branches *branches;
+    const pn_order *order;
     size_t m;
     ending endings[PN_MOST_CONSTRAINTS];
     pn_wide *amounts; /* of each branch, for each constraint */
@@ -27,13 +27,13 @@ typedef struct builder {
 } builder;
 
 static void find_endings(builder *b) {
-    const pn_menu *menu = b->branches->menu;
+    const pn_menu *menu = b->order->menu;
     for (size_t r = 0; r < b->m; r++) {
         pn_wide price = menu->pricing->prices[r];
         pn_wide size = 1;
-        for (size_t i = 0; i < b->branches->count; i++) {
+        for (size_t i = 0; i < b->order->count; i++) {
             b->amounts[i * b->m + r] =
-                pn_branch_amount(menu, menu->c->constraints[r].amounts, &b->branches->list[i]);
+                pn_branch_amount(menu, menu->c->constraints[r].amounts, b->order->list[i].branch);
             size += pn_abs(b->amounts[i * b->m + r]);
         }
         pn_wide high = price > 0 ? menu->high[r] : pn_lesser(menu->high[r], size);
@@ -71,7 +71,7 @@ static void add_slack(const builder *b, const pn_wide *factors, int shift, size_
         for (int up = 0; up < 2; up++)
             b->rows[(2 * budget + (size_t)up) * b->lanes + lane] =
                 (up ? 1 : -1) * (int32_t)pn_clamp(((whole[up] + best[up]) >> shift) + 2 +
-                                                      (pn_wide)b->branches->deepest,
+                                                      (pn_wide)b->order->deepest,
                                                   0, 2 << LANE_BITS);
     }
 }
@@ -91,7 +91,7 @@ static void add_lane(const builder *b, const long double *weights, size_t lane) 
     }
     const int shift = EXACT_BITS - LANE_BITS;
     b->start[lane] = (int32_t)(lack >> shift);
-    for (size_t i = 0; i < b->branches->count; i++) {
+    for (size_t i = 0; i < b->order->count; i++) {
         pn_wide step = 0;
         for (size_t r = 0; r < b->m; r++)
             step += factors[r] * b->amounts[i * b->m + r];
@@ -101,7 +101,7 @@ static void add_lane(const builder *b, const long double *weights, size_t lane) 
 }
 
 static void add_lanes(const builder *b, const pn_basis *basis) {
-    const pn_menu *menu = b->branches->menu;
+    const pn_menu *menu = b->order->menu;
     long double inverse[PN_MOST_CONSTRAINTS][PN_MOST_CONSTRAINTS];
     long double weights[PN_MOST_CONSTRAINTS] = {0};
     size_t lane = 0;
@@ -136,13 +136,13 @@ static void add_branch(const builder *b, size_t i, size_t cost) {
     }
 }
 
-bool pn_find_reach(const pn_branches *branches, const pn_basis *basis, int32_t margin,
-                   size_t budgets, pn_reach *reach) {
-    const pn_menu *menu = branches->menu;
+bool pn_find_reach(const pn_order *order, const pn_basis *basis, int32_t margin, size_t budgets,
+                   pn_reach *reach) {
+    const pn_menu *menu = order->menu;
     pn_run *run = menu->c->run;
-    size_t count = branches->count;
+    size_t count = order->count;
     int bits = (int)pn_max(pn_bit_length(margin) - pn_bit_length((pn_wide)budgets - 1), 0);
-    builder b = {branches, menu->c->constraint_count, .budgets = (size_t)(margin >> bits) + 1};
+    builder b = {order, menu->c->constraint_count, .budgets = (size_t)(margin >> bits) + 1};
     b.lanes = (b.m / PN_LANE_BLOCK + 1) * PN_LANE_BLOCK;
     size_t first = b.lanes * (1 + count + 2 * b.budgets);
     *reach = (pn_reach){run, .cells = first + b.lanes * count * 2 * b.budgets};
@@ -152,13 +152,13 @@ bool pn_find_reach(const pn_branches *branches, const pn_basis *basis, int32_t m
         b.start = memset(reach->start, 0, first * sizeof(int32_t));
         b.steps = b.start + b.lanes;
         b.rows = b.steps + count * b.lanes;
-        reach->table = (pn_lane_table){b.lanes, b.budgets, bits, branches->costs, b.steps, b.rows};
+        reach->table = (pn_lane_table){b.lanes, b.budgets, bits, order->costs, b.steps, b.rows};
         find_endings(&b);
         find_slacks(&b, bits + menu->unit);
         add_lanes(&b, basis);
     }
     for (size_t i = 0; i < count && done; i++) {
-        add_branch(&b, i, (size_t)(branches->costs[i] >> bits));
+        add_branch(&b, i, (size_t)(order->costs[i] >> bits));
         done = !pn_stopped_at(run, 64 * i + 63);
     }
     PN_DELETE(run, b.amounts, count * b.m);

@@ -8,7 +8,7 @@
 #define PN_REACH_H
 
 #include "row/kernel.h"
-#include "rules/branches.h"
+#include "rules/order.h"
 
 typedef struct pn_reach {
     pn_run *run;
@@ -18,8 +18,8 @@ typedef struct pn_reach {
 } pn_reach;
 
 /* The budgets are a power of two. False if memory runs out or the run halts; end it either way. */
-bool pn_find_reach(const pn_branches *branches, const pn_basis *basis, int32_t margin,
-                   size_t budgets, pn_reach *reach);
+bool pn_find_reach(const pn_order *order, const pn_basis *basis, int32_t margin, size_t budgets,
+                   pn_reach *reach);
 void pn_reach_end(pn_reach *reach);
 
 #endif

@@ -61,7 +61,7 @@ typedef struct contest {
     pn_splitter *splitter;
     const pn_region *whole;
     pn_region **parts; /* the best so far */
-    double gap, score;
+    double gap, payoff, score;
 } contest;
 
 /* The score guesses the work of the two parts, as a share of the whole's. */
@@ -83,7 +83,7 @@ static void try_column(contest *k, const int64_t *amounts) {
         if (!(parts[above] = pn_region_new(&c, k->whole, s->preferred, &s->work)))
             break;
         double share = (double)(k->whole->linear - parts[above]->linear) / k->gap;
-        double saving = 1 + pn_tuning.split_payoff * fmin(fmax(share, 0), 1);
+        double saving = 1 + k->payoff * fmin(fmax(share, 0), 1);
         score += 1 / (saving * saving);
     }
     bool better = parts[1] && score < k->score;
@@ -134,7 +134,9 @@ bool pn_split_region(pn_splitter *s, const pn_region *whole, const pn_ranking *r
     pn_wide cost = pn_cost_at_rank(&whole->c, &whole->pricing, pn_tuning.first_choices);
     pn_wide gap = pn_within(cost / whole->pricing.scale, several ? 2 * searched : searched,
                             whole->linear - ranking->sought);
-    contest k = {s, whole, parts, (double)gap + 1, 1};
+    double payoff = pn_many_bind(&whole->c, &whole->pricing) ? pn_tuning.linear_split_payoff
+                                                             : pn_tuning.split_payoff;
+    contest k = {s, whole, parts, (double)gap + 1, payoff, 1};
     parts[0] = parts[1] = NULL;
     try_count(&k);
     if (several)

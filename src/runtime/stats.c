@@ -34,6 +34,7 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_MEETING] = "meeting",
     [PN_FEWEST] = "fewest_items",
     [PN_TREE] = "tree",
+    [PN_LINEAR_TREE] = "linear_tree",
     [PN_ANNEALING] = "annealing",
     [PN_RESTORING] = "restoring",
 };

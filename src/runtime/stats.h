@@ -39,6 +39,7 @@ typedef enum pn_technique {
     PN_MEETING,
     PN_FEWEST,
     PN_TREE,
+    PN_LINEAR_TREE,
     PN_ANNEALING,
     PN_RESTORING,
     PN_TECHNIQUES

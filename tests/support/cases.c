@@ -257,6 +257,11 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->round_work = (size_t)1 << draw(&seed, 2, 13);
     t->least_budgets = (size_t)1 << draw(&seed, 0, 6);
     t->size_priority = (double)draw(&seed, 0, 2) / 4;
+    t->linear_capacities = (size_t)draw(&seed, 0, 1) * 7;
+    t->annealing_delay = draw(&seed, 0, 1) ? 0 : 1e7;
+    t->linear_bits = draw(&seed, 0, 1) ? 20 : 120;
+    t->kept_nodes = (size_t)draw(&seed, 2, 6);
+    t->tree_bytes = (size_t)1 << draw(&seed, 10, 20);
     t->splitting_work = (double)draw(&seed, 0, 2) / 16;
     t->split_payoff = (double)(1 << draw(&seed, 1, 8));
     t->trail_nodes = (size_t)draw(&seed, 0, 1) * 4096;

@@ -74,7 +74,52 @@ static bool scans_branches(const pn_kernel *kernel, uint64_t *seed) {
            kernel->may_end(&table, lack, left) == is_in_row(&table, lack, NULL, 0, left);
 }
 
+/* Small whole numbers, so that nothing is rounded. */
+static bool handles_matrices(const pn_kernel *kernel, uint64_t *seed) {
+    enum { BLOCKS = 3, COLUMNS = BLOCKS * PN_BLOCK, MOST = 5 };
+    size_t height = (size_t)draw(seed, 2, MOST);
+    size_t p = (size_t)draw(seed, 0, (int64_t)height - 2);
+    double side = draw(seed, 0, 1) ? 1 : -1;
+    int64_t wholes[COLUMNS * MOST];
+    double cells[COLUMNS * MOST];
+    int64_t weights[MOST];
+    double factors[MOST];
+    uint8_t bits[BLOCKS];
+    for (size_t i = 0; i < COLUMNS * height; i++) {
+        wholes[i] = i / PN_BLOCK % height == height - 1 ? draw(seed, 1, 90) : draw(seed, -90, 9);
+        cells[i] = (double)wholes[i];
+        factors[i % height] = (double)(weights[i % height] = draw(seed, -(1 << 30), 1 << 30));
+        bits[i % BLOCKS] = (uint8_t)(draw(seed, 0, 2) ? draw(seed, 0, 255) : 0);
+    }
+    int64_t sums[COLUMNS];
+    int64_t negatives = kernel->weigh(wholes, BLOCKS, height, weights, bits, sums);
+    size_t entering = kernel->enter(cells, BLOCKS, height, p, side);
+    kernel->eliminate(cells, BLOCKS, height, p, factors, 2);
+    double rates[COLUMNS];
+    double greatest = 0;
+    bool same = true;
+    for (size_t k = 0; k < COLUMNS; k++) {
+        int64_t pivot = wholes[pn_block_cell(height, p, k)];
+        int64_t sum = 0;
+        for (size_t i = 0; i < height; i++) {
+            size_t at = pn_block_cell(height, i, k);
+            sum += weights[i] * wholes[at];
+            same &= cells[at] == (double)(i == p ? 2 * pivot : wholes[at] - weights[i] * pivot);
+        }
+        bool weighed = bits[k / PN_BLOCK] >> k % PN_BLOCK & 1;
+        same &= !weighed || sums[k] == sum;
+        negatives -= weighed ? pn_min(sum, 0) : 0;
+        rates[k] = side * (double)pivot / (double)wholes[pn_block_cell(height, height - 1, k)];
+        greatest = rates[k] > greatest ? rates[k] : greatest;
+    }
+    return same && negatives == 0 &&
+           (greatest > 0 ? entering < COLUMNS && rates[entering] == greatest
+                         : entering == SIZE_MAX);
+}
+
 const char *check_kernel(const pn_kernel *kernel, uint64_t seed) {
+    if (!handles_matrices(kernel, &seed))
+        return "a matrix differs from the scalar loop's";
     if (!scans_branches(kernel, &seed))
         return "a branch differs from the scalar loop's";
     if (!shifts_bits(kernel, &seed))

@@ -19,6 +19,7 @@ static inline bool any_negative(wide32 v) {
 #define MAX32 MAX16
 #define MAX64 MAX16
 #define ANY_NEGATIVE(v) any_negative(v)
+#define PRODUCT(a, b) ((a) * (b))
 #include "row/kernel_template.h"
 
 const pn_kernel wide_kernel = {"wide", KERNEL_LOOPS};

@@ -287,13 +287,30 @@ static pannier_result *solve_many_rows(uint64_t seed, size_t n, size_t m, pannie
 Test(rules, a_tree_does_not_depend_on_the_threads) {
     pn_tuning.round_work = 64;
     pn_tuning.task_work = pn_tuning.team_work = 0;
-    for (uint64_t seed = 0; seed < 4; seed++) {
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        pn_tuning.linear_capacities = seed % 2 * 7;
         pannier_result *alone = solve_many_rows(seed, 45, 5, (pannier_options){.threads = 1});
         pannier_result *shared = solve_many_rows(seed, 45, 5, (pannier_options){.threads = 3});
         cr_expect(alone->status == PANNIER_OPTIMAL && same_items(alone, shared) &&
                   alone->cells == shared->cells && shared->threads == 3);
         pannier_result_free(alone);
         pannier_result_free(shared);
+    }
+}
+
+Test(rules, both_forms_of_tree_prove_the_same_value) {
+    pn_tuning.far_annealing = pn_tuning.near_annealing = 0;
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        pannier_result *results[2];
+        for (size_t form = 0; form < 2; form++) {
+            pn_tuning.linear_capacities = form * 99;
+            pn_tuning.kept_nodes = 2 + seed;
+            results[form] = solve_many_rows(seed, 40, 2 + seed % 9, (pannier_options){0});
+            cr_expect(results[form]->status == PANNIER_OPTIMAL);
+        }
+        cr_expect(results[0]->value == results[1]->value && results[0]->cells != results[1]->cells);
+        pannier_result_free(results[0]);
+        pannier_result_free(results[1]);
     }
 }
 
