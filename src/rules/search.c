@@ -164,14 +164,15 @@ static bool may_relax(const searcher *s) {
     return true;
 }
 
-/* It gets most of the time while a proof is far off. Where sizes differ widely, the cheapest few
+/* It gets most of the time once a proof seems far off. Where sizes differ widely, the cheapest few
  * changes are too small to fill the capacities, so a share goes to many more. */
 static pn_outcome anneal(searcher *s, const pn_region *region, double work) {
     const pn_pricing *p = &region->pricing;
     pn_ranking *ranking = s->ranking;
     bool near = (double)(s->whole->linear - ranking->bound) >
                 pn_tuning.near_share * (double)(s->whole->linear - ranking->sought);
-    double moves = work * (near ? pn_tuning.near_annealing : pn_tuning.far_annealing);
+    double far = pn_tuning.far_annealing * work / (work + pn_tuning.annealing_delay);
+    double moves = work * fmax(near ? 0 : far, pn_tuning.near_annealing);
     bool done =
         pn_set_base(ranking, p->base) &&
         pn_anneal(&region->c, p, ranking, moves * pn_tuning.broad_share, pn_tuning.broad_factor) &&
