@@ -1,11 +1,10 @@
 #include "cli/numeral.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST = 400, MINUS_SIGN = 0x2212, RIGHT_QUOTE = 0x2019 };
+enum { LONGEST = 400, PLAIN_DIGITS = 18, MINUS_SIGN = 0x2212, RIGHT_QUOTE = 0x2019 };
 
 /* What stands around the digits. */
 typedef struct trimmings {
@@ -112,8 +111,32 @@ static bool interpret(const char *body, char mark, numeral *read) {
     return point || comma;
 }
 
+/* Most numbers are a few digits, perhaps with a point among them. */
+static inline bool read_plain(const char *text, size_t length, char mark, numeral *read) {
+    size_t point = 0;
+    int64_t digits = 0;
+    if (length == 0 || length > PLAIN_DIGITS)
+        return false;
+    for (size_t i = 0; i < length; i++) {
+        unsigned digit = (unsigned)(text[i] - '0');
+        if (digit > 9 && (text[i] != '.' || point > 0 || i == 0 || mark == ','))
+            return false;
+        point = digit > 9 ? i : point;
+        digits = digit > 9 ? digits : 10 * digits + digit;
+    }
+    int32_t exponent = point > 0 ? (int32_t)point + 1 - (int32_t)length : 0;
+    if (point > 0 && !mark)
+        *(exponent == -3 && point <= 3 && text[0] != '0' ? &read->doubt : &read->mark) = '.';
+    for (; exponent < 0 && digits % 10 == 0; exponent++)
+        digits /= 10;
+    read->number = (pannier_decimal){digits, exponent};
+    return true;
+}
+
 bool numeral_read(const char *text, size_t length, char mark, numeral *read) {
     *read = (numeral){0};
+    if (read_plain(text, length, mark, read))
+        return true;
     if (!memchr(text, '.', length) &&
         pannier_decimal_parse(text, length, &read->number) == PANNIER_OK)
         return true;
@@ -163,24 +186,34 @@ char *numeral_write(char text[NUMERAL_BYTES], int64_t digits, int32_t exponent) 
     for (; exponent < 0 && digits % 10 == 0; exponent++)
         digits /= 10;
     const char *sign = digits < 0 ? "-" : "";
-    char plain[24];
-    int length = snprintf(plain, sizeof plain, "%" PRIu64,
-                          digits < 0 ? -(uint64_t)digits : (uint64_t)digits);
+    char room[24] = "";
+    char *plain = room + sizeof room - 1; /* printf would take most of a long table's time */
+    for (uint64_t rest = digits < 0 ? -(uint64_t)digits : (uint64_t)digits; rest > 0 || !*plain;
+         rest /= 10)
+        *--plain = (char)('0' + rest % 10);
+    int length = (int)(room + sizeof room - 1 - plain);
     int whole = length + exponent;
-    if (exponent > 24 || whole < -24)
+    if (exponent > 24 || whole < -24) {
         (void)snprintf(text, NUMERAL_BYTES, "%s%se%d", sign, plain, exponent);
-    else if (exponent >= 0)
-        (void)snprintf(text, NUMERAL_BYTES, "%s%s%.*s", sign, plain, digits ? exponent : 0, zeros);
-    else if (whole > 0)
-        (void)snprintf(text, NUMERAL_BYTES, "%s%.*s.%s", sign, whole, plain, plain + whole);
-    else
-        (void)snprintf(text, NUMERAL_BYTES, "%s0.%.*s%s", sign, -whole, zeros, plain);
+        return text;
+    }
+    char *end = mempcpy(text, sign, digits < 0);
+    end = whole > 0 ? mempcpy(end, plain, (size_t)MIN(whole, length)) : mempcpy(end, zeros, 1);
+    if (exponent < 0) {
+        *end++ = '.';
+        end = mempcpy(end, zeros, (size_t)MAX(-whole, 0));
+        end = mempcpy(end, plain + MAX(whole, 0), (size_t)(length - MAX(whole, 0)));
+    } else if (digits != 0) {
+        end = mempcpy(end, zeros, (size_t)exponent);
+    }
+    *end = '\0';
     return text;
 }
 
 long double numeral_size(pannier_decimal number) {
+    static const long double powers[] = {1, 1e1L, 1e2L, 1e3L, 1e4L, 1e5L, 1e6L, 1e7L, 1e8L, 1e9L};
     long double digits = (long double)number.digits;
-    for (; number.exponent < 0 && number.exponent > -8; number.exponent++) /* powl is slow */
-        digits /= 10;
+    for (int32_t step = 0; number.exponent < 0 && number.exponent > -27; number.exponent += step)
+        digits /= powers[step = MIN(-number.exponent, 9)]; /* powl is slow */
     return number.exponent == 0 ? digits : digits * powl(10, number.exponent);
 }

@@ -86,7 +86,7 @@ static void items_fields(yajl_gen json, const answer *a, size_t rank) {
         string(json, counts ? "counts" : "items");
         yajl_gen_array_open(json);
         for (choices c = answer_choices(a, rank); choices_next(&c, &taken);)
-            yajl_gen_integer(json, counts ? taken.count : (int64_t)taken.item);
+            number(json, counts ? taken.count : (int64_t)taken.item, 0);
         yajl_gen_array_close(json);
     }
 }
@@ -137,7 +137,7 @@ static void no_selection_fields(yajl_gen json, const answer *a) {
     else
         number_field(json, "bound", r->bound, r->value_unit.exponent);
     null_field(json, "items");
-    if (a->in->counts->len > 0)
+    if (a->in->counts.length > 0)
         null_field(json, "counts");
     message_field(json, a);
 }

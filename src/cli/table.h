@@ -10,7 +10,7 @@ enum { MOST_COLUMNS = 40 };
 typedef struct table {
     bool printing;
     size_t column;
-    int owed; /* spaces, if another cell follows */
+    size_t owed; /* spaces, if another cell follows */
     size_t widths[MOST_COLUMNS];
 } table;
 
