@@ -29,11 +29,14 @@ bool choices_next(choices *c, pannier_change *next) {
     }
 }
 
-char *answer_item_name(const answer *a, size_t item) {
+const char *answer_item_name(const answer *a, size_t item, item_label *room) {
     const char *given = instance_item_name(a->in, item);
-    return *given                   ? g_strdup(given)
-           : a->in->sheet.delimiter ? g_strdup_printf("line %u", instance_line(a->in, item))
-                                    : g_strdup_printf("%zu", item);
+    bool lined = a->in->sheet.delimiter;
+    if (*given)
+        return given;
+    numeral_write(g_stpcpy(room->text, lined ? "line " : ""),
+                  lined ? instance_line(a->in, item) : (int64_t)item, 0);
+    return room->text;
 }
 
 char *answer_cause(const answer *a) {
@@ -45,7 +48,8 @@ char *answer_cause(const answer *a) {
                                cause);
     if (!named)
         return g_steal_pointer(&cause);
-    g_autofree char *name = answer_item_name(a, r->error_item);
+    item_label room;
+    const char *name = answer_item_name(a, r->error_item, &room);
     if (*instance_item_name(a->in, r->error_item))
         return g_strdup_printf("'%s': %s", name, cause);
     return g_strdup_printf("%s%s: %s", a->in->sheet.delimiter ? "" : "item ", name, cause);

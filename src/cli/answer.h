@@ -3,6 +3,7 @@
 #define CLI_ANSWER_H
 
 #include "cli/instance.h"
+#include "cli/numeral.h"
 
 typedef struct answer {
     const char *name;
@@ -21,8 +22,12 @@ typedef struct choices {
 choices answer_choices(const answer *a, size_t rank);
 bool choices_next(choices *c, pannier_change *next);
 
+typedef struct item_label {
+    char text[sizeof "line " + NUMERAL_BYTES];
+} item_label;
+
 /* What to call an item: its name, its line in a sheet, or its position. */
-char *answer_item_name(const answer *a, size_t item);
+const char *answer_item_name(const answer *a, size_t item, item_label *room);
 
 /* Why there is no selection, in the file's own names. */
 char *answer_cause(const answer *a);

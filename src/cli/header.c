@@ -110,25 +110,25 @@ static bool missing(const search *best, int role, GError **error) {
         WORDS[role][0], WORDS[role][2], WORDS[role][4], list->str, flag_of(role));
 }
 
-static bool assign(const search *best, int role, size_t *column, GError **error) {
+static bool assign(const search *best, int role, size_t *place, GError **error) {
     char **cells = (char **)best->cells->pdata;
     const char *asked = best->settings->columns[role];
     bool exact = false; /* --weight cost means 'cost', even beside 'cost (2025)' */
     for (size_t i = 0; asked && i < best->cells->len; i++)
         exact = exact || is_named(cells[i], asked, false);
-    *column = NO_COLUMN;
+    *place = NO_COLUMN;
     for (size_t i = 0; i < best->cells->len && (asked || role < ROLE_GROUP); i++) {
         if (exact ? !is_named(cells[i], asked, false) : !plays(best->settings, cells[i], role))
             continue;
-        if (*column != NO_COLUMN)
+        if (*place != NO_COLUMN)
             return fail_at(error, best->layout.header_line,
                            "both '%s' and '%s' could be the %s; pick one with --%s%s",
-                           cells[*column], cells[i], flag_of(role), flag_of(role),
-                           is_named(cells[i], cells[*column], false) ? " after renaming the other"
+                           cells[*place], cells[i], flag_of(role), flag_of(role),
+                           is_named(cells[i], cells[*place], false) ? " after renaming the other"
                                                                      : "");
-        *column = i;
+        *place = i;
     }
-    return *column != NO_COLUMN || may_lack(best->settings, role) || missing(best, role, error);
+    return *place != NO_COLUMN || may_lack(best->settings, role) || missing(best, role, error);
 }
 
 /* The first column with no role, among those with one of these words or among all. */

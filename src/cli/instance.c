@@ -2,14 +2,20 @@
 
 #include "cli/failure.h"
 
+#include <string.h>
+
+typedef struct stretch {
+    unsigned first, line, step;
+} stretch;
+
+enum { EMPTY_BYTES = 2048 /* about what an instance takes with no items */ };
+
 instance *instance_new(void) {
     instance *in = g_new(instance, 1);
-    *in = (instance){.values = g_array_new(false, false, sizeof(pannier_decimal)),
-                     .weights = g_array_new(false, false, sizeof(pannier_decimal)),
-                     .lines = g_array_new(false, false, sizeof(unsigned)),
-                     .counts = g_array_new(false, false, sizeof(int64_t)),
-                     .names = g_ptr_array_new(),
-                     .strings = g_string_chunk_new(1 << 12),
+    *in = (instance){.stretches = g_array_new(false, false, sizeof(stretch)),
+                     .names = g_array_new(false, true, sizeof(unsigned)),
+                     .name_text = g_string_new_len("", 1),
+                     .strings = g_string_chunk_new(64),
                      .titles = {"value", "weight", "name", "count", "group"},
                      .notes = g_ptr_array_new_with_free_func(g_free),
                      .lists = rule_lists_new()};
@@ -22,47 +28,80 @@ void instance_free(gpointer freed) {
     g_ptr_array_unref(in->notes);
     rule_lists_clear(&in->lists);
     for (size_t r = 0; r < in->more_count; r++)
-        g_array_unref(in->more[r].weights);
+        column_clear(&in->more[r].weights);
     g_free(in->more);
-    g_array_unref(in->values);
-    g_array_unref(in->weights);
-    g_array_unref(in->lines);
-    g_array_unref(in->counts);
-    g_ptr_array_unref(in->names);
+    column_clear(&in->values);
+    column_clear(&in->weights);
+    column_clear(&in->counts);
+    g_array_unref(in->stretches);
+    g_array_unref(in->names);
+    g_string_free(in->name_text, true);
     g_string_chunk_free(in->strings);
     g_free(in);
 }
 
+size_t instance_bytes(const instance *in) {
+    size_t bytes = EMPTY_BYTES + column_bytes(&in->values) + column_bytes(&in->weights) +
+                   column_bytes(&in->counts) + in->stretches->len * sizeof(stretch) +
+                   in->names->len * sizeof(unsigned) + in->name_text->len + in->lists.bytes +
+                   (in->lists.required->len + in->lists.excluded->len) * sizeof(size_t) +
+                   (in->name ? strlen(in->name) : 0);
+    for (size_t r = 0; r < in->more_count; r++)
+        bytes += column_bytes(&in->more[r].weights);
+    return bytes;
+}
+
+static void add_line(instance *in, unsigned item, unsigned line) {
+    stretch *last =
+        item > 0 ? &g_array_index(in->stretches, stretch, in->stretches->len - 1) : NULL;
+    if (last && item == last->first + 1)
+        last->step = line - last->line;
+    else if (!last || line != last->line + (item - last->first) * last->step)
+        g_array_append_vals(in->stretches, &(stretch){item, line}, 1);
+}
+
+unsigned instance_line(const instance *in, size_t i) {
+    const stretch *all = (const stretch *)in->stretches->data;
+    size_t low = 0;
+    for (size_t high = in->stretches->len; high - low > 1;)
+        *(all[(low + high) / 2].first <= i ? &low : &high) = (low + high) / 2;
+    return all[low].line + ((unsigned)i - all[low].first) * all[low].step;
+}
+
+/* The items before the first name share an empty one. */
+static bool add_name(instance *in, unsigned item, slice name) {
+    unsigned start = (unsigned)in->name_text->len;
+    if (in->name_text->len + name.length >= G_MAXUINT)
+        return false;
+    if (in->names->len < item)
+        g_array_set_size(in->names, item);
+    g_array_append_val(in->names, start);
+    g_string_append_c(
+        g_string_append_len(in->name_text, name.at ? name.at : "", (gssize)name.length), '\0');
+    return true;
+}
+
 bool instance_add(instance *in, const instance_item *item, GError **error) {
-    const int64_t one = 1;
-    unsigned before = in->values->len;
+    unsigned before = (unsigned)instance_size(in);
     if (before == MOST_ITEMS)
         return fail_at(error, item->line, "there are more items than the limit of %d", MOST_ITEMS);
-    g_array_append_val(in->values, item->value);
-    g_array_append_val(in->weights, item->weight);
-    g_array_append_val(in->lines, item->line);
+    column_add(&in->values, item->value);
+    column_add(&in->weights, item->weight);
+    add_line(in, before, item->line);
     for (size_t r = 0; r < in->more_count && item->more; r++)
-        g_array_append_val(in->more[r].weights, item->more[r]);
+        column_add(&in->more[r].weights, item->more[r]);
     if (item->group.at)
         rule_lists_add_group(&in->lists, item->group);
     if (item->required)
         g_array_append_vals(in->lists.required, &(size_t){before}, 1);
     if (item->excluded)
         g_array_append_vals(in->lists.excluded, &(size_t){before}, 1);
-    if (item->counted || in->counts->len > 0) {
-        while (in->counts->len < before)
-            g_array_append_val(in->counts, one);
-        g_array_append_vals(in->counts, item->counted ? &item->count : &one, 1);
-    }
-    if (item->name.at || in->names->len > 0) {
-        while (in->names->len < before)
-            g_ptr_array_add(in->names, "");
-        g_ptr_array_add(in->names, item->name.at
-                                       ? g_string_chunk_insert_len(in->strings, item->name.at,
-                                                                   (gssize)item->name.length)
-                                       : "");
-    }
-    return true;
+    while ((item->counted || in->counts.length > 0) && in->counts.length <= before)
+        column_add(
+            &in->counts,
+            (pannier_decimal){item->counted && in->counts.length == before ? item->count : 1});
+    return (!item->name.at && in->names->len == 0) || add_name(in, before, item->name) ||
+           fail_at(error, item->line, "the names are longer than the limit of 4 GiB in all");
 }
 
 further_capacity *instance_add_capacity(instance *in, const char *title) {
@@ -70,35 +109,25 @@ further_capacity *instance_add_capacity(instance *in, const char *title) {
     in->titles[ROLE_MORE + in->more_count] =
         g_string_chunk_insert(in->strings, title ? title : numbered);
     in->more = g_renew(further_capacity, in->more, in->more_count + 1);
-    in->more[in->more_count] =
-        (further_capacity){g_array_new(false, false, sizeof(pannier_decimal))};
+    in->more[in->more_count] = (further_capacity){0};
     return &in->more[in->more_count++];
 }
 
-void instance_remove(instance *in, unsigned i) {
+void instance_remove(instance *in, size_t i) {
     for (size_t r = 0; r < in->more_count; r++)
-        g_array_remove_index(in->more[r].weights, i);
-    g_array_remove_index(in->values, i);
-    g_array_remove_index(in->weights, i);
-    g_array_remove_index(in->lines, i);
-    rule_lists_remove(&in->lists, i);
-    if (in->counts->len > 0)
-        g_array_remove_index(in->counts, i);
-    if (in->names->len > 0)
-        g_ptr_array_remove_index(in->names, i);
-}
-
-static bool is_whole(pannier_decimal number) { return number.exponent == 0 && !number.truncated; }
-
-/* Copies a column's digits; false if any number has an exponent. */
-static bool copy_whole(const GArray *column, int64_t *whole) {
-    for (unsigned i = 0; i < column->len; i++) {
-        pannier_decimal number = g_array_index(column, pannier_decimal, i);
-        if (!is_whole(number))
-            return false;
-        whole[i] = number.digits;
+        column_remove(&in->more[r].weights, i);
+    column_remove(&in->values, i);
+    column_remove(&in->weights, i);
+    for (unsigned k = 0; k < in->stretches->len && i == 0; k++) {
+        stretch *own = &g_array_index(in->stretches, stretch, k);
+        own->line += k == 0 ? own->step : 0;
+        own->first -= k > 0;
     }
-    return true;
+    rule_lists_remove(&in->lists, i);
+    if (in->counts.length > 0)
+        column_remove(&in->counts, i);
+    if (in->names->len > 0)
+        g_array_remove_index(in->names, (unsigned)i);
 }
 
 static pannier_number typed_as(pannier_decimal number, bool whole) {
@@ -106,22 +135,19 @@ static pannier_number typed_as(pannier_decimal number, bool whole) {
 }
 
 /* Integers go in as integers, which the library reads fastest. */
-void instance_pose(const instance *in, posed *p) {
+void instance_pose(instance *in, posed *p) {
     const rule_terms *terms = &in->terms;
     const rule_lists *lists = &in->lists;
-    size_t n = in->values->len;
-    int64_t *whole = p->storage = g_new(int64_t, (2 + in->more_count) * n + 1);
     for (size_t r = 0; r < in->more_count; r++) {
-        const further_capacity *own = &in->more[r];
-        bool plain = is_whole(own->capacity) && copy_whole(own->weights, whole + (2 + r) * n);
-        p->capacities[r] =
-            (pannier_capacity){plain ? whole + (2 + r) * n : NULL, NULL,
-                               plain ? NULL : (const pannier_decimal *)own->weights->data,
-                               typed_as(own->capacity, plain)};
+        further_capacity *own = &in->more[r];
+        column_recast(&own->weights, is_whole(own->capacity));
+        p->capacities[r] = (pannier_capacity){own->weights.wholes, NULL, own->weights.decimals,
+                                              typed_as(own->capacity, own->weights.wholes)};
     }
-    bool whole_values = is_whole(terms->cutoff) && copy_whole(in->values, whole);
-    bool whole_weights =
-        is_whole(in->capacity) && is_whole(terms->min_weight) && copy_whole(in->weights, whole + n);
+    column_recast(&in->values, is_whole(terms->cutoff));
+    column_recast(&in->weights, is_whole(in->capacity) && is_whole(terms->min_weight));
+    bool whole_values = in->values.wholes;
+    bool whole_weights = in->weights.wholes;
     pannier_number capacity = typed_as(in->capacity, whole_weights);
     p->rules = (pannier_rules){sizeof p->rules,
                                terms->flags | (in->has_capacity ? 0 : PANNIER_NO_CAPACITY),
@@ -137,17 +163,14 @@ void instance_pose(const instance *in, posed *p) {
                                terms->best,
                                p->capacities,
                                in->more_count};
-    p->problem = (pannier_problem){
-        sizeof p->problem,
-        n,
-        whole_values ? whole : NULL,
-        whole_weights ? whole + n : NULL,
-        capacity.whole,
-        in->counts->len > 0 ? (const int64_t *)in->counts->data : NULL,
-        .decimal_values = whole_values ? NULL : (const pannier_decimal *)in->values->data,
-        .decimal_weights = whole_weights ? NULL : (const pannier_decimal *)in->weights->data,
-        .decimal_capacity = capacity.decimal,
-        .rules = &p->rules};
+    p->problem = (pannier_problem){sizeof p->problem,
+                                   instance_size(in),
+                                   in->values.wholes,
+                                   in->weights.wholes,
+                                   capacity.whole,
+                                   in->counts.length > 0 ? in->counts.wholes : NULL,
+                                   .decimal_values = in->values.decimals,
+                                   .decimal_weights = in->weights.decimals,
+                                   .decimal_capacity = capacity.decimal,
+                                   .rules = &p->rules};
 }
-
-void posed_clear(posed *p) { g_free(p->storage); }

@@ -2,6 +2,7 @@
 #ifndef CLI_INSTANCE_H
 #define CLI_INSTANCE_H
 
+#include "cli/column.h"
 #include "cli/settings.h"
 #include "cli/text.h"
 
@@ -17,7 +18,7 @@ typedef struct sheet_layout {
 
 /* Beyond an instance's first. */
 typedef struct further_capacity {
-    GArray *weights; /* of pannier_decimal */
+    column weights;
     pannier_decimal capacity;
 } further_capacity;
 
@@ -27,10 +28,11 @@ typedef struct instance {
     bool has_capacity;
     pannier_decimal capacity;
     unsigned capacity_line;
-    GArray *values, *weights; /* of pannier_decimal */
-    GArray *lines;            /* of unsigned: where each item starts */
-    GArray *counts;           /* of int64_t; empty if no item has a count */
-    GPtrArray *names;         /* empty if no item has a name */
+    column values, weights;
+    column counts;     /* empty if no item has a count */
+    GArray *stretches; /* of items that start on evenly spaced lines */
+    GArray *names;     /* of unsigned: where each starts in the next; empty if no item has one */
+    GString *name_text;
     GStringChunk *strings;
     const char *titles[ROLES]; /* what to call the columns */
     sheet_layout sheet;
@@ -58,28 +60,33 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(instance, instance_free)
 bool instance_add(instance *in, const instance_item *item, GError **error);
 /* There are fewer than the limit so far. Without a title, it gets a number. */
 further_capacity *instance_add_capacity(instance *in, const char *title);
-void instance_remove(instance *in, unsigned i);
 
+/* The first or the last. */
+void instance_remove(instance *in, size_t i);
+
+/* About what it holds. */
+size_t instance_bytes(const instance *in);
+
+unsigned instance_line(const instance *in, size_t i);
+
+static inline size_t instance_size(const instance *in) { return in->values.length; }
 static inline pannier_decimal instance_value(const instance *in, size_t i) {
-    return g_array_index(in->values, pannier_decimal, i);
+    return column_at(&in->values, i);
 }
 static inline pannier_decimal instance_weight(const instance *in, size_t i) {
-    return g_array_index(in->weights, pannier_decimal, i);
+    return column_at(&in->weights, i);
 }
 /* Under the capacity of this rank, from 0. */
 static inline pannier_decimal instance_weight_in(const instance *in, size_t rank, size_t i) {
-    return g_array_index(rank > 0 ? in->more[rank - 1].weights : in->weights, pannier_decimal, i);
+    return column_at(rank > 0 ? &in->more[rank - 1].weights : &in->weights, i);
 }
 static inline const char *instance_weight_title(const instance *in, size_t rank) {
     return in->titles[rank > 0 ? ROLE_MORE + rank - 1 : ROLE_WEIGHT];
 }
-static inline unsigned instance_line(const instance *in, size_t i) {
-    return g_array_index(in->lines, unsigned, i);
-}
 
 /* "" if the item has none. */
 static inline const char *instance_item_name(const instance *in, size_t i) {
-    return in->names->len ? in->names->pdata[i] : "";
+    return in->names->len ? in->name_text->str + g_array_index(in->names, unsigned, i) : "";
 }
 
 /* The instance for the library. It borrows from the instance, and points into itself. */
@@ -87,10 +94,8 @@ typedef struct posed {
     pannier_problem problem;
     pannier_rules rules;
     pannier_capacity capacities[PANNIER_MOST_CAPACITIES - 1];
-    int64_t *storage;
 } posed;
 
-void instance_pose(const instance *in, posed *p);
-void posed_clear(posed *p);
+void instance_pose(instance *in, posed *p);
 
 #endif

@@ -109,8 +109,10 @@ static bool take_capacity(rules_reader *r, json_event event, slice text) {
     if (part != IN_WEIGHTS)
         return part == AT_CAPACITY ? take_number(r, event, text, &own->capacity)
                                    : event == (part == AT_NAME ? JSON_STRING : JSON_ARRAY);
-    return event == JSON_END ||
-           (take_number(r, event, text, &weight) && g_array_append_val(own->weights, weight));
+    if (event == JSON_END || !take_number(r, event, text, &weight))
+        return event == JSON_END;
+    column_add(&own->weights, weight);
+    return true;
 }
 
 static bool take_member(rules_reader *r, json_event event, slice text) {
@@ -175,22 +177,22 @@ bool json_rules_take(rules_reader *r, json_event event, slice text, unsigned lin
 
 bool json_rules_check(const instance *in, unsigned line, GError **error) {
     const rule_lists *lists = &in->lists;
-    unsigned n = in->values->len;
+    size_t n = instance_size(in);
     if (lists->groups && lists->groups->len != n)
-        return fail_at(error, line, "\"groups\" has %u labels, but there are %u items",
+        return fail_at(error, line, "\"groups\" has %u labels, but there are %zu items",
                        lists->groups->len, n);
     for (size_t r = 0; r < in->more_count; r++)
-        if (in->more[r].weights->len != n)
+        if (in->more[r].weights.length != n)
             return fail_at(error, line,
-                           "one of the \"capacities\" has %u weights, but there are %u items",
-                           in->more[r].weights->len, n);
+                           "one of the \"capacities\" has %zu weights, but there are %zu items",
+                           in->more[r].weights.length, n);
     for (int rule = REQUIRED; rule <= EXCLUDED; rule++) {
         const GArray *positions = rule == REQUIRED ? lists->required : lists->excluded;
         for (unsigned i = 0; i < positions->len; i++)
             if (g_array_index(positions, size_t, i) >= n)
                 return fail_at(
                     error, line,
-                    "\"%s\" has the position %zu, but there are %u items, counted from 0",
+                    "\"%s\" has the position %zu, but there are %zu items, counted from 0",
                     RULES[rule].key, g_array_index(positions, size_t, i), n);
     }
     return true;

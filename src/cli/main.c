@@ -67,7 +67,7 @@ static int show(const answer *a, const text_file *source, const settings *s) {
     return error ? EXIT_BAD_INPUT : status;
 }
 
-static int run_instance(const char *path, const instance *in, const text_file *source,
+static int run_instance(const char *path, instance *in, const text_file *source,
                         const settings *s) {
     static bool printed;
     if (watch_interrupted())

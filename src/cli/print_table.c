@@ -5,10 +5,11 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 __extension__ typedef __int128 wide;
 
-enum { LISTED_CHANGES = 12 };
+enum { LISTED_CHANGES = 12, LONGEST_ON_TERMINAL = 1000, SUMMARY_ROWS = 20 };
 
 static bool is_set(const answer *a, uint64_t flag) { return a->in->terms.flags & flag; }
 
@@ -38,10 +39,12 @@ static void selection_rows(table *t, const answer *a) {
         put_title(t, instance_weight_title(in, rank));
     end_row(t);
     pannier_change taken;
-    for (choices c = answer_choices(a, 0); choices_next(&c, &taken) && !ferror(stdout);
-         end_row(t)) {
-        g_autofree char *name = answer_item_name(a, taken.item);
-        put_words(t, name);
+    item_label room;
+    size_t left =
+        r->item_count > LONGEST_ON_TERMINAL && isatty(STDOUT_FILENO) ? SUMMARY_ROWS : SIZE_MAX;
+    for (choices c = answer_choices(a, 0);
+         left > 0 && choices_next(&c, &taken) && !ferror_unlocked(stdout); end_row(t), left--) {
+        put_words(t, answer_item_name(a, taken.item, &room));
         if (in->lists.groups)
             put_words(t, rule_lists_label(&in->lists, taken.item));
         if (r->counts)
@@ -51,6 +54,9 @@ static void selection_rows(table *t, const answer *a) {
         for (size_t rank = 0; rank <= in->more_count; rank++)
             put_product(t, instance_weight_in(in, rank, taken.item), taken.count);
     }
+    if (left == 0 && t->printing)
+        printf("  ... and %zu more; to list all, use --output or send this to a file\n",
+               r->item_count - SUMMARY_ROWS);
     put_words(t, "total");
     for (int blanks = !!in->lists.groups + !!r->counts; blanks > 0; blanks--)
         put_title(t, "");
@@ -71,7 +77,8 @@ static char *describe_changes(const answer *a, const pannier_other *other) {
             pannier_change change = other->changes[i];
             if ((change.count > 0) != taking)
                 continue;
-            g_autofree char *name = answer_item_name(a, change.item);
+            item_label room;
+            const char *name = answer_item_name(a, change.item, &room);
             g_string_append(text, listed++ ? ", " : "");
             if (taking && a->result->counts)
                 g_string_append_printf(text, "%" G_GINT64_FORMAT " of %s", change.count, name);
@@ -191,6 +198,8 @@ static void print_verdict(const answer *a) {
                claim);
     else if (r->bound == r->value)
         printf("%s: the best is proven, since %s, but not the runners-up.\n", verdict, claim);
+    else if (r->bound == 0)
+        printf("%s, not proven optimal: %s.\n", verdict, claim);
     else
         printf("%s, not proven optimal: %s (gap %.2g%%).\n", verdict, claim,
                100 * fabs((double)((wide)r->bound - r->value) / (double)r->bound));
@@ -210,7 +219,7 @@ void print_selection_table(const answer *a) {
     if (r->selection_count == 0) {
         printf("%s: no selection was found\n\n", name);
     } else {
-        printf("%s: %zu of %u items chosen\n\n", name, r->item_count, a->in->values->len);
+        printf("%s: %zu of %zu items chosen\n\n", name, r->item_count, instance_size(a->in));
         print_table(a, selection_rows);
         putchar('\n');
         if (r->selection_count > 1) {

@@ -64,8 +64,9 @@ static int misplaced(reader *r) {
     if (r->place == IN_NOTHING)
         return fail_at(r->error, line_now(r), "expected an object with \"capacity\" and \"items\"");
     if (r->place == IN_ITEMS)
-        return fail_at(r->error, line_now(r), "item %u must be an object with a value and a weight",
-                       r->in->values->len);
+        return fail_at(r->error, line_now(r),
+                       "item %zu must be an object with a value and a weight",
+                       instance_size(r->in));
     const char *kind = r->key == KEY_ITEMS                                ? "an array"
                        : r->key == ROLE_REQUIRE || r->key == ROLE_EXCLUDE ? "true or false"
                        : r->key == ROLE_NAME || r->key == ROLE_GROUP || r->key == KEY_TITLE
@@ -239,9 +240,9 @@ static bool end_instance(reader *r) {
         return fail_at(r->error, r->valueless_line, "\"%s\" is missing from this object",
                        r->keys[ROLE_VALUE]);
     for (int role = ROLE_GROUP; role < ROLES; role++)
-        if (r->keys[role] && in->values->len > 0 && !(r->named & UINT64_C(1) << role))
+        if (r->keys[role] && instance_size(in) > 0 && !(r->named & UINT64_C(1) << role))
             return fail_at(r->error, line_now(r), "no item has the key \"%s\"", r->keys[role]);
-    if (r->keys[ROLE_GROUP] && in->lists.groups && in->lists.groups->len > in->values->len)
+    if (r->keys[ROLE_GROUP] && in->lists.groups && in->lists.groups->len > instance_size(in))
         return fail_at(r->error, line_now(r), "its rules have \"groups\", so leave out --group");
     return has(r, KEY_ITEMS) && json_rules_check(in, line_now(r), r->error);
 }

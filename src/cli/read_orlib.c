@@ -64,15 +64,13 @@ static bool read_one(stream *s, instance *in) {
         if (!number(s, "a value", &read) ||
             !instance_add(in, &(instance_item){read, .line = s->line}, s->error))
             return false;
-    for (size_t i = 0; i < n; i++)
-        if (!number(s, "a weight", &g_array_index(in->weights, pannier_decimal, i)))
-            return false;
-    for (size_t r = 1; r < m; r++) {
-        GArray *weights = instance_add_capacity(in, NULL)->weights;
+    in->weights.length = 0;
+    for (size_t r = 0; r < m; r++) {
+        column *weights = r > 0 ? &instance_add_capacity(in, NULL)->weights : &in->weights;
         for (size_t i = 0; i < n; i++) {
             if (!number(s, "a weight", &read))
                 return false;
-            g_array_append_val(weights, read);
+            column_add(weights, read);
         }
     }
     for (size_t r = 0; r < m; r++)

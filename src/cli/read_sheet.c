@@ -183,16 +183,16 @@ static bool read_row(void *context, const row *r, GError **error) {
 /* Under any label, a first or last row that equals the sums of the others is suspect. With only two
  * others, or no values, that happens by chance, so there it must lack a name as well. */
 static bool check_sums(instance *in, totals_rule rule, GError **error) {
-    unsigned n = in->values->len;
+    size_t n = instance_size(in);
     if (rule == TOTALS_KEEP || n < 3)
         return true;
     long double value = 0;
     long double weight = 0;
-    for (unsigned i = 0; i < n; i++) {
+    for (size_t i = 0; i < n; i++) {
         value += numeral_size(instance_value(in, i));
         weight += numeral_size(instance_weight(in, i));
     }
-    for (unsigned i = 0; i < n; i += n - 1) {
+    for (size_t i = 0; i < n; i += n - 1) {
         bool nameless = in->names->len > 0 && !*instance_item_name(in, i);
         if ((in->valueless ? nameless
                            : (n > 3 || nameless) && is_close(instance_value(in, i), value / 2)) &&

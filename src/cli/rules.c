@@ -40,12 +40,14 @@ void rule_lists_add_group(rule_lists *lists, slice label) {
     int64_t place = (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(lists->places, name)) - 1;
     if (place < 0 && *name) {
         place = lists->labels->len;
+        lists->bytes += strlen(name) + 6 * sizeof(void *);
         /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
         g_hash_table_insert(lists->places, name, GSIZE_TO_POINTER(place + 1));
         g_ptr_array_add(lists->labels, g_steal_pointer(&name));
     }
     rule_lists_use_groups(lists);
     g_array_append_val(lists->groups, place);
+    lists->bytes += sizeof place;
 }
 
 static void remove_position(GArray *positions, size_t item) {

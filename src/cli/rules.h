@@ -19,6 +19,7 @@ typedef struct rule_lists {
     GPtrArray *labels;  /* in the order that they came */
     GHashTable *places; /* of each label, plus 1 */
     GArray *required, *excluded; /* of size_t */
+    size_t bytes;                /* about what the groups and their labels take */
 } rule_lists;
 
 rule_lists rule_lists_new(void);

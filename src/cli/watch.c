@@ -35,7 +35,7 @@ static int show_progress(const pannier_progress *progress, void *context) {
 }
 
 /* Outside a solve there is nothing to save, so signals act as usual there. */
-pannier_result *watch_solve(const instance *in, const settings *s) {
+pannier_result *watch_solve(instance *in, const settings *s) {
     posed p;
     instance_pose(in, &p);
     pannier_options options = s->options;
@@ -45,7 +45,6 @@ pannier_result *watch_solve(const instance *in, const settings *s) {
     options.context = &shown;
     handle_signals(on_signal);
     pannier_result *result = (s->frontier ? pannier_frontier : pannier_solve)(&p.problem, &options);
-    posed_clear(&p);
     if (!watch_interrupted())
         handle_signals(SIG_DFL);
     if (shown)

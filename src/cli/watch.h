@@ -4,7 +4,7 @@
 
 #include "cli/instance.h"
 
-pannier_result *watch_solve(const instance *in, const settings *s);
+pannier_result *watch_solve(instance *in, const settings *s);
 
 /* Whether a signal has asked the command to stop. */
 bool watch_interrupted(void);

@@ -90,7 +90,7 @@ static bool copy_row(void *context, const row *r, GError **error) {
     writer *w = context;
     const instance *in = w->answer->in;
     bool header = r->line == in->sheet.header_line;
-    bool item = w->item < in->lines->len && r->line == instance_line(in, w->item);
+    bool item = w->item < instance_size(in) && r->line == instance_line(in, w->item);
     (void)error;
     if (header)
         place_choices(w, r);
@@ -118,20 +118,20 @@ static void make_rows(writer *w) {
     size_t selections = w->answer->result->selection_count;
     char text[NUMERAL_BYTES];
     g_string_append_printf(w->out, "name%s,weight%s%s", in->valueless ? "" : ",value",
-                           in->counts->len ? ",count" : "", in->lists.groups ? ",group" : "");
+                           in->counts.length ? ",count" : "", in->lists.groups ? ",group" : "");
     for (size_t rank = 1; rank <= in->more_count; rank++)
         put_text(w, instance_weight_title(in, rank), false);
     for (size_t rank = 1; rank <= selections; rank++)
         put_choice_title(w, rank, false);
     g_string_append_c(w->out, '\n');
-    for (size_t i = 0; i < in->values->len; w->item = ++i) {
+    for (size_t i = 0; i < instance_size(in); w->item = ++i) {
         put_text(w, in->names->len ? instance_item_name(in, i) : numeral_write(text, (int64_t)i, 0),
                  true);
         if (!in->valueless)
             put_decimal(w, instance_value(in, i));
         put_decimal(w, instance_weight(in, i));
-        if (in->counts->len) {
-            int64_t count = g_array_index(in->counts, int64_t, i);
+        if (in->counts.length) {
+            int64_t count = in->counts.wholes[i];
             put_text(w, count == PANNIER_UNLIMITED ? "unlimited" : numeral_write(text, count, 0),
                      false);
         }

@@ -25,7 +25,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (r->error == PANNIER_ERROR_INTERNAL || r->error == PANNIER_ERROR_ARGUMENT)
             abort();
         pannier_result_free(r);
-        posed_clear(&p);
     }
     text_clear(&file);
     return 0;

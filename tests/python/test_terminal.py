@@ -31,3 +31,19 @@ def test_progress_then_ctrl_c(root, hard, tmp_path):
     assert (process.returncode, result["status"]) == (3, "interrupted")
     assert f"best {result['value']}  bound {result['bound']}".encode() in shown
     assert sum(weights[i] for i in result["items"]) == result["weight"] <= capacity
+
+
+def test_a_long_selection_is_summarised(root, tmp_path):
+    command = root / "build" / "pannier"
+    if not command.exists():
+        pytest.skip("the command is not built")
+    (tmp_path / "f").write_text("5000 5000\n" + "2 1\n" * 5000)
+    screen, terminal = pty.openpty()
+    subprocess.run([command, "solve", tmp_path / "f"], stdout=terminal, check=True, timeout=60)
+    shown = b""
+    while b"Proven optimal" not in shown:
+        shown += os.read(screen, 4096)
+    os.close(terminal)
+    os.close(screen)
+    assert b"and 4980 more" in shown and b"10000" in shown and shown.count(b"\n") < 40
+    assert subprocess.check_output([command, "solve", tmp_path / "f"]).count(b"\n") > 5000
