@@ -1,8 +1,8 @@
 # Shared by the scripts. Everything here reports on standard error, leaving standard output free.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-command_packages=(build-essential cmake pkg-config libjemalloc-dev libglib2.0-dev libicu-dev
-  libyajl-dev libcsv-dev)
+command_packages=(build-essential cmake pkg-config libjemalloc-dev libglib2.0-dev libyajl-dev
+  libcsv-dev libzip-dev libexpat1-dev libxlsxwriter-dev)
 test_packages=("${command_packages[@]}" libcriterion-dev python3-dev python3-venv git)
 
 # Shows a command's output only if it fails.

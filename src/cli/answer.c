@@ -31,7 +31,7 @@ bool choices_next(choices *c, pannier_change *next) {
 
 const char *answer_item_name(const answer *a, size_t item, item_label *room) {
     const char *given = instance_item_name(a->in, item);
-    bool lined = a->in->sheet.delimiter;
+    bool lined = a->in->sheet.present;
     if (*given)
         return given;
     numeral_write(g_stpcpy(room->text, lined ? "line " : ""),
@@ -52,5 +52,5 @@ char *answer_cause(const answer *a) {
     const char *name = answer_item_name(a, r->error_item, &room);
     if (*instance_item_name(a->in, r->error_item))
         return g_strdup_printf("'%s': %s", name, cause);
-    return g_strdup_printf("%s%s: %s", a->in->sheet.delimiter ? "" : "item ", name, cause);
+    return g_strdup_printf("%s%s: %s", a->in->sheet.present ? "" : "item ", name, cause);
 }

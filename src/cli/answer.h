@@ -2,8 +2,8 @@
 #ifndef CLI_ANSWER_H
 #define CLI_ANSWER_H
 
-#include "cli/instance.h"
 #include "cli/numeral.h"
+#include "cli/read.h"
 
 typedef struct answer {
     const char *name;
@@ -39,9 +39,14 @@ void print_selection_table(const answer *a);
 void print_frontier_table(const answer *a);
 void print_stats_table(const answer *a);
 
-/* The input's rows with a `chosen` column for each selection. `source` is the file that the
- * instance came from. */
-bool write_sheet(const answer *a, const text_file *source, const char *path, GError **error);
+/* Visits the input's rows with a `chosen` column for each selection. `rows` are those that a sheet
+ * was read from. */
+bool answer_rows(const answer *a, const row_source *rows, row_visitor *visit, void *context,
+                 GError **error);
+
+/* These save those rows. */
+bool write_csv(const answer *a, const source *from, const char *path, GError **error);
+bool write_workbook(const answer *a, const source *from, const char *path, GError **error);
 
 bool write_plot(const answer *a, const char *path, GError **error);
 

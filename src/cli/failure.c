@@ -12,6 +12,15 @@ void set_failure(GError **error, unsigned line, const char *format, ...) {
     va_end(arguments);
 }
 
+void add_advice(GError **error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *advice = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *cause = (*error)->message;
+    (*error)->message = g_strconcat(cause, "; ", advice, NULL);
+}
+
 void complain(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

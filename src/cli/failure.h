@@ -12,6 +12,9 @@ void set_failure(GError **error, unsigned line, const char *format, ...) G_GNUC_
 #define fail_at(error, line, ...) (set_failure((error), (line), __VA_ARGS__), false)
 #define fail(error, ...) fail_at((error), 0, __VA_ARGS__)
 
+/* Adds the way out to an error that is set. */
+void add_advice(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Prints a line on standard error. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

@@ -3,17 +3,18 @@
 #define CLI_HEADER_H
 
 #include "cli/instance.h"
+#include "cli/rows.h"
 
-#define NO_COLUMN SIZE_MAX
+/* Sets the instance's layout and titles, and the source's delimiter if it has one. After a failure,
+ * the header's line is set if some of the columns are there. */
+bool header_find(row_source *rows, const settings *s, instance *in, GError **error);
 
-/* Sets the instance's layout and titles, and each role's column or NO_COLUMN. */
-bool header_find(slice text, const settings *s, instance *in, size_t columns[ROLES],
-                 GError **error);
+/* The same where --columns stands for the header. */
+bool header_imagine(row_source *rows, const settings *s, instance *in, GError **error);
 
-/* A cell as it is compared: in lower case, trimmed, and without a unit such as " ($)" if `bare`. */
-char *header_word(const char *cell, bool bare);
+/* "value", "weight" and so on, which are also the options' names. */
+const char *role_name(int role);
 
-/* 1 for the column `chosen` that --output writes, 2 for `chosen_2`, and so on; else 0. */
-size_t header_chosen_rank(const char *cell);
+enum { MOST_TITLE_LINES = 100 };
 
 #endif

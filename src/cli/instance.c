@@ -25,6 +25,8 @@ instance *instance_new(void) {
 void instance_free(gpointer freed) {
     instance *in = freed;
     g_free(in->name);
+    g_free(in->reading);
+    g_free(in->capacity_hint);
     g_ptr_array_unref(in->notes);
     rule_lists_clear(&in->lists);
     for (size_t r = 0; r < in->more_count; r++)
@@ -49,6 +51,13 @@ size_t instance_bytes(const instance *in) {
     for (size_t r = 0; r < in->more_count; r++)
         bytes += column_bytes(&in->more[r].weights);
     return bytes;
+}
+
+void instance_note(instance *in, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(in->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
 }
 
 static void add_line(instance *in, unsigned item, unsigned line) {

@@ -10,10 +10,14 @@ enum { MOST_ITEMS = 50000000 };
 
 /* Where a spreadsheet's rows came from, so that they can be written back. */
 typedef struct sheet_layout {
-    char delimiter; /* 0 for other formats */
-    char mark;      /* the decimal mark, if the file shows it */
-    unsigned header_line;
+    bool present;         /* false for other formats */
+    char delimiter;       /* 0 in a workbook */
+    char mark;            /* the decimal mark, if the file shows it */
+    unsigned header_line; /* 0 if there is none */
+    unsigned first_line;  /* that may hold an item */
     size_t width;
+    size_t columns[ROLES];  /* or NO_COLUMN */
+    size_t capacity_column; /* a spare one with such a title */
 } sheet_layout;
 
 /* Beyond an instance's first. */
@@ -24,10 +28,15 @@ typedef struct further_capacity {
 
 typedef struct instance {
     char *name;       /* within the file, or NULL */
+    char *reading;    /* the format, and what was taken for each role */
     GPtrArray *notes; /* what the user should hear about how it was read */
     bool has_capacity;
     pannier_decimal capacity;
     unsigned capacity_line;
+    const char *capacity_title; /* of a column that may give it */
+    char *capacity_hint;        /* why what looks like one is not taken, or NULL */
+    bool has_answer;            /* a listing ends with one, of this value */
+    long double answer;
     column values, weights;
     column counts;     /* empty if no item has a count */
     GArray *stretches; /* of items that start on evenly spaced lines */
@@ -56,6 +65,8 @@ typedef struct instance_item {
 instance *instance_new(void);
 void instance_free(gpointer freed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(instance, instance_free)
+
+void instance_note(instance *in, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 bool instance_add(instance *in, const instance_item *item, GError **error);
 /* There are fewer than the limit so far. Without a title, it gets a number. */

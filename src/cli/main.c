@@ -1,14 +1,17 @@
 #include "cli/answer.h"
 #include "cli/failure.h"
 #include "cli/read.h"
+#include "cli/save.h"
 #include "cli/watch.h"
 
 #include <errno.h>
 #include <locale.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static int worse(int a, int b) {
@@ -42,7 +45,25 @@ static int exit_status(const pannier_result *r, const settings *s) {
                                                                           : EXIT_STOPPED;
 }
 
-static int show(const answer *a, const text_file *source, const settings *s) {
+static bool write_file(const answer *a, const source *from, const settings *s, GError **error) {
+    return !s->output ? write_plot(a, s->svg, error)
+                      : (has_suffix(s->output, ".xlsx") ? write_workbook
+                                                        : write_csv)(a, from, s->output, error);
+}
+
+/* Where a listing ends with another answer, its columns are likely to be the other way round. */
+static void compare_answers(const char *path, const answer *a, const settings *s) {
+    const pannier_result *r = a->result;
+    const instance *in = a->in;
+    long double value = numeral_size((pannier_decimal){r->value, r->value_unit.exponent});
+    if (in->has_answer && r->status == PANNIER_OPTIMAL && !s->frontier && !s->capacity &&
+        !in->terms.flags && fabsl(value - in->answer) > 1e-6L * fabsl(value))
+        complain("%s: note: the file ends with an answer of %.15Lg, but the best is %.15Lg; if its "
+                 "columns are in another order, say --columns",
+                 path, in->answer, value);
+}
+
+static int show(const answer *a, const source *from, const settings *s) {
     const pannier_result *r = a->result;
     int status = exit_status(r, s);
     bool found = r->point_count > 0 || r->selection_count > 0;
@@ -55,8 +76,7 @@ static int show(const answer *a, const text_file *source, const settings *s) {
     /* Files go first, so that they are written even if standard output is not. */
     if (path && !found)
         complain("%s is not written, since there is no selection", path);
-    else if (path &&
-             !(s->output ? write_sheet(a, source, path, &error) : write_plot(a, path, &error)))
+    else if (path && !write_file(a, from, s, &error))
         complain("%s", error->message);
     if (s->json)
         (s->frontier ? print_frontier_json : print_selection_json)(a);
@@ -67,8 +87,7 @@ static int show(const answer *a, const text_file *source, const settings *s) {
     return error ? EXIT_BAD_INPUT : status;
 }
 
-static int run_instance(const char *path, instance *in, const text_file *source,
-                        const settings *s) {
+static int run_instance(const char *path, instance *in, const source *from, const settings *s) {
     static bool printed;
     if (watch_interrupted())
         return EXIT_STOPPED;
@@ -79,29 +98,55 @@ static int run_instance(const char *path, instance *in, const text_file *source,
     if (printed && !s->json && !result->error)
         putchar('\n');
     printed = printed || !result->error;
-    int status = result->error ? report_refusal(path, &a) : show(&a, source, s);
+    int status = result->error ? report_refusal(path, &a) : show(&a, from, s);
+    compare_answers(path, &a, s);
     pannier_result_free(result);
     return status;
 }
 
 static bool output_flows(void) { return fflush(stdout) == 0 && !ferror(stdout); }
 
+static bool is_same_file(const char *path, const input *text) {
+    struct stat a;
+    struct stat b;
+    return stat(path, &a) == 0 && fstat(text->descriptor, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
 static int run_file(const char *path, const settings *s) {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(instance_free);
     g_autoptr(GError) error = NULL;
-    text_file source;
+    source from;
     if (watch_interrupted())
         return EXIT_STOPPED;
-    if (text_load(path, s->encoding, &source, &error) &&
-        read_instances(source.text, s, found, &error) && found->len > 1 && (s->output || s->svg))
+    if (source_read(&from, path, s, found, &error) && found->len > 1 && (s->output || s->svg))
         set_failure(&error, 0, "it holds %u instances, but --output and --svg take one",
                     found->len);
+    if (from.book && s->output && is_same_file(s->output, &from.text))
+        set_failure(
+            &error, 0,
+            "--output would replace the workbook with one sheet of values; give it another name");
     if (!s->output)
-        text_clear(&source);
+        source_close(&from);
     int status = error ? report(path, (unsigned)error->code, error->message) : EXIT_SOLVED;
     for (unsigned i = 0; !error && i < found->len && output_flows(); i++)
-        status = worse(status, run_instance(path, found->pdata[i], &source, s));
-    text_clear(&source);
+        status = worse(status, run_instance(path, found->pdata[i], &from, s));
+    source_close(&from);
+    return status;
+}
+
+static int run_files(const settings *s) {
+    g_autoptr(GError) error = NULL;
+    const char *written = s->output ? s->output : s->svg;
+    if (written && !save_check(written, &error)) {
+        complain("%s", error->message);
+        return EXIT_BAD_INPUT;
+    }
+    if (s->output && slice_matches(slice_of(s->output), "\\.(xls[mb]?|ods)\\z"))
+        complain("note: %s gets CSV; for a workbook, end its name with .xlsx", s->output);
+    int status = EXIT_SOLVED;
+    for (char **path = s->files; *path && output_flows(); path++)
+        status = worse(status, run_file(*path, s));
     return status;
 }
 
@@ -115,8 +160,8 @@ static void check_output(void) {
 
 /* GLib would abort when it runs out of memory while reading. */
 static void on_fatal(const char *domain, GLogLevelFlags level, const char *message, void *context) {
-    (void)domain, (void)level, (void)context;
-    (void)fprintf(stderr, "pannier: out of memory (%s)\n", message);
+    (void)domain, (void)level, (void)message, (void)context;
+    (void)fputs("pannier: out of memory; the input is too large for this machine\n", stderr);
     _exit(EXIT_BAD_INPUT);
 }
 
@@ -129,11 +174,7 @@ int main(int argc, char **argv) {
                       NULL);
     settings s;
     int status = settings_parse(argc, argv, &s);
-    if (status < 0) {
-        status = EXIT_SOLVED;
-        for (char **path = s.files; *path && output_flows(); path++)
-            status = worse(status, run_file(*path, &s));
-    }
+    status = status < 0 ? run_files(&s) : status;
     settings_clear(&s);
     return status;
 }

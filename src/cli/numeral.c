@@ -4,7 +4,13 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST = 400, PLAIN_DIGITS = 18, MINUS_SIGN = 0x2212, RIGHT_QUOTE = 0x2019 };
+enum {
+    LONGEST = 400,
+    PLAIN_DIGITS = 18,
+    MOST_EXPONENT = 4000,
+    MINUS_SIGN = 0x2212,
+    RIGHT_QUOTE = 0x2019
+};
 
 /* What stands around the digits. */
 typedef struct trimmings {
@@ -159,6 +165,42 @@ bool numeral_read(const char *text, size_t length, char mark, numeral *read) {
     if (t.negative || t.opened)
         read->number.digits = -read->number.digits;
     return true;
+}
+
+bool numeral_read_percent(slice text, char mark, numeral *read) {
+    static const char *const signs[] = {"%", "\uff05"};
+    char bare[LONGEST];
+    for (size_t i = 0; i < G_N_ELEMENTS(signs) && text.length < LONGEST; i++) {
+        const char *sign = memmem(text.at, text.length, signs[i], strlen(signs[i]));
+        if (!sign)
+            continue;
+        char *place = mempcpy(bare, text.at, (size_t)(sign - text.at));
+        const char *after = sign + strlen(signs[i]);
+        char *end = mempcpy(place, after, (size_t)(text.at + text.length - after));
+        bool inside = place > bare && place < end && g_ascii_isdigit(place[-1]) &&
+                      (g_ascii_isalnum(*place) || *place == '.' || *place == ',');
+        return !inside && numeral_read(bare, (size_t)(end - bare), mark, read) && !*read->currency;
+    }
+    return false;
+}
+
+const char *numeral_fault(slice text) {
+    return slice_matches(text, "\\A[^\\d\\w]*+(\\d++[.,]?\\d*+e[-+]?\\d{4,}+|\\d{4000,}+)\\W*+\\z")
+               ? "is out of range, which ends near 1e4000 and 1e-4000"
+               : "is not a number";
+}
+
+bool numeral_multiply(pannier_decimal a, pannier_decimal b, int32_t shift,
+                      pannier_decimal *product) {
+    __extension__ __int128 digits = (__int128)a.digits * b.digits;
+    int32_t exponent = digits == 0 ? 0 : a.exponent + b.exponent + shift;
+    bool truncated = false;
+    for (; digits > INT64_MAX || digits < -INT64_MAX ||
+           (exponent < 0 && digits % 10 == 0 && !truncated);
+         digits /= 10, exponent++)
+        truncated = truncated || digits % 10 != 0;
+    *product = (pannier_decimal){(int64_t)digits, exponent, truncated};
+    return !a.truncated && !b.truncated && ABS(exponent) <= MOST_EXPONENT;
 }
 
 bool numeral_read_count(const char *text, size_t length, char mark, int64_t *count) {

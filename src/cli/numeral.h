@@ -2,9 +2,9 @@
 #ifndef CLI_NUMERAL_H
 #define CLI_NUMERAL_H
 
-#include <glib.h>
+#include "cli/text.h"
+
 #include <pannier.h>
-#include <stdbool.h>
 
 enum { NUMERAL_BYTES = 64 };
 
@@ -17,6 +17,16 @@ typedef struct numeral {
 
 /* `mark` is the decimal mark, or 0 if it is not known. The text is UTF-8. */
 bool numeral_read(const char *text, size_t length, char mark, numeral *read);
+
+/* The same for one with a percent sign, which is left out. */
+bool numeral_read_percent(slice text, char mark, numeral *read);
+
+/* Why text is not read, as in "is not a number". */
+const char *numeral_fault(slice text);
+
+/* a * b * 10^shift. False if either has lost digits, or the product is out of range. */
+bool numeral_multiply(pannier_decimal a, pannier_decimal b, int32_t shift,
+                      pannier_decimal *product);
 
 /* A number of copies: whole, or a word for no limit. */
 bool numeral_read_count(const char *text, size_t length, char mark, int64_t *count);

@@ -207,19 +207,28 @@ static void print_verdict(const answer *a) {
         printf("No other selection obeys the rules.\n");
 }
 
+static void print_reading(const answer *a) {
+    g_autofree char *safe = printable(a->in->reading);
+    printf("Read as %s.\n\n", safe);
+}
+
 void print_selection_table(const answer *a) {
     const pannier_result *r = a->result;
     g_autofree char *name = printable(a->name);
     if (r->status == PANNIER_INFEASIBLE) {
         g_autofree char *cause = answer_cause(a);
         g_autofree char *safe = printable(cause);
-        printf("%s: no selection obeys the rules\n\nProven infeasible: %s.\n", name, safe);
+        printf("%s: no selection obeys the rules\n", name);
+        print_reading(a);
+        printf("Proven infeasible: %s.\n", safe);
         return;
     }
     if (r->selection_count == 0) {
-        printf("%s: no selection was found\n\n", name);
+        printf("%s: no selection was found\n", name);
+        print_reading(a);
     } else {
-        printf("%s: %zu of %zu items chosen\n\n", name, r->item_count, instance_size(a->in));
+        printf("%s: %zu of %zu items chosen\n", name, r->item_count, instance_size(a->in));
+        print_reading(a);
         print_table(a, selection_rows);
         putchar('\n');
         if (r->selection_count > 1) {
@@ -260,8 +269,9 @@ static void frontier_rows(table *t, const answer *a) {
 
 void print_frontier_table(const answer *a) {
     g_autofree char *name = printable(a->name);
-    printf("%s: the %s value at each budget\n\n", name,
+    printf("%s: the %s value at each budget\n", name,
            is_set(a, PANNIER_MINIMIZE) ? "least" : "best");
+    print_reading(a);
     print_table(a, frontier_rows);
     print_rounding(a);
 }

@@ -1,96 +1,165 @@
 #include "cli/read.h"
 
+#include "cli/csv_rows.h"
 #include "cli/failure.h"
+#include "cli/foreign.h"
 #include "cli/numeral.h"
+#include "cli/overrides.h"
 
-#include <string.h>
+#define JSON_GAP "(?:\\s++|//.*+|/\\*[\\s\\S]*?\\*/)*+"
 
-/* Leaves the number as it is if none was typed. */
-static bool read_typed(const instance *in, const settings *s, const char *flag, const char *text,
-                       pannier_decimal *number, GError **error) {
-    numeral typed;
-    if (!text)
-        return true;
-    numeral_read(text, strlen(text), s->decimal_mark, &typed);
-    if (typed.doubt == ',' || (typed.doubt == '.' && in->sheet.mark == ','))
-        return fail(error,
-                    "%s %s could have a decimal mark or a thousands separator; leave "
-                    "separators out, or say --decimal point or --decimal comma",
-                    flag, text);
-    *number = typed.number;
-    return true;
+enum { LEAST_TEXT = 8 /* bytes */ };
+
+static bool is_listing(file_format format) {
+    return format >= FORMAT_PLAIN && format <= FORMAT_PISINGER;
 }
 
-static bool check_rules(const instance *in, const settings *s, GError **error) {
-    const rule_terms *terms = &in->terms;
-    bool floored = terms->flags & PANNIER_MIN_WEIGHT && !(terms->flags & PANNIER_EXACT);
-    if (s->frontier && rule_against_frontier(terms))
-        return fail(error, "its rules ask for %s, which goes with solve, not frontier",
-                    rule_against_frontier(terms));
-    if (s->frontier && in->more_count > 0)
-        return fail(error, "it has several capacities, which go with solve, not frontier");
-    if (terms->flags & PANNIER_ONE_PER_GROUP && !in->lists.groups)
-        return fail(error, "--one-per-group needs groups; name their column with --group");
-    return in->has_capacity || floored || (s->frontier && in->lists.groups) ||
-           fail(error, "the file has no capacity; give one with --capacity");
+static file_format guess_format(input head, const settings *s) {
+    size_t blank = strspn(head.rest.at, " \t\r\n");
+    slice start = {head.rest.at + blank, head.rest.length - blank};
+    if (strchr("{[/", *start.at) &&
+        slice_matches(start, "\\A" JSON_GAP "(\\{|/\\*|\\[" JSON_GAP "[][{])"))
+        return FORMAT_JSON;
+    if (strchr("Mm\"", *start.at) &&
+        slice_matches(start, "\\A\"?META\"?[;\\h]*+\\R[\\s\\S]*?^\"?PROJECTS\"?[;\\h]*+$"))
+        return FORMAT_PABULIB;
+    file_format listing = guess_listing(head, s);
+    return listing != FORMAT_AUTO ? listing : FORMAT_CSV;
 }
 
-/* An option replaces what the file says of the same thing. */
-static bool apply_settings(instance *in, const settings *s, GError **error) {
-    rule_terms *terms = &in->terms;
-    terms->flags |= s->terms.flags | (in->valueless ? PANNIER_MINIMIZE : 0);
-    terms->min_items = s->has_min_items ? s->terms.min_items : terms->min_items;
-    terms->max_items = s->terms.flags & PANNIER_MAX_ITEMS ? s->terms.max_items : terms->max_items;
-    terms->best = s->terms.best ? s->terms.best : terms->best;
-    in->has_capacity |= s->capacity != NULL;
-    in->capacity_line = s->capacity ? 0 : in->capacity_line;
-    in->titles[ROLE_VALUE] = in->valueless ? "items" : in->titles[ROLE_VALUE];
-    char *doubt = in->sheet.delimiter ? rule_lists_doubt(&in->lists) : NULL;
-    if (doubt)
-        g_ptr_array_add(in->notes, doubt);
-    for (size_t r = 0; r < in->more_count; r++)
-        if (!read_typed(in, s, "--capacity", s->more_capacities[r], &in->more[r].capacity, error))
-            return false;
-    return read_typed(in, s, "--capacity", s->capacity, &in->capacity, error) &&
-           read_typed(in, s, "--min-weight", s->min_weight, &terms->min_weight, error) &&
-           read_typed(in, s, "--cutoff", s->cutoff, &terms->cutoff, error) &&
-           check_rules(in, s, error);
-}
-
-/* An object, or an array of them, perhaps after // comments. */
-static bool looks_like_json(slice text) {
-    g_autofree char *start = g_strndup(text.at, MIN(text.length, 4096));
-    return g_regex_match_simple("\\A(\\s|//.*+)*+\\[?\\s*\\{", start, G_REGEX_RAW, 0);
-}
-
-static bool read_any(slice text, const settings *s, GPtrArray *found, GError **error) {
-    size_t start = 0;
-    while (start < text.length && g_ascii_isspace(text.at[start]))
-        start++;
-    if (start == text.length)
-        return fail(error, "the file is empty");
-    file_format format = s->format;
-    if (format == FORMAT_AUTO)
-        format = looks_like_json((slice){text.at + start, text.length - start})
-                     ? FORMAT_JSON
-                     : guess_listing(text);
-    if (format == FORMAT_AUTO || format == FORMAT_CSV || format == FORMAT_TSV)
-        return read_sheet(text, s, found, error);
+/* An option that the format has no use for would be ignored in silence. */
+static bool check_options(file_format format, const settings *s, GError **error) {
     for (int role = 0; role < ROLES; role++)
-        if (s->columns[role] && format != FORMAT_JSON)
+        if (s->columns[role] && (is_listing(format) || format == FORMAT_ORLIB))
             return fail(error,
-                        "this format has no column named '%s'; for a spreadsheet, say --format csv",
+                        "this format has no column named '%s'; state the order of its columns with "
+                        "--columns, or for a spreadsheet, say --format csv",
                         s->columns[role]);
-    return format == FORMAT_JSON    ? read_json(text, s, found, error)
-           : format == FORMAT_ORLIB ? read_orlib(text, found, error)
-                                    : read_listing(text, format, s->decimal_mark, found, error);
+    if (s->order.count &&
+        (format == FORMAT_JSON || format == FORMAT_ORLIB || format == FORMAT_PABULIB))
+        return fail(error, "--columns is for a listing, or a sheet with no header");
+    if (s->first_line_stated && format != FORMAT_PLAIN && format != FORMAT_KPLIB)
+        return fail(error, "--first-line is for a listing that starts with its size and capacity");
+    return !s->sheet || format == FORMAT_XLSX ||
+           fail(error, "--sheet is for a workbook, and this is not one");
 }
 
-bool read_instances(slice text, const settings *s, GPtrArray *found, GError **error) {
-    if (!read_any(text, s, found, error))
+static bool read_rows(source *from, const settings *s, GPtrArray *found, GError **error) {
+    from->rows = csv_rows(&from->text, ',');
+    return read_sheet(&from->rows, NULL, s, found, error);
+}
+
+/* With --columns and --capacity, lines of numbers need no first line of their own. */
+static bool read_numbers(source *from, const settings *s, GPtrArray *found, GError **error) {
+    bool open = s->format == FORMAT_AUTO && from->format == FORMAT_PLAIN && s->order.count &&
+                (s->capacity || s->min_weight) && !s->first_line_stated;
+    if (read_listing(&from->text, from->format, s, found, error)) {
+        if (open && s->order.count == 2)
+            instance_note(
+                found->pdata[0],
+                "the first line is taken as 'n capacity'; if it is an item, say --format csv");
+        return true;
+    }
+    if (!open || strstr((*error)->message, "--first-line") || !input_rewind(&from->text))
         return false;
-    for (unsigned i = 0; i < found->len; i++)
-        if (!apply_settings(found->pdata[i], s, error))
-            return false;
+    g_autoptr(GError) also = NULL;
+    g_ptr_array_set_size(found, 0);
+    if (!read_rows(from, s, found, &also))
+        return false;
+    g_clear_error(error);
+    from->format = FORMAT_CSV;
+    if (s->order.count == 2)
+        instance_note(found->pdata[0], "the first line is taken as an item; if it is 'n capacity', "
+                                       "say --first-line n,capacity");
     return true;
+}
+
+static bool found_nothing(const GPtrArray *found) {
+    const instance *first = found->len > 0 ? found->pdata[0] : NULL;
+    return !first || (!first->sheet.present && instance_size(first) == 0);
+}
+
+static bool refuse(GError **error, const char *message) {
+    if (message)
+        g_clear_error(error);
+    return fail(error, "%s", message ? message : "");
+}
+
+static bool read_text(source *from, const char *path, const settings *s, GPtrArray *found,
+                      GError **error) {
+    input *text = &from->text;
+    input head = input_glimpse(text);
+    if (text->error && text->rest.length < LEAST_TEXT && foreign_name(path)) {
+        g_clear_error(&text->error);
+        return refuse(error, foreign_name(path));
+    }
+    if (text->ended && text->rest.at[strspn(text->rest.at, " \t\r\n\f\v")] == '\0')
+        return fail(error, "the file is empty");
+    from->format = s->format == FORMAT_AUTO ? guess_format(head, s) : s->format;
+    if (!check_options(from->format, s, error))
+        return false;
+    if (from->format == FORMAT_JSON)
+        return read_json(text, s, found, error);
+    if (from->format == FORMAT_ORLIB)
+        return read_orlib(text, found, error);
+    if (from->format == FORMAT_PABULIB)
+        return read_pabulib(text, s, found, error);
+    if ((is_listing(from->format) ? read_numbers : read_rows)(from, s, found, error))
+        return true;
+    return refuse(error, found_nothing(found) && input_rewind(text)
+                             ? foreign_text(path, input_glimpse(text).rest)
+                             : NULL);
+}
+
+static bool read_any(source *from, const char *path, const settings *s, GPtrArray *found,
+                     GError **error) {
+    input *text = &from->text;
+    if (!input_open(text, path, s->output, &from->allowance))
+        return false;
+    const char *foreign = foreign_bytes((slice){text->raw->str, text->raw->len});
+    if (foreign)
+        return refuse(error, foreign);
+    if (s->format != FORMAT_XLSX && !g_str_has_prefix(text->raw->str, "PK\3\4"))
+        return input_decode(text, s->encoding) && read_text(from, path, s, found, error);
+    from->format = FORMAT_XLSX;
+    if (!check_options(FORMAT_XLSX, s, error) || !input_load(text))
+        return false;
+    from->book = workbook_open((slice){text->raw->str, text->raw->len}, &from->allowance, error);
+    return from->book ? read_workbook(from, s, found, error) : refuse(error, foreign_name(path));
+}
+
+static void note_misfit(instance *in, file_format format) {
+    bool fits =
+        !in->has_capacity || instance_size(in) == 0 || in->terms.flags & PANNIER_ALLOW_NEGATIVE;
+    for (size_t i = 0; i < instance_size(in) && !fits; i++)
+        fits = numeral_size(instance_weight(in, i)) <= numeral_size(in->capacity);
+    if (!fits)
+        instance_note(in, "no item fits the capacity; %s",
+                      is_listing(format)
+                          ? "if the file's order is another, say --columns weight,value or "
+                            "--first-line capacity,n"
+                          : "check --capacity, and that it is in the unit of the weights");
+}
+
+bool source_read(source *from, const char *path, const settings *s, GPtrArray *found,
+                 GError **error) {
+    *from = (source){allowance_of(s, found)};
+    bool sound = read_any(from, path, s, found, error);
+    from->allowance = (allowance){0};
+    const GError *cause = from->text.error;
+    /* To a reader, a failure of the input looks like its end. */
+    if (cause) {
+        g_clear_error(error);
+        return fail_at(error, (unsigned)cause->code, "%s", cause->message);
+    }
+    for (unsigned i = 0; sound && i < found->len; i++) {
+        sound = overrides_apply(found->pdata[i], s, error);
+        note_misfit(found->pdata[i], from->format);
+    }
+    return sound;
+}
+
+void source_close(source *from) {
+    g_clear_pointer(&from->book, workbook_release);
+    input_close(&from->text);
 }

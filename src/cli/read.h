@@ -2,18 +2,37 @@
 #ifndef CLI_READ_H
 #define CLI_READ_H
 
+#include "cli/input.h"
 #include "cli/instance.h"
+#include "cli/workbook.h"
+
+/* A file that has been read. With --output, a sheet's rows can be visited again. */
+typedef struct source {
+    allowance allowance;
+    input text;
+    workbook *book;
+    row_source rows;
+    file_format format;
+} source;
 
 /* Tells the formats apart by content, unless the settings name one. Every instance gets the
- * capacity and the rules that they give. */
-bool read_instances(slice text, const settings *s, GPtrArray *found, GError **error);
+ * capacity and the rules that they give. Close the source whether or not this succeeds. */
+bool source_read(source *from, const char *path, const settings *s, GPtrArray *found,
+                 GError **error);
+void source_close(source *from);
 
 /* The literature's formats. The guess is FORMAT_AUTO if the text is none of them. */
-file_format guess_listing(slice text);
-bool read_listing(slice text, file_format format, char mark, GPtrArray *found, GError **error);
+file_format guess_listing(input head, const settings *s);
+bool read_listing(input *text, file_format format, const settings *s, GPtrArray *found,
+                  GError **error);
 
-bool read_orlib(slice text, GPtrArray *found, GError **error);
-bool read_json(slice text, const settings *s, GPtrArray *found, GError **error);
-bool read_sheet(slice text, const settings *s, GPtrArray *found, GError **error);
+bool read_orlib(input *text, GPtrArray *found, GError **error);
+bool read_json(input *text, const settings *s, GPtrArray *found, GError **error);
+bool read_pabulib(input *text, const settings *s, GPtrArray *found, GError **error);
+bool read_workbook(source *from, const settings *s, GPtrArray *found, GError **error);
+
+/* `format` is what to call it; NULL for CSV or TSV. */
+bool read_sheet(row_source *rows, const char *format, const settings *s, GPtrArray *found,
+                GError **error);
 
 #endif

@@ -3,42 +3,30 @@
 
 #include "cli/failure.h"
 #include "cli/numeral.h"
+#include "cli/words.h"
 
 typedef struct stream {
-    slice rest, line_rest;
-    unsigned line;
+    words text;
     GError **error;
 } stream;
 
-/* Empty at the end of the line. */
-static slice next_in_line(slice *rest) {
-    size_t start = 0;
-    while (start < rest->length && (g_ascii_isspace(rest->at[start]) || rest->at[start] == '\x1a'))
-        start++;
-    size_t end = start;
-    while (end < rest->length && !g_ascii_isspace(rest->at[end]))
-        end++;
-    slice word = {rest->at + start, end - start};
-    bool comment = word.length > 0 && *word.at == '#';
-    *rest = (slice){rest->at + end, comment ? 0 : rest->length - end};
-    return (slice){word.at, comment ? 0 : word.length};
-}
+static unsigned line(const stream *s) { return s->text.from->line; }
 
 /* Empty at the end of the file. */
 static slice next_word(stream *s) {
-    slice word = next_in_line(&s->line_rest);
-    for (; word.length == 0 && text_next_line(&s->rest, &s->line_rest); s->line++)
-        word = next_in_line(&s->line_rest);
+    slice word = words_next(&s->text);
+    while (word.length == 0 && words_next_line(&s->text))
+        word = words_next(&s->text);
     return word;
 }
 
 static bool number(stream *s, const char *what, pannier_decimal *read) {
     slice word = next_word(s);
     if (word.length == 0)
-        return fail_at(s->error, s->line, "the file ends where %s should follow", what);
+        return fail_at(s->error, line(s), "the file ends where %s should follow", what);
     return pannier_decimal_parse(word.at, word.length, read) == PANNIER_OK ||
-           fail_at(s->error, s->line, "expected %s, not '%.*s'", what,
-                   EXCERPT(word.at, word.length));
+           fail_at(s->error, line(s), "expected %s, but '%.*s' %s", what,
+                   EXCERPT(word.at, word.length), numeral_fault(word));
 }
 
 static bool count(stream *s, const char *what, int least, int most, size_t *read) {
@@ -46,7 +34,7 @@ static bool count(stream *s, const char *what, int least, int most, size_t *read
     if (!number(s, what, &n))
         return false;
     if (n.exponent < 0 || numeral_size(n) < least || numeral_size(n) > most)
-        return fail_at(s->error, s->line, "%s must be whole, and from %d to the limit of %d", what,
+        return fail_at(s->error, line(s), "%s must be whole, and from %d to the limit of %d", what,
                        least, most);
     *read = (size_t)numeral_size(n);
     return true;
@@ -62,7 +50,7 @@ static bool read_one(stream *s, instance *in) {
         return false;
     for (size_t i = 0; i < n; i++)
         if (!number(s, "a value", &read) ||
-            !instance_add(in, &(instance_item){read, .line = s->line}, s->error))
+            !instance_add(in, &(instance_item){read, .line = line(s)}, s->error))
             return false;
     in->weights.length = 0;
     for (size_t r = 0; r < m; r++) {
@@ -77,34 +65,36 @@ static bool read_one(stream *s, instance *in) {
         if (!number(s, "a capacity", r > 0 ? &in->more[r - 1].capacity : &in->capacity))
             return false;
     in->has_capacity = true;
-    in->capacity_line = s->line;
+    in->capacity_line = line(s);
     return true;
 }
 
 /* A file of one instance often starts with its `n m optimum`. */
-static bool starts_with_an_instance(stream s) {
-    size_t words = next_word(&s).length > 0;
-    while (next_in_line(&s.line_rest).length > 0)
-        words++;
-    return words == 3;
+static bool starts_with_an_instance(input head) {
+    stream s = {{&head, .rest = slice_of("")}};
+    size_t count = next_word(&s).length > 0;
+    while (words_next(&s.text).length > 0)
+        count++;
+    return count == 3;
 }
 
-bool read_orlib(slice text, GPtrArray *found, GError **error) {
-    stream s = {text, {text.at, 0}, 0, error};
+bool read_orlib(input *text, GPtrArray *found, GError **error) {
+    stream s = {{text, .rest = slice_of("")}, error};
     size_t instances = 1;
-    if (!starts_with_an_instance(s) &&
+    if (!starts_with_an_instance(input_head(text)) &&
         !count(&s, "the number of instances", 1, MOST_ITEMS, &instances))
         return false;
     for (size_t i = 1; i <= instances; i++) {
         instance *in = instance_new();
         g_ptr_array_add(found, in);
         in->name = instances > 1 ? g_strdup_printf("instance %zu", i) : NULL;
+        in->reading = g_strdup("OR-Library's format: values, rows of weights, capacities");
         if (!read_one(&s, in)) {
             g_prefix_error(error, "instance %zu of %zu: ", i, instances);
             return false;
         }
     }
     return next_word(&s).length == 0 ||
-           fail_at(error, s.line, "the file promises %zu instance%s, but more numbers follow",
+           fail_at(error, line(&s), "the file promises %zu instance%s, but more numbers follow",
                    instances, instances == 1 ? "" : "s");
 }

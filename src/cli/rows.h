@@ -1,13 +1,42 @@
-/* The rows of a CSV file, with the lines that they start on. */
+/* The rows of a CSV file or a workbook's sheet, with the lines that they start on. */
 #ifndef CLI_ROWS_H
 #define CLI_ROWS_H
 
 #include "cli/text.h"
 
+enum { MOST_SHEET_COLUMNS = 16384 };
+
+typedef enum cell_kind {
+    CELL_TEXT,
+    CELL_NUMBER, /* its text has a decimal point if anything, and a % if it is shown with one */
+    CELL_DATE,
+    CELL_BOOLEAN,
+    CELL_UNCOMPUTED /* a formula that has no stored value */
+} cell_kind;
+
+/* How a workbook shows a number. */
+typedef struct cell_format {
+    int builtin; /* its number, if it has no code */
+    const char *code;
+    bool date;
+    bool percent, scaled; /* it shows a %, and a hundred times the number */
+    char currency[16];
+} cell_format;
+
+/* What a workbook knows of a cell, beyond the text that CSV would have. */
+typedef struct cell_form {
+    cell_kind kind;
+    double number;
+    const cell_format *format; /* or NULL */
+    const char *padded;        /* the text with the spaces around it, if it has any */
+} cell_form;
+
 typedef struct row {
     unsigned line;
     size_t count;
-    const slice *cells; /* each is followed by a NUL */
+    const slice *cells;     /* each is followed by a NUL */
+    const cell_form *forms; /* NULL if all are text */
+    bool hidden;
 } row;
 
 /* Empty beyond the row's end. */
@@ -15,12 +44,21 @@ static inline slice row_cell(const row *r, size_t i) {
     return i < r->count ? r->cells[i] : (slice){"", 0};
 }
 
+static inline cell_kind row_kind(const row *r, size_t i) {
+    return r->forms && i < r->count ? r->forms[i].kind : CELL_TEXT;
+}
+
 /* Returns false to stop, with or without setting the error. */
 typedef bool row_visitor(void *context, const row *r, GError **error);
 
-/* Visits each row that is not a blank line. With `strict`, a stray quote is an error. False if
- * there was an error. */
-bool rows_visit(slice text, char delimiter, bool strict, row_visitor *visit, void *context,
-                GError **error);
+typedef struct row_source {
+    /* Visits each row that is not blank, from the first. A glance may end after the first hundred,
+     * and forgives faults in the quoting. False if there was an error. */
+    bool (*visit)(const struct row_source *source, bool glance, row_visitor *visitor, void *context,
+                  GError **error);
+    void *own;
+    char delimiter; /* 0 if the cells are not in a text */
+    bool bare;      /* writers of this format often leave quotes as they are */
+} row_source;
 
 #endif

@@ -38,6 +38,9 @@ enum {
     MIN_ITEMS,
     MAX_ITEMS,
     BEST,
+    COLUMNS,
+    FIRST_LINE,
+    PERCENT,
     TYPED
 };
 
@@ -95,8 +98,9 @@ static bool read_typed(char *const typed[TYPED], settings *s, GError **error) {
     guint64 threads = 0;
     guint64 points = 0;
     pannier_options *options = &s->options;
-    if (!choose("--format", typed[FORMAT], "auto|plain|kplib|jooken|pisinger|json|csv|tsv|orlib",
-                &format, error) ||
+    if (!choose("--format", typed[FORMAT],
+                "auto|plain|kplib|jooken|pisinger|json|csv|tsv|orlib|pabulib|xlsx", &format,
+                error) ||
         !choose("--method", typed[METHOD], "auto|dense", &options->method, error) ||
         !choose("--decimal", typed[DECIMAL], "auto|point|comma", &decimal, error) ||
         !choose("--totals", typed[TOTALS], "ask|skip|keep", &totals, error) ||
@@ -117,11 +121,52 @@ static bool read_typed(char *const typed[TYPED], settings *s, GError **error) {
     return true;
 }
 
+static bool read_order(const char *text, settings *s, GError **error) {
+    column_order *order = &s->order;
+    g_auto(GStrv) words = g_strsplit(text, ",", -1);
+    for (int role = 0; role < ROLE_GROUP; role++)
+        order->places[role] = NO_COLUMN;
+    for (; words[order->count]; order->count++) {
+        const char *word = g_strstrip(words[order->count]);
+        int role = 0;
+        if (!choose("--columns", word, "value|weight|name|count|-", &role, error))
+            return false;
+        if (role < ROLE_GROUP && order->places[role] != NO_COLUMN)
+            return fail(error, "--columns has '%s' twice", word);
+        if (role < ROLE_GROUP)
+            order->places[role] = order->count;
+    }
+    for (int role = 0; role < ROLES; role++)
+        if (s->columns[role])
+            return fail(error,
+                        "--columns is for a file with no header, which has no column named '%s'",
+                        s->columns[role]);
+    return (order->places[ROLE_WEIGHT] != NO_COLUMN &&
+            (order->places[ROLE_VALUE] != NO_COLUMN || s->terms.flags & PANNIER_EXACT)) ||
+           fail(error, "--columns needs a value and a weight, as in --columns weight,value");
+}
+
+static bool read_layout(char *const typed[TYPED], settings *s, GError **error) {
+    int percent = 0;
+    int first = 0;
+    g_autoptr(GString) first_line = g_string_new(typed[FIRST_LINE]);
+    g_string_replace(first_line, " ", "", 0);
+    s->first_line_stated = typed[FIRST_LINE];
+    if (!choose("--percent", typed[PERCENT], "ask|of-weight|plain", &percent, error) ||
+        !choose("--first-line", typed[FIRST_LINE] ? first_line->str : NULL, "n,capacity|capacity,n",
+                &first, error))
+        return false;
+    s->percent = (percent_rule)percent;
+    s->capacity_first = first;
+    return !typed[COLUMNS] || read_order(typed[COLUMNS], s, error);
+}
+
 static bool check_number(const char *flag, const char *text, bool any_sign, const settings *s,
                          GError **error) {
     numeral n;
     if (text && !numeral_read(text, strlen(text), s->decimal_mark, &n))
-        return fail(error, "%s takes a number, not '%s'", flag, text);
+        return fail(error, "%s takes a number, and '%s' %s", flag, text,
+                    numeral_fault(slice_of(text)));
     return !text || any_sign || n.number.digits >= 0 ||
            fail(error,
                 "%s takes a number that is not negative, not '%s'; if that is meant, say "
@@ -254,26 +299,33 @@ int settings_parse(int argc, char **argv, settings *parsed) {
     const GOptionEntry entries[] = {
         TEXTS("capacity", &capacities, "C", "the budget; replaces the file's own"),
         TEXT("format", &typed[FORMAT], "NAME",
-             "plain, kplib, jooken, pisinger, orlib, json, csv or tsv"),
+             "plain, kplib, jooken, pisinger, orlib, pabulib, json, csv, tsv or xlsx"),
         TEXT("value", &parsed->columns[ROLE_VALUE], "COLUMN", "the column to maximise or minimise"),
         TEXTS("weight", &weights, "COLUMN", "the column that must fit it; repeat both for several"),
         TEXT("name", &parsed->columns[ROLE_NAME], "COLUMN", "the column that names the items"),
         TEXT("count", &parsed->columns[ROLE_COUNT], "COLUMN",
              "the column of copies that may be taken"),
+        TEXT("columns", &typed[COLUMNS], "ROLES",
+             "their order with no header, e.g. name,weight,-,value"),
+        TEXT("first-line", &typed[FIRST_LINE], "capacity,n", "the order on a listing's first line"),
+        TEXT("percent", &typed[PERCENT], "of-weight|plain",
+             "values are percentages of the weights, or as written"),
+        TEXT("sheet", &parsed->sheet, "NAME", "the workbook's sheet to read"),
         TEXT("decimal", &typed[DECIMAL], "point|comma",
              "the decimal mark, where 1,234 is in doubt"),
         TEXT("totals", &typed[TOTALS], "skip|keep", "what to do with a row that looks like totals"),
         TEXT("encoding", &parsed->encoding, "NAME",
              "for a file that is not Unicode, e.g. windows-1252"),
         SWITCH("json", &parsed->json, "print one line of JSON for each instance"),
-        TEXT("output", &parsed->output, "FILE.csv",
-             "solve: write the rows back with a chosen column"),
+        TEXT("output", &parsed->output, "FILE",
+             "solve: write the rows back with a chosen column, as CSV or .xlsx"),
         TEXT("points", &typed[POINTS], "N", "frontier: at most N evenly spread budgets"),
         TEXT("svg", &parsed->svg, "PATH", "frontier: draw it"),
         TEXT("method", &typed[METHOD], "auto|dense",
              "dense is the plain recursion, with no bounds"),
         TEXT("threads", &typed[THREADS], "N", "default: OMP_NUM_THREADS, else all usable cores"),
-        TEXT("time-limit", &typed[TIME_LIMIT], "SECONDS", "for each instance"),
+        TEXT("time-limit", &typed[TIME_LIMIT], "SECONDS",
+             "for each instance, and for reading a file"),
         TEXT("memory-limit", &typed[MEMORY_LIMIT], "BYTES", "working memory, e.g. 512M or 2G"),
         TEXT("gap", &typed[GAP], "FRACTION", "solve: stop when proven this close to the best"),
         SWITCH("stats", &stats, "show what each technique did, and its time"),
@@ -293,7 +345,8 @@ int settings_parse(int argc, char **argv, settings *parsed) {
         g_option_context_parse(context, &argc, &argv, &error) &&
         (version ||
          (read_typed(typed, parsed, &error) && pair_up(weights, capacities, parsed, &error) &&
-          read_rules(typed, switches, parsed, &error) && check_command(words, parsed, &error)));
+          read_rules(typed, switches, parsed, &error) && read_layout(typed, parsed, &error) &&
+          check_command(words, parsed, &error)));
     for (int i = 0; i < TYPED; i++)
         g_free(typed[i]);
     if (!sound) {
@@ -314,6 +367,7 @@ void settings_clear(settings *parsed) {
     for (size_t i = 0; i < G_N_ELEMENTS(parsed->more_capacities); i++)
         g_free(parsed->more_capacities[i]);
     g_free(parsed->encoding);
+    g_free(parsed->sheet);
     g_free(parsed->output);
     g_free(parsed->svg);
     for (int role = 0; role < ROLES; role++)

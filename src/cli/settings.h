@@ -21,10 +21,14 @@ typedef enum file_format {
     FORMAT_JSON,
     FORMAT_CSV,
     FORMAT_TSV,
-    FORMAT_ORLIB
+    FORMAT_ORLIB,
+    FORMAT_PABULIB,
+    FORMAT_XLSX
 } file_format;
 
 typedef enum totals_rule { TOTALS_ASK, TOTALS_SKIP, TOTALS_KEEP } totals_rule;
+
+typedef enum percent_rule { PERCENT_ASK, PERCENT_OF_WEIGHT, PERCENT_PLAIN } percent_rule;
 
 /* From the group on, a column has its role only if an option names it. */
 typedef enum column_role {
@@ -39,6 +43,14 @@ typedef enum column_role {
     ROLES = ROLE_MORE + PANNIER_MOST_CAPACITIES - 1
 } column_role;
 
+#define NO_COLUMN SIZE_MAX
+
+/* The places of the roles up to the count, in lines with no header. */
+typedef struct column_order {
+    size_t count; /* of cells; 0 if no order is stated */
+    size_t places[ROLE_GROUP];
+} column_order;
+
 typedef struct settings {
     bool frontier;
     char **files;
@@ -48,6 +60,10 @@ typedef struct settings {
     bool has_min_items;
     file_format format;
     char *columns[ROLES];
+    column_order order;
+    bool first_line_stated, capacity_first;
+    percent_rule percent;
+    char *sheet;
     char decimal_mark; /* '.', ',', or 0 to tell from the file */
     totals_rule totals;
     char *encoding;

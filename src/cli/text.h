@@ -1,33 +1,34 @@
-/* Files as UTF-8 text. */
+/* Stretches of UTF-8 text. */
 #ifndef CLI_TEXT_H
 #define CLI_TEXT_H
 
 #include <glib.h>
 #include <stdbool.h>
+#include <string.h>
 
-/* A stretch of some text; it has no terminator. */
+/* It has no terminator of its own. */
 typedef struct slice {
     const char *at;
     size_t length;
 } slice;
 
-typedef struct text_file {
-    GString *bytes;
-    slice text;  /* within `bytes`, past any byte-order mark */
-    bool marked; /* the file had such a mark, or was not UTF-8 */
-} text_file;
+static inline slice slice_of(const char *text) { return (slice){text, strlen(text)}; }
 
-/* Reads a file, or standard input for "-". Clear it whether or not this succeeds. */
-bool text_load(const char *path, const char *encoding, text_file *file, GError **error);
+/* The word is ASCII, and case does not matter. */
+static inline bool slice_is(slice text, const char *word) {
+    return text.length == strlen(word) && g_ascii_strncasecmp(text.at, word, text.length) == 0;
+}
 
-/* Turns `bytes` into `text`. A byte-order mark outranks `encoding`, which may be NULL for UTF-8. */
-bool text_decode(text_file *file, const char *encoding, GError **error);
-void text_clear(text_file *file);
+static inline bool has_suffix(const char *path, const char *suffix) {
+    const char *dot = strrchr(path, '.');
+    return dot && slice_is(slice_of(dot), suffix);
+}
 
-/* Takes the next line, with its LF, CRLF or CR, off the front of `rest`. False at the end. */
-bool text_next_line(slice *rest, slice *line);
-
-/* Replaces a file only once all of its new contents are on disk. */
-bool text_save(const char *path, const GString *contents, GError **error);
+/* Looks at the first 64 KiB. Bytes that are not UTF-8 match nothing in particular. */
+static inline bool slice_matches(slice text, const char *pattern) {
+    g_autofree char *copy = g_strndup(text.at, MIN(text.length, 1 << 16));
+    return g_regex_match_simple(pattern, copy, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_MULTILINE,
+                                0);
+}
 
 #endif

@@ -1,5 +1,6 @@
 /* The frontier as an SVG staircase. */
 #include "cli/answer.h"
+#include "cli/save.h"
 
 #include "cli/failure.h"
 #include "cli/numeral.h"
@@ -117,5 +118,6 @@ bool write_plot(const answer *a, const char *path, GError **error) {
              budget);
     put_text(svg, -(TOP + BOTTOM) / 2.0, 22,
              "text-anchor=\"middle\" font-size=\"14\" transform=\"rotate(-90)\"", best);
-    return text_save(path, g_string_append(svg, "</svg>\n"), error);
+    g_string_append(svg, "</svg>\n");
+    return save(path, (slice){svg->str, svg->len}, error);
 }

@@ -1,31 +1,101 @@
-/* Any bytes give an error or instances that the library can take. */
-#include "cli/read.h"
+/* Any bytes give an error, or instances that the library can take and rows that can be written.
+ * After "XML", they are a workbook's parts, separated by `|`: a zip's checksums would stop the
+ * rest. */
+#include "cli/answer.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <zip.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    text_file file = {.bytes = g_string_new_len((const char *)data, (gssize)size)};
-    settings s = {.capacity = size % 2 ? "100" : NULL, .totals = (totals_rule)(size % 3)};
-    s.format = size % 7 == 0 ? FORMAT_ORLIB : FORMAT_AUTO;
+#define LINK(id, type, target)                                                                     \
+    "<Relationship Id='" id "' Type='/" type "' Target='" target ".xml'/>"
+
+static void store_workbook(int descriptor, const char *text) {
+    static const char *const names[] = {"sheet.xml", "strings.xml",         "styles.xml",
+                                        "book.xml",  "_rels/book.xml.rels", "_rels/.rels"};
+    const char *parts[] = {"<a/>",
+                           "<a/>",
+                           "<a/>",
+                           "<sheet name='a' id='1'/>",
+                           "<a>" LINK("1", "worksheet", "sheet")
+                               LINK("2", "sharedStrings", "strings")
+                                   LINK("3", "styles", "styles") "</a>",
+                           LINK("1", "officeDocument", "book")};
+    g_auto(GStrv) given = g_strsplit(text, "|", G_N_ELEMENTS(parts));
+    zip_source_t *bytes = zip_source_buffer_create(NULL, 0, 0, NULL);
+    zip_t *archive = zip_open_from_source(bytes, ZIP_TRUNCATE, NULL);
+    zip_source_keep(bytes);
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        const char *part = i < g_strv_length(given) ? given[i] : parts[i];
+        zip_file_add(archive, names[i], zip_source_buffer(archive, part, strlen(part), 0), 0);
+        zip_set_file_compression(archive, i, ZIP_CM_STORE, 0);
+    }
+    char room[1 << 16];
+    zip_close(archive);
+    zip_source_open(bytes);
+    if (write(descriptor, room, (size_t)zip_source_read(bytes, room, sizeof room)) < 0)
+        abort();
+    zip_source_free(bytes);
+}
+
+static bool check_row(void *context, const row *r, GError **error) {
+    (void)context, (void)error;
+    for (size_t i = 0; i < r->count; i++)
+        if (r->cells[i].at[r->cells[i].length] ||
+            !g_utf8_validate_len(r->cells[i].at, r->cells[i].length, NULL))
+            abort();
+    return true;
+}
+
+static void solve(instance *in, const source *from) {
+    g_autoptr(GError) error = NULL;
+    posed p;
+    instance_pose(in, &p);
+    pannier_result *r =
+        pannier_solve(&p.problem, &(pannier_options){sizeof(pannier_options), .threads = 1,
+                                                     .time_limit = 0.1, .memory_limit = 1 << 20});
+    if (r->error == PANNIER_ERROR_INTERNAL || r->error == PANNIER_ERROR_ARGUMENT ||
+        (r->selection_count > 0 &&
+         !answer_rows(&(answer){"", in, r}, &from->rows, check_row, NULL, &error)))
+        abort();
+    pannier_result_free(r);
+}
+
+static settings settings_for(size_t size) {
+    settings s = {.capacity = size % 2 ? "100" : NULL,
+                  .totals = (totals_rule)(size % 3),
+                  .percent = (percent_rule)(size / 3 % 3),
+                  .format = size % 7 == 0 ? FORMAT_ORLIB : FORMAT_AUTO};
+    s.first_line_stated = s.capacity_first = size % 13 == 0;
     if (size % 5 == 0) {
         s.terms = (rule_terms){PANNIER_EXACT | PANNIER_ALLOW_NEGATIVE, .best = 3};
         s.columns[ROLE_GROUP + size % 3] = "name";
+    } else if (size % 11 < 2) {
+        s.order = size % 11 ? (column_order){4, {1, 2, 0, 3}}
+                            : (column_order){2, {1, 0, NO_COLUMN, NO_COLUMN}};
     }
+    return s;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    int descriptor = memfd_create("input", 0);
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", descriptor);
+    g_autofree char *text = g_strndup((const char *)data, size);
+    if (size > 3 && g_str_has_prefix(text, "XML"))
+        store_workbook(descriptor, text + 3);
+    else if (write(descriptor, data, size) < 0)
+        abort();
+    settings s = settings_for(size);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(instance_free);
     g_autoptr(GError) error = NULL;
-    bool read = text_decode(&file, NULL, &error) && read_instances(file.text, &s, found, &error);
+    source from;
+    bool read = source_read(&from, path, &s, found, &error);
     if (read == (error != NULL))
         abort();
-    for (unsigned i = 0; read && i < found->len; i++) {
-        posed p;
-        instance_pose(found->pdata[i], &p);
-        pannier_result *r = pannier_solve(
-            &p.problem, &(pannier_options){sizeof(pannier_options), .threads = 1, .time_limit = 0.1,
-                                           .memory_limit = 1 << 20});
-        if (r->error == PANNIER_ERROR_INTERNAL || r->error == PANNIER_ERROR_ARGUMENT)
-            abort();
-        pannier_result_free(r);
-    }
-    text_clear(&file);
+    for (unsigned i = 0; read && i < found->len; i++)
+        solve(found->pdata[i], &from);
+    source_close(&from);
+    close(descriptor);
     return 0;
 }

@@ -25,6 +25,12 @@ void write_file(const char *name, const char *contents) {
     cr_assert(g_file_set_contents(name, contents, -1, NULL));
 }
 
+bool can_run(const char *command) {
+    g_autofree char *errors = NULL;
+    int ended = 1;
+    return g_spawn_command_line_sync(command, NULL, &errors, &ended, NULL) && ended == 0;
+}
+
 void expect_run(const char *command, int status, const char *text) {
     g_autofree char *script = g_strconcat("exec 2>&1; set -o pipefail; ", command, NULL);
     g_autofree char *output = NULL;
@@ -34,4 +40,13 @@ void expect_run(const char *command, int status, const char *text) {
     cr_expect(WIFEXITED(ended) && WEXITSTATUS(ended) == status && strstr(output, text),
               "%s\nwanted %d and: %s\ngot %d and: %.600s", command, status, text,
               WEXITSTATUS(ended), output);
+}
+
+void check_samples(const sample *samples, size_t count, int status) {
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *command =
+            g_strdup_printf("pannier solve f --json %s # sample %zu", samples[i].flags, i);
+        write_file("f", samples[i].file);
+        expect_run(command, status, samples[i].expected);
+    }
 }

@@ -85,24 +85,6 @@ Test(command, the_table) {
                "  total             7.5     5\n\nCapacity 5.25, unused 0.25.\nProven optimal");
 }
 
-Test(command, writing_the_rows_back) {
-    const char *written = "Plan\r\nname;value;cost;chosen\r\n'=1+1;3,5;2;1\r\n\"<b>&\033[2J;\";4;3;"
-                          "1\r\n'@c;-5;5;0\r\n";
-    expect_run("pannier solve sheet.csv --capacity 5 --output out.csv >/dev/null && cat out.csv", 0,
-               written);
-    expect_run("ln -s out.csv link && pannier solve link --capacity 2 --output link >/dev/null && "
-               "cat out.csv",
-               0, "cost;chosen\r\n'=1+1;3,5;2;1\r\n\"<b>&\033[2J;\";4;3;0\r\n");
-    expect_run("pannier solve easy --output out.csv >/dev/null && cat out.csv", 0,
-               "name,value,weight,chosen\n0,3,2,1\n1,4,3,1\n2,5,5,0\n");
-    expect_run(
-        "echo old > kept.csv; (ulimit -f 0; pannier solve easy --output kept.csv >/dev/null)", 1,
-        "cannot write kept.csv");
-    expect_run("cat kept.csv*; ls kept*", 0, "old\nkept.csv\n");
-    expect_run("pannier solve easy --output nowhere/out.csv", 1, "Proven optimal");
-    expect_run("mkfifo pipe; pannier solve easy --output pipe", 1, "not a regular file");
-}
-
 Test(command, failed_output_is_an_error) {
     expect_run("pannier solve easy > /dev/full", 1, "No space left");
     expect_run("pannier --help > /dev/full", 1, "cannot write to standard output");

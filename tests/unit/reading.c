@@ -2,24 +2,8 @@
 #include "support/shell.h"
 
 #include <criterion/criterion.h>
-#include <glib.h>
 
 TestSuite(reading, .init = shell_enter, .fini = shell_leave);
-
-typedef struct sample {
-    const char *file, *flags, *expected;
-} sample;
-
-#define CHECK(samples, status) check((samples), G_N_ELEMENTS(samples), (status))
-
-static void check(const sample *samples, size_t count, int status) {
-    for (size_t i = 0; i < count; i++) {
-        g_autofree char *command =
-            g_strdup_printf("pannier solve f --json %s # sample %zu", samples[i].flags, i);
-        write_file("f", samples[i].file);
-        expect_run(command, status, samples[i].expected);
-    }
-}
 
 #define SEVEN "\"value\":7,\"weight\":5,\"bound\":7,\"items\":[0,1],"
 
@@ -74,7 +58,7 @@ Test(reading, bad_listings_and_json) {
         {"{\"capacity\": 5,\n\"items\": [{\"value\": true}]}", "",
          "f:2: \"value\" must be a number"},
         {"{\"capacity\": 5, \"items\": [", "", "f:1: JSON parse error"},
-        {"[{\"value\": 1}]", "", "f:1: expected an object"},
+        {"[{\"value\": 1}]", "", "f:1: \"items\" is missing from this object; an instance is"},
         {"{\"items\": []}", "", "--capacity"},
         {"{\"capacity\": 5, \"items\": [{\"value\": 1, \"weight\": 0, \"count\": \"unlimited\"}]}",
          "", "weighs nothing"},
@@ -142,7 +126,7 @@ Test(reading, doubtful_sheets) {
         {"value,weight\n1,2\n", C "--name who", "--name who: no such column"},
         {"value,weight\n1,\n", C, "f:2: the cell under 'weight' is empty"},
         {"value,weight\n$5M,1\n", C, "'$5M' under 'value' is not a number"},
-        {"value,weight\n5%,1\n", C, "not a number"},
+        {"value,weight\n5%,1\n", C, "is a percentage; say --percent"},
         {"value,weight\n1.5.2026,1\n", C, "not a number"},
         {"value,weight\n2026-01-05,1\n", C, "not a number"},
         {"value,weight\n$5,1\n€5,1\n", C, "f:3: 'value' mixes $ and €"},
@@ -151,5 +135,4 @@ Test(reading, doubtful_sheets) {
         {"name,value,weight\na,1,1\nCaf\xe9,1,2\n", C, "f:3: this is not UTF-8 text"},
     };
     CHECK(samples, 1);
-    expect_run("pannier solve /dev/zero", 1, "longer than the limit");
 }

@@ -1,0 +1,17 @@
+/* A workbook's number formats, as far as they change what a number means. */
+#ifndef CLI_CELL_FORMAT_H
+#define CLI_CELL_FORMAT_H
+
+#include "cli/numeral.h"
+#include "cli/rows.h"
+
+enum { WORKBOOK_DIGITS = 15 /* that spreadsheet programs keep and show */ };
+
+/* It borrows the code, which is NULL for a built-in format. */
+cell_format cell_format_of(int id, const char *code);
+
+/* Turns a stored number into the text that CSV would have, and gives its kind and size to `form`,
+ * which has its format. False if it is no number. */
+bool cell_show(slice stored, bool from_1904, cell_form *form, char text[NUMERAL_BYTES]);
+
+#endif

@@ -1,0 +1,78 @@
+#include "cli/overrides.h"
+
+#include "cli/failure.h"
+#include "cli/numeral.h"
+
+/* Leaves the number as it is if none was typed. */
+static bool read_typed(const instance *in, const settings *s, const char *flag, const char *text,
+                       pannier_decimal *number, GError **error) {
+    numeral typed;
+    if (!text)
+        return true;
+    numeral_read(text, strlen(text), s->decimal_mark, &typed);
+    if (typed.doubt == ',' || (typed.doubt == '.' && in->sheet.mark == ','))
+        return fail(error,
+                    "%s %s could have a decimal mark or a thousands separator; leave "
+                    "separators out, or say --decimal point or --decimal comma",
+                    flag, text);
+    *number = typed.number;
+    return true;
+}
+
+static bool check_rules(const instance *in, const settings *s, GError **error) {
+    const rule_terms *terms = &in->terms;
+    bool floored = terms->flags & PANNIER_MIN_WEIGHT && !(terms->flags & PANNIER_EXACT);
+    if (s->frontier && rule_against_frontier(terms))
+        return fail(error, "its rules ask for %s, which goes with solve, not frontier",
+                    rule_against_frontier(terms));
+    if (s->frontier && in->more_count > 0)
+        return fail(error, "it has several capacities, which go with solve, not frontier");
+    if (terms->flags & PANNIER_ONE_PER_GROUP && !in->lists.groups)
+        return fail(error, "--one-per-group needs groups; name their column with --group");
+    return in->has_capacity || floored || (s->frontier && in->lists.groups) ||
+           fail(error, "%s",
+                in->capacity_hint ? in->capacity_hint
+                : in->sheet.delimiter && !in->sheet.header_line
+                    ? "give the capacity with --capacity, or if the first line has it, say "
+                      "--first-line n,capacity"
+                    : "the file has no capacity; give one with --capacity");
+}
+
+static bool take_shares(instance *in, GError **error) {
+    g_autofree char *reading = in->reading;
+    in->reading = g_strconcat(reading, "; each value is that percentage of the weight", NULL);
+    in->titles[ROLE_VALUE] = "value";
+    for (size_t i = 0; i < instance_size(in); i++) {
+        pannier_decimal share;
+        if (!numeral_multiply(instance_value(in, i), instance_weight(in, i), -2, &share))
+            return fail_at(error, instance_line(in, i),
+                           "--percent of-weight needs numbers of at most 18 digits, and a product "
+                           "within range");
+        column_set(&in->values, i, share);
+    }
+    return true;
+}
+
+/* An option replaces what the file says of the same thing. */
+bool overrides_apply(instance *in, const settings *s, GError **error) {
+    rule_terms *terms = &in->terms;
+    terms->flags |= s->terms.flags | (in->valueless ? PANNIER_MINIMIZE : 0);
+    terms->min_items = s->has_min_items ? s->terms.min_items : terms->min_items;
+    terms->max_items = s->terms.flags & PANNIER_MAX_ITEMS ? s->terms.max_items : terms->max_items;
+    terms->best = s->terms.best ? s->terms.best : terms->best;
+    in->has_capacity |= s->capacity != NULL;
+    in->capacity_line = s->capacity ? 0 : in->capacity_line;
+    in->titles[ROLE_VALUE] = in->valueless ? "items" : in->titles[ROLE_VALUE];
+    char *doubt = in->sheet.present ? rule_lists_doubt(&in->lists) : NULL;
+    if (doubt)
+        g_ptr_array_add(in->notes, doubt);
+    if (s->percent == PERCENT_OF_WEIGHT && !in->valueless && !take_shares(in, error))
+        return false;
+    for (size_t r = 0; r < in->more_count; r++)
+        if (!read_typed(in, s, "--capacity", s->more_capacities[r], &in->more[r].capacity, error))
+            return false;
+    return read_typed(in, s, "--capacity", s->capacity, &in->capacity, error) &&
+           read_typed(in, s, "--min-weight", s->min_weight, &terms->min_weight, error) &&
+           read_typed(in, s, "--cutoff", s->cutoff, &terms->cutoff, error) &&
+           check_rules(in, s, error);
+}

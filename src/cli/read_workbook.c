@@ -1,0 +1,97 @@
+/* Picks a workbook's sheet, and reads it. */
+#include "cli/read.h"
+
+#include "cli/failure.h"
+#include "cli/header.h"
+#include "cli/titles.h"
+
+enum { MOST_TRIED_SHEETS = 100, MOST_NAMED_SHEETS = 12 };
+
+static const worksheet *sheet_at(const workbook *book, unsigned i) {
+    return &g_array_index(book->sheets, worksheet, i);
+}
+
+static char *sheet_names(const workbook *book) {
+    GString *names = g_string_new(NULL);
+    for (unsigned i = 0; i < MIN(book->sheets->len, MOST_NAMED_SHEETS); i++)
+        g_string_append_printf(names, "%s'%.40s'", i > 0 ? ", " : "", sheet_at(book, i)->name);
+    return g_string_free(
+        g_string_append(names, book->sheets->len > MOST_NAMED_SHEETS ? ", ..." : ""), false);
+}
+
+static bool pick_named(workbook *book, const char *name, GError **error) {
+    g_autofree char *wanted = title_word(name, false);
+    for (unsigned i = 0; i < book->sheets->len; i++) {
+        g_autofree char *own = title_word(sheet_at(book, i)->name, false);
+        if (strcmp(sheet_at(book, i)->name, name) == 0 ||
+            (!book->sheet && strcmp(own, wanted) == 0))
+            book->sheet = sheet_at(book, i);
+    }
+    g_autofree char *names = sheet_names(book);
+    return book->sheet || fail(error, "--sheet %s: no such sheet among %s", name, names);
+}
+
+/* How well the current sheet's first rows suit: 2 if they have the columns, 1 if they have one too
+ * many or some of them, else 0. */
+static int suitability(source *from, const settings *s) {
+    g_autoptr(instance) trial = instance_new();
+    g_autoptr(GError) error = NULL;
+    if ((s->order.count ? header_imagine : header_find)(&from->rows, s, trial, &error))
+        return 2;
+    return trial->sheet.header_line > 0 || error->code == 0;
+}
+
+/* The first of the visible sheets that suit best. Returns another that suits, or NULL. */
+static const worksheet *pick_first(source *from, const settings *s) {
+    workbook *book = from->book;
+    const worksheet *best = sheet_at(book, 0);
+    const worksheet *other = NULL;
+    int most = -1;
+    for (unsigned i = 0; i < MIN(book->sheets->len, MOST_TRIED_SHEETS) && !other; i++) {
+        book->sheet = sheet_at(book, i);
+        int own = book->sheet->hidden ? -1 : suitability(from, s);
+        other = own > 0 && most > 0 ? (own > most ? best : book->sheet) : NULL;
+        best = own > most ? book->sheet : best;
+        most = MAX(most, own);
+    }
+    book->sheet = best;
+    return other;
+}
+
+/* All but the first of merged cells are empty, which is not what they show. */
+static bool check_merges(const workbook *book, const instance *in, GError **error) {
+    unsigned last_line = instance_size(in) > 0 ? instance_line(in, instance_size(in) - 1) : 0;
+    for (unsigned i = 0; i < book->merged->len; i++) {
+        cell_range range = g_array_index(book->merged, cell_range, i);
+        for (int role = ROLE_COUNT; role < ROLE_MORE; role++)
+            if (range.first_line >= in->sheet.first_line && range.first_line < last_line &&
+                in->sheet.columns[role] >= range.first_column &&
+                in->sheet.columns[role] <= range.last_column)
+                return fail_at(error, range.first_line,
+                               "cells under '%s' are merged; unmerge them, and fill in each row",
+                               in->titles[role]);
+    }
+    return true;
+}
+
+bool read_workbook(source *from, const settings *s, GPtrArray *found, GError **error) {
+    workbook *book = from->book;
+    from->rows = workbook_rows(book);
+    const worksheet *other = s->sheet ? NULL : pick_first(from, s);
+    if (s->sheet && !pick_named(book, s->sheet, error))
+        return false;
+    g_autofree char *format = g_strdup_printf("a workbook, sheet '%.60s'", book->sheet->name);
+    if (read_sheet(&from->rows, format, s, found, error) &&
+        check_merges(book, found->pdata[0], error)) {
+        if (other)
+            instance_note(found->pdata[0],
+                          "the sheet '%.60s' is read; for another, such as '%.60s', say --sheet",
+                          book->sheet->name, other->name);
+        return true;
+    }
+    g_autofree char *names = sheet_names(book);
+    g_prefix_error(error, "sheet '%.60s': ", book->sheet->name);
+    if (!s->sheet && book->sheets->len > 1)
+        add_advice(error, "--sheet picks one of %s", names);
+    return false;
+}

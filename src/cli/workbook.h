@@ -1,0 +1,47 @@
+/* An .xlsx workbook: its sheets, and what their cells refer to. */
+#ifndef CLI_WORKBOOK_H
+#define CLI_WORKBOOK_H
+
+#include "cli/package.h"
+#include "cli/rows.h"
+
+/* Lines count from 1, and columns from 0. */
+typedef struct cell_range {
+    unsigned first_line, last_line;
+    size_t first_column, last_column;
+} cell_range;
+
+typedef struct worksheet {
+    const char *name, *path;
+    bool hidden;
+} worksheet;
+
+typedef struct workbook {
+    package package;
+    GStringChunk *text;
+    GArray *sheets;         /* of worksheet */
+    GPtrArray *strings;     /* that cells share */
+    GArray *formats;        /* of cell_format, for each style */
+    bool from_1904;         /* its dates count */
+    bool stale;             /* it asks to be recalculated when it is opened */
+    const worksheet *sheet; /* that is visited */
+    GArray *merged;         /* of cell_range: that sheet's, if they span rows */
+} workbook;
+
+/* It borrows the bytes. NULL on failure. */
+workbook *workbook_open(slice bytes, allowance *a, GError **error);
+void workbook_release(workbook *book);
+
+/* Of its current sheet. */
+row_source workbook_rows(workbook *book);
+
+/* Collects the runs of a string, without its phonetic guides. */
+typedef struct rich_text {
+    GString *text;
+    bool phonetic;
+} rich_text;
+
+void rich_text_start(rich_text *r, const char *name);
+bool rich_text_end(rich_text *r, const char *name, slice text, GError **error);
+
+#endif

@@ -1,0 +1,235 @@
+"""Workbooks as openpyxl, XlsxWriter and LibreOffice save them, and as pannier writes them."""
+
+import datetime
+import json
+import re
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+import xlsxwriter
+
+COMMAND = Path(__file__).parents[2] / "build" / "pannier"
+ROWS = [["Project", "Cost", "Benefit"], ["a", 5, 9], ["b", 4, 5], ["c", 6, 7]]
+
+
+def run(path, *flags):
+    arguments = [COMMAND, "solve", path, "--json", "--capacity", "10", *flags]
+    return subprocess.run(arguments, capture_output=True, text=True, check=False)
+
+
+def value(path, *flags):
+    done = run(path, *flags)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)["value"]
+
+
+def refusal(path, *flags):
+    done = run(path, *flags)
+    assert (done.returncode, done.stdout) == (1, "")
+    return done.stderr
+
+
+def book_of(*sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for number, rows in enumerate(sheets):
+        sheet = book.create_sheet(f"Plan {number}")
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+@pytest.fixture
+def save(tmp_path):
+    def saved(book):
+        book.save(tmp_path / "book.xlsx")
+        return tmp_path / "book.xlsx"
+
+    return saved
+
+
+def convert(path, kind):
+    if not shutil.which("soffice"):
+        pytest.skip("LibreOffice is not installed")
+    folder = path.parent / "converted"
+    profile = f"-env:UserInstallation=file://{path.parent.parent}/office"
+    subprocess.run(
+        ["soffice", profile, "--headless", "--convert-to", kind, "--outdir", folder, path],
+        check=True,
+    )
+    return folder / f"{path.stem}.{kind}"
+
+
+def rewrite(path, change):
+    with zipfile.ZipFile(path) as old:
+        parts = {name: old.read(name) for name in old.namelist()}
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as new:
+        for name, data in parts.items():
+            new.writestr(name, change(data) if name.endswith("sheet1.xml") else data)
+    return path
+
+
+def cells(path):
+    return [list(row) for row in openpyxl.load_workbook(path).active.iter_rows(values_only=True)]
+
+
+def test_a_title_an_offset_and_remarks(save):
+    rows = [["Plan for 2027"], [], *([None, *row] for row in ROWS)]
+    rows[3] += [None, "ask about this"]
+    assert value(save(book_of(rows))) == 14
+
+
+def test_totals_and_stated_columns(save):
+    path = save(book_of([*ROWS, ["Total", 15, 21]]))
+    assert "--totals" in refusal(path)
+    assert value(path, "--totals", "skip") == 14
+    path = save(book_of(ROWS[1:]))
+    assert "--columns" in refusal(path)
+    assert value(path, "--columns", "name,weight,value") == 14
+
+
+def test_sheets(save):
+    other = [["value", "weight"], [1, 1]]
+    book = book_of([["Read me", "first"]], other, ROWS, other)
+    book["Plan 1"].sheet_state = "hidden"
+    path = save(book)
+    assert value(path) == 14
+    assert "'Plan 3', say --sheet" in run(path).stderr
+    assert value(path, "--sheet", "plan 1") == 1
+    assert "no such sheet among 'Plan 0', 'Plan 1'" in refusal(path, "--sheet", "x")
+
+
+def test_formats(save):
+    book = book_of([["name", "cost", "profit"], ["a", 4, 0.3], ["b", 6, 0.125]])
+    for row in (2, 3):
+        book.active.cell(row, 2).number_format = '#,##0.00\\ [$€-407];[Red]-0" days"'
+        book.active.cell(row, 3).number_format = "0%"
+    assert "--percent" in refusal(save(book))
+    assert value(save(book), "--percent", "of-weight") == 1.95
+    assert value(save(book), "--percent", "plain") == 42.5
+    book.active["B3"].number_format = '"$"#,##0'
+    assert "mixes € and $" in refusal(save(book), "--percent", "plain")
+
+
+def test_numbers_are_those_that_people_see(save):
+    rows = [["value", "weight"], [1.234, 0.1 + 0.2], ["1,000.5", 9.7]]
+    assert value(save(book_of(rows))) == 1001.734
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        (datetime.date(2027, 1, 5), "'2027-01-05' under 'Benefit' is a date"),
+        (True, "'TRUE' under 'Benefit' is not a number"),
+        ("#DIV/0!", "'#DIV/0!' under 'Benefit' is not a number"),
+        ("=B2*2", "has no stored value"),
+        (None, "is empty"),
+    ],
+)
+def test_cells_that_are_no_amounts(save, cell, cause):
+    message = refusal(save(book_of([*ROWS, ["d", 1, cell]])))
+    assert "book.xlsx:5: " in message
+    assert cause in message
+
+
+def test_hidden_rows_and_merged_groups(save):
+    book = book_of(
+        [[*row, label] for row, label in zip(ROWS, ["team", "x", None, "y"], strict=True)]
+    )
+    book.active.row_dimensions[4].hidden = True
+    book.active.merge_cells("D2:D3")
+    assert "1 of the items are in hidden rows" in run(save(book)).stderr
+    assert "are merged" in refusal(save(book), "--group", "team")
+
+
+@pytest.mark.parametrize("inline", [False, True])
+def test_rich_text_and_stored_values(tmp_path, inline):
+    def written(*stored):
+        with xlsxwriter.Workbook(tmp_path / "book.xlsx", {"constant_memory": inline}) as book:
+            sheet = book.add_worksheet()
+            sheet.write_rich_string(0, 0, "va", book.add_format({"bold": True}), "lue")
+            sheet.write(0, 1, "weight")
+            sheet.write_formula(1, 0, "=B2*7", None, *stored)
+            sheet.write(1, 1, 2)
+        return tmp_path / "book.xlsx"
+
+    assert value(written(14)) == 14
+    assert "recalculate" in refusal(written())
+
+
+def test_libreoffice(save):
+    book = book_of(
+        [["Plan"], ROWS[0], *([name, cost, f"={gain}/100"] for name, cost, gain in ROWS[1:])]
+    )
+    for row in (3, 4, 5):
+        book.active.cell(row, 2).number_format = "[$£-809]#,##0.00"
+        book.active.cell(row, 3).number_format = "0.0%"
+    path = convert(save(book), "xlsx")
+    assert value(path, "--percent", "plain", "--output", path.with_name("out.xlsx")) == 14
+    assert cells(convert(path.with_name("out.xlsx"), "xlsx"))[2] == ["a", 5, 0.09, 1]
+    for kind in ("ods", "xls"):
+        assert f"(.{kind})" in refusal(convert(path, kind))
+
+
+def test_prefixes_and_missing_references(save):
+    def change(xml):
+        xml = re.sub(rb' r="\w+"', b"", xml).replace(b"xmlns=", b"xmlns:x=")
+        return re.sub(rb"<(/?)(\w)", rb"<\1x:\2", xml)
+
+    assert value(rewrite(save(book_of(ROWS)), change)) == 14
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda xml: xml + b" " * 50_000_000, "expands to more than the limit"),
+        (lambda xml: b'<!DOCTYPE a [<!ENTITY b "c">]>' + xml, "document type"),
+        (lambda xml: b"<a>" * 1000 + xml, "nested too deeply"),
+        (lambda xml: xml.replace(b"<v>9", b"<v>" + b"9" * 2_000_000), "longer than the limit"),
+        (lambda xml: xml.replace(b'r="C2"', b'r="ZZZZ2"'), "limit of 16384 columns"),
+        (lambda xml: xml[: xml.index(b'<row r="4"')], "cut short"),
+    ],
+)
+def test_damage_and_expansion(save, change, cause):
+    assert cause in refusal(rewrite(save(book_of(ROWS)), change))
+
+
+def test_writing_a_sheet_of_text(tmp_path):
+    names = ["=1+1", "007", "<r>x</r>", "12", "é\U0001f600"]
+    notes = ["-5%", "007", "12,5", "+49 30 123", "12345678901234567"]
+    lines = [f"{name};1.234,5 €;3;{note}" for name, note in zip(names, notes, strict=True)]
+    (tmp_path / "in.csv").write_text("\n".join(["name;value;weight;note", *lines]))
+    assert value(tmp_path / "in.csv", "--output", tmp_path / "out.XLSX") == 3703.5
+    header, *rows = cells(tmp_path / "out.XLSX")
+    assert header == ["name", "value", "weight", "note", "chosen"]
+    assert [openpyxl.utils.escape.unescape(row[0]) for row in rows] == names
+    assert [row[1:3] for row in rows] == [[1234.5, 3]] * 5
+    assert [row[3] for row in rows] == [-0.05, "007", 12.5, *notes[3:]]
+    assert sorted(row[4] for row in rows) == [0, 0, 1, 1, 1]
+    assert openpyxl.load_workbook(tmp_path / "out.XLSX").active["A2"].data_type == "s"
+    assert value(tmp_path / "out.XLSX") == 3703.5
+
+
+def test_writing_a_workbook_back(save, tmp_path):
+    day = datetime.datetime(2027, 1, 5, 12, tzinfo=None)
+    rows = [
+        ["Plan"],
+        [],
+        ["name", "cost", "value", "due"],
+        [" a_x0041_", 5, 9, day, "remark"],
+        [7, 6, 1, True],
+    ]
+    path = save(book_of(rows))
+    assert value(path, "--output", tmp_path / "out.xlsx") == 9
+    assert cells(tmp_path / "out.xlsx")[2:] == [
+        ["name", "cost", "value", "due", "chosen", None],
+        [" aA", 5, 9, day, 1, "remark"],
+        [7, 6, 1, True, 0, None],
+    ]
+    assert value(path, "--output", tmp_path / "out.csv") == 9
+    assert '" aA",5,9,2027-01-05 12:00:00,1,remark\n' in (tmp_path / "out.csv").read_text()
+    assert "would replace the workbook" in refusal(path, "--output", path)
