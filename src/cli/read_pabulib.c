@@ -120,6 +120,15 @@ static const char *cell_of(const election *e, unsigned i, size_t place) {
     return place < cells->len ? cells->pdata[place] : "";
 }
 
+/* A project with no votes sometimes has no number of them. */
+static bool has_totals(const election *e) {
+    size_t place = column_of(e, "votes");
+    for (unsigned i = 1; i < e->projects->len && place != NO_COLUMN && e->voters > 0; i++)
+        if (!*cell_of(e, i, place))
+            return false;
+    return place != NO_COLUMN;
+}
+
 static bool visit_projects(const row_source *rows, bool glance, row_visitor *visit, void *context,
                            GError **error) {
     const election *e = rows->own;
@@ -141,8 +150,11 @@ static bool count_ballots(election *e, GError **error) {
                        e->stray_line ? "this vote is for a project that is not listed"
                                      : "the projects have no column 'votes', and there are no "
                                        "ballots to count; pick a column with --value");
+    size_t place = column_of(e, "votes");
     for (unsigned i = 0; i < e->projects->len; i++) {
         project *p = e->projects->pdata[i];
+        if (place < p->cells->len)
+            g_ptr_array_remove_index(p->cells, (unsigned)place);
         g_ptr_array_insert(p->cells, 0,
                            i > 0 ? g_strdup_printf("%" G_GINT64_FORMAT, p->votes)
                                  : g_strdup("votes"));
@@ -189,8 +201,8 @@ static bool read_projects(election *e, const settings *s, GPtrArray *found, GErr
                     "its votes are of the type '%.40s', not approvals; pick the projects' column "
                     "to add up, as in --value %s",
                     e->vote_type, column_of(e, "score") != NO_COLUMN ? "score" : "votes");
-    bool counted = column_of(e, "votes") == NO_COLUMN &&
-                   (by_votes || slice_is(slice_of(s->columns[ROLE_VALUE]), "votes"));
+    bool counted =
+        !has_totals(e) && (by_votes || slice_is(slice_of(s->columns[ROLE_VALUE]), "votes"));
     if (counted && !count_ballots(e, error))
         return false;
     char *usual[] = {"votes", "cost", column_of(e, "name") != NO_COLUMN ? "name" : "project_id"};

@@ -153,6 +153,8 @@ Test(layouts, json_and_quotes) {
 Test(layouts, pabulib) {
     static const sample good[] = {
         {META PROJECTS BALLOTS, "", "\"value\":4,\"weight\":100,\"bound\":4,\"items\":[1,2]"},
+        {META "PROJECTS\nproject_id;cost;votes\na;90;3\nb;50;2\nc;50;\n" BALLOTS, "",
+         "\"value\":4,"},
         {META PROJECTS BALLOTS, "--capacity 99 --format pabulib", "\"value\":3,"},
         {META "PROJECTS\nproject_id;cost;votes;name\na;90,5;7;\"Oak\" "
               "park\nb;50;2;Total\nc;50;2;\"x;y\"\n",
