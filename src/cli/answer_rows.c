@@ -122,14 +122,14 @@ static void put_titles(composer *c) {
 
 static void put_item(composer *c, size_t i) {
     const instance *in = c->answer->in;
-    if (in->names->len)
+    if (in->names.count)
         put_text(c, instance_item_name(in, i));
     else
         put_number(c, (pannier_decimal){(int64_t)i});
     if (!in->valueless)
         put_number(c, instance_value(in, i));
     put_number(c, instance_weight(in, i));
-    if (in->counts.length && in->counts.wholes[i] == PANNIER_UNLIMITED)
+    if (in->counts.length && column_at(&in->counts, i).digits == PANNIER_UNLIMITED)
         put_text(c, "unlimited");
     else if (in->counts.length)
         put_number(c, column_at(&in->counts, i));

@@ -1,54 +1,83 @@
 #include "cli/column.h"
 
+#include <glib.h>
 #include <string.h>
 
-static void widen(column *c) {
-    c->decimals = g_new(pannier_decimal, c->room + 1);
-    for (size_t i = 0; i < c->length; i++)
-        c->decimals[i] = (pannier_decimal){c->wholes[i]};
-    g_clear_pointer(&c->wholes, g_free);
+/* With at most 2^26 items, no total of small integers overflows, where decimals would be rounded.
+ */
+enum { MOST_DECIMALS = 9, SMALL_BITS = 36 };
+
+static const int64_t POWERS[MOST_DECIMALS + 1] = {1,      10,      100,      1000,      10000,
+                                                  100000, 1000000, 10000000, 100000000, 1000000000};
+
+static uint64_t magnitude(int64_t digits) {
+    return digits < 0 ? -(uint64_t)digits : (uint64_t)digits;
 }
 
-void column_set(column *c, size_t i, pannier_decimal number) {
-    if (!c->decimals && !is_whole(number))
-        widen(c);
-    if (c->decimals)
-        c->decimals[i] = number;
-    else
-        c->wholes[i] = number.digits;
+static inline bool in_unit(pannier_decimal number, int32_t exponent, int64_t *digits) {
+    int32_t shift = number.exponent - exponent;
+    return !number.truncated && shift >= 0 && shift <= MOST_DECIMALS &&
+           !__builtin_mul_overflow(number.digits, POWERS[shift], digits);
+}
+
+static void widen(column *c) {
+    char *bytes = buffer_reserve(&c->store, (c->length + 1) * sizeof(pannier_decimal));
+    for (size_t i = c->length; i-- > 0;) {
+        pannier_decimal number = {0, c->exponent};
+        memcpy(&number.digits, bytes + i * sizeof(int64_t), sizeof(int64_t));
+        for (; number.exponent < 0 && number.digits % 10 == 0; number.exponent++)
+            number.digits /= 10;
+        memcpy(bytes + i * sizeof number, &number, sizeof number);
+    }
+    *c = (column){c->store, c->length, true};
+}
+
+static void refine(column *c, int32_t exponent) {
+    if (exponent < -MOST_DECIMALS ||
+        c->bits > (UINT64_C(1) << SMALL_BITS) / (uint64_t)POWERS[c->exponent - exponent])
+        return;
+    int64_t *integers = c->store.at;
+    c->bits = 0;
+    for (size_t i = 0; i < c->length; i++)
+        c->bits |= magnitude(integers[i] *= POWERS[c->exponent - exponent]);
+    c->exponent = exponent;
 }
 
 void column_add(column *c, pannier_decimal number) {
-    if (c->length == c->room) {
-        c->room = MAX(2 * c->room, 16);
-        if (c->decimals)
-            c->decimals = g_renew(pannier_decimal, c->decimals, c->room);
-        else
-            c->wholes = g_renew(int64_t, c->wholes, c->room);
+    int64_t digits = 0;
+    if (!c->wide && number.exponent < c->exponent)
+        refine(c, number.exponent);
+    if (!c->wide && in_unit(number, c->exponent, &digits) &&
+        ((c->exponent == 0 && number.exponent == 0) || magnitude(digits) >> SMALL_BITS == 0)) {
+        c->bits |= magnitude(digits);
+        ((int64_t *)buffer_reserve(&c->store, (c->length + 1) * sizeof digits))[c->length] = digits;
+    } else {
+        if (!c->wide)
+            widen(c);
+        ((pannier_decimal *)buffer_reserve(&c->store, (c->length + 1) * sizeof number))[c->length] =
+            number;
     }
-    column_set(c, c->length, number);
     c->length++;
 }
 
 void column_remove(column *c, size_t i) {
-    for (c->length--; i < c->length; i++)
-        column_set(c, i, column_at(c, i + 1));
+    size_t size = column_bytes(c) / c->length;
+    char *at = (char *)c->store.at + i * size;
+    memmove(at, at + size, (--c->length - i) * size);
 }
 
-void column_recast(column *c, bool whole) {
-    for (size_t i = 0; i < c->length && c->decimals && whole; i++)
-        whole = is_whole(c->decimals[i]);
-    if (!whole && !c->decimals)
+void column_clear(column *c) { buffer_clear(&c->store); }
+
+void column_match(column *c, pannier_decimal limit, bool scaled) {
+    int64_t digits = 0;
+    buffer_reserve(&c->store, 1);
+    if (!c->wide && !(c->exponent == 0 && is_whole(limit)) &&
+        !(scaled && c->bits >> SMALL_BITS == 0 && in_unit(limit, c->exponent, &digits)))
         widen(c);
-    if (!whole || c->wholes)
-        return;
-    c->wholes = g_new(int64_t, c->room + 1);
-    for (size_t i = 0; i < c->length; i++)
-        c->wholes[i] = c->decimals[i].digits;
-    g_clear_pointer(&c->decimals, g_free);
 }
 
-void column_clear(column *c) {
-    g_free(c->wholes);
-    g_free(c->decimals);
+pannier_number column_limit(const column *c, pannier_decimal limit) {
+    int64_t digits = 0;
+    return !c->wide && in_unit(limit, c->exponent, &digits) ? (pannier_number){digits}
+                                                            : (pannier_number){.decimal = limit};
 }

@@ -13,8 +13,6 @@ enum { EMPTY_BYTES = 2048 /* about what an instance takes with no items */ };
 instance *instance_new(void) {
     instance *in = g_new(instance, 1);
     *in = (instance){.stretches = g_array_new(false, false, sizeof(stretch)),
-                     .names = g_array_new(false, true, sizeof(unsigned)),
-                     .name_text = g_string_new_len("", 1),
                      .strings = g_string_chunk_new(64),
                      .titles = {"value", "weight", "name", "count", "group"},
                      .notes = g_ptr_array_new_with_free_func(g_free),
@@ -36,8 +34,7 @@ void instance_free(gpointer freed) {
     column_clear(&in->weights);
     column_clear(&in->counts);
     g_array_unref(in->stretches);
-    g_array_unref(in->names);
-    g_string_free(in->name_text, true);
+    names_clear(&in->names);
     g_string_chunk_free(in->strings);
     g_free(in);
 }
@@ -45,7 +42,7 @@ void instance_free(gpointer freed) {
 size_t instance_bytes(const instance *in) {
     size_t bytes = EMPTY_BYTES + column_bytes(&in->values) + column_bytes(&in->weights) +
                    column_bytes(&in->counts) + in->stretches->len * sizeof(stretch) +
-                   in->names->len * sizeof(unsigned) + in->name_text->len + in->lists.bytes +
+                   in->names.starts.room + in->names.bytes + in->lists.bytes +
                    (in->lists.required->len + in->lists.excluded->len) * sizeof(size_t) +
                    (in->name ? strlen(in->name) : 0);
     for (size_t r = 0; r < in->more_count; r++)
@@ -77,19 +74,6 @@ unsigned instance_line(const instance *in, size_t i) {
     return all[low].line + ((unsigned)i - all[low].first) * all[low].step;
 }
 
-/* The items before the first name share an empty one. */
-static bool add_name(instance *in, unsigned item, slice name) {
-    unsigned start = (unsigned)in->name_text->len;
-    if (in->name_text->len + name.length >= G_MAXUINT)
-        return false;
-    if (in->names->len < item)
-        g_array_set_size(in->names, item);
-    g_array_append_val(in->names, start);
-    g_string_append_c(
-        g_string_append_len(in->name_text, name.at ? name.at : "", (gssize)name.length), '\0');
-    return true;
-}
-
 bool instance_add(instance *in, const instance_item *item, GError **error) {
     unsigned before = (unsigned)instance_size(in);
     if (before == MOST_ITEMS)
@@ -109,8 +93,10 @@ bool instance_add(instance *in, const instance_item *item, GError **error) {
         column_add(
             &in->counts,
             (pannier_decimal){item->counted && in->counts.length == before ? item->count : 1});
-    return (!item->name.at && in->names->len == 0) || add_name(in, before, item->name) ||
-           fail_at(error, item->line, "the names are longer than the limit of 4 GiB in all");
+    while ((item->name.at || in->names.count > 0) && in->names.count <= before)
+        names_add(&in->names,
+                  item->name.at && in->names.count == before ? item->name : slice_of(""));
+    return true;
 }
 
 further_capacity *instance_add_capacity(instance *in, const char *title) {
@@ -135,33 +121,31 @@ void instance_remove(instance *in, size_t i) {
     rule_lists_remove(&in->lists, i);
     if (in->counts.length > 0)
         column_remove(&in->counts, i);
-    if (in->names->len > 0)
-        g_array_remove_index(in->names, (unsigned)i);
+    in->names.dropped += i == 0;
 }
 
-static pannier_number typed_as(pannier_decimal number, bool whole) {
-    return whole ? (pannier_number){number.digits} : (pannier_number){.decimal = number};
-}
-
-/* Integers go in as integers, which the library reads fastest. */
-void instance_pose(instance *in, posed *p) {
+/* Integers go in as integers, which the library reads fastest. Under rules, its messages have
+ * numbers, and with counts, totals are larger; there the unit stays 1. */
+void instance_pose(instance *in, bool scaled, posed *p) {
     const rule_terms *terms = &in->terms;
     const rule_lists *lists = &in->lists;
+    scaled = scaled && !terms->flags && !terms->min_items && !lists->groups &&
+             lists->required->len == 0 && in->counts.length == 0 && in->more_count == 0;
     for (size_t r = 0; r < in->more_count; r++) {
         further_capacity *own = &in->more[r];
-        column_recast(&own->weights, is_whole(own->capacity));
-        p->capacities[r] = (pannier_capacity){own->weights.wholes, NULL, own->weights.decimals,
-                                              typed_as(own->capacity, own->weights.wholes)};
+        column_match(&own->weights, own->capacity, false);
+        p->capacities[r] =
+            (pannier_capacity){column_integers(&own->weights), NULL, column_decimals(&own->weights),
+                               column_limit(&own->weights, own->capacity)};
     }
-    column_recast(&in->values, is_whole(terms->cutoff));
-    column_recast(&in->weights, is_whole(in->capacity) && is_whole(terms->min_weight));
-    bool whole_values = in->values.wholes;
-    bool whole_weights = in->weights.wholes;
-    pannier_number capacity = typed_as(in->capacity, whole_weights);
+    column_match(&in->values, terms->cutoff, scaled);
+    column_match(&in->weights, in->capacity, scaled);
+    column_match(&in->weights, terms->min_weight, scaled);
+    pannier_number capacity = column_limit(&in->weights, in->capacity);
     p->rules = (pannier_rules){sizeof p->rules,
                                terms->flags | (in->has_capacity ? 0 : PANNIER_NO_CAPACITY),
-                               typed_as(terms->min_weight, whole_weights),
-                               typed_as(terms->cutoff, whole_values),
+                               column_limit(&in->weights, terms->min_weight),
+                               column_limit(&in->values, terms->cutoff),
                                terms->min_items,
                                terms->max_items,
                                lists->groups ? (const int64_t *)lists->groups->data : NULL,
@@ -174,12 +158,12 @@ void instance_pose(instance *in, posed *p) {
                                in->more_count};
     p->problem = (pannier_problem){sizeof p->problem,
                                    instance_size(in),
-                                   in->values.wholes,
-                                   in->weights.wholes,
+                                   column_integers(&in->values),
+                                   column_integers(&in->weights),
                                    capacity.whole,
-                                   in->counts.length > 0 ? in->counts.wholes : NULL,
-                                   .decimal_values = in->values.decimals,
-                                   .decimal_weights = in->weights.decimals,
+                                   in->counts.length > 0 ? column_integers(&in->counts) : NULL,
+                                   .decimal_values = column_decimals(&in->values),
+                                   .decimal_weights = column_decimals(&in->weights),
                                    .decimal_capacity = capacity.decimal,
                                    .rules = &p->rules};
 }

@@ -3,6 +3,7 @@
 #define CLI_INSTANCE_H
 
 #include "cli/column.h"
+#include "cli/names.h"
 #include "cli/settings.h"
 #include "cli/text.h"
 
@@ -40,8 +41,7 @@ typedef struct instance {
     column values, weights;
     column counts;     /* empty if no item has a count */
     GArray *stretches; /* of items that start on evenly spaced lines */
-    GArray *names;     /* of unsigned: where each starts in the next; empty if no item has one */
-    GString *name_text;
+    names names;       /* empty if no item has one */
     GStringChunk *strings;
     const char *titles[ROLES]; /* what to call the columns */
     sheet_layout sheet;
@@ -97,7 +97,7 @@ static inline const char *instance_weight_title(const instance *in, size_t rank)
 
 /* "" if the item has none. */
 static inline const char *instance_item_name(const instance *in, size_t i) {
-    return in->names->len ? in->name_text->str + g_array_index(in->names, unsigned, i) : "";
+    return in->names.count ? names_at(&in->names, i) : "";
 }
 
 /* The instance for the library. It borrows from the instance, and points into itself. */
@@ -107,6 +107,7 @@ typedef struct posed {
     pannier_capacity capacities[PANNIER_MOST_CAPACITIES - 1];
 } posed;
 
-void instance_pose(instance *in, posed *p);
+/* If it may be `scaled`, a result's units are multiples of those of the values and the weights. */
+void instance_pose(instance *in, bool scaled, posed *p);
 
 #endif

@@ -42,15 +42,20 @@ static bool take_shares(instance *in, GError **error) {
     g_autofree char *reading = in->reading;
     in->reading = g_strconcat(reading, "; each value is that percentage of the weight", NULL);
     in->titles[ROLE_VALUE] = "value";
-    for (size_t i = 0; i < instance_size(in); i++) {
-        pannier_decimal share;
-        if (!numeral_multiply(instance_value(in, i), instance_weight(in, i), -2, &share))
-            return fail_at(error, instance_line(in, i),
-                           "--percent of-weight needs numbers of at most 18 digits, and a product "
-                           "within range");
-        column_set(&in->values, i, share);
-    }
-    return true;
+    column shares = {0};
+    pannier_decimal share;
+    for (size_t i = 0; i < instance_size(in) &&
+                       numeral_multiply(instance_value(in, i), instance_weight(in, i), -2, &share);
+         i++)
+        column_add(&shares, share);
+    bool sound =
+        shares.length == instance_size(in) ||
+        fail_at(
+            error, instance_line(in, shares.length),
+            "--percent of-weight needs numbers of at most 18 digits, and a product within range");
+    column_clear(&in->values);
+    in->values = shares;
+    return sound;
 }
 
 /* An option replaces what the file says of the same thing. */

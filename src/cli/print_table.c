@@ -28,7 +28,7 @@ static void put_product(table *t, pannier_decimal number, int64_t copies) {
 static void selection_rows(table *t, const answer *a) {
     const pannier_result *r = a->result;
     const instance *in = a->in;
-    put_words(t, in->names->len ? in->titles[ROLE_NAME] : "item");
+    put_words(t, in->names.count ? in->titles[ROLE_NAME] : "item");
     if (in->lists.groups)
         put_words(t, in->titles[ROLE_GROUP]);
     if (r->counts)

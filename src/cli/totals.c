@@ -70,7 +70,7 @@ bool totals_check_ends(const totals *t, GError **error) {
         weight += numeral_size(instance_weight(in, i));
     }
     for (size_t i = 0; i < n; i += n - 1) {
-        bool nameless = in->names->len > 0 && !*instance_item_name(in, i);
+        bool nameless = in->names.count > 0 && !*instance_item_name(in, i);
         if ((((in->valueless || t->percent) && nameless) ||
              (!in->valueless && (n > 3 || nameless) &&
               is_close(instance_value(in, i), value / 2))) &&

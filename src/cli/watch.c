@@ -20,16 +20,22 @@ static void handle_signals(void (*handler)(int)) {
 
 bool watch_interrupted(void) { return cancel.requested != 0; }
 
+typedef struct watcher {
+    double unit; /* of the values */
+    bool shown;
+} watcher;
+
 static int show_progress(const pannier_progress *progress, void *context) {
-    bool *shown = context;
+    watcher *w = context;
     if (progress->seconds < 1)
         return 0;
-    *shown = true;
+    w->shown = true;
     (void)fprintf(stderr, "\r%.1f s", progress->seconds);
     if (isnan(progress->value))
-        (void)fprintf(stderr, "  nothing yet  bound %.15g", progress->bound);
+        (void)fprintf(stderr, "  nothing yet  bound %.15g", progress->bound * w->unit);
     else if (progress->bound != 0 || progress->value > 0)
-        (void)fprintf(stderr, "  best %.15g  bound %.15g", progress->value, progress->bound);
+        (void)fprintf(stderr, "  best %.15g  bound %.15g", progress->value * w->unit,
+                      progress->bound * w->unit);
     (void)fputs("  (Ctrl-C stops)\033[K", stderr);
     return 0;
 }
@@ -37,17 +43,19 @@ static int show_progress(const pannier_progress *progress, void *context) {
 /* Outside a solve there is nothing to save, so signals act as usual there. */
 pannier_result *watch_solve(instance *in, const settings *s) {
     posed p;
-    instance_pose(in, &p);
+    instance_pose(in, !s->frontier, &p);
     pannier_options options = s->options;
-    bool shown = false;
+    watcher w = {pow(10, in->values.exponent)};
     options.cancel = &cancel;
     options.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
-    options.context = &shown;
+    options.context = &w;
     handle_signals(on_signal);
     pannier_result *result = (s->frontier ? pannier_frontier : pannier_solve)(&p.problem, &options);
     if (!watch_interrupted())
         handle_signals(SIG_DFL);
-    if (shown)
+    if (w.shown)
         (void)fputs("\r\033[K", stderr);
+    result->value_unit.exponent += in->values.exponent;
+    result->weight_unit.exponent += in->weights.exponent;
     return result;
 }

@@ -51,7 +51,7 @@ static bool check_row(void *context, const row *r, GError **error) {
 static void solve(instance *in, const source *from) {
     g_autoptr(GError) error = NULL;
     posed p;
-    instance_pose(in, &p);
+    instance_pose(in, true, &p);
     pannier_result *r =
         pannier_solve(&p.problem, &(pannier_options){sizeof(pannier_options), .threads = 1,
                                                      .time_limit = 0.1, .memory_limit = 1 << 20});

@@ -1,0 +1,20 @@
+/* A name for each item, in little more than the bytes of their text. */
+#ifndef CLI_NAMES_H
+#define CLI_NAMES_H
+
+#include "cli/buffer.h"
+#include "cli/text.h"
+
+/* Zero is an empty list. */
+typedef struct names {
+    buffer text;   /* each name, and a NUL */
+    buffer starts; /* of size_t: where every few of them start */
+    size_t bytes, count;
+    size_t dropped; /* from the front; the count includes them */
+} names;
+
+void names_add(names *list, slice name);
+const char *names_at(const names *list, size_t i);
+void names_clear(names *list);
+
+#endif
