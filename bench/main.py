@@ -15,6 +15,7 @@ import capacities
 import classes
 import cliffs
 import dense
+import files
 import jooken
 import ruled
 import scaling
@@ -26,6 +27,7 @@ SUITES = {
     "classes": classes.suite,
     "jooken": classes.jooken_suite,
     "sizes": classes.sizes_suite,
+    "files": files.suite,
     "scaling": scaling.suite,
     "cliffs": cliffs.suite,
     "rules": ruled.suite,

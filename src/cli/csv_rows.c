@@ -74,10 +74,42 @@ static bool parse(gathering *g, slice line) {
     return csv_parse(&g->parser, line.at, line.length, on_cell, on_row, g) == line.length;
 }
 
+/* Most lines have no quotes, and are split several times faster here. False for any other. */
+static bool split_plain(gathering *g, slice line, char delimiter) {
+    if (line.length >= g->bytes->len)
+        g_string_set_size(g->bytes, line.length + 1);
+    char *copy = memcpy(g->bytes->str, line.at, line.length);
+    const char *text = line.at;
+    size_t end = line.length;
+    while (end > 0 && (text[end - 1] == '\n' || text[end - 1] == '\r'))
+        end--;
+    size_t count = 0;
+    size_t at = 0;
+    for (; at <= end && count < MOST_SHEET_COLUMNS && delimiter != ' '; count++) {
+        while (text[at] != delimiter && (text[at] == ' ' || text[at] == '\t'))
+            at++;
+        if (text[at] == '"')
+            return false;
+        size_t start = at;
+        while (at < end && text[at] != delimiter)
+            at++;
+        size_t stop = at++;
+        while (stop > start && (text[stop - 1] == ' ' || text[stop - 1] == '\t'))
+            stop--;
+        copy[stop] = '\0';
+        g->cells[count] = (slice){copy + start, stop - start};
+    }
+    if (at > end && (count > 1 || g->cells[0].length > 0))
+        g->stopped = !g->visit(g->context, &(row){g->line, count, g->cells}, g->error);
+    return at > end;
+}
+
 static bool take_line(gathering *g, const row_source *source, slice line, unsigned number) {
     if (g->within)
         return parse(g, line);
     g->line = number;
+    if (split_plain(g, line, source->delimiter))
+        return true;
     g->within = true;
     csv_set_quote(&g->parser, has_quoted_cell(line, source->delimiter) ? '"' : '\0');
     if (parse(g, line))

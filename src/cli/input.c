@@ -116,6 +116,18 @@ static bool reject_bytes(input *in, bool zeros) {
         "this is not UTF-8 text; name its encoding, for example --encoding windows-1252");
 }
 
+/* Skips whole blocks of ASCII that have no NUL. */
+static const char *skip_ascii(const char *at, const char *end) {
+    enum { BLOCK = 256 };
+    for (unsigned char other = 0; end - at >= BLOCK; at += BLOCK) {
+        for (int i = 0; i < BLOCK; i++)
+            other |= (signed char)at[i] <= 0;
+        if (other)
+            break;
+    }
+    return at;
+}
+
 /* Moves whole characters from the raw bytes to the window. False at one that is not sound. */
 static bool decode(input *in) {
     size_t from = in->window->len;
@@ -132,8 +144,8 @@ static bool decode(input *in) {
     } else {
         g_string_append_len(in->window, in->raw->str, (gssize)in->raw->len);
     }
-    const char *end = NULL;
-    g_utf8_validate_len(in->window->str + from, in->window->len - from, &end);
+    const char *end = skip_ascii(in->window->str + from, in->window->str + in->window->len);
+    g_utf8_validate_len(end, (size_t)(in->window->str + in->window->len - end), &end);
     size_t spoilt = (size_t)(in->window->str + in->window->len - end);
     sound = sound && (spoilt == 0 || (!in->converter && spoilt < LONGEST_CHARACTER));
     g_string_truncate(in->window, in->window->len - spoilt);

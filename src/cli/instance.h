@@ -41,7 +41,7 @@ typedef struct instance {
     column values, weights;
     column counts;     /* empty if no item has a count */
     GArray *stretches; /* of items that start on evenly spaced lines */
-    names names;       /* empty if no item has one */
+    name_list names;   /* empty if no item has one */
     GStringChunk *strings;
     const char *titles[ROLES]; /* what to call the columns */
     sheet_layout sheet;

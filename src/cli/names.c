@@ -2,7 +2,7 @@
 
 enum { STRIDE = 4 };
 
-void names_add(names *list, slice name) {
+void names_add(name_list *list, slice name) {
     size_t place = list->count / STRIDE;
     if (list->count++ % STRIDE == 0)
         ((size_t *)buffer_reserve(&list->starts, (place + 1) * sizeof(size_t)))[place] =
@@ -12,7 +12,7 @@ void names_add(names *list, slice name) {
     list->bytes += name.length + 1;
 }
 
-const char *names_at(const names *list, size_t i) {
+const char *names_at(const name_list *list, size_t i) {
     i += list->dropped;
     const char *name = (char *)list->text.at + ((size_t *)list->starts.at)[i / STRIDE];
     for (i %= STRIDE; i > 0; i--)
@@ -20,7 +20,7 @@ const char *names_at(const names *list, size_t i) {
     return name;
 }
 
-void names_clear(names *list) {
+void names_clear(name_list *list) {
     buffer_clear(&list->text);
     buffer_clear(&list->starts);
 }

@@ -6,15 +6,15 @@
 #include "cli/text.h"
 
 /* Zero is an empty list. */
-typedef struct names {
+typedef struct name_list {
     buffer text;   /* each name, and a NUL */
     buffer starts; /* of size_t: where every few of them start */
     size_t bytes, count;
     size_t dropped; /* from the front; the count includes them */
-} names;
+} name_list;
 
-void names_add(names *list, slice name);
-const char *names_at(const names *list, size_t i);
-void names_clear(names *list);
+void names_add(name_list *list, slice name);
+const char *names_at(const name_list *list, size_t i);
+void names_clear(name_list *list);
 
 #endif

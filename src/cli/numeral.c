@@ -4,13 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    LONGEST = 400,
-    PLAIN_DIGITS = 18,
-    MOST_EXPONENT = 4000,
-    MINUS_SIGN = 0x2212,
-    RIGHT_QUOTE = 0x2019
-};
+enum { LONGEST = 400, MOST_EXPONENT = 4000, MINUS_SIGN = 0x2212, RIGHT_QUOTE = 0x2019 };
 
 /* What stands around the digits. */
 typedef struct trimmings {

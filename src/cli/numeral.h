@@ -6,7 +6,7 @@
 
 #include <pannier.h>
 
-enum { NUMERAL_BYTES = 64 };
+enum { NUMERAL_BYTES = 64, PLAIN_DIGITS = 18 };
 
 typedef struct numeral {
     pannier_decimal number;
@@ -18,7 +18,20 @@ typedef struct numeral {
 /* `mark` is the decimal mark, or 0 if it is not known. The text is UTF-8. */
 bool numeral_read(const char *text, size_t length, char mark, numeral *read);
 
-/* The same for one with a percent sign, which is left out. */
+/* The commonest case: nothing but a few digits. */
+static inline bool numeral_read_digits(slice text, pannier_decimal *number) {
+    uint64_t digits = 0;
+    bool plain = text.length > 0 && text.length <= PLAIN_DIGITS;
+    for (size_t i = 0; i < text.length && plain; i++) {
+        unsigned digit = (unsigned)(text.at[i] - '0');
+        plain = digit <= 9;
+        digits = 10 * digits + digit;
+    }
+    *number = (pannier_decimal){(int64_t)digits};
+    return plain;
+}
+
+/* As numeral_read, for one with a percent sign, which is left out. */
 bool numeral_read_percent(slice text, char mark, numeral *read);
 
 /* Why text is not read, as in "is not a number". */

@@ -42,8 +42,8 @@ typedef struct reader {
 } reader;
 
 static unsigned line_at(reader *r, size_t end) {
-    for (; r->counted < end; r->counted++)
-        r->line += r->text.at[r->counted] == '\n';
+    for (const char *at; r->counted < end; r->counted = at ? (size_t)(at + 1 - r->text.at) : end)
+        r->line += (at = memchr(r->text.at + r->counted, '\n', end - r->counted)) != NULL;
     return r->line;
 }
 
@@ -118,7 +118,7 @@ static int on_key(void *context, const unsigned char *text, size_t length) {
     int end = r->place == IN_ITEM ? ROLES : KEYS;
     for (r->key = r->place == IN_ITEM ? 0 : ROLES; r->key < end; r->key++) {
         if (length == r->lengths[r->key] &&
-            g_ascii_strncasecmp((const char *)text, r->keys[r->key], length) == 0) {
+            strncasecmp((const char *)text, r->keys[r->key], length) == 0) {
             if (r->seen & UINT64_C(1) << r->key)
                 return fail_at(r->error, line_now(r), "\"%s\" is given twice", r->keys[r->key]);
             r->seen |= UINT64_C(1) << r->key;

@@ -49,6 +49,8 @@ static bool expect(listing *l, size_t count, const char *shape) {
 
 static bool parse(const listing *l, slice word, pannier_decimal *read) {
     numeral n;
+    if (numeral_read_digits(word, read))
+        return true;
     if (!l->settings->decimal_mark)
         return pannier_decimal_parse(word.at, word.length, read) == PANNIER_OK;
     bool sound = numeral_read(word.at, word.length, l->settings->decimal_mark, &n);

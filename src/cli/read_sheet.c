@@ -104,6 +104,10 @@ static bool check_percent(sheet *s, const row *r, int role, bool percent, GError
 
 static bool read_amount(sheet *s, const row *r, int role, pannier_decimal *amount, GError **error) {
     slice cell = row_cell(r, s->columns[role]);
+    if (!r->forms && !s->units[role].percent_line && numeral_read_digits(cell, amount)) {
+        s->units[role].plain_line = amount->digits != 0 ? r->line : s->units[role].plain_line;
+        return true;
+    }
     numeral n;
     bool percent = !numeral_read(cell.at, cell.length, mark_under(s, r, role), &n);
     if (percent && !numeral_read_percent(cell, mark_under(s, r, role), &n))

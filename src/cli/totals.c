@@ -24,8 +24,15 @@ static bool ask_about_totals(unsigned line, GError **error) {
                    "keep if it is an item");
 }
 
-static bool is_close(pannier_decimal number, long double total) {
-    return total != 0 && fabsl(numeral_size(number) - total) <= 1e-9L * fabsl(total);
+static inline double roughly(pannier_decimal number) {
+    static const double units[] = {1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6};
+    return (unsigned)-number.exponent < G_N_ELEMENTS(units)
+               ? (double)number.digits * units[-number.exponent]
+               : (double)numeral_size(number);
+}
+
+static bool is_close(pannier_decimal number, double total) {
+    return total != 0 && isfinite(total) && fabs(roughly(number) - total) <= 1e-9 * fabs(total);
 }
 
 bool totals_are_labelled(const totals *t, const row *r) {
@@ -46,8 +53,8 @@ bool totals_are_summed(totals *t, const row *r, const instance_item *item) {
     for (size_t i = 0; i < r->count && summed; i++)
         if (strcasestr(r->cells[i].at, "total"))
             return true;
-    t->run[ROLE_VALUE] += numeral_size(item->value);
-    t->run[ROLE_WEIGHT] += numeral_size(item->weight);
+    t->run[ROLE_VALUE] += roughly(item->value);
+    t->run[ROLE_WEIGHT] += roughly(item->weight);
     return false;
 }
 
@@ -63,11 +70,11 @@ bool totals_check_ends(const totals *t, GError **error) {
     size_t n = instance_size(in);
     if (t->rule == TOTALS_KEEP || n < 3)
         return true;
-    long double value = 0;
-    long double weight = 0;
+    double value = 0;
+    double weight = 0;
     for (size_t i = 0; i < n; i++) {
-        value += numeral_size(instance_value(in, i));
-        weight += numeral_size(instance_weight(in, i));
+        value += roughly(instance_value(in, i));
+        weight += roughly(instance_weight(in, i));
     }
     for (size_t i = 0; i < n; i += n - 1) {
         bool nameless = in->names.count > 0 && !*instance_item_name(in, i);

@@ -8,8 +8,8 @@
 typedef struct totals {
     totals_rule rule;
     instance *in;
-    bool percent;       /* the values are percentages, whose total need not be their sum */
-    long double run[2]; /* the values and weights since the last totals row */
+    bool percent;  /* the values are percentages, whose total need not be their sum */
+    double run[2]; /* the values and weights since the last totals row */
 } totals;
 
 bool totals_are_labelled(const totals *t, const row *r);

@@ -55,7 +55,9 @@ pannier_result *watch_solve(instance *in, const settings *s) {
         handle_signals(SIG_DFL);
     if (w.shown)
         (void)fputs("\r\033[K", stderr);
-    result->value_unit.exponent += in->values.exponent;
-    result->weight_unit.exponent += in->weights.exponent;
+    if (!result->error) {
+        result->value_unit.exponent += in->values.exponent;
+        result->weight_unit.exponent += in->weights.exponent;
+    }
     return result;
 }

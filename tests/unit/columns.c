@@ -46,7 +46,7 @@ Test(columns, numbers_come_back_in_any_unit) {
 
 Test(columns, names_come_back) {
     enum { COUNT = 500000 };
-    names list = {0};
+    name_list list = {0};
     char text[NUMERAL_BYTES];
     for (int i = 0; i < COUNT; i++)
         names_add(&list, slice_of(i % 3 ? numeral_write(text, i, 0) : ""));
