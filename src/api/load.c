@@ -2,6 +2,7 @@
 
 #include "api/result.h"
 #include "problem/pieces.h"
+#include "runtime/workspace.h"
 
 typedef struct loading {
     const pn_model *model;
@@ -110,6 +111,7 @@ pannier_result *pn_restore(const pn_model *model, const uint8_t *flags) {
     pn_pass(model->run, model->n, count_block, &r);
     for (size_t i = 0; i < blocks; i++)
         places[i + 1] += places[i];
+    pn_make_way(model->run, places[blocks] * sizeof *r.items);
     pannier_result *result =
         pn_result_with_items(places[blocks], model->counts, &r.items, &r.counts);
     if (result) {

@@ -5,10 +5,14 @@
 
 /* With at most 2^26 items, no total of small integers overflows, where decimals would be rounded.
  */
-enum { MOST_DECIMALS = 9, SMALL_BITS = 36 };
+enum { MOST_DECIMALS = 9, MOST_SHIFT = 18, SMALL_BITS = 36 };
 
-static const int64_t POWERS[MOST_DECIMALS + 1] = {1,      10,      100,      1000,      10000,
-                                                  100000, 1000000, 10000000, 100000000, 1000000000};
+static inline int64_t power_of_ten(int32_t exponent) {
+    int64_t power = 1;
+    for (; exponent > 0; exponent--)
+        power *= 10;
+    return power;
+}
 
 static uint64_t magnitude(int64_t digits) {
     return digits < 0 ? -(uint64_t)digits : (uint64_t)digits;
@@ -16,8 +20,8 @@ static uint64_t magnitude(int64_t digits) {
 
 static inline bool in_unit(pannier_decimal number, int32_t exponent, int64_t *digits) {
     int32_t shift = number.exponent - exponent;
-    return !number.truncated && shift >= 0 && shift <= MOST_DECIMALS &&
-           !__builtin_mul_overflow(number.digits, POWERS[shift], digits);
+    return !number.truncated && shift >= 0 && shift <= MOST_SHIFT &&
+           !__builtin_mul_overflow(number.digits, power_of_ten(shift), digits);
 }
 
 static void widen(column *c) {
@@ -34,12 +38,12 @@ static void widen(column *c) {
 
 static void refine(column *c, int32_t exponent) {
     if (exponent < -MOST_DECIMALS ||
-        c->bits > (UINT64_C(1) << SMALL_BITS) / (uint64_t)POWERS[c->exponent - exponent])
+        c->bits > (UINT64_C(1) << SMALL_BITS) / (uint64_t)power_of_ten(c->exponent - exponent))
         return;
     int64_t *integers = c->store.at;
     c->bits = 0;
     for (size_t i = 0; i < c->length; i++)
-        c->bits |= magnitude(integers[i] *= POWERS[c->exponent - exponent]);
+        c->bits |= magnitude(integers[i] *= power_of_ten(c->exponent - exponent));
     c->exponent = exponent;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/names.h"
 
-enum { STRIDE = 4 };
+enum { STRIDE = 8 };
 
 void names_add(name_list *list, slice name) {
     size_t place = list->count / STRIDE;

@@ -169,6 +169,14 @@ bool pn_memory_is_free(pn_run *run, size_t bytes) {
     return free && pn_ceiling_allows(more);
 }
 
+void pn_make_way(pn_run *run, size_t bytes) {
+    if (bytes > pn_tuning.spare_bytes) {
+        pn_lock(run);
+        trim(&run->workspace);
+        pn_unlock(run);
+    }
+}
+
 void pn_workspace_end(pn_workspace *w) {
     assert(w->loose == 0);
     if (w->pages.extents) {

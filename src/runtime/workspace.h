@@ -32,4 +32,7 @@ void pn_workspace_after_fork(void);
 /* Test hook: if positive, counts allocations down and fails the last one. */
 extern atomic_long pn_allocations_until_failure;
 
+/* Before a result of this size: if it is large, vacant pages go back to the system first. */
+void pn_make_way(pn_run *run, size_t bytes);
+
 #endif
