@@ -4,13 +4,13 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/pannier)
 install(TARGETS pannier_shared pannier_static pannier_jemalloc EXPORT pannier)
 install(FILES include/pannier.h TYPE INCLUDE)
 install(EXPORT pannier NAMESPACE pannier:: FILE pannierConfig.cmake DESTINATION ${package_folder})
+# A program written against one release works with every later one.
 write_basic_package_version_file(pannierConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/pannierConfigVersion.cmake DESTINATION ${package_folder})
 
 # The pkg-config file finds the prefix from its own place, so that the tree can move.
 file(RELATIVE_PATH up_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
-list(JOIN pannier_runtime " " private_libraries)
-string(REPLACE " m " " -lm " private_libraries "${private_libraries}")
+list(JOIN pannier_installed_runtime " " private_libraries)
 configure_file(cmake/pannier.pc.in pannier.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/pannier.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

@@ -1,5 +1,9 @@
-find_package(OpenMP REQUIRED COMPONENTS C)
-find_package(Threads REQUIRED)
+if(MSVC)
+  message(FATAL_ERROR "pannier needs GCC or Clang; on Windows, use MinGW-w64 with Ninja")
+endif()
+if(PANNIER_OPENMP)
+  find_package(OpenMP COMPONENTS C)
+endif()
 
 # How all of the project's own code is compiled. Floating point steers some choices between equally
 # good selections, so it must round the same way everywhere.
@@ -11,8 +15,6 @@ target_compile_options(pannier_flags INTERFACE
   -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 target_include_directories(pannier_flags INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-# Binding at load time keeps symbol look-ups out of the first solve.
-target_link_options(pannier_flags INTERFACE LINKER:-z,now)
 if(PANNIER_SANITIZE)
   target_compile_definitions(pannier_flags INTERFACE PN_SANITIZE)
   target_compile_options(pannier_flags INTERFACE -UNDEBUG
@@ -23,30 +25,67 @@ endif()
 file(GLOB pannier_sources CONFIGURE_DEPENDS
   src/runtime/*.c src/problem/*.c src/bound/*.c src/row/*.c src/reduce/*.c src/structure/*.c
   src/search/*.c src/rules/*.c src/api/*.c src/api/rules/*.c)
+list(FILTER pannier_sources EXCLUDE REGEX "crew\\.c$")
 add_library(pannier_objects OBJECT ${pannier_sources})
-target_link_libraries(pannier_objects PRIVATE pannier_flags OpenMP::OpenMP_C)
+target_link_libraries(pannier_objects PRIVATE pannier_flags)
+target_compile_definitions(pannier_objects PRIVATE PN_EXPORTING)
 target_compile_options(pannier_objects PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
 set_target_properties(pannier_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
-# Consumers name the runtime's files, so that they need not enable C or use the same compiler.
-set(pannier_runtime ${OpenMP_C_LIBRARIES} m)
-list(FILTER pannier_runtime EXCLUDE REGEX "pthread")
-list(APPEND pannier_runtime -pthread)
+set(platform src/runtime/platform)
+if(WIN32)
+  target_sources(pannier_objects PRIVATE ${platform}/windows.c)
+  target_compile_options(pannier_flags INTERFACE -mno-ms-bitfields)
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU") # it spills wide vectors to a stack that it has not aligned
+    target_compile_options(pannier_flags INTERFACE -Wa,-muse-unaligned-vector-move)
+  endif()
+elseif(APPLE)
+  target_sources(pannier_objects PRIVATE ${platform}/posix.c ${platform}/macos.c)
+else()
+  target_sources(pannier_objects PRIVATE ${platform}/posix.c ${platform}/linux.c)
+  # Binding at load time keeps symbol look-ups out of the first solve.
+  target_link_options(pannier_flags INTERFACE LINKER:-z,now)
+  # OpenMP's threads may outlive a dlclose, so the library is never unloaded.
+  set(pannier_module_options LINKER:-z,nodelete LINKER:-z,now)
+endif()
+
+# What a static link needs. Once installed it has no paths, since the consumer's compiler may be another.
+set(pannier_runtime -lm -pthread)
+set(pannier_installed_runtime ${pannier_runtime})
+if(PANNIER_OPENMP AND OpenMP_C_FOUND)
+  target_sources(pannier_objects PRIVATE src/runtime/crew.c)
+  target_link_libraries(pannier_objects PRIVATE OpenMP::OpenMP_C)
+  if("gomp" IN_LIST OpenMP_C_LIB_NAMES)
+    list(PREPEND pannier_runtime -lgomp)
+    list(PREPEND pannier_installed_runtime -lgomp)
+  else()
+    list(PREPEND pannier_runtime ${OpenMP_C_LIBRARIES})
+    if(APPLE)
+      list(PREPEND pannier_installed_runtime -lomp)
+    else()
+      list(PREPEND pannier_installed_runtime ${OpenMP_C_FLAGS})
+    endif()
+  endif()
+else()
+  message(WARNING "No OpenMP: pannier will run on one thread")
+  target_sources(pannier_objects PRIVATE src/runtime/no_crew.c)
+  target_compile_definitions(pannier_flags INTERFACE PN_ONE_THREAD)
+endif()
 
 add_library(pannier_shared SHARED $<TARGET_OBJECTS:pannier_objects>)
 add_library(pannier_static STATIC $<TARGET_OBJECTS:pannier_objects>)
 foreach(target pannier_shared pannier_static)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME pannier)
-  target_link_libraries(${target} PRIVATE ${pannier_runtime})
+  target_link_libraries(${target} PRIVATE
+    "$<BUILD_INTERFACE:${pannier_runtime}>" "$<INSTALL_INTERFACE:${pannier_installed_runtime}>")
   target_include_directories(${target} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 endforeach()
 set_target_properties(pannier_static PROPERTIES EXPORT_NAME static)
 set_target_properties(pannier_shared PROPERTIES
   EXPORT_NAME pannier VERSION ${PROJECT_VERSION} SOVERSION 0)
-# OpenMP's threads may outlive a dlclose, so the library is never unloaded.
-target_link_options(pannier_shared PRIVATE LINKER:-z,nodelete LINKER:-z,now)
+target_link_options(pannier_shared PRIVATE ${pannier_module_options})
 add_library(pannier::pannier ALIAS pannier_shared)
 add_library(pannier::static ALIAS pannier_static)
 
@@ -61,6 +100,6 @@ add_library(pannier::jemalloc ALIAS pannier_jemalloc)
 # What the project's own programs link. Sanitizers bring their own allocator.
 add_library(pannier_program INTERFACE)
 target_link_libraries(pannier_program INTERFACE pannier_flags pannier_static m)
-if(NOT PANNIER_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT PANNIER_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   target_link_libraries(pannier_program INTERFACE pannier_jemalloc)
 endif()

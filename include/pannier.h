@@ -16,7 +16,14 @@ extern "C" {
 #endif
 
 #define PANNIER_VERSION "0.1.0"
+
+#if defined(_WIN32) && defined(PN_EXPORTING)
+#define PANNIER_API __declspec(dllexport)
+#elif defined(_WIN32)
+#define PANNIER_API
+#else
 #define PANNIER_API __attribute__((visibility("default")))
+#endif
 
 /* A count that lets an item be taken any number of times. */
 #define PANNIER_UNLIMITED INT64_MAX

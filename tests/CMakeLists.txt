@@ -1,6 +1,6 @@
 add_library(test_support STATIC support/cases.c support/checks.c support/rule_cases.c
   support/wide_kernel.c)
-target_link_libraries(test_support PUBLIC pannier_program OpenMP::OpenMP_C)
+target_link_libraries(test_support PUBLIC pannier_program $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(test_support PRIVATE -Wno-psabi)
 
@@ -12,7 +12,7 @@ endforeach()
 add_test(NAME soak COMMAND soak 20000)
 add_test(NAME races COMMAND races)
 
-if(NOT PANNIER_SANITIZE)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT PANNIER_SANITIZE)
   add_executable(plugin_host programs/plugin_host.c)
   target_link_libraries(plugin_host PRIVATE pannier_flags ${CMAKE_DL_LIBS})
   add_test(NAME plugin_host COMMAND plugin_host $<TARGET_FILE:pannier_shared>)

@@ -18,7 +18,8 @@ typedef struct pn_column {
     const pannier_decimal *decimal;
 } pn_column;
 
-enum { PN_MOST_EXPONENT = 4000 /* of a decimal: within the range of a long double */ };
+/* Of a decimal: within the range of a long double, which on Apple silicon is only a double. */
+enum { PN_MOST_EXPONENT = __LDBL_MAX_10_EXP__ > 4000 ? 4000 : 280 };
 
 /* Stands for every number of units above INT64_MAX. */
 #define PN_TOO_LARGE ((pn_wide)INT64_MAX + 1)

@@ -7,6 +7,7 @@
 #include "runtime/team.h"
 #include "runtime/workspace.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -105,6 +106,8 @@ double pn_real_bound(int64_t bound, pannier_unit unit, bool reached) {
     double nearest = pn_to_real(bound, unit);
     if (reached)
         return nearest;
+    if (LDBL_MANT_DIG == DBL_MANT_DIG && (unit.exponent != 0 || pn_abs(bound) >> DBL_MANT_DIG))
+        return nearest + fabs(nearest) * 4 * DBL_EPSILON;
     long double exact = pn_number_size((pn_number){bound, unit.exponent}, unit.radix);
     return nearest < exact ? nextafter(nearest, INFINITY) : nearest;
 }

@@ -75,9 +75,10 @@ static long double total_size(survey s) {
 }
 
 void pn_coarsen(pannier_unit *unit, long double size, int32_t finest) {
-    if (size <= 0)
+    if (size <= 0 || size > __LDBL_MAX__) /* the total then overflows, and is refused */
         return;
-    int32_t exponent = (int32_t)ceill(log2l(size * 0x1p-62L * (1 + 0x1p-20L)) / log2l(unit->radix));
+    int32_t exponent =
+        (int32_t)ceill((log2l(size) - 62 + log2l(1 + 0x1p-20L)) / log2l(unit->radix));
     unit->rounded |= exponent > finest;
     unit->exponent = (int32_t)pn_max(exponent, unit->exponent);
 }

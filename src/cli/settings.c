@@ -7,6 +7,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#ifdef PN_ONE_THREAD
+#define BUILD_REMARK " (built without OpenMP: one thread)"
+#else
+#define BUILD_REMARK ""
+#endif
+
 static const char SUMMARY[] =
     "Chooses the items of greatest total value whose weight fits a capacity.\n\n"
     "  pannier solve FILE...   print the best selection (FILE may be -)\n"
@@ -355,7 +361,7 @@ int settings_parse(int argc, char **argv, settings *parsed) {
     }
     parsed->options.stats = stats != 0;
     if (version)
-        printf("pannier %s\n", pannier_version());
+        printf("pannier %s" BUILD_REMARK "\n", pannier_version());
     return version ? EXIT_SOLVED : -1;
 }
 

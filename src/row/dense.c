@@ -287,6 +287,8 @@ bool pn_dense_sweep(pn_run *run, const pn_window *window, pn_dense *rows, size_t
             return false;
     }
     pn_parallel_for(run, count, work * (double)count, sweep_row, &j);
+    for (size_t i = 0; i < count; i++)
+        pthread_mutex_destroy(&j.sweeps[i].lock);
     return !j.sweeps[0].failed && !j.sweeps[1].failed && !run->halted;
 }
 

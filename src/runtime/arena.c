@@ -2,18 +2,10 @@
 
 #include "runtime/integer.h"
 #include "runtime/machine.h"
+#include "runtime/platform.h"
 #include "runtime/tuning.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-/* jemalloc's documented interface, declared here so that the library builds without it. */
-__attribute__((weak)) void *mallocx(size_t size, int flags);
-__attribute__((weak)) void dallocx(void *block, int flags);
-__attribute__((weak)) int mallctl(const char *name, void *old, size_t *old_size, void *given,
-                                  size_t size);
 
 enum { NO_THREAD_CACHE = 1 << 8 };
 static int arena_flag(unsigned index) { return (int)(index + 1) << 20; }
@@ -39,51 +31,40 @@ static _Thread_local unsigned lease;     /* place in `arenas` plus one */
 static _Atomic(size_t *) spares[SPARES]; /* each starts with its size */
 static atomic_size_t spare_bytes;
 
-static bool have_jemalloc(void) { return !PLAIN_HEAP && mallocx && dallocx && mallctl; }
+static const pn_jemalloc *const jemalloc = &pn_linked_jemalloc;
+
+static bool have_jemalloc(void) {
+    return !PLAIN_HEAP && jemalloc->take && jemalloc->give && jemalloc->control;
+}
 
 const char *pn_arena_name(void) { return have_jemalloc() ? "jemalloc" : "system"; }
 
-static void *aligned(size_t bytes) {
-    void *block = NULL;
-    return posix_memalign(&block, LINE, bytes) == 0 ? block : NULL;
-}
+static void *aligned(size_t bytes) { return pn_aligned_take(bytes, LINE); }
 
-static size_t round_up(size_t bytes, size_t unit) { return (bytes + unit - 1) / unit * unit; }
-
-static void *map(size_t bytes) {
-    size_t slack = bytes >= PN_HUGE_PAGE ? PN_HUGE_PAGE : 0;
-    bytes = round_up(bytes, (size_t)getpagesize());
-    char *block =
-        mmap(NULL, bytes + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block == MAP_FAILED || slack == 0)
-        return block == MAP_FAILED ? NULL : block;
-    size_t skip = -(uintptr_t)block % PN_HUGE_PAGE;
-    if (skip > 0)
-        munmap(block, skip);
-    munmap(block + skip + bytes, slack - skip);
-    return block + skip;
-}
+static void *map(size_t bytes) { return pn_map(bytes, bytes >= PN_HUGE_PAGE ? PN_HUGE_PAGE : 0); }
 
 /* All threads use jemalloc's first arena, so that what it keeps does not grow with their number. */
 void *pn_heap_take(size_t bytes) {
     if (have_jemalloc())
-        return mallocx(bytes, arena_flag(0) | NO_THREAD_CACHE | alignment_flag(LINE));
+        return jemalloc->take(bytes, arena_flag(0) | NO_THREAD_CACHE | alignment_flag(LINE));
     return !PLAIN_HEAP && bytes >= MAPPED ? map(bytes) : aligned(bytes);
 }
 
 void pn_heap_give(void *block, size_t bytes) {
     if (have_jemalloc())
-        dallocx(block, NO_THREAD_CACHE);
+        jemalloc->give(block, NO_THREAD_CACHE);
     else if (!PLAIN_HEAP && bytes >= MAPPED)
-        munmap(block, bytes);
+        pn_unmap(block, bytes);
     else
-        free(block);
+        pn_aligned_give(block);
 }
 
 /* Returns its index plus one, or 0. */
 static unsigned make_arena(void) {
     unsigned index = 0;
-    return mallctl("arenas.create", &index, &(size_t){sizeof index}, NULL, 0) == 0 ? index + 1 : 0;
+    return jemalloc->control("arenas.create", &index, &(size_t){sizeof index}, NULL, 0) == 0
+               ? index + 1
+               : 0;
 }
 
 /* The flag for this thread's arena; 0, jemalloc's own choice, if none can be made. Arenas are never
@@ -99,33 +80,30 @@ static int own_arena(void) {
     return *own == 0 ? 0 : arena_flag(*own - 1);
 }
 
-static void advise(void *block, size_t bytes, int advice) {
-    size_t page = (size_t)getpagesize();
+static void on_whole_pages(void *block, size_t bytes, void (*act)(void *start, size_t bytes)) {
+    size_t page = pn_system_page();
     size_t skip = -(uintptr_t)block % page;
     if (bytes >= skip + page)
-        madvise((char *)block + skip, (bytes - skip) / page * page, advice);
+        act((char *)block + skip, (bytes - skip) / page * page);
 }
 
 void pn_prefer_huge_pages(void *block, size_t bytes) {
     if (block && bytes >= PN_HUGE_PAGE)
-        advise(block, bytes, MADV_HUGEPAGE);
+        on_whole_pages(block, bytes, pn_advise_huge);
 }
 
-void pn_arena_discard(void *part, size_t bytes) {
-    advise(part, bytes, MADV_NOHUGEPAGE); /* or the kernel may fill the hole again */
-    advise(part, bytes, MADV_DONTNEED);
-}
+void pn_arena_discard(void *part, size_t bytes) { on_whole_pages(part, bytes, pn_discard); }
 
 /* jemalloc's own purge is skipped while another thread purges the same arena. It also reuses the
  * addresses, where a small block must not fault in a huge page. */
 void pn_arena_give(void *block, size_t bytes) {
     if (PLAIN_HEAP) {
-        free(block);
+        pn_aligned_give(block);
     } else if (have_jemalloc()) {
         pn_arena_discard(block, bytes);
-        dallocx(block, NO_THREAD_CACHE);
+        jemalloc->give(block, NO_THREAD_CACHE);
     } else {
-        munmap(block, bytes);
+        pn_unmap(block, bytes);
     }
 }
 
@@ -161,7 +139,7 @@ void *pn_arena_take(size_t bytes) {
         return block;
     size_t alignment = bytes >= PN_HUGE_PAGE ? PN_HUGE_PAGE : LINE;
     block = have_jemalloc()
-                ? mallocx(bytes, own_arena() | NO_THREAD_CACHE | alignment_flag(alignment))
+                ? jemalloc->take(bytes, own_arena() | NO_THREAD_CACHE | alignment_flag(alignment))
                 : map(bytes);
     pn_prefer_huge_pages(block, bytes);
     return block;

@@ -12,6 +12,10 @@
 
 typedef struct pn_crew pn_crew;
 
+/* OpenMP's settings for the calling thread. */
+int pn_crew_usual_threads(void);
+int pn_crew_thread_limit(void);
+
 /* Runs `task` as an OpenMP task on an idle thread, adding a crew if there are fewer than `helpers`
  * threads in all. False if none is idle. The task is the same in every call, and ends by calling
  * pn_crew_return. Calls of these two must not overlap. */

@@ -1,13 +1,8 @@
 #include "runtime/host.h"
 
+#include "runtime/platform.h"
 #include "runtime/pool.h"
 #include "runtime/workspace.h"
-
-#include <pthread.h>
-
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
 
 static unsigned forks;
 
@@ -17,25 +12,29 @@ static void after_fork(void) {
     pn_workspace_after_fork();
 }
 
-__attribute__((constructor)) static void watch_forks(void) {
-    pthread_atfork(NULL, NULL, after_fork);
-}
+__attribute__((constructor)) static void watch_forks(void) { pn_after_each_fork(after_fork); }
 
 /* Saving the whole environment would take a tenth as long as a small solve. */
 static bool arithmetic_is_default(void) {
 #ifdef __x86_64__
-    bool vectors = (_mm_getcsr() & ~_MM_EXCEPT_MASK) == _MM_MASK_MASK;
+    uint16_t scalar = 0;
+    uint32_t vector = 0;
+    __asm__ volatile("fnstcw %0; stmxcsr %1" : "=m"(scalar), "=m"(vector));
+    return (scalar & 0xf3f) == 0x33f && vector >> 6 == 0x1f80 >> 6;
+#elif defined(__aarch64__)
+    uint64_t control = 0;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    return control == 0;
 #else
-    bool vectors = true;
+    return false;
 #endif
-    return vectors && fegetexcept() == 0 && fegetround() == FE_TONEAREST;
 }
 
 static void take_arithmetic(pn_host *host) {
     host->own_arithmetic = !arithmetic_is_default();
     if (host->own_arithmetic) {
         fegetenv(&host->arithmetic);
-        fesetenv(FE_DFL_ENV);
+        pn_set_default_arithmetic();
     }
 }
 

@@ -1,4 +1,4 @@
-/* What the machine and the container allow this process. Each call reads files. */
+/* What the machine and the container allow this process. On Linux, each call reads files. */
 #ifndef PN_MACHINE_H
 #define PN_MACHINE_H
 

@@ -1,6 +1,7 @@
 #include "runtime/pool.h"
 
 #include "runtime/crew.h"
+#include "runtime/platform.h"
 #include "runtime/tuning.h"
 
 #include <assert.h>
@@ -10,6 +11,7 @@
 static struct pool { // NOLINT(clang-analyzer-optin.performance.Padding): watched apart
     pthread_mutex_t lock;
     pthread_cond_t changed;
+    bool slept; /* that is ready */
     pn_loop *oldest;
     int budget;  /* threads that may work at once: the most that a present team asked for */
     int working; /* callers with a team, and helpers on a loop */
@@ -17,12 +19,12 @@ static struct pool { // NOLINT(clang-analyzer-optin.performance.Padding): watche
     int sleepers;
     _Alignas(64) atomic_int teams;
     _Alignas(64) atomic_uint changes;
-} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+} pool = {PTHREAD_MUTEX_INITIALIZER};
 
 static _Thread_local pn_loop *innermost;
 
 void pn_pool_after_fork(void) {
-    pool = (struct pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    pool = (struct pool){PTHREAD_MUTEX_INITIALIZER};
     innermost = NULL;
     pn_crew_after_fork();
 }
@@ -158,9 +160,11 @@ static void open_loop(pn_loop *loop) {
 
 /* Wakes now and then, since a caller owes progress reports while it waits. */
 static void sleep_until_change(pn_run *run) {
-    struct timespec until = pn_moment_in(pn_tuning.report_nanoseconds / 5);
+    if (!pool.slept)
+        pn_condition_init(&pool.changed);
+    pool.slept = true;
     pool.sleepers++;
-    pthread_cond_clockwait(&pool.changed, &pool.lock, CLOCK_MONOTONIC, &until);
+    pn_wait(&pool.changed, &pool.lock, pn_tuning.report_nanoseconds / 5);
     pool.sleepers--;
     unlock();
     pn_report(run);

@@ -15,11 +15,6 @@ int64_t pn_now(void) {
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-struct timespec pn_moment_in(int64_t nanoseconds) {
-    int64_t moment = pn_now() + nanoseconds;
-    return (struct timespec){moment / 1000000000, moment % 1000000000};
-}
-
 void pn_lock_briefly(pthread_mutex_t *lock) {
     for (size_t tries = 0; tries < pn_tuning.lock_tries; tries++)
         if (pthread_mutex_trylock(lock) == 0)
@@ -51,6 +46,8 @@ void pn_run_end(pn_run *run) {
     pn_workspace_end(&run->workspace);
     if (run->stats)
         pn_stats_end(run);
+    if (run->shared)
+        pthread_mutex_destroy(&run->lock);
 }
 
 static void stop_since(pn_run *run, pannier_status why, int64_t moment) {

@@ -68,9 +68,6 @@ typedef struct pn_run {
 /* Monotonic nanoseconds. */
 int64_t pn_now(void);
 
-/* On that clock, for a timed wait. */
-struct timespec pn_moment_in(int64_t nanoseconds);
-
 void pn_run_begin(pn_run *run, const pn_call *call, pn_scratch *scratch);
 void pn_run_end(pn_run *run);
 

@@ -1,17 +1,16 @@
 #include "runtime/team.h"
 
+#include "runtime/crew.h"
 #include "runtime/machine.h"
 #include "runtime/pool.h"
 #include "runtime/stats.h"
 #include "runtime/tuning.h"
 
-#include <omp.h>
-
 static int default_threads(void) {
     static atomic_int cap;
     if (cap == 0)
         cap = pn_machine_thread_cap("");
-    return (int)pn_min(pn_min(omp_get_max_threads(), cap), PN_MOST_THREADS);
+    return (int)pn_min(pn_min(pn_crew_usual_threads(), cap), PN_MOST_THREADS);
 }
 
 /* The defaults are the calling thread's, and that is the first to ask: a team has no helpers
@@ -20,7 +19,7 @@ static pn_team *sized_team(const pn_run *run) {
     pn_team *team = run->team;
     if (team->planned == 0) {
         int asked = run->options.threads;
-        int limit = asked == 1 ? 1 : omp_get_thread_limit();
+        int limit = asked == 1 ? 1 : pn_crew_thread_limit();
         int usual = asked == 1 ? 1 : default_threads();
         team->planned = asked > 0 ? (int)pn_min(asked, PN_MOST_THREADS) : usual;
         team->threads = (int)pn_min(team->planned, limit);

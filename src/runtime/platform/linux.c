@@ -1,16 +1,64 @@
-#include "runtime/machine.h"
-
+/* With glibc or musl. */
 #include "runtime/integer.h"
+#include "runtime/machine.h"
+#include "runtime/platform.h"
 
 #include <fcntl.h>
 #include <limits.h>
-#include <stdatomic.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { TEXT_BYTES = 4096, PATH_BYTES = 1024 };
+
+__attribute__((weak)) void *mallocx(size_t size, int flags);
+__attribute__((weak)) void dallocx(void *block, int flags);
+__attribute__((weak)) int mallctl(const char *name, void *old, size_t *old_size, void *given,
+                                  size_t size);
+
+const pn_jemalloc pn_linked_jemalloc = {mallocx, dallocx, mallctl};
+
+void pn_advise_huge(void *start, size_t bytes) { madvise(start, bytes, MADV_HUGEPAGE); }
+
+void pn_discard(void *start, size_t bytes) {
+    madvise(start, bytes, MADV_NOHUGEPAGE); /* or the kernel may fill the hole again */
+    madvise(start, bytes, MADV_DONTNEED);
+}
+
+void pn_condition_init(pthread_cond_t *condition) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+bool pn_wait(pthread_cond_t *condition, pthread_mutex_t *lock, int64_t nanoseconds) {
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    nanoseconds += until.tv_nsec;
+    until = (struct timespec){until.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+    return pthread_cond_timedwait(condition, lock, &until) == 0;
+}
+
+/* OpenMP's workers get the default stack, which under musl is 128 KB. */
+void pn_prepare_workers(bool unpinned) {
+    cpu_set_t cores;
+    pthread_attr_t usual;
+    size_t stack = 0;
+    if (unpinned && sched_getaffinity(getpid(), sizeof cores, &cores) == 0)
+        sched_setaffinity(0, sizeof cores, &cores);
+    if (pthread_getattr_default_np(&usual) != 0)
+        return;
+    if (pthread_attr_getstacksize(&usual, &stack) == 0 && stack < PN_LEAST_STACK &&
+        pthread_attr_setstacksize(&usual, PN_LEAST_STACK) == 0)
+        pthread_setattr_default_np(&usual);
+    pthread_attr_destroy(&usual);
+}
 
 static bool read_text(const char *folder, const char *name, char text[TEXT_BYTES]) {
     char path[2 * PATH_BYTES];
@@ -128,11 +176,4 @@ int pn_machine_thread_cap(const char *root) {
         return INT_MAX;
     int64_t quota = pn_min(least_allowance(root, "", cpu_v2), least_allowance(root, "cpu", cpu_v1));
     return (int)pn_min(quota, INT_MAX);
-}
-
-size_t pn_machine_cores(void) {
-    static atomic_size_t known;
-    if (known == 0)
-        known = (size_t)pn_max(sysconf(_SC_NPROCESSORS_ONLN), 1);
-    return known;
 }
