@@ -1,13 +1,33 @@
-/* pannier._core: carries bytes to the library and results back. _core.pyi describes the calls. */
-#define PY_SSIZE_T_CLEAN
+/* pannier._core: carries bytes to the library and results back. _core.pyi describes the calls.
+ *
+ * One build serves every Python from 3.10, whichever made it. So it has no Py_RETURN_NONE, which
+ * from 3.12 takes None to be immortal, and no # in formats, whose functions 3.13 renamed. */
 #include <Python.h>
 
 #include <pannier.h>
 #include <stdbool.h>
 #include <string.h>
 
+typedef struct span {
+    void *at;
+    Py_ssize_t size;
+} span;
+
+static bool is_decimal(int kind) { return kind != 'q' && kind != 'd'; }
+
 static Py_ssize_t size_of(int kind) {
-    return kind == 't' ? sizeof(pannier_decimal) : sizeof(int64_t);
+    return is_decimal(kind) ? sizeof(pannier_decimal) : sizeof(int64_t);
+}
+
+/* For "O&". None has no bytes. */
+static int read_bytes(PyObject *object, void *read) {
+    span *own = read;
+    *own = (span){0};
+    return object == Py_None || PyBytes_AsStringAndSize(object, (char **)&own->at, &own->size) == 0;
+}
+
+static PyObject *bytes_of(const void *at, size_t size) {
+    return PyBytes_FromStringAndSize(at ? at : "", at ? (Py_ssize_t)size : 0);
 }
 
 static bool mismatched(void) {
@@ -15,13 +35,13 @@ static bool mismatched(void) {
     return false;
 }
 
-static bool read_number(int kind, const char *bytes, Py_ssize_t size, pannier_number *number) {
-    if (size != size_of(kind))
+static bool read_number(int kind, span bytes, pannier_number *number) {
+    if (bytes.size != size_of(kind))
         return mismatched();
     memcpy(kind == 'q'   ? (void *)&number->whole
            : kind == 'd' ? (void *)&number->real
                          : (void *)&number->decimal,
-           bytes, (size_t)size);
+           bytes.at, (size_t)bytes.size);
     return true;
 }
 
@@ -35,16 +55,16 @@ static bool read_capacities(PyObject *packed, Py_ssize_t n, pannier_rules *rules
         return PyErr_NoMemory();
     for (Py_ssize_t i = 0; i < count; i++) {
         int kind = 0;
-        const void *weights = NULL;
-        const char *limit = NULL;
-        Py_ssize_t sizes[2] = {0};
-        if (!PyArg_ParseTuple(PyTuple_GetItem(packed, i), "Cy#y#", &kind, &weights, &sizes[0],
-                              &limit, &sizes[1]))
+        span weights;
+        span limit;
+        if (!PyArg_ParseTuple(PyTuple_GetItem(packed, i), "CO&O&", &kind, read_bytes, &weights,
+                              read_bytes, &limit))
             return false;
-        more[i] = (pannier_capacity){kind == 'q' ? weights : NULL, kind == 'd' ? weights : NULL,
-                                     kind == 't' ? weights : NULL};
-        if (!(sizes[0] == n * size_of(kind) || mismatched()) ||
-            !read_number(kind, limit, sizes[1], &more[i].capacity))
+        more[i] =
+            (pannier_capacity){kind == 'q' ? weights.at : NULL, kind == 'd' ? weights.at : NULL,
+                               is_decimal(kind) ? weights.at : NULL};
+        if (!(weights.size == n * size_of(kind) || mismatched()) ||
+            !read_number(kind, limit, &more[i].capacity))
             return false;
     }
     return true;
@@ -53,60 +73,61 @@ static bool read_capacities(PyObject *packed, Py_ssize_t n, pannier_rules *rules
 static bool read_rules(PyObject *packed, const int kinds[2], Py_ssize_t n, pannier_rules *rules) {
     unsigned long long flags = 0;
     long long items[2] = {0};
-    const char *limits[2] = {NULL};
-    const void *lists[3] = {NULL};
-    Py_ssize_t sizes[5] = {0};
+    span least;
+    span cutoff;
+    span groups;
+    span required;
+    span excluded;
     Py_ssize_t best = 0;
     PyObject *more = NULL;
-    if (!PyArg_ParseTuple(packed, "Ky#y#LLz#y#y#nO!", &flags, &limits[1], &sizes[1], &limits[0],
-                          &sizes[0], &items[0], &items[1], &lists[0], &sizes[2], &lists[1],
-                          &sizes[3], &lists[2], &sizes[4], &best, &PyTuple_Type, &more))
+    if (!PyArg_ParseTuple(packed, "KO&O&LLO&O&O&nO!", &flags, read_bytes, &least, read_bytes,
+                          &cutoff, &items[0], &items[1], read_bytes, &groups, read_bytes, &required,
+                          read_bytes, &excluded, &best, &PyTuple_Type, &more))
         return false;
     *rules = (pannier_rules){sizeof *rules,
                              flags,
                              .min_items = items[0],
                              .max_items = items[1],
-                             .groups = lists[0],
-                             .required = lists[1],
-                             .required_count = (size_t)sizes[3] / sizeof(size_t),
-                             .excluded = lists[2],
-                             .excluded_count = (size_t)sizes[4] / sizeof(size_t),
+                             .groups = groups.at,
+                             .required = required.at,
+                             .required_count = (size_t)required.size / sizeof(size_t),
+                             .excluded = excluded.at,
+                             .excluded_count = (size_t)excluded.size / sizeof(size_t),
                              .best = (size_t)best};
-    return (!lists[0] || sizes[2] == n * 8 || mismatched()) &&
-           read_number(kinds[0], limits[0], sizes[0], &rules->cutoff) &&
-           read_number(kinds[1], limits[1], sizes[1], &rules->min_weight) &&
-           read_capacities(more, n, rules);
+    return (!groups.at || groups.size == n * 8 || mismatched()) &&
+           read_number(kinds[0], cutoff, &rules->cutoff) &&
+           read_number(kinds[1], least, &rules->min_weight) && read_capacities(more, n, rules);
 }
 
 /* Bytes objects never change, so the library can read them while other Python threads run. */
 static bool read_problem(PyObject *packed, pannier_problem *problem, pannier_rules *rules) {
     int kinds[2] = {0}; /* of the values, and of the weights */
-    const void *values = NULL;
-    const void *weights = NULL;
-    const char *limit = NULL;
-    const void *counts = NULL;
+    span values;
+    span weights;
+    span limit;
+    span counts;
     PyObject *packed_rules = NULL;
-    Py_ssize_t sizes[4] = {0};
     pannier_number capacity = {0};
-    if (!PyArg_ParseTuple(packed, "Cy#Cy#y#z#O", &kinds[0], &values, &sizes[0], &kinds[1], &weights,
-                          &sizes[1], &limit, &sizes[2], &counts, &sizes[3], &packed_rules) ||
-        !read_number(kinds[1], limit, sizes[2], &capacity))
+    if (!PyArg_ParseTuple(packed, "CO&CO&O&O&O", &kinds[0], read_bytes, &values, &kinds[1],
+                          read_bytes, &weights, read_bytes, &limit, read_bytes, &counts,
+                          &packed_rules) ||
+        !read_number(kinds[1], limit, &capacity))
         return false;
-    Py_ssize_t n = sizes[1] / size_of(kinds[1]);
-    if (sizes[0] != n * size_of(kinds[0]) || (counts && sizes[3] != n * 8))
+    Py_ssize_t n = weights.size / size_of(kinds[1]);
+    if (values.size != n * size_of(kinds[0]) || (counts.at && counts.size != n * 8))
         return mismatched();
     *problem = (pannier_problem){sizeof *problem,
                                  (size_t)n,
                                  .capacity = capacity.whole,
-                                 .counts = counts,
+                                 .counts = counts.at,
                                  .real_capacity = capacity.real,
                                  .decimal_capacity = capacity.decimal};
-    problem->values = kinds[0] == 'q' ? values : NULL;
-    problem->real_values = kinds[0] == 'd' ? values : NULL;
-    problem->decimal_values = kinds[0] == 't' ? values : NULL;
-    problem->weights = kinds[1] == 'q' ? weights : NULL;
-    problem->real_weights = kinds[1] == 'd' ? weights : NULL;
-    problem->decimal_weights = kinds[1] == 't' ? weights : NULL;
+    problem->values = kinds[0] == 'q' ? values.at : NULL;
+    problem->real_values = kinds[0] == 'd' ? values.at : NULL;
+    problem->decimal_values = is_decimal(kinds[0]) ? values.at : NULL;
+    problem->weights = kinds[1] == 'q' ? weights.at : NULL;
+    problem->real_weights = kinds[1] == 'd' ? weights.at : NULL;
+    problem->decimal_weights = is_decimal(kinds[1]) ? weights.at : NULL;
     problem->rules = packed_rules == Py_None ? NULL : rules;
     return !problem->rules || read_rules(packed_rules, kinds, n, rules);
 }
@@ -142,9 +163,8 @@ static PyObject *runners_up(const pannier_result *r) {
     for (Py_ssize_t i = 0; list && i < count; i++) {
         const pannier_other *other = r->others[i];
         PyObject *one = Py_BuildValue(
-            "Ny#", totals_of(other->value, other->weight, other->real_value, other->real_weight),
-            (const char *)other->changes,
-            (Py_ssize_t)(other->change_count * sizeof *other->changes));
+            "NN", totals_of(other->value, other->weight, other->real_value, other->real_weight),
+            bytes_of(other->changes, other->change_count * sizeof *other->changes));
         set_or_clear(&list, i, one);
     }
     return list;
@@ -162,20 +182,20 @@ static PyObject *uses(const pannier_result *r) {
 }
 
 static PyObject *describe(const pannier_result *r) {
-    Py_ssize_t bytes = (Py_ssize_t)(r->item_count * sizeof *r->items);
+    size_t bytes = r->item_count * sizeof *r->items;
     PyObject *error = r->error == PANNIER_OK               ? Py_None
                       : r->error == PANNIER_ERROR_MEMORY   ? PyExc_MemoryError
                       : r->error == PANNIER_ERROR_INTERNAL ? PyExc_RuntimeError
                                                            : PyExc_ValueError;
     return Py_BuildValue(
-        "(OsL)sN(Ld)(NN)(y#y#)NNy#d", error, r->message, (long long)r->error_group,
+        "(OsL)sN(Ld)(NN)(NN)NNNd", error, r->message, (long long)r->error_group,
         pannier_status_name(r->status),
         r->selection_count > 0 ? totals_of(r->value, r->weight, r->real_value, r->real_weight)
                                : Py_BuildValue(""),
         (long long)r->bound, r->real_bound, unit_of(r->value_unit), unit_of(r->weight_unit),
-        r->items ? (const char *)r->items : "", bytes, (const char *)r->counts, bytes,
-        runners_up(r), uses(r), r->points ? (const char *)r->points : "",
-        (Py_ssize_t)(r->point_count * sizeof *r->points), (double)r->nanoseconds * 1e-9);
+        bytes_of(r->items, bytes), r->counts ? bytes_of(r->counts, bytes) : Py_BuildValue(""),
+        runners_up(r), uses(r), bytes_of(r->points, r->point_count * sizeof *r->points),
+        (double)r->nanoseconds * 1e-9);
 }
 
 /* Frees the results, and returns their descriptions unless an exception is set. */
@@ -199,6 +219,12 @@ static PyObject *run(PyObject *module, PyObject *arguments) {
     if (!PyArg_ParseTuple(arguments, "O!idndnp", &PyTuple_Type, &packed, &options.threads,
                           &options.time_limit, &memory_limit, &options.gap, &points, &watch))
         return NULL;
+#ifdef PN_ONE_THREAD
+    if (options.threads > 1 &&
+        PyErr_WarnEx(PyExc_RuntimeWarning,
+                     "pannier was built without OpenMP, and runs on one thread", 1) != 0)
+        return NULL;
+#endif
     options.memory_limit = (size_t)memory_limit;
     options.points = points > 0 ? (size_t)points : 0;
     options.progress = watch ? check_signals : NULL;
@@ -239,7 +265,7 @@ static PyObject *decimal(PyObject *module, PyObject *argument) {
     if (!text)
         return NULL;
     if (pannier_decimal_parse(text, (size_t)length, &number) != PANNIER_OK)
-        Py_RETURN_NONE;
+        return Py_BuildValue("");
     return PyBytes_FromStringAndSize((const char *)&number, sizeof number);
 }
 
@@ -253,6 +279,12 @@ static PyMethodDef methods[] = {{"run", run, METH_VARARGS, NULL},
                                 {"version", version, METH_NOARGS, NULL},
                                 {NULL}};
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "pannier._core", NULL, 0, methods};
+static PyModuleDef_Slot slots[] = {
+#ifdef Py_GIL_DISABLED
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+    {0}};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "pannier._core", NULL, 0, methods, slots};
 
 PyMODINIT_FUNC PyInit__core(void) { return PyModuleDef_Init(&definition); }

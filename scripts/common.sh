@@ -34,14 +34,21 @@ build() {
   quietly cmake --build "$folder" --parallel "$(nproc)"
 }
 
-# A virtual environment with the pinned tools and this checkout's package.
+# need_pins FILE...: a virtual environment with what those pin.
+need_pins() {
+  local venv=$root/.venv pins mark
+  [[ -d $venv ]] || quietly python3 -m venv "$venv"
+  for pins in "$@"; do
+    mark=$venv/${pins//\//-}
+    cmp -s "$root/$pins" "$mark" && continue
+    echo "Installing $pins in $venv" >&2
+    quietly "$venv/bin/pip" install --no-compile -r "$root/$pins" -c "$root/tests/requirements.txt"
+    cp "$root/$pins" "$mark"
+  done
+}
+
+# need_python FILE...: the same, with the tests' pins and this checkout's package.
 need_python() {
-  local venv=$root/.venv pins=$root/tests/requirements.txt
-  if ! cmp -s "$pins" "$venv/requirements.txt"; then
-    echo "Installing the Python tools and PyTorch in $venv" >&2
-    quietly python3 -m venv "$venv"
-    quietly "$venv/bin/pip" install --no-compile -r "$pins"
-    cp "$pins" "$venv"
-  fi
-  quietly "$venv/bin/pip" install "$root"
+  need_pins tests/requirements.txt "$@"
+  quietly "$root/.venv/bin/pip" install "$root" --config-settings=build-dir="$root/build/pip"
 }

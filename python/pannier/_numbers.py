@@ -1,4 +1,9 @@
-"""Packs the caller's numbers as the C library takes them. Rounding to integers happens there."""
+"""Packs the caller's numbers as the C library takes them. Rounding to integers happens there.
+
+A column's kind is q for integers, d for doubles, t for decimals, or g for floats that are longer
+than doubles: those go in as decimals, and come back as floats. A Decimal never meets a float here,
+since the caller may trap FloatOperation.
+"""
 
 from __future__ import annotations
 
@@ -19,6 +24,24 @@ INT64_MAX = 2**63 - 1
 _BUFFER_KINDS = {"q": "q", "l": "q", "d": "d"}
 
 
+class _LongFloat(Decimal):
+    """The exact value of a float that no double equals."""
+
+
+def to_decimal(number: Number) -> Decimal:
+    return number if isinstance(number, Decimal) else Decimal.from_float(number)
+
+
+def _from_long_float(number: Any) -> Number:
+    if number != number or abs(number) == math.inf:
+        return float(number)
+    if abs(number) <= sys.float_info.max and float(number) == number:
+        return float(number)
+    top, bottom = number.as_integer_ratio()
+    places = bottom.bit_length() - 1
+    return _LongFloat((int(top < 0), Decimal(top * 5**places).as_tuple().digits, -places))
+
+
 def plain(number: Any, what: str) -> Number:
     """A Python number for any scalar, such as NumPy's or a tensor with no dimensions."""
     if getattr(number, "ndim", None) == 0:
@@ -27,6 +50,8 @@ def plain(number: Any, what: str) -> Number:
         return int(number)
     if isinstance(number, float | Decimal):
         return number
+    if isinstance(number, numbers.Real) and hasattr(number, "dtype"):
+        return _from_long_float(number)
     raise TypeError(f"{what} must be an int, a float or a Decimal, not {type(number).__name__}")
 
 
@@ -42,7 +67,7 @@ def listed(column: Any, noun: str) -> list[Any]:
 
 
 def as_decimal(number: Number, what: str) -> bytes:
-    exact = Decimal(number)
+    exact = to_decimal(number)
     packed = _core.decimal(str(exact))
     if packed is None:
         cause = "NaN" if exact.is_nan() else "infinite" if exact.is_infinite() else "out of range"
@@ -52,6 +77,8 @@ def as_decimal(number: Number, what: str) -> bytes:
 
 def _from_buffer(column: Any) -> tuple[str, bytes] | None:
     """Arrays of int64 or float64 are copied as they are. A masked array's buffer lacks the mask."""
+    if hasattr(column, "iloc") and getattr(getattr(column, "dtype", None), "isnative", False):
+        column = column.to_numpy()
     if isinstance(column, list) or hasattr(column, "mask"):
         return None
     try:
@@ -62,6 +89,10 @@ def _from_buffer(column: Any) -> tuple[str, bytes] | None:
     return (kind, view.tobytes()) if kind and view.ndim == 1 and view.itemsize == 8 else None
 
 
+def _is_decimal(number: Number) -> bool:
+    return isinstance(number, Decimal) and not isinstance(number, _LongFloat)
+
+
 def pack_column(column: Column | None, noun: str) -> tuple[str, bytes]:
     if packed := _from_buffer(column):
         return packed
@@ -69,7 +100,7 @@ def pack_column(column: Column | None, noun: str) -> tuple[str, bytes]:
     types = set(map(type, items))
     if not types <= {int, float}:
         items = [plain(x, f"item {i}: the {noun}") for i, x in enumerate(items)]
-        types = {Decimal if isinstance(x, Decimal) else type(x) for x in items}
+        types = {Decimal if _is_decimal(x) else type(x) for x in items}
     if types <= {int}:
         try:
             return "q", array("q", items).tobytes()
@@ -77,46 +108,52 @@ def pack_column(column: Column | None, noun: str) -> tuple[str, bytes]:
             first = next(i for i, x in enumerate(items) if not -INT64_MAX - 1 <= x <= INT64_MAX)
             raise ValueError(f"item {first}: the {noun} overflows 64 bits") from None
     # Floats, unless one of the numbers would change on the way.
-    if Decimal not in types and (
+    if not types & {Decimal, _LongFloat} and (
         int not in types or all(abs(x) <= 2**53 for x in items if isinstance(x, int))
     ):
         return "d", array("d", items).tobytes()
-    return "t", b"".join(as_decimal(x, f"item {i}: the {noun}") for i, x in enumerate(items))
+    kind = "g" if _LongFloat in types and Decimal not in types else "t"
+    return kind, b"".join(as_decimal(x, f"item {i}: the {noun}") for i, x in enumerate(items))
 
 
 def pack_counts(counts: Iterable[SupportsFloat | None]) -> bytes:
     packed = array("q")
     for i, given in enumerate(listed(counts, "count")):
         count = math.inf if given is None else plain(given, f"item {i}: the count")
-        if Decimal(count).is_nan() or count < 0 or (count < INT64_MAX and count != int(count)):
+        if to_decimal(count).is_nan() or count < 0 or (count < INT64_MAX and count != int(count)):
             raise ValueError(f"item {i}: the count must be whole and not negative, not {given}")
         packed.append(int(min(count, INT64_MAX)))
     return packed.tobytes()
 
 
 def column_length(kind: str, column: bytes) -> int:
-    return len(column) // (16 if kind == "t" else 8)
+    return len(column) // (8 if kind in "qd" else 16)
 
 
 def check_finite(limit: Number, what: str) -> None:
-    if not isinstance(limit, int) and not (exact := Decimal(limit)).is_finite():
+    if not isinstance(limit, int) and not (exact := to_decimal(limit)).is_finite():
         raise ValueError(f"{what} is {'NaN' if exact.is_nan() else 'infinite'}")
+
+
+def _nearest_double(limit: Number) -> float:
+    real = limit if isinstance(limit, float) else float(to_decimal(limit))
+    return max(min(real, sys.float_info.max), -sys.float_info.max)
 
 
 def is_exact_in(kind: str, limit: Number) -> bool:
     if kind == "d":
-        return -sys.float_info.max <= limit <= sys.float_info.max and float(limit) == limit
-    return kind == "t" or int(limit) == limit
+        return to_decimal(_nearest_double(limit)) == to_decimal(limit)
+    return kind != "q" or int(limit) == limit
 
 
 def pack_limit(limit: Number, kind: str, what: str, *, up: bool) -> bytes:
     """In a column's type, rounded up or down."""
     check_finite(limit, what)
-    if kind == "t":
+    if kind in "tg":
         return as_decimal(limit, what)
     if kind == "d":
-        real = float(max(min(limit, sys.float_info.max), -sys.float_info.max))
-        if real < limit if up else real > limit:
+        real = _nearest_double(limit)
+        if real is not limit and to_decimal(real).compare(to_decimal(limit)) == (-1 if up else 1):
             real = math.nextafter(real, math.inf if up else -math.inf)
         return array("d", [real]).tobytes()
     whole = math.ceil(limit) if up else math.floor(limit)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Hashable, Iterable, Mapping
-from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat
 
 from ._numbers import (
@@ -19,6 +18,7 @@ from ._numbers import (
     pack_counts,
     pack_limit,
     plain,
+    to_decimal,
 )
 from ._rules import given_rules, pack_rules
 
@@ -112,7 +112,7 @@ def pose(
     limit = 0 if capacity is None else _read_capacity(capacity, rules)
     exact = "exact" in rules
     if exact and not is_exact_in(weight_kind, limit):  # decimals can hold both
-        decimals = list(map(Decimal, array(weight_kind, weight_bytes)))
+        decimals = list(map(to_decimal, array(weight_kind, weight_bytes)))
         weight_kind, weight_bytes = "t", pack_column(decimals, "weight")[1]
     packed_limit = _pack_capacity(limit, weight_kind, weight_bytes, count_bytes)
     columns = value_kind, value_bytes, weight_kind, weight_bytes, packed_limit, count_bytes

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from ._numbers import Number
+from ._numbers import Number, to_decimal
 
 if TYPE_CHECKING:
     from ._core import Outcome, Totals, Unit
@@ -63,12 +63,15 @@ def _number(units: int, unit: Unit, kind: str) -> Number:
         return units
     if kind == "t":
         return Decimal(f"{units}E{unit[1]}")
+    if kind == "g":
+        near = float(exact := Decimal(f"{units}E{unit[1]}"))
+        return near if to_decimal(near) >= exact else math.nextafter(near, math.inf)
     real = float(units)  # rounded up, so that a point's weight is a budget that buys it
     return math.ldexp(real if real >= units else math.nextafter(real, math.inf), unit[1])
 
 
 def _total(units: int, real: float, unit: Unit, kind: str) -> Number:
-    return real if kind == "d" else _number(units, unit, kind)
+    return real if kind in "dg" else _number(units, unit, kind)
 
 
 def _explain(problem: Posed, message: str, group: int) -> str:

@@ -7,6 +7,8 @@ import inspect
 import itertools
 import logging
 import math
+import re
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -33,7 +35,8 @@ else:
 
 __all__ = ["Plan", "Solver", "knapsack"]
 
-_SUPPORTED = ("2.10", "2.11", "2.12", "2.13", "2.14", "2.15", "2.16")
+_OLDEST, _NEWEST = (2, 10), (2, 16)  # that were tested
+_PARTITIONER = "_optimize_runtime_with_given_memory"
 _TIME_LIMIT = 10.0
 _log = logging.getLogger("pannier")
 
@@ -84,8 +87,33 @@ class Plan:
 
 
 def _unsupported(cause: str) -> RuntimeError:
-    versions = f"{_SUPPORTED[0]} to {_SUPPORTED[-1]}"
+    versions = " to ".join(f"{major}.{minor}" for major, minor in (_OLDEST, _NEWEST))
     return RuntimeError(f"pannier.torch.Solver supports PyTorch {versions}, but {cause}")
+
+
+def _has_hook() -> bool:
+    from torch._functorch import partitioners
+
+    code = getattr(getattr(partitioners, _PARTITIONER, None), "__code__", None)
+    return (
+        hasattr(config, "activation_memory_budget_solver")
+        and hasattr(partitioners, "_size_of")
+        and "runtimes" in getattr(code, "co_varnames", ())
+    )
+
+
+def _check_version() -> None:
+    version = tuple(int(part) for part in re.findall(r"\d+", str(torch.__version__))[:2])
+    if version < _OLDEST:
+        raise _unsupported(f"this is {torch.__version__}")
+    if version > _NEWEST:
+        if not _has_hook():
+            raise _unsupported(f"this is {torch.__version__}, which lacks the hook that it needs")
+        warnings.warn(
+            f"pannier.torch.Solver has not been tested with PyTorch {torch.__version__}",
+            RuntimeWarning,
+            stacklevel=3,
+        )
 
 
 def _partitioner_runtimes(count: int) -> list[float]:
@@ -95,7 +123,7 @@ def _partitioner_runtimes(count: int) -> list[float]:
     inside one, so they are read from the partitioner's frame.
     """
     frame = inspect.currentframe()
-    while frame and frame.f_code.co_name != "_optimize_runtime_with_given_memory":
+    while frame and frame.f_code.co_name != _PARTITIONER:
         frame = frame.f_back
     runtimes = frame.f_locals.get("runtimes") if frame else None
     if not isinstance(runtimes, list) or len(runtimes) != count:
@@ -120,8 +148,7 @@ class Solver(_Base):
     """
 
     def __init__(self, *, time_limit: float | None = _TIME_LIMIT) -> None:
-        if ".".join(str(torch.__version__).split(".")[:2]) not in _SUPPORTED:
-            raise _unsupported(f"this is {torch.__version__}")
+        _check_version()
         self.time_limit = time_limit
         self.last_plan: Plan | None = None
 

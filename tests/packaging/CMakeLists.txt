@@ -5,7 +5,11 @@ project(consumer C CXX)
 if(PANNIER_SOURCE)
   add_subdirectory(${PANNIER_SOURCE} pannier)
 else()
-  find_package(pannier 0.1 REQUIRED)
+  find_package(pannier 99 QUIET)
+  if(pannier_FOUND)
+    message(FATAL_ERROR "this release was taken for a later one")
+  endif()
+  find_package(pannier 0.1 REQUIRED) # the first release
 endif()
 
 add_executable(from_c consumer.c)

@@ -70,24 +70,14 @@ def test_children_after_a_parallel_solve(hard, method):
         )
 
 
-@pytest.mark.parametrize("imports", ["pannier, torch", "torch, pannier"])
-def test_either_import_order(hard, imports):
-    problem = hard(38)
-    program = f"""
-import os, {imports}
-torch.set_num_threads(2)
-assert torch.ones(10**6).sum() == 10**6
-first = pannier.solve(*{problem}, threads=3)
-assert torch.get_num_threads() == 2
-if os.fork() == 0:
-    os._exit(pannier.solve(*{problem}, threads=2).items != first.items)
-assert os.wait()[1] == 0
-print(first.value)
-"""
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=300)
-    assert int(done.stdout) == pannier.solve(*problem).value, done.stderr
+@pytest.mark.large
+@pytest.mark.parametrize("order", ["pannier torch sklearn", "sklearn torch pannier"])
+def test_beside_other_openmp_runtimes(root, order):
+    program = root / "tests" / "packaging" / "neighbours.py"
+    subprocess.run([sys.executable, program, *order.split()], check=True, timeout=300)
 
 
+@pytest.mark.large
 def test_dask_cluster_survives_a_killed_worker(hard):
     from distributed import Client, LocalCluster
 

@@ -202,8 +202,10 @@ def test_a_stop_before_any_selection():
 @pytest.mark.parametrize(
     ("example", "text"),
     [
-        ("cutting_stock.py", "453 rolls, and no plan has fewer"),
-        ("bit_widths.py", "accuracy"),
+        pytest.param(
+            "cutting_stock.py", "453 rolls, and no plan has fewer", marks=pytest.mark.large
+        ),
+        pytest.param("bit_widths.py", "accuracy", marks=pytest.mark.large),
         ("match_invoices.py", "INV-1003 + INV-1009 + CN-0204"),
     ],
 )

@@ -2,10 +2,11 @@ import itertools
 import math
 import pickle
 import random
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from fractions import Fraction
 
 import numpy as np
+import pandas as pd
 import pannier
 import pytest
 
@@ -42,6 +43,48 @@ def test_arrays(dtype):
 def test_other_sequences():
     assert pannier.solve((np.int32(3), True), range(1, 3), 2.9).items == [0]
     assert pannier.solve(iter([3, 4]), [1, 2], 10**30).value == 7
+
+
+def test_long_doubles():
+    whole = np.array([[60, 100, 120], [10, 20, 30]], dtype=np.longdouble)
+    assert pannier.solve(*whole, np.longdouble(50), counts=whole[0] / whole[0]).value == 220
+    result = pannier.solve(*(whole / 3), np.longdouble(17))
+    assert (result.items, result.value) == ([1, 2], pytest.approx(220 / 3))
+    assert isinstance(pannier.frontier(*(whole / 3), 17)[-1].weight, float)
+    heavier = 1 + np.longdouble(2) ** -58
+    assert pannier.solve([1], [heavier], 1).items == ([] if heavier > 1 else [0])
+    with pytest.raises(ValueError, match="NaN"):
+        pannier.solve([1], [np.longdouble("nan")], 1)
+
+
+def test_any_decimal_context():
+    with localcontext() as context:
+        context.prec = 1
+        context.traps = dict.fromkeys(context.traps, True)
+        assert pannier.solve([1.5, 2.5], [0.25, 0.5], 0.75, counts=[None, 1.0]).value == 4.5
+        assert pannier.solve([1.5], [0.1], Decimal("0.1"), cutoff=Decimal("-1.1")).items == []
+        assert pannier.solve([Decimal("1.25"), 0.5], [Decimal("0.25"), 1], 1.25).value == Decimal(
+            "1.75"
+        )
+        assert pannier.solve([1], [0.5], Decimal("0.1"), exact=True).status == "infeasible"
+
+
+def test_pandas_columns():
+    table = pd.DataFrame(
+        {"gain": [60, 100, 120], "kg": [1.0, 2, 3], "site": ["a", None, "a"]}, index=[7, 5, 9]
+    )
+    for frame in (
+        table,
+        table.convert_dtypes(),
+        table.astype({"site": "category", "gain": "int32"}),
+    ):
+        assert pannier.solve(frame.gain, frame.kg, frame.kg.sum(), groups=frame.site).items == [
+            1,
+            2,
+        ]
+    assert pannier.solve(table.gain, table[["kg", "gain"]].T, pd.Series([5, 200])).items == [0, 2]
+    with pytest.raises(TypeError, match="item 1: the value"):
+        pannier.solve(pd.Series([1, None], dtype="Int64"), [1, 1], 1)
 
 
 def test_decimals_are_exact():

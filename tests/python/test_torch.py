@@ -75,6 +75,15 @@ def test_other_versions_and_callers_are_refused(monkeypatch):
         Solver()
 
 
+def test_a_newer_version_is_tried_if_it_has_the_hook(monkeypatch):
+    monkeypatch.setattr(torch, "__version__", "3.0.0a0+git1")
+    with pytest.warns(RuntimeWarning, match=r"not been tested with PyTorch 3\.0"):
+        Solver()
+    monkeypatch.setattr(partitioners, "_optimize_runtime_with_given_memory", lambda memory: None)
+    with pytest.raises(RuntimeError, match="lacks the hook"):
+        Solver()
+
+
 def test_uuid_follows_the_estimator():
     flops = Solver().uuid()
     assert flops == Solver().uuid()

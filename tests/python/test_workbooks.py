@@ -3,7 +3,6 @@
 import datetime
 import json
 import re
-import shutil
 import subprocess
 import zipfile
 from pathlib import Path
@@ -53,8 +52,6 @@ def save(tmp_path):
 
 
 def convert(path, kind):
-    if not shutil.which("soffice"):
-        pytest.skip("LibreOffice is not installed")
     folder = path.parent / "converted"
     profile = f"-env:UserInstallation=file://{path.parent.parent}/office"
     subprocess.run(
@@ -161,6 +158,7 @@ def test_rich_text_and_stored_values(tmp_path, inline):
     assert "recalculate" in refusal(written())
 
 
+@pytest.mark.large
 def test_libreoffice(save):
     book = book_of(
         [["Plan"], ROWS[0], *([name, cost, f"={gain}/100"] for name, cost, gain in ROWS[1:])]
