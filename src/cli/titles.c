@@ -44,19 +44,10 @@ bool title_is_capacity(const char *title) {
 }
 
 int title_likely_role(const char *title) {
-    if (title_has(
-            title,
-            WORD("quantity|quantities|qty|copies|stock|pieces|pcs|count|anzahl|menge") "|^(max.|no."
-                                                                                       " of "
-                                                                                       "|number of "
-                                                                                       ")?(units|"
-                                                                                       "available|"
-                                                                                       "availabilit"
-                                                                                       "y|on.hand|"
-                                                                                       "number|"
-                                                                                       "supply|"
-                                                                                       "inventory)"
-                                                                                       "$"))
+    if (title_has(title,
+                  WORD("quantity|quantities|qty|copies|stock|pieces|pcs|count|anzahl|menge")) ||
+        title_has(title, "^(max.|no. of |number of )?"
+                         "(units|available|availability|on.hand|number|supply|inventory)$"))
         return ROLE_COUNT;
     return title_has(title, "^(is.)?(mandatory|required|must)\\b") ? ROLE_REQUIRE : ROLES;
 }
@@ -88,16 +79,13 @@ static bool is_rate(const char *value, const char *weight) {
 }
 
 bool titles_check_units(instance *in, const settings *s, unsigned line, GError **error) {
+    static const char multiple[] =
+        "(?<![\\d.,])1?[,.' ]?000(?!\\d)|(\\$|\u20ac|\u00a3) ?(k|m|mm|b)(?![a-z])|"
+        "(?<![a-z])[km] ?(\\$|\u20ac|\u00a3)|" WORD(
+            "thousands?|millions?|billions?|mio|mln|bn|[kmt](eur|usd|gbp|chf)");
     const char *value = in->titles[ROLE_VALUE];
     for (size_t rank = 0; rank <= in->more_count; rank++)
-        if (title_has(
-                instance_weight_title(in, rank), "(?<![\\d.,])1?[,.' ]?000(?!\\d)|" WORD(
-                                                     "thousands?|millions?|billions?|mio|mln|bn|["
-                                                     "kmt](eur|usd|gbp|chf)") "|(\\$|\u20ac|\u00a3)"
-                                                                              " ?(k|m|mm|b)(?![a-z]"
-                                                                              ")|(?<![a-z])[km] "
-                                                                              "?(\\$|\u20ac|"
-                                                                              "\u00a3)"))
+        if (title_has(instance_weight_title(in, rank), multiple))
             instance_note(in, "'%.60s' is taken as written, so --capacity must be in the same unit",
                           instance_weight_title(in, rank));
     if (in->valueless || s->percent != PERCENT_ASK)
