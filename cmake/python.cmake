@@ -10,6 +10,10 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 find_package(Python REQUIRED COMPONENTS ${python_parts})
 
+# Python 3.15 offers suffixes for the stable ABI that earlier versions do not import.
+if(NOT WIN32)
+  set(Python_SOSABI abi3)
+endif()
 python_add_library(_core MODULE python/core.c ${python_abi} WITH_SOABI)
 target_link_libraries(_core PRIVATE pannier_flags pannier_static)
 # The library inside stays private, so that it cannot clash with another copy in the process.

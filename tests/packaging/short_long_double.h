@@ -1,4 +1,4 @@
-/* With -mlong-double-64, an x86-64 build computes as Apple silicon does. Include it before all else. */
+/* With -mlong-double-64, an x86-64 build computes as Apple silicon does. Include this first. */
 #include <math.h>
 
 #define ceill ceil
