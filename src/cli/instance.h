@@ -31,13 +31,13 @@ typedef struct instance {
     char *name;       /* within the file, or NULL */
     char *reading;    /* the format, and what was taken for each role */
     GPtrArray *notes; /* what the user should hear about how it was read */
-    bool has_capacity;
     pannier_decimal capacity;
     unsigned capacity_line;
+    bool has_capacity, has_answer;
+    bool valueless;             /* the file has no values, so each is 1 and the fewest items win */
     const char *capacity_title; /* of a column that may give it */
     char *capacity_hint;        /* why what looks like one is not taken, or NULL */
-    bool has_answer;            /* a listing ends with one, of this value */
-    long double answer;
+    long double answer;         /* the value that a listing ends with */
     column values, weights;
     column counts;     /* empty if no item has a count */
     GArray *stretches; /* of items that start on evenly spaced lines */
@@ -49,7 +49,6 @@ typedef struct instance {
     rule_lists lists;
     further_capacity *more;
     size_t more_count;
-    bool valueless; /* the file has no values, so each is 1 and the fewest items win */
 } instance;
 
 typedef struct instance_item {

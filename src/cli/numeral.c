@@ -233,7 +233,7 @@ char *numeral_write(char text[NUMERAL_BYTES], int64_t digits, int32_t exponent) 
         (void)snprintf(text, NUMERAL_BYTES, "%s%se%d", sign, plain, exponent);
         return text;
     }
-    char *end = mempcpy(text, sign, digits < 0);
+    char *end = stpcpy(text, sign);
     end = whole > 0 ? mempcpy(end, plain, (size_t)MIN(whole, length)) : mempcpy(end, zeros, 1);
     if (exponent < 0) {
         *end++ = '.';

@@ -8,12 +8,12 @@
 #include <sched.h>
 
 struct pn_crew {
-    int size; /* without the leader, which only sleeps and spawns */
+    int size;     /* without the leader, which only sleeps and spawns */
+    int requests; /* under the lock */
     atomic_int busy;
     atomic_bool in_region;
     pthread_mutex_t lock;
     pthread_cond_t asked;
-    int requests;
     void (*task)(pn_crew *crew);
 };
 
