@@ -24,3 +24,9 @@ target_link_libraries(pannier_command_parts PUBLIC
 add_executable(pannier_command src/cli/main.c)
 target_link_libraries(pannier_command PRIVATE pannier_command_parts)
 set_target_properties(pannier_command PROPERTIES OUTPUT_NAME pannier)
+
+# Each row passes through a dozen small functions in several files.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  set_target_properties(pannier_command_parts pannier_command PROPERTIES
+    INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+endif()
