@@ -1,4 +1,4 @@
-"""A general solver as a peer, for pannier's JSON files. Only solving is timed."""
+"""A general solver as a peer, for plain files and pannier's JSON. Only solving is timed."""
 
 import argparse
 import json
@@ -21,7 +21,13 @@ class Model:
     excluded: set[int]
 
 
-def read(path: Path) -> Model:
+def read_plain(path: Path) -> Model:
+    _, capacity, *numbers = map(int, path.read_text().split())
+    values, weights = numbers[::2], numbers[1::2]
+    return Model(values, 1, [(dict(enumerate(weights)), -np.inf, capacity)], set(), set())
+
+
+def read_json(path: Path) -> Model:
     given: dict[str, Any] = json.loads(path.read_text())
     rules, items = given.get("rules", {}), given["items"]
     sign = -1 if rules.get("minimize") else 1
@@ -112,7 +118,7 @@ def main() -> None:
     parser.add_argument("files", type=Path, nargs="+")
     options = parser.parse_intermixed_args()
     for path in options.files:
-        model = read(path)
+        model = read_json(path) if path.suffix == ".json" else read_plain(path)
         taken, seconds = SOLVERS[options.solver](model, options.time_limit)
         value = model.sign * sum(v * x for v, x in zip(model.values, taken, strict=True))
         totals = (sum(w * taken[i] for i, w in row[0].items()) for row in model.rows)
