@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -80,6 +81,16 @@ class Bench:
     baseline: Path | None  # another build of pannier
     group_peers: dict[str, list[str]]
     report: dict[str, Any] = field(default_factory=dict)
+    starts: dict[tuple[str, ...], float] = field(default_factory=dict)
+
+    def time_to_start(self, command: Sequence[str], small: Path) -> float:
+        """Importing a general solver can take seconds, which must not come out of its limit."""
+        key = (*command, small.name)
+        if key not in self.starts:
+            before = time.perf_counter()
+            run([*command, small], 60)
+            self.starts[key] = time.perf_counter() - before
+        return self.starts[key]
 
     def once(self, command: Sequence[str], file: Path, limit: float) -> Timing:
         """The process first solves a small instance, so that loading its code is not timed."""
@@ -91,7 +102,8 @@ class Bench:
                 if grouped
                 else generate("weakly", 300, 1000, 0.5)
             ).write(first)
-        lines, resident = run([*command, first, file], limit + 1)
+        grace = 1 + 1.5 * self.time_to_start(command, first)
+        lines, resident = run([*command, first, file], limit + grace)
         last: Row = lines[1] if len(lines) == 2 else {"status": "failed"}
         if last.get("status", "optimal") != "optimal" or last["seconds"] > limit:
             return Timing(limit, None, resident, failed=True)
