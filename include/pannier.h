@@ -15,7 +15,7 @@
 extern "C" {
 #endif
 
-#define PANNIER_VERSION "0.2.0"
+#define PANNIER_VERSION "0.3.0"
 
 #if defined(_WIN32) && defined(PN_EXPORTING)
 #define PANNIER_API __declspec(dllexport)

@@ -12,7 +12,7 @@ void shell_enter(void) {
     g_autofree char *path = g_strconcat(COMMAND_FOLDER ":", g_getenv("PATH"), NULL);
     folder = g_dir_make_tmp("pannier-XXXXXX", NULL);
     cr_assert(g_setenv("PATH", path, true) && g_setenv("DATA", DATA_FOLDER, true) &&
-              chdir(folder) == 0);
+              g_setenv("SAMPLES", SOURCE_FOLDER "/tests/samples", true) && chdir(folder) == 0);
 }
 
 void shell_leave(void) {

@@ -1,4 +1,5 @@
-/* Runs shell commands in a fresh folder, with `pannier` on the path. */
+/* Runs shell commands in a fresh folder, with `pannier` on the path and the files of
+ * tests/samples in $SAMPLES. */
 #ifndef TESTS_SHELL_H
 #define TESTS_SHELL_H
 
