@@ -42,6 +42,7 @@ static void begin(branch *b, const pn_searcher *whole, const pn_count_limit *lim
                  pn_copy(run, b->items, sub->items, sub->n * sizeof *b->items) &&
                  pn_copy(run, b->sub.taken, sub->taken, sub->ids);
     b->incumbent.step = r->incumbent->step;
+    b->incumbent.origin = r->incumbent->origin;
     b->incumbent.target = sub->target;
     b->sub.items = b->items;
     b->outcome = ready ? PN_OPEN : pn_failure(run);

@@ -185,3 +185,11 @@ Test(rule_command, or_library_files) {
     expect_run("(cat mknap; echo 7) | pannier solve - --format orlib", 1, "more numbers follow");
     expect_run("echo 1 5 33 0 | pannier solve - --format orlib", 1, "the limit of 32");
 }
+
+/* Covering is solved as the knapsack of what is left out, whose values are far from the call's. */
+Test(rule_command, a_gap_is_a_share_of_the_callers_value) {
+    expect_run(
+        "pannier solve $SAMPLES/gap.csv --minimize --min-weight 168250551 --gap 1e-5 --json |"
+        "awk -F'[:,]' '{ print $2, ($10 <= 167875347 && $6 >= 167875347 && $6 - $10 <= 1678) }'",
+        0, "\"gap_limit\" 1");
+}
