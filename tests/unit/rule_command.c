@@ -193,3 +193,8 @@ Test(rule_command, a_gap_is_a_share_of_the_callers_value) {
         "awk -F'[:,]' '{ print $2, ($10 <= 167875347 && $6 >= 167875347 && $6 - $10 <= 1678) }'",
         0, "\"gap_limit\" 1");
 }
+
+Test(rule_command, an_excluded_item_makes_no_capacity_bind) {
+    write_file("two.csv", "name,value,a,b,out\nA,5,10,1,x\nB,4,1,10,\n");
+    expect_run(TWO "--exclude out --json", 0, "\"binding\":[false,false]");
+}

@@ -14,7 +14,7 @@ static bool blame_capacity(pn_layout *l, size_t r, pn_wide high) {
         size_t position = pn_position(l, l->starts[choice]);
         if (pn_span_of_choice(&l->c, l->weights[r].amounts[0], choice).least <= pn_greater(high, 0))
             continue;
-        bool own = pn_is_required(l->terms, position);
+        bool own = pn_marks_of(l, position) & PN_REQUIRED;
         return pn_rule_out(l->setback,
                            own ? "it is required, but weighs more than the capacity"
                                : "each of its items weighs more than the capacity",

@@ -2,8 +2,6 @@
 
 #include "runtime/workspace.h"
 
-enum { REQUIRED = 1, EXCLUDED = 2 };
-
 typedef struct member {
     uint64_t label; /* items in no group come last */
     uint32_t position;
@@ -53,21 +51,21 @@ static bool find_choices(pn_layout *l) {
     return true;
 }
 
-static bool mark_choice(pn_layout *l, size_t choice, const uint8_t *marks) {
+static bool mark_choice(pn_layout *l, size_t choice) {
     const pn_terms *t = l->terms;
     size_t required = SIZE_MAX;
     for (size_t i = l->starts[choice]; i < l->starts[choice + 1]; i++) {
         size_t position = pn_position(l, i);
-        uint8_t mark = marks ? marks[position] : 0;
+        uint8_t mark = pn_marks_of(l, position);
         if (l->most)
             l->most[i] = t->counts[position];
-        l->dropped[i] = mark & EXCLUDED || (l->most && l->most[i] == 0);
-        if (!(mark & REQUIRED))
+        l->dropped[i] = mark & PN_EXCLUDED || (l->most && l->most[i] == 0);
+        if (!(mark & PN_REQUIRED))
             continue;
         if (l->dropped[i])
             return pn_rule_out(l->setback,
-                               mark & EXCLUDED ? "it is both required and excluded"
-                                               : "it is required, but its count is 0",
+                               mark & PN_EXCLUDED ? "it is both required and excluded"
+                                                  : "it is required, but its count is 0",
                                position, false);
         if (required != SIZE_MAX)
             return pn_rule_out(l->setback, "more than one of its items is required", position,
@@ -83,18 +81,16 @@ static bool mark_choice(pn_layout *l, size_t choice, const uint8_t *marks) {
 static bool apply_marks(pn_layout *l) {
     const pn_terms *t = l->terms;
     const pannier_rules *r = &t->rules;
-    uint8_t *marks = NULL;
     bool marked = r->required_count > 0 || r->excluded_count > 0;
     if (!marked && !t->counts)
         return pn_clear(t->run, l->dropped, t->n);
-    bool done = !marked || (PN_NEW(t->run, marks, t->n) && pn_clear(t->run, marks, t->n));
+    bool done = !marked || (PN_NEW(t->run, l->marks, t->n) && pn_clear(t->run, l->marks, t->n));
     for (size_t i = 0; i < r->required_count && done; i++)
-        marks[r->required[i]] |= REQUIRED;
+        l->marks[r->required[i]] |= PN_REQUIRED;
     for (size_t i = 0; i < r->excluded_count && done; i++)
-        marks[r->excluded[i]] |= EXCLUDED;
+        l->marks[r->excluded[i]] |= PN_EXCLUDED;
     for (size_t choice = 0; choice < l->c.choices && done; choice++)
-        done = !pn_stopped_at(t->run, choice) && mark_choice(l, choice, marks);
-    PN_DELETE(t->run, marks, t->n);
+        done = !pn_stopped_at(t->run, choice) && mark_choice(l, choice);
     return done && pn_close_gaps(l, "", "none of its items may be taken");
 }
 
@@ -128,7 +124,7 @@ bool pn_close_gaps(pn_layout *l, const char *item_cause, const char *group_cause
             l->dropped[i] = false;
         }
         if (n == first && l->forced[choice]) {
-            bool own = pn_is_required(t, l->positions[n]);
+            bool own = pn_marks_of(l, l->positions[n]) & PN_REQUIRED;
             return pn_rule_out(l->setback, own ? item_cause : group_cause, l->positions[n], !own);
         }
         l->starts[choices] = first;
@@ -151,6 +147,7 @@ void pn_layout_end(pn_layout *l) {
         PN_DELETE(t->run, column->owned[1], t->n);
     }
     PN_DELETE(t->run, l->positions, t->n);
+    PN_DELETE(t->run, l->marks, t->n);
     PN_DELETE(t->run, l->most, t->n);
     PN_DELETE(t->run, l->dropped, t->n);
     PN_DELETE(t->run, l->starts, l->choice_room);

@@ -13,11 +13,14 @@ typedef struct pn_rounded {
     size_t overflow; /* the position of the first that is too large, or SIZE_MAX */
 } pn_rounded;
 
+enum { PN_REQUIRED = 1, PN_EXCLUDED = 2 };
+
 typedef struct pn_layout {
     pn_terms *terms;
     pn_setback *setback;
     pn_catalogue c;      /* its values and constraints are set last */
     uint32_t *positions; /* of its items among the caller's; NULL if they are the same */
+    uint8_t *marks;      /* those two for each of the caller's positions; NULL if none has any */
     int64_t *most;       /* only with counts */
     uint8_t *dropped;    /* a flag for each item, until pn_close_gaps */
     uint32_t *starts;
@@ -29,6 +32,10 @@ typedef struct pn_layout {
 
 static inline size_t pn_position(const pn_layout *l, size_t item) {
     return l->positions ? l->positions[item] : item;
+}
+
+static inline uint8_t pn_marks_of(const pn_layout *l, size_t position) {
+    return l->marks ? l->marks[position] : 0;
 }
 
 /* Arranges the choices. False after a setback; end it either way. */

@@ -102,12 +102,14 @@ static void list_items(const pn_layout *l, const pn_ranking *ranking, pannier_re
 }
 
 /* The caller's items are asked, since the layout has dropped those that never fit. */
-static void mark_keepers(const pn_terms *t, const pannier_result *result, pannier_use *uses) {
+static void mark_keepers(const pn_layout *l, const pannier_result *result, pannier_use *uses) {
+    const pn_terms *t = l->terms;
     for (size_t i = 0, next = 0; i < t->n; i++) {
         bool chosen = next < result->item_count && result->items[next] == i;
         int64_t copies = !chosen ? 0 : result->counts ? result->counts[next] : 1;
         next += chosen;
-        if (copies >= (t->counts ? t->counts[i] : 1) || pn_gauge_at(&t->value, i, true) <= 0)
+        if (copies >= (t->counts ? t->counts[i] : 1) || pn_gauge_at(&t->value, i, true) <= 0 ||
+            pn_marks_of(l, i) & PN_EXCLUDED)
             continue;
         size_t keepers = 0;
         size_t keeper = 0;
@@ -137,7 +139,7 @@ static bool describe_uses(const pn_layout *l, const pn_ranking *ranking, const p
         if (uses[r].weight != weight)
             return false;
     }
-    mark_keepers(t, result, uses);
+    mark_keepers(l, result, uses);
     return true;
 }
 

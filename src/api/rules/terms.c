@@ -202,13 +202,6 @@ bool pn_read_terms(pn_run *run, const pannier_problem *problem, const pannier_ru
     return compare_limits(t, setback);
 }
 
-bool pn_is_required(const pn_terms *t, size_t position) {
-    for (size_t i = 0; i < t->rules.required_count; i++)
-        if (t->rules.required[i] == position)
-            return true;
-    return false;
-}
-
 bool pn_check_frontier_rules(const pannier_rules *r, pn_setback *setback) {
     const char *cause = r->flags & PANNIER_EXACT        ? "a frontier cannot take exact"
                         : r->flags & PANNIER_MIN_WEIGHT ? "a frontier cannot take min_weight"

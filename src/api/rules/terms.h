@@ -43,9 +43,6 @@ bool pn_has_rules(const pannier_rules *rules);
 bool pn_read_terms(pn_run *run, const pannier_problem *problem, const pannier_rules *rules,
                    pn_terms *terms, pn_setback *setback);
 
-/* It takes as long as there are required items. */
-bool pn_is_required(const pn_terms *terms, size_t position);
-
 /* Names the first rule that a frontier cannot follow. */
 bool pn_check_frontier_rules(const pannier_rules *rules, pn_setback *setback);
 
