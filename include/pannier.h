@@ -271,6 +271,14 @@ PANNIER_API void pannier_cancel_request(pannier_cancel *cancel);
 PANNIER_API pannier_error pannier_decimal_parse(const char *text, size_t length,
                                                 pannier_decimal *number);
 
+/* Writes the sum of copies[i] * numbers[i] with all its digits, such as "100000000000000000000.3".
+ * `copies` may be NULL for one of each. Returns PANNIER_ERROR_ARGUMENT for a missing array, or an
+ * exponent that a problem could not have. */
+#define PANNIER_TOTAL_BYTES 8192
+PANNIER_API pannier_error pannier_decimal_total(const pannier_decimal *numbers,
+                                                const int64_t *copies, size_t count,
+                                                char text[PANNIER_TOTAL_BYTES]);
+
 /* "optimal", "gap_limit", "time_limit", "memory_limit", "interrupted", "failed" or "infeasible". */
 PANNIER_API const char *pannier_status_name(pannier_status status);
 

@@ -1,22 +1,11 @@
+/* Converts numbers between units. */
 #include "api/number.h"
 
 #include <math.h>
 
-/* radix^exponent, or PN_TOO_LARGE. */
-static pn_wide power(int radix, int64_t exponent) {
-    if (exponent > (radix == 2 ? 62 : 18))
-        return PN_TOO_LARGE;
-    if (radix == 2)
-        return (pn_wide)1 << exponent;
-    int64_t result = 1;
-    while (exponent-- > 0)
-        result *= 10;
-    return result;
-}
-
 pn_wide pn_number_rescaled(pn_number number, pannier_unit unit, bool up) {
     int64_t shift = (int64_t)number.exponent - unit.exponent;
-    pn_wide factor = power(unit.radix, shift < 0 ? -shift : shift);
+    pn_wide factor = pn_power(unit.radix, shift < 0 ? -shift : shift);
     pn_wide units = (pn_wide)number.digits + (up && number.truncated);
     if (shift >= 0)
         units *= factor;
@@ -29,5 +18,10 @@ pn_wide pn_number_rescaled(pn_number number, pannier_unit unit, bool up) {
 
 long double pn_number_size(pn_number number, int radix) {
     long double digits = (long double)number.digits;
-    return radix == 2 ? ldexpl(digits, number.exponent) : digits * powl(10, number.exponent);
+    if (radix == 2)
+        return ldexpl(digits, number.exponent);
+    pn_wide power = pn_power(10, (int64_t)pn_abs(number.exponent));
+    if (power == PN_TOO_LARGE)
+        return digits * powl(10, number.exponent);
+    return number.exponent < 0 ? digits / (int64_t)power : digits * (int64_t)power;
 }

@@ -24,6 +24,32 @@ enum { PN_MOST_EXPONENT = __LDBL_MAX_10_EXP__ > 4000 ? 4000 : 280 };
 /* Stands for every number of units above INT64_MAX. */
 #define PN_TOO_LARGE ((pn_wide)INT64_MAX + 1)
 
+/* radix^exponent, or PN_TOO_LARGE. The exponent is not negative. */
+static inline pn_wide pn_power(int radix, int64_t exponent) {
+    static const int64_t tens[] = {1,
+                                   10,
+                                   100,
+                                   1000,
+                                   10000,
+                                   100000,
+                                   1000000,
+                                   10000000,
+                                   100000000,
+                                   1000000000,
+                                   10000000000,
+                                   100000000000,
+                                   1000000000000,
+                                   10000000000000,
+                                   100000000000000,
+                                   1000000000000000,
+                                   10000000000000000,
+                                   100000000000000000,
+                                   1000000000000000000};
+    if (exponent > (radix == 2 ? 62 : 18))
+        return PN_TOO_LARGE;
+    return radix == 2 ? INT64_C(1) << exponent : tens[exponent];
+}
+
 /* A finite double, in radix 2. */
 static inline pn_number pn_number_from_real(double real) {
     const int64_t leading = INT64_C(1) << 52;

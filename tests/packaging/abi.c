@@ -177,6 +177,8 @@ FUNCTION(solve_batch, pannier_error(const pannier_problem *, size_t, const panni
 FUNCTION(result_free, void(pannier_result *));
 FUNCTION(cancel_request, void(pannier_cancel *));
 FUNCTION(decimal_parse, pannier_error(const char *, size_t, pannier_decimal *));
+CONSTANT(TOTAL_BYTES, 8192);
+FUNCTION(decimal_total, pannier_error(const pannier_decimal *, const int64_t *, size_t, char *));
 FUNCTION(status_name, const char *(pannier_status));
 FUNCTION(version, const char *(void));
 

@@ -1,4 +1,5 @@
 /* Weights with more digits than 64 bits hold: results are true for the caller's own numbers. */
+#include "api/exact.h"
 #include "support/cases.h"
 
 #include <criterion/criterion.h>
@@ -104,4 +105,48 @@ Test(rounding, selections_fit_and_bounds_hold) {
         pannier_result_free(r);
     }
     cr_assert(statuses[PANNIER_OPTIMAL] > 1000 && statuses[PANNIER_GAP_LIMIT] > 100);
+}
+
+Test(rounding, decimal_totals_have_every_digit) {
+    char text[PANNIER_TOTAL_BYTES];
+    pannier_decimal numbers[] = {{1, 20}, {3, -1}, {-25, -12}, {1, 4000}, {1, -4000}};
+    static const struct {
+        int64_t copies[3];
+        const char *total;
+    } sums[] = {{{1, 1, 0}, "100000000000000000000.3"},
+                {{-1, 1, 0}, "-99999999999999999999.7"},
+                {{0, 0, 4}, "-0.0000000001"},
+                {{0, INT64_MAX, 0}, "2767011611056432742.1"},
+                {{0, 0, 0}, "0"}};
+    for (size_t i = 0; i < sizeof sums / sizeof *sums; i++) {
+        cr_assert_eq(pannier_decimal_total(numbers, sums[i].copies, 3, text), PANNIER_OK);
+        cr_assert_str_eq(text, sums[i].total);
+    }
+    cr_assert(pannier_decimal_total(numbers, NULL, 5, text) == PANNIER_OK && strlen(text) == 8002);
+    numbers[3].exponent++;
+    cr_assert_eq(pannier_decimal_total(numbers, NULL, 5, text), PANNIER_ERROR_ARGUMENT);
+}
+
+Test(rounding, the_long_accumulator_agrees_with_128_bits) {
+    static pn_exact_sum sum;
+    for (uint64_t i = 0, seed = 2; i < 20000; i++) {
+        int radix = i % 2 ? 2 : 10;
+        int32_t lowest = (int32_t)draw(&seed, -1000, 900);
+        pn_wide total = 0;
+        pn_exact_begin(&sum, radix);
+        for (int64_t terms = draw(&seed, 0, 5); terms > 0; terms--) {
+            int64_t digits = draw(&seed, -(INT64_C(1) << 40), INT64_C(1) << 40);
+            int64_t shift = draw(&seed, 0, radix == 2 ? 60 : 18);
+            int64_t times = draw(&seed, 0, 1) ? draw(&seed, -1, 1) : draw(&seed, -999999, 999999);
+            pn_exact_add(&sum, (pn_number){digits, lowest + (int32_t)shift}, times);
+            total += digits * power(radix, shift) * times;
+        }
+        pn_number read = pn_exact_number(&sum);
+        cr_assert_eq(pn_exact_sign(&sum), total < 0 ? -1 : total > 0);
+        for (; read.exponent < lowest && read.digits != 0; read.exponent++)
+            read.digits /= radix;
+        pn_wide unit = total == 0 ? 1 : power(radix, read.exponent - lowest);
+        cr_assert(read.digits == total / unit && !read.truncated == (total % unit == 0));
+        cr_assert(!read.truncated || pn_abs(read.digits) >= INT64_MAX / radix);
+    }
 }
