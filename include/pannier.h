@@ -47,7 +47,7 @@ typedef enum pannier_error {
  * unless rules kept one from being found in time. */
 typedef enum pannier_status {
     PANNIER_OPTIMAL = 0,
-    PANNIER_GAP_LIMIT = 1, /* within options.gap, or what rounded weights leave open */
+    PANNIER_GAP_LIMIT = 1, /* within options.gap, or what rounded numbers leave open */
     PANNIER_TIME_LIMIT = 2,
     PANNIER_MEMORY_LIMIT = 3,
     PANNIER_INTERRUPTED = 4,
@@ -174,6 +174,12 @@ typedef struct pannier_point {
     int64_t value;
 } pannier_point;
 
+/* A point in units of its own: each number is times radix^exponent, with its column's radix. */
+typedef struct pannier_fine_point {
+    int64_t weight, value;
+    int32_t weight_exponent, value_exponent;
+} pannier_fine_point;
+
 /* How much of something one technique did, such as "dominance", "fixed", 120. The names describe
  * this release's algorithm, so later ones may add or drop some. */
 typedef struct pannier_counter {
@@ -241,6 +247,9 @@ typedef struct pannier_result {
 
     size_t use_count;        /* 0 unless there are several capacities, and a selection */
     const pannier_use *uses; /* the problem's own comes first */
+
+    /* The same points, if some are too small for the result's units to show; else NULL. */
+    const pannier_fine_point *fine_points;
 } pannier_result;
 
 /* Chooses the items of greatest total value that fit. `options` may be NULL. Never returns NULL. */

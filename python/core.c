@@ -188,13 +188,14 @@ static PyObject *describe(const pannier_result *r) {
                       : r->error == PANNIER_ERROR_INTERNAL ? PyExc_RuntimeError
                                                            : PyExc_ValueError;
     return Py_BuildValue(
-        "(OsL)sN(Ld)(NN)(NN)NNNd", error, r->message, (long long)r->error_group,
+        "(OsL)sN(Ld)(NN)(NN)NN(NN)d", error, r->message, (long long)r->error_group,
         pannier_status_name(r->status),
         r->selection_count > 0 ? totals_of(r->value, r->weight, r->real_value, r->real_weight)
                                : Py_BuildValue(""),
         (long long)r->bound, r->real_bound, unit_of(r->value_unit), unit_of(r->weight_unit),
         bytes_of(r->items, bytes), r->counts ? bytes_of(r->counts, bytes) : Py_BuildValue(""),
         runners_up(r), uses(r), bytes_of(r->points, r->point_count * sizeof *r->points),
+        bytes_of(r->fine_points, r->point_count * sizeof *r->fine_points),
         (double)r->nanoseconds * 1e-9);
 }
 

@@ -19,7 +19,7 @@ Outcome: TypeAlias = tuple[
     tuple[bytes, bytes | None],  # items and counts
     list[tuple[Totals, bytes]],  # runners-up, with their changes
     list[tuple[int, float, Unit, bool]],  # the use of each capacity, and whether it binds
-    bytes,  # points
+    tuple[bytes, bytes],  # points, and the fine ones if there are any
     float,  # seconds
 ]
 

@@ -11,9 +11,9 @@ import math
 import numbers
 import sys
 from array import array
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from decimal import Decimal
-from typing import Any, SupportsFloat, TypeAlias
+from typing import Any, NamedTuple, SupportsFloat, TypeAlias
 
 from . import _core
 
@@ -22,6 +22,15 @@ Column: TypeAlias = Iterable[SupportsFloat]
 
 INT64_MAX = 2**63 - 1
 _BUFFER_KINDS = {"q": "q", "l": "q", "d": "d"}
+
+
+class PackedColumn(NamedTuple):
+    kind: str
+    data: bytes
+    decimals: Sequence[Decimal] = ()  # for the kind t: the caller's own, with all their digits
+
+    def length(self) -> int:
+        return len(self.data) // (8 if self.kind in "qd" else 16)
 
 
 class _LongFloat(Decimal):
@@ -75,7 +84,7 @@ def as_decimal(number: Number, what: str) -> bytes:
     return packed
 
 
-def _from_buffer(column: Any) -> tuple[str, bytes] | None:
+def _from_buffer(column: Any) -> PackedColumn | None:
     """Arrays of int64 or float64 are copied as they are. A masked array's buffer lacks the mask."""
     if hasattr(column, "iloc") and getattr(getattr(column, "dtype", None), "isnative", False):
         column = column.to_numpy()
@@ -86,14 +95,15 @@ def _from_buffer(column: Any) -> tuple[str, bytes] | None:
     except (TypeError, ValueError):
         return None
     kind = _BUFFER_KINDS.get(view.format)
-    return (kind, view.tobytes()) if kind and view.ndim == 1 and view.itemsize == 8 else None
+    usable = view.ndim == 1 and view.itemsize == 8
+    return PackedColumn(kind, view.tobytes()) if kind and usable else None
 
 
 def _is_decimal(number: Number) -> bool:
     return isinstance(number, Decimal) and not isinstance(number, _LongFloat)
 
 
-def pack_column(column: Column | None, noun: str) -> tuple[str, bytes]:
+def pack_column(column: Column | None, noun: str) -> PackedColumn:
     if packed := _from_buffer(column):
         return packed
     items = listed(column, noun)
@@ -103,7 +113,7 @@ def pack_column(column: Column | None, noun: str) -> tuple[str, bytes]:
         types = {Decimal if _is_decimal(x) else type(x) for x in items}
     if types <= {int}:
         try:
-            return "q", array("q", items).tobytes()
+            return PackedColumn("q", array("q", items).tobytes())
         except OverflowError:
             first = next(i for i, x in enumerate(items) if not -INT64_MAX - 1 <= x <= INT64_MAX)
             raise ValueError(f"item {first}: the {noun} overflows 64 bits") from None
@@ -111,9 +121,11 @@ def pack_column(column: Column | None, noun: str) -> tuple[str, bytes]:
     if not types & {Decimal, _LongFloat} and (
         int not in types or all(abs(x) <= 2**53 for x in items if isinstance(x, int))
     ):
-        return "d", array("d", items).tobytes()
+        return PackedColumn("d", array("d", items).tobytes())
     kind = "g" if _LongFloat in types and Decimal not in types else "t"
-    return kind, b"".join(as_decimal(x, f"item {i}: the {noun}") for i, x in enumerate(items))
+    decimals = list(map(to_decimal, items))
+    data = b"".join(as_decimal(x, f"item {i}: the {noun}") for i, x in enumerate(decimals))
+    return PackedColumn(kind, data, decimals if kind == "t" else ())
 
 
 def pack_counts(counts: Iterable[SupportsFloat | None]) -> bytes:
@@ -124,10 +136,6 @@ def pack_counts(counts: Iterable[SupportsFloat | None]) -> bytes:
             raise ValueError(f"item {i}: the count must be whole and not negative, not {given}")
         packed.append(int(min(count, INT64_MAX)))
     return packed.tobytes()
-
-
-def column_length(kind: str, column: bytes) -> int:
-    return len(column) // (8 if kind in "qd" else 16)
 
 
 def check_finite(limit: Number, what: str) -> None:

@@ -10,8 +10,8 @@ from ._numbers import (
     INT64_MAX,
     Column,
     Number,
+    PackedColumn,
     check_finite,
-    column_length,
     is_exact_in,
     listed,
     pack_column,
@@ -23,24 +23,25 @@ from ._numbers import (
 from ._rules import given_rules, pack_rules
 
 if TYPE_CHECKING:
-    from ._core import Packed, PackedCapacity
+    from ._core import Packed
 
 
 class Posed(NamedTuple):
     packed: Packed
+    columns: list[PackedColumn]  # the values, then the weights under each capacity
     labels: list[Hashable]  # of the groups, by their numbers
     hint: str = ""  # to follow a message that nothing obeys the rules
     rows: bool = False  # the weights came as rows
 
 
-def _pack_capacity(capacity: Number, kind: str, weights: bytes, counts: bytes | None) -> bytes:
+def _pack_capacity(capacity: Number, weights: PackedColumn, counts: bytes | None) -> bytes:
     """One beyond 64 bits is as good as one just beyond the weights' total."""
-    if kind == "q" and capacity > INT64_MAX:
-        sizes = array("q", weights)
+    if weights.kind == "q" and capacity > INT64_MAX:
+        sizes = array("q", weights.data)
         copies = array("q", counts) if counts else [1] * len(sizes)
         total = sum(abs(w) * k for w, k in zip(sizes, copies, strict=True))
         capacity = min(capacity, INT64_MAX if total < INT64_MAX else total)
-    return pack_limit(capacity, kind, "the capacity", up=False)
+    return pack_limit(capacity, weights.kind, "the capacity", up=False)
 
 
 def _read_capacity(given: SupportsFloat, rules: Mapping[str, Any]) -> Number:
@@ -68,14 +69,13 @@ def _split_rows(weights: Any, capacity: Any) -> list[dict[str, Any]]:
 
 def _pack_further(
     given: Any, n: int, counts: bytes | None, rules: Mapping[str, Any]
-) -> PackedCapacity:
+) -> tuple[PackedColumn, bytes]:
     if not isinstance(given, Mapping) or given.keys() - {"name"} != {"weights", "capacity"}:
         raise TypeError('each of the capacities must be {"weights": [...], "capacity": C}')
-    kind, weights = pack_column(given["weights"], "weight")
-    if (m := column_length(kind, weights)) != n:
-        raise ValueError(f"there are {n} items but a row of {m} weights")
-    limit = _read_capacity(given["capacity"], rules)
-    return kind, weights, _pack_capacity(limit, kind, weights, counts)
+    weights = pack_column(given["weights"], "weight")
+    if weights.length() != n:
+        raise ValueError(f"there are {n} items but a row of {weights.length()} weights")
+    return weights, _pack_capacity(_read_capacity(given["capacity"], rules), weights, counts)
 
 
 def pose(
@@ -94,13 +94,13 @@ def pose(
         weights, capacity = first["weights"], first["capacity"]
         rules |= {"capacities": [*rest, *rules.get("capacities", ())]}
     fewest = values is None and "exact" in rules
-    value_kind, value_bytes = pack_column([] if fewest else values, "value")
-    weight_kind, weight_bytes = pack_column(weights, "weight")
+    value_column = pack_column([] if fewest else values, "value")
+    weight_column = pack_column(weights, "weight")
     count_bytes = None if counts is None else pack_counts(counts)
-    m = column_length(weight_kind, weight_bytes)
+    m = weight_column.length()
     if fewest:
-        value_bytes, rules["minimize"] = array("q", [1]).tobytes() * m, True
-    n = column_length(value_kind, value_bytes)
+        value_column, rules["minimize"] = PackedColumn("q", array("q", [1]).tobytes() * m), True
+    n = value_column.length()
     if m != n:
         raise ValueError(f"there are {n} values but {m} weights")
     if count_bytes is not None and len(count_bytes) != 8 * n:
@@ -111,16 +111,23 @@ def pose(
         )
     limit = 0 if capacity is None else _read_capacity(capacity, rules)
     exact = "exact" in rules
-    if exact and not is_exact_in(weight_kind, limit):  # decimals can hold both
-        decimals = list(map(to_decimal, array(weight_kind, weight_bytes)))
-        weight_kind, weight_bytes = "t", pack_column(decimals, "weight")[1]
-    packed_limit = _pack_capacity(limit, weight_kind, weight_bytes, count_bytes)
-    columns = value_kind, value_bytes, weight_kind, weight_bytes, packed_limit, count_bytes
+    if exact and not is_exact_in(weight_column.kind, limit):  # decimals can hold both
+        decimals = list(map(to_decimal, array(weight_column.kind, weight_column.data)))
+        weight_column = pack_column(decimals, "weight") if decimals else PackedColumn("t", b"")
+    packed_limit = _pack_capacity(limit, weight_column, count_bytes)
+    arrays = *value_column[:2], *weight_column[:2], packed_limit, count_bytes
+    columns = [value_column, weight_column]
     if not rules:
-        return Posed((*columns, None), [])
-    more = tuple(_pack_further(one, n, count_bytes, rules) for one in rules.get("capacities", ()))
-    kinds = value_kind, weight_kind
-    packed_rules, labels = pack_rules(rules, n, kinds, capacity is not None, more)
-    binary = exact and (weight_kind == "d" or isinstance(limit, float))
+        return Posed((*arrays, None), columns, [])
+    more = [_pack_further(one, n, count_bytes, rules) for one in rules.get("capacities", ())]
+    columns += [row for row, _ in more]
+    packed_rules, labels = pack_rules(
+        rules,
+        n,
+        (value_column.kind, weight_column.kind),
+        capacity is not None,
+        tuple((row.kind, row.data, limit) for row, limit in more),
+    )
+    binary = exact and (weight_column.kind == "d" or isinstance(limit, float))
     hint = "; floats are binary fractions, so give money as Decimals or whole cents" * binary
-    return Posed((*columns, packed_rules), labels, hint, rows)
+    return Posed((*arrays, packed_rules), columns, labels, hint, rows)

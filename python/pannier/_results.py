@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 import struct
+import warnings
 from array import array
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal, localcontext
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from ._numbers import Number, to_decimal
+from ._numbers import Number, PackedColumn, to_decimal
 
 if TYPE_CHECKING:
     from ._core import Outcome, Totals, Unit
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 
 # None only with rules, so type checkers do not make every caller test for it.
 MaybeNone: TypeAlias = Any
+
+_Taken: TypeAlias = tuple[list[int], list[int] | None]  # items, and their copies
+_EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 
 @dataclass(frozen=True)
@@ -58,20 +62,47 @@ class Point(NamedTuple):
     value: Number
 
 
-def _number(units: int, unit: Unit, kind: str) -> Number:
+class Frontier(list[Point]):
+    """The points. The status is `gap_limit` if rounding has left some of them in doubt."""
+
+    status: str = "optimal"
+
+
+def _number(digits: int, exponent: int, kind: str) -> Number:
     if kind == "q":
-        return units
-    if kind == "t":
-        return Decimal(f"{units}E{unit[1]}")
-    if kind == "g":
-        near = float(exact := Decimal(f"{units}E{unit[1]}"))
-        return near if to_decimal(near) >= exact else math.nextafter(near, math.inf)
-    real = float(units)  # rounded up, so that a point's weight is a budget that buys it
-    return math.ldexp(real if real >= units else math.nextafter(real, math.inf), unit[1])
+        return digits
+    if kind == "d":
+        return math.ldexp(digits, exponent)
+    exact = Decimal(f"{digits}E{exponent}")
+    return exact if kind == "t" else float(exact)
 
 
-def _total(units: int, real: float, unit: Unit, kind: str) -> Number:
-    return real if kind in "dg" else _number(units, unit, kind)
+def _budget(digits: int, exponent: int, kind: str) -> Number:
+    """A float rounds up, so that a point's weight buys it."""
+    near = _number(digits, exponent, kind)
+    if not isinstance(near, float):
+        return near
+    enough = (
+        float(digits) >= digits
+        if kind == "d"
+        else to_decimal(near) >= Decimal(f"{digits}E{exponent}")
+    )
+    return near if enough else math.nextafter(near, math.inf)
+
+
+def _total(units: int, real: float, unit: Unit, column: PackedColumn, taken: _Taken) -> Number:
+    """Decimals that were rounded are added up again, with all their digits."""
+    if column.kind not in "qt":
+        return real
+    if not unit[2]:
+        return _number(units, unit[1], column.kind)
+    with localcontext(_EXACT):
+        copies = zip(taken[0], taken[1] or [1] * len(taken[0]), strict=True)
+        return sum((column.decimals[i] * k for i, k in copies), Decimal(0))
+
+
+def _bound(bound: tuple[int, float], unit: Unit, kind: str) -> Number:
+    return _number(bound[0], unit[1], kind) if kind in "qt" else bound[1]
 
 
 def _explain(problem: Posed, message: str, group: int) -> str:
@@ -86,40 +117,42 @@ def to_result(problem: Posed, outcome: Outcome, context: str = "") -> Result:
     )
     if error:
         raise error(context + message)
-    value_kind, weight_kind = problem.packed[0], problem.packed[2]
+    values, *rows = problem.columns
 
-    def totals(of: Totals) -> tuple[Number, Number]:
-        return (
-            _total(of[0], of[2], units[0], value_kind),
-            _total(of[1], of[3], units[1], weight_kind),
+    def select(of: Totals, taken: _Taken) -> Selection:
+        return Selection(
+            _total(of[0], of[2], units[0], values, taken),
+            _total(of[1], of[3], units[1], rows[0], taken),
+            *taken,
         )
 
-    items = array("q", chosen[0]).tolist() if best else None
+    items = array("q", chosen[0]).tolist()
     counts = None if chosen[1] is None else array("q", chosen[1]).tolist()
     others = []
-    taken = (
-        dict(zip(items, counts or [1] * len(items), strict=True)) if items and runners_up else {}
-    )
+    in_best = dict(zip(items, counts or [1] * len(items), strict=True)) if runners_up else {}
     for own, changes in runners_up:
-        copies = taken | dict(struct.iter_unpack("qq", changes))
+        copies = in_best | dict(struct.iter_unpack("qq", changes))
         kept = sorted(filter(copies.__getitem__, copies))
-        others.append(
-            Selection(*totals(own), kept, None if counts is None else [copies[i] for i in kept])
-        )
-    value, weight = totals(best) if best else (None, None)
-    rules = problem.packed[6]
-    kinds = [weight_kind, *(more[0] for more in (rules[-1] if rules else ()))]
-    weights = [_total(*use[:3], kind) for use, kind in zip(uses, kinds, strict=False)]
+        others.append(select(own, (kept, None if counts is None else [copies[i] for i in kept])))
+    taken = items, counts
+    value = _total(best[0], best[2], units[0], values, taken) if best else None
+    weight = _total(best[1], best[3], units[1], rows[0], taken) if best else None
+    weights = [_total(*use[:3], row, taken) for use, row in zip(uses, rows, strict=False)]
+    attained = best and bound == (best[0], best[2])
     return Result(
         status,
         value,
         weight,
-        None if status == "infeasible" else _total(*bound, units[0], value_kind),
-        items,
+        value
+        if attained
+        else None
+        if status == "infeasible"
+        else _bound(bound, units[0], values.kind),
+        items if best else None,
         counts,
         seconds,
-        _number(1, units[0], value_kind) if units[0][2] else None,
-        _number(1, units[1], weight_kind) if units[1][2] else None,
+        _number(1, units[0][1], values.kind) if units[0][2] else None,
+        _number(1, units[1][1], rows[0].kind) if units[1][2] else None,
         others,
         _explain(problem, message, group),
         weights or ([weight] if problem.rows and weight is not None else None),
@@ -127,20 +160,22 @@ def to_result(problem: Posed, outcome: Outcome, context: str = "") -> Result:
     )
 
 
-def to_points(posed: Posed, outcome: Outcome) -> list[Point]:
-    (error, message, _), status, _, _, (value_unit, weight_unit), _, _, _, packed, _ = outcome
-    problem = posed.packed
+def to_points(problem: Posed, outcome: Outcome) -> Frontier:
+    (error, message, _), status, _, _, units, _, _, _, (coarse, fine), _ = outcome
     if error:
         raise error(message)
+    values, weights = problem.columns
     if status not in ("optimal", "gap_limit", "infeasible"):
         stop = TimeoutError if status == "time_limit" else MemoryError
         raise stop(f"the frontier is not complete: {status}")
-    points: list[Point] = []
-    pairs = iter(array("q", packed))
-    for weight, value in zip(pairs, pairs, strict=True):
-        point = Point(
-            _number(weight, weight_unit, problem[2]), _number(value, value_unit, problem[0])
-        )
+    if status == "gap_limit":
+        doubt = "the frontier is not proven optimal: its numbers span too many digits"
+        warnings.warn(doubt, RuntimeWarning, stacklevel=3)
+    points = Frontier()
+    points.status = status
+    in_units = ((w, v, units[1][1], units[0][1]) for w, v in struct.iter_unpack("qq", coarse))
+    for w, v, w_exponent, v_exponent in struct.iter_unpack("qqii", fine) if fine else in_units:
+        point = Point(_budget(w, w_exponent, weights.kind), _number(v, v_exponent, values.kind))
         # Neighbours can become equal as floats.
         if points and points[-1].weight == point.weight:
             points.pop()

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeAlias
 from . import _core
 from ._numbers import Column
 from ._problem import Posed, pose
-from ._results import Point, Result, to_points, to_result
+from ._results import Frontier, Result, to_points, to_result
 from ._rules import Rules, given_rules
 
 if TYPE_CHECKING:
@@ -160,7 +160,7 @@ def frontier(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     **refused: None,
-) -> list[Point]:
+) -> Frontier:
     """Every (weight, value) up to the capacity at which the best value improves, from the lightest.
 
     `points` keeps only the best within each of that many evenly spread budgets. The rules are as

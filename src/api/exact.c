@@ -41,9 +41,9 @@ void pn_exact_add(pn_exact_sum *sum, pn_number number, int64_t times) {
         add_to_limb(sum, limb, digits % base_of(sum) * times);
 }
 
-void pn_exact_merge(pn_exact_sum *sum, const pn_exact_sum *other) {
+void pn_exact_merge(pn_exact_sum *sum, const pn_exact_sum *other, int sign) {
     for (int limb = other->low; limb < other->high; limb++)
-        add_to_limb(sum, limb, other->limbs[limb]);
+        add_to_limb(sum, limb, sign * other->limbs[limb]);
 }
 
 /* The sum as a sign and a magnitude, each of whose limbs is below the base. */

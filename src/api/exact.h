@@ -26,7 +26,8 @@ static inline void pn_exact_add_digits(pn_exact_sum *sum, pn_number number, int6
     pn_exact_add(sum, number, times);
 }
 
-void pn_exact_merge(pn_exact_sum *sum, const pn_exact_sum *other);
+/* Adds another sum, or with a negative sign takes it away. */
+void pn_exact_merge(pn_exact_sum *sum, const pn_exact_sum *other, int sign);
 
 /* -1, 0 or 1. */
 int pn_exact_sign(const pn_exact_sum *sum);

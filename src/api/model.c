@@ -204,13 +204,13 @@ static pn_fault read_capacity(const pannier_problem *problem, pn_model *model) {
     return PN_SOUND;
 }
 
-pn_fault pn_model_read(pn_run *run, const pannier_problem *problem, uint32_t *firsts,
-                       pn_model *model) {
+pn_fault pn_model_read(const pn_question *q, uint32_t *firsts, pn_model *model) {
+    const pannier_problem *problem = &q->problem;
     *model = (pn_model){
-        .run = run,
+        .run = q->run,
         .n = problem->n,
-        .values = {problem->values, problem->real_values, problem->decimal_values},
-        .weights = {problem->weights, problem->real_weights, problem->decimal_weights},
+        .values = q->values,
+        .weights = q->weights,
         .counts = problem->counts,
         .capacity = problem->capacity,
         .value_unit = {.radix = problem->real_values ? 2 : 10},

@@ -4,7 +4,7 @@
 #define PN_MODEL_H
 
 #include "api/fault.h"
-#include "api/number.h"
+#include "api/question.h"
 #include "runtime/pass.h"
 
 typedef struct pn_model {
@@ -38,8 +38,7 @@ pn_fault pn_check_item(const pn_column *values, const pn_column *weights, const 
 
 /* Reads it rounded outward. The fault's error is PANNIER_OK if the problem is sound, or if the run
  * halts first. `firsts` has PN_MOST_BLOCKS places. */
-pn_fault pn_model_read(pn_run *run, const pannier_problem *problem, uint32_t *firsts,
-                       pn_model *model);
+pn_fault pn_model_read(const pn_question *q, uint32_t *firsts, pn_model *model);
 
 /* Counts the pieces and totals the values. False if those overflow, or the run halts. */
 bool pn_take_stock(pn_model *model);

@@ -1,6 +1,8 @@
 /* Converts numbers between units. */
 #include "api/number.h"
 
+#include "runtime/run.h"
+
 #include <math.h>
 
 pn_wide pn_number_rescaled(pn_number number, pannier_unit unit, bool up) {
@@ -24,4 +26,14 @@ long double pn_number_size(pn_number number, int radix) {
     if (power == PN_TOO_LARGE)
         return digits * powl(10, number.exponent);
     return number.exponent < 0 ? digits / (int64_t)power : digits * (int64_t)power;
+}
+
+double pn_number_to_real(pn_number number, int radix) {
+    if (radix == 2 && number.truncated) /* a last bit that is set keeps it from seeming a tie */
+        number.digits = number.digits < 0 ? -(-number.digits | 1) : number.digits | 1;
+    while (radix == 10 && number.exponent < 0 && number.digits != 0 && number.digits % 10 == 0) {
+        number.digits /= 10;
+        number.exponent++;
+    }
+    return pn_to_real(number.digits, (pannier_unit){.radix = radix, .exponent = number.exponent});
 }

@@ -16,7 +16,22 @@ typedef struct pn_column {
     const int64_t *whole;
     const double *real;
     const pannier_decimal *decimal;
+    /* If so, a number whose size is radix^saturation[is it negative] or more reads as having just
+     * that size. saturation.h says why. */
+    bool saturated;
+    int32_t saturation[2];
 } pn_column;
+
+static inline pn_column pn_column_of(const int64_t *whole, const double *real,
+                                     const pannier_decimal *decimal) {
+    return (pn_column){.whole = whole, .real = real, .decimal = decimal};
+}
+
+static inline pn_column pn_unsaturated(pn_column column) {
+    return pn_column_of(column.whole, column.real, column.decimal);
+}
+
+static inline int pn_radix_of(const pn_column *column) { return column->real ? 2 : 10; }
 
 /* Of a decimal: within the range of a long double, which on Apple silicon is only a double. */
 enum { PN_MOST_EXPONENT = __LDBL_MAX_10_EXP__ > 4000 ? 4000 : 280 };
@@ -63,10 +78,34 @@ static inline pn_number pn_number_from_real(double real) {
     return (pn_number){(bits < 0 ? -digits : digits) >> zeros, biased + !biased - 1075 + zeros, 0};
 }
 
-static inline pn_number pn_column_number(const pn_column *column, size_t i) {
+/* The least m with |number| < radix^m, for a number that is not 0. */
+static inline int32_t pn_magnitude(pn_number number, int radix) {
+    int places = pn_bit_length(pn_abs(number.digits));
+    if (radix == 10) {
+        places = places * 1233 >> 12; /* times log10(2), which is too few by at most one */
+        places += places < 19 && pn_abs(number.digits) >= pn_power(10, places);
+    }
+    return number.exponent + places;
+}
+
+static inline pn_number pn_given_number(const pn_column *column, size_t i) {
     if (column->whole)
         return (pn_number){column->whole[i], 0, 0};
     return column->real ? pn_number_from_real(column->real[i]) : column->decimal[i];
+}
+
+static inline bool pn_saturates(const pn_column *column, pn_number number) {
+    return column->saturated && number.digits != 0 &&
+           pn_magnitude(number, pn_radix_of(column)) > column->saturation[number.digits < 0];
+}
+
+/* As the search reads it. */
+static inline pn_number pn_column_number(const pn_column *column, size_t i) {
+    pn_number number = pn_given_number(column, i);
+    if (column->whole || !pn_saturates(column, number))
+        return number;
+    return (pn_number){.digits = number.digits < 0 ? -1 : 1,
+                       .exponent = column->saturation[number.digits < 0]};
 }
 
 pn_wide pn_number_rescaled(pn_number number, pannier_unit unit, bool up);
@@ -77,6 +116,15 @@ static inline pn_wide pn_number_units(pn_number number, pannier_unit unit, bool 
                                             : pn_number_rescaled(number, unit, up);
 }
 
+/* The same for either sign. Any larger size is PN_TOO_LARGE. */
+static inline pn_wide pn_round_to(pn_number number, pannier_unit unit, bool up) {
+    if (number.digits >= 0)
+        return pn_number_units(number, unit, up);
+    number.truncated |= number.digits == INT64_MIN;
+    number.digits = -pn_max(number.digits, -INT64_MAX);
+    return -pn_number_units(number, unit, !up);
+}
+
 /* INT64_MAX of these units is more than 2^31 items of 2^63 copies each can be worth. */
 static inline int32_t pn_exponent_past(const pn_column *values) {
     return values->whole ? 0 : values->real ? 1024 + 31 + 1 : PN_MOST_EXPONENT + 30;
@@ -84,5 +132,8 @@ static inline int32_t pn_exponent_past(const pn_column *values) {
 
 /* A number as a long double, for estimates. */
 long double pn_number_size(pn_number number, int radix);
+
+/* The nearest double, or for a decimal of many digits perhaps its neighbour. */
+double pn_number_to_real(pn_number number, int radix);
 
 #endif

@@ -3,8 +3,6 @@
 #include "api/exact.h"
 #include "api/units.h"
 
-#include <math.h>
-
 typedef struct audit {
     const pannier_result *result;
     const pn_model *model;
@@ -41,35 +39,6 @@ static void audit_block(void *context, pn_block block) {
     pn_unlock(model->run);
 }
 
-typedef struct summing {
-    const pannier_result *result;
-    const double *reals;
-    long double *sums; /* of each block, so that they add up in one order */
-} summing;
-
-static void sum_block(void *context, pn_block block) {
-    const summing *s = context;
-    long double total = 0;
-    for (size_t i = block.from; i < block.to; i++)
-        total += (long double)s->reals[s->result->items[i]] * (long double)copies_at(s->result, i);
-    s->sums[block.index] = total;
-}
-
-/* Doubles are summed as the caller gave them, not as they were rounded. */
-static double real_total(pn_run *run, const pannier_result *result, const double *reals,
-                         int64_t units, pannier_unit unit) {
-    if (!reals || !unit.rounded)
-        return pn_to_real(units, unit);
-    long double sums[PN_MOST_BLOCKS];
-    long double total = 0;
-    size_t blocks = pn_block_count(result->item_count);
-    memset(sums, 0, blocks * sizeof *sums);
-    pn_pass(run, result->item_count, sum_block, &(summing){result, reals, sums});
-    for (size_t i = 0; i < blocks; i++)
-        total += sums[i];
-    return fmin((double)total, pn_to_real(units, unit));
-}
-
 static bool fits_exactly(const pn_model *model, const pannier_result *result) {
     pn_exact_sum excess;
     pn_exact_begin(&excess, model->weight_unit.radix);
@@ -90,9 +59,7 @@ pn_finding pn_verify(pannier_result *result, const pn_model *model) {
     if (a.weight + a.excess > sure && !fits_exactly(model, result))
         return PN_TOO_HEAVY;
     result->weight = pn_clamp(a.weight + a.excess, 0, sure);
-    result->real_value =
-        real_total(model->run, result, model->values.real, result->value, model->value_unit);
-    result->real_weight =
-        real_total(model->run, result, model->weights.real, result->weight, model->weight_unit);
+    result->real_value = pn_to_real(result->value, model->value_unit);
+    result->real_weight = pn_to_real(result->weight, model->weight_unit);
     return PN_CONFIRMED;
 }

@@ -29,6 +29,28 @@ typedef struct item_label {
 /* What to call an item: its name, its line in a sheet, or its position. */
 const char *answer_item_name(const answer *a, size_t item, item_label *room);
 
+typedef struct total_text {
+    char text[PANNIER_TOTAL_BYTES];
+} total_text;
+
+/* Of the selection of this rank. These and the next few are numbers as JSON would take them. */
+const char *answer_value(const answer *a, size_t rank, total_text *room);
+const char *answer_weight(const answer *a, size_t rank, total_text *room);
+
+/* Of the best selection, under one of the capacities, which count from 0. */
+const char *answer_use(const answer *a, size_t capacity, total_text *room);
+const char *answer_unused(const answer *a, size_t capacity, total_text *room);
+const char *answer_above_floor(const answer *a, total_text *room);
+
+const char *answer_bound(const answer *a, total_text *room);
+bool answer_attains_bound(const answer *a);
+
+typedef struct frontier_point {
+    pannier_decimal weight, value;
+} frontier_point;
+
+frontier_point answer_point(const answer *a, size_t i);
+
 /* Why there is no selection, in the file's own names. */
 char *answer_cause(const answer *a);
 

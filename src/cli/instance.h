@@ -86,9 +86,15 @@ static inline pannier_decimal instance_value(const instance *in, size_t i) {
 static inline pannier_decimal instance_weight(const instance *in, size_t i) {
     return column_at(&in->weights, i);
 }
-/* Under the capacity of this rank, from 0. */
+/* These concern the capacity of this rank, from 0. */
+static inline const column *instance_weights(const instance *in, size_t rank) {
+    return rank > 0 ? &in->more[rank - 1].weights : &in->weights;
+}
+static inline pannier_decimal instance_capacity(const instance *in, size_t rank) {
+    return rank > 0 ? in->more[rank - 1].capacity : in->capacity;
+}
 static inline pannier_decimal instance_weight_in(const instance *in, size_t rank, size_t i) {
-    return column_at(rank > 0 ? &in->more[rank - 1].weights : &in->weights, i);
+    return column_at(instance_weights(in, rank), i);
 }
 static inline const char *instance_weight_title(const instance *in, size_t rank) {
     return in->titles[rank > 0 ? ROLE_MORE + rank - 1 : ROLE_WEIGHT];

@@ -23,10 +23,13 @@ static void string(yajl_gen json, const char *text) {
     yajl_gen_string(json, (const unsigned char *)text, strlen(text));
 }
 
+static void written_number(yajl_gen json, const char *text) {
+    yajl_gen_number(json, text, strlen(text));
+}
+
 static void number(yajl_gen json, int64_t digits, int32_t exponent) {
     char text[NUMERAL_BYTES];
-    numeral_write(text, digits, exponent);
-    yajl_gen_number(json, text, strlen(text));
+    written_number(json, numeral_write(text, digits, exponent));
 }
 
 static void string_field(yajl_gen json, const char *key, const char *text) {
@@ -75,9 +78,18 @@ static void null_field(yajl_gen json, const char *key) {
     yajl_gen_null(json);
 }
 
-static void totals_fields(yajl_gen json, const pannier_result *r, int64_t value, int64_t weight) {
-    number_field(json, "value", value, r->value_unit.exponent);
-    number_field(json, "weight", weight, r->weight_unit.exponent);
+static void totals_fields(yajl_gen json, const answer *a, size_t rank) {
+    total_text room;
+    string(json, "value");
+    written_number(json, answer_value(a, rank, &room));
+    string(json, "weight");
+    written_number(json, answer_weight(a, rank, &room));
+}
+
+static void bound_field(yajl_gen json, const answer *a) {
+    total_text room;
+    string(json, "bound");
+    written_number(json, answer_bound(a, &room));
 }
 
 static void items_fields(yajl_gen json, const answer *a, size_t rank) {
@@ -91,7 +103,9 @@ static void items_fields(yajl_gen json, const answer *a, size_t rank) {
     }
 }
 
-static void uses_fields(yajl_gen json, const pannier_result *r) {
+static void uses_fields(yajl_gen json, const answer *a) {
+    const pannier_result *r = a->result;
+    total_text room;
     for (int binding = 0; binding < 2; binding++) {
         string(json, binding ? "binding" : "weights");
         if (r->selection_count == 0) {
@@ -103,7 +117,7 @@ static void uses_fields(yajl_gen json, const pannier_result *r) {
             if (binding)
                 yajl_gen_bool(json, r->uses[i].binding);
             else
-                number(json, r->uses[i].weight, r->uses[i].unit.exponent);
+                written_number(json, answer_use(a, i, &room));
         yajl_gen_array_close(json);
     }
 }
@@ -114,7 +128,7 @@ static void others_field(yajl_gen json, const answer *a) {
     yajl_gen_array_open(json);
     for (size_t rank = 1; rank < r->selection_count && !ferror(stdout); rank++) {
         yajl_gen_map_open(json);
-        totals_fields(json, r, r->others[rank - 1]->value, r->others[rank - 1]->weight);
+        totals_fields(json, a, rank);
         items_fields(json, a, rank);
         yajl_gen_map_close(json);
     }
@@ -135,7 +149,7 @@ static void no_selection_fields(yajl_gen json, const answer *a) {
     if (r->status == PANNIER_INFEASIBLE)
         null_field(json, "bound");
     else
-        number_field(json, "bound", r->bound, r->value_unit.exponent);
+        bound_field(json, a);
     null_field(json, "items");
     if (a->in->counts.length > 0)
         null_field(json, "counts");
@@ -149,14 +163,14 @@ void print_selection_json(const answer *a) {
     string_field(json, "status", pannier_status_name(r->status));
     string_field(json, "name", name);
     if (r->selection_count > 0) {
-        totals_fields(json, r, r->value, r->weight);
-        number_field(json, "bound", r->bound, r->value_unit.exponent);
+        totals_fields(json, a, 0);
+        bound_field(json, a);
         items_fields(json, a, 0);
     } else {
         no_selection_fields(json, a);
     }
     if (a->in->more_count > 0)
-        uses_fields(json, r);
+        uses_fields(json, a);
     if (a->in->terms.best > 0)
         others_field(json, a);
     number_field(json, "seconds", r->nanoseconds, -9);
@@ -171,16 +185,17 @@ void print_selection_json(const answer *a) {
 void print_frontier_json(const answer *a) {
     const pannier_result *r = a->result;
     yajl_gen json = begin();
-    if (r->status == PANNIER_INFEASIBLE) {
+    if (r->status != PANNIER_OPTIMAL)
         string_field(json, "status", pannier_status_name(r->status));
+    if (r->status == PANNIER_INFEASIBLE)
         message_field(json, a);
-    }
     string(json, "points");
     yajl_gen_array_open(json);
     for (size_t i = 0; i < r->point_count && !ferror(stdout); i++) {
         yajl_gen_map_open(json);
-        number_field(json, "weight", r->points[i].weight, r->weight_unit.exponent);
-        number_field(json, "value", r->points[i].value, r->value_unit.exponent);
+        frontier_point point = answer_point(a, i);
+        number_field(json, "weight", point.weight.digits, point.weight.exponent);
+        number_field(json, "value", point.value.digits, point.value.exponent);
         yajl_gen_map_close(json);
     }
     yajl_gen_array_close(json);

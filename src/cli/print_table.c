@@ -57,14 +57,14 @@ static void selection_rows(table *t, const answer *a) {
     if (left == 0 && t->printing)
         printf("  ... and %zu more; to list all, use --output or send this to a file\n",
                r->item_count - SUMMARY_ROWS);
+    total_text total;
     put_words(t, "total");
     for (int blanks = !!in->lists.groups + !!r->counts; blanks > 0; blanks--)
         put_title(t, "");
     if (!in->valueless)
-        put_number(t, r->value, r->value_unit.exponent);
-    put_number(t, r->weight, r->weight_unit.exponent);
-    for (size_t rank = 1; rank < r->use_count; rank++)
-        put_number(t, r->uses[rank].weight, r->uses[rank].unit.exponent);
+        put_title(t, answer_value(a, 0, &total));
+    for (size_t rank = 0; rank <= in->more_count; rank++)
+        put_title(t, answer_use(a, rank, &total));
     end_row(t);
 }
 
@@ -102,24 +102,11 @@ static void runner_up_rows(table *t, const answer *a) {
         const pannier_other *other = r->others[rank - 1];
         g_autofree char *changes = describe_changes(a, other);
         put_number(t, (int64_t)rank + 1, 0);
-        put_number(t, other->value, r->value_unit.exponent);
-        put_number(t, other->weight, r->weight_unit.exponent);
+        total_text total;
+        put_title(t, answer_value(a, rank, &total));
+        put_title(t, answer_weight(a, rank, &total));
         put_words(t, changes);
     }
-}
-
-/* The two may have finer or coarser digits than each other. */
-static char *difference(char text[NUMERAL_BYTES], pannier_decimal a, pannier_decimal b) {
-    pannier_decimal *coarse = a.exponent > b.exponent ? &a : &b;
-    pannier_decimal *fine = coarse == &a ? &b : &a;
-    for (; coarse->exponent > fine->exponent && coarse->digits <= INT64_MAX / 10 &&
-           coarse->digits >= INT64_MIN / 10;
-         coarse->exponent--)
-        coarse->digits *= 10;
-    for (; coarse->exponent > fine->exponent; fine->exponent++)
-        fine->digits /= 10;
-    a = narrowed((wide)a.digits - b.digits, a.exponent);
-    return numeral_write(text, a.digits, a.exponent);
 }
 
 static void use_rows(table *t, const answer *a) {
@@ -130,24 +117,21 @@ static void use_rows(table *t, const answer *a) {
     put_title(t, "unused");
     end_row(t);
     for (size_t rank = !in->has_capacity; rank < a->result->use_count; rank++, end_row(t)) {
-        const pannier_use *use = &a->result->uses[rank];
-        pannier_decimal capacity = rank > 0 ? in->more[rank - 1].capacity : in->capacity;
-        char rest[NUMERAL_BYTES];
+        pannier_decimal capacity = instance_capacity(in, rank);
+        total_text total;
         put_words(t, instance_weight_title(in, rank));
         put_number(t, capacity.digits, capacity.exponent);
-        put_number(t, use->weight, use->unit.exponent);
-        put_title(t,
-                  difference(rest, capacity, (pannier_decimal){use->weight, use->unit.exponent}));
-        if (use->binding)
+        put_title(t, answer_use(a, rank, &total));
+        put_title(t, answer_unused(a, rank, &total));
+        if (a->result->uses[rank].binding)
             put_words(t, "binds");
     }
 }
 
 static void print_limits(const answer *a) {
     const instance *in = a->in;
-    pannier_decimal weight = {a->result->weight, a->result->weight_unit.exponent};
     char limit[NUMERAL_BYTES];
-    char rest[NUMERAL_BYTES];
+    total_text rest;
     numeral_write(limit, in->capacity.digits, in->capacity.exponent);
     if (in->more_count > 0) {
         print_table(a, use_rows);
@@ -156,23 +140,22 @@ static void print_limits(const answer *a) {
     if (is_set(a, PANNIER_EXACT))
         printf("The total is exactly %s.\n", limit);
     else if (in->has_capacity && in->more_count == 0)
-        printf("Capacity %s, unused %s.\n", limit, difference(rest, in->capacity, weight));
+        printf("Capacity %s, unused %s.\n", limit, answer_unused(a, 0, &rest));
     if (is_set(a, PANNIER_MIN_WEIGHT))
         printf("Least weight %s, exceeded by %s.\n",
                numeral_write(limit, in->terms.min_weight.digits, in->terms.min_weight.exponent),
-               difference(rest, weight, in->terms.min_weight));
+               answer_above_floor(a, &rest));
 }
 
 static void print_rounding(const answer *a) {
     char text[NUMERAL_BYTES];
     for (int weights = 0; weights < 2; weights++) {
         pannier_unit unit = weights ? a->result->weight_unit : a->result->value_unit;
-        if (unit.rounded)
-            printf("The %s have too many digits to be exact, and were rounded %s to multiples of "
+        bool harmless = !weights && a->result->status == PANNIER_OPTIMAL && answer_attains_bound(a);
+        if (unit.rounded && !harmless && !a->result->fine_points)
+            printf("The %s span too many digits to be exact, so the search rounded each by at most "
                    "%s.\n",
-                   weights ? "weights" : "values",
-                   !weights && is_set(a, PANNIER_MINIMIZE) ? "down" : "up",
-                   numeral_write(text, 1, unit.exponent));
+                   weights ? "weights" : "values", numeral_write(text, 1, unit.exponent));
     }
 }
 
@@ -182,23 +165,24 @@ static void print_verdict(const answer *a) {
                                            [PANNIER_MEMORY_LIMIT] = "Stopped by the memory limit",
                                            [PANNIER_INTERRUPTED] = "Interrupted"};
     const pannier_result *r = a->result;
-    char bound[NUMERAL_BYTES];
-    numeral_write(bound, r->bound, r->value_unit.exponent);
+    total_text room;
+    const char *bound = answer_bound(a, &room);
     g_autofree char *claim =
         a->in->valueless ? g_strdup_printf("no selection has fewer items than %s", bound)
                          : g_strdup_printf("no selection is worth %s than %s",
                                            is_set(a, PANNIER_MINIMIZE) ? "less" : "more", bound);
-    const char *verdict = r->status == PANNIER_GAP_LIMIT && r->weight_unit.rounded
-                              ? "Within the gap or the rounding"
-                              : verdicts[r->status];
+    const char *verdict =
+        r->status == PANNIER_GAP_LIMIT && (r->weight_unit.rounded || r->value_unit.rounded)
+            ? "Within the gap or the rounding"
+            : verdicts[r->status];
     if (r->status == PANNIER_OPTIMAL)
         printf("Proven optimal: %s.\n", claim);
     else if (r->selection_count == 0)
         printf("%s; %s.\n", *r->message ? "The numbers have too many digits to decide" : verdict,
                claim);
-    else if (r->bound == r->value)
+    else if (answer_attains_bound(a))
         printf("%s: the best is proven, since %s, but not the runners-up.\n", verdict, claim);
-    else if (r->bound == 0)
+    else if (r->bound == 0 || r->bound == r->value)
         printf("%s, not proven optimal: %s.\n", verdict, claim);
     else
         printf("%s, not proven optimal: %s (gap %.2g%%).\n", verdict, claim,
@@ -241,6 +225,16 @@ void print_selection_table(const answer *a) {
     print_verdict(a);
 }
 
+/* To the 18 digits that a decimal holds. */
+static pannier_decimal difference(pannier_decimal a, pannier_decimal b) {
+    total_text text;
+    if (a.exponent == b.exponent)
+        return narrowed((wide)a.digits - b.digits, a.exponent);
+    pannier_decimal_total((pannier_decimal[]){a, b}, (int64_t[]){1, -1}, 2, text.text);
+    pannier_decimal_parse(text.text, strlen(text.text), &a);
+    return a;
+}
+
 static void frontier_rows(table *t, const answer *a) {
     const pannier_result *r = a->result;
     const char *const *titles = a->in->titles;
@@ -252,13 +246,13 @@ static void frontier_rows(table *t, const answer *a) {
         put_title(t, header[i]);
     end_row(t);
     for (size_t i = 0; i < r->point_count && !ferror(stdout); i++, end_row(t)) {
-        pannier_point point = r->points[i];
-        put_number(t, point.weight, r->weight_unit.exponent);
-        put_number(t, point.value, r->value_unit.exponent);
+        frontier_point point = answer_point(a, i);
+        put_number(t, point.weight.digits, point.weight.exponent);
+        put_number(t, point.value.digits, point.value.exponent);
         if (i == 0)
             continue;
-        pannier_decimal run = {point.weight - r->points[i - 1].weight, r->weight_unit.exponent, 0};
-        pannier_decimal rise = {point.value - r->points[i - 1].value, r->value_unit.exponent, 0};
+        pannier_decimal run = difference(point.weight, answer_point(a, i - 1).weight);
+        pannier_decimal rise = difference(point.value, answer_point(a, i - 1).value);
         char rate[NUMERAL_BYTES];
         (void)snprintf(rate, sizeof rate, "%.4Lg", numeral_size(rise) / numeral_size(run));
         put_number(t, run.digits, run.exponent);
@@ -274,4 +268,9 @@ void print_frontier_table(const answer *a) {
     print_reading(a);
     print_table(a, frontier_rows);
     print_rounding(a);
+    if (a->result->status == PANNIER_GAP_LIMIT)
+        printf("Within the rounding, not proven optimal: the numbers span too many digits.\n");
+    else if (a->result->fine_points)
+        printf(
+            "The numbers span too many digits to be exact; each point is right to 12 of them.\n");
 }

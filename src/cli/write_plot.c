@@ -79,9 +79,8 @@ static void put_steps(GString *svg, const answer *a, axis across, axis up) {
     double last_y = 0;
     g_string_append(svg, "<path fill=\"none\" stroke=\"#1f6fb2\" stroke-width=\"2\" d=\"");
     for (size_t i = 0; i < r->point_count; i++) {
-        double x =
-            place(across, (pannier_decimal){r->points[i].weight, r->weight_unit.exponent, 0});
-        double y = place(up, (pannier_decimal){r->points[i].value, r->value_unit.exponent, 0});
+        double x = place(across, answer_point(a, i).weight);
+        double y = place(up, answer_point(a, i).value);
         if (x - last_x < 0.5 && fabs(y - last_y) < 0.5 && i + 1 < r->point_count)
             continue;
         g_string_append_printf(svg, i == 0 ? "M%.1f %.1f" : "H%.1fV%.1f", x, y);
@@ -97,8 +96,8 @@ static void put_steps(GString *svg, const answer *a, axis across, axis up) {
 bool write_plot(const answer *a, const char *path, GError **error) {
     const pannier_result *r = a->result;
     axis across = axis_for((pannier_decimal){0}, last_budget(a), LEFT, RIGHT);
-    axis up = axis_for((pannier_decimal){r->points->value, r->value_unit.exponent, 0},
-                       (pannier_decimal){r->value, r->value_unit.exponent, 0}, BOTTOM, TOP);
+    axis up =
+        axis_for(answer_point(a, 0).value, answer_point(a, r->point_count - 1).value, BOTTOM, TOP);
     g_autofree char *file = g_path_get_basename(a->name);
     g_autofree char *title = g_strdup_printf("What each budget buys: %s", file);
     g_autofree char *budget = g_strdup_printf("Budget (%s)", a->in->titles[ROLE_WEIGHT]);

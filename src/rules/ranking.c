@@ -223,10 +223,21 @@ void pn_limit_ranking(pn_ranking *r, pn_wide bound) {
     report(r);
 }
 
+typedef pn_ranked *rank_entry;
+
+#define SORT_NAME(verb) verb##_ranks
+#define SORT_TYPE rank_entry
+#define SORT_BEFORE(a, b)                                                                          \
+    ((*(a))->key != (*(b))->key ? (*(a))->key > (*(b))->key : is_worse(*(b), *(a)))
+#include "runtime/sort_template.h"
+
+void pn_sort_by_keys(pn_ranking *r, size_t from, size_t to) {
+    if (from < to)
+        sort_ranks(r->run, r->heap + from, to - from);
+}
+
 void pn_sort_ranking(pn_ranking *r) {
-    for (size_t left = r->count; left > 1; left--) {
-        pn_ranked *worst = r->heap[0];
-        sink(r->heap, left - 1, r->heap[left - 1]);
-        r->heap[left - 1] = worst;
-    }
+    for (size_t i = 0; i < r->count; i++)
+        r->heap[i]->key = r->heap[i]->value;
+    pn_sort_by_keys(r, 0, r->count);
 }

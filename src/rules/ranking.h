@@ -5,11 +5,18 @@
 
 #include "rules/catalogue.h"
 
+typedef pn_wide pn_sort_key __attribute__((aligned(8)));
+
 typedef struct pn_ranked {
     int64_t value;
     uint64_t arrival; /* of equal values the earlier ranks higher */
-    uint64_t hash;
-    struct pn_ranked *next; /* with the same bucket */
+    union {
+        struct { /* while selections are offered */
+            uint64_t hash;
+            struct pn_ranked *next; /* with the same bucket */
+        };
+        pn_sort_key key; /* afterwards */
+    };
     size_t count;
     pn_pick picks[]; /* in the order of their choices */
 } pn_ranked;
@@ -53,8 +60,11 @@ void pn_rank(pn_ranking *ranking, pn_pick *changes, size_t count, int64_t value)
 /* Records that nothing else is worth more than this. */
 void pn_limit_ranking(pn_ranking *ranking, pn_wide bound);
 
-/* Puts the heap in order, best first. Nothing may be offered afterwards. */
+/* Puts the heap in order, best first. Nothing may be offered afterwards. The run must not halt. */
 void pn_sort_ranking(pn_ranking *ranking);
+
+/* Then puts some of them in the order of the keys that they have been given, greatest first. */
+void pn_sort_by_keys(pn_ranking *ranking, size_t from, size_t to);
 
 /* A selection's pick in a choice. `*next` starts at 0, and no choice that it lists is skipped. */
 static inline pn_pick pn_ranked_pick(const pn_ranking *ranking, const pn_ranked *ranked,

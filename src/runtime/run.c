@@ -67,8 +67,9 @@ int64_t pn_insist(pn_run *run, size_t items) {
 }
 
 void pn_reserve_finish(pn_run *run) {
-    if (run->deadline != INT64_MAX)
+    if (run->deadline != INT64_MAX && !run->reserved)
         run->deadline -= (int64_t)((double)(pn_now() - run->start) * pn_tuning.finish_share);
+    run->reserved = true;
 }
 
 double pn_to_real(int64_t x, pannier_unit unit) {
@@ -76,6 +77,12 @@ double pn_to_real(int64_t x, pannier_unit unit) {
         return (double)x;
     if (unit.radix == 2)
         return ldexp((double)x, unit.exponent);
+    if (unit.exponent < 0 && unit.exponent >= -22 && pn_abs(x) >> 53 == 0) {
+        double power = 1; /* both are exact as doubles, so the quotient is the nearest */
+        for (int32_t i = unit.exponent; i < 0; i++)
+            power *= 10;
+        return (double)x / power;
+    }
     return (double)((long double)x * powl(10, unit.exponent));
 }
 
@@ -91,7 +98,8 @@ void pn_report(pn_run *run) {
     int64_t sign = run->negated ? -1 : 1;
     pannier_progress progress = {(double)(now - run->start) * 1e-9,
                                  value == PN_NO_VALUE ? NAN : pn_to_real(sign * value, run->unit),
-                                 pn_to_real(sign * run->bound, run->unit)};
+                                 pn_to_real(sign * run->bound, run->unit) +
+                                     (double)sign * run->excess};
     pn_host_yield(run->host);
     int interrupt = run->options.progress(&progress, run->options.context);
     pn_host_resume(run->host);

@@ -50,6 +50,7 @@ typedef struct pn_run {
     pn_host *host;
     pthread_t caller;
     int64_t start, deadline, next_report;
+    bool reserved;      /* the deadline leaves time to write the result */
     atomic_int stop;    /* PANNIER_OPTIMAL until a limit is reached */
     atomic_bool halted; /* work has been left unfinished for that reason */
     _Atomic int64_t stopped_at, grace;
@@ -60,7 +61,8 @@ typedef struct pn_run {
     _Atomic uint64_t cells;       /* and states, updated in rows */
     _Atomic int64_t value, bound; /* for progress reports, in `unit` */
     pannier_unit unit;
-    bool negated; /* the caller minimises */
+    double excess; /* by which the caller's own values may beat that bound */
+    bool negated;  /* the caller minimises */
     pn_workspace workspace;
     pthread_mutex_t lock;
 } pn_run;
@@ -89,7 +91,7 @@ static inline void pn_grant_grace(pn_run *run, int64_t nanoseconds) { run->grace
 int64_t pn_insist(pn_run *run, size_t items);
 
 /* Once many items have been loaded: brings the deadline forward by the time that their result will
- * take, which is in proportion to the time so far. */
+ * take, which is in proportion to the time so far. Only the first call counts. */
 void pn_reserve_finish(pn_run *run);
 
 /* Calls the progress callback if it is due, and this is the caller's thread. */

@@ -131,6 +131,13 @@ FIELD(use, unit, 24, pannier_unit);
 FIELD(use, binding, 36, int32_t);
 SIZE(use, 40);
 
+FIELD(result, fine_points, 248, const pannier_fine_point *);
+FIELD(fine_point, weight, 0, int64_t);
+FIELD(fine_point, value, 8, int64_t);
+FIELD(fine_point, weight_exponent, 16, int32_t);
+FIELD(fine_point, value_exponent, 20, int32_t);
+SIZE(fine_point, 24);
+
 FIELD(change, item, 0, size_t);
 FIELD(change, count, 8, int64_t);
 SIZE(change, 16);

@@ -198,3 +198,24 @@ Test(rule_command, an_excluded_item_makes_no_capacity_bind) {
     write_file("two.csv", "name,value,a,b,out\nA,5,10,1,x\nB,4,1,10,\n");
     expect_run(TWO "--exclude out --json", 0, "\"binding\":[false,false]");
 }
+
+#define LAYERS                                                                                     \
+    "$SAMPLES/penalty-groups.csv --value loss --group layer --one-per-group --minimize --json "
+
+Test(rule_command, a_penalty_does_not_round_the_other_values) {
+    expect_run("pannier solve " LAYERS "--capacity 20", 0,
+               "\"value\":20.3,\"weight\":20,\"bound\":20.3,");
+    expect_run("pannier solve " LAYERS "--capacity 10", 0,
+               "\"value\":100000000000000000110,\"weight\":10,");
+    expect_run("pannier frontier " LAYERS, 0,
+               "{\"weight\":12,\"value\":160},{\"weight\":16,\"value\":70.2},{\"weight\":20,"
+               "\"value\":20.3},");
+    expect_run(
+        "pannier solve $SAMPLES/penalty-best.csv --capacity 50 --best 2 --json", 0,
+        "\"value\":220,\"weight\":50,\"bound\":220,\"items\":[1,2],\"others\":[{\"value\":180.5,");
+    expect_run("pannier solve $SAMPLES/penalty-best.csv --capacity 50 --best 8 | tr -s ' '", 0,
+               " 7 0 0 without b, without c\n 8 -999999999999999999999999999819.5 41");
+    write_file("cancel.csv", "value,weight,must\n1e30,1,x\n-1e30,1,x\n0.1,1,\n0.25,1,\n");
+    expect_run("pannier solve cancel.csv --capacity 3 --require must", 0,
+               "Within the gap or the rounding, not proven optimal");
+}

@@ -52,7 +52,9 @@ static void search(pn_layout *l, bool inward, size_t wanted, findings *f) {
     f->least = f->ranking.target;
     f->outcome = run->halted ? PN_STOPPED : pn_search_rules(&l->c, &f->ranking);
     pn_technique outer = pn_enter(run, PN_RESTORING);
+    grace = pn_insist(run, 0);
     audit(l, f);
+    pn_grant_grace(run, -grace);
     pn_leave(run, outer);
 }
 
@@ -87,7 +89,7 @@ static void search_again(pn_layout *l, findings *f) {
     }
 }
 
-static pannier_result *report_findings(const pn_layout *l, const findings *f) {
+static pannier_result *report_findings(const pn_layout *l, findings *f) {
     pn_run *run = l->c.run;
     bool proved = is_proved(f, l->terms->rules.best);
     if (f->faulty)
@@ -100,6 +102,8 @@ static pannier_result *report_findings(const pn_layout *l, const findings *f) {
                       "the numbers had to be rounded, and only that lets any selection that was "
                       "found obey the rules",
                       SIZE_MAX};
+    pn_wide bound = pn_greater(f->ceiling, best_of(f));
+    pn_order_by_given_values(l, &f->ranking, f->count);
     pannier_result *result = f->count > 0
                                  ? pn_report_ranking(l, &f->ranking, f->count, &f->reference)
                              : f->outcome == PN_NONE ? pn_result_saying(doubt, -1)
@@ -107,7 +111,7 @@ static pannier_result *report_findings(const pn_layout *l, const findings *f) {
     if (!result || result->error)
         return result ? result : pn_result_no_memory();
     result->status = proved ? PANNIER_OPTIMAL : pn_status_after(run, f->outcome);
-    pn_report_bound(result, l->terms, pn_greater(f->ceiling, best_of(f)));
+    pn_report_bound(result, l->terms, bound);
     return result;
 }
 
@@ -170,17 +174,17 @@ static pannier_result *trace_frontier(pn_layout *l) {
     return result;
 }
 
-pannier_result *pn_answer_rules(pn_run *run, const pannier_problem *problem,
-                                const pannier_rules *rules, bool frontier) {
+pannier_result *pn_answer_rules(const pn_question *q) {
+    pn_run *run = q->run;
+    bool frontier = q->frontier;
     pn_terms terms;
     pn_layout layout;
     pn_setback setback = {PN_SOUND};
     layout.terms = NULL;
-    int64_t grace = pn_insist(run, problem->n);
-    bool ready = (!frontier || pn_check_frontier_rules(rules, &setback)) &&
-                 pn_read_terms(run, problem, rules, &terms, &setback) &&
-                 pn_lay_out(&terms, &setback, &layout) && pn_clip_copies(&layout) &&
-                 pn_convert_values(&layout);
+    int64_t grace = pn_insist(run, q->problem.n);
+    bool ready = (!frontier || pn_check_frontier_rules(&q->rules, &setback)) &&
+                 pn_read_terms(q, &terms, &setback) && pn_lay_out(&terms, &setback, &layout) &&
+                 pn_clip_copies(&layout) && pn_convert_values(&layout);
     pn_grant_grace(run, -grace);
     if (ready && !frontier) {
         run->unit = terms.value.unit;

@@ -2,11 +2,9 @@
 #ifndef PN_RULE_ANSWER_H
 #define PN_RULE_ANSWER_H
 
-#include "runtime/run.h"
+#include "api/question.h"
 
-/* The selections, or the frontier, of a problem and its rules that have been copied whole. Never
- * NULL. It lacks only the run's figures. */
-pannier_result *pn_answer_rules(pn_run *run, const pannier_problem *problem,
-                                const pannier_rules *rules, bool frontier);
+/* pn_answer_in_units, for a question with rules. */
+pannier_result *pn_answer_rules(const pn_question *q);
 
 #endif

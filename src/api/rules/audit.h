@@ -8,7 +8,6 @@
 /* Of one column over a selection. */
 typedef struct pn_sum_of {
     pn_wide rounded[2]; /* down and up */
-    long double real;   /* of doubles that are rounded */
 } pn_sum_of;
 
 typedef struct pn_totals {
@@ -32,5 +31,9 @@ void pn_total_ranked(const pn_layout *layout, const pn_ranking *ranking, const p
 
 pn_verdict pn_judge(const pn_layout *layout, const pn_ranking *ranking, const pn_ranked *ranked,
                     const pn_totals *totals);
+
+/* Where the search saw rounded or saturated values: puts the first `count` of a sorted ranking in
+ * the order of the caller's own. */
+void pn_order_by_given_values(const pn_layout *layout, pn_ranking *ranking, size_t count);
 
 #endif

@@ -171,6 +171,7 @@ static bool limit_cancelling(pn_layout *l) {
 /* With counts, a limit on some items may give others one, so there are a few rounds. */
 bool pn_clip_copies(pn_layout *l) {
     clipper k = {l, .changed = true};
+    size_t items = l->c.n;
     if (!pn_choose_weight_units(l) || !pn_convert_weights(l))
         return false;
     for (int round = 0; round < (l->most ? 4 : 1) && k.changed; round++) {
@@ -184,5 +185,8 @@ bool pn_clip_copies(pn_layout *l) {
               pn_convert_weights(l)))
             return false;
     }
+    if (l->c.n < items && pn_is_rounded(l->terms) && /* what is left may allow finer units */
+        !(pn_choose_weight_units(l) && pn_convert_weights(l)))
+        return false;
     return (!l->most || limit_cancelling(l)) && pn_check_spans(l);
 }

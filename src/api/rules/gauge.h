@@ -22,11 +22,7 @@ typedef struct pn_gauge {
 static inline pn_wide pn_signed_units(const pn_gauge *g, pn_number number, bool up) {
     if (number.exponent == g->unit.exponent && !number.truncated)
         return (pn_wide)g->sign * number.digits;
-    if (number.digits >= 0)
-        return g->sign * pn_number_units(number, g->unit, up == (g->sign > 0));
-    number.truncated |= number.digits == INT64_MIN;
-    number.digits = -pn_max(number.digits, -INT64_MAX);
-    return -g->sign * pn_number_units(number, g->unit, up != (g->sign > 0));
+    return g->sign * pn_round_to(number, g->unit, up == (g->sign > 0));
 }
 
 static inline pn_wide pn_gauge_at(const pn_gauge *g, size_t i, bool up) {
@@ -35,8 +31,9 @@ static inline pn_wide pn_gauge_at(const pn_gauge *g, size_t i, bool up) {
 
 /* Without its sign, for estimates. */
 static inline long double pn_gauge_size(const pn_gauge *g, size_t i) {
-    return fabsl(g->column.real ? g->column.real[i]
-                                : pn_number_size(pn_column_number(&g->column, i), g->unit.radix));
+    return fabsl(g->column.real && !g->column.saturated
+                     ? g->column.real[i]
+                     : pn_number_size(pn_column_number(&g->column, i), g->unit.radix));
 }
 
 /* The last whole number of units that obeys a limit: surely if `inward`, and else perhaps, where

@@ -45,25 +45,6 @@ static pn_wide total_in_units(const pn_gauge *g, const pn_sum_of *sum) {
                      pn_gauge_limit(g, PN_HIGH, true));
 }
 
-static double real_limit(const pn_gauge *g, int side) {
-    return ldexp((double)g->limits[side].digits, g->limits[side].exponent);
-}
-
-/* Doubles are summed as the caller gave them, not as they were rounded. */
-static double real_weight(const pn_gauge *g, const pn_sum_of *sum) {
-    if (!g->column.real || !g->unit.rounded)
-        return pn_to_real((int64_t)total_in_units(g, sum), g->unit);
-    double total = (double)sum->real;
-    total = g->has[PN_LOW] ? fmax(total, real_limit(g, PN_LOW)) : total;
-    return g->has[PN_HIGH] ? fmin(total, real_limit(g, PN_HIGH)) : total;
-}
-
-static double real_value(const pn_gauge *g, const pn_sum_of *sum) {
-    double rounded = pn_to_real((int64_t)sum->rounded[1], g->unit);
-    bool own = g->column.real && g->unit.rounded;
-    return g->sign * (own ? fmin(g->sign * (double)sum->real, rounded) : rounded) + 0.0;
-}
-
 /* False if the weight does not fit. */
 static bool describe(const pn_layout *l, const pn_ranking *ranking, size_t rank,
                      const pn_totals *reference, pannier_other *other) {
@@ -71,9 +52,11 @@ static bool describe(const pn_layout *l, const pn_ranking *ranking, size_t rank,
     pn_totals totals;
     pn_total_ranked(l, ranking, ranking->heap[rank], reference, &totals);
     pn_wide weight = total_in_units(t->weights, totals.weights);
-    *other = (pannier_other){t->value.sign * ranking->heap[rank]->value, (int64_t)weight,
-                             real_value(&t->value, &totals.value),
-                             real_weight(t->weights, totals.weights)};
+    int64_t value = t->value.sign * ranking->heap[rank]->value;
+    *other = (pannier_other){.value = value,
+                             .weight = (int64_t)weight,
+                             .real_value = pn_to_real(value, t->value.unit),
+                             .real_weight = pn_to_real((int64_t)weight, t->weights->unit)};
     return other->weight == weight;
 }
 
@@ -134,7 +117,7 @@ static bool describe_uses(const pn_layout *l, const pn_ranking *ranking, const p
         pn_wide weight = total_in_units(g, &totals.weights[r]);
         pn_wide capacity = pn_gauge_limit(g, PN_HIGH, true);
         uses[r] = (pannier_use){(int64_t)weight, pn_clamp(capacity, INT64_MIN, INT64_MAX),
-                                real_weight(g, &totals.weights[r]), g->unit, weight == capacity};
+                                pn_to_real((int64_t)weight, g->unit), g->unit, weight == capacity};
         uses[r].binding |= (int32_t)(ranking->priced >> r & 1);
         if (uses[r].weight != weight)
             return false;

@@ -107,7 +107,7 @@ static bool read_limits(const pannier_problem *problem, pn_terms *t, pn_setback 
         return false;
     for (const pannier_capacity *more = r->capacities; t->capacities <= r->capacity_count; more++) {
         pn_gauge *own = &t->weights[t->capacities++];
-        *own = gauge_of((pn_column){more->weights, more->real_weights, more->decimal_weights});
+        *own = gauge_of(pn_column_of(more->weights, more->real_weights, more->decimal_weights));
         setback->fault = pn_check_arrays(&t->value.column, &own->column, t->n);
         if (setback->fault.error ||
             !read_limit(t, more->capacity, &CAPACITY, own, PN_HIGH, setback))
@@ -174,18 +174,17 @@ static void check_block(void *context, pn_block block) {
     pn_unlock(t->run);
 }
 
-bool pn_read_terms(pn_run *run, const pannier_problem *problem, const pannier_rules *rules,
-                   pn_terms *t, pn_setback *setback) {
-    t->run = run;
+bool pn_read_terms(const pn_question *q, pn_terms *t, pn_setback *setback) {
+    const pannier_problem *problem = &q->problem;
+    const pannier_rules *rules = &q->rules;
+    t->run = q->run;
     t->n = problem->n;
     t->rules = *rules;
     t->counts = problem->counts;
     t->ordered = true;
-    t->value =
-        gauge_of((pn_column){problem->values, problem->real_values, problem->decimal_values});
+    t->value = gauge_of(q->values);
     t->capacities = 1;
-    t->weights[0] =
-        gauge_of((pn_column){problem->weights, problem->real_weights, problem->decimal_weights});
+    t->weights[0] = gauge_of(q->weights);
     setback->fault = pn_check_arrays(&t->value.column, &t->weights[0].column, t->n);
     if (setback->fault.error || !check_rules(rules, t->n, setback) ||
         !read_limits(problem, t, setback))
@@ -194,7 +193,7 @@ bool pn_read_terms(pn_run *run, const pannier_problem *problem, const pannier_ru
     t->rules.max_items = rules->flags & PANNIER_MAX_ITEMS ? rules->max_items : PANNIER_UNLIMITED;
     for (size_t r = 0; r < t->capacities; r++) {
         checking c = {t, &t->weights[r], PN_SOUND};
-        bool done = pn_pass(run, t->n, check_block, &c);
+        bool done = pn_pass(t->run, t->n, check_block, &c);
         setback->fault = c.first;
         if (!done || c.first.error)
             return false;

@@ -3,6 +3,7 @@
 #define PN_TERMS_H
 
 #include "api/fault.h"
+#include "api/question.h"
 #include "api/rules/gauge.h"
 #include "rules/catalogue.h"
 
@@ -40,8 +41,7 @@ static inline bool pn_rule_out(pn_setback *s, const char *cause, size_t item, bo
 bool pn_has_rules(const pannier_rules *rules);
 
 /* The units are not chosen yet. */
-bool pn_read_terms(pn_run *run, const pannier_problem *problem, const pannier_rules *rules,
-                   pn_terms *terms, pn_setback *setback);
+bool pn_read_terms(const pn_question *q, pn_terms *terms, pn_setback *setback);
 
 /* Names the first rule that a frontier cannot follow. */
 bool pn_check_frontier_rules(const pannier_rules *rules, pn_setback *setback);

@@ -1,0 +1,283 @@
+/* Chooses the sizes at which a column saturates, and accounts for what that cuts off. */
+#include "api/saturation.h"
+
+#include "runtime/pass.h"
+#include "runtime/workspace.h"
+
+#include <math.h>
+
+enum {
+    MAGNITUDE_WORDS = (20 - 2 * PN_LOWEST_PLACE) / 64 + 1,
+    OUTLIER_BITS = 20, /* an outlier is 2 to this power times the total of all smaller numbers */
+    FEW_ITEMS = 32,    /* among more, outliers are also a minority */
+    LEAST_GAIN = 4,    /* the factor by which a new saturation must narrow the range of profits */
+    GUESSED_COPIES = 1 << 20 /* stand for unlimited ones, in a proposal */
+};
+
+static bool is_sound(const pn_column *column, size_t i) {
+    return column->real      ? isfinite(column->real[i])
+           : column->decimal ? pn_abs(column->decimal[i].exponent) <= PN_MOST_EXPONENT
+                             : column->whole != NULL;
+}
+
+static long double size_at(const pn_column *column, size_t i) {
+    return pn_number_size(pn_column_number(column, i), pn_radix_of(column));
+}
+
+/* Just above the capacity, where that limits each item's copies by itself; else infinite. */
+static long double room_of(const pn_question *q) {
+    const pannier_problem *p = &q->problem;
+    if (q->rules.flags & (PANNIER_NO_CAPACITY | PANNIER_ALLOW_NEGATIVE))
+        return INFINITY;
+    return ((long double)p->capacity + p->real_capacity + pn_number_size(p->decimal_capacity, 10)) *
+           (1 + 0x1p-40L);
+}
+
+int64_t *pn_list_most_copies(const pn_question *q) {
+    const pannier_problem *p = &q->problem;
+    const pannier_rules *rules = &q->rules;
+    long double room = room_of(q);
+    int64_t *most = NULL;
+    bool sound = PN_NEW(q->run, most, p->n) && (rules->excluded || rules->excluded_count == 0);
+    for (size_t i = 0; i < p->n && sound; i++) {
+        if (!(sound = is_sound(&q->values, i) && is_sound(&q->weights, i)))
+            break;
+        long double weight = size_at(&q->weights, i);
+        most[i] = p->counts ? p->counts[i] : 1;
+        if (rules->flags & PANNIER_MAX_ITEMS)
+            most[i] = pn_min(most[i], rules->max_items);
+        if (weight > 0 && room >= 0 && room / weight < (long double)most[i])
+            most[i] = (int64_t)(room / weight);
+    }
+    for (size_t k = 0; k < rules->excluded_count && sound; k++)
+        if ((sound = rules->excluded[k] < p->n))
+            most[rules->excluded[k]] = 0;
+    if (!sound)
+        PN_DELETE(q->run, most, p->n);
+    return sound ? most : NULL;
+}
+
+pn_profit_range pn_find_profit_range(const pn_question *q, const int64_t *most) {
+    pn_profit_range range = {0};
+    for (size_t i = 0; i < q->problem.n; i++) {
+        long double profit = pn_sense(q) * size_at(&q->values, i);
+        if (profit != 0 && most[i] > 0)
+            *(profit < 0 ? &range.least : &range.greatest) +=
+                profit * (most[i] == PANNIER_UNLIMITED ? INFINITY : (long double)most[i]);
+    }
+    return range;
+}
+
+static long double power_of(const pn_column *column, int32_t exponent) {
+    return pn_number_size((pn_number){.digits = 1, .exponent = exponent}, pn_radix_of(column));
+}
+
+/* Saturates the numbers of one sign at the first power of the radix above a positive size. */
+static void saturate_at(pn_column *column, int sign, long double size) {
+    long double exponent = floorl(log2l(size) / log2l(pn_radix_of(column))) + 1;
+    int32_t *own = &column->saturation[sign < 0];
+    if (!column->saturated)
+        column->saturation[0] = column->saturation[1] = INT32_MAX;
+    column->saturated = true;
+    if (fabsl(exponent) < PN_MOST_EXPONENT)
+        *own = (int32_t)pn_min(*own, (int64_t)exponent);
+}
+
+/* A cutoff is a limit on the caller's own values, which lowered profits might fail to reach. */
+static bool may_lower_profits(const pn_question *q) { return !(q->rules.flags & PANNIER_CUTOFF); }
+
+/* Of a column's numbers, apart from 0. */
+typedef struct magnitudes {
+    pn_run *run;
+    const pn_column *column;
+    int32_t finest; /* exponent */
+    int32_t least, greatest;
+    uint64_t present[MAGNITUDE_WORDS]; /* a bit for each, from PN_LOWEST_PLACE */
+} magnitudes;
+
+static void note_block_magnitudes(void *context, pn_block block) {
+    magnitudes *all = context;
+    const pn_column column = *all->column;
+    magnitudes own = {.finest = INT32_MAX, .least = INT32_MAX, .greatest = INT32_MIN};
+    for (size_t i = block.from; i < block.to; i++) {
+        pn_number number = pn_given_number(&column, i);
+        if (number.digits == 0 || !is_sound(&column, i))
+            continue;
+        int32_t magnitude = pn_magnitude(number, pn_radix_of(&column));
+        uint32_t bit = (uint32_t)(magnitude - PN_LOWEST_PLACE);
+        own.finest = (int32_t)pn_min(own.finest, number.exponent);
+        own.least = (int32_t)pn_min(own.least, magnitude);
+        own.greatest = (int32_t)pn_max(own.greatest, magnitude);
+        own.present[bit / 64] |= UINT64_C(1) << bit % 64;
+    }
+    pn_lock(all->run);
+    all->finest = (int32_t)pn_min(all->finest, own.finest);
+    all->least = (int32_t)pn_min(all->least, own.least);
+    all->greatest = (int32_t)pn_max(all->greatest, own.greatest);
+    for (size_t k = 0; k < MAGNITUDE_WORDS; k++)
+        all->present[k] |= own.present[k];
+    pn_unlock(all->run);
+}
+
+static double bits_per_place(const pn_column *column) { return column->real ? 1 : 3.33; }
+
+/* Lists the magnitudes. False unless the column may need more than 62 bits to be exact. */
+static bool may_be_rounded(const pn_question *q, const pn_column *column, magnitudes *m) {
+    size_t n = q->problem.n;
+    if ((!column->real && !column->decimal) || n > INT32_MAX)
+        return false;
+    *m = (magnitudes){.run = q->run,
+                      .column = column,
+                      .finest = INT32_MAX,
+                      .least = INT32_MAX,
+                      .greatest = INT32_MIN};
+    return pn_pass(q->run, n, note_block_magnitudes, m) && m->least <= m->greatest &&
+           (m->greatest - m->finest) * bits_per_place(column) + pn_bit_length(n) > 62;
+}
+
+/* Ordinary data have none, which saves them the search for outliers. */
+static bool has_gap(const magnitudes *m) {
+    for (int32_t magnitude = m->least, last = m->least; magnitude <= m->greatest; magnitude++) {
+        uint32_t bit = (uint32_t)(magnitude - PN_LOWEST_PLACE);
+        if ((magnitude - last) * bits_per_place(m->column) > OUTLIER_BITS)
+            return true;
+        last = m->present[bit / 64] >> bit % 64 & 1 ? magnitude : last;
+    }
+    return false;
+}
+
+/* The items whose values have one magnitude. */
+typedef struct decade {
+    size_t items;
+    long double copies;
+} decade;
+
+static long double guessed_copies(int64_t most) {
+    return (long double)(most == PANNIER_UNLIMITED ? GUESSED_COPIES : most);
+}
+
+/* Looks upward from the middling values for the first that dwarfs the total of the smaller ones.
+ * Returns at least that total, or 0 if there is no such value. */
+static long double total_below_outliers(const pn_question *q, const int64_t *most,
+                                        const magnitudes *m) {
+    size_t count = (size_t)(m->greatest - m->least) + 1;
+    decade *decades = NULL;
+    size_t items = 0;
+    if (!PN_NEW(q->run, decades, count))
+        return 0;
+    memset(decades, 0, count * sizeof *decades);
+    for (size_t i = 0; i < q->problem.n; i++) {
+        pn_number number = pn_given_number(&q->values, i);
+        if (number.digits == 0 || most[i] <= 0)
+            continue;
+        decade *own = &decades[pn_magnitude(number, pn_radix_of(&q->values)) - m->least];
+        *own = (decade){.items = own->items + 1, .copies = own->copies + guessed_copies(most[i])};
+        items++;
+    }
+    long double total = 0;
+    size_t below = 0;
+    for (size_t k = 0; k < count; below += decades[k++].items) {
+        int32_t magnitude = m->least + (int32_t)k;
+        if (decades[k].items == 0)
+            continue;
+        if (below > 0 && (2 * below >= items || items <= FEW_ITEMS) &&
+            power_of(&q->values, magnitude - 1) >= ldexpl(total, OUTLIER_BITS))
+            break;
+        total += decades[k].copies * power_of(&q->values, magnitude);
+    }
+    PN_DELETE(q->run, decades, count);
+    return below < items ? total : 0;
+}
+
+/* A penalty still outweighs all the ordinary values and any cutoff, and a bonus all those values
+ * and all the penalties. */
+static void saturate_values(pn_question *q, const int64_t *most, long double ordinary) {
+    int sense = pn_sense(q);
+    long double lesser = ordinary;
+    const pannier_number *cutoff = &q->rules.cutoff;
+    saturate_at(&q->values, -sense,
+                2 * (ordinary + fabsl(cutoff->real + pn_number_size(cutoff->decimal, 10))));
+    for (size_t i = 0; i < q->problem.n; i++)
+        if (sense * size_at(&q->values, i) < -ordinary && most[i] > 0)
+            lesser += fabsl(size_at(&q->values, i)) * guessed_copies(most[i]);
+    if (may_lower_profits(q))
+        saturate_at(&q->values, sense, 2 * lesser);
+}
+
+/* A weight beyond the floor meets it alone, so this changes no selection's feasibility. */
+static void saturate_weights(pn_question *q) {
+    const uint64_t covering = PANNIER_NO_CAPACITY | PANNIER_MIN_WEIGHT;
+    const pannier_number *given = &q->rules.min_weight;
+    magnitudes m;
+    if ((q->rules.flags & (covering | PANNIER_ALLOW_NEGATIVE)) != covering ||
+        !may_be_rounded(q, &q->weights, &m))
+        return;
+    long double floor = given->real + pn_number_size(given->decimal, 10);
+    if (floor > 0 && power_of(&q->weights, m.greatest) >= ldexpl(floor, OUTLIER_BITS))
+        saturate_at(&q->weights, 1, 2 * floor);
+}
+
+void pn_saturate_outliers(pn_question *q) {
+    magnitudes m;
+    int64_t *most =
+        may_be_rounded(q, &q->values, &m) && has_gap(&m) ? pn_list_most_copies(q) : NULL;
+    long double ordinary = most ? total_below_outliers(q, most, &m) : 0;
+    if (ordinary > 0)
+        saturate_values(q, most, ordinary);
+    PN_DELETE(q->run, most, q->problem.n);
+    saturate_weights(q);
+}
+
+/* Of the values that some selection may take: the size of the largest, and of the smallest but 0.
+ */
+static pn_profit_range find_sizes(const pn_question *q, const int64_t *most) {
+    pn_profit_range sizes = {.least = INFINITY};
+    for (size_t i = 0; i < q->problem.n; i++) {
+        long double size = most[i] > 0 ? fabsl(size_at(&q->values, i)) : 0;
+        sizes.least = size > 0 ? fminl(sizes.least, size) : sizes.least;
+        sizes.greatest = fmaxl(sizes.greatest, size);
+    }
+    return sizes;
+}
+
+/* With profits that total between N and P, an item j is in no wanted selection if
+ *     p[j] + P < wanted.least   or   p[j] + N > wanted.greatest.
+ * Each is cut off at twice that distance, which keeps it so. */
+bool pn_saturate_around(pn_question *q, const int64_t *most, pn_profit_range wanted) {
+    pn_profit_range before = find_sizes(q, most);
+    long double down = pn_find_profit_range(q, most).greatest - wanted.least;
+    saturate_at(&q->values, -pn_sense(q), fmaxl(2 * down, before.least / 2));
+    long double up = wanted.greatest - pn_find_profit_range(q, most).least;
+    if (may_lower_profits(q))
+        saturate_at(&q->values, pn_sense(q), fmaxl(2 * up, before.least / 2));
+    return find_sizes(q, most).greatest * LEAST_GAIN < before.greatest;
+}
+
+/* Whether H + the sum of the negative p'[j] copies[j] <= bound. */
+static bool leaves_room(const pn_question *q, const int64_t *most, pn_number high,
+                        const pn_exact_sum *bound) {
+    pn_exact_sum room;
+    pn_exact_begin(&room, bound->radix);
+    pn_exact_merge(&room, bound, 1);
+    pn_exact_add(&room, high, -1);
+    for (size_t i = 0; i < q->problem.n; i++) {
+        pn_number value = pn_column_number(&q->values, i);
+        if (value.digits != 0 && (value.digits < 0) == (pn_sense(q) > 0))
+            pn_exact_add(&room, value, -pn_sense(q) * most[i]);
+    }
+    return pn_exact_sign(&room) >= 0;
+}
+
+void pn_add_excess(const pn_question *q, const int64_t *most, pn_exact_sum *bound) {
+    int sense = pn_sense(q);
+    pn_number high = {.digits = 1, .exponent = q->values.saturation[sense < 0]};
+    if (!q->values.saturated || high.exponent == INT32_MAX || !leaves_room(q, most, high, bound))
+        return;
+    for (size_t i = 0; i < q->problem.n; i++) {
+        pn_number value = pn_given_number(&q->values, i);
+        if ((value.digits > 0) == (sense > 0) && pn_saturates(&q->values, value)) {
+            pn_exact_add(bound, value, sense * most[i]);
+            pn_exact_add(bound, high, -most[i]);
+        }
+    }
+}
