@@ -11,11 +11,12 @@ import math
 import numbers
 import sys
 from array import array
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple, SupportsFloat, TypeAlias
 
 from . import _core
+from ._columns import can_hold_none, listed, unwrapped
 
 Number: TypeAlias = int | float | Decimal
 Column: TypeAlias = Iterable[SupportsFloat]
@@ -53,6 +54,7 @@ def _from_long_float(number: Any) -> Number:
 
 def plain(number: Any, what: str) -> Number:
     """A Python number for any scalar, such as NumPy's or a tensor with no dimensions."""
+    number = unwrapped(number)
     if getattr(number, "ndim", None) == 0:
         number = number.item()
     if isinstance(number, numbers.Integral):
@@ -61,18 +63,9 @@ def plain(number: Any, what: str) -> Number:
         return number
     if isinstance(number, numbers.Real) and hasattr(number, "dtype"):
         return _from_long_float(number)
+    if number is None:
+        raise TypeError(f"{what} is missing")
     raise TypeError(f"{what} must be an int, a float or a Decimal, not {type(number).__name__}")
-
-
-def listed(column: Any, noun: str) -> list[Any]:
-    if isinstance(column, list):
-        return column
-    if isinstance(column, str | bytes | Mapping | Set) or not isinstance(column, Iterable):
-        members = "labels" if noun == "group" else "numbers"
-        raise TypeError(f"the {noun}s must be a sequence of {members}, not {type(column).__name__}")
-    if getattr(column, "ndim", 1) != 1:
-        raise ValueError(f"the {noun}s must have one dimension")
-    return list(getattr(column, "tolist", lambda: column)())
 
 
 def as_decimal(number: Number, what: str) -> bytes:
@@ -130,7 +123,10 @@ def pack_column(column: Column | None, noun: str) -> PackedColumn:
 
 def pack_counts(counts: Iterable[SupportsFloat | None]) -> bytes:
     packed = array("q")
+    written = can_hold_none(counts)
     for i, given in enumerate(listed(counts, "count")):
+        if unwrapped(given) is None and not (written and given is None):
+            raise ValueError(f"item {i}: the count is missing; for any number, give math.inf")
         count = math.inf if given is None else plain(given, f"item {i}: the count")
         if to_decimal(count).is_nan() or count < 0 or (count < INT64_MAX and count != int(count)):
             raise ValueError(f"item {i}: the count must be whole and not negative, not {given}")

@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat
 
+from ._columns import weights_for_each
 from ._numbers import (
     INT64_MAX,
     Column,
@@ -13,7 +14,6 @@ from ._numbers import (
     PackedColumn,
     check_finite,
     is_exact_in,
-    listed,
     pack_column,
     pack_counts,
     pack_limit,
@@ -57,16 +57,6 @@ def _is_sequence(capacity: Any) -> bool:
     return isinstance(capacity, Iterable) and not scalar
 
 
-def _split_rows(weights: Any, capacity: Any) -> list[dict[str, Any]]:
-    limits = listed(capacity, "limit")
-    if not isinstance(weights, Iterable) or getattr(weights, "ndim", 2) != 2:
-        raise TypeError("with a sequence of capacities, give a row of weights for each")
-    rows = list(weights.to_numpy() if hasattr(weights, "to_numpy") else weights)
-    if len(rows) != len(limits) or not rows:
-        raise ValueError(f"there are {len(limits)} capacities but {len(rows)} rows of weights")
-    return [{"weights": row, "capacity": c} for row, c in zip(rows, limits, strict=True)]
-
-
 def _pack_further(
     given: Any, n: int, counts: bytes | None, rules: Mapping[str, Any]
 ) -> tuple[PackedColumn, bytes]:
@@ -90,9 +80,9 @@ def pose(
     rules = given_rules(rules) if rules else {}
     rows = type(capacity) is not int and _is_sequence(capacity)
     if rows:
-        first, *rest = _split_rows(weights, capacity)
-        weights, capacity = first["weights"], first["capacity"]
-        rules |= {"capacities": [*rest, *rules.get("capacities", ())]}
+        (weights, capacity), *rest = weights_for_each(weights, values, capacity)
+        further = [{"weights": row, "capacity": limit} for row, limit in rest]
+        rules |= {"capacities": [*further, *rules.get("capacities", ())]}
     fewest = values is None and "exact" in rules
     value_column = pack_column([] if fewest else values, "value")
     weight_column = pack_column(weights, "weight")

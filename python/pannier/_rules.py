@@ -7,7 +7,8 @@ from array import array
 from collections.abc import Hashable, Iterable, Mapping, Set
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypedDict
 
-from ._numbers import INT64_MAX, listed, pack_limit, plain
+from ._columns import listed, unwrapped
+from ._numbers import INT64_MAX, pack_limit, plain
 
 if TYPE_CHECKING:
     from ._core import PackedCapacity, PackedRules
@@ -58,11 +59,20 @@ def _whole(rules: Mapping[str, Any], name: str, least: int) -> int:
     return min(operator.index(number), INT64_MAX)
 
 
+def _could_be_flags(positions: list[Any]) -> bool:
+    """A list of positions would not repeat one, and both of two would come in order."""
+    return all(p in (0, 1) for p in positions) and positions not in ([], [0], [0, 1])
+
+
 def _pack_positions(given: Any, name: str, n: int) -> bytes:
     positions = listed(list(given) if isinstance(given, Set) else given, f"{name} position")
+    positions = list(map(unwrapped, positions))
+    flags = f"{name} takes the items' positions, not a flag for each; numpy.flatnonzero gives them"
+    if len(positions) == n and _could_be_flags(positions):
+        raise TypeError(flags)
     for position in positions:
         if isinstance(getattr(position, "item", lambda p=position: p)(), bool):
-            raise TypeError(f"{name} takes the items' positions, not a flag for each")
+            raise TypeError(flags)
         if not hasattr(position, "__index__"):
             raise TypeError(f"{name} takes the items' positions, not {type(position).__name__}")
         if not 0 <= position < n:
@@ -84,7 +94,7 @@ def _pack_groups(given: Any, n: int) -> tuple[bytes, list[Hashable]]:
     if len(groups) != n:
         raise ValueError(f"there are {n} items but {len(groups)} groups; give None for no group")
     labels = list(dict.fromkeys(groups))
-    places = {label: -1 if _is_blank(label) else i for i, label in enumerate(labels)}
+    places = {label: -1 if _is_blank(unwrapped(label)) else i for i, label in enumerate(labels)}
     return array("q", map(places.__getitem__, groups)).tobytes(), labels
 
 
