@@ -14,7 +14,7 @@ find_package(Python REQUIRED COMPONENTS ${python_parts})
 if(NOT WIN32)
   set(Python_SOSABI abi3)
 endif()
-python_add_library(_core MODULE python/core.c ${python_abi} WITH_SOABI)
+python_add_library(_core MODULE python/core.c python/short_decimals.c ${python_abi} WITH_SOABI)
 target_link_libraries(_core PRIVATE pannier_flags pannier_static)
 # The library inside stays private, so that it cannot clash with another copy in the process.
 if(WIN32)

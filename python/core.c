@@ -4,6 +4,9 @@
  * from 3.12 takes None to be immortal, and no # in formats, whose functions 3.13 renamed. */
 #include <Python.h>
 
+#include "short_decimals.h"
+
+#include <math.h>
 #include <pannier.h>
 #include <stdbool.h>
 #include <string.h>
@@ -270,6 +273,29 @@ static PyObject *decimal(PyObject *module, PyObject *argument) {
     return PyBytes_FromStringAndSize((const char *)&number, sizeof number);
 }
 
+static bool are_whole(const double *reals, size_t n) {
+    size_t i = 0;
+    while (i < n && fabs(reals[i]) <= 0x1p53 && reals[i] == floor(reals[i]))
+        i++;
+    return i == n;
+}
+
+static PyObject *short_decimals(PyObject *module, PyObject *argument) {
+    span reals;
+    (void)module;
+    if (!read_bytes(argument, &reals))
+        return NULL;
+    size_t n = (size_t)reals.size / sizeof(double);
+    if (are_whole(reals.at, n))
+        return bytes_of(NULL, 0);
+    PyObject *decimals = PyBytes_FromStringAndSize(NULL, (Py_ssize_t)(n * sizeof(pannier_decimal)));
+    if (!decimals ||
+        find_short_decimals(reals.at, n, (pannier_decimal *)PyBytes_AsString(decimals)))
+        return decimals;
+    Py_DecRef(decimals);
+    return PyErr_Occurred() ? NULL : Py_BuildValue("");
+}
+
 static PyObject *version(PyObject *module, PyObject *nothing) {
     (void)module, (void)nothing;
     return PyUnicode_FromString(pannier_version());
@@ -277,6 +303,7 @@ static PyObject *version(PyObject *module, PyObject *nothing) {
 
 static PyMethodDef methods[] = {{"run", run, METH_VARARGS, NULL},
                                 {"decimal", decimal, METH_O, NULL},
+                                {"short_decimals", short_decimals, METH_O, NULL},
                                 {"version", version, METH_NOARGS, NULL},
                                 {NULL}};
 

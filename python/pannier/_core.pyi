@@ -6,7 +6,7 @@ PackedRules: TypeAlias = tuple[
     int, bytes, bytes, int, int, bytes | None, bytes, bytes, int, tuple[PackedCapacity, ...]
 ]
 # Value kind, values, weight kind, weights, capacity, counts, rules.
-# Kinds: q int64, d double, t and g decimal.
+# Kinds: q int64, d double, f, t and g decimal.
 Packed: TypeAlias = tuple[str, bytes, str, bytes, bytes, bytes | None, PackedRules | None]
 Unit: TypeAlias = tuple[int, int, bool]  # radix, exponent, rounded
 Totals: TypeAlias = tuple[int, int, float, float]  # value and weight in units, then as doubles
@@ -34,4 +34,8 @@ def run(
     /,
 ) -> list[Outcome]: ...
 def decimal(text: str, /) -> bytes | None: ...
+
+# The decimals of at most 15 digits that doubles print as; None if some has more, and no bytes if
+# all are whole, and so mean the same either way.
+def short_decimals(reals: bytes, /) -> bytes | None: ...
 def version() -> str: ...

@@ -1,14 +1,21 @@
 """Packs the caller's numbers as the C library takes them. Rounding to integers happens there.
 
-A column's kind is q for integers, d for doubles, t for decimals, or g for floats that are longer
-than doubles: those go in as decimals, and come back as floats. A Decimal never meets a float here,
-since the caller may trap FloatOperation.
+A column's kind says what goes in, and what comes back:
+
+    q  integers
+    d  doubles
+    f  decimals, for floats that all print in at most 15 digits; floats come back
+    g  decimals, for floats that are longer than doubles; floats come back
+    t  decimals; Decimals come back
+
+A Decimal never meets a float here, since the caller may trap FloatOperation.
 """
 
 from __future__ import annotations
 
 import math
 import numbers
+import struct
 import sys
 from array import array
 from collections.abc import Iterable, Sequence
@@ -23,6 +30,11 @@ Column: TypeAlias = Iterable[SupportsFloat]
 
 INT64_MAX = 2**63 - 1
 _BUFFER_KINDS = {"q": "q", "l": "q", "d": "d"}
+# Floats that are narrower than a double, under the name of their type: the letter that packs
+# them, and the digits that they may have been typed with.
+_NARROW = dict.fromkeys(("float32", "float", "f"), ("f", (6, 7))) | dict.fromkeys(
+    ("float16", "halffloat"), ("e", (3, 4))
+)
 
 
 class PackedColumn(NamedTuple):
@@ -36,6 +48,10 @@ class PackedColumn(NamedTuple):
 
 class _LongFloat(Decimal):
     """The exact value of a float that no double equals."""
+
+
+class Binary(list[SupportsFloat]):
+    """A column whose floats mean their binary values, however they print."""
 
 
 def to_decimal(number: Number) -> Decimal:
@@ -68,6 +84,60 @@ def plain(number: Any, what: str) -> Number:
     raise TypeError(f"{what} must be an int, a float or a Decimal, not {type(number).__name__}")
 
 
+def _narrow_type(given: Any) -> tuple[str, tuple[int, int]] | None:
+    for attribute in ("dtype", "type", "typecode"):
+        if hasattr(given, attribute):
+            name = str(getattr(given, attribute)).lower()
+            return _NARROW.get(name.removeprefix("torch.").removesuffix("[pyarrow]"))
+    return None
+
+
+def _widened(number: float, narrow: tuple[str, tuple[int, int]]) -> float | None:
+    """The double that prints as a narrow float does; None if that has all its digits in use."""
+    letter, lengths = narrow
+    if number.is_integer():
+        return number
+    for length in lengths:
+        wide = float(f"{number:.{length}g}")
+        if struct.unpack(letter, struct.pack(letter, wide))[0] == number:
+            return wide
+    return None
+
+
+def _as_printed(column: Any, members: list[Any], numbers: list[Number]) -> list[Number]:
+    """A float32 of 1.1 is 1.100000023841858 as a double. This makes it 1.1 if all are as short."""
+    shared = _narrow_type(column)
+    printed: list[Number] = []
+    for member, number in zip(members, numbers, strict=True):
+        narrow = shared or (None if isinstance(member, float) else _narrow_type(member))
+        wide = _widened(number, narrow) if narrow and isinstance(number, float) else number
+        if wide is None:
+            return numbers
+        printed.append(wide)
+    return printed
+
+
+def are_short(numbers: Iterable[Number]) -> bool:
+    """Whether the floats among them all print in at most 15 digits."""
+    reals = array("d", (x for x in numbers if isinstance(x, float)))
+    return _core.short_decimals(reals.tobytes()) is not None
+
+
+def printed_decimal(number: Number) -> Decimal:
+    return Decimal(repr(float(number))) if isinstance(number, float) else to_decimal(number)
+
+
+def read_limit(given: Any, kind: str, what: str) -> Number:
+    """A limit on a column of decimals means the decimal that it prints as."""
+    limit = given if type(given) is int else plain(given, what)
+    check_finite(limit, what)
+    if not isinstance(limit, float) or kind not in "ft":
+        return limit
+    (printed,) = _as_printed(None, [given], [limit])
+    short = kind == "f" or are_short([printed])
+    return printed_decimal(printed) if short else limit
+
+
 def as_decimal(number: Number, what: str) -> bytes:
     exact = to_decimal(number)
     packed = _core.decimal(str(exact))
@@ -96,14 +166,22 @@ def _is_decimal(number: Number) -> bool:
     return isinstance(number, Decimal) and not isinstance(number, _LongFloat)
 
 
+def _pack_doubles(reals: bytes) -> PackedColumn:
+    decimals = _core.short_decimals(reals)
+    return PackedColumn("f", decimals) if decimals else PackedColumn("d", reals)
+
+
 def pack_column(column: Column | None, noun: str) -> PackedColumn:
     if packed := _from_buffer(column):
-        return packed
-    items = listed(column, noun)
+        return _pack_doubles(packed.data) if packed.kind == "d" else packed
+    items = members = listed(column, noun)
+    binary = isinstance(column, Binary)
     types = set(map(type, items))
     if not types <= {int, float}:
         items = [plain(x, f"item {i}: the {noun}") for i, x in enumerate(items)]
         types = {Decimal if _is_decimal(x) else type(x) for x in items}
+    if not binary and float in types and (items is not members or _narrow_type(column)):
+        items = _as_printed(column, members, items)
     if types <= {int}:
         try:
             return PackedColumn("q", array("q", items).tobytes())
@@ -114,9 +192,11 @@ def pack_column(column: Column | None, noun: str) -> PackedColumn:
     if not types & {Decimal, _LongFloat} and (
         int not in types or all(abs(x) <= 2**53 for x in items if isinstance(x, int))
     ):
-        return PackedColumn("d", array("d", items).tobytes())
+        reals = array("d", items).tobytes()
+        return PackedColumn("d", reals) if binary else _pack_doubles(reals)
     kind = "g" if _LongFloat in types and Decimal not in types else "t"
-    decimals = list(map(to_decimal, items))
+    short = kind == "t" and not binary and are_short(items)
+    decimals = list(map(printed_decimal if short else to_decimal, items))
     data = b"".join(as_decimal(x, f"item {i}: the {noun}") for i, x in enumerate(decimals))
     return PackedColumn(kind, data, decimals if kind == "t" else ())
 
@@ -152,8 +232,7 @@ def is_exact_in(kind: str, limit: Number) -> bool:
 
 def pack_limit(limit: Number, kind: str, what: str, *, up: bool) -> bytes:
     """In a column's type, rounded up or down."""
-    check_finite(limit, what)
-    if kind in "tg":
+    if kind in "ftg":
         return as_decimal(limit, what)
     if kind == "d":
         real = _nearest_double(limit)

@@ -6,18 +6,19 @@ from array import array
 from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsFloat
 
+from . import _core
 from ._columns import weights_for_each
 from ._numbers import (
     INT64_MAX,
     Column,
     Number,
     PackedColumn,
-    check_finite,
+    are_short,
     is_exact_in,
     pack_column,
     pack_counts,
     pack_limit,
-    plain,
+    read_limit,
     to_decimal,
 )
 from ._rules import given_rules, pack_rules
@@ -44,9 +45,8 @@ def _pack_capacity(capacity: Number, weights: PackedColumn, counts: bytes | None
     return pack_limit(capacity, weights.kind, "the capacity", up=False)
 
 
-def _read_capacity(given: SupportsFloat, rules: Mapping[str, Any]) -> Number:
-    capacity = given if type(given) is int else plain(given, "the capacity")
-    check_finite(capacity, "the capacity")
+def _read_capacity(given: SupportsFloat, kind: str, rules: Mapping[str, Any]) -> Number:
+    capacity = read_limit(given, kind, "the capacity")
     if capacity < 0 and "allow_negative" not in rules:
         raise ValueError("the capacity is negative; if that is meant, set allow_negative")
     return capacity
@@ -65,7 +65,20 @@ def _pack_further(
     weights = pack_column(given["weights"], "weight")
     if weights.length() != n:
         raise ValueError(f"there are {n} items but a row of {weights.length()} weights")
-    return weights, _pack_capacity(_read_capacity(given["capacity"], rules), weights, counts)
+    return weights, _pack_capacity(
+        _read_capacity(given["capacity"], weights.kind, rules), weights, counts
+    )
+
+
+def _hint_for_no_match(weights: PackedColumn, total: Any) -> str:
+    if weights.kind == "d" and _core.short_decimals(weights.data) is None:
+        return (
+            "; some weights have over 15 digits, so all mean binary fractions: "
+            "round them, or give money as Decimals"
+        )
+    if isinstance(total, float) and not are_short([total]):
+        return f"; the total is {float(total)!r}, so round it if it is a sum of floats"
+    return ""
 
 
 def pose(
@@ -99,8 +112,9 @@ def pose(
         raise TypeError(
             f"the capacity can be None only with {'groups' if frontier else 'min_weight'}"
         )
-    limit = 0 if capacity is None else _read_capacity(capacity, rules)
+    limit = 0 if capacity is None else _read_capacity(capacity, weight_column.kind, rules)
     exact = "exact" in rules
+    hint = _hint_for_no_match(weight_column, capacity) if exact else ""
     if exact and not is_exact_in(weight_column.kind, limit):  # decimals can hold both
         decimals = list(map(to_decimal, array(weight_column.kind, weight_column.data)))
         weight_column = pack_column(decimals, "weight") if decimals else PackedColumn("t", b"")
@@ -118,6 +132,4 @@ def pose(
         capacity is not None,
         tuple((row.kind, row.data, limit) for row, limit in more),
     )
-    binary = exact and (weight_column.kind == "d" or isinstance(limit, float))
-    hint = "; floats are binary fractions, so give money as Decimals or whole cents" * binary
     return Posed((*arrays, packed_rules), columns, labels, hint, rows)

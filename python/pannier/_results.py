@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal, localcontext
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from ._numbers import Number, PackedColumn, to_decimal
+from ._numbers import Number, PackedColumn, printed_decimal, to_decimal
 
 if TYPE_CHECKING:
     from ._core import Outcome, Totals, Unit
@@ -82,11 +82,11 @@ def _budget(digits: int, exponent: int, kind: str) -> Number:
     near = _number(digits, exponent, kind)
     if not isinstance(near, float):
         return near
-    enough = (
-        float(digits) >= digits
-        if kind == "d"
-        else to_decimal(near) >= Decimal(f"{digits}E{exponent}")
-    )
+    if kind == "d":
+        enough = float(digits) >= digits
+    else:
+        meant = printed_decimal(near) if kind == "f" else to_decimal(near)
+        enough = meant >= Decimal(f"{digits}E{exponent}")
     return near if enough else math.nextafter(near, math.inf)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Mapping, Set
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypedDict
 
 from ._columns import listed, unwrapped
-from ._numbers import INT64_MAX, pack_limit, plain
+from ._numbers import INT64_MAX, pack_limit, read_limit
 
 if TYPE_CHECKING:
     from ._core import PackedCapacity, PackedRules
@@ -107,8 +107,8 @@ def pack_rules(
 ) -> tuple[PackedRules, list[Hashable]]:
     """With the kinds of the values and of the weights. Also returns the groups' labels."""
     flags = sum(flag for name, flag in (_SWITCHES | _LIMITS).items() if name in rules)
-    floor = plain(rules.get("min_weight", 0), "min_weight")
-    cutoff = plain(rules.get("cutoff", 0), "the cutoff")
+    floor = read_limit(rules.get("min_weight", 0), kinds[1], "min_weight")
+    cutoff = read_limit(rules.get("cutoff", 0), kinds[0], "the cutoff")
     groups, labels = _pack_groups(rules["groups"], n) if "groups" in rules else (None, [])
     packed = (
         flags | (0 if has_capacity else _NO_CAPACITY),

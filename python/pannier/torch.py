@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import __version__, solve
+from ._numbers import Binary
 
 try:
     import torch
@@ -44,7 +45,7 @@ _log = logging.getLogger("pannier")
 def _choose(
     weights: Sequence[float], runtimes: Sequence[float], capacity: float, time_limit: float | None
 ) -> tuple[float, list[int], list[int]]:
-    result = solve(runtimes, weights, capacity, time_limit=time_limit)
+    result = solve(Binary(runtimes), Binary(weights), capacity, time_limit=time_limit)
     if result.status != "optimal":
         _log.warning(
             "the activation plan fits but is not proven optimal (%s); its gap is %.3g%%",

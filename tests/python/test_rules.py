@@ -19,6 +19,14 @@ def total(column, copies):
     return sum(Fraction(x) * k for x, k in zip(column, copies, strict=True))
 
 
+def as_meant(column, *limits):
+    """Floats that are all short mean the decimals that they print as, and so do their limits."""
+    floats = [x for x in column if isinstance(x, float)]
+    if all(x.is_integer() for x in floats) or any(float(f"{x:.15g}") != x for x in floats):
+        return column, *limits
+    return [Fraction(str(x)) for x in column], *(x and Fraction(str(x)) for x in limits)
+
+
 def obeys(values, weights, capacity, rules, copies):
     weight, value = total(weights, copies), total(values, copies)
     taken = [g for g, k in zip(rules.get("groups", ()), copies, strict=False) if k]
@@ -89,6 +97,12 @@ def test_rounding_never_breaks_a_rule(kind):
     for seed in range(500):
         values, weights, capacity, counts, rules = draw(random.Random(seed), kind)
         result = pannier.solve(values, weights, capacity, counts=counts, **rules)
+        weights, capacity, floor = as_meant(weights, capacity, rules.get("min_weight"))
+        values, cutoff = as_meant(values, rules.get("cutoff"))
+        meant = {"min_weight": floor, "cutoff": cutoff}
+        rules |= {name: limit for name, limit in meant.items() if name in rules}
+        for more in rules.get("capacities", ()):
+            more["weights"], more["capacity"] = as_meant(more["weights"], more["capacity"])
         sign = -1 if rules.get("minimize") else 1
         every = itertools.product(*(range(k + 1) for k in counts))
         valid = [x for x in every if obeys(values, weights, capacity, rules, x)]
@@ -125,7 +139,6 @@ def test_the_fewest_items_win_without_values():
     amounts = list(map(Decimal, ["120.50", "75.25", "310.00", "-45.25"]))
     result = pannier.solve(None, amounts, Decimal("150.50"), exact=True, allow_negative=True)
     assert (result.value, result.items) == (3, [0, 1, 3])
-    assert "Decimals" in pannier.solve(None, [0.1, 0.2], 0.3, exact=True).message
 
 
 def test_arrays_and_blank_labels():

@@ -62,7 +62,7 @@ def test_any_decimal_context():
         context.prec = 1
         context.traps = dict.fromkeys(context.traps, True)
         assert pannier.solve([1.5, 2.5], [0.25, 0.5], 0.75, counts=[None, 1.0]).value == 4.5
-        assert pannier.solve([1.5], [0.1], Decimal("0.1"), cutoff=Decimal("-1.1")).items == []
+        assert pannier.solve([1.5], [0.1], Decimal("0.1"), cutoff=Decimal("-1.1")).items == [0]
         assert pannier.solve([Decimal("1.25"), 0.5], [Decimal("0.25"), 1], 1.25).value == Decimal(
             "1.75"
         )
@@ -93,10 +93,10 @@ def test_decimals_are_exact():
 
 
 def test_floats_never_exceed_the_capacity():
-    assert pannier.solve([1, 2], [0.1, 0.2], 0.3).items == [1]
+    assert pannier.solve([1, 2, 0], [0.1, 0.2, 1 / 3], 0.3).items == [1]
     assert pannier.solve([1, 2], [0.5, 2**53 + 1], 2**53).items == [0]
     assert pannier.solve([1], [2.0**60 + 256], 2**60 + 255).items == []
-    tiny = pannier.solve([1, 2], [1e-300, 1.0], 1.0)
+    tiny = pannier.solve([1, 2], [2.0**-1000, 1.0], 1.0)
     assert tiny.items == [1]
     assert 0 < tiny.weight_resolution <= 2**-61
 

@@ -195,3 +195,8 @@ def test_the_example_draws(root, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["example", str(tmp_path / "plot.png")])
     runpy.run_path(str(root / "examples" / "activation_frontier.py"), run_name="__main__")
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_shares_of_memory_keep_their_binary_values():
+    assert pannier.torch.knapsack([0.1, 0.2], [1, 2], 0.3) == (2, [1], [0])
+    assert pannier.solve([1, 2], torch.tensor([0.1, 0.2]), 0.3).items == [0, 1]
