@@ -25,48 +25,74 @@ pn_ranking pn_ranking_of(const pn_catalogue *c, size_t wanted, pn_wide least, bo
 
 static size_t bytes_for(size_t picks) { return sizeof(pn_ranked) + picks * sizeof(pn_pick); }
 
-/* Short selections are cut from slabs, each of which starts with a link to the one before. */
-enum { SLAB_BYTES = 4096 };
+/* The workspace gives a block of a few kilobytes a whole page. So runners-up are cut from slabs,
+ * which double in size up to whole pages, unless one would fill a few pages by itself. */
+typedef struct pn_rank_slab {
+    struct pn_rank_slab *older;
+    size_t bytes, used;
+} rank_slab;
 
-static bool is_short(const pn_ranking *r, size_t picks) {
-    return picks < PN_SHORT_PICKS && r->wanted > 1;
+enum { FIRST_SLAB_BYTES = 4096, RANKS_IN_A_SLAB = 16 /* at least */ };
+
+/* A selection of this many picks takes the room for (8 + size % 8) << (size / 8), less 8: each size
+ * has at most an eighth more than the last. */
+static size_t size_of(size_t picks) {
+    int shift = pn_bit_length(picks + 7) - 4;
+    shift = shift < 0 ? 0 : shift;
+    return 8 * (size_t)shift + ((picks + 7) >> shift) - 7;
+}
+
+static size_t picks_in(size_t size) { return ((8 + size % 8) << (size / 8)) - 8; }
+
+static bool is_cut_from_slab(const pn_ranking *r, size_t picks) {
+    return size_of(picks) < PN_RANK_SIZES && r->wanted > 1;
+}
+
+static bool add_slab(pn_ranking *r, size_t least) {
+    size_t bytes = r->slab ? pn_fewer(2 * r->slab->bytes, pn_tuning.page_bytes) : 0;
+    bytes = pn_more(bytes, FIRST_SLAB_BYTES);
+    while (bytes < sizeof(rank_slab) + least * pn_fewer(r->count + 1, RANKS_IN_A_SLAB))
+        bytes *= 2;
+    rank_slab *slab = pn_alloc(r->run, 1, bytes);
+    if (slab) {
+        *slab = (rank_slab){.older = r->slab, .bytes = bytes, .used = sizeof *slab};
+        r->slab = slab;
+    }
+    return slab;
 }
 
 static pn_ranked *obtain(pn_ranking *r, size_t picks) {
-    if (!is_short(r, picks))
+    if (!is_cut_from_slab(r, picks))
         return pn_alloc(r->run, 1, bytes_for(picks));
-    pn_ranked *ranked = r->spares[picks];
+    size_t size = size_of(picks);
+    size_t bytes = bytes_for(picks_in(size));
+    pn_ranked *ranked = r->spares[size];
+    assert(picks <= picks_in(size));
     if (ranked) {
-        r->spares[picks] = ranked->next;
+        r->spares[size] = ranked->next;
         return ranked;
     }
-    if (!r->slab || r->slab_used + bytes_for(picks) > SLAB_BYTES) {
-        void **slab = pn_alloc(r->run, 1, SLAB_BYTES);
-        if (!slab)
-            return NULL;
-        *slab = r->slab;
-        r->slab = slab;
-        r->slab_used = sizeof *slab;
-    }
-    r->slab_used += bytes_for(picks);
-    return (pn_ranked *)((char *)r->slab + r->slab_used - bytes_for(picks));
+    if ((!r->slab || r->slab->used + bytes > r->slab->bytes) && !add_slab(r, bytes))
+        return NULL;
+    r->slab->used += bytes;
+    return (pn_ranked *)((char *)r->slab + r->slab->used - bytes);
 }
 
 static void discard(pn_ranking *r, pn_ranked *ranked) {
-    if (!is_short(r, ranked->count)) {
+    if (!is_cut_from_slab(r, ranked->count)) {
         pn_free(r->run, ranked, 1, bytes_for(ranked->count));
         return;
     }
-    ranked->next = r->spares[ranked->count];
-    r->spares[ranked->count] = ranked;
+    ranked->next = r->spares[size_of(ranked->count)];
+    r->spares[size_of(ranked->count)] = ranked;
 }
 
 void pn_ranking_end(pn_ranking *r) {
-    for (size_t i = 0; i < r->count; i++)
+    for (size_t i = 0; i < r->count && !is_cut_from_slab(r, r->choices); i++)
         discard(r, r->heap[i]);
-    for (void **slab = r->slab; slab; slab = r->slab) {
-        r->slab = *slab;
-        pn_free(r->run, slab, 1, SLAB_BYTES);
+    for (rank_slab *slab = r->slab; slab; slab = r->slab) {
+        r->slab = slab->older;
+        pn_free(r->run, slab, 1, slab->bytes);
     }
     pn_free(r->run, r->heap, 2 * r->room, sizeof(void *));
     PN_DELETE(r->run, r->reference, r->choices);

@@ -21,7 +21,7 @@ typedef struct pn_ranked {
     pn_pick picks[]; /* in the order of their choices */
 } pn_ranked;
 
-enum { PN_SHORT_PICKS = 32 };
+enum { PN_RANK_SIZES = 88 /* up to 256 KB */ };
 
 typedef struct pn_ranking {
     pn_run *run;
@@ -36,10 +36,9 @@ typedef struct pn_ranking {
     size_t count, room;
     pn_ranked **heap, **buckets; /* the worst comes first in the heap */
     uint64_t arrivals;
-    void *slab;
-    size_t slab_used;
-    pn_ranked *spares[PN_SHORT_PICKS]; /* by their number of picks */
-    pn_pick *reference;                /* a pick for each choice */
+    struct pn_rank_slab *slab;
+    pn_ranked *spares[PN_RANK_SIZES];
+    pn_pick *reference; /* a pick for each choice */
     const pn_pick *base;
     pn_pick *offset; /* where the base differs from the reference */
     size_t offset_count;

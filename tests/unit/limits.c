@@ -206,3 +206,14 @@ Test(limits, container_limits, .init = shell_enter, .fini = shell_leave) {
         cr_assert_eq(pn_machine_thread_cap("."), i < 4 ? 1 : INT_MAX);
     }
 }
+
+Test(limits, ranks_take_little_more_than_their_changes) {
+    enum { RANKS = 60000 };
+    test_case c = make_hard_case(1, 17, 20);
+    pannier_problem problem = to_problem(&c);
+    problem.rules = &(pannier_rules){.size = sizeof(pannier_rules), .best = RANKS};
+    pannier_result *r = pannier_solve(&problem, NULL);
+    cr_assert_eq(r->selection_count, RANKS);
+    cr_assert_lt(r->peak_bytes, (size_t)RANKS * 500);
+    pannier_result_free(r);
+}
