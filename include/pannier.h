@@ -159,6 +159,9 @@ typedef struct pannier_options {
     void *context;
     size_t points;  /* pannier_frontier: at most this many evenly spread budgets; 0: every step */
     uint64_t stats; /* nonzero: fill in the result's counters, at a small cost in time */
+    /* The seconds that you will spend on each runner-up, and on each item that it takes. The search
+     * stops early enough that this fits the time limit too. */
+    double rank_seconds, rank_item_seconds;
 } pannier_options;
 
 /* An integer x in a result stands for x * radix^exponent in the caller's units. Integer input has

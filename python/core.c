@@ -215,7 +215,11 @@ static PyObject *collect(pannier_result **results, Py_ssize_t count) {
 static PyObject *run(PyObject *module, PyObject *arguments) {
     PyObject *packed = NULL;
     PyThreadState *state = NULL;
-    pannier_options options = {.size = sizeof options, .context = &state};
+    /* Making a Selection of each runner-up takes about half of these times. */
+    pannier_options options = {.size = sizeof options,
+                               .context = &state,
+                               .rank_seconds = 16e-6,
+                               .rank_item_seconds = 0.3e-6};
     Py_ssize_t memory_limit = 0;
     Py_ssize_t points = 0;
     int watch = 0;

@@ -39,6 +39,8 @@ static pn_fault read_options(const pannier_options *given, pannier_options *opti
         return refuse("the number of threads is negative");
     if (!(options->time_limit >= 0))
         return refuse("the time limit is negative or NaN");
+    if (!(options->rank_seconds >= 0 && options->rank_item_seconds >= 0))
+        return refuse("rank_seconds or rank_item_seconds is negative or NaN");
     if (!(options->gap >= 0 && options->gap <= 1))
         return refuse("the gap is not between 0 and 1");
     if (!pn_kernel_chosen())

@@ -40,12 +40,21 @@ static int show_progress(const pannier_progress *progress, void *context) {
     return 0;
 }
 
+/* JSON lists each runner-up's items, and --output has a cell for every item. These are about twice
+ * the times that were measured with a million runners-up. */
+static void allow_for_printing(const instance *in, const settings *s, pannier_options *options) {
+    double cell = !s->output ? 0 : has_suffix(s->output, ".xlsx") ? 4e-6 : 0.4e-6;
+    options->rank_seconds = (s->json ? 1e-6 : 10e-6) + cell * (double)instance_size(in);
+    options->rank_item_seconds = s->json ? 0.2e-6 : 0;
+}
+
 /* Outside a solve there is nothing to save, so signals act as usual there. */
 pannier_result *watch_solve(instance *in, const settings *s) {
     posed p;
     instance_pose(in, !s->frontier, &p);
     pannier_options options = s->options;
     watcher w = {pow(10, in->values.exponent)};
+    allow_for_printing(in, s, &options);
     options.cancel = &cancel;
     options.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     options.context = &w;

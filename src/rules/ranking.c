@@ -18,6 +18,7 @@ pn_ranking pn_ranking_of(const pn_catalogue *c, size_t wanted, pn_wide least, bo
                         c->choices,
                         wanted,
                         reported,
+                        .columns = 1 + (double)c->capacities,
                         .target = least,
                         .sought = least,
                         .bound = c->value_span.greatest};
@@ -104,6 +105,11 @@ bool pn_set_base(pn_ranking *r, const pn_pick *base) {
     r->offset = NULL;
     r->offset_count = 0;
     r->base = base;
+    if (r->count == 0 && r->wanted > 1) {
+        r->reference_items = 0;
+        for (size_t i = 0; i < r->choices; i++)
+            r->reference_items += base[i].copies > 0;
+    }
     if (r->count == 0)
         return (r->reference || PN_NEW(r->run, r->reference, r->choices)) &&
                pn_copy(r->run, r->reference, base, r->choices * sizeof *base);
@@ -195,6 +201,15 @@ static void report(const pn_ranking *r) {
     atomic_store_explicit(&r->run->bound, bound, memory_order_relaxed);
 }
 
+/* The runners-up must still be sorted, checked and written, and then the caller has its turn. */
+static void reserve_time(const pn_ranking *r) {
+    const pannier_options *options = &r->run->options;
+    double caller = options->rank_seconds + options->rank_item_seconds * (double)r->reference_items;
+    pn_reserve_for_ranks(r->run,
+                         (double)(r->count - 1) * (pn_tuning.rank_nanoseconds + 1e9 * caller) +
+                             (double)r->picks * pn_tuning.pick_nanoseconds * r->columns);
+}
+
 static void admit(pn_ranking *r, pn_ranked *ranked) {
     r->best = r->count > 0 ? pn_max(r->best, ranked->value) : ranked->value;
     if (r->count < r->wanted) {
@@ -203,8 +218,12 @@ static void admit(pn_ranking *r, pn_ranked *ranked) {
         pn_ranked *worst = r->heap[0];
         *link_to(r, worst) = worst->next;
         sink(r->heap, r->count, ranked);
+        r->picks -= worst->count;
         discard(r, worst);
     }
+    r->picks += ranked->count;
+    if (r->reported && r->wanted > 1)
+        reserve_time(r);
     if (r->count == r->wanted) {
         int64_t last = r->heap[0]->value;
         r->target = (pn_wide)last + 1;

@@ -36,6 +36,8 @@ typedef struct pn_ranking {
     size_t count, room;
     pn_ranked **heap, **buckets; /* the worst comes first in the heap */
     uint64_t arrivals;
+    size_t picks, reference_items; /* in all the selections; that the reference takes */
+    double columns;                /* that each pick is checked in */
     struct pn_rank_slab *slab;
     pn_ranked *spares[PN_RANK_SIZES];
     pn_pick *reference; /* a pick for each choice */

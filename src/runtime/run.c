@@ -72,6 +72,14 @@ void pn_reserve_finish(pn_run *run) {
     run->reserved = true;
 }
 
+void pn_reserve_for_ranks(pn_run *run, double nanoseconds) {
+    const double most = 1e13; /* hours, yet small enough to add up over a batch */
+    int64_t owed = nanoseconds < most ? (int64_t)nanoseconds : (int64_t)most;
+    int64_t before = atomic_exchange_explicit(&run->owed, owed, memory_order_relaxed);
+    if (run->batch)
+        atomic_fetch_add_explicit(&run->batch->owed, owed - before, memory_order_relaxed);
+}
+
 double pn_to_real(int64_t x, pannier_unit unit) {
     if (unit.exponent == 0)
         return (double)x;
@@ -116,7 +124,7 @@ static bool limit_reached(pn_run *run) {
         stop_since(run, (pannier_status)run->batch->stop, run->batch->stopped_at);
     else if (cancel && __atomic_load_n(&cancel->requested, __ATOMIC_RELAXED))
         pn_stop(run, PANNIER_INTERRUPTED);
-    else if (run->deadline != INT64_MAX && pn_now() >= run->deadline)
+    else if (run->deadline != INT64_MAX && pn_now() + run->owed >= run->deadline)
         pn_stop(run, PANNIER_TIME_LIMIT);
     return run->stop != PANNIER_OPTIMAL;
 }

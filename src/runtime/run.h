@@ -50,9 +50,10 @@ typedef struct pn_run {
     pn_host *host;
     pthread_t caller;
     int64_t start, deadline, next_report;
-    bool reserved;      /* the deadline leaves time to write the result */
-    atomic_int stop;    /* PANNIER_OPTIMAL until a limit is reached */
-    atomic_bool halted; /* work has been left unfinished for that reason */
+    bool reserved;        /* the deadline leaves time to write the result */
+    _Atomic int64_t owed; /* nanoseconds that the runners-up so far will take after the search */
+    atomic_int stop;      /* PANNIER_OPTIMAL until a limit is reached */
+    atomic_bool halted;   /* work has been left unfinished for that reason */
     _Atomic int64_t stopped_at, grace;
     pn_team own_team, *team; /* the members of a batch share its team */
     bool shared;             /* whether other threads may be working on this run */
@@ -93,6 +94,10 @@ int64_t pn_insist(pn_run *run, size_t items);
 /* Once many items have been loaded: brings the deadline forward by the time that their result will
  * take, which is in proportion to the time so far. Only the first call counts. */
 void pn_reserve_finish(pn_run *run);
+
+/* Sets that time. The members of a batch add theirs up, since its deadline is the one that counts.
+ */
+void pn_reserve_for_ranks(pn_run *run, double nanoseconds);
 
 /* Calls the progress callback if it is due, and this is the caller's thread. */
 void pn_report(pn_run *run);

@@ -58,6 +58,8 @@ FIELD(options, progress, 48, int (*)(const pannier_progress *, void *));
 FIELD(options, context, 56, void *);
 FIELD(options, points, 64, size_t);
 FIELD(options, stats, 72, uint64_t);
+FIELD(options, rank_seconds, 80, double);
+FIELD(options, rank_item_seconds, 88, double);
 
 FIELD(counter, technique, 0, const char *);
 FIELD(counter, measure, 8, const char *);

@@ -217,3 +217,21 @@ Test(limits, ranks_take_little_more_than_their_changes) {
     cr_assert_lt(r->peak_bytes, (size_t)RANKS * 500);
     pannier_result_free(r);
 }
+
+Test(limits, time_is_left_for_the_runners_up) {
+    test_case c = make_hard_case(1, 30, 20);
+    pannier_problem problem = to_problem(&c);
+    problem.rules = &(pannier_rules){.size = sizeof(pannier_rules), .best = 100000};
+    pannier_options slow[] = {{.size = sizeof *slow, .time_limit = 1000, .rank_seconds = 1},
+                              {.size = sizeof *slow, .time_limit = 1000, .rank_item_seconds = 0.1}};
+    for (size_t i = 0; i < 4; i++) {
+        pannier_result *r = NULL;
+        if (i < 2)
+            r = pannier_solve(&problem, &slow[i]);
+        else
+            pannier_solve_batch(&problem, 1, &slow[i % 2], &r);
+        cr_assert(r->status == PANNIER_TIME_LIMIT && r->selection_count > 100 &&
+                  r->selection_count < 100000);
+        pannier_result_free(r);
+    }
+}
