@@ -196,7 +196,7 @@ pannier_result *pn_refine_selections(pn_question *q) {
         continue;
     pannier_result *result = r.best.result;
     if (result->status == PANNIER_OPTIMAL && !r.best.accurate)
-        result->status = PANNIER_GAP_LIMIT;
+        result->status = run->halted ? (pannier_status)run->stop : PANNIER_GAP_LIMIT;
     grace = pn_insist(run, 0);
     if (result->selection_count > 0)
         pn_restate_weights(q, result);

@@ -84,7 +84,7 @@ static int64_t *list_copies(tracer *t) {
     for (size_t i = 0; most && !forced && i < q->problem.n; i++)
         if ((pn_given_number(&q->values, i).digits < 0) == (pn_sense(q) > 0))
             most[i] = 0;
-    t->stop = most ? t->stop : PANNIER_MEMORY_LIMIT;
+    t->stop = most ? t->stop : pn_status_after(q->run, pn_failure(q->run));
     return most;
 }
 
@@ -291,6 +291,7 @@ pannier_result *pn_refine_frontier(pn_question *q) {
     for (long double capacity = INFINITY; refine_weights(&t, &list, &capacity);)
         continue;
     pannier_result *result = first;
+    t.stop = q->run->halted ? (pannier_status)q->run->stop : t.stop;
     if (t.stop != PANNIER_OPTIMAL) {
         first->status = t.stop;
         first->point_count = 0;

@@ -20,6 +20,11 @@ static bool is_sound(const pn_column *column, size_t i) {
                              : column->whole != NULL;
 }
 
+/* For a loop over the items. */
+static bool goes_on(const pn_question *q, size_t i) {
+    return i < q->problem.n && !pn_stopped_at(q->run, i);
+}
+
 static long double size_at(const pn_column *column, size_t i) {
     return pn_number_size(pn_column_number(column, i), pn_radix_of(column));
 }
@@ -39,7 +44,7 @@ int64_t *pn_list_most_copies(const pn_question *q) {
     long double room = room_of(q);
     int64_t *most = NULL;
     bool sound = PN_NEW(q->run, most, p->n) && (rules->excluded || rules->excluded_count == 0);
-    for (size_t i = 0; i < p->n && sound; i++) {
+    for (size_t i = 0; sound && goes_on(q, i); i++) {
         if (!(sound = is_sound(&q->values, i) && is_sound(&q->weights, i)))
             break;
         long double weight = size_at(&q->weights, i);
@@ -49,6 +54,7 @@ int64_t *pn_list_most_copies(const pn_question *q) {
         if (weight > 0 && room >= 0 && room / weight < (long double)most[i])
             most[i] = (int64_t)(room / weight);
     }
+    sound &= !q->run->halted;
     for (size_t k = 0; k < rules->excluded_count && sound; k++)
         if ((sound = rules->excluded[k] < p->n))
             most[rules->excluded[k]] = 0;
@@ -59,7 +65,7 @@ int64_t *pn_list_most_copies(const pn_question *q) {
 
 pn_profit_range pn_find_profit_range(const pn_question *q, const int64_t *most) {
     pn_profit_range range = {0};
-    for (size_t i = 0; i < q->problem.n; i++) {
+    for (size_t i = 0; goes_on(q, i); i++) {
         long double profit = pn_sense(q) * size_at(&q->values, i);
         if (profit != 0 && most[i] > 0)
             *(profit < 0 ? &range.least : &range.greatest) +=
@@ -166,7 +172,7 @@ static long double total_below_outliers(const pn_question *q, const int64_t *mos
     if (!PN_NEW(q->run, decades, count))
         return 0;
     memset(decades, 0, count * sizeof *decades);
-    for (size_t i = 0; i < q->problem.n; i++) {
+    for (size_t i = 0; goes_on(q, i); i++) {
         pn_number number = pn_given_number(&q->values, i);
         if (number.digits == 0 || most[i] <= 0)
             continue;
@@ -197,7 +203,7 @@ static void saturate_values(pn_question *q, const int64_t *most, long double ord
     const pannier_number *cutoff = &q->rules.cutoff;
     saturate_at(&q->values, -sense,
                 2 * (ordinary + fabsl(cutoff->real + pn_number_size(cutoff->decimal, 10))));
-    for (size_t i = 0; i < q->problem.n; i++)
+    for (size_t i = 0; goes_on(q, i); i++)
         if (sense * size_at(&q->values, i) < -ordinary && most[i] > 0)
             lesser += fabsl(size_at(&q->values, i)) * guessed_copies(most[i]);
     if (may_lower_profits(q))
@@ -232,7 +238,7 @@ void pn_saturate_outliers(pn_question *q) {
  */
 static pn_profit_range find_sizes(const pn_question *q, const int64_t *most) {
     pn_profit_range sizes = {.least = INFINITY};
-    for (size_t i = 0; i < q->problem.n; i++) {
+    for (size_t i = 0; goes_on(q, i); i++) {
         long double size = most[i] > 0 ? fabsl(size_at(&q->values, i)) : 0;
         sizes.least = size > 0 ? fminl(sizes.least, size) : sizes.least;
         sizes.greatest = fmaxl(sizes.greatest, size);
@@ -250,7 +256,7 @@ bool pn_saturate_around(pn_question *q, const int64_t *most, pn_profit_range wan
     long double up = wanted.greatest - pn_find_profit_range(q, most).least;
     if (may_lower_profits(q))
         saturate_at(&q->values, pn_sense(q), fmaxl(2 * up, before.least / 2));
-    return find_sizes(q, most).greatest * LEAST_GAIN < before.greatest;
+    return find_sizes(q, most).greatest * LEAST_GAIN < before.greatest && !q->run->halted;
 }
 
 /* Whether H + the sum of the negative p'[j] copies[j] <= bound. */

@@ -17,8 +17,8 @@
 /* Rounding is negligible where it moves an answer by less than this share of its size. */
 #define PN_ACCURACY 1e-12L
 
-/* For each item, at least as many copies as any selection takes; NULL if memory runs out or the
- * problem is not sound. Free it with PN_DELETE. */
+/* For each item, at least as many copies as any selection takes; NULL if memory runs out, the run
+ * halts or the problem is not sound. Free it with PN_DELETE. */
 int64_t *pn_list_most_copies(const pn_question *q);
 
 /* Every selection's profit, with the values as the question reads them, is between these. */
@@ -33,7 +33,7 @@ pn_profit_range pn_find_profit_range(const pn_question *q, const int64_t *most);
 void pn_saturate_outliers(pn_question *q);
 
 /* Saturates the values that no selection with a profit in `wanted` can take. False if the unit
- * would gain little by that. */
+ * would gain little by that, or the run halts. */
 bool pn_saturate_around(pn_question *q, const int64_t *most, pn_profit_range wanted);
 
 /* Adds the excess to a bound on p' x, unless that bound leaves no room for any item at H. */

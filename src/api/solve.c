@@ -25,7 +25,7 @@ static pn_outcome search(const pn_model *model, pn_incumbent *incumbent) {
     bool loaded = pn_load(model, items, copies, &whole);
     pn_grant_grace(run, -grace);
     if (model->n > pn_tuning.greedy_items && !model->inward)
-        pn_reserve_finish(run);
+        pn_reserve_finish(run, (double)(pn_now() - run->start) * pn_tuning.finish_share);
     pn_outcome outcome = loaded ? pn_search(whole, incumbent) : PN_STOPPED;
     PN_DELETE(run, items, model->pieces);
     PN_DELETE(run, copies, model->pieces);

@@ -30,17 +30,24 @@ static inline const pn_climb *summit(const pn_climb *first, const pn_climb *last
     return best;
 }
 
-static double gain_at(const pn_climb *at, const pn_climb *last, double slope) {
+/* For the loops over the choices. What they leave means nothing once this is false. */
+static inline bool goes_on(pn_run *run, size_t *turn) {
+    ++*turn;
+    return !pn_stopped_at(run, *turn);
+}
+
+static double gain_at(pn_run *run, const pn_climb *at, const pn_climb *last, double slope) {
     double gain = 0;
-    while (at < last)
+    for (size_t turn = 0; at < last && goes_on(run, &turn);)
         gain += summit(at, last, slope, &at)->gain;
     return gain;
 }
 
 /* The step ends below this slope, so only what leads to each summit still matters. */
-static size_t keep_below(pn_climb *climbs, size_t n, double slope) {
+static size_t keep_below(pn_run *run, pn_climb *climbs, size_t n, double slope) {
     size_t kept = 0;
-    for (const pn_climb *at = climbs, *end = at; at < climbs + n;) {
+    size_t turn = 0;
+    for (const pn_climb *at = climbs, *end = at; at < climbs + n && goes_on(run, &turn);) {
         double reach = summit(at, climbs + n, slope, &end)->gain;
         for (; at < end; at++) {
             bool matters = (slope * at->gain > at->cost) & (at->gain <= reach);
@@ -59,10 +66,11 @@ typedef struct ascent {
 
 /* Every choice climbs to its summit at the slope. Then the ties are taken in order, until one would
  * meet the need. */
-static size_t climb_to(ascent *a, pn_climb *climbs, size_t n, double slope) {
+static size_t climb_to(pn_run *run, ascent *a, pn_climb *climbs, size_t n, double slope) {
     double beyond = slope * (1 + 2 * BLUR);
     size_t kept = 0;
-    for (const pn_climb *at = climbs, *end = at; at < climbs + n;) {
+    size_t turn = 0;
+    for (const pn_climb *at = climbs, *end = at; at < climbs + n && goes_on(run, &turn);) {
         pn_climb reached = *summit(at, climbs + n, slope, &end);
         const pn_climb *tie = &reached;
         for (const pn_climb *other = at; other < end; other++)
@@ -92,17 +100,16 @@ pn_basic pn_take_long_step(pn_run *run, pn_climb *climbs, size_t n, double need,
     ascent a = {need, NULL, STAY.to};
     a.keys = keys;
     bool barred = barrier->gain > 0;
-    while (n > 0 && a.entering.choice == PN_NOTHING &&
-           !(n > pn_tuning.poll_mask && pn_stopped(run))) {
+    while (n > 0 && a.entering.choice == PN_NOTHING && !run->halted) {
         size_t before = n;
         double slope =
             (barred ? barrier->cost / barrier->gain : pivot_slope(climbs, n)) * (1 - BLUR);
-        double gain = gain_at(climbs, climbs + n, slope);
+        double gain = gain_at(run, climbs, climbs + n, slope);
         if (gain >= a.need) {
-            n = keep_below(climbs, n, slope);
+            n = keep_below(run, climbs, n, slope);
         } else {
             a.need -= gain;
-            n = climb_to(&a, climbs, n, slope);
+            n = climb_to(run, &a, climbs, n, slope);
             if (barred)
                 break;
         }

@@ -48,28 +48,48 @@ static void limit_regions(searcher *s, pn_wide bound) {
     pn_limit_ranking(s->ranking, pn_lesser(greatest, bound));
 }
 
-/* Ranks the picks in `best`, if they obey every constraint. */
-static bool offer_best(searcher *s) {
-    const pn_catalogue *c = s->c;
-    pn_wide value = 0;
-    for (size_t r = 0; r < c->constraint_count; r++) {
+typedef struct summing {
+    const searcher *s;
+    pn_wide totals[PN_MOST_CONSTRAINTS + 1]; /* of each constraint, and then of the values */
+} summing;
+
+static void sum_block(void *context, pn_block block) {
+    summing *all = context;
+    const pn_catalogue *c = all->s->c;
+    for (size_t r = 0; r <= c->constraint_count; r++) {
+        const int64_t *amounts = r < c->constraint_count ? c->constraints[r].amounts : c->values;
         pn_wide total = 0;
-        for (size_t i = 0; i < c->choices; i++)
-            total += pn_amount_of(c->constraints[r].amounts, s->best[i]);
-        if (total < c->constraints[r].low || total > c->constraints[r].high)
-            return true;
+        for (size_t choice = block.from; choice < block.to; choice++)
+            total += pn_amount_of(amounts, all->s->best[choice]);
+        pn_lock(c->run);
+        all->totals[r] += total;
+        pn_unlock(c->run);
     }
-    for (size_t i = 0; i < c->choices; i++)
-        value += pn_amount_of(c->values, s->best[i]);
-    if (value < s->ranking->target)
-        return true;
-    bool halted = c->run->halted;
-    int64_t grace = s->ranking->reported ? pn_insist(c->run, 0) : 0;
-    if (pn_set_base(s->ranking, s->best))
+}
+
+static void rank_if_feasible(searcher *s) {
+    const pn_catalogue *c = s->c;
+    summing sums = {.s = s};
+    bool feasible = pn_pass(c->run, c->choices, sum_block, &sums);
+    for (size_t r = 0; r < c->constraint_count; r++)
+        feasible &=
+            sums.totals[r] >= c->constraints[r].low && sums.totals[r] <= c->constraints[r].high;
+    pn_wide value = sums.totals[c->constraint_count];
+    if (!c->run->halted && (!feasible || value < s->ranking->target))
+        return;
+    if (!c->run->halted && pn_set_base(s->ranking, s->best))
         pn_rank(s->ranking, NULL, 0, (int64_t)value);
     else
         s->ranking->failed = true;
     s->ranking->base = NULL;
+}
+
+/* Ranks the picks in `best`, if they obey every constraint. */
+static bool offer_best(searcher *s) {
+    const pn_catalogue *c = s->c;
+    bool halted = c->run->halted;
+    int64_t grace = s->ranking->reported ? pn_insist(c->run, 0) : 0;
+    rank_if_feasible(s);
     pn_grant_grace(c->run, -grace);
     if (halted)
         c->run->halted = true;

@@ -66,9 +66,9 @@ int64_t pn_insist(pn_run *run, size_t items) {
     return grace;
 }
 
-void pn_reserve_finish(pn_run *run) {
+void pn_reserve_finish(pn_run *run, double nanoseconds) {
     if (run->deadline != INT64_MAX && !run->reserved)
-        run->deadline -= (int64_t)((double)(pn_now() - run->start) * pn_tuning.finish_share);
+        run->deadline -= (int64_t)nanoseconds;
     run->reserved = true;
 }
 

@@ -92,8 +92,8 @@ static inline void pn_grant_grace(pn_run *run, int64_t nanoseconds) { run->grace
 int64_t pn_insist(pn_run *run, size_t items);
 
 /* Once many items have been loaded: brings the deadline forward by the time that their result will
- * take, which is in proportion to the time so far. Only the first call counts. */
-void pn_reserve_finish(pn_run *run);
+ * take. Only the first call counts. */
+void pn_reserve_finish(pn_run *run, double nanoseconds);
 
 /* Sets that time. The members of a batch add theirs up, since its deadline is the one that counts.
  */

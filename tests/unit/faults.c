@@ -52,14 +52,32 @@ static void prepare(trial *t, uint64_t *seed, variant kind) {
     t->options.points = (size_t)draw(seed, 0, 1) * 3;
 }
 
+static const char *check_frontier(const pannier_result *r, const podium *expected,
+                                  pannier_status stop) {
+    if (r->error)
+        return r->error == PANNIER_ERROR_MEMORY && stop == PANNIER_MEMORY_LIMIT ? NULL : r->message;
+    if (r->status == stop)
+        return r->point_count == 0 ? NULL : "a frontier that was stopped has points";
+    if (expected->count == 0)
+        return r->status == PANNIER_INFEASIBLE && r->point_count == 0 ? NULL
+                                                                      : "it is not infeasible";
+    return r->status == PANNIER_OPTIMAL && r->point_count > 0 &&
+                   r->points[r->point_count - 1].value == expected->values[0]
+               ? NULL
+               : "the frontier does not end at the optimum";
+}
+
 static void check(const trial *t, pannier_result *r, pannier_status stop) {
     bool stopped = r->status == stop || (t->kind == CRAMPED && r->status == PANNIER_MEMORY_LIMIT);
     if (r->error != PANNIER_OK) {
         cr_assert(r->error == PANNIER_ERROR_MEMORY && stop == PANNIER_MEMORY_LIMIT);
     } else if (t->kind == FRONTIER) {
-        cr_assert(stopped ? r->point_count == 0 : r->value == t->optimum);
+        podium best = {.count = 1, .values = {t->optimum}};
+        cr_assert_null(check_frontier(r, &best, stop));
     } else {
-        r->weight = (int64_t)r->real_weight;
+        /* As doubles, the weights count in a unit of their own. */
+        cr_assert_eq(pn_to_real(r->weight, r->weight_unit), r->real_weight);
+        r->weight = t->kind == DOUBLES ? (int64_t)r->real_weight : r->weight;
         cr_assert(is_consistent(&t->whole, r) && (stopped || r->status == PANNIER_OPTIMAL));
         cr_assert(r->value <= t->optimum && r->bound >= t->optimum);
         cr_assert(r->value >= greedy_value(&t->whole) ||
@@ -109,7 +127,8 @@ static bool solve_with_rules(const rule_case *r, const podium *expected, uint64_
     pannier_options options = {sizeof options, .threads = 1, .points = turn % 3};
     pannier_result *result = turn % 2 ? pannier_frontier(&r->problem, &options) : NULL;
     if (result && result->error != PANNIER_ERROR_ARGUMENT) {
-        cr_assert(result->point_count == 0 || result->value == expected->values[0]);
+        const char *fault = check_frontier(result, expected, stop);
+        cr_assert(!fault, "turn %lu: %s", turn, fault);
     } else {
         pannier_result_free(result);
         result = pannier_solve(&r->problem, &options);
@@ -145,7 +164,43 @@ static void fire_with_rules(atomic_long *hook, pannier_status stop) {
     cr_assert_gt(stopped, 300);
 }
 
+/* A penalty that some ranks and points must take, so that each call makes several searches. */
+static void fire_with_penalties(atomic_long *hook, pannier_status stop) {
+    static const pannier_decimal losses[] = {{1, -1}, {50}, {1, 20}, {2, -1}, {90}, {3, 30}};
+    static const double weights[] = {8, 4, 2, 1e20, 4, 0.1};
+    static const double least[] = {0.3, 50.2, 90.1, 140, 1e20};
+    pannier_rules rules = {.size = sizeof rules,
+                           .flags = PANNIER_MINIMIZE | PANNIER_ONE_PER_GROUP,
+                           .groups = (int64_t[]){0, 0, 0, 1, 1, 1}};
+    pannier_problem problem = {.size = sizeof problem,
+                               .n = 6,
+                               .decimal_values = losses,
+                               .real_weights = weights,
+                               .real_capacity = 1e21,
+                               .rules = &rules};
+    pn_tuning.poll_mask = 0;
+    for (int frontier = 0; frontier < 2; frontier++) {
+        rules.best = frontier ? 0 : 5;
+        for (long k = 1, unused = 0; unused == 0; k++) {
+            *hook = k;
+            pannier_result *r = (frontier ? pannier_frontier : pannier_solve)(&problem, NULL);
+            unused = atomic_exchange(hook, 0);
+            bool done = r->status == PANNIER_OPTIMAL;
+            cr_assert(done ||
+                      (unused == 0 && (r->status == stop || r->status == PANNIER_GAP_LIMIT ||
+                                       r->error == PANNIER_ERROR_MEMORY)));
+            cr_assert(r->error || frontier || r->real_bound <= least[0]);
+            cr_assert(!done || (r->real_value == least[0] &&
+                                r->point_count + r->selection_count == (frontier ? 6 : 5)));
+            for (size_t rank = 1; rank < r->selection_count && done; rank++)
+                cr_assert_eq(r->others[rank - 1]->real_value, least[rank]);
+            pannier_result_free(r);
+        }
+    }
+}
+
 Test(faults, every_allocation_can_fail) {
+    fire_with_penalties(&pn_allocations_until_failure, PANNIER_MEMORY_LIMIT);
     fire_with_rules(&pn_allocations_until_failure, PANNIER_MEMORY_LIMIT);
     fire_in_each_variant(&pn_allocations_until_failure, PANNIER_MEMORY_LIMIT, 30);
 }
@@ -228,6 +283,7 @@ Test(faults, every_poll_can_stop) {
     pn_poll_hook = count_poll;
     fire_in_each_variant(&polls_until_stop, PANNIER_INTERRUPTED, 20);
     fire_with_rules(&polls_until_stop, PANNIER_INTERRUPTED);
+    fire_with_penalties(&polls_until_stop, PANNIER_INTERRUPTED);
     stop_at_new_sites();
     stop_a_safe_partition();
     stop_each_retry();

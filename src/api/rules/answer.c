@@ -191,8 +191,11 @@ pannier_result *pn_answer_rules(const pn_question *q) {
         run->negated = terms.value.sign < 0;
         run->value = PN_NO_VALUE;
         run->bound = (int64_t)layout.value.spans[1].greatest;
-        if (terms.n > pn_tuning.greedy_items)
-            pn_reserve_finish(run);
+    }
+    if (ready && !frontier && terms.n > pn_tuning.greedy_items) {
+        int passes = 2 + (terms.counts != NULL) + !terms.ordered + terms.value.unit.rounded;
+        pn_reserve_finish(run, (double)layout.c.choices * passes * pn_tuning.choice_nanoseconds);
+        ready = !pn_stopped(run); /* there is no time to report even the empty selection */
     }
     pannier_result *result = !ready     ? pn_report_setback(&terms, &setback)
                              : frontier ? trace_frontier(&layout)

@@ -25,10 +25,35 @@ static void add_pick(const pn_layout *l, pn_pick pick, int times, pn_totals *tot
         add_to_sum(&totals->weights[r], &t->weights[r], position, times * pick.copies);
 }
 
+typedef struct summing {
+    const pn_layout *l;
+    const pn_ranking *ranking;
+    pn_totals *totals;
+} summing;
+
+static void add_sums(pn_sum_of *to, pn_sum_of sum) {
+    to->rounded[0] += sum.rounded[0];
+    to->rounded[1] += sum.rounded[1];
+}
+
+static void total_block(void *context, pn_block block) {
+    const summing *s = context;
+    pn_totals own = {0};
+    for (size_t choice = block.from; choice < block.to; choice++)
+        add_pick(s->l, s->ranking->reference[choice], 1, &own);
+    pn_lock(s->l->c.run);
+    s->totals->copies += own.copies;
+    s->totals->faults += own.faults;
+    add_sums(&s->totals->value, own.value);
+    for (size_t r = 0; r < s->l->terms->capacities; r++)
+        add_sums(&s->totals->weights[r], own.weights[r]);
+    pn_unlock(s->l->c.run);
+}
+
 void pn_total_reference(const pn_layout *l, const pn_ranking *ranking, pn_totals *totals) {
     *totals = (pn_totals){0};
-    for (size_t choice = 0; choice < l->c.choices && ranking->count > 0; choice++)
-        add_pick(l, ranking->reference[choice], 1, totals);
+    pn_pass(l->c.run, ranking->count > 0 ? l->c.choices : 0, total_block,
+            &(summing){.l = l, .ranking = ranking, .totals = totals});
 }
 
 void pn_total_ranked(const pn_layout *l, const pn_ranking *ranking, const pn_ranked *ranked,
