@@ -61,20 +61,23 @@ static void *take_scratch(pn_workspace *w, size_t bytes) {
 }
 
 /* The heap may keep what it is given back, so all calls together take only so much from it. */
-static bool heap_has_room(size_t bytes) {
-    size_t all = process_heap + bytes;
+static bool heap_has_room(size_t all) {
     return all <= pn_tuning.process_heap_bytes ||
            all <= pn_tuning.heap_bytes / 2 * pn_machine_cores();
 }
 
-static void *take_heap(pn_workspace *w, size_t bytes) {
-    if (!fits(w, bytes))
+/* The bytes count before they are taken, or callers who wait for the heap's lock would all find the
+ * same room. */
+static void *take_heap(pn_workspace *w, size_t bytes, bool rationed) {
+    size_t all = atomic_fetch_add(&process_heap, bytes) + bytes;
+    bool allowed = !rationed || heap_has_room(all);
+    if (allowed && !fits(w, bytes))
         trim(w);
-    void *block = fits(w, bytes) ? pn_heap_take(bytes) : NULL;
-    if (block) {
+    void *block = allowed && fits(w, bytes) ? pn_heap_take(bytes) : NULL;
+    if (block)
         w->loose += bytes;
-        process_heap += bytes;
-    }
+    else
+        process_heap -= bytes;
     return block;
 }
 
@@ -110,14 +113,17 @@ static void *take(pn_workspace *w, size_t bytes) {
     void *block = take_scratch(w, bytes);
     if (block)
         return block;
-    if (bytes < w->pages.page_bytes / 16 || (bytes < w->pages.page_bytes && heap_has_room(bytes)))
-        return take_heap(w, bytes);
+    if (bytes < w->pages.page_bytes / 16)
+        return take_heap(w, bytes, false);
+    if (bytes < w->pages.page_bytes && (block = take_heap(w, bytes, true)))
+        return block;
     if ((block = pn_pages_take(&w->pages, pages_for(w, bytes))))
         return block;
-    if (!w->pages.extents && w->loose + bytes <= pn_tuning.heap_bytes && heap_has_room(bytes))
-        return take_heap(w, bytes);
+    if (!w->pages.extents && w->loose + bytes <= pn_tuning.heap_bytes &&
+        (block = take_heap(w, bytes, true)))
+        return block;
     block = take_extent(w, pages_for(w, bytes));
-    return block || bytes >= w->pages.page_bytes ? block : take_heap(w, bytes);
+    return block || bytes >= w->pages.page_bytes ? block : take_heap(w, bytes, false);
 }
 
 void *pn_alloc(pn_run *run, size_t count, size_t size) {
