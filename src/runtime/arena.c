@@ -20,6 +20,7 @@ enum { PLAIN_HEAP = false };
 
 enum {
     MOST_ARENAS = 64,
+    BEING_MADE = 1 << 30, /* in place of an arena's index */
     SPARES = 2,
     LINE = 64,
     MAPPED = 256 << 10, /* malloc may keep freed blocks for ever, so larger ones bypass it */
@@ -67,17 +68,18 @@ static unsigned make_arena(void) {
                : 0;
 }
 
-/* The flag for this thread's arena; 0, jemalloc's own choice, if none can be made. Arenas are never
- * destroyed, so threads take turns with two for each core. */
+/* The flag for this thread's arena; 0, jemalloc's own choice, while there is none. Arenas are never
+ * destroyed, so threads take turns with two for each core, and only one thread makes each. */
 static int own_arena(void) {
     if (lease == 0) {
         unsigned count = (unsigned)pn_fewer(2 * pn_machine_cores(), MOST_ARENAS);
         lease = atomic_fetch_add(&threads_seen, 1) % count + 1;
     }
     atomic_uint *own = &arenas[lease - 1];
-    if (*own == 0)
-        atomic_compare_exchange_strong(own, &(unsigned){0}, make_arena());
-    return *own == 0 ? 0 : arena_flag(*own - 1);
+    if (*own == 0 && atomic_compare_exchange_strong(own, &(unsigned){0}, BEING_MADE))
+        *own = make_arena();
+    unsigned made = *own;
+    return made == 0 || made == BEING_MADE ? 0 : arena_flag(made - 1);
 }
 
 static void on_whole_pages(void *block, size_t bytes, void (*act)(void *start, size_t bytes)) {

@@ -1,6 +1,7 @@
 /* resident ALLOCATOR: the memory limit bounds what the kernel counts, and threads that have gone
  * leave little behind. Each check has a process of its own, for its own high-water mark. */
 #include "runtime/machine.h"
+#include "runtime/platform.h"
 #include "support/cases.h"
 
 #include <stdio.h>
@@ -52,7 +53,15 @@ static void *solve(void *problem) {
     return NULL;
 }
 
+static size_t arena_count(void) {
+    unsigned count = 0;
+    if (pn_linked_jemalloc.control)
+        pn_linked_jemalloc.control("arenas.narenas", &count, &(size_t){sizeof count}, NULL, 0);
+    return count;
+}
+
 static bool callers_leave_little(int variant) {
+    size_t most_arenas = arena_count() + 2 * pn_machine_cores(); /* each is kept for ever */
     static const size_t sizes[] = {4000, 30000, 70000, 150000};
     pannier_problem problem = correlated(sizes[variant % 4]);
     problem.capacity /= 20000; /* results come from the host's malloc, which may keep them */
@@ -74,7 +83,9 @@ static bool callers_leave_little(int variant) {
     }
     size_t after = pn_machine_resident_bytes("");
     size_t bookkeeping = at_once * (64 << 10); /* the allocator's, for blocks held at once */
-    return within("callers that have gone", after - pn_fewer(before, after), bookkeeping);
+    printf("%zu arenas, with a limit of %zu\n", arena_count(), most_arenas);
+    return within("callers that have gone", after - pn_fewer(before, after), bookkeeping) &&
+           arena_count() <= most_arenas;
 }
 
 static int failures_of(bool (*check)(int variant), int variants) {
