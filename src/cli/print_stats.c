@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char *const COLUMNS[] = {"runs",       "fixed", "divided", "bounds",
-                                      "selections", "cells", "pruned"};
+static const char *const COLUMNS[] = {"runs",       "fixed",  "divided", "bounds",
+                                      "selections", "splits", "cells",   "pruned"};
 
 static uint64_t amount(const pannier_result *r, const char *technique, const char *measure) {
     for (const pannier_counter *c = r->counters; c < r->counters + r->counter_count; c++)

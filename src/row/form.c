@@ -113,6 +113,7 @@ pn_outcome pn_join_rows(pn_sweep *sweep, pn_halves *halves) {
     pn_run *run = sweep->sub->run;
     pn_technique outer = pn_resume(run, sweep->form->technique);
     pn_outcome outcome = sweep->form->join(sweep, halves);
+    pn_tally(run, PN_SPLITS, outcome == PN_FOUND);
     pn_release_rows(sweep);
     pn_leave(run, outer);
     return outcome;

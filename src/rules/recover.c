@@ -106,6 +106,7 @@ static bool recover(const pn_plan *plan, pn_block steps, pn_partial state, pn_pi
     double work = pn_tuning.recovery_step_work * (double)(steps.to - steps.from);
     pn_parallel_for(run, 2, work, sweep_half, &own);
     bool done = !own.failed && join(&own);
+    pn_tally(run, PN_SPLITS, done);
     pn_option_row_end(&own.rows[0]);
     pn_option_row_end(&own.rows[1]);
     if (done)

@@ -40,9 +40,11 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
 };
 
 static const char *const measures[PN_MEASURES] = {
-    [PN_RUNS] = "runs",       [PN_NANOSECONDS] = "nanoseconds", [PN_FIXED] = "fixed",
-    [PN_DIVIDED] = "divided", [PN_BOUNDS] = "bounds",           [PN_SELECTIONS] = "selections",
-    [PN_CELLS] = "cells",     [PN_PRUNED] = "pruned",
+    [PN_RUNS] = "runs",     [PN_NANOSECONDS] = "nanoseconds",
+    [PN_FIXED] = "fixed",   [PN_DIVIDED] = "divided",
+    [PN_BOUNDS] = "bounds", [PN_SELECTIONS] = "selections",
+    [PN_SPLITS] = "splits", [PN_CELLS] = "cells",
+    [PN_PRUNED] = "pruned",
 };
 
 static _Thread_local pn_strand *current;

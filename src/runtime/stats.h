@@ -54,6 +54,7 @@ typedef enum pn_measure {
     PN_DIVIDED,    /* items whose numbers it made smaller */
     PN_BOUNDS,     /* times that it lowered the bound */
     PN_SELECTIONS, /* times that it improved the incumbent */
+    PN_SPLITS,     /* times that it split a capacity between two halves of the items */
     PN_CELLS,      /* row cells and states updated */
     PN_PRUNED,     /* states dropped by a bound */
     PN_MEASURES

@@ -21,6 +21,7 @@ typedef struct node {
 static bool split(node *own, pn_subproblem *sub) {
     own->work = 0;
     pn_outcome outcome = pn_split(sub, &own->halves, &own->work);
+    pn_tally(sub->run, PN_SPLITS, outcome == PN_FOUND && own->work > 0);
     own->whole->work += (uint64_t)own->work;
     if (outcome != PN_FOUND)
         own->whole->outcome = (int)outcome;

@@ -161,14 +161,16 @@ const pn_kernel *any_kernel(uint64_t *seed) {
 
 static bool effective[PN_TECHNIQUES];
 
-/* Running is an effect only for the steps that hand the work to others. */
+/* Time and cells are what a technique costs. Only reading and restoring have nothing else to show.
+ */
 void note_effects(const pannier_result *result) {
     for (size_t i = 0; i < result->counter_count; i++) {
         const pannier_counter *counter = &result->counters[i];
-        bool ran = strcmp(counter->measure, "runs") == 0;
+        bool cost = strcmp(counter->measure, "runs") == 0 ||
+                    strcmp(counter->measure, "cells") == 0 || strstr(counter->measure, "seconds");
         for (int t = 0; t < PN_TECHNIQUES; t++)
-            if (counter->technique == pn_technique_names[t] && !strstr(counter->measure, "seconds"))
-                effective[t] |= !ran || t == PN_READING || t == PN_RECURSION || t == PN_RESTORING;
+            if (counter->technique == pn_technique_names[t] && counter->amount > 0)
+                effective[t] |= !cost || t == PN_READING || t == PN_RESTORING;
     }
 }
 

@@ -197,6 +197,13 @@ Test(rules, frontiers_match_enumeration) {
     }
 }
 
+static uint64_t counted(const pannier_result *r, const char *technique, const char *measure) {
+    for (const pannier_counter *c = r->counters; c < r->counters + r->counter_count; c++)
+        if (strcmp(c->technique, technique) == 0 && strcmp(c->measure, measure) == 0)
+            return c->amount;
+    return 0;
+}
+
 /* A table of these would take gigabytes. Giving up the trail changes the memory, not the value. */
 Test(rules, memory_is_a_few_rows) {
     enum { N = 1200 };
@@ -208,16 +215,22 @@ Test(rules, memory_is_a_few_rows) {
         groups[i] = i == 0 ? -1 : (int64_t)(i + 2) / 3;
     }
     int64_t optima[2];
+    size_t peaks[2];
+    pannier_rules rules = {.size = sizeof rules, .flags = PANNIER_EXACT, .groups = groups};
+    pannier_problem problem = {sizeof problem, N, values, weights, 40001, .rules = &rules};
     for (int i = 0; i < 2; i++) {
-        pannier_result *r =
-            solve(N, values, weights, NULL, 40001, RULES(PANNIER_EXACT, .groups = groups));
+        pannier_result *r = pannier_solve(
+            &problem, &(pannier_options){.size = sizeof(pannier_options), .stats = true});
+        cr_assert_eq(counted(r, "recursion", "splits") > 0, i == 1, "round %d", i);
+        peaks[i] = r->peak_bytes;
         cr_assert(r->status == PANNIER_OPTIMAL && r->items[0] == 0 && r->peak_bytes < 16 << 20,
                   "%zu bytes", r->peak_bytes);
         optima[i] = r->value;
         pannier_result_free(r);
-        pn_tuning.trail_rows = pn_tuning.kept_trail_nodes = 0;
+        pn_tuning.trail_nodes = pn_tuning.trail_rows = pn_tuning.kept_trail_nodes = 0;
     }
-    cr_assert_eq(optima[0], optima[1]);
+    cr_assert(optima[0] == optima[1] && peaks[1] < peaks[0], "%zu, then %zu bytes", peaks[0],
+              peaks[1]);
 }
 
 Test(rules, payments_in_round_amounts_match_enumeration) {
