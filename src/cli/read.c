@@ -29,12 +29,11 @@ static file_format guess_format(input head, const settings *s) {
 
 /* An option that the format has no use for would be ignored in silence. */
 static bool check_options(file_format format, const settings *s, GError **error) {
-    for (int role = 0; role < ROLES; role++)
-        if (s->columns[role] && (is_listing(format) || format == FORMAT_ORLIB))
-            return fail(error,
-                        "this format has no column named '%s'; state the order of its columns with "
-                        "--columns, or for a spreadsheet, say --format csv",
-                        s->columns[role]);
+    if (settings_named_column(s) && (is_listing(format) || format == FORMAT_ORLIB))
+        return fail(error,
+                    "this format has no column named '%s'; state the order of its columns with "
+                    "--columns, or for a spreadsheet, say --format csv",
+                    settings_named_column(s));
     if (s->order.count &&
         (format == FORMAT_JSON || format == FORMAT_ORLIB || format == FORMAT_PABULIB))
         return fail(error, "--columns is for a listing, or a sheet with no header");

@@ -205,7 +205,8 @@ static bool read_projects(election *e, const settings *s, GPtrArray *found, GErr
         !has_totals(e) && (by_votes || slice_is(slice_of(s->columns[ROLE_VALUE]), "votes"));
     if (counted && !count_ballots(e, error))
         return false;
-    char *usual[] = {"votes", "cost", column_of(e, "name") != NO_COLUMN ? "name" : "project_id"};
+    const char *usual[] = {"votes", "cost",
+                           column_of(e, "name") != NO_COLUMN ? "name" : "project_id"};
     for (size_t role = 0; role < G_N_ELEMENTS(usual); role++)
         own.columns[role] = s->columns[role] ? s->columns[role] : usual[role];
     bool commas = false;

@@ -1,7 +1,8 @@
-/* The command line. */
+/* What the command line asks for. */
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
+#include "cli/options.h"
 #include "cli/rules.h"
 
 enum {
@@ -52,23 +53,25 @@ typedef struct column_order {
 } column_order;
 
 typedef struct settings {
+    typed_options typed; /* owns every text here */
     bool frontier;
     char **files;
-    char *capacity, *min_weight, *cutoff; /* as typed: how to read 1.234 can depend on the file */
-    char *more_capacities[ROLES - ROLE_MORE];
+    const char *capacity, *min_weight,
+        *cutoff; /* as typed: how to read 1.234 can depend on the file */
+    const char *more_capacities[ROLES - ROLE_MORE];
     rule_terms terms; /* without those numbers */
     bool has_min_items;
     file_format format;
-    char *columns[ROLES];
+    const char *columns[ROLES];
     column_order order;
     bool first_line_stated, capacity_first;
     percent_rule percent;
-    char *sheet;
+    const char *sheet;
     char decimal_mark; /* '.', ',', or 0 to tell from the file */
     totals_rule totals;
-    char *encoding;
-    gboolean json;
-    char *output, *svg;
+    const char *encoding;
+    bool json;
+    const char *output, *svg;
     pannier_options options;
 } settings;
 
@@ -76,7 +79,10 @@ typedef struct settings {
 const char *rule_against_frontier(const rule_terms *terms);
 
 /* Returns -1 to go on, or the exit status after help, the version or a usage error. */
-int settings_parse(int argc, char **argv, settings *parsed);
-void settings_clear(settings *parsed);
+int settings_parse(int argc, char **argv, settings *s);
+void settings_clear(settings *s);
+
+/* The first column that an option names, or NULL. */
+const char *settings_named_column(const settings *s);
 
 #endif

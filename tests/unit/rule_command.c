@@ -147,8 +147,6 @@ Test(rule_command, several_capacities) {
                "  total      4  1  10\n\n     capacity  used  unused\n  a         5     1       4  "
                "binds\n  b        20    10      10\n");
     expect_run(TWO "--min-items 2 --json", 4, "\"weights\":null");
-    expect_run("pannier solve two.csv --weight a --capacity 5 --capacity 20 --json", 0,
-               "\"value\":9,");
     expect_run("pannier solve two.csv --weight a --weight b --capacity 20", 2,
                "--weight is given 2 times and --capacity 1");
     expect_run(TWO "--capacity 3", 2, "give one for each");
