@@ -140,6 +140,8 @@ static bool decode(input *in) {
         left = in->raw->len;
         sound =
             g_iconv(in->converter, &source, &left, &target, &room) != (gsize)-1 || errno != EILSEQ;
+        if (in->drained) /* it may hold a last letter back, in case an accent follows */
+            g_iconv(in->converter, NULL, NULL, &target, &room);
         g_string_truncate(in->window, (size_t)(target - in->window->str));
     } else {
         g_string_append_len(in->window, in->raw->str, (gssize)in->raw->len);

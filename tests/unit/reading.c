@@ -2,6 +2,7 @@
 #include "support/shell.h"
 
 #include <criterion/criterion.h>
+#include <stdlib.h>
 
 TestSuite(reading, .init = shell_enter, .fini = shell_leave);
 
@@ -135,4 +136,14 @@ Test(reading, doubtful_sheets) {
         {"name,value,weight\na,1,1\nCaf\xe9,1,2\n", C, "f:3: this is not UTF-8 text"},
     };
     CHECK(samples, 1);
+}
+
+Test(reading, the_last_letter_is_decoded) {
+    static const char *const encodings[] = {"windows-1258", "windows-1255", "tcvn"};
+    for (size_t i = 0; i < sizeof encodings / sizeof *encodings; i++) {
+        setenv("ENCODING", encodings[i], true);
+        expect_run("pannier solve $SAMPLES/last-mark.csv --capacity 10 --require must --json "
+                   "--encoding $ENCODING",
+                   0, "\"value\":1,");
+    }
 }
