@@ -181,6 +181,10 @@ Test(rule_command, or_library_files) {
     expect_run("head -4 mknap | pannier solve - --format orlib", 1,
                "instance 1 of 2: the file ends where a weight should follow");
     expect_run("(cat mknap; echo 7) | pannier solve - --format orlib", 1, "more numbers follow");
+    expect_run("pannier solve $SAMPLES/mknap2-layout.txt --format orlib --json", 0,
+               "\"value\":50,");
+    expect_run("head -4 $SAMPLES/mknap2-layout.txt | pannier solve - --format orlib", 1,
+               "in the layout of mknap2");
     expect_run("echo 1 5 33 0 | pannier solve - --format orlib", 1, "the limit of 32");
 }
 
