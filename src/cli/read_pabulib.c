@@ -18,8 +18,8 @@ typedef struct project {
 typedef struct election {
     allowance *allowance;
     section section;
-    char *budget, *vote_type, *further_limit;
-    unsigned budget_line;
+    char *budget, *vote_type, *threshold, *further_limit;
+    unsigned budget_line, threshold_line;
     GPtrArray *projects;
     GHashTable *by_id;
     size_t id_column, vote_column;
@@ -40,9 +40,10 @@ static size_t find_title(const row *r, const char *title) {
 }
 
 static bool take_meta(election *e, const row *r, GError **error) {
-    char **kept = slice_is(r->cells[0], "budget")      ? &e->budget
-                  : slice_is(r->cells[0], "vote_type") ? &e->vote_type
-                                                       : NULL;
+    char **kept = slice_is(r->cells[0], "budget")                        ? &e->budget
+                  : slice_is(r->cells[0], "vote_type")                   ? &e->vote_type
+                  : slice_is(r->cells[0], "min_project_score_threshold") ? &e->threshold
+                                                                         : NULL;
     if (g_str_has_prefix(r->cells[0].at, "budget_per") && !e->further_limit)
         e->further_limit = g_strdup(r->cells[0].at);
     if (kept && *kept)
@@ -50,6 +51,7 @@ static bool take_meta(election *e, const row *r, GError **error) {
     if (kept)
         *kept = g_strdup(row_cell(r, 1).at);
     e->budget_line = kept == &e->budget ? r->line : e->budget_line;
+    e->threshold_line = kept == &e->threshold ? r->line : e->threshold_line;
     return true;
 }
 
@@ -190,6 +192,41 @@ static bool take_budget(const election *e, const settings *s, instance *in, GErr
     return true;
 }
 
+static bool read_points(const char *text, long double *points) {
+    numeral n;
+    bool read = numeral_read(text, strlen(text), 0, &n);
+    *points = numeral_size(n.number);
+    return read;
+}
+
+/* A project whose score is below the threshold cannot win. Approvals have votes for a score. */
+static bool apply_threshold(const election *e, instance *in, GError **error) {
+    long double least = 0;
+    if (!e->threshold || !*e->threshold)
+        return true;
+    if (!read_points(e->threshold, &least))
+        return fail_at(error, e->threshold_line, "the threshold '%.60s' is not a number",
+                       e->threshold);
+    size_t place = column_of(e, column_of(e, "score") != NO_COLUMN ? "score" : "votes");
+    size_t below = 0;
+    for (size_t i = 0, k = 1; i < instance_size(in); i++) {
+        while (((project *)e->projects->pdata[k])->line != instance_line(in, i))
+            k++;
+        long double score = 0;
+        if (!read_points(cell_of(e, (unsigned)k, place), &score))
+            score = ((project *)e->projects->pdata[k])->votes;
+        if (score < least)
+            g_array_append_val(in->lists.excluded, i);
+        below += score < least;
+    }
+    if (below > 0)
+        instance_note(in,
+                      "%zu of the projects are left out, since they are below the file's "
+                      "min_project_score_threshold of %.60s",
+                      below, e->threshold);
+    return true;
+}
+
 static bool read_projects(election *e, const settings *s, GPtrArray *found, GError **error) {
     settings own = *s;
     bool by_votes = !s->columns[ROLE_VALUE];
@@ -221,7 +258,7 @@ static bool read_projects(election *e, const settings *s, GPtrArray *found, GErr
     instance *in = found->pdata[0];
     in->sheet = (sheet_layout){.mark = in->sheet.mark};
     note_doubts(e, by_votes, in);
-    return take_budget(e, s, in, error);
+    return apply_threshold(e, in, error) && take_budget(e, s, in, error);
 }
 
 bool read_pabulib(input *text, const settings *s, GPtrArray *found, GError **error) {
@@ -234,6 +271,7 @@ bool read_pabulib(input *text, const settings *s, GPtrArray *found, GError **err
         rows.visit(&rows, false, take_row, &e, error) && read_projects(&e, s, found, error);
     g_free(e.budget);
     g_free(e.vote_type);
+    g_free(e.threshold);
     g_free(e.further_limit);
     return sound;
 }

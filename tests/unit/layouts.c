@@ -174,6 +174,19 @@ Test(layouts, pabulib) {
     CHECK(bad, 1);
 }
 
+#define THRESHOLD "min_project_score_threshold;"
+
+Test(layouts, a_project_below_the_threshold_cannot_win) {
+    static const sample samples[] = {
+        {META THRESHOLD "3\n" PROJECTS BALLOTS, "", "\"value\":3,\"weight\":90,"},
+        {META THRESHOLD "2\n" PROJECTS BALLOTS, "", "\"value\":4,"},
+        {META THRESHOLD "5\nPROJECTS\nproject_id;cost;votes;score\na;50;9;4\nb;50;1;5\n",
+         "--value score", "\"value\":5,"},
+    };
+    CHECK(samples, 0);
+    expect_run("pannier solve $SAMPLES/threshold.pb --json", 0, "\"value\":80,");
+}
+
 Test(layouts, endless_and_huge_input) {
     expect_run("pannier solve /dev/zero", 1, "not UTF-8 text");
     expect_run("pannier solve <(yes | tr -d '\\n')", 1, "longer than the limit");
