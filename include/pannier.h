@@ -294,6 +294,9 @@ PANNIER_API pannier_error pannier_decimal_total(const pannier_decimal *numbers,
 /* "optimal", "gap_limit", "time_limit", "memory_limit", "interrupted", "failed" or "infeasible". */
 PANNIER_API const char *pannier_status_name(pannier_status status);
 
+/* The bytes that the machine, and the container if there is one, have free for this process. */
+PANNIER_API size_t pannier_available_memory(void);
+
 /* The version of the library that is running. */
 PANNIER_API const char *pannier_version(void);
 

@@ -1,6 +1,7 @@
 #include "api/call.h"
 
 #include "row/kernel.h"
+#include "runtime/machine.h"
 
 #include <string.h>
 
@@ -85,5 +86,7 @@ void pannier_cancel_request(pannier_cancel *cancel) {
     if (cancel)
         __atomic_store_n(&cancel->requested, 1, __ATOMIC_RELAXED);
 }
+
+size_t pannier_available_memory(void) { return pn_machine_free_bytes(""); }
 
 const char *pannier_version(void) { return PANNIER_VERSION; }

@@ -4,15 +4,14 @@
 #include "cli/instance.h"
 
 #include <sys/resource.h>
-#include <unistd.h>
 
 /* A limit that is meant to cut a solve short still lets an ordinary file be read. */
 enum { LEAST_SECONDS = 1, LEAST_MIB = 16, USUAL_GIB = 4 };
 
 /* An array that grows holds its old and its new room at once. */
 static size_t usual_bytes(void) {
-    size_t bytes = MIN((size_t)USUAL_GIB << 30,
-                       (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE));
+    size_t bytes =
+        CLAMP(pannier_available_memory() / 2, (size_t)LEAST_MIB << 20, (size_t)USUAL_GIB << 30);
     struct rlimit limit;
     return getrlimit(RLIMIT_AS, &limit) == 0 ? MIN(bytes, limit.rlim_cur / 4) : bytes;
 }

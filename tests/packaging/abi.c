@@ -189,6 +189,7 @@ FUNCTION(decimal_parse, pannier_error(const char *, size_t, pannier_decimal *));
 CONSTANT(TOTAL_BYTES, 8192);
 FUNCTION(decimal_total, pannier_error(const pannier_decimal *, const int64_t *, size_t, char *));
 FUNCTION(status_name, const char *(pannier_status));
+FUNCTION(available_memory, size_t(void));
 FUNCTION(version, const char *(void));
 
 int main(void) { return 0; }

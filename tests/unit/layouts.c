@@ -200,6 +200,17 @@ Test(layouts, endless_and_huge_input) {
                "more columns than the limit of 16384");
 }
 
+Test(layouts, reading_obeys_the_containers_limit) {
+    if (!can_run("unshare -rm mount -t tmpfs none /sys/fs/cgroup"))
+        cr_skip_test("this machine does not let a test stand in for a container");
+    expect_run(
+        "(echo value,weight; yes 1,2) | unshare -rm sh -c 'cd /sys/fs; mount -t tmpfs none cgroup; "
+        "mkdir cgroup/memory; echo 67108864 | tee cgroup/memory.max > "
+        "cgroup/memory/memory.limit_in_bytes; "
+        "pannier solve - --capacity 1' || true",
+        0, "the memory limit of 32 MiB");
+}
+
 Test(layouts, characters_and_tokens_may_span_chunks) {
     expect_run("(echo name,value,weight; seq -f '\u20ac%g\u017c,1,1' 200000) > f; for code in "
                "UTF-8 UTF-16 GB18030; do "
