@@ -14,4 +14,7 @@ cell_format cell_format_of(int id, const char *code);
  * which has its format. False if it is no number. */
 bool cell_show(slice stored, bool from_1904, cell_form *form, char text[NUMERAL_BYTES]);
 
+/* The same for a date or a time as strict workbooks store it, in ISO 8601. */
+bool cell_show_iso_date(const char *stored, cell_form *form, char text[NUMERAL_BYTES]);
+
 #endif

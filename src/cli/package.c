@@ -20,7 +20,8 @@ typedef struct parsing {
     void *context;
     GString *text;
     int depth;
-    size_t untagged; /* bytes, in whole chunks */
+    int alternatives, skipped; /* the depth of an open AlternateContent, and of its Choice; or 0 */
+    size_t untagged;           /* bytes, in whole chunks */
     bool stopped;
     GError **error;
 } parsing;
@@ -33,6 +34,23 @@ static bool damaged(GError **error, const char *cause) {
     return fail(error, "the workbook is damaged or cut short (%s); save it again", cause);
 }
 
+/* Case does not matter in a part's path, and some writers part it with backslashes. */
+static char *part_key(const char *path) {
+    return g_strdelimit(g_ascii_strdown(path + strspn(path, "/\\"), -1), "\\", '/');
+}
+
+static void index_parts(package *p) {
+    p->parts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; package_path(p, i); i++)
+        g_hash_table_insert(p->parts, part_key(package_path(p, i)), (gpointer)package_path(p, i));
+}
+
+/* As the archive spells it, or NULL. */
+static const char *find_part(const package *p, const char *path) {
+    g_autofree char *key = part_key(path);
+    return g_hash_table_lookup(p->parts, key);
+}
+
 bool package_open(package *p, slice bytes, allowance *a, GError **error) {
     zip_error_t cause;
     zip_error_init(&cause);
@@ -43,10 +61,16 @@ bool package_open(package *p, slice bytes, allowance *a, GError **error) {
         damaged(error, zip_error_strerror(&cause));
     }
     zip_error_fini(&cause);
-    size_t most = CLAMP(MOST_EXPANSION * bytes.length, (size_t)HARMLESS_MIB << 20,
-                        (size_t)MOST_EXPANDED_MIB << 20);
+    if (p->archive)
+        index_parts(p);
+    return p->archive;
+}
+
+bool package_check_expansion(const package *p, size_t size, GError **error) {
+    size_t most =
+        CLAMP(MOST_EXPANSION * size, (size_t)HARMLESS_MIB << 20, (size_t)MOST_EXPANDED_MIB << 20);
     zip_stat_t entry;
-    for (size_t i = 0; p->archive && zip_stat_index(p->archive, i, 0, &entry) == 0; i++) {
+    for (size_t i = 0; zip_stat_index(p->archive, i, 0, &entry) == 0; i++) {
         if (is_xml(entry.name) && entry.size > most)
             return fail(error,
                         "the workbook expands to more than the limit of %d times its size, or of "
@@ -54,14 +78,15 @@ bool package_open(package *p, slice bytes, allowance *a, GError **error) {
                         MOST_EXPANSION, MOST_EXPANDED_MIB);
         most -= is_xml(entry.name) ? entry.size : 0;
     }
-    return p->archive;
+    return true;
 }
 
-void package_close(package *p) { g_clear_pointer(&p->archive, zip_discard); }
-
-bool package_has(const package *p, const char *path) {
-    return zip_name_locate(p->archive, path, ZIP_FL_NOCASE) >= 0;
+void package_close(package *p) {
+    g_clear_pointer(&p->parts, g_hash_table_unref);
+    g_clear_pointer(&p->archive, zip_discard);
 }
+
+bool package_has(const package *p, const char *path) { return find_part(p, path); }
 
 const char *package_path(const package *p, size_t i) { return zip_get_name(p->archive, i, 0); }
 
@@ -90,20 +115,29 @@ static void after_tag(parsing *p, bool more) {
     p->stopped = !more;
 }
 
+/* An AlternateContent says one thing twice: in a Choice for some program's extension, and in a
+ * Fallback for all other readers. */
 static void on_start(void *context, const char *name, const char **attributes) {
     parsing *p = context;
+    name = unprefixed(name);
+    p->depth++;
+    if (!p->skipped && strcmp(name, "AlternateContent") == 0)
+        p->alternatives = p->depth;
+    if (!p->skipped && p->depth == p->alternatives + 1 && strcmp(name, "Choice") == 0)
+        p->skipped = p->depth;
     after_tag(p, !p->stopped &&
-                     (++p->depth <= MOST_DEPTH || damaged(p->error, "it is nested too deeply")) &&
-                     (!p->visitor.start ||
-                      p->visitor.start(p->context, unprefixed(name), attributes, p->error)));
+                     (p->depth <= MOST_DEPTH || damaged(p->error, "it is nested too deeply")) &&
+                     (p->skipped || !p->visitor.start ||
+                      p->visitor.start(p->context, name, attributes, p->error)));
 }
 
 static void on_end(void *context, const char *name) {
     parsing *p = context;
-    p->depth--;
-    after_tag(p, !p->stopped && (!p->visitor.end ||
+    after_tag(p, !p->stopped && (p->skipped || !p->visitor.end ||
                                  p->visitor.end(p->context, unprefixed(name),
                                                 (slice){p->text->str, p->text->len}, p->error)));
+    p->skipped = p->skipped == p->depth ? 0 : p->skipped;
+    p->depth--;
 }
 
 static void on_text(void *context, const char *text, int length) {
@@ -138,7 +172,8 @@ static void feed(parsing *p, zip_file_t *file, size_t size, allowance *a) {
 bool package_parse(const package *p, const char *path, xml_visitor visitor, void *context,
                    GError **error) {
     zip_stat_t entry;
-    if (!is_xml(path) || zip_stat(p->archive, path, ZIP_FL_NOCASE, &entry) != 0)
+    if (!is_xml(path) || !package_has(p, path) ||
+        zip_stat(p->archive, find_part(p, path), 0, &entry) != 0)
         return damaged(error, "a part is missing");
     zip_file_t *file = zip_fopen_index(p->archive, entry.index, 0);
     if (!file)

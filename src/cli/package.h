@@ -9,6 +9,7 @@ enum { MOST_EXPANDED_MIB = 1024 };
 typedef struct package {
     struct zip *archive;
     allowance *allowance;
+    GHashTable *parts; /* their paths in the archive, under one spelling of each */
 } package;
 
 /* Names come without their prefixes. Either function may be NULL, and returns false to stop, with
@@ -21,6 +22,9 @@ typedef struct xml_visitor {
 /* It borrows the bytes. Close it whether or not this succeeds. */
 bool package_open(package *p, slice bytes, allowance *a, GError **error);
 void package_close(package *p);
+
+/* For an archive of this size that others have written. */
+bool package_check_expansion(const package *p, size_t size, GError **error);
 
 bool package_has(const package *p, const char *path);
 

@@ -76,6 +76,14 @@ static bool refuse_cell(const sheet *s, const row *r, int role, GError **error) 
                        "the formula under '%s' has no stored value; open the workbook in a "
                        "spreadsheet program, recalculate it and save it",
                        title);
+    if (kind == CELL_DATE && r->forms[s->columns[role]].format->duration)
+        return fail_at(error, r->line,
+                       "'%s' under '%s' is a duration in the format %s, which is stored in days; "
+                       "multiply it by 24 in a column of its own, and show that as a number",
+                       cell.at, title,
+                       r->forms[s->columns[role]].format->code
+                           ? r->forms[s->columns[role]].format->code
+                           : "[h]:mm:ss");
     if (cell.length == 0)
         return fail_at(error, r->line,
                        "the cell under '%s' is empty; fill it in, or delete the row", title);

@@ -9,7 +9,7 @@ enum { MOST_SHEET_COLUMNS = 16384 };
 typedef enum cell_kind {
     CELL_TEXT,
     CELL_NUMBER, /* its text has a decimal point if anything, and a % if it is shown with one */
-    CELL_DATE,
+    CELL_DATE,   /* or a time, or a duration */
     CELL_BOOLEAN,
     CELL_UNCOMPUTED /* a formula that has no stored value */
 } cell_kind;
@@ -18,10 +18,14 @@ typedef enum cell_kind {
 typedef struct cell_format {
     int builtin; /* its number, if it has no code */
     const char *code;
-    bool date;
+    bool date, duration;  /* the second counts hours, minutes or seconds with no end, as [h] does */
+    int thousands;        /* it shows the number divided by 1,000 this many times */
     bool percent, scaled; /* it shows a %, and a hundred times the number */
     char currency[16];
 } cell_format;
+
+/* Which cells of its own column, or else of its own row, a cell adds up. */
+enum { SUMS_DOWN = 1, SUMS_ACROSS = 2 };
 
 /* What a workbook knows of a cell, beyond the text that CSV would have. */
 typedef struct cell_form {
@@ -29,6 +33,8 @@ typedef struct cell_form {
     double number;
     const cell_format *format; /* or NULL */
     const char *padded;        /* the text with the spaces around it, if it has any */
+    unsigned sums;
+    bool hidden; /* its column is */
 } cell_form;
 
 typedef struct row {

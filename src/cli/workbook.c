@@ -1,3 +1,4 @@
+/* Opens a workbook: its list of sheets, its styles and its shared strings. */
 #include "cli/workbook.h"
 
 #include "cli/cell_format.h"
@@ -5,12 +6,13 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_CELL = 4 * 32767, BYTES_BESIDE_A_TEXT = 64 };
+enum { LONGEST_CELL = 4 * 32767, BYTES_BESIDE_A_TEXT = 64, MOST_TABLES = 200 /* of a sheet */ };
 
 typedef struct opening {
     workbook *book;
     const char *folder;  /* of the part whose relationships are read */
     GHashTable *targets; /* of each, under its id and under the last word of its type */
+    GPtrArray *tables;   /* the paths of a sheet's, while its relationships are read */
     GHashTable *codes;   /* of number formats, under their ids */
     bool listing;        /* within the formats' or the cells' styles, not those for conditions */
     rich_text string;
@@ -23,19 +25,34 @@ static char *keep(workbook *book, const char *text) {
 
 void rich_text_start(rich_text *r, const char *name) { r->phonetic |= strcmp(name, "rPh") == 0; }
 
-/* _x000D_ stands for that character. */
-bool rich_text_end(rich_text *r, const char *name, slice text, GError **error) {
-    r->phonetic &= strcmp(name, "rPh") != 0;
-    for (const char *at = text.at; *at && !r->phonetic && strcmp(name, "t") == 0; at++) {
-        if (at[0] != '_' || at[1] != 'x' || strspn(at + 2, "0123456789abcdefABCDEF") != 4 ||
-            at[6] != '_') {
-            g_string_append_c(r->text, *at);
+/* The UTF-16 unit that an escape such as _x000D_ stands for, or -1 if the text starts with none. */
+static int escaped_unit(const char *at) {
+    bool escape = at[0] == '_' && at[1] == 'x' && strspn(at + 2, "0123456789abcdefABCDEF") == 4 &&
+                  at[6] == '_';
+    return escape ? (int)strtol(at + 2, NULL, 16) : -1;
+}
+
+static void append_unescaped(GString *out, const char *at) {
+    const size_t escape = strlen("_x000D_");
+    while (*at) {
+        int unit = escaped_unit(at);
+        if (unit < 0) {
+            g_string_append_c(out, *at++);
             continue;
         }
-        gunichar c = (gunichar)strtoul(at + 2, NULL, 16);
-        g_string_append_unichar(r->text, c && g_unichar_validate(c) ? c : 0xfffd);
-        at += 6;
+        at += escape;
+        bool pair = unit >> 10 == 0xd800 >> 10 && escaped_unit(at) >> 10 == 0xdc00 >> 10;
+        gunichar c =
+            (gunichar)(pair ? 0x10000 + ((unit & 0x3ff) << 10 | (escaped_unit(at) & 0x3ff)) : unit);
+        at += pair ? escape : 0;
+        g_string_append_unichar(out, c && g_unichar_validate(c) ? c : 0xfffd);
     }
+}
+
+bool rich_text_end(rich_text *r, const char *name, slice text, GError **error) {
+    r->phonetic &= strcmp(name, "rPh") != 0;
+    if (!r->phonetic && strcmp(name, "t") == 0)
+        append_unescaped(r->text, text.at);
     return r->text->len <= LONGEST_CELL ||
            fail(error, "a cell is longer than the limit of 32,767 characters");
 }
@@ -47,10 +64,13 @@ static bool on_relationship(void *context, const char *name, const char **attrib
     (void)error;
     if (strcmp(name, "Relationship") != 0 || !kind || strcmp(kind, "/chartsheet") == 0)
         return true;
-    g_autofree char *path = g_canonicalize_filename(xml_attribute(attributes, "Target"), o->folder);
+    g_autofree char *given = g_strdelimit(g_strdup(xml_attribute(attributes, "Target")), "\\", '/');
+    g_autofree char *path = g_canonicalize_filename(given, o->folder);
     char *target = keep(o->book, path + strspn(path, "/"));
     g_hash_table_insert(o->targets, keep(o->book, xml_attribute(attributes, "Id")), target);
     g_hash_table_insert(o->targets, keep(o->book, kind), target);
+    if (o->tables && strcmp(kind, "/table") == 0)
+        g_ptr_array_add(o->tables, target);
     return true;
 }
 
@@ -61,7 +81,8 @@ static bool read_relationships(opening *o, const char *part, GError **error) {
     g_autofree char *path = g_strdup_printf("%s_rels/%s.rels", folder + 1, part + length);
     o->folder = folder;
     g_hash_table_remove_all(o->targets);
-    return package_parse(&o->book->package, path, (xml_visitor){on_relationship}, o, error);
+    return (o->tables && !package_has(&o->book->package, path)) ||
+           package_parse(&o->book->package, path, (xml_visitor){on_relationship}, o, error);
 }
 
 static bool on_book(void *context, const char *name, const char **attributes, GError **error) {
@@ -145,6 +166,31 @@ static bool read_parts(opening *o, GError **error) {
            read_part(o, "/sharedStrings", (xml_visitor){on_string, after_string}, error);
 }
 
+static bool on_table(void *context, const char *name, const char **attributes, GError **error) {
+    GArray *totals = context;
+    (void)name, (void)error;
+    cell_range range = cell_range_of(xml_attribute(attributes, "ref"));
+    guint64 rows = g_ascii_strtoull(xml_attribute(attributes, "totalsRowCount"), NULL, 10);
+    if (rows > 0 && range.first_line < range.last_line &&
+        rows <= range.last_line - range.first_line) {
+        range.first_line = range.last_line + 1 - (unsigned)rows;
+        g_array_append_val(totals, range);
+    }
+    return false; /* the first element says it all */
+}
+
+bool workbook_find_totals(workbook *book, GArray *totals, GError **error) {
+    g_autoptr(GHashTable) targets = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) tables = g_ptr_array_new();
+    opening o = {.book = book, .targets = targets, .tables = tables};
+    bool sound = read_relationships(&o, book->sheet->path, error);
+    for (unsigned i = 0; sound && i < MIN(tables->len, MOST_TABLES); i++)
+        sound = !package_has(&book->package, tables->pdata[i]) ||
+                package_parse(&book->package, tables->pdata[i], (xml_visitor){.start = on_table},
+                              totals, error);
+    return sound;
+}
+
 workbook *workbook_open(slice bytes, allowance *a, GError **error) {
     workbook *book = g_new(workbook, 1);
     *book = (workbook){.text = g_string_chunk_new(4096),
@@ -157,7 +203,8 @@ workbook *workbook_open(slice bytes, allowance *a, GError **error) {
     g_autoptr(GString) string = g_string_new(NULL);
     opening o = {book, .targets = targets, .codes = codes, .string = {string}};
     a->held += bytes.length;
-    if (!package_open(&book->package, bytes, a, error) || !read_parts(&o, error))
+    if (!package_open(&book->package, bytes, a, error) ||
+        !package_check_expansion(&book->package, bytes.length, error) || !read_parts(&o, error))
         g_clear_pointer(&book, workbook_release);
     return book;
 }

@@ -2,14 +2,9 @@
 #ifndef CLI_WORKBOOK_H
 #define CLI_WORKBOOK_H
 
+#include "cli/cell_range.h"
 #include "cli/package.h"
 #include "cli/rows.h"
-
-/* Lines count from 1, and columns from 0. */
-typedef struct cell_range {
-    unsigned first_line, last_line;
-    size_t first_column, last_column;
-} cell_range;
 
 typedef struct worksheet {
     const char *name, *path;
@@ -31,6 +26,9 @@ typedef struct workbook {
 /* It borrows the bytes. NULL on failure. */
 workbook *workbook_open(slice bytes, allowance *a, GError **error);
 void workbook_release(workbook *book);
+
+/* Appends a cell_range for the totals row of each table on its current sheet. */
+bool workbook_find_totals(workbook *book, GArray *totals, GError **error);
 
 /* Of its current sheet. */
 row_source workbook_rows(workbook *book);

@@ -12,6 +12,7 @@ import pytest
 import xlsxwriter
 
 COMMAND = Path(__file__).parents[2] / "build" / "pannier"
+SAMPLES = Path(__file__).parents[1] / "samples"
 ROWS = [["Project", "Cost", "Benefit"], ["a", 5, 9], ["b", 4, 5], ["c", 6, 7]]
 
 
@@ -231,3 +232,25 @@ def test_writing_a_workbook_back(save, tmp_path):
     assert value(path, "--output", tmp_path / "out.csv") == 9
     assert '" aA",5,9,2027-01-05 12:00:00,1,remark\n' in (tmp_path / "out.csv").read_text()
     assert "would replace the workbook" in refusal(path, "--output", path)
+
+
+@pytest.mark.parametrize(
+    ("name", "best"),
+    [
+        ("inline-with-v", 15),
+        ("alternate-content-xf", 11),
+        ("backslash", 11),
+        ("last-row-and-button", 11),
+    ],
+)
+def test_what_other_programs_write(name, best):
+    assert value(SAMPLES / f"{name}.xlsx") == best
+
+
+@pytest.mark.parametrize("code", ["[h]", "[mm]", "[s]", "[h]:mm", '[Red][hh]" h"'])
+@pytest.mark.parametrize("days", [1.25, -1.25])
+def test_a_duration_is_not_read_in_days(save, code, days):
+    book = book_of([*ROWS, ["d", days, 1]])
+    book.active["B5"].number_format = code
+    assert f"a duration in the format {code}" in refusal(save(book), "--allow-negative")
+    assert "[h]" in refusal(SAMPLES / "hours-format.xlsx")
