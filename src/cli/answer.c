@@ -1,3 +1,4 @@
+/* Walks through selections, and names their items. */
 #include "cli/answer.h"
 
 #include "cli/failure.h"
@@ -30,12 +31,18 @@ bool choices_next(choices *c, pannier_change *next) {
 }
 
 const char *answer_item_name(const answer *a, size_t item, item_label *room) {
-    const char *given = instance_item_name(a->in, item);
-    bool lined = a->in->sheet.present;
-    if (*given)
+    const instance *in = a->in;
+    const char *given = instance_item_name(in, item);
+    if (*given && !in->names_repeat)
         return given;
-    numeral_write(g_stpcpy(room->text, lined ? "line " : ""),
-                  lined ? instance_line(a->in, item) : (int64_t)item, 0);
+    if (*given)
+        g_snprintf(room->text, sizeof room->text, "%.*s (%s)", LONGEST_REPEATED_NAME, given,
+                   instance_place(in, instance_line(in, item)).text);
+    else if (in->sheet.present && in->sheet.places != PLACES_LINES)
+        g_strlcpy(room->text, instance_place(in, instance_line(in, item)).text, sizeof room->text);
+    else /* printf would take most of a long table's time */
+        numeral_write(g_stpcpy(room->text, in->sheet.present ? "line " : ""),
+                      in->sheet.present ? instance_line(in, item) : (int64_t)item, 0);
     return room->text;
 }
 
@@ -44,7 +51,7 @@ char *answer_cause(const answer *a) {
     bool named = r->error_item != SIZE_MAX;
     g_autofree char *cause = with_option_names(named ? strchr(r->message, ':') + 2 : r->message);
     if (r->error_group >= 0)
-        return g_strdup_printf("group '%s': %s", rule_lists_label(&a->in->lists, r->error_item),
+        return g_strdup_printf("group '%s': %s", groups_label(a->in->groups, r->error_group),
                                cause);
     if (!named)
         return g_steal_pointer(&cause);

@@ -22,11 +22,13 @@ typedef struct choices {
 choices answer_choices(const answer *a, size_t rank);
 bool choices_next(choices *c, pannier_change *next);
 
+enum { LONGEST_REPEATED_NAME = 200 };
+
 typedef struct item_label {
-    char text[sizeof "line " + NUMERAL_BYTES];
+    char text[LONGEST_REPEATED_NAME + sizeof(place_name) + sizeof " ()"];
 } item_label;
 
-/* What to call an item: its name, its line in a sheet, or its position. */
+/* What to call an item: its name, its line in a sheet, both, or its position. */
 const char *answer_item_name(const answer *a, size_t item, item_label *room);
 
 typedef struct total_text {

@@ -110,7 +110,7 @@ static bool copy_row(void *context, const row *r, GError **error) {
 static void put_titles(composer *c) {
     const instance *in = c->answer->in;
     const char *titles[] = {"name", in->valueless ? NULL : "value", "weight",
-                            in->counts.length ? "count" : NULL, in->lists.groups ? "group" : NULL};
+                            in->counts.length ? "count" : NULL, in->groups ? "group" : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         if (titles[i])
             put_text(c, titles[i]);
@@ -133,8 +133,8 @@ static void put_item(composer *c, size_t i) {
         put_text(c, "unlimited");
     else if (in->counts.length)
         put_number(c, column_at(&in->counts, i));
-    if (in->lists.groups)
-        put_text(c, rule_lists_label(&in->lists, i));
+    if (in->groups)
+        put_text(c, groups_label_of_item(in->groups, i));
     for (size_t rank = 1; rank <= in->more_count; rank++)
         put_number(c, instance_weight_in(in, rank, i));
     for (size_t rank = 1; rank <= c->answer->result->selection_count; rank++)

@@ -1,3 +1,4 @@
+/* Stores numbers as integers in one unit for as long as it can. */
 #include "cli/column.h"
 
 #include <glib.h>
@@ -64,10 +65,21 @@ void column_add(column *c, pannier_decimal number) {
     c->length++;
 }
 
-void column_remove(column *c, size_t i) {
-    size_t size = column_bytes(c) / c->length;
-    char *at = (char *)c->store.at + i * size;
-    memmove(at, at + size, (--c->length - i) * size);
+static size_t entry_bytes(const column *c) {
+    return c->wide ? sizeof(pannier_decimal) : sizeof(int64_t);
+}
+
+void column_zero(column *c, size_t i) {
+    memset((char *)c->store.at + i * entry_bytes(c), 0, entry_bytes(c));
+}
+
+void column_drop(column *c, const uint8_t *dropped) {
+    char *at = c->store.at;
+    size_t size = entry_bytes(c);
+    size_t kept = 0;
+    for (size_t i = 0; i < c->length; kept += !dropped[i++])
+        memmove(at + kept * size, at + i * size, size);
+    c->length = kept;
 }
 
 void column_clear(column *c) { buffer_clear(&c->store); }

@@ -38,7 +38,11 @@ static inline size_t column_bytes(const column *c) {
 }
 
 void column_add(column *c, pannier_decimal number);
-void column_remove(column *c, size_t i);
+void column_zero(column *c, size_t i);
+
+/* Removes the numbers whose flags are set. */
+void column_drop(column *c, const uint8_t *dropped);
+
 void column_clear(column *c);
 
 /* Widens it, unless it and a limit on its total are whole numbers, or, if they may be `scaled`, are

@@ -5,15 +5,16 @@
 #include "cli/numeral.h"
 
 typedef struct trial {
+    const settings *settings;
     const column_order *order;
     unsigned line, skipped; /* of that row, and of the last before it */
     int score;
 } trial;
 
-static bool has_number(const row *r, size_t place) {
+static bool has_number(const trial *t, const row *r, size_t place) {
     slice cell = row_cell(r, place);
     numeral n;
-    return numeral_read(cell.at, cell.length, 0, &n) || numeral_read_percent(cell, 0, &n);
+    return settings_read_amount(t->settings, cell, 0, &n) || numeral_read_percent(cell, 0, &n);
 }
 
 static bool try_row(void *context, const row *r, GError **error) {
@@ -24,8 +25,8 @@ static bool try_row(void *context, const row *r, GError **error) {
         used--;
     if (used == 0 || r->cells[0].at[0] == '#')
         return true;
-    int numbers =
-        has_number(r, t->order->places[ROLE_VALUE]) + has_number(r, t->order->places[ROLE_WEIGHT]);
+    int numbers = has_number(t, r, t->order->places[ROLE_VALUE]) +
+                  has_number(t, r, t->order->places[ROLE_WEIGHT]);
     t->line = r->line;
     t->score = numbers > 0 ? 2 * numbers + (used == t->order->count) : 0;
     t->skipped = numbers > 0 ? t->skipped : r->line;
@@ -36,14 +37,17 @@ bool header_imagine(row_source *rows, const settings *s, instance *in, GError **
     const char *delimiters = !rows->delimiter ? "" : s->format == FORMAT_TSV ? "\t" : "\t;|, ";
     trial best = {0};
     do {
-        trial own = {&s->order};
+        trial own = {.settings = s, .order = &s->order};
         rows->delimiter = *delimiters;
         if (!rows->visit(rows, true, try_row, &own, error))
             return false;
         if (own.score > best.score) {
             best = own;
-            in->sheet = (sheet_layout){true, rows->delimiter, .first_line = own.line,
-                                       s->order.count, .capacity_column = NO_COLUMN};
+            in->sheet = (sheet_layout){.present = true,
+                                       .delimiter = rows->delimiter,
+                                       .first_line = own.line,
+                                       .width = s->order.count,
+                                       .capacity_column = NO_COLUMN};
         }
     } while (*delimiters && *++delimiters);
     if (best.score == 0)
@@ -51,7 +55,7 @@ bool header_imagine(row_source *rows, const settings *s, instance *in, GError **
                        "no row has numbers where --columns puts the value and the weight");
     rows->delimiter = in->sheet.delimiter;
     for (int role = 0; role < ROLES; role++)
-        in->sheet.columns[role] = role < ROLE_GROUP ? s->order.places[role] : NO_COLUMN;
+        in->sheet.columns[role] = role < ROLE_MORE ? s->order.places[role] : NO_COLUMN;
     if (best.skipped)
         instance_note(in, "line %u is skipped, and the order of the columns is that of --columns",
                       best.skipped);

@@ -1,3 +1,4 @@
+/* Reads bytes, decodes them, and hands out lines or chunks of the text. */
 #include "cli/input.h"
 
 #include "cli/failure.h"
@@ -228,6 +229,8 @@ bool input_next_chunk(input *in, size_t least, slice *chunk) {
     in->rest = (slice){chunk->at + chunk->length, 0};
     return chunk->length > 0 && !in->error;
 }
+
+void input_keep_pipe(input *in) { in->keep = in->start < 0 ? SIZE_MAX : in->keep; }
 
 bool input_rewind(input *in) {
     if (in->error ||

@@ -46,6 +46,9 @@ bool input_next_line(input *in, slice *line);
 /* Takes all that is at hand, and at least this much if the text has it. */
 bool input_next_chunk(input *in, size_t least, slice *chunk);
 
+/* Before anything is taken: lets a pipe of any length be rewound, as a file can be. */
+void input_keep_pipe(input *in);
+
 /* False if a long pipe has gone too far for that; it is then no failure. */
 bool input_rewind(input *in);
 

@@ -1,7 +1,9 @@
+/* Keeps an instance's items compactly, and poses them to the library. */
 #include "cli/instance.h"
 
 #include "cli/failure.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct stretch {
@@ -14,9 +16,12 @@ instance *instance_new(void) {
     instance *in = g_new(instance, 1);
     *in = (instance){.stretches = g_array_new(false, false, sizeof(stretch)),
                      .strings = g_string_chunk_new(64),
-                     .titles = {"value", "weight", "name", "count", "group"},
+                     .titles = {"value", "weight", "name", "count"},
+                     .group_title = "group",
+                     .columns = g_array_new(false, false, sizeof(sheet_column)),
                      .notes = g_ptr_array_new_with_free_func(g_free),
-                     .lists = rule_lists_new()};
+                     .required = g_array_new(false, false, sizeof(size_t)),
+                     .excluded = g_array_new(false, false, sizeof(size_t))};
     return in;
 }
 
@@ -26,7 +31,11 @@ void instance_free(gpointer freed) {
     g_free(in->reading);
     g_free(in->capacity_hint);
     g_ptr_array_unref(in->notes);
-    rule_lists_clear(&in->lists);
+    g_free(in->unused);
+    g_array_unref(in->columns);
+    g_clear_pointer(&in->groups, groups_free);
+    g_array_unref(in->required);
+    g_array_unref(in->excluded);
     for (size_t r = 0; r < in->more_count; r++)
         column_clear(&in->more[r].weights);
     g_free(in->more);
@@ -42,8 +51,8 @@ void instance_free(gpointer freed) {
 size_t instance_bytes(const instance *in) {
     size_t bytes = EMPTY_BYTES + column_bytes(&in->values) + column_bytes(&in->weights) +
                    column_bytes(&in->counts) + in->stretches->len * sizeof(stretch) +
-                   in->names.starts.room + in->names.bytes + in->lists.bytes +
-                   (in->lists.required->len + in->lists.excluded->len) * sizeof(size_t) +
+                   in->names.starts.room + in->names.bytes + (in->groups ? in->groups->bytes : 0) +
+                   (in->required->len + in->excluded->len) * sizeof(size_t) +
                    (in->name ? strlen(in->name) : 0);
     for (size_t r = 0; r < in->more_count; r++)
         bytes += column_bytes(&in->more[r].weights);
@@ -74,6 +83,22 @@ unsigned instance_line(const instance *in, size_t i) {
     return all[low].line + ((unsigned)i - all[low].first) * all[low].step;
 }
 
+place_name instance_place(const instance *in, unsigned line) {
+    place_name place;
+    if (in->sheet.places != PLACES_COLUMNS) {
+        bool record = in->sheet.places == PLACES_RECORDS; /* the keys are line 1 */
+        (void)snprintf(place.text, sizeof place.text, "%s %u", record ? "record" : "line",
+                       line - record);
+        return place;
+    }
+    char letters[8] = "";
+    char *first = letters + sizeof letters - 1;
+    for (; line > 0; line = (line - 1) / 26)
+        *--first = (char)('A' + (line - 1) % 26);
+    (void)snprintf(place.text, sizeof place.text, "column %s", first);
+    return place;
+}
+
 bool instance_add(instance *in, const instance_item *item, GError **error) {
     unsigned before = (unsigned)instance_size(in);
     if (before == MOST_ITEMS)
@@ -83,12 +108,12 @@ bool instance_add(instance *in, const instance_item *item, GError **error) {
     add_line(in, before, item->line);
     for (size_t r = 0; r < in->more_count && item->more; r++)
         column_add(&in->more[r].weights, item->more[r]);
-    if (item->group.at)
-        rule_lists_add_group(&in->lists, item->group);
+    if (item->grouped)
+        groups_add_item(in->groups, item->group);
     if (item->required)
-        g_array_append_vals(in->lists.required, &(size_t){before}, 1);
+        g_array_append_vals(in->required, &(size_t){before}, 1);
     if (item->excluded)
-        g_array_append_vals(in->lists.excluded, &(size_t){before}, 1);
+        g_array_append_vals(in->excluded, &(size_t){before}, 1);
     while ((item->counted || in->counts.length > 0) && in->counts.length <= before)
         column_add(
             &in->counts,
@@ -108,29 +133,63 @@ further_capacity *instance_add_capacity(instance *in, const char *title) {
     return &in->more[in->more_count++];
 }
 
-void instance_remove(instance *in, size_t i) {
+void instance_clear_item(instance *in, size_t i) {
     for (size_t r = 0; r < in->more_count; r++)
-        column_remove(&in->more[r].weights, i);
-    column_remove(&in->values, i);
-    column_remove(&in->weights, i);
-    for (unsigned k = 0; k < in->stretches->len && i == 0; k++) {
-        stretch *own = &g_array_index(in->stretches, stretch, k);
-        own->line += k == 0 ? own->step : 0;
-        own->first -= k > 0;
+        if (i < in->more[r].weights.length)
+            column_zero(&in->more[r].weights, i);
+    column_zero(&in->values, i);
+    column_zero(&in->weights, i);
+    if (in->counts.length > 0 && column_at(&in->counts, i).digits < 0)
+        column_zero(&in->counts, i);
+}
+
+/* The positions ascend. */
+static void drop_positions(GArray *positions, const uint8_t *dropped) {
+    size_t *at = (size_t *)positions->data;
+    unsigned kept = 0;
+    for (size_t k = 0, i = 0, gone = 0; k < positions->len; k++) {
+        for (; i < at[k]; i++)
+            gone += dropped[i];
+        if (!dropped[i])
+            at[kept++] = i - gone;
     }
-    rule_lists_remove(&in->lists, i);
-    if (in->counts.length > 0)
-        column_remove(&in->counts, i);
-    in->names.dropped += i == 0;
+    g_array_set_size(positions, kept);
+}
+
+void instance_drop_items(instance *in, const uint8_t *dropped) {
+    instance kept = {.stretches = g_array_new(false, false, sizeof(stretch))};
+    int64_t *groups = in->groups ? (int64_t *)in->groups->of_items->data : NULL;
+    unsigned count = 0;
+    for (size_t i = 0; i < instance_size(in); i++) {
+        if (dropped[i])
+            continue;
+        if (in->names.count)
+            names_add(&kept.names, slice_of(names_at(&in->names, i)));
+        if (groups)
+            groups[count] = groups[i];
+        add_line(&kept, count++, instance_line(in, i));
+    }
+    g_array_unref(in->stretches);
+    in->stretches = kept.stretches;
+    names_clear(&in->names);
+    in->names = kept.names;
+    if (groups)
+        g_array_set_size(in->groups->of_items, count);
+    drop_positions(in->required, dropped);
+    drop_positions(in->excluded, dropped);
+    column_drop(&in->values, dropped);
+    column_drop(&in->weights, dropped);
+    column_drop(&in->counts, dropped);
+    for (size_t r = 0; r < in->more_count; r++)
+        column_drop(&in->more[r].weights, dropped);
 }
 
 /* Integers go in as integers, which the library reads fastest. Under rules, its messages have
  * numbers, and with counts, totals are larger; there the unit stays 1. */
 void instance_pose(instance *in, bool scaled, posed *p) {
     const rule_terms *terms = &in->terms;
-    const rule_lists *lists = &in->lists;
-    scaled = scaled && !terms->flags && !terms->min_items && !lists->groups &&
-             lists->required->len == 0 && in->counts.length == 0 && in->more_count == 0;
+    scaled = scaled && !terms->flags && !terms->min_items && !in->groups &&
+             in->required->len == 0 && in->counts.length == 0 && in->more_count == 0;
     for (size_t r = 0; r < in->more_count; r++) {
         further_capacity *own = &in->more[r];
         column_match(&own->weights, own->capacity, false);
@@ -148,11 +207,11 @@ void instance_pose(instance *in, bool scaled, posed *p) {
                                column_limit(&in->values, terms->cutoff),
                                terms->min_items,
                                terms->max_items,
-                               lists->groups ? (const int64_t *)lists->groups->data : NULL,
-                               (const size_t *)lists->required->data,
-                               lists->required->len,
-                               (const size_t *)lists->excluded->data,
-                               lists->excluded->len,
+                               in->groups ? (const int64_t *)in->groups->of_items->data : NULL,
+                               (const size_t *)in->required->data,
+                               in->required->len,
+                               (const size_t *)in->excluded->data,
+                               in->excluded->len,
                                terms->best,
                                p->capacities,
                                in->more_count};

@@ -1,3 +1,4 @@
+/* Reads the keys of "rules", and checks them against the items. */
 #include "cli/json_rules.h"
 
 #include "cli/failure.h"
@@ -116,18 +117,18 @@ static bool take_capacity(rules_reader *r, json_event event, slice text) {
 }
 
 static bool take_member(rules_reader *r, json_event event, slice text) {
-    rule_lists *lists = &r->in->lists;
+    instance *in = r->in;
     int64_t position = 0;
     if (event == JSON_END) {
         r->listing = false;
     } else if (r->rule == GROUPS) {
         if (event != JSON_NULL && event != JSON_NUMBER && event != JSON_STRING)
             return false;
-        rule_lists_add_group(lists, text);
+        groups_add_item(in->groups, groups_find(in->groups, 0, text));
     } else {
         if (!take_whole(event, text, &position))
             return false;
-        g_array_append_vals(r->rule == REQUIRED ? lists->required : lists->excluded,
+        g_array_append_vals(r->rule == REQUIRED ? in->required : in->excluded,
                             &(size_t){(size_t)position}, 1);
     }
     return true;
@@ -142,8 +143,8 @@ static bool take_value(rules_reader *r, json_event event, slice text) {
     if (r->rule >= SWITCHES)
         return event == JSON_TRUE;
     if (r->rule >= GROUPS) {
-        if (r->rule == GROUPS)
-            rule_lists_use_groups(&r->in->lists);
+        if (r->rule == GROUPS && !r->in->groups)
+            r->in->groups = groups_new(false);
         return r->listing = event == JSON_ARRAY;
     }
     if (r->rule <= CUTOFF)
@@ -176,18 +177,17 @@ bool json_rules_take(rules_reader *r, json_event event, slice text, unsigned lin
 }
 
 bool json_rules_check(const instance *in, unsigned line, GError **error) {
-    const rule_lists *lists = &in->lists;
     size_t n = instance_size(in);
-    if (lists->groups && lists->groups->len != n)
+    if (in->groups && in->groups->of_items->len != n)
         return fail_at(error, line, "\"groups\" has %u labels, but there are %zu items",
-                       lists->groups->len, n);
+                       in->groups->of_items->len, n);
     for (size_t r = 0; r < in->more_count; r++)
         if (in->more[r].weights.length != n)
             return fail_at(error, line,
                            "one of the \"capacities\" has %zu weights, but there are %zu items",
                            in->more[r].weights.length, n);
     for (int rule = REQUIRED; rule <= EXCLUDED; rule++) {
-        const GArray *positions = rule == REQUIRED ? lists->required : lists->excluded;
+        const GArray *positions = rule == REQUIRED ? in->required : in->excluded;
         for (unsigned i = 0; i < positions->len; i++)
             if (g_array_index(positions, size_t, i) >= n)
                 return fail_at(

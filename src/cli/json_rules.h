@@ -3,18 +3,7 @@
 #define CLI_JSON_RULES_H
 
 #include "cli/instance.h"
-
-typedef enum json_event {
-    JSON_NULL,
-    JSON_FALSE,
-    JSON_TRUE,
-    JSON_NUMBER,
-    JSON_STRING,
-    JSON_KEY,
-    JSON_OBJECT,
-    JSON_ARRAY,
-    JSON_END
-} json_event;
+#include "cli/json_stream.h"
 
 /* Start it inside the object, with the first three fields set. */
 typedef struct rules_reader {

@@ -1,3 +1,4 @@
+/* The command: reads each file, solves its instances and shows the answers. */
 #include "cli/answer.h"
 #include "cli/failure.h"
 #include "cli/read.h"
@@ -19,8 +20,14 @@ static int worse(int a, int b) {
     return ranks[a] > ranks[b] ? a : b;
 }
 
-static int report(const char *path, unsigned line, const char *message) {
-    if (line > 0)
+/* The instance may be NULL. */
+static int report(const char *path, const instance *in, unsigned line, const char *message) {
+    place_kind places = in ? in->sheet.places : PLACES_LINES;
+    if (places == PLACES_RECORDS && line == 1) /* the keys */
+        line = 0;
+    if (line > 0 && places != PLACES_LINES)
+        complain("%s: %s: %s", path, instance_place(in, line).text, message);
+    else if (line > 0)
         complain("%s:%u: %s", path, line, message);
     else
         complain("%s: %s", path, message);
@@ -31,7 +38,7 @@ static int report_refusal(const char *path, const answer *a) {
     const pannier_result *r = a->result;
     bool capacity = r->error == PANNIER_ERROR_NEGATIVE && a->in->capacity.digits < 0;
     g_autofree char *message = with_option_names(r->message);
-    return report(path,
+    return report(path, a->in,
                   r->error_item != SIZE_MAX ? instance_line(a->in, r->error_item)
                   : capacity                ? a->in->capacity_line
                                             : 0,
@@ -128,7 +135,9 @@ static int run_file(const char *path, const settings *s) {
             "--output would replace the workbook with one sheet of values; give it another name");
     if (!s->output)
         source_close(&from);
-    int status = error ? report(path, (unsigned)error->code, error->message) : EXIT_SOLVED;
+    int status = error ? report(path, found->len > 0 ? found->pdata[0] : NULL,
+                                (unsigned)error->code, error->message)
+                       : EXIT_SOLVED;
     for (unsigned i = 0; !error && i < found->len && output_flows(); i++)
         status = worse(status, run_instance(path, found->pdata[i], &from, s));
     source_close(&from);

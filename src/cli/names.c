@@ -1,3 +1,4 @@
+/* Packs names end to end, with an index of every few. */
 #include "cli/names.h"
 
 enum { STRIDE = 8 };
@@ -13,7 +14,6 @@ void names_add(name_list *list, slice name) {
 }
 
 const char *names_at(const name_list *list, size_t i) {
-    i += list->dropped;
     const char *name = (char *)list->text.at + ((size_t *)list->starts.at)[i / STRIDE];
     for (i %= STRIDE; i > 0; i--)
         name += strlen(name) + 1;

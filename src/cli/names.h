@@ -10,7 +10,6 @@ typedef struct name_list {
     buffer text;   /* each name, and a NUL */
     buffer starts; /* of size_t: where every few of them start */
     size_t bytes, count;
-    size_t dropped; /* from the front; the count includes them */
 } name_list;
 
 void names_add(name_list *list, slice name);

@@ -1,3 +1,4 @@
+/* Reads and writes numbers, without the locale. */
 #include "cli/numeral.h"
 
 #include <math.h>
@@ -178,7 +179,27 @@ bool numeral_read_percent(slice text, char mark, numeral *read) {
     return false;
 }
 
+bool numeral_read_size(slice text, char mark, numeral *read) {
+    static const char units[] = "BKMGTPE";
+    size_t length = text.length;
+    if (length > 2 && slice_is((slice){text.at + length - 2, 2}, "iB"))
+        length -= 2;
+    else if (length > 1 && text.at[length - 1] == 'i')
+        length--;
+    const char *unit =
+        length > 1 ? memchr(units, g_ascii_toupper(text.at[length - 1]), strlen(units)) : NULL;
+    if (!unit || !numeral_read(text.at, length - 1, mark, read) || *read->currency)
+        return false;
+    pannier_decimal factor = {.digits = INT64_C(1) << 10 * (unit - units)};
+    return read->sized = numeral_multiply(read->number, factor, 0, &read->number);
+}
+
 const char *numeral_fault(slice text) {
+    if (slice_matches(text, "\\A[\\d.,]++ ?[KMGT]B\\z"))
+        return "is not a number, and as a size could count in 1000s or 1024s; with --fill, write "
+               "one such as 700M or 700MiB";
+    if (slice_matches(text, "\\A[\\d.,]++ ?[KMGT](iB)?\\z"))
+        return "is not a number; if it is a size in powers of 1024, say --fill";
     return slice_matches(text, "\\A[^\\d\\w]*+(\\d++[.,]?\\d*+e[-+]?\\d{4,}+|\\d{4000,}+)\\W*+\\z")
                ? "is out of range, which ends near 1e4000 and 1e-4000"
                : "is not a number";

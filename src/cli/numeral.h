@@ -12,6 +12,7 @@ typedef struct numeral {
     pannier_decimal number;
     char mark;         /* the decimal mark that it proves, or 0 */
     char doubt;        /* the mark in 1,234 or 1.234, taken as decimal for now; or 0 */
+    bool sized;        /* it had a unit such as M */
     char currency[16]; /* its sign or code, or "" */
 } numeral;
 
@@ -34,6 +35,9 @@ static inline bool numeral_read_digits(slice text, pannier_decimal *number) {
 /* As numeral_read, for one with a percent sign, which is left out. */
 bool numeral_read_percent(slice text, char mark, numeral *read);
 
+/* As numeral_read, for a size as du -h writes it: 700M or 1.5GiB, in powers of 1024. */
+bool numeral_read_size(slice text, char mark, numeral *read);
+
 /* Why text is not read, as in "is not a number". */
 const char *numeral_fault(slice text);
 
@@ -48,5 +52,13 @@ bool numeral_read_count(const char *text, size_t length, char mark, int64_t *cou
 char *numeral_write(char text[NUMERAL_BYTES], int64_t digits, int32_t exponent);
 
 long double numeral_size(pannier_decimal number);
+
+/* The same, faster and less exact. */
+static inline double numeral_roughly(pannier_decimal number) {
+    static const double units[] = {1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6};
+    return (unsigned)-number.exponent < G_N_ELEMENTS(units)
+               ? (double)number.digits * units[-number.exponent]
+               : (double)numeral_size(number);
+}
 
 #endif

@@ -16,6 +16,7 @@ static const char EXAMPLES[] =
     "  pannier solve cargo.csv --capacity 24000 --value revenue --weight kg --output plan.csv\n"
     "  pannier solve layers.csv --capacity 4e9 --group layer --one-per-group --minimize\n"
     "  pannier solve invoices.csv --weight amount --capacity 150.50 --exact --allow-negative\n"
+    "  du -sh * | pannier solve - --columns weight,name --fill --capacity 4.4G\n"
     "  pannier solve instances/*.txt --json --time-limit 10\n"
     "  pannier frontier projects.csv --capacity 500000 --points 20 --svg frontier.svg\n\n"
     "Exit status: 0 optimal or within the gap; 1 bad input or a system error; 2 bad usage;\n"
@@ -51,6 +52,11 @@ static const struct {
     [OPTION_DECIMAL] = {"decimal", ONCE, "point|comma",
                         "the decimal mark, where 1,234 is in doubt"},
     [OPTION_TOTALS] = {"totals", ONCE, "skip|keep", "what to do with a row that looks like totals"},
+    [OPTION_EMPTY] = {"empty", ONCE, "skip", "leave out the rows that lack a value or a weight"},
+    [OPTION_LABELS] = {"labels", ONCE, "exact", "compare labels as written, with no placeholders"},
+    [OPTION_TRANSPOSE] = {"transpose", SWITCH, NULL, "the items run across the columns"},
+    [OPTION_FILL] = {"fill", SWITCH, NULL,
+                     "the value is the weight, which may be a size such as 700M"},
     [OPTION_ENCODING] = {"encoding", ONCE, "NAME",
                          "for a file that is not Unicode, e.g. windows-1252"},
     [OPTION_MINIMIZE] = {"minimize", SWITCH, NULL, "the least total value is best"},
@@ -59,10 +65,11 @@ static const struct {
                       "the weight equals the capacity; with no values, in fewest items"},
     [OPTION_MIN_ITEMS] = {"min-items", ONCE, "K", "take at least K; copies count"},
     [OPTION_MAX_ITEMS] = {"max-items", ONCE, "K", "take at most K"},
-    [OPTION_GROUP] = {"group", ONCE, "COLUMN", "take at most one item of each group"},
+    [OPTION_GROUP] = {"group", ADDS_UP, "COLUMN", "take at most one item of each group"},
     [OPTION_ONE_PER_GROUP] = {"one-per-group", SWITCH, NULL, "take exactly one"},
-    [OPTION_REQUIRE] = {"require", ONCE, "COLUMN", "take the rows marked yes, y, true, 1 or x"},
-    [OPTION_EXCLUDE] = {"exclude", ONCE, "COLUMN", "leave out the rows marked so"},
+    [OPTION_REQUIRE] = {"require", ADDS_UP, "COLUMN[=VALUE]",
+                        "take the rows with that cell, or marked yes, y, true, 1 or x"},
+    [OPTION_EXCLUDE] = {"exclude", ADDS_UP, "COLUMN[=VALUE]", "leave out such rows"},
     [OPTION_ALLOW_NEGATIVE] = {"allow-negative", SWITCH, NULL,
                                "weights and their limits may be negative"},
     [OPTION_BEST] = {"best", ONCE, "K", "find the K best selections"},

@@ -1,3 +1,4 @@
+/* Lays the options over what a file says. */
 #include "cli/overrides.h"
 
 #include "cli/failure.h"
@@ -9,7 +10,7 @@ static bool read_typed(const instance *in, const settings *s, const char *flag, 
     numeral typed;
     if (!text)
         return true;
-    numeral_read(text, strlen(text), s->decimal_mark, &typed);
+    settings_read_amount(s, slice_of(text), s->decimal_mark, &typed);
     if (typed.doubt == ',' || (typed.doubt == '.' && in->sheet.mark == ','))
         return fail(error,
                     "%s %s could have a decimal mark or a thousands separator; leave "
@@ -27,9 +28,16 @@ static bool check_rules(const instance *in, const settings *s, GError **error) {
                     rule_against_frontier(terms));
     if (s->frontier && in->more_count > 0)
         return fail(error, "it has several capacities, which go with solve, not frontier");
-    if (terms->flags & PANNIER_ONE_PER_GROUP && !in->lists.groups)
+    if (terms->flags & PANNIER_ONE_PER_GROUP && !in->groups)
         return fail(error, "--one-per-group needs groups; name their column with --group");
-    return in->has_capacity || floored || (s->frontier && in->lists.groups) ||
+    if (in->weightless &&
+        (in->has_capacity || terms->flags & (PANNIER_MIN_WEIGHT | PANNIER_EXACT) || s->frontier ||
+         s->fill))
+        return fail(error, "the items have no weights; name them with --weight");
+    bool limited = !(terms->flags & PANNIER_EXACT) && !s->fill &&
+                   (in->groups || limits_the_count(terms)) &&
+                   (in->weightless || !in->capacity_hint);
+    return in->has_capacity || floored || limited || (s->frontier && in->groups) ||
            fail(error, "%s",
                 in->capacity_hint ? in->capacity_hint
                 : in->sheet.delimiter && !in->sheet.header_line
@@ -58,9 +66,23 @@ static bool take_shares(instance *in, GError **error) {
     return sound;
 }
 
+static void take_weights_for_values(instance *in) {
+    g_autofree char *reading = in->reading;
+    in->reading = g_strconcat(reading, "; each value is the weight", NULL);
+    in->titles[ROLE_VALUE] = in->titles[ROLE_WEIGHT];
+    in->valueless = false;
+    in->filling = true;
+    column_clear(&in->values);
+    in->values = (column){0};
+    for (size_t i = 0; i < in->weights.length; i++)
+        column_add(&in->values, instance_weight(in, i));
+}
+
 /* An option replaces what the file says of the same thing. */
 bool overrides_apply(instance *in, const settings *s, GError **error) {
     rule_terms *terms = &in->terms;
+    if (s->fill)
+        take_weights_for_values(in);
     terms->flags |= s->terms.flags | (in->valueless ? PANNIER_MINIMIZE : 0);
     terms->min_items = s->has_min_items ? s->terms.min_items : terms->min_items;
     terms->max_items = s->terms.flags & PANNIER_MAX_ITEMS ? s->terms.max_items : terms->max_items;
@@ -68,9 +90,8 @@ bool overrides_apply(instance *in, const settings *s, GError **error) {
     in->has_capacity |= s->capacity != NULL;
     in->capacity_line = s->capacity ? 0 : in->capacity_line;
     in->titles[ROLE_VALUE] = in->valueless ? "items" : in->titles[ROLE_VALUE];
-    char *doubt = in->sheet.present ? rule_lists_doubt(&in->lists) : NULL;
-    if (doubt)
-        g_ptr_array_add(in->notes, doubt);
+    if (in->groups && !s->exact_labels)
+        groups_note_doubts(in->groups, in->notes);
     if (s->percent == PERCENT_OF_WEIGHT && !in->valueless && !take_shares(in, error))
         return false;
     for (size_t r = 0; r < in->more_count; r++)

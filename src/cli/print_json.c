@@ -1,3 +1,4 @@
+/* An answer as one line of JSON. */
 #include "cli/answer.h"
 
 #include "cli/numeral.h"
@@ -103,6 +104,17 @@ static void items_fields(yajl_gen json, const answer *a, size_t rank) {
     }
 }
 
+/* Positions do not count the rows that were left out, so these say where the items are. */
+static void lines_field(yajl_gen json, const answer *a) {
+    string(json, "lines");
+    yajl_gen_array_open(json);
+    for (size_t i = 0; i < a->result->item_count; i++)
+        number(json,
+               instance_line(a->in, a->result->items[i]) - (a->in->sheet.places == PLACES_RECORDS),
+               0);
+    yajl_gen_array_close(json);
+}
+
 static void uses_fields(yajl_gen json, const answer *a) {
     const pannier_result *r = a->result;
     total_text room;
@@ -169,6 +181,8 @@ void print_selection_json(const answer *a) {
     } else {
         no_selection_fields(json, a);
     }
+    if (a->in->rows_left_out && r->selection_count > 0)
+        lines_field(json, a);
     if (a->in->more_count > 0)
         uses_fields(json, a);
     if (a->in->terms.best > 0)

@@ -1,3 +1,4 @@
+/* An answer as people read it. */
 #include "cli/table.h"
 
 #include "cli/failure.h"
@@ -25,17 +26,21 @@ static void put_product(table *t, pannier_decimal number, int64_t copies) {
     put_number(t, number.digits, number.exponent);
 }
 
+static bool shows_values(const instance *in) { return !in->valueless && !in->filling; }
+
+static size_t weight_columns(const instance *in) { return in->weightless ? 0 : 1 + in->more_count; }
+
 static void selection_rows(table *t, const answer *a) {
     const pannier_result *r = a->result;
     const instance *in = a->in;
     put_words(t, in->names.count ? in->titles[ROLE_NAME] : "item");
-    if (in->lists.groups)
-        put_words(t, in->titles[ROLE_GROUP]);
+    if (in->groups)
+        put_words(t, in->group_title);
     if (r->counts)
         put_title(t, "copies");
-    if (!in->valueless)
+    if (shows_values(in))
         put_title(t, in->titles[ROLE_VALUE]);
-    for (size_t rank = 0; rank <= in->more_count; rank++)
+    for (size_t rank = 0; rank < weight_columns(in); rank++)
         put_title(t, instance_weight_title(in, rank));
     end_row(t);
     pannier_change taken;
@@ -45,13 +50,13 @@ static void selection_rows(table *t, const answer *a) {
     for (choices c = answer_choices(a, 0);
          left > 0 && choices_next(&c, &taken) && !ferror_unlocked(stdout); end_row(t), left--) {
         put_words(t, answer_item_name(a, taken.item, &room));
-        if (in->lists.groups)
-            put_words(t, rule_lists_label(&in->lists, taken.item));
+        if (in->groups)
+            put_words(t, groups_label_of_item(in->groups, taken.item));
         if (r->counts)
             put_number(t, taken.count, 0);
-        if (!in->valueless)
+        if (shows_values(in))
             put_product(t, instance_value(in, taken.item), taken.count);
-        for (size_t rank = 0; rank <= in->more_count; rank++)
+        for (size_t rank = 0; rank < weight_columns(in); rank++)
             put_product(t, instance_weight_in(in, rank, taken.item), taken.count);
     }
     if (left == 0 && t->printing)
@@ -59,11 +64,11 @@ static void selection_rows(table *t, const answer *a) {
                r->item_count - SUMMARY_ROWS);
     total_text total;
     put_words(t, "total");
-    for (int blanks = !!in->lists.groups + !!r->counts; blanks > 0; blanks--)
+    for (int blanks = !!in->groups + !!r->counts; blanks > 0; blanks--)
         put_title(t, "");
-    if (!in->valueless)
+    if (shows_values(in))
         put_title(t, answer_value(a, 0, &total));
-    for (size_t rank = 0; rank <= in->more_count; rank++)
+    for (size_t rank = 0; rank < weight_columns(in); rank++)
         put_title(t, answer_use(a, rank, &total));
     end_row(t);
 }
@@ -95,7 +100,9 @@ static void runner_up_rows(table *t, const answer *a) {
     const pannier_result *r = a->result;
     put_title(t, "rank");
     put_title(t, a->in->titles[ROLE_VALUE]);
-    put_title(t, a->in->titles[ROLE_WEIGHT]);
+    bool weighed = !a->in->weightless && !a->in->filling;
+    if (weighed)
+        put_title(t, a->in->titles[ROLE_WEIGHT]);
     put_words(t, "how it differs from the best");
     end_row(t);
     for (size_t rank = 1; rank < r->selection_count && !ferror(stdout); rank++, end_row(t)) {
@@ -104,7 +111,8 @@ static void runner_up_rows(table *t, const answer *a) {
         put_number(t, (int64_t)rank + 1, 0);
         total_text total;
         put_title(t, answer_value(a, rank, &total));
-        put_title(t, answer_weight(a, rank, &total));
+        if (weighed)
+            put_title(t, answer_weight(a, rank, &total));
         put_words(t, changes);
     }
 }
@@ -193,7 +201,11 @@ static void print_verdict(const answer *a) {
 
 static void print_reading(const answer *a) {
     g_autofree char *safe = printable(a->in->reading);
-    printf("Read as %s.\n\n", safe);
+    g_autofree char *unused = a->in->unused ? printable(a->in->unused) : NULL;
+    printf("Read as %s.\n", safe);
+    if (unused)
+        printf("Not used: %s.\n", unused);
+    putchar('\n');
 }
 
 void print_selection_table(const answer *a) {

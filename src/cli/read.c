@@ -1,8 +1,10 @@
+/* Tells a file's format, and hands it to the reader for that. */
 #include "cli/read.h"
 
 #include "cli/csv_rows.h"
 #include "cli/failure.h"
 #include "cli/foreign.h"
+#include "cli/misfits.h"
 #include "cli/numeral.h"
 #include "cli/overrides.h"
 
@@ -23,6 +25,8 @@ static file_format guess_format(input head, const settings *s) {
     if (strchr("Mm\"", *start.at) &&
         slice_matches(start, "\\A\"?META\"?[;\\h]*+\\R[\\s\\S]*?^\"?PROJECTS\"?[;\\h]*+$"))
         return FORMAT_PABULIB;
+    if (s->transpose || (s->order.count && s->order.places[ROLE_WEIGHT] == NO_COLUMN))
+        return FORMAT_CSV;
     file_format listing = guess_listing(head, s);
     return listing != FORMAT_AUTO ? listing : FORMAT_CSV;
 }
@@ -37,21 +41,55 @@ static bool check_options(file_format format, const settings *s, GError **error)
     if (s->order.count &&
         (format == FORMAT_JSON || format == FORMAT_ORLIB || format == FORMAT_PABULIB))
         return fail(error, "--columns is for a listing, or a sheet with no header");
+    if (s->order.count && s->order.places[ROLE_WEIGHT] == NO_COLUMN && is_listing(format))
+        return fail(error, "a listing has weights, so --columns must say where they are");
+    if (s->transpose && format != FORMAT_CSV && format != FORMAT_TSV && format != FORMAT_XLSX)
+        return fail(error, "--transpose is for CSV, TSV or a workbook");
     if (s->first_line_stated && format != FORMAT_PLAIN && format != FORMAT_KPLIB)
         return fail(error, "--first-line is for a listing that starts with its size and capacity");
     return !s->sheet || format == FORMAT_XLSX ||
            fail(error, "--sheet is for a workbook, and this is not one");
 }
 
+void source_set_rows(source *from, row_source rows, const settings *s) {
+    from->untransposed = rows;
+    from->transposition =
+        (transposition){.rows = &from->untransposed, .allowance = &from->allowance};
+    from->rows = s->transpose ? transposed_rows(&from->transposition) : rows;
+}
+
 static bool read_rows(source *from, const settings *s, GPtrArray *found, GError **error) {
-    from->rows = csv_rows(&from->text, ',');
+    if (s->transpose)
+        input_keep_pipe(&from->text);
+    source_set_rows(from, csv_rows(&from->text, ','), s);
     return read_sheet(&from->rows, NULL, s, found, error);
+}
+
+static bool read_records(source *from, const settings *s, GPtrArray *found, GError **error) {
+    source_set_rows(from, json_records_rows(&from->records), s);
+    return json_records_open(&from->records, &from->text, error) &&
+           read_sheet(&from->rows, "JSON records", s, found, error);
+}
+
+/* A column of amounts could be a listing by chance, but that would have a capacity of its own. */
+static bool read_amounts(source *from, const settings *s, GPtrArray *found, GError **error) {
+    from->format = FORMAT_CSV;
+    if (!read_rows(from, s, found, error))
+        return false;
+    instance *in = found->pdata[0];
+    if (instance_size(in) > 2 && numeral_size(instance_weight(in, 0)) == instance_size(in) - 2)
+        instance_note(in, "the first two lines are taken as items; if they are 'n' and 'capacity', "
+                          "say --format kplib");
+    return true;
 }
 
 /* With --columns and --capacity, lines of numbers need no first line of their own. */
 static bool read_numbers(source *from, const settings *s, GPtrArray *found, GError **error) {
-    bool open = s->format == FORMAT_AUTO && from->format == FORMAT_PLAIN && s->order.count &&
-                (s->capacity || s->min_weight) && !s->first_line_stated;
+    bool stated = s->format == FORMAT_AUTO && s->order.count && (s->capacity || s->min_weight) &&
+                  !s->first_line_stated;
+    bool open = stated && from->format == FORMAT_PLAIN;
+    if (stated && from->format == FORMAT_KPLIB && s->order.count == 1)
+        return read_amounts(from, s, found, error);
     if (read_listing(&from->text, from->format, s, found, error)) {
         if (open && s->order.count == 2)
             instance_note(
@@ -98,7 +136,8 @@ static bool read_text(source *from, const char *path, const settings *s, GPtrArr
     if (!check_options(from->format, s, error))
         return false;
     if (from->format == FORMAT_JSON)
-        return read_json(text, s, found, error);
+        return json_has_records(head) ? read_records(from, s, found, error)
+                                      : read_json(text, s, found, error);
     if (from->format == FORMAT_ORLIB)
         return read_orlib(text, found, error);
     if (from->format == FORMAT_PABULIB)
@@ -127,19 +166,6 @@ static bool read_any(source *from, const char *path, const settings *s, GPtrArra
     return from->book ? read_workbook(from, s, found, error) : refuse(error, foreign_name(path));
 }
 
-static void note_misfit(instance *in, file_format format) {
-    bool fits =
-        !in->has_capacity || instance_size(in) == 0 || in->terms.flags & PANNIER_ALLOW_NEGATIVE;
-    for (size_t i = 0; i < instance_size(in) && !fits; i++)
-        fits = numeral_size(instance_weight(in, i)) <= numeral_size(in->capacity);
-    if (!fits)
-        instance_note(in, "no item fits the capacity; %s",
-                      is_listing(format)
-                          ? "if the file's order is another, say --columns weight,value or "
-                            "--first-line capacity,n"
-                          : "check --capacity, and that it is in the unit of the weights");
-}
-
 bool source_read(source *from, const char *path, const settings *s, GPtrArray *found,
                  GError **error) {
     *from = (source){allowance_of(s, found)};
@@ -151,14 +177,14 @@ bool source_read(source *from, const char *path, const settings *s, GPtrArray *f
         g_clear_error(error);
         return fail_at(error, (unsigned)cause->code, "%s", cause->message);
     }
-    for (unsigned i = 0; sound && i < found->len; i++) {
-        sound = overrides_apply(found->pdata[i], s, error);
-        note_misfit(found->pdata[i], from->format);
-    }
+    for (unsigned i = 0; sound && i < found->len; i++)
+        sound = overrides_apply(found->pdata[i], s, error) &&
+                misfits_check(found->pdata[i], s, is_listing(from->format), error);
     return sound;
 }
 
 void source_close(source *from) {
     g_clear_pointer(&from->book, workbook_release);
+    json_records_close(&from->records);
     input_close(&from->text);
 }

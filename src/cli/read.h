@@ -4,6 +4,8 @@
 
 #include "cli/input.h"
 #include "cli/instance.h"
+#include "cli/json_records.h"
+#include "cli/transpose.h"
 #include "cli/workbook.h"
 
 /* A file that has been read. With --output, a sheet's rows can be visited again. */
@@ -11,7 +13,10 @@ typedef struct source {
     allowance allowance;
     input text;
     workbook *book;
-    row_source rows;
+    json_records records;
+    row_source rows; /* with an item in each */
+    row_source untransposed;
+    transposition transposition;
     file_format format;
 } source;
 
@@ -20,6 +25,9 @@ typedef struct source {
 bool source_read(source *from, const char *path, const settings *s, GPtrArray *found,
                  GError **error);
 void source_close(source *from);
+
+/* Sets the rows, given those that the file has. */
+void source_set_rows(source *from, row_source rows, const settings *s);
 
 /* The literature's formats. The guess is FORMAT_AUTO if the text is none of them. */
 file_format guess_listing(input head, const settings *s);

@@ -51,9 +51,11 @@ static bool parse(const listing *l, slice word, pannier_decimal *read) {
     numeral n;
     if (numeral_read_digits(word, read))
         return true;
-    if (!l->settings->decimal_mark)
+    bool sized =
+        l->settings->fill && numeral_read_size(word, l->settings->decimal_mark, &n) && !n.doubt;
+    if (!sized && !l->settings->decimal_mark)
         return pannier_decimal_parse(word.at, word.length, read) == PANNIER_OK;
-    bool sound = numeral_read(word.at, word.length, l->settings->decimal_mark, &n);
+    bool sound = sized || numeral_read(word.at, word.length, l->settings->decimal_mark, &n);
     *read = n.number;
     return sound;
 }
@@ -95,13 +97,13 @@ static void set_order(listing *l, size_t before, size_t after, instance *in, con
     const column_order *stated = &l->settings->order;
     column_order *order = &l->order;
     *order = stated->count ? *stated : (column_order){2, {0, 1, NO_COLUMN, NO_COLUMN}};
-    for (int role = 0; role < ROLE_GROUP && stated->count <= 2; role++)
+    for (int role = 0; role < ROLE_MORE && stated->count <= 2; role++)
         order->places[role] += order->places[role] == NO_COLUMN ? 0 : before;
     order->count += stated->count <= 2 ? before + after : 0;
     GString *shape = g_string_new(NULL);
     for (size_t i = 0; i < order->count; i++) {
         const char *name = stated->count > 2 ? "-" : i < before ? "id" : "chosen";
-        for (int role = 0; role < ROLE_GROUP; role++)
+        for (int role = 0; role < ROLE_MORE; role++)
             name = order->places[role] == i ? role_name(role) : name;
         g_string_append_printf(shape, "%s%s", i > 0 ? " " : "", name);
     }

@@ -166,7 +166,9 @@ static bool count_ballots(election *e, GError **error) {
 
 static void note_doubts(const election *e, bool by_votes, instance *in) {
     size_t differing = 0;
-    for (size_t i = 0; i < instance_size(in) && by_votes && e->voters > 0; i++)
+    for (size_t i = 0; i < instance_size(in) && by_votes && e->voters > 0 && !in->rows_left_out &&
+                       in->excluded->len == 0;
+         i++)
         differing +=
             numeral_size(instance_value(in, i)) != ((project *)e->projects->pdata[i + 1])->votes;
     if (differing > 0)
@@ -216,7 +218,7 @@ static bool apply_threshold(const election *e, instance *in, GError **error) {
         if (!read_points(cell_of(e, (unsigned)k, place), &score))
             score = ((project *)e->projects->pdata[k])->votes;
         if (score < least)
-            g_array_append_val(in->lists.excluded, i);
+            g_array_append_val(in->excluded, i);
         below += score < least;
     }
     if (below > 0)
@@ -229,7 +231,7 @@ static bool apply_threshold(const election *e, instance *in, GError **error) {
 
 static bool read_projects(election *e, const settings *s, GPtrArray *found, GError **error) {
     settings own = *s;
-    bool by_votes = !s->columns[ROLE_VALUE];
+    bool by_votes = !s->columns[ROLE_VALUE] && !s->fill;
     if (e->projects->len == 0)
         return fail(error, "the file has no section PROJECTS");
     if (by_votes && e->vote_type &&
@@ -238,11 +240,11 @@ static bool read_projects(election *e, const settings *s, GPtrArray *found, GErr
                     "its votes are of the type '%.40s', not approvals; pick the projects' column "
                     "to add up, as in --value %s",
                     e->vote_type, column_of(e, "score") != NO_COLUMN ? "score" : "votes");
-    bool counted =
-        !has_totals(e) && (by_votes || slice_is(slice_of(s->columns[ROLE_VALUE]), "votes"));
+    bool counted = !has_totals(e) && !s->fill &&
+                   (by_votes || slice_is(slice_of(s->columns[ROLE_VALUE]), "votes"));
     if (counted && !count_ballots(e, error))
         return false;
-    const char *usual[] = {"votes", "cost",
+    const char *usual[] = {s->fill ? NULL : "votes", "cost",
                            column_of(e, "name") != NO_COLUMN ? "name" : "project_id"};
     for (size_t role = 0; role < G_N_ELEMENTS(usual); role++)
         own.columns[role] = s->columns[role] ? s->columns[role] : usual[role];
@@ -258,6 +260,7 @@ static bool read_projects(election *e, const settings *s, GPtrArray *found, GErr
     instance *in = found->pdata[0];
     in->sheet = (sheet_layout){.mark = in->sheet.mark};
     note_doubts(e, by_votes, in);
+    in->names_repeat = false;
     return apply_threshold(e, in, error) && take_budget(e, s, in, error);
 }
 

@@ -36,7 +36,7 @@ static bool pick_named(workbook *book, const char *name, GError **error) {
 static int suitability(source *from, const settings *s) {
     g_autoptr(instance) trial = instance_new();
     g_autoptr(GError) error = NULL;
-    if ((s->order.count ? header_imagine : header_find)(&from->rows, s, trial, &error))
+    if (header_read(&from->rows, s, trial, &error))
         return 2;
     return trial->sheet.header_line > 0 || error->code == 0;
 }
@@ -58,25 +58,39 @@ static const worksheet *pick_first(source *from, const settings *s) {
     return other;
 }
 
+/* The title of a column whose empty cells would be misread, or NULL. */
+static const char *title_if_sensitive(const instance *in, size_t i) {
+    if (i == in->sheet.columns[ROLE_COUNT])
+        return in->titles[ROLE_COUNT];
+    const sheet_column *own = i < in->columns->len ? instance_column(in, i) : NULL;
+    return own && own->use > COLUMN_SPARE && own->use < COLUMN_NUMBERS ? own->title : NULL;
+}
+
 /* All but the first of merged cells are empty, which is not what they show. */
 static bool check_merges(const workbook *book, const instance *in, GError **error) {
     unsigned last_line = instance_size(in) > 0 ? instance_line(in, instance_size(in) - 1) : 0;
-    for (unsigned i = 0; i < book->merged->len; i++) {
-        cell_range range = g_array_index(book->merged, cell_range, i);
-        for (int role = ROLE_COUNT; role < ROLE_MORE; role++)
-            if (range.first_line >= in->sheet.first_line && range.first_line < last_line &&
-                in->sheet.columns[role] >= range.first_column &&
-                in->sheet.columns[role] <= range.last_column)
+    for (unsigned k = 0; k < book->merged->len; k++) {
+        cell_range range = g_array_index(book->merged, cell_range, k);
+        if (in->sheet.places == PLACES_COLUMNS)
+            range = (cell_range){.first_line = (unsigned)range.first_column + 1,
+                                 .last_line = (unsigned)range.last_column + 1,
+                                 .first_column = range.first_line - 1,
+                                 .last_column = range.last_line - 1};
+        if (range.first_line == range.last_line || range.first_line < in->sheet.first_line ||
+            range.first_line >= last_line)
+            continue;
+        for (size_t i = range.first_column; i <= range.last_column && i < in->sheet.width; i++)
+            if (title_if_sensitive(in, i))
                 return fail_at(error, range.first_line,
                                "cells under '%s' are merged; unmerge them, and fill in each row",
-                               in->titles[role]);
+                               title_if_sensitive(in, i));
     }
     return true;
 }
 
 bool read_workbook(source *from, const settings *s, GPtrArray *found, GError **error) {
     workbook *book = from->book;
-    from->rows = workbook_rows(book);
+    source_set_rows(from, workbook_rows(book), s);
     const worksheet *other = s->sheet ? NULL : pick_first(from, s);
     if (s->sheet && !pick_named(book, s->sheet, error))
         return false;

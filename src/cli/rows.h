@@ -57,6 +57,9 @@ static inline cell_kind row_kind(const row *r, size_t i) {
 /* Returns false to stop, with or without setting the error. */
 typedef bool row_visitor(void *context, const row *r, GError **error);
 
+/* What a row's line counts. */
+typedef enum place_kind { PLACES_LINES, PLACES_COLUMNS, PLACES_RECORDS } place_kind;
+
 typedef struct row_source {
     /* Visits each row that is not blank, from the first. A glance may end after the first hundred,
      * and forgives faults in the quoting. False if there was an error. */
@@ -65,6 +68,7 @@ typedef struct row_source {
     void *own;
     char delimiter; /* 0 if the cells are not in a text */
     bool bare;      /* writers of this format often leave quotes as they are */
+    place_kind places;
 } row_source;
 
 #endif

@@ -97,6 +97,8 @@ static bool read_layout(settings *s, GError **error) {
     int totals = 0;
     int percent = 0;
     int first = 0;
+    int empty = 0;
+    int labels = 0;
     g_autoptr(GString) first_line = g_string_new(argument(s, OPTION_FIRST_LINE));
     g_string_replace(first_line, " ", "", 0);
     s->first_line_stated = argument(s, OPTION_FIRST_LINE);
@@ -106,6 +108,8 @@ static bool read_layout(settings *s, GError **error) {
         !choose(s, OPTION_DECIMAL, "auto|point|comma", &decimal, error) ||
         !choose(s, OPTION_TOTALS, "ask|skip|keep", &totals, error) ||
         !choose(s, OPTION_PERCENT, "ask|of-weight|plain", &percent, error) ||
+        !choose(s, OPTION_EMPTY, "refuse|skip", &empty, error) ||
+        !choose(s, OPTION_LABELS, "loose|exact", &labels, error) ||
         !choose_word(OPTION_FIRST_LINE, s->first_line_stated ? first_line->str : NULL,
                      "n,capacity|capacity,n", &first, error))
         return false;
@@ -119,10 +123,13 @@ static bool read_layout(settings *s, GError **error) {
     s->columns[ROLE_VALUE] = argument(s, OPTION_VALUE);
     s->columns[ROLE_NAME] = argument(s, OPTION_NAME);
     s->columns[ROLE_COUNT] = argument(s, OPTION_COUNT);
-    s->columns[ROLE_GROUP] = argument(s, OPTION_GROUP);
-    s->columns[ROLE_REQUIRE] = argument(s, OPTION_REQUIRE);
-    s->columns[ROLE_EXCLUDE] = argument(s, OPTION_EXCLUDE);
-    return true;
+    s->skip_empty = empty;
+    s->exact_labels = labels;
+    s->fill = s->typed.switched[OPTION_FILL];
+    s->transpose = s->typed.switched[OPTION_TRANSPOSE];
+    return !s->fill || (!s->columns[ROLE_VALUE] && s->percent != PERCENT_OF_WEIGHT) ||
+           fail(error, "with --fill the value is the weight, so leave out --%s",
+                s->columns[ROLE_VALUE] ? "value" : "percent of-weight");
 }
 
 static bool read_order(settings *s, GError **error) {
@@ -130,37 +137,51 @@ static bool read_order(settings *s, GError **error) {
     if (!argument(s, OPTION_COLUMNS))
         return true;
     g_auto(GStrv) words = g_strsplit(argument(s, OPTION_COLUMNS), ",", -1);
-    for (int role = 0; role < ROLE_GROUP; role++)
+    for (int role = 0; role < ROLE_MORE; role++)
         order->places[role] = NO_COLUMN;
     for (; words[order->count]; order->count++) {
         const char *word = g_strstrip(words[order->count]);
         int role = 0;
         if (!choose_word(OPTION_COLUMNS, word, "value|weight|name|count|-", &role, error))
             return false;
-        if (role < ROLE_GROUP && order->places[role] != NO_COLUMN)
+        if (role < ROLE_MORE && order->places[role] != NO_COLUMN)
             return fail(error, "--columns has '%s' twice", word);
-        if (role < ROLE_GROUP)
+        if (role < ROLE_MORE)
             order->places[role] = order->count;
     }
     if (settings_named_column(s))
         return fail(error, "--columns is for a file with no header, which has no column named '%s'",
                     settings_named_column(s));
-    return (order->places[ROLE_WEIGHT] != NO_COLUMN &&
-            (order->places[ROLE_VALUE] != NO_COLUMN || s->terms.flags & PANNIER_EXACT)) ||
-           fail(error, "--columns needs a value and a weight, as in --columns weight,value");
+    if (s->fill && order->places[ROLE_VALUE] != NO_COLUMN)
+        return fail(error, "with --fill the value is the weight, so --columns has no value");
+    for (int role = ROLE_VALUE; role <= ROLE_WEIGHT; role++)
+        if (order->places[role] == NO_COLUMN && !settings_may_lack(s, role))
+            return fail(error, "--columns needs a value and a weight, as in --columns "
+                               "weight,value; for weights alone, say --fill or --exact");
+    return true;
+}
+
+bool settings_may_lack(const settings *s, int role) {
+    if (role == ROLE_VALUE)
+        return s->fill || s->terms.flags & PANNIER_EXACT;
+    return !s->capacity && !s->min_weight && !s->frontier && !settings_may_lack(s, ROLE_VALUE) &&
+           s->percent != PERCENT_OF_WEIGHT &&
+           (argument(s, OPTION_GROUP) || limits_the_count(&s->terms));
 }
 
 const char *settings_named_column(const settings *s) {
     for (int role = 0; role < ROLES; role++)
         if (s->columns[role])
             return s->columns[role];
-    return NULL;
+    const char *marked =
+        argument(s, OPTION_REQUIRE) ? argument(s, OPTION_REQUIRE) : argument(s, OPTION_EXCLUDE);
+    return marked ? marked : argument(s, OPTION_GROUP);
 }
 
 static bool check_number(const settings *s, option_id id, const char *text, bool any_sign,
                          GError **error) {
     numeral n;
-    if (text && !numeral_read(text, strlen(text), s->decimal_mark, &n))
+    if (text && !settings_read_amount(s, slice_of(text), s->decimal_mark, &n))
         return fail(error, "--%s takes a number, and '%s' %s", option_name(id), text,
                     numeral_fault(slice_of(text)));
     return !text || any_sign || n.number.digits >= 0 ||
@@ -270,7 +291,7 @@ int settings_parse(int argc, char **argv, settings *s) {
         return EXIT_SOLVED;
     }
     if (!error && read_search(s, &error) && read_layout(s, &error) && read_capacities(s, &error) &&
-        read_rules(s, &error) && read_order(s, &error) && read_command(s, &error))
+        read_rules(s, &error) && read_command(s, &error) && read_order(s, &error))
         return -1;
     complain("%s (see pannier --help)", error->message);
     return EXIT_BAD_USAGE;

@@ -2,6 +2,7 @@
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
+#include "cli/numeral.h"
 #include "cli/options.h"
 #include "cli/rules.h"
 
@@ -31,15 +32,11 @@ typedef enum totals_rule { TOTALS_ASK, TOTALS_SKIP, TOTALS_KEEP } totals_rule;
 
 typedef enum percent_rule { PERCENT_ASK, PERCENT_OF_WEIGHT, PERCENT_PLAIN } percent_rule;
 
-/* From the group on, a column has its role only if an option names it. */
 typedef enum column_role {
     ROLE_VALUE,
     ROLE_WEIGHT,
     ROLE_NAME,
     ROLE_COUNT,
-    ROLE_GROUP,
-    ROLE_REQUIRE,
-    ROLE_EXCLUDE,
     ROLE_MORE, /* the second weight, and then the others */
     ROLES = ROLE_MORE + PANNIER_MOST_CAPACITIES - 1
 } column_role;
@@ -49,7 +46,7 @@ typedef enum column_role {
 /* The places of the roles up to the count, in lines with no header. */
 typedef struct column_order {
     size_t count; /* of cells; 0 if no order is stated */
-    size_t places[ROLE_GROUP];
+    size_t places[ROLE_MORE];
 } column_order;
 
 typedef struct settings {
@@ -69,6 +66,7 @@ typedef struct settings {
     const char *sheet;
     char decimal_mark; /* '.', ',', or 0 to tell from the file */
     totals_rule totals;
+    bool skip_empty, exact_labels, fill, transpose;
     const char *encoding;
     bool json;
     const char *output, *svg;
@@ -81,6 +79,15 @@ const char *rule_against_frontier(const rule_terms *terms);
 /* Returns -1 to go on, or the exit status after help, the version or a usage error. */
 int settings_parse(int argc, char **argv, settings *s);
 void settings_clear(settings *s);
+
+/* Whether a file needs no column for the value, or for the weight, as far as the options tell. */
+bool settings_may_lack(const settings *s, int role);
+
+/* As numeral_read, or with --fill as numeral_read_size. */
+static inline bool settings_read_amount(const settings *s, slice text, char mark, numeral *read) {
+    return (s->fill && numeral_read_size(text, mark, read)) ||
+           numeral_read(text.at, text.length, mark, read);
+}
 
 /* The first column that an option names, or NULL. */
 const char *settings_named_column(const settings *s);

@@ -31,4 +31,12 @@ static inline bool slice_matches(slice text, const char *pattern) {
                                 0);
 }
 
+/* The first texts, with commas between them, and dots if there are more. */
+static inline char *list_in_words(const GPtrArray *texts, unsigned most) {
+    GString *list = g_string_new(NULL);
+    for (unsigned i = 0; i < MIN(texts->len, most); i++)
+        g_string_append_printf(list, "%s%s", i > 0 ? ", " : "", (const char *)texts->pdata[i]);
+    return g_string_free(g_string_append(list, texts->len > most ? ", ..." : ""), false);
+}
+
 #endif

@@ -1,8 +1,9 @@
+/* The words that titles are matched against. */
 #include "cli/titles.h"
 
 #include "cli/failure.h"
 
-enum { LONGEST_TITLE = 1000 /* bytes that are looked at */ };
+enum { LONGEST_TITLE = 1000 /* bytes that are looked at */, LISTED_TITLES = 20 };
 
 #define WORD(choices) "(?<![a-z])(" choices ")(?![a-z])"
 
@@ -43,26 +44,65 @@ bool title_is_capacity(const char *title) {
     return title_has(title, WORD("capacity|budget") "|^(max(imum)?.?weight|(weight.)?limit)\\b");
 }
 
-int title_likely_role(const char *title) {
-    if (title_has(title,
-                  WORD("quantity|quantities|qty|copies|stock|pieces|pcs|count|anzahl|menge")) ||
-        title_has(title, "^(max.|no. of |number of )?"
-                         "(units|available|availability|on.hand|number|supply|inventory)$"))
-        return ROLE_COUNT;
-    return title_has(title, "^(is.)?(mandatory|required|must)\\b") ? ROLE_REQUIRE : ROLES;
+bool title_is_like_a_name(const char *title) {
+    static const char *const words[] = {"item",        "project", "product", "title", "label",
+                                        "description", "player",  "file",    NULL};
+    return title_is_one_of(title, words) ||
+           title_has(title, "^(item|project|product|player|file).?name$");
 }
 
-void title_note_unused(instance *in, const char *title, int role) {
-    if (role == ROLE_COUNT)
+bool title_is_like_an_id(const char *title) {
+    return title_has(
+        title, WORD("id|no|nr|num|ref|key|sku") "|(number|nummer|code|reference|_id|#)$|^(invoice|"
+                                                "document|cheque|check|voucher)(.?(id|no|num))?$");
+}
+
+title_hint title_hint_of(const char *title) {
+    if (title_has(title, WORD("quantity|quantities|qty|copies|stock|pieces|pcs|count|anzahl|menge|"
+                              "qte|qté|quantité|cantidad|stück|stückzahl")) ||
+        title_has(title, "^(max\\W*|no\\W* of |nr\\W* of |number of |# ?(of )?|available |total )?"
+                         "(units|(unit|item|piece|copy) "
+                         "?[(/](s|ies)\\)?|available|availability|on.hand|number|supply|inventory)"
+                         "( available| on.hand| left| \\(.*\\))?$"))
+        return HINT_COUNT;
+    if (title_has(title, WORD("depends?|dependen(t|cy|cies)|dependson|prereq(uisite)?s?|"
+                              "predecessors?|requires|blocked.?by|conflicts?|incompatible|excludes|"
+                              "mutually.exclusive") "|^(needs|parents?|parent.?id)$"))
+        return HINT_DEPENDENCY;
+    return title_has(title, "^(is.)?(mandatory|required|must)\\b") ? HINT_REQUIRE : HINT_NONE;
+}
+
+static void note_hint(instance *in, const char *title, title_hint hint) {
+    if (hint == HINT_COUNT)
         instance_note(in,
                       "each item is taken at most once; if '%.60s' says how many may be, name it "
                       "with --count",
                       title);
-    else
+    else if (hint == HINT_REQUIRE)
         instance_note(
             in,
             "any item may be left out; if '%.60s' marks those that may not, name it with --require",
             title);
+    else
+        instance_note(in,
+                      "each item is chosen by itself; if '%.60s' says which items need or rule out "
+                      "others, that is not obeyed",
+                      title);
+}
+
+void titles_note_unused(instance *in, const GPtrArray *titles, bool counted, const settings *s) {
+    g_autoptr(GPtrArray) quoted = g_ptr_array_new_with_free_func(g_free);
+    bool noted[HINTS] = {[HINT_NONE] = true,
+                         [HINT_COUNT] = counted,
+                         [HINT_REQUIRE] = s->typed.arguments[OPTION_REQUIRE]};
+    for (unsigned i = 0; i < titles->len; i++) {
+        title_hint hint = title_hint_of(titles->pdata[i]);
+        if (!noted[hint])
+            note_hint(in, titles->pdata[i], hint);
+        noted[hint] = true;
+        g_ptr_array_add(quoted, g_strdup_printf("'%.40s'", (const char *)titles->pdata[i]));
+    }
+    in->unused = titles->len > 0 ? list_in_words(quoted, LISTED_TITLES) : NULL;
 }
 
 /* Whether the value is per unit of weight, as in "Profit ($/kg)" beside "Weight (kg)". */
@@ -78,16 +118,15 @@ static bool is_rate(const char *value, const char *weight) {
            title_has(value, "\u2030|" WORD("bps|basis points|per mille"));
 }
 
-bool titles_check_units(instance *in, const settings *s, unsigned line, GError **error) {
-    static const char multiple[] =
-        "(?<![\\d.,])1?[,.' ]?000(?!\\d)|(\\$|\u20ac|\u00a3) ?(k|m|mm|b)(?![a-z])|"
-        "(?<![a-z])[km] ?(\\$|\u20ac|\u00a3)|" WORD(
-            "thousands?|millions?|billions?|mio|mln|bn|[kmt](eur|usd|gbp|chf)");
+bool title_has_multiple(const char *title) {
+    return title_has(title,
+                     "(?<![\\d.,])1?[,.' ]?000(?!\\d)|(\\$|\u20ac|\u00a3) ?(k|m|mm|b)(?![a-z])|"
+                     "(?<![a-z])[km] ?(\\$|\u20ac|\u00a3)|" WORD(
+                         "thousands?|millions?|billions?|mio|mln|bn|[kmt](eur|usd|gbp|chf)"));
+}
+
+bool titles_check_units(const instance *in, const settings *s, unsigned line, GError **error) {
     const char *value = in->titles[ROLE_VALUE];
-    for (size_t rank = 0; rank <= in->more_count; rank++)
-        if (title_has(instance_weight_title(in, rank), multiple))
-            instance_note(in, "'%.60s' is taken as written, so --capacity must be in the same unit",
-                          instance_weight_title(in, rank));
     if (in->valueless || s->percent != PERCENT_ASK)
         return true;
     if (title_has_percent(value))

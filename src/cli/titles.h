@@ -15,14 +15,22 @@ bool title_is_one_of(const char *title, const char *const *words);
 size_t title_chosen_rank(const char *title);
 
 bool title_has_percent(const char *title);
+bool title_has_multiple(const char *title); /* as in "Cost ($000)" */
 bool title_is_capacity(const char *title);
 
-/* The role that a title suggests, among those that change the answer once it is given; or ROLES. */
-int title_likely_role(const char *title);
-void title_note_unused(instance *in, const char *title, int role);
+bool title_is_like_a_name(const char *title);
+bool title_is_like_an_id(const char *title);
+
+/* A rule that a title suggests, which would change the answer. */
+typedef enum title_hint { HINT_NONE, HINT_COUNT, HINT_REQUIRE, HINT_DEPENDENCY, HINTS } title_hint;
+
+title_hint title_hint_of(const char *title);
+
+/* Lists the columns that are not used, with a note for each kind of hint among them. */
+void titles_note_unused(instance *in, const GPtrArray *titles, bool counted, const settings *s);
 
 /* Refuses a unit that makes the values something other than amounts, unless the settings say what
- * it means, and notes one that the capacity must share. */
-bool titles_check_units(instance *in, const settings *s, unsigned line, GError **error);
+ * it means. */
+bool titles_check_units(const instance *in, const settings *s, unsigned line, GError **error);
 
 #endif

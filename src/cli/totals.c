@@ -1,3 +1,4 @@
+/* The totals that declare themselves. */
 #include "cli/totals.h"
 
 #include "cli/failure.h"
@@ -6,87 +7,102 @@
 
 #include <math.h>
 
+totals totals_begin(const settings *s, instance *in) {
+    return (totals){.rule = s->totals,
+                    .in = in,
+                    .percent = s->percent == PERCENT_OF_WEIGHT,
+                    .traits = g_byte_array_new()};
+}
+
+void totals_end(totals *t) { g_byte_array_unref(t->traits); }
+
+bool totals_add_up(const totals *t, int role) {
+    return role == ROLE_VALUE ? !t->in->valueless && !t->percent : !t->in->weightless;
+}
+
+bool has_word_for_total(const char *text) {
+    static GRegex *words;
+    if (!words)
+        words = g_regex_new(
+            "tota+l|summe\\b|gesamt|ergebnis|\\b(sum|sums|suma|summa|somme|somma|soma|som|alles|"
+            "all|overall|razem|ogółem|celkem|spolu|toplam|yhteensä|összesen|i "
+            "alt|ukupno|jumlah|tổng)\\b|"
+            "итог|всего|разом|σύνολο|合计|小计|总计|汇总|合計|小計|總計|総計|集計|합계|소계|총계|"
+            "المجموع|الإجمالي|סה\"כ|कुल|รวม",
+            G_REGEX_CASELESS, 0, NULL);
+    return g_regex_match(words, text, 0, NULL);
+}
+
 static bool is_totals_label(slice cell) {
-    static const char *const labels[] = {"total",       "totals", "subtotal", "sub-total",
-                                         "grand total", "sum",    "summe",    "gesamt",
-                                         "totaal",      "totale", NULL};
-    if (cell.length < 3 || cell.length > 16 || !strchr("tsgTSG", cell.at[0]))
+    static const char *const labels[] = {"total",     "totals",      "subtotal", "sub-total",
+                                         "sub total", "grand total", "sum",      "summe",
+                                         "gesamt",    "totaal",      "totale",   NULL};
+    if (cell.length < 3 || !strchr("tsgTSG", cell.at[0]))
         return false;
-    for (const char *const *label = labels; *label; label++) /* most names end here */
+    if (g_ascii_strncasecmp(cell.at, "total for ", strlen("total for ")) == 0)
+        return true;
+    for (const char *const *label = labels; *label && cell.length <= 16;
+         label++) /* most names end here */
         if (g_ascii_strncasecmp(cell.at, *label, 3) == 0)
             return title_is_one_of(cell.at, labels);
     return false;
 }
 
-static bool ask_about_totals(unsigned line, GError **error) {
-    return fail_at(error, line,
-                   "this looks like a totals row; say --totals skip to leave it out, or --totals "
-                   "keep if it is an item");
+static bool sums_its_column(const row *r, size_t column_number) {
+    return r->forms && column_number < r->count && r->forms[column_number].sums & SUMS_DOWN;
 }
 
-static inline double roughly(pannier_decimal number) {
-    static const double units[] = {1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6};
-    return (unsigned)-number.exponent < G_N_ELEMENTS(units)
-               ? (double)number.digits * units[-number.exponent]
-               : (double)numeral_size(number);
-}
-
-static bool is_close(pannier_decimal number, double total) {
-    return total != 0 && isfinite(total) && fabs(roughly(number) - total) <= 1e-9 * fabs(total);
-}
-
-bool totals_are_labelled(const totals *t, const row *r) {
+bool totals_are_declared(const totals *t, const row *r) {
     const size_t *columns = t->in->sheet.columns;
     if (t->rule == TOTALS_KEEP)
         return false;
+    if (sums_its_column(r, columns[ROLE_VALUE]) || sums_its_column(r, columns[ROLE_WEIGHT]))
+        return true;
     for (size_t i = 0; i < MIN(columns[ROLE_VALUE], columns[ROLE_WEIGHT]) && i < r->count; i++)
         if (i != columns[ROLE_NAME] && is_totals_label(r->cells[i]))
             return true;
     return is_totals_label(row_cell(r, columns[ROLE_NAME]));
 }
 
+/* An export rounds each number that it shows, so its totals may be a little off. */
+static bool is_close(pannier_decimal number, double total) {
+    return total != 0 && isfinite(total) &&
+           fabs(numeral_roughly(number) - total) <= 5e-4 * fabs(total);
+}
+
 /* "North Total" is a subtotal only if it equals the sums above it: "Total rewrite" may be a
  * project. */
-bool totals_are_summed(totals *t, const row *r, const instance_item *item) {
-    bool summed = t->rule != TOTALS_KEEP && is_close(item->weight, t->run[ROLE_WEIGHT]) &&
-                  (t->in->valueless || t->percent || is_close(item->value, t->run[ROLE_VALUE]));
+bool totals_are_summed(const totals *t, const row *r, pannier_decimal value, pannier_decimal weight,
+                       uint8_t traits) {
+    bool weighed = totals_add_up(t, ROLE_WEIGHT) && !(traits & ROW_NO_WEIGHT);
+    bool valued = totals_add_up(t, ROLE_VALUE) && !(traits & ROW_NO_VALUE);
+    bool summed = t->rule != TOTALS_KEEP && (weighed || valued) &&
+                  (!weighed || is_close(weight, t->run[ROLE_WEIGHT])) &&
+                  (!valued || is_close(value, t->run[ROLE_VALUE]));
     for (size_t i = 0; i < r->count && summed; i++)
-        if (strcasestr(r->cells[i].at, "total"))
+        if (has_word_for_total(r->cells[i].at))
             return true;
-    t->run[ROLE_VALUE] += roughly(item->value);
-    t->run[ROLE_WEIGHT] += roughly(item->weight);
     return false;
 }
 
-bool totals_pass(totals *t, const row *r, GError **error) {
-    t->run[ROLE_VALUE] = t->run[ROLE_WEIGHT] = 0;
-    return t->rule == TOTALS_SKIP || ask_about_totals(r->line, error);
+void totals_add_row(totals *t, const instance_item *item, uint8_t traits) {
+    t->run[ROLE_VALUE] += numeral_roughly(item->value);
+    t->run[ROLE_WEIGHT] += numeral_roughly(item->weight);
+    g_byte_array_append(t->traits, &traits, 1);
 }
 
-/* Under any label, a first or last row that equals the sums of the others is suspect. With only two
- * others, or no values, that happens by chance, so there it must lack a name as well. */
-bool totals_check_ends(const totals *t, GError **error) {
-    instance *in = t->in;
-    size_t n = instance_size(in);
-    if (t->rule == TOTALS_KEEP || n < 3)
-        return true;
-    double value = 0;
-    double weight = 0;
-    for (size_t i = 0; i < n; i++) {
-        value += roughly(instance_value(in, i));
-        weight += roughly(instance_weight(in, i));
-    }
-    for (size_t i = 0; i < n; i += n - 1) {
-        bool nameless = in->names.count > 0 && !*instance_item_name(in, i);
-        if ((((in->valueless || t->percent) && nameless) ||
-             (!in->valueless && (n > 3 || nameless) &&
-              is_close(instance_value(in, i), value / 2))) &&
-            is_close(instance_weight(in, i), weight / 2)) {
-            if (t->rule == TOTALS_ASK)
-                return ask_about_totals(instance_line(in, i), error);
-            instance_remove(in, i);
-            break;
-        }
-    }
-    return true;
+void totals_end_block(totals *t, pannier_decimal sum) {
+    bool summed = is_close(sum, t->run[t->in->weightless ? ROLE_VALUE : ROLE_WEIGHT]);
+    if (t->traits->len > 0)
+        t->traits->data[t->traits->len - 1] |= ROW_ENDS_BLOCK | (summed ? ROW_ENDS_SUM : 0);
+    t->run[ROLE_VALUE] = t->run[ROLE_WEIGHT] = 0;
+    t->declared = true;
+}
+
+bool totals_leave_out(totals *t, unsigned line, GError **error) {
+    t->left_out++;
+    return t->rule == TOTALS_SKIP ||
+           fail_at(error, line,
+                   "this looks like a totals row; say --totals skip to leave it out, or --totals "
+                   "keep if it is an item");
 }

@@ -20,7 +20,7 @@ typedef struct workbook {
     bool from_1904;         /* its dates count */
     bool stale;             /* it asks to be recalculated when it is opened */
     const worksheet *sheet; /* that is visited */
-    GArray *merged;         /* of cell_range: that sheet's, if they span rows */
+    GArray *merged;         /* of cell_range: that sheet's */
 } workbook;
 
 /* It borrows the bytes. NULL on failure. */

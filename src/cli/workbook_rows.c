@@ -63,7 +63,7 @@ static bool start_cell(gathering *g, const char **attributes, GError **error) {
 
 static void note_merge(gathering *g, const char *name) {
     cell_range range = cell_range_of(name);
-    if (range.last_line > range.first_line && g->book->merged->len < LAST_LINE)
+    if (g->book->merged->len < LAST_LINE)
         g_array_append_val(g->book->merged, range);
 }
 

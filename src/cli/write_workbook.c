@@ -47,7 +47,7 @@ static bool is_short(pannier_decimal number) {
 /* In a column with no role, 007, +49 30 123 and 12E3 are codes. */
 static bool is_quantity(const writer *w, size_t place, slice cell, const numeral *n) {
     const size_t *columns = w->layout->columns;
-    if (place == columns[ROLE_NAME] || place == columns[ROLE_GROUP])
+    if (place == columns[ROLE_NAME])
         return false;
     for (int role = 0; role < ROLES; role++)
         if (columns[role] == place)

@@ -63,14 +63,20 @@ static void solve(instance *in, const source *from) {
 }
 
 static settings settings_for(size_t size) {
+    static char *named[] = {"name", "cost", NULL};
+    static char *filtered[] = {"name=a", NULL};
     settings s = {.capacity = size % 2 ? "100" : NULL,
                   .totals = (totals_rule)(size % 3),
                   .percent = (percent_rule)(size / 3 % 3),
                   .format = size % 7 == 0 ? FORMAT_ORLIB : FORMAT_AUTO};
+    s.skip_empty = size / 2 % 2;
+    s.fill = size % 17 == 0;
+    s.transpose = size % 19 == 0;
     s.first_line_stated = s.capacity_first = size % 13 == 0;
     if (size % 5 == 0) {
         s.terms = (rule_terms){PANNIER_EXACT | PANNIER_ALLOW_NEGATIVE, .best = 3};
-        s.columns[ROLE_GROUP + size % 3] = "name";
+        s.typed.arguments[(option_id[]){OPTION_GROUP, OPTION_REQUIRE, OPTION_EXCLUDE}[size % 3]] =
+            size % 4 ? named : filtered;
     } else if (size % 11 < 2) {
         s.order = size % 11 ? (column_order){4, {1, 2, 0, 3}}
                             : (column_order){2, {1, 0, NO_COLUMN, NO_COLUMN}};

@@ -254,3 +254,70 @@ def test_a_duration_is_not_read_in_days(save, code, days):
     book.active["B5"].number_format = code
     assert f"a duration in the format {code}" in refusal(save(book), "--allow-negative")
     assert "[h]" in refusal(SAMPLES / "hours-format.xlsx")
+
+
+def summing(tmp_path, *formulas, table=False):
+    """ROWS and a row for each formula, with stored values that are no sums of them."""
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet = book.add_worksheet()
+        for line, row in enumerate(ROWS):
+            sheet.write_row(line, 0, row)
+        for line, formula in enumerate(formulas, len(ROWS)):
+            sheet.write_row(line, 0, ["Kaikki", 1])
+            sheet.write_formula(line, 2, formula, None, 100)
+        if table:
+            titles = [{"header": title} for title in ROWS[0]]
+            sheet.add_table("A1:C5", {"columns": titles, "total_row": True})
+    return tmp_path / "book.xlsx"
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "=SUM(C2:C3)",
+        "=SUM($C$2:$C$3, C4)",
+        "=SUBTOTAL(109,C2:C4)",
+        "=+C2+C4",
+        "=ROUND(SUM(C2:C4),0)",
+        "=SUBTOTAL(109,Plan[Benefit])",
+    ],
+)
+def test_a_sum_over_the_column_is_a_total(tmp_path, formula):
+    assert "--totals" in refusal(summing(tmp_path, formula))
+    assert value(summing(tmp_path, formula), "--totals", "skip") == 14
+    assert value(summing(tmp_path, formula), "--totals", "keep") == 114
+
+
+@pytest.mark.parametrize(
+    "formula", ["=SUM(D5:F5)", "=C2", "=C2/SUM(C2:C4)", "=SUM(B2:B4)", "=SUM(Other!C2:C4)", "=C4+5"]
+)
+def test_other_formulas_belong_to_items(tmp_path, formula):
+    assert value(summing(tmp_path, formula)) == 114
+
+
+def test_a_tables_totals_row_and_shared_sums(tmp_path):
+    assert value(summing(tmp_path, "=50*2", table=True), "--totals", "skip") == 14
+
+    def share(xml):
+        xml = xml.replace(b"<f>SUM(C2:C4)", b'<f t="shared" ref="C5:C6" si="0">SUM(C2:C4)')
+        return xml.replace(b"<f>SHARED</f>", b'<f t="shared" si="0"/>')
+
+    assert (
+        value(rewrite(summing(tmp_path, "=SUM(C2:C4)", "=SHARED"), share), "--totals", "skip") == 14
+    )
+
+
+def test_weights_that_are_shown_in_thousands():
+    path = SAMPLES / "thousands-format.xlsx"
+    assert "stored as 120000 but shown as 120;" in refusal(path)
+    command = [COMMAND, "solve", path, "--json", "--capacity", "200000"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)["value"] == 11
+    assert "stored as 120000 but shown as 120;" in done.stderr
+    assert "taken as written" not in done.stderr
+
+
+def test_error_cells_are_no_labels(save):
+    labels = ["team", "#N/A", "#N/A", 0]
+    book = book_of([[*row, label] for row, label in zip(ROWS, labels, strict=True)])
+    assert value(save(book), "--group", "team") == 14

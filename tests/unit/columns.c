@@ -34,7 +34,9 @@ Test(columns, numbers_come_back_in_any_unit) {
             same(c.wide ? limit.decimal : (pannier_decimal){limit.whole, c.exponent}, given[n]));
         cr_assert(c.exponent == 0 || round % 2);
         scaled += c.exponent < 0;
-        column_remove(&c, 0);
+        g_autofree uint8_t *dropped = g_new0(uint8_t, n);
+        *dropped = true;
+        column_drop(&c, dropped);
         size_t agreeing = 1;
         while (agreeing < n && same(column_at(&c, agreeing - 1), given[agreeing]))
             agreeing++;

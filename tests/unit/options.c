@@ -21,23 +21,14 @@ Test(options, a_switch_takes_no_value) {
 }
 
 Test(options, one_that_cannot_add_up_is_given_once) {
-    static const char *const options[] = {"capacity 5",
-                                          "value value",
-                                          "name name",
-                                          "count value",
-                                          "min-weight 1",
-                                          "min-items 1",
-                                          "max-items 3",
-                                          "best 2",
-                                          "cutoff 1",
-                                          "format csv",
-                                          "percent plain",
-                                          "decimal point",
-                                          "totals skip",
-                                          "encoding utf-8",
-                                          "sheet a",
-                                          "columns value,weight",
-                                          "first-line n,capacity"};
+    static const char *const options[] = {
+        "capacity 5",           "value value",   "name name",
+        "count value",          "min-weight 1",  "min-items 1",
+        "max-items 3",          "best 2",        "cutoff 1",
+        "format csv",           "percent plain", "decimal point",
+        "totals skip",          "empty skip",    "labels exact",
+        "encoding utf-8",       "sheet a",       "columns value,weight",
+        "first-line n,capacity"};
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
         g_autofree char *command = g_strdup_printf(PLAN "--%s --%s", options[i], options[i]);
         expect_run(command, 2, "is given 2 times");
@@ -45,4 +36,20 @@ Test(options, one_that_cannot_add_up_is_given_once) {
     expect_run(PLAN "--weight cost --capacity 5 --capacity 20", 2, "give one for each");
     expect_run(PLAN "--capacity 1 --time-limit 5 --time-limit 9 --threads 1 --threads 2 --json", 0,
                "\"value\":10,");
+}
+
+Test(options, marks_and_groups_add_up) {
+    expect_run(PLAN "--capacity 6 --exclude legal --exclude safety", 0, "\"value\":34,");
+    expect_run(PLAN "--capacity 3 --require legal --require safety", 0, "\"value\":12,");
+    expect_run(PLAN "--capacity 4 --group site --group vendor", 0, "\"value\":20,");
+    expect_run(PLAN "--capacity 4 --group site --group SITE", 0, "\"value\":26,");
+    expect_run(PLAN "--capacity 4 --group site --group name", 1,
+               ":2: this item has a group under both 'site' and 'name'");
+    static const sample samples[] = {
+        {"value,weight,a,b\n5,1,x,\n4,1,,x\n", "--capacity 2 --group a --group b", "\"value\":9,"},
+        {"{\"items\": [{\"value\": 5, \"weight\": 1, \"a\": true}, {\"value\": 4, \"weight\": 1, "
+         "\"b\": 1}, {\"value\": 2, \"weight\": 1}]}",
+         "--capacity 3 --exclude a --exclude b", "\"value\":2,"},
+    };
+    CHECK(samples, 0);
 }

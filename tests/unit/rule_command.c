@@ -99,8 +99,6 @@ Test(rule_command, mistakes) {
                "plan.csv:2: 'A' under 'site' is not a mark");
     expect_run("pannier solve plan.csv --capacity 5 --group team", 1,
                "--group team: no such column");
-    expect_run("sed s/B2,B/B2,b/ plan.csv | pannier solve - --capacity 5 --group site", 0,
-               "'B' and 'b' are different groups");
     expect_run("sed s/B2,B/B2,Ｂ./ plan.csv | pannier solve - --capacity 5 --group site", 0,
                "are different groups");
     write_file("prose.json",

@@ -1,0 +1,11 @@
+/* Signs that the capacity and the weights are not in one unit, or are not the ones that were meant.
+ */
+#ifndef CLI_MISFITS_H
+#define CLI_MISFITS_H
+
+#include "cli/instance.h"
+
+/* Adds notes, or fails where the answer would most likely be to another question. */
+bool misfits_check(instance *in, const settings *s, bool listing, GError **error);
+
+#endif

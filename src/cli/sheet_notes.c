@@ -1,0 +1,120 @@
+/* Says how a sheet was read, and points out what in it may change the answer. */
+#include "cli/header.h"
+#include "cli/sheet.h"
+#include "cli/titles.h"
+
+static void watch_capacity(sheet *s, const row *r) {
+    capacity_evidence *own = &s->capacity;
+    size_t place = s->in->sheet.capacity_column;
+    slice cell = row_cell(r, place);
+    if (cell.length > 0 && !own->cell)
+        *own = (capacity_evidence){
+            .cell = g_strdup(cell.at), .kind = row_kind(r, place), .line = r->line};
+    else if (cell.length > 0 && !own->other_line && strcmp(cell.at, own->cell) != 0)
+        own->other_line = r->line;
+}
+
+/* Two stray quotes make one name of all that is between them. */
+static void watch_quotes(sheet *s, const row *r, slice name) {
+    char delimiter = s->in->sheet.delimiter;
+    if (!name.at || !delimiter || s->swallowing_line || !memchr(name.at, '\n', name.length))
+        return;
+    size_t cells = 1;
+    for (const char *at = name.at; *at; at++)
+        cells += *at == delimiter;
+    s->swallowing_line = cells >= s->in->sheet.width ? r->line : 0;
+}
+
+void sheet_watch_row(sheet *s, const row *r, const instance_item *item) {
+    watch_capacity(s, r);
+    watch_quotes(s, r, item->name);
+    if (item->excluded)
+        return;
+    s->hidden += r->hidden;
+    s->any_negative |= item->weight.digits < 0;
+    if (s->side_column != NO_COLUMN && !(s->sides[0] && s->sides[1])) {
+        int side = side_of_ledger(row_cell(r, s->side_column));
+        s->sides[side == 1] |= side >= 0;
+    }
+}
+
+/* A column called capacity gives it, if it has one number throughout and nothing else does. */
+void sheet_take_capacity(const sheet *s) {
+    instance *in = s->in;
+    const capacity_evidence *own = &s->capacity;
+    numeral n;
+    if (!own->cell || s->settings->capacity || s->settings->min_weight || in->weightless)
+        return;
+    char mark = (char)(own->kind == CELL_NUMBER ? '.' : in->sheet.mark);
+    in->has_capacity = !own->other_line &&
+                       settings_read_amount(s->settings, slice_of(own->cell), mark, &n) &&
+                       !n.doubt && strcasestr(in->capacity_title, "capacity");
+    in->capacity = in->has_capacity ? n.number : in->capacity;
+    in->capacity_line = own->line;
+    g_free(in->capacity_hint);
+    in->capacity_hint =
+        own->other_line
+            ? g_strdup_printf("the column '%.60s' differs between %s and %s, so it is not taken "
+                              "as the limit; give that with --capacity",
+                              in->capacity_title, instance_place(in, own->line).text,
+                              instance_place(in, own->other_line).text)
+            : g_strdup_printf("if the column '%.60s' gives the limit, say --capacity '%.60s'",
+                              in->capacity_title, own->cell);
+}
+
+static void list_unused(const sheet *s) {
+    instance *in = s->in;
+    g_autoptr(GPtrArray) titles = g_ptr_array_new();
+    for (size_t i = 0; i < in->columns->len; i++) {
+        const sheet_column *own = instance_column(in, i);
+        if (own->use == COLUMN_SPARE && *own->title && i != s->columns[ROLE_NAME] &&
+            !(i == in->sheet.capacity_column && in->has_capacity))
+            g_ptr_array_add(titles, (gpointer)own->title);
+    }
+    titles_note_unused(in, titles, s->columns[ROLE_COUNT] != NO_COLUMN, s->settings);
+}
+
+static void note_rows(const sheet *s) {
+    instance *in = s->in;
+    if (s->empty_rows > 0)
+        instance_note(in, "%zu row%s with an empty cell %s left out", s->empty_rows,
+                      s->empty_rows == 1 ? "" : "s", s->empty_rows == 1 ? "is" : "are");
+    if (s->hidden > 0)
+        instance_note(in,
+                      "%zu of the items are in hidden rows; delete those, or mark them for "
+                      "--exclude, to leave them out",
+                      s->hidden);
+    if (s->swallowing_line)
+        instance_note(in, "the quoted name on %s holds what looks like a row; check its quotes",
+                      instance_place(in, s->swallowing_line).text);
+    if (s->sides[0] && s->sides[1] && !s->any_negative && !in->weightless)
+        instance_note(
+            in,
+            "'%.60s' marks debits and credits, but '%.60s' has no signs, so both add up alike; "
+            "leave one kind out with --exclude '%.60s=...', or make it negative and say "
+            "--allow-negative",
+            instance_column(in, s->side_column)->title, in->titles[ROLE_WEIGHT],
+            instance_column(in, s->side_column)->title);
+}
+
+void sheet_describe(const sheet *s, const char *format) {
+    instance *in = s->in;
+    g_autoptr(GPtrArray) phrases = g_ptr_array_new_with_free_func(g_free);
+    for (int role = 0; role < ROLES; role++)
+        if (s->columns[role] != NO_COLUMN)
+            g_ptr_array_add(
+                phrases,
+                in->sheet.header_line
+                    ? g_strdup_printf("%s from '%.60s'", role_name(role), in->titles[role])
+                    : g_strdup_printf("%s from %s %zu", role_name(role),
+                                      in->sheet.places == PLACES_COLUMNS ? "row" : "column",
+                                      s->columns[role] + 1));
+    row_rules_describe(&s->rules, phrases);
+    if (in->has_capacity)
+        g_ptr_array_add(phrases, g_strdup_printf("capacity from '%.60s'", in->capacity_title));
+    g_autofree char *list = list_in_words(phrases, G_MAXUINT);
+    in->reading = g_strconcat(format, in->sheet.places == PLACES_COLUMNS ? ", transposed: " : ": ",
+                              list, NULL);
+    list_unused(s);
+    note_rows(s);
+}
