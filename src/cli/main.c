@@ -1,6 +1,7 @@
 /* The command: reads each file, solves its instances and shows the answers. */
 #include "cli/answer.h"
 #include "cli/failure.h"
+#include "cli/overwrite.h"
 #include "cli/read.h"
 #include "cli/save.h"
 #include "cli/watch.h"
@@ -12,7 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static int worse(int a, int b) {
@@ -113,13 +113,6 @@ static int run_instance(const char *path, instance *in, const source *from, cons
 
 static bool output_flows(void) { return fflush(stdout) == 0 && !ferror(stdout); }
 
-static bool is_same_file(const char *path, const input *text) {
-    struct stat a;
-    struct stat b;
-    return stat(path, &a) == 0 && fstat(text->descriptor, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 static int run_file(const char *path, const settings *s) {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(instance_free);
     g_autoptr(GError) error = NULL;
@@ -129,10 +122,8 @@ static int run_file(const char *path, const settings *s) {
     if (source_read(&from, path, s, found, &error) && found->len > 1 && (s->output || s->svg))
         set_failure(&error, 0, "it holds %u instances, but --output and --svg take one",
                     found->len);
-    if (from.book && s->output && is_same_file(s->output, &from.text))
-        set_failure(
-            &error, 0,
-            "--output would replace the workbook with one sheet of values; give it another name");
+    if (!error)
+        overwrite_check_input(&from, s, &error);
     if (!s->output)
         source_close(&from);
     int status = error ? report(path, found->len > 0 ? found->pdata[0] : NULL,
@@ -147,7 +138,7 @@ static int run_file(const char *path, const settings *s) {
 static int run_files(const settings *s) {
     g_autoptr(GError) error = NULL;
     const char *written = s->output ? s->output : s->svg;
-    if (written && !save_check(written, &error)) {
+    if (written && !(save_check(written, &error) && overwrite_check_workbook(written, &error))) {
         complain("%s", error->message);
         return EXIT_BAD_INPUT;
     }

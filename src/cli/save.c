@@ -1,3 +1,4 @@
+/* Writes beside the target, and renames. */
 #include "cli/save.h"
 
 #include "cli/failure.h"

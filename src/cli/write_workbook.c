@@ -3,6 +3,7 @@
 
 #include "cli/cell_format.h"
 #include "cli/failure.h"
+#include "cli/overwrite.h"
 #include "cli/save.h"
 
 #include <unistd.h>
@@ -141,6 +142,7 @@ static bool fill(writer *w, const answer *a, const source *from, GError **error)
         name && *name && workbook_validate_sheet_name(w->book, name) == LXW_NO_ERROR ? name : NULL);
     if (!w->sheet)
         return fail(error, "there is no room in the folder for temporary files");
+    workbook_set_properties(w->book, &(lxw_doc_properties){.author = WORKBOOK_AUTHOR});
     w->bold = workbook_add_format(w->book);
     format_set_bold(w->bold);
     if (!answer_rows(a, &from->rows, put_row, w, error))

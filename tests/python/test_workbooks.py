@@ -321,3 +321,32 @@ def test_error_cells_are_no_labels(save):
     labels = ["team", "#N/A", "#N/A", 0]
     book = book_of([[*row, label] for row, label in zip(ROWS, labels, strict=True)])
     assert value(save(book), "--group", "team") == 14
+
+
+def test_another_workbook_is_not_replaced(save, tmp_path):
+    source = tmp_path / "in.csv"
+    source.write_text("value,weight\n3,2\n")
+    with xlsxwriter.Workbook(tmp_path / "exported.xlsx") as book:
+        book.add_worksheet().write_row(0, 0, ["chosen", "=1+1"])
+    assert value(source, "--output", tmp_path / "edited.xlsx") == 3
+    edited = openpyxl.load_workbook(tmp_path / "edited.xlsx")
+    edited.active["E2"] = "a remark"
+    edited.save(tmp_path / "edited.xlsx")
+    for path in (save(book_of(ROWS, ROWS)), tmp_path / "exported.xlsx", tmp_path / "edited.xlsx"):
+        before = path.read_bytes()
+        assert "would replace the workbook" in refusal(source, "--output", path)
+        plot = [COMMAND, "frontier", path, "--svg", path]
+        assert subprocess.run(plot, capture_output=True, check=False).returncode == 1
+        assert path.read_bytes() == before
+
+
+def test_an_earlier_output_is_replaced(tmp_path):
+    source, out = tmp_path / "in.csv", tmp_path / "out.xlsx"
+    out.write_bytes((SAMPLES / "output-of-0.2.0.xlsx").read_bytes())
+    for best in (3, 4):
+        source.write_text(f"{best},2\n")
+        assert value(source, "--columns", "value,weight", "--output", out) == best
+        assert cells(out) == [[best, 2, 1]]
+    source.write_text("value,weight\n3,2\n")
+    assert value(source, "--output", out) == value(out, "--output", out) == 3
+    assert cells(out) == [["value", "weight", "chosen"], [3, 2, 1]]

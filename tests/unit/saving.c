@@ -76,3 +76,22 @@ Test(saving, a_full_disk_loses_nothing) {
                "pannier solve f --capacity 1 --output disk/kept >/dev/null; echo $?; cat disk/*'",
                0, "No space left on device\n1\nold\n");
 }
+
+Test(saving, the_input_is_not_replaced) {
+    write_file("f", "value,weight\n3,2\n");
+    write_file("records", "[{\"value\": 3, \"weight\": 2}]");
+    expect_run("cp f before; ln -s f soft; ln f hard; for name in f ./f soft hard; do "
+               "pannier frontier f --capacity 2 --svg $name 2>&1; done | uniq -c; cmp f before",
+               0, "4 pannier: f: --svg would replace the input");
+    expect_run("pannier frontier - --capacity 2 --svg f < f", 1, "--svg would replace the input");
+    expect_run("pannier solve easy --output easy", 1, "--output would replace the input");
+    expect_run("pannier solve records --capacity 2 --output records", 1, "would replace the input");
+}
+
+Test(saving, no_kind_of_workbook_is_replaced) {
+    write_file("old.xls", "\xd0\xcf\x11\xe0\xa1\xb1");
+    write_file("other.ods", "PK\3\4 and the rest");
+    expect_run("pannier solve easy --output old.xls", 1, "would replace the workbook");
+    expect_run("pannier frontier easy --svg other.ods", 1, "would replace the workbook");
+    expect_run("touch empty.xlsx; pannier solve easy --output empty.xlsx", 0, "Proven optimal");
+}

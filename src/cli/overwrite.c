@@ -1,0 +1,94 @@
+/* Tells the input, and a workbook of the user's own, from an earlier output. */
+#include "cli/overwrite.h"
+
+#include "cli/failure.h"
+
+#include <sys/stat.h>
+
+/* A program that saves a workbook puts its own version here. This is libxlsxwriter's. */
+#define WRITER_VERSION "12.0000"
+
+typedef struct property {
+    const char *name, *wanted;
+    bool matches;
+} property;
+
+static bool compare_property(void *context, const char *name, slice text, GError **error) {
+    property *p = context;
+    (void)error;
+    p->matches |= strcmp(name, p->name) == 0 && strcmp(text.at, p->wanted) == 0;
+    return true;
+}
+
+static bool has_property(const workbook *book, const char *part, property p) {
+    g_autoptr(GError) error = NULL;
+    return package_has(&book->package, part) &&
+           package_parse(&book->package, part, (xml_visitor){.end = compare_property}, &p,
+                         &error) &&
+           p.matches;
+}
+
+static bool seek_chosen(void *context, const row *r, GError **error) {
+    bool *found = context;
+    (void)error;
+    for (size_t i = 0; i < r->count; i++)
+        *found |= strcmp(r->cells[i].at, "chosen") == 0;
+    return !*found;
+}
+
+/* Version 0.2.0 named no author, and kept its text in the cells. */
+static bool is_unsigned_output(workbook *book) {
+    g_autoptr(GError) error = NULL;
+    row_source rows = workbook_rows(book);
+    bool found = false;
+    book->sheet = &g_array_index(book->sheets, worksheet, 0);
+    return book->strings->len == 0 && rows.visit(&rows, true, seek_chosen, &found, &error) && found;
+}
+
+static bool is_own_output(slice bytes) {
+    g_autoptr(GError) error = NULL;
+    allowance unlimited = {0};
+    workbook *book = workbook_open(bytes, &unlimited, &error);
+    bool own =
+        book && book->sheets->len == 1 &&
+        has_property(book, "docProps/app.xml", (property){"AppVersion", WRITER_VERSION}) &&
+        (has_property(book, "docProps/core.xml", (property){"lastModifiedBy", WORKBOOK_AUTHOR}) ||
+         is_unsigned_output(book));
+    g_clear_pointer(&book, workbook_release);
+    return own;
+}
+
+/* A zip archive, as .xlsx, .ods and .numbers are, or a compound file, as .xls is. */
+static bool is_workbook(slice bytes) {
+    return bytes.length >= 4 &&
+           (memcmp(bytes.at, "PK\3\4", 4) == 0 || memcmp(bytes.at, "\xd0\xcf\x11\xe0", 4) == 0);
+}
+
+bool overwrite_check_workbook(const char *path, GError **error) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
+    if (!file)
+        return true;
+    slice bytes = {g_mapped_file_get_contents(file), g_mapped_file_get_length(file)};
+    return !is_workbook(bytes) || is_own_output(bytes) ||
+           fail(error,
+                "cannot write %s: that would replace the workbook, which another program has "
+                "saved, and lose what it holds; give another name, or delete it first",
+                path);
+}
+
+static bool is_same_file(const char *path, const input *text) {
+    struct stat named;
+    struct stat read;
+    return stat(path, &named) == 0 && fstat(text->descriptor, &read) == 0 &&
+           named.st_dev == read.st_dev && named.st_ino == read.st_ino;
+}
+
+bool overwrite_check_input(const source *from, const settings *s, GError **error) {
+    const char *path = s->output ? s->output : s->svg;
+    /* A workbook that has come this far is an earlier output. */
+    bool rows_return = s->output && (from->format == FORMAT_CSV || from->format == FORMAT_TSV ||
+                                     (from->book && has_suffix(path, ".xlsx")));
+    return !path || rows_return || !is_same_file(path, &from->text) ||
+           fail(error, "%s would replace the input; give it another name",
+                s->output ? "--output" : "--svg");
+}
