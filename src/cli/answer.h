@@ -63,9 +63,8 @@ void print_selection_table(const answer *a);
 void print_frontier_table(const answer *a);
 void print_stats_table(const answer *a);
 
-/* Visits the input's rows with a `chosen` column for each selection. `rows` are those that a sheet
- * was read from. */
-bool answer_rows(const answer *a, const row_source *rows, row_visitor *visit, void *context,
+/* Visits the input's rows with a `chosen` column for each selection, or with --transpose, a row. */
+bool answer_rows(const answer *a, const source *from, row_visitor *visit, void *context,
                  GError **error);
 
 /* These save those rows. */

@@ -27,6 +27,15 @@ typedef struct cell_format {
 /* Which cells of its own column, or else of its own row, a cell adds up. */
 enum { SUMS_DOWN = 1, SUMS_ACROSS = 2 };
 
+/* What a cell was to the reader. Only rows that are written have it. */
+typedef enum cell_use {
+    USE_OTHER,
+    USE_AMOUNT,
+    USE_LABEL, /* a name or a group */
+    USE_TITLE,
+    USE_PREAMBLE /* it stands above the header */
+} cell_use;
+
 /* What a workbook knows of a cell, beyond the text that CSV would have. */
 typedef struct cell_form {
     cell_kind kind;
@@ -35,6 +44,7 @@ typedef struct cell_form {
     const char *padded;        /* the text with the spaces around it, if it has any */
     unsigned sums;
     bool hidden; /* its column is */
+    cell_use use;
 } cell_form;
 
 typedef struct row {

@@ -39,4 +39,9 @@ static inline char *list_in_words(const GPtrArray *texts, unsigned most) {
     return g_string_free(g_string_append(list, texts->len > most ? ", ..." : ""), false);
 }
 
+/* True of an empty one too. */
+static inline bool slice_is_digits(slice text) {
+    return strspn(text.at, "0123456789") >= text.length;
+}
+
 #endif

@@ -81,7 +81,7 @@ bool write_csv(const answer *a, const source *from, const char *path, GError **e
     char delimiter = a->in->sheet.delimiter;
     writer w = {out, cell, (char)(delimiter ? delimiter : ','),
                 delimiter && strchr(from->text.window->str, '\r') ? "\r\n" : "\n"};
-    if (!answer_rows(a, &from->rows, put_row, &w, error))
+    if (!answer_rows(a, from, put_row, &w, error))
         return false;
     /* Without the mark, a spreadsheet would not take the file for UTF-8. */
     if (from->text.marked || (from->book && !g_str_is_ascii(out->str)))

@@ -9,7 +9,16 @@
 #include <unistd.h>
 #include <xlsxwriter.h>
 
-enum { MOST_WIDTH = 60 /* characters */ };
+enum {
+    MOST_WIDTH = 60, /* characters */
+    /* Up to here, the library holds the sheet and stores each text once. Beyond, it streams. */
+    MOST_HELD_CELLS = 500000
+};
+
+typedef struct column_style {
+    size_t width;
+    bool hidden;
+} column_style;
 
 typedef struct writer {
     const sheet_layout *layout;
@@ -19,7 +28,7 @@ typedef struct writer {
     lxw_format *bold;
     GHashTable *formats; /* under their codes */
     GRegex *escaped;
-    GArray *widths; /* of size_t */
+    GArray *columns; /* of column_style */
     size_t rows;
 } writer;
 
@@ -46,13 +55,7 @@ static bool is_short(pannier_decimal number) {
 }
 
 /* In a column with no role, 007, +49 30 123 and 12E3 are codes. */
-static bool is_quantity(const writer *w, size_t place, slice cell, const numeral *n) {
-    const size_t *columns = w->layout->columns;
-    if (place == columns[ROLE_NAME])
-        return false;
-    for (int role = 0; role < ROLES; role++)
-        if (columns[role] == place)
-            return true;
+static bool is_quantity(const writer *w, slice cell, const numeral *n) {
     return (!n->doubt || (n->doubt == '.' && w->layout->delimiter == ',')) &&
            !(cell.at[0] == '0' && g_ascii_isdigit(cell.at[1])) &&
            !(cell.at[0] == '+' && !strchr(cell.at, '%')) &&
@@ -69,7 +72,7 @@ static bool put_number(writer *w, lxw_row_t line, lxw_col_t place, slice cell,
     char mark = (char)(known ? '.' : w->layout->mark);
     bool percent = !numeral_read(cell.at, cell.length, mark, &n);
     if ((percent && !numeral_read_percent(cell, mark, &n)) || !is_short(n.number) ||
-        (!known && !is_quantity(w, place, cell, &n)))
+        (!known && form->use != USE_AMOUNT && !is_quantity(w, cell, &n)))
         return false;
     char text[NUMERAL_BYTES];
     double number = g_ascii_strtod(
@@ -94,8 +97,9 @@ static gboolean escape(const GMatchInfo *match, GString *out, gpointer context) 
 
 static bool put_cell(writer *w, const row *r, lxw_row_t line, lxw_col_t place, GError **error) {
     const cell_form *form = &r->forms[place];
-    bool header = r->line == (w->layout->present ? w->layout->header_line : 1);
-    bool typed = !w->layout->delimiter || r->line < w->layout->first_line;
+    /* Only in a text file can a cell of text be a number. */
+    bool numeric = form->kind == CELL_NUMBER ||
+                   (w->layout->delimiter && (form->use == USE_AMOUNT || form->use == USE_OTHER));
     if (form->kind == CELL_DATE)
         return worksheet_write_number(w->sheet, line, place, form->number,
                                       format_for(w, form->format->builtin, form->format->code)) ==
@@ -103,14 +107,14 @@ static bool put_cell(writer *w, const row *r, lxw_row_t line, lxw_col_t place, G
     if (form->kind == CELL_BOOLEAN)
         return worksheet_write_boolean(w->sheet, line, place, form->number != 0, NULL) ==
                LXW_NO_ERROR;
-    if (r->cells[place].length == 0 || ((form->kind == CELL_NUMBER || !typed) &&
-                                        put_number(w, line, place, r->cells[place], form)))
+    if (r->cells[place].length == 0 ||
+        (numeric && put_number(w, line, place, r->cells[place], form)))
         return true;
     g_autofree char *text = g_regex_replace_eval(
         w->escaped, form->padded ? form->padded : r->cells[place].at, -1, 0, 0, escape, NULL, NULL);
-    lxw_error cause =
-        text ? worksheet_write_string(w->sheet, line, place, text, header ? w->bold : NULL)
-             : LXW_ERROR_MEMORY_MALLOC_FAILED;
+    lxw_error cause = text ? worksheet_write_string(w->sheet, line, place, text,
+                                                    form->use == USE_TITLE ? w->bold : NULL)
+                           : LXW_ERROR_MEMORY_MALLOC_FAILED;
     return cause == LXW_NO_ERROR || fail(error, "line %u: %s", r->line, lxw_strerror(cause));
 }
 
@@ -124,11 +128,13 @@ static bool put_row(void *context, const row *r, GError **error) {
     w->rows++;
     worksheet_set_row_opt(w->sheet, line, LXW_DEF_ROW_HEIGHT, NULL,
                           &(lxw_row_col_options){.hidden = r->hidden});
-    g_array_set_size(w->widths, (unsigned)MAX(w->widths->len, r->count));
+    g_array_set_size(w->columns, (unsigned)MAX(w->columns->len, r->count));
     for (size_t i = 0; i < r->count; i++) {
-        size_t *width = &g_array_index(w->widths, size_t, i);
+        column_style *style = &g_array_index(w->columns, column_style, i);
         size_t shown = r->cells[i].length + (r->forms[i].kind == CELL_TEXT ? 3 : 8);
-        *width = r->line < w->layout->header_line ? *width : MAX(*width, shown);
+        if (r->forms[i].use != USE_PREAMBLE)
+            style->width = MAX(style->width, shown);
+        style->hidden |= r->forms[i].hidden;
         if (!put_cell(w, r, line, (lxw_col_t)i, error))
             return false;
     }
@@ -145,12 +151,14 @@ static bool fill(writer *w, const answer *a, const source *from, GError **error)
     workbook_set_properties(w->book, &(lxw_doc_properties){.author = WORKBOOK_AUTHOR});
     w->bold = workbook_add_format(w->book);
     format_set_bold(w->bold);
-    if (!answer_rows(a, &from->rows, put_row, w, error))
+    if (!answer_rows(a, from, put_row, w, error))
         return false;
-    for (unsigned i = 0; i < w->widths->len; i++)
-        worksheet_set_column(w->sheet, (lxw_col_t)i, (lxw_col_t)i,
-                             (double)CLAMP(g_array_index(w->widths, size_t, i), 9, MOST_WIDTH),
-                             NULL);
+    for (unsigned i = 0; i < w->columns->len; i++) {
+        column_style style = g_array_index(w->columns, column_style, i);
+        worksheet_set_column_opt(w->sheet, (lxw_col_t)i, (lxw_col_t)i,
+                                 (double)CLAMP(style.width, 9, MOST_WIDTH), NULL,
+                                 &(lxw_row_col_options){.hidden = style.hidden});
+    }
     return true;
 }
 
@@ -177,10 +185,16 @@ static GBytes *compose(const answer *a, const source *from, const char *scratch,
     g_autoptr(GHashTable) formats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GRegex) escaped =
         g_regex_new("_(?=x[[:xdigit:]]{4}_)|\\A<(?=r>)|[\\x{fffe}\\x{ffff}]", 0, 0, NULL);
-    g_autoptr(GArray) widths = g_array_new(false, true, sizeof(size_t));
-    lxw_workbook_options options = {.constant_memory = true, .tmpdir = (char *)g_get_tmp_dir()};
-    writer w = {&a->in->sheet,      from->book,         workbook_new_opt(scratch, &options),
-                .formats = formats, .escaped = escaped, .widths = widths};
+    g_autoptr(GArray) columns = g_array_new(false, true, sizeof(column_style));
+    size_t cells = instance_size(a->in) * (a->in->sheet.width + a->result->selection_count);
+    lxw_workbook_options options = {.constant_memory = cells > MOST_HELD_CELLS,
+                                    .tmpdir = (char *)g_get_tmp_dir()};
+    writer w = {.layout = &a->in->sheet,
+                .in_place = from->book,
+                .book = workbook_new_opt(scratch, &options),
+                .formats = formats,
+                .escaped = escaped,
+                .columns = columns};
     char *bytes = NULL;
     size_t length = 0;
     if (!fill(&w, a, from, error)) {

@@ -350,3 +350,38 @@ def test_an_earlier_output_is_replaced(tmp_path):
     source.write_text("value,weight\n3,2\n")
     assert value(source, "--output", out) == value(out, "--output", out) == 3
     assert cells(out) == [["value", "weight", "chosen"], [3, 2, 1]]
+
+
+def test_other_columns_pass_through(save, tmp_path):
+    long = datetime.timedelta(hours=30)
+    day = datetime.datetime(2027, 1, 5, 12, 30, tzinfo=None)
+    titles = ["value", "weight", "spent", "due", "secret", "mood", "later"]
+    book = book_of([titles, [3, 2, long, day, "s", "_xD83D__xDE00_", "=1+1"]])
+    book.iso_dates = True
+    book.active["C2"] = 1.25
+    book.active["C2"].number_format = "[h]:mm"
+    book.active.column_dimensions["E"].hidden = True
+    path = save(book)
+    assert "formulas with no stored value" in run(path, "--output", tmp_path / "out.xlsx").stderr
+    assert cells(tmp_path / "out.xlsx")[1] == [3, 2, long, day, "s", "\U0001f600", None, 1]
+    columns = openpyxl.load_workbook(tmp_path / "out.xlsx").active.column_dimensions
+    assert [name for name, column in columns.items() if column.hidden] == ["E"]
+    assert value(path, "--output", tmp_path / "out.csv") == 3
+    written = (tmp_path / "out.csv").read_text()
+    assert "\n3,2,30:00:00,2027-01-05 12:30:00,s,\U0001f600,,1\n" in written
+
+
+def test_labels_stay_text_in_either_direction(tmp_path):
+    source, out = tmp_path / "in.csv", tmp_path / "out.xlsx"
+    source.write_text("site,1.10,1.1\nvalue,3,4\nweight,2,2\n")
+    assert value(source, "--transpose", "--group", "site", "--output", out) == 7
+    expected = [["site", "1.10", "1.1"], ["value", 3, 4], ["weight", 2, 2], ["chosen", 1, 1]]
+    assert cells(out) == expected
+
+
+@pytest.mark.parametrize(("rows", "length"), [(1000, 30000), (130_000, 1)])
+def test_a_large_output_reads_back(tmp_path, rows, length):
+    source = tmp_path / "in.csv"
+    source.write_text("value,weight,note\n" + f"1,1,{'x' * length}\n" * rows)
+    assert value(source, "--output", tmp_path / "out.xlsx") == 10
+    assert value(tmp_path / "out.xlsx") == 10

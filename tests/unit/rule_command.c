@@ -66,10 +66,10 @@ Test(rule_command, the_table_and_the_sheet) {
     expect_run("head -3 out.csv | cut -d, -f1,7,8", 0, "name,chosen,chosen_2\nA1,0,1\nA2,1,0\n");
     expect_run("pannier solve out.csv --capacity 1 --best 1 --output again.csv >/dev/null; tail -1 "
                "again.csv",
-               0, "D,,,Yes,50,1,1,,\n");
+               0, "D,,,Yes,50,1,1\n");
     expect_run(
         "pannier solve out.csv --capacity 1 --output again.csv >/dev/null; tail -1 again.csv", 0,
-        "D,,,Yes,50,1,1,0,0\n");
+        "D,,,Yes,50,1,1\n");
     expect_run(PLAN "--capacity 3 --best 5", 0, "No other selection obeys the rules.");
     expect_run(BILLS "--capacity -45.25", 0,
                "exactly -45.25.\nProven optimal: no selection has fewer items than 1.");

@@ -95,3 +95,34 @@ Test(saving, no_kind_of_workbook_is_replaced) {
     expect_run("pannier frontier easy --svg other.ods", 1, "would replace the workbook");
     expect_run("touch empty.xlsx; pannier solve easy --output empty.xlsx", 0, "Proven optimal");
 }
+
+Test(saving, nothing_stale_is_left) {
+    write_file("f", "value,chosen,chosen_2,weight,chosen_3\n3,0,1,2,1\n,1,1,1,\n4,0,0,9,1\n");
+    expect_run(WRITTEN("--empty skip"), 0, "value,chosen,weight\n3,1,2\n,,1\n4,0,9\n");
+    expect_run(WRITTEN("--empty skip --best 2"), 0,
+               "value,chosen,chosen_2,weight\n3,1,0,2\n,,,1\n4,0,0,9\n");
+}
+
+Test(saving, the_users_own_columns_stay) {
+    write_file("f", "value,weight,Chosen,chosen_2\n3,2,by Ann,7\n");
+    expect_run(WRITTEN(""), 0, "value,weight,Chosen,chosen_2,chosen\n3,2,by Ann,7,1\n");
+    write_file("f", "value,weight,Chosen\n3,2,by Ann\n");
+    expect_run(WRITTEN("") " && pannier solve out --capacity 1 --output out >/dev/null && cat out",
+               0, "value,weight,Chosen,chosen\n3,2,by Ann,0\n");
+    write_file("f", "chosen,weight\n30,2\n");
+    expect_run(WRITTEN("--value chosen"), 0, "chosen,weight,chosen\n30,2,1\n");
+}
+
+Test(saving, a_table_keeps_its_direction) {
+    write_file("f", "name;a;b\nvalue;3;4\nweight;2;9\n");
+    expect_run(WRITTEN("--transpose"), 0, "name;a;b\nvalue;3;4\nweight;2;9\nchosen;1;0\n");
+    expect_run("pannier solve out --transpose --capacity 11 --output out >/dev/null; cat out", 0,
+               "weight;2;9\nchosen;1;1\n");
+}
+
+Test(saving, records_and_sizes_come_back_as_written) {
+    write_file("f", "[{\"id\": \"a\", \"value\": 1.50, \"weight\": 2, \"note\": \"=1\"}]");
+    expect_run(WRITTEN(""), 0, "id,value,weight,note,chosen\na,1.50,2,'=1,1\n");
+    write_file("f", "name,size\na,4\nb,1.5K\n");
+    expect_run(WRITTEN("--fill"), 0, "name,size,chosen\na,4,1\nb,1.5K,0\n");
+}

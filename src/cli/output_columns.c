@@ -1,0 +1,64 @@
+/* An earlier run's columns are filled again, or dropped if this run has fewer selections. */
+#include "cli/output_columns.h"
+
+#include "cli/titles.h"
+
+typedef struct inspection {
+    const instance *in;
+    size_t *ranks; /* for each column, that which its title names; or 0 if it is the user's own */
+    size_t item;   /* the next */
+} inspection;
+
+static size_t rank_by_title(const instance *in, size_t i) {
+    const sheet_column *own = i < in->columns->len ? instance_column(in, i) : NULL;
+    return own && own->use < COLUMN_LABELS ? title_chosen_rank(own->title) : 0;
+}
+
+/* A run writes nothing but whole numbers. */
+static bool inspect_row(void *context, const row *r, GError **error) {
+    inspection *look = context;
+    const instance *in = look->in;
+    (void)error;
+    if (look->item == instance_size(in) || r->line != instance_line(in, look->item))
+        return true;
+    look->item++;
+    for (size_t i = 0; i < in->sheet.width; i++)
+        if (look->ranks[i] > 0 && !slice_is_digits(row_cell(r, i)))
+            look->ranks[i] = 0;
+    return true;
+}
+
+static bool has_rank(const inspection *look, size_t least, size_t most) {
+    for (size_t i = 0; i < look->in->sheet.width; i++)
+        if (look->ranks[i] >= least && look->ranks[i] <= most)
+            return true;
+    return false;
+}
+
+GArray *output_columns(const instance *in, const row_source *rows, size_t selections,
+                       GError **error) {
+    g_autofree size_t *ranks = g_new(size_t, in->sheet.width);
+    inspection look = {.in = in, .ranks = ranks};
+    for (size_t i = 0; i < in->sheet.width; i++)
+        ranks[i] = rank_by_title(in, i);
+    if (has_rank(&look, 1, SIZE_MAX) && !rows->visit(rows, false, inspect_row, &look, error))
+        return NULL;
+
+    bool earlier_run = has_rank(&look, 1, 1);
+    g_autofree bool *placed = g_new0(bool, selections + 1);
+    GArray *columns = g_array_new(false, false, sizeof(output_column));
+    for (size_t i = 0; i < in->sheet.width; i++) {
+        if (earlier_run && ranks[i] > selections)
+            continue;
+        bool refilled = ranks[i] <= selections && !placed[ranks[i]];
+        output_column kept = {.from = i, .rank = refilled ? ranks[i] : 0};
+        placed[kept.rank] = true;
+        g_array_append_val(columns, kept);
+    }
+    for (size_t rank = 1; rank <= selections; rank++) {
+        output_column added = {.from = NO_COLUMN, .rank = rank};
+        if (!placed[rank])
+            g_array_append_val(columns, added);
+    }
+    return columns;
+}
