@@ -5,10 +5,14 @@
 #include "cli/numeral.h"
 #include "cli/read.h"
 
+/* Whether another selection is as good as the best. */
+typedef enum tie_state { TIE_UNASKED, TIE_NONE, TIE_FOUND, TIE_UNKNOWN } tie_state;
+
 typedef struct answer {
     const char *name;
     const instance *in;
     const pannier_result *result;
+    tie_state tie;
 } answer;
 
 /* Walks through the items that one selection takes, in ascending order. */

@@ -4,6 +4,7 @@
 #include "cli/overwrite.h"
 #include "cli/read.h"
 #include "cli/save.h"
+#include "cli/tie.h"
 #include "cli/watch.h"
 
 #include <errno.h>
@@ -89,6 +90,8 @@ static int show(const answer *a, const source *from, const settings *s) {
         (s->frontier ? print_frontier_json : print_selection_json)(a);
     else
         (s->frontier && found ? print_frontier_table : print_selection_table)(a);
+    if (s->json && a->tie == TIE_FOUND && r->selection_count == 1)
+        complain("%s: note: another match is as good; --best lists them", a->name);
     if (s->options.stats && !s->json)
         print_stats_table(a);
     return error ? EXIT_BAD_INPUT : status;
@@ -102,6 +105,7 @@ static int run_instance(const char *path, instance *in, const source *from, cons
         complain("%s: note: %s", path, (const char *)in->notes->pdata[i]);
     pannier_result *result = watch_solve(in, s);
     answer a = {in->name ? in->name : path, in, result};
+    a.tie = tie_check(&a, in, s);
     if (printed && !s->json && !result->error)
         putchar('\n');
     printed = printed || !result->error;

@@ -147,6 +147,14 @@ static void others_field(yajl_gen json, const answer *a) {
     yajl_gen_array_close(json);
 }
 
+static void tie_field(yajl_gen json, tie_state tie) {
+    string(json, "tied");
+    if (tie == TIE_UNKNOWN)
+        yajl_gen_null(json);
+    else
+        yajl_gen_bool(json, tie == TIE_FOUND);
+}
+
 static void message_field(yajl_gen json, const answer *a) {
     g_autofree char *cause = answer_cause(a);
     g_autofree char *valid = g_utf8_make_valid(cause, -1);
@@ -183,6 +191,8 @@ void print_selection_json(const answer *a) {
     }
     if (a->in->rows_left_out && r->selection_count > 0)
         lines_field(json, a);
+    if (a->tie != TIE_UNASKED)
+        tie_field(json, a->tie);
     if (a->in->more_count > 0)
         uses_fields(json, a);
     if (a->in->terms.best > 0)

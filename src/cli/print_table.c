@@ -197,6 +197,13 @@ static void print_verdict(const answer *a) {
                100 * fabs((double)((wide)r->bound - r->value) / (double)r->bound));
     if (r->status == PANNIER_OPTIMAL && r->selection_count < a->in->terms.best)
         printf("No other selection obeys the rules.\n");
+    else if (a->tie == TIE_NONE)
+        printf("No other match is as good.\n");
+    if (a->tie == TIE_FOUND)
+        printf("Another match is as good%s.\n",
+               r->selection_count > 1 ? "" : "; --best lists them");
+    else if (a->tie == TIE_UNKNOWN)
+        printf("Whether another match is as good is not known; --best 2 tells.\n");
 }
 
 static void print_reading(const answer *a) {

@@ -1,3 +1,4 @@
+/* Calls the library, with a handler for signals and a line of progress. */
 #include "cli/watch.h"
 
 #include <math.h>

@@ -254,3 +254,20 @@ Test(tables, columns_that_would_change_the_answer_are_pointed_out) {
     write_file("f", "what,weight,kind\na,4,debit\nb,-5,credit\n");
     expect_run("pannier solve f --capacity 4 --exact --allow-negative 2>&1 | grep -c note", 1, "0");
 }
+
+#define MATCH "pannier solve $SAMPLES/two-matches.csv --weight Amount --exact --capacity "
+
+Test(tables, a_match_says_whether_it_is_the_only_one) {
+    expect_run(MATCH "19.65", 0, "than 2.\nAnother match is as good");
+    expect_run(MATCH "19.65 --best 3", 0,
+               "No other selection obeys the rules.\nAnother match is as good.");
+    expect_run(MATCH "19.65 --best 2", 0, "Another match is as good");
+    expect_run(MATCH "19.65 --json", 0, "\"tied\":true,");
+    expect_run(MATCH "41.20", 0, "No other match is as good");
+    expect_run(MATCH "41.20 --json", 0, "\"tied\":false,");
+    write_file("f", "amount\n5\n3\n2\n");
+    expect_run("pannier solve f --weight amount --exact --capacity 5", 0, "No other match is as");
+    write_file("f", "value,weight\n0.5,5\n0.3,3\n0.2,2\n");
+    expect_run("pannier solve f --exact --capacity 5 --minimize", 0, "Another match is as good");
+    expect_run("pannier solve f --capacity 5 --json | grep -c tied", 1, "0");
+}
