@@ -81,6 +81,17 @@ def _hint_for_no_match(weights: PackedColumn, total: Any) -> str:
     return ""
 
 
+def _check_omissions(weights: Any, capacity: Any, rules: Mapping[str, Any], frontier: bool) -> None:
+    """Without a capacity, some other rule must limit the selection."""
+    limits = ["groups"] if frontier else ["min_weight", "groups", "min_items", "max_items"]
+    if capacity is None and "exact" in rules:
+        raise TypeError("exact needs a capacity, which is the total to match")
+    if capacity is None and rules.keys().isdisjoint(limits):
+        raise TypeError(f"the capacity can be None only with {' or '.join(limits)}")
+    if weights is None and (capacity is not None or "min_weight" in rules or frontier):
+        raise TypeError("the weights can be None only where nothing limits the weight")
+
+
 def pose(
     values: Column | None,
     weights: Any,
@@ -96,9 +107,13 @@ def pose(
         (weights, capacity), *rest = weights_for_each(weights, values, capacity)
         further = [{"weights": row, "capacity": limit} for row, limit in rest]
         rules |= {"capacities": [*further, *rules.get("capacities", ())]}
+    _check_omissions(weights, capacity, rules, frontier)
     fewest = values is None and "exact" in rules
     value_column = pack_column([] if fewest else values, "value")
-    weight_column = pack_column(weights, "weight")
+    if weights is None:
+        weight_column = PackedColumn("q", bytes(8 * value_column.length()))
+    else:
+        weight_column = pack_column(weights, "weight")
     count_bytes = None if counts is None else pack_counts(counts)
     m = weight_column.length()
     if fewest:
@@ -108,10 +123,6 @@ def pose(
         raise ValueError(f"there are {n} values but {m} weights")
     if count_bytes is not None and len(count_bytes) != 8 * n:
         raise ValueError(f"there are {n} values but {len(count_bytes) // 8} counts")
-    if capacity is None and ("groups" if frontier else "min_weight") not in rules:
-        raise TypeError(
-            f"the capacity can be None only with {'groups' if frontier else 'min_weight'}"
-        )
     limit = 0 if capacity is None else _read_capacity(capacity, weight_column.kind, rules)
     exact = "exact" in rules
     hint = _hint_for_no_match(weight_column, capacity) if exact else ""

@@ -24,9 +24,9 @@ Counts: TypeAlias = Iterable[SupportsFloat | None]
 Weights: TypeAlias = Column | Iterable[Column]
 Capacity: TypeAlias = SupportsFloat | Iterable[SupportsFloat] | None
 Problem: TypeAlias = (
-    tuple[Column | None, Weights, Capacity]
-    | tuple[Column | None, Weights, Capacity, Counts | Rules | None]
-    | tuple[Column | None, Weights, Capacity, Counts | None, Rules]
+    tuple[Column | None, Weights | None, Capacity]
+    | tuple[Column | None, Weights | None, Capacity, Counts | Rules | None]
+    | tuple[Column | None, Weights | None, Capacity, Counts | None, Rules]
 )
 Limits: TypeAlias = tuple[int, float, int, float]
 
@@ -62,7 +62,7 @@ def _solve_posed(problem: Posed, limits: Limits, context: str = "") -> Result:
 
 def solve(
     values: Column | None,
-    weights: Weights,
+    weights: Weights | None = None,
     capacity: Capacity = None,
     *,
     counts: Counts | None = None,
@@ -74,7 +74,8 @@ def solve(
 ) -> Result:
     """Chooses the items of greatest total value whose weight is at most the capacity.
 
-    With a sequence of up to 32 capacities, `weights` has a row for each.
+    With a sequence of up to 32 capacities, `weights` has a row for each. With groups or a limit on
+    the number of items, the weights and the capacity may be left out.
     `counts` gives the copies of each item that may be taken; None or infinity is any number.
     `time_limit` is in seconds and `memory_limit` in bytes. At a limit, the result is the best
     selection so far. With a `gap`, the search ends once |bound - value| / |bound| is within it.

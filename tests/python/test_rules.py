@@ -227,3 +227,17 @@ def test_examples(example, text):
         [sys.executable, EXAMPLES / example], capture_output=True, text=True, check=True
     )
     assert text in done.stdout
+
+
+def test_groups_or_a_count_need_no_weights():
+    values, tiers = [5, 9, -2, 7], ["a", "a", "b", None]
+    assert pannier.solve(values, groups=tiers, one_per_group=True).value == 14
+    assert pannier.solve(values, None, max_items=1).value == 9
+    assert pannier.solve(values, [1, 20, 3, 400], min_items=4).weight == 424
+    assert pannier.solve_many([(values, None, None, {"groups": tiers})])[0].value == 16
+    with pytest.raises(TypeError, match="weights can be None only"):
+        pannier.solve(values, None, 10, groups=tiers)
+    with pytest.raises(TypeError, match="capacity can be None only"):
+        pannier.solve(values)
+    with pytest.raises(TypeError, match="exact needs a capacity"):
+        pannier.solve(values, [1, 2, 3, 4], exact=True, max_items=2)
