@@ -5,7 +5,19 @@ permissions:
   contents: read
 
 jobs:
+  notices:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - run: for system in musl windows; do scripts/notices "$system" "build/notices/$system"; done
+      - uses: actions/upload-artifact@v4
+        with:
+          name: notices
+          path: build/notices
+
   cibuildwheel:
+    needs: notices
     strategy:
       fail-fast: false
       matrix:
@@ -13,6 +25,10 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: notices
+          path: build/notices
       - uses: actions/setup-python@v5
         with:
           python-version: "3.13"

@@ -14,3 +14,11 @@ expect() {
 
 # conda_forge FOLDER PACKAGE [OPTION...]
 conda_forge() { quietly micromamba create --yes --channel conda-forge --prefix "$work/$1" "${@:2}"; }
+
+# expect_licences FOLDER NAME...: the notices have those texts, and every other that they refer to.
+expect_licences() {
+  local name
+  for name in "${@:2}" $(grep -rhoP 'common-licenses/\K[\w.-]*\w' "$1" | sort -u); do
+    [[ -s $1/licenses/$name ]] || { echo "the notices lack the text of $name" >&2; return 1; }
+  done
+}
