@@ -108,7 +108,11 @@ static bool pass_total(sheet *s, const row *r, row_marks marks, GError **error) 
 
 static bool read_row(void *context, const row *r, GError **error) {
     sheet *s = context;
-    size_t used = r->line < s->in->sheet.first_line ? 0 : cells_used(s, r);
+    if (r->line < s->in->sheet.first_line) {
+        sheet_watch_preamble(s, r);
+        return true;
+    }
+    size_t used = cells_used(s, r);
     if (used == 0 || (r->count == 1 && (r->cells[0].at[0] == '#' || r->cells[0].at[0] == '\x1a')))
         return true;
     row_marks marks = row_rules_mark(&s->rules, r);
@@ -133,6 +137,9 @@ static bool settle_rows(sheet *s, GError **error) {
     instance *in = s->in;
     uint8_t *traits = s->totals.traits->data;
     size_t dropped = 0;
+    if (instance_size(in) == 0 && s->above_header > 0)
+        return fail_at(error, in->sheet.header_line,
+                       "the titles come after the items; move them to the start");
     if (!totals_find_subtotals(&s->totals, error))
         return false;
     for (size_t i = 0; i < instance_size(in); i++) {

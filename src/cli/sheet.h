@@ -42,6 +42,7 @@ typedef struct sheet {
     /* For the notes. */
     capacity_evidence capacity;
     size_t hidden;
+    size_t above_header; /* rows there that have an item's numbers */
     unsigned swallowing_line;
     size_t side_column; /* a spare one of debit and credit, or NO_COLUMN */
     bool sides[2], any_negative;
@@ -71,6 +72,7 @@ bool sheet_survey_spares(sheet *s, row_source *rows, GError **error);
 int side_of_ledger(slice cell);
 
 /* sheet_notes.c */
+void sheet_watch_preamble(sheet *s, const row *r);
 void sheet_watch_row(sheet *s, const row *r, const instance_item *item);
 void sheet_take_capacity(const sheet *s);
 void sheet_describe(const sheet *s, const char *format);

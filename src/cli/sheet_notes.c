@@ -25,6 +25,13 @@ static void watch_quotes(sheet *s, const row *r, slice name) {
     s->swallowing_line = cells >= s->in->sheet.width ? r->line : 0;
 }
 
+void sheet_watch_preamble(sheet *s, const row *r) {
+    pannier_decimal amount;
+    s->above_header += r->line < s->in->sheet.header_line &&
+                       (s->in->valueless || sheet_glance_at_amount(s, r, ROLE_VALUE, &amount)) &&
+                       (s->in->weightless || sheet_glance_at_amount(s, r, ROLE_WEIGHT, &amount));
+}
+
 void sheet_watch_row(sheet *s, const row *r, const instance_item *item) {
     watch_capacity(s, r);
     watch_quotes(s, r, item->name);
@@ -79,6 +86,11 @@ static void note_rows(const sheet *s) {
     if (s->empty_rows > 0)
         instance_note(in, "%zu row%s with an empty cell %s left out", s->empty_rows,
                       s->empty_rows == 1 ? "" : "s", s->empty_rows == 1 ? "is" : "are");
+    if (s->above_header > 0)
+        instance_note(in,
+                      "what comes before the titles in %s is not read, though some of it looks "
+                      "like items; if it is, move the titles to the start",
+                      instance_place(in, in->sheet.header_line).text);
     if (s->hidden > 0)
         instance_note(in,
                       "%zu of the items are in hidden rows; delete those, or mark them for "

@@ -271,3 +271,10 @@ Test(tables, a_match_says_whether_it_is_the_only_one) {
     expect_run("pannier solve f --exact --capacity 5 --minimize", 0, "Another match is as good");
     expect_run("pannier solve f --capacity 5 --json | grep -c tied", 1, "0");
 }
+
+Test(tables, items_before_the_titles_are_not_lost_in_silence) {
+    write_file("f", "a,b,name\n3,4,value\n2,2,weight\n");
+    expect_run("pannier solve f --transpose --capacity 4", 1, "column C: the titles come after");
+    write_file("f", "a,3,2\nname,value,weight\nb,4,2\n");
+    expect_run("pannier solve f --capacity 4", 0, "before the titles in line 2 is not read");
+}
