@@ -1,3 +1,4 @@
+/* Reads the caller's structs at any size, and sets up and ends one call's run. */
 #include "api/call.h"
 
 #include "row/kernel.h"

@@ -1,3 +1,4 @@
+/* Checks a problem with no rules, and finds the units of its values and weights. */
 #include "api/model.h"
 
 #include "api/units.h"

@@ -1,3 +1,4 @@
+/* Adds up a selection in the caller's numbers, and compares it with the capacity. */
 #include "api/verify.h"
 
 #include "api/exact.h"

@@ -1,3 +1,4 @@
+/* Sets the limits on reading from the options, and checks them. */
 #include "cli/allowance.h"
 
 #include "cli/failure.h"

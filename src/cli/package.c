@@ -1,3 +1,4 @@
+/* Finds the parts with libzip, and streams each through expat. */
 #include "cli/package.h"
 
 #include "cli/failure.h"

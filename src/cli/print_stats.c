@@ -1,3 +1,4 @@
+/* The table that --stats prints. */
 #include "cli/answer.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Chooses a form of row, and calls its functions. */
 #include "row/form.h"
 
 #include "runtime/workspace.h"

@@ -1,3 +1,4 @@
+/* Finds how far the prices move in one dual step. */
 #include "rules/long_step.h"
 
 #include <math.h>

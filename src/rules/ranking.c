@@ -1,3 +1,4 @@
+/* Stores the ranked selections, and keeps them distinct and in order. */
 #include "rules/ranking.h"
 
 #include "problem/incumbent.h"

@@ -1,3 +1,4 @@
+/* Splits a plan's steps in halves until each pick is known. */
 #include "rules/recover.h"
 
 #include "rules/partners.h"

@@ -1,3 +1,4 @@
+/* Runs the stages of the search under rules. */
 #include "rules/search.h"
 
 #include "rules/anneal.h"

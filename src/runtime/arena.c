@@ -1,3 +1,4 @@
+/* Blocks from a jemalloc arena for each thread, or from the system. */
 #include "runtime/arena.h"
 
 #include "runtime/integer.h"

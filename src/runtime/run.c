@@ -1,3 +1,4 @@
+/* Starts and ends a run, and decides when it must stop. */
 #include "runtime/run.h"
 
 #include "runtime/stats.h"

@@ -1,3 +1,4 @@
+/* Keeps the counters of the techniques, and lists them for the result. */
 #include "runtime/stats.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Sweeps, joins and recurses, down to the leaves. */
 #include "search/recursion.h"
 
 #include "runtime/team.h"

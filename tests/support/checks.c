@@ -1,3 +1,4 @@
+/* Compares results with brute force and the textbook table. */
 #include "support/checks.h"
 
 #include "runtime/stats.h"

@@ -1,3 +1,4 @@
+/* Runs a command, and compares its status and output with what is wanted. */
 #include "support/shell.h"
 
 #include <criterion/criterion.h>

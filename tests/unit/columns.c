@@ -1,3 +1,4 @@
+/* The command's compact columns give back what was put in. */
 #include "cli/column.h"
 #include "cli/names.h"
 #include "cli/numeral.h"

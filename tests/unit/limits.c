@@ -1,3 +1,4 @@
+/* A solve keeps to its limits on memory, time and threads. */
 #include "runtime/machine.h"
 #include "runtime/workspace.h"
 #include "support/cases.h"

@@ -1,3 +1,4 @@
+/* Takes a problem with rules through each stage, from its terms to its report. */
 #include "api/rules/answer.h"
 
 #include "api/result.h"

@@ -1,3 +1,4 @@
+/* Adds up each selection in the caller's numbers, and holds it to every rule. */
 #include "api/rules/audit.h"
 
 #include "api/exact.h"

@@ -1,3 +1,4 @@
+/* Looks for one rule, group or item that by itself leaves no selection. */
 #include "api/rules/causes.h"
 
 static bool rule_out(pn_layout *l, const char *cause) {

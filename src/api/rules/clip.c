@@ -1,3 +1,4 @@
+/* Bounds each item's copies by the capacities and the other rules. */
 #include "api/rules/clip.h"
 
 #include "api/rules/causes.h"

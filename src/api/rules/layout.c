@@ -1,3 +1,4 @@
+/* Builds the catalogue from the caller's arrays. */
 #include "api/rules/layout.h"
 
 #include "runtime/workspace.h"

@@ -1,3 +1,4 @@
+/* Writes a ranking as the caller's result. */
 #include "api/rules/report.h"
 
 #include "api/result.h"

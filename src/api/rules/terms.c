@@ -1,3 +1,4 @@
+/* Checks the rules, and gathers them with the problem. */
 #include "api/rules/terms.h"
 
 #include "api/model.h"
