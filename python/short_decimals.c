@@ -1,5 +1,4 @@
-/* Tries each double with as many places as the earlier ones had, and else asks Python to print it.
- */
+/* Tries each double with the places of the earlier ones, and else asks Python to print it. */
 #include <Python.h>
 
 #include "short_decimals.h"

@@ -236,8 +236,7 @@ static bool refine_weights(tracer *t, point_list *list, long double *capacity) {
     return done;
 }
 
-/* Beside a huge value the small ones round up to a unit each, and so make steps that are not there.
- */
+/* Beside a huge value the small ones round up to a unit each, which makes false steps. */
 static void drop_false_steps(const tracer *t, point_list *list) {
     size_t kept = 1;
     for (const point *own = list->at + 1; own < list->at + list->count; own++)

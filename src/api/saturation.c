@@ -43,7 +43,9 @@ int64_t *pn_list_most_copies(const pn_question *q) {
     const pannier_rules *rules = &q->rules;
     long double room = room_of(q);
     int64_t *most = NULL;
-    bool sound = PN_NEW(q->run, most, p->n) && (rules->excluded || rules->excluded_count == 0);
+    if ((!rules->excluded && rules->excluded_count > 0) || !PN_NEW(q->run, most, p->n))
+        return NULL;
+    bool sound = true;
     for (size_t i = 0; sound && goes_on(q, i); i++) {
         if (!(sound = is_sound(&q->values, i) && is_sound(&q->weights, i)))
             break;
@@ -234,8 +236,7 @@ void pn_saturate_outliers(pn_question *q) {
     saturate_weights(q);
 }
 
-/* Of the values that some selection may take: the size of the largest, and of the smallest but 0.
- */
+/* The sizes of the largest and the smallest nonzero value that some selection may take. */
 static pn_profit_range find_sizes(const pn_question *q, const int64_t *most) {
     pn_profit_range sizes = {.least = INFINITY};
     for (size_t i = 0; goes_on(q, i); i++) {

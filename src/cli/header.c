@@ -64,8 +64,7 @@ static bool is_number(const char *cell) {
     return numeral_read(cell, strlen(cell), 0, &n) || numeral_read_percent(slice_of(cell), 0, &n);
 }
 
-/* Columns may be named by years, and by other numbers beside a known title, but never all of them.
- */
+/* Some columns, never all, may be named by years, or by other numbers beside a known title. */
 static bool is_data(const settings *s, const row *r) {
     size_t numbers = 0;
     bool words = false;

@@ -123,9 +123,9 @@ static bool visit_keys(gathering *g) {
 }
 
 static bool read_records(json_records *records, row_visitor *visit, void *context, GError **error) {
-    g_autofree slice *cells = g_new(slice, MOST_SHEET_COLUMNS);
-    g_autofree cell_form *forms = g_new(cell_form, MOST_SHEET_COLUMNS);
-    g_autofree bool *seen = g_new(bool, MOST_SHEET_COLUMNS);
+    slice *cells = g_new(slice, MOST_SHEET_COLUMNS);
+    cell_form *forms = g_new(cell_form, MOST_SHEET_COLUMNS);
+    bool *seen = g_new(bool, MOST_SHEET_COLUMNS);
     g_autoptr(GStringChunk) text = g_string_chunk_new(1024);
     gathering g = {.records = records,
                    .row = {.line = 1, .cells = cells, .forms = forms},
@@ -137,8 +137,13 @@ static bool read_records(json_records *records, row_visitor *visit, void *contex
                    .context = context,
                    .error = error};
     if (!input_rewind(records->text))
-        return fail(error, "the file cannot be read again");
-    return visit && !visit_keys(&g) ? !*error : json_listen(records->text, gather, &g, error);
+        set_failure(error, 0, "the file cannot be read again");
+    else if (!visit || visit_keys(&g))
+        json_listen(records->text, gather, &g, error);
+    g_free(cells);
+    g_free(forms);
+    g_free(seen);
+    return !*error;
 }
 
 bool json_records_open(json_records *records, input *text, GError **error) {

@@ -1,5 +1,4 @@
-/* Signs that the capacity and the weights are not in one unit, or are not the ones that were meant.
- */
+/* Signs that the capacity and the weights are not in one unit, or not what was meant. */
 #ifndef CLI_MISFITS_H
 #define CLI_MISFITS_H
 

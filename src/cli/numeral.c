@@ -187,7 +187,7 @@ bool numeral_read_size(slice text, char mark, numeral *read) {
     else if (length > 1 && text.at[length - 1] == 'i')
         length--;
     const char *unit =
-        length > 1 ? memchr(units, g_ascii_toupper(text.at[length - 1]), strlen(units)) : NULL;
+        length > 1 ? memchr(units, g_ascii_toupper(text.at[length - 1]), sizeof units - 1) : NULL;
     if (!unit || !numeral_read(text.at, length - 1, mark, read) || *read->currency)
         return false;
     pannier_decimal factor = {.digits = INT64_C(1) << 10 * (unit - units)};

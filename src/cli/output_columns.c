@@ -35,19 +35,12 @@ static bool has_rank(const inspection *look, size_t least, size_t most) {
     return false;
 }
 
-GArray *output_columns(const instance *in, const row_source *rows, size_t selections,
-                       GError **error) {
-    g_autofree size_t *ranks = g_new(size_t, in->sheet.width);
-    inspection look = {.in = in, .ranks = ranks};
-    for (size_t i = 0; i < in->sheet.width; i++)
-        ranks[i] = rank_by_title(in, i);
-    if (has_rank(&look, 1, SIZE_MAX) && !rows->visit(rows, false, inspect_row, &look, error))
-        return NULL;
-
-    bool earlier_run = has_rank(&look, 1, 1);
-    g_autofree bool *placed = g_new0(bool, selections + 1);
+static GArray *arrange(const inspection *look, size_t selections) {
+    const size_t *ranks = look->ranks;
+    bool earlier_run = has_rank(look, 1, 1);
+    bool *placed = g_new0(bool, selections + 1);
     GArray *columns = g_array_new(false, false, sizeof(output_column));
-    for (size_t i = 0; i < in->sheet.width; i++) {
+    for (size_t i = 0; i < look->in->sheet.width; i++) {
         if (earlier_run && ranks[i] > selections)
             continue;
         bool refilled = ranks[i] <= selections && !placed[ranks[i]];
@@ -60,5 +53,18 @@ GArray *output_columns(const instance *in, const row_source *rows, size_t select
         if (!placed[rank])
             g_array_append_val(columns, added);
     }
+    g_free(placed);
+    return columns;
+}
+
+GArray *output_columns(const instance *in, const row_source *rows, size_t selections,
+                       GError **error) {
+    inspection look = {.in = in, .ranks = g_new(size_t, in->sheet.width)};
+    for (size_t i = 0; i < in->sheet.width; i++)
+        look.ranks[i] = rank_by_title(in, i);
+    bool sound =
+        !has_rank(&look, 1, SIZE_MAX) || rows->visit(rows, false, inspect_row, &look, error);
+    GArray *columns = sound ? arrange(&look, selections) : NULL;
+    g_free(look.ranks);
     return columns;
 }

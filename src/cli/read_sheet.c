@@ -65,8 +65,7 @@ static bool has_no_amount(const sheet *s, const amounts *a) {
            (s->in->weightless || a->traits & ROW_NO_WEIGHT);
 }
 
-/* A row that lacks only some of its numbers may be a subtotal, so it stays until those are known.
- */
+/* A row that lacks only some numbers may be a subtotal, so it stays until those are found. */
 static bool admit_gap(sheet *s, const row *r, row_marks marks, amounts *a, GError **error) {
     bool may_be_total = !has_no_amount(s, a) && a->lacking <= ROLE_WEIGHT;
     if (s->settings->skip_empty && marks.required)

@@ -4,8 +4,7 @@
 
 #include "cli/instance.h"
 
-/* A title as it is compared: in lower case, trimmed, and without a unit such as " ($)" if `bare`.
- */
+/* A title as it is compared: lower case, trimmed, and if `bare`, with no unit such as " ($)". */
 char *title_word(const char *title, bool bare);
 
 /* Whether its bare word is in the list. */

@@ -50,8 +50,8 @@ static void visit_columns(const grid *g, row_visitor *visit, void *context, GErr
     const row *first = (const row *)g->rows->data;
     const row *end = first + g->rows->len;
     size_t height = end[-1].line;
-    g_autofree slice *cells = g_new(slice, height);
-    g_autofree cell_form *forms = g->formed ? g_new0(cell_form, height) : NULL;
+    slice *cells = g_new(slice, height);
+    cell_form *forms = g->formed ? g_new0(cell_form, height) : NULL;
     for (size_t k = 0; k < height; k++)
         cells[k] = slice_of("");
     bool more = true;
@@ -65,6 +65,8 @@ static void visit_columns(const grid *g, row_visitor *visit, void *context, GErr
         }
         more = allowance_check(g->allowance, g->bytes, error) && visit(context, &own, error);
     }
+    g_free(cells);
+    g_free(forms);
 }
 
 /* A glance may be trying the wrong delimiter, so it makes do with what could be read. */

@@ -208,15 +208,15 @@ static bool on_end(void *context, const char *name, slice text, GError **error) 
 static bool visit_cells(const row_source *rows, bool glance, row_visitor *visit, void *context,
                         GError **error) {
     workbook *book = rows->own;
-    g_autofree slice *cells = g_new(slice, MOST_SHEET_COLUMNS);
-    g_autofree cell_form *forms = g_new(cell_form, MOST_SHEET_COLUMNS);
+    slice *cells = g_new(slice, MOST_SHEET_COLUMNS);
+    cell_form *forms = g_new(cell_form, MOST_SHEET_COLUMNS);
     g_autoptr(GStringChunk) text = g_string_chunk_new(1024);
     g_autoptr(GString) value = g_string_new(NULL);
     g_autoptr(GString) string = g_string_new(NULL);
     g_autoptr(GHashTable) shared_sums =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) totals = g_array_new(false, false, sizeof(cell_range));
-    g_autofree bool *hidden = g_new0(bool, MOST_SHEET_COLUMNS);
+    bool *hidden = g_new0(bool, MOST_SHEET_COLUMNS);
     gathering g = {.book = book,
                    .cells = cells,
                    .forms = forms,
@@ -235,6 +235,9 @@ static bool visit_cells(const row_source *rows, bool glance, row_visitor *visit,
                  package_parse(&book->package, book->sheet->path, (xml_visitor){on_start, on_end},
                                &g, error);
     g_free(g.shared_id);
+    g_free(cells);
+    g_free(forms);
+    g_free(hidden);
     return sound;
 }
 

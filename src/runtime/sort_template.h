@@ -75,7 +75,7 @@ static inline size_t SORT_NAME(sieve)(void *context, pn_block block) {
 static inline size_t SORT_NAME(partition_at)(pn_run *run, SORT_TYPE *array, size_t n,
                                              SORT_TYPE *chosen) {
     SORT_NAME(swap)(chosen, array + n - 1);
-    size_t place = pn_partition(run, PN_ARRAY(array, n - 1), SORT_NAME(sieve),
+    size_t place = pn_partition(run, (pn_array){array, n - 1, sizeof(SORT_TYPE)}, SORT_NAME(sieve),
                                 &(SORT_NAME(part)){run, array, n - 1});
     if (place != PN_HALTED)
         SORT_NAME(swap)(array + place, array + n - 1);

@@ -57,7 +57,7 @@ static void solve(instance *in, const source *from) {
                                                      .time_limit = 0.1, .memory_limit = 1 << 20});
     if (r->error == PANNIER_ERROR_INTERNAL || r->error == PANNIER_ERROR_ARGUMENT ||
         (r->selection_count > 0 &&
-         !answer_rows(&(answer){"", in, r}, &from->rows, check_row, NULL, &error)))
+         !answer_rows(&(answer){"", in, r}, from, check_row, NULL, &error)))
         abort();
     pannier_result_free(r);
 }
