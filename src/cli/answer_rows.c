@@ -215,6 +215,7 @@ static bool visit_answered(const row_source *rows, bool glance, row_visitor *vis
 bool answer_rows(const answer *a, const source *from, row_visitor *visit, void *context,
                  GError **error) {
     row_source answered = {.visit = visit_answered, .own = &(answered_source){a, &from->rows}};
+    /* This undoes --transpose. */
     transposition back = {.rows = &answered, .allowance = &(allowance){0}};
     row_source rows = from->rows.places == PLACES_COLUMNS ? transposed_rows(&back) : answered;
     return rows.visit(&rows, false, visit, context, error);

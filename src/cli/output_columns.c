@@ -11,10 +11,16 @@ typedef struct inspection {
 
 static size_t rank_by_title(const instance *in, size_t i) {
     const sheet_column *own = i < in->columns->len ? instance_column(in, i) : NULL;
-    return own && own->use < COLUMN_LABELS ? title_chosen_rank(own->title) : 0;
+    bool is_data = !own || own->use == COLUMN_LABELS || own->use == COLUMN_NUMBERS;
+    return is_data ? 0 : title_chosen_rank(own->title);
 }
 
-/* A run writes nothing but whole numbers. */
+/* A run writes 0 or 1, and more only for items with counts. */
+static bool could_be_copies(const instance *in, slice cell) {
+    return slice_is_digits(cell) && (in->counts.length > 0 || cell.length == 0 ||
+                                     slice_is(cell, "0") || slice_is(cell, "1"));
+}
+
 static bool inspect_row(void *context, const row *r, GError **error) {
     inspection *look = context;
     const instance *in = look->in;
@@ -23,7 +29,7 @@ static bool inspect_row(void *context, const row *r, GError **error) {
         return true;
     look->item++;
     for (size_t i = 0; i < in->sheet.width; i++)
-        if (look->ranks[i] > 0 && !slice_is_digits(row_cell(r, i)))
+        if (look->ranks[i] > 0 && !could_be_copies(in, row_cell(r, i)))
             look->ranks[i] = 0;
     return true;
 }
@@ -37,11 +43,14 @@ static bool has_rank(const inspection *look, size_t least, size_t most) {
 
 static GArray *arrange(const inspection *look, size_t selections) {
     const size_t *ranks = look->ranks;
-    bool earlier_run = has_rank(look, 1, 1);
+    /* An earlier run's ranks go up from 1 with no gap, so chosen_2024 is the user's own. */
+    size_t earlier = 0;
+    while (has_rank(look, earlier + 1, earlier + 1))
+        earlier++;
     bool *placed = g_new0(bool, selections + 1);
     GArray *columns = g_array_new(false, false, sizeof(output_column));
     for (size_t i = 0; i < look->in->sheet.width; i++) {
-        if (earlier_run && ranks[i] > selections)
+        if (ranks[i] > selections && ranks[i] <= earlier)
             continue;
         bool refilled = ranks[i] <= selections && !placed[ranks[i]];
         output_column kept = {.from = i, .rank = refilled ? ranks[i] : 0};

@@ -28,21 +28,32 @@ static bool has_property(const workbook *book, const char *part, property p) {
            p.matches;
 }
 
-static bool seek_chosen(void *context, const row *r, GError **error) {
-    bool *found = context;
+typedef struct chosen_column {
+    size_t place;         /* of the first cell with that title, or NO_COLUMN */
+    size_t marks, others; /* the whole numbers below it, and any other filled cells */
+} chosen_column;
+
+static bool inspect_row(void *context, const row *r, GError **error) {
+    chosen_column *chosen = context;
+    slice cell = row_cell(r, chosen->place);
     (void)error;
-    for (size_t i = 0; i < r->count; i++)
-        *found |= strcmp(r->cells[i].at, "chosen") == 0;
-    return !*found;
+    if (cell.length > 0)
+        ++*(slice_is_digits(cell) ? &chosen->marks : &chosen->others);
+    for (size_t i = 0; i < r->count && chosen->place == NO_COLUMN; i++)
+        if (slice_is(r->cells[i], "chosen"))
+            chosen->place = i;
+    return true;
 }
 
-/* Version 0.2.0 named no author, and kept its text in the cells. */
+/* Version 0.2.0 named no author, so its output is known by its text, which is in the cells
+ * themselves, and by its column of marks. */
 static bool is_unsigned_output(workbook *book) {
     g_autoptr(GError) error = NULL;
     row_source rows = workbook_rows(book);
-    bool found = false;
+    chosen_column chosen = {.place = NO_COLUMN};
     book->sheet = &g_array_index(book->sheets, worksheet, 0);
-    return book->strings->len == 0 && rows.visit(&rows, true, seek_chosen, &found, &error) && found;
+    return book->strings->len == 0 && rows.visit(&rows, true, inspect_row, &chosen, &error) &&
+           chosen.marks > 0 && chosen.others == 0;
 }
 
 static bool is_own_output(slice bytes) {

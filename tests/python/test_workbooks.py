@@ -326,7 +326,7 @@ def test_error_cells_are_no_labels(save):
 def test_another_workbook_is_not_replaced(save, tmp_path):
     source = tmp_path / "in.csv"
     source.write_text("value,weight\n3,2\n")
-    with xlsxwriter.Workbook(tmp_path / "exported.xlsx") as book:
+    with xlsxwriter.Workbook(tmp_path / "exported.xlsx", {"constant_memory": True}) as book:
         book.add_worksheet().write_row(0, 0, ["chosen", "=1+1"])
     assert value(source, "--output", tmp_path / "edited.xlsx") == 3
     edited = openpyxl.load_workbook(tmp_path / "edited.xlsx")

@@ -126,3 +126,12 @@ Test(saving, records_and_sizes_come_back_as_written) {
     write_file("f", "name,size\na,4\nb,1.5K\n");
     expect_run(WRITTEN("--fill"), 0, "name,size,chosen\na,4,1\nb,1.5K,0\n");
 }
+
+Test(saving, numbers_under_such_titles_may_be_the_users) {
+    write_file("f", "value,weight,chosen,chosen_2024\n3,2,0,1\n");
+    expect_run(WRITTEN(""), 0, "value,weight,chosen,chosen_2024\n3,2,1,1\n");
+    write_file("f", "value,weight,chosen\n3,2,2019\n");
+    expect_run(WRITTEN(""), 0, "value,weight,chosen,chosen\n3,2,2019,1\n");
+    write_file("f", "value,weight,count,chosen\n3,2,9,7\n");
+    expect_run(WRITTEN(""), 0, "value,weight,count,chosen\n3,2,9,2\n");
+}
