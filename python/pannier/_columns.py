@@ -67,6 +67,17 @@ def _has_a_row_for_each_item(table: Any, values: Any, capacity: Any, capacities:
     return _is_numbered(table.index)
 
 
+def _check_labels(table: Any, values: Any, capacity: Any) -> None:
+    """What is paired by position must not have labels that pair it otherwise."""
+    shared = hasattr(values, "iloc") and _same_labels(values.index, table.index)
+    if shared and list(values.index) != list(table.index):
+        raise ValueError("the values and the weights have the same labels in different orders")
+    if hasattr(capacity, "iloc") and not _is_numbered(capacity.index):
+        strangers = [label for label in capacity.index if label not in table.columns]
+        if 0 < len(strangers) < len(capacity.index):
+            raise ValueError(f"the capacity {strangers[0]!r} has no weights of that name")
+
+
 def weights_for_each(weights: Any, values: Any, capacity: Any) -> list[tuple[Any, Any]]:
     """Pairs each of several capacities with its weights."""
     limits = listed(capacity, "limit")
@@ -81,6 +92,7 @@ def weights_for_each(weights: Any, values: Any, capacity: Any) -> list[tuple[Any
         upright = _has_a_row_for_each_item(weights, values, capacity, len(limits))
         table = weights if upright else weights.T
         rows = [table.iloc[:, k] for k in range(table.shape[1])]
+        _check_labels(table, values, capacity)
         labelled = hasattr(capacity, "iloc") and capacity.index.is_unique
         if labelled and _same_labels(capacity.index, table.columns):
             limits = listed(capacity.loc[table.columns], "limit")

@@ -92,3 +92,11 @@ def test_labels_tell_which_way_a_square_frame_lies():
     by_year = pd.DataFrame({"a": [9, 2], "b": [1, 9]}, index=[2027, 2028])
     with pytest.raises(ValueError, match="square DataFrame"):
         pannier.solve([5, 4], by_year, [1, 9])
+
+
+def test_labels_that_disagree_with_positions_are_refused():
+    frame = pd.DataFrame({"kg": [1, 9], "litres": [2, 1]}, index=["a", "b"])
+    with pytest.raises(ValueError, match="different orders"):
+        pannier.solve(pd.Series({"b": 100, "a": 1}), frame, [5, 5])
+    with pytest.raises(ValueError, match="'liters' has no weights"):
+        pannier.solve(pd.Series({"a": 1, "b": 100}), frame, pd.Series({"liters": 5, "kg": 9}))
