@@ -12,8 +12,9 @@ typedef struct group_list {
     bool folded;       /* spellings of one label are one group, and a placeholder is none */
     GArray *of_items;  /* of int64_t: each item's group, or NO_GROUP */
     GPtrArray *labels; /* of each group: its column's number, a tab, and its first spelling */
-    GHashTable *spellings,
-        *foldings;                 /* the group, plus 2, under such a text and under its folding */
+    /* From such a text, and from its folding, to the group. Each stores the group plus 2, so that
+     * NO_GROUP differs from the NULL of a missing key. */
+    GHashTable *spellings, *foldings;
     char *merged[2], *placeholder; /* the first example of each, or NULL */
     size_t bytes;                  /* about what it takes */
 } group_list;

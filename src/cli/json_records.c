@@ -7,28 +7,32 @@
 typedef struct sniffer {
     size_t depth, record_depth; /* of the event in hand; of the members of the first object */
     size_t objects;             /* that have started at that depth */
-    bool at_items, instance;
+    bool after_items;           /* the last event was that object's key "items" */
+    bool records;
 } sniffer;
 
 static bool sniff(void *context, json_stream *stream, json_event event, slice text) {
     sniffer *s = context;
     (void)stream;
-    s->instance = s->at_items && event == JSON_ARRAY;
-    s->at_items = event == JSON_KEY && s->depth == s->record_depth && slice_is(text, "items");
+    if (s->after_items && event == JSON_ARRAY)
+        return false;
+    s->after_items = event == JSON_KEY && s->depth == s->record_depth && slice_is(text, "items");
     s->depth += (event == JSON_OBJECT || event == JSON_ARRAY) - (event == JSON_END);
-    s->record_depth = !s->record_depth && event == JSON_OBJECT ? s->depth : s->record_depth;
+    if (event == JSON_OBJECT && s->record_depth == 0)
+        s->record_depth = s->depth;
     s->objects += event == JSON_OBJECT && s->depth == s->record_depth;
-    bool closed = s->record_depth == 2 && s->depth == 0;
-    s->objects += closed;
-    return !s->instance && s->objects < 2;
+    bool array_of_one = s->record_depth == 2 && s->depth == 0;
+    s->records = s->objects > 1 || array_of_one;
+    return !s->records;
 }
 
-/* A lone object is an instance, and so is one with an array of "items". */
+/* Records are [{...}, ...], or several {...} one after another. But a lone object is an instance,
+ * and so is one with an array of "items". */
 bool json_has_records(input head) {
     g_autoptr(GError) error = NULL;
     sniffer s = {0};
     json_listen(&head, sniff, &s, &error);
-    return s.objects == 2 && s.record_depth <= 2;
+    return s.records && s.record_depth <= 2;
 }
 
 typedef struct gathering {

@@ -83,8 +83,9 @@ static bool parse(json_stream *s, slice text) {
     return false;
 }
 
-/* The parser starts an unfinished token anew with each chunk, so chunks grow with it. It takes the
- * end of the file for the end of a comment or a string, but not if a last token must be heard. */
+/* The parser starts an unfinished token anew with each chunk, so chunks grow with it. It would also
+ * take the end of the file for the end of a comment or a string. So a null is appended as a
+ * sentinel: if the parser does not report that, something was left open. */
 static void parse_all(json_stream *s, input *text) {
     size_t unheard = 0;
     for (slice chunk; input_next_chunk(text, unheard, &chunk);) {

@@ -21,8 +21,7 @@ typedef struct item_reader {
     GString *name;
     GError *fault; /* in one of its numbers, which does not matter if the item is left out */
     bool empty;    /* that is a null or a placeholder */
-    /* For each of --group, --require and --exclude: its cell, and whether the key in hand is its.
-     */
+    /* For each row rule: its cell, and whether it wants the key in hand. */
     slice *cells;
     bool *wanted;
     bool any_wanted;
@@ -46,6 +45,7 @@ typedef struct reader {
     uint64_t named;            /* a bit for each key that any of its items has */
     GPtrArray *spare_keys;     /* the other keys of those */
     size_t empty_items;
+    bool comma_shown, point_assumed; /* by a number in a string, as in "2,5" and "1.234" */
     const settings *settings;
     GPtrArray *found;
     GError **error;
@@ -67,7 +67,7 @@ static bool misplaced(reader *r, GError **error) {
     return fail_at(error, line_now(r), "\"%s\" must be %s", r->keys[r->key], kind);
 }
 
-/* A key that is all of what was given comes before one that ends at an = in it. */
+/* --exclude a=b=c may mean the key "a", "a=b" or "a=b=c". The longest that an item has wins. */
 static void match_row_rules(reader *r, slice key) {
     r->own.any_wanted = false;
     for (size_t i = 0; i < r->row_rules.count; i++) {
@@ -127,6 +127,12 @@ static bool read_amount(reader *r, slice text, char mark, pannier_decimal *amoun
                        EXCERPT(text.at, text.length));
     r->in->has_sizes |= n.sized && r->key != KEY_CAPACITY;
     *amount = n.number;
+    r->comma_shown |= n.mark == ',';
+    r->point_assumed |= n.doubt == '.';
+    if (r->comma_shown && r->point_assumed)
+        return fail_at(error, line_now(r),
+                       "a decimal comma and a number like 1.234 are both here; say --decimal point "
+                       "or --decimal comma");
     return n.doubt != ',' || fail_at(error, line_now(r),
                                      "'%.*s' is ambiguous; say --decimal point or --decimal comma",
                                      EXCERPT(text.at, text.length));
@@ -235,8 +241,12 @@ static bool end_item(reader *r) {
     if (!row_rules_apply(&r->row_rules, &cells, row_rules_mark(&r->row_rules, &cells), &own->item,
                          r->error))
         return false;
-    for (int role = ROLE_MORE; role < ROLES && r->keys[role] && !own->fault; role++)
-        own->empty = !has_bit(r->seen, role) && !refuse_missing(r, cells.line, role, &own->fault);
+    for (int role = ROLE_MORE; role < ROLES && r->keys[role] && !own->fault; role++) {
+        if (!has_bit(r->seen, role)) {
+            own->empty = true;
+            refuse_missing(r, cells.line, role, &own->fault);
+        }
+    }
     bool skipped =
         own->empty && r->settings->skip_empty && !own->item.excluded && !own->item.required;
     r->empty_items += skipped;
@@ -269,6 +279,7 @@ static void begin_instance(reader *r) {
     r->own.wanted = g_renew(bool, r->own.wanted, r->row_rules.count);
     g_ptr_array_set_size(r->spare_keys, 0);
     r->seen = r->named = r->empty_items = r->lacking_lines[0] = r->lacking_lines[1] = 0;
+    r->comma_shown = r->point_assumed = false;
     r->place = IN_INSTANCE;
 }
 
@@ -302,6 +313,9 @@ static bool check_keys(reader *r) {
             return refuse_missing(r, r->lacking_lines[role], role, r->error);
     in->valueless = r->lacking_lines[ROLE_VALUE] || !r->keys[ROLE_VALUE];
     in->weightless = r->lacking_lines[ROLE_WEIGHT];
+    for (int role = ROLE_NAME; role <= ROLE_COUNT && instance_size(in) > 0; role++)
+        if (s->columns[role] && !has_bit(r->named, role))
+            return fail_at(r->error, line_now(r), "no item has the key \"%s\"", r->keys[role]);
     for (size_t i = 0; i < r->row_rules.count && instance_size(in) > 0; i++)
         if (!r->row_rules.at[i].title)
             return fail_at(r->error, line_now(r), "no item has the key \"%.*s\"",

@@ -3,6 +3,7 @@
 
 #include "cli/failure.h"
 #include "cli/header.h"
+#include "cli/labels.h"
 #include "cli/sheet.h"
 #include "cli/titles.h"
 
@@ -40,7 +41,7 @@ typedef struct amounts {
 static bool read_amounts(sheet *s, const row *r, bool excluded, amounts *a, GError **error) {
     a->lacking = ROLES;
     a->traits = excluded ? ROW_EXCLUDED : 0;
-    a->at[ROLE_VALUE] = (pannier_decimal){.digits = s->in->valueless};
+    a->at[ROLE_VALUE] = (pannier_decimal){.digits = 1}; /* with no values, the items are counted */
     a->at[ROLE_WEIGHT] = (pannier_decimal){0};
     for (int role = 0; role < ROLE_MORE + (int)s->in->more_count;
          role = role == ROLE_WEIGHT ? ROLE_MORE : role + 1) {
@@ -105,6 +106,16 @@ static bool pass_total(sheet *s, const row *r, row_marks marks, GError **error) 
     return marks.excluded || totals_leave_out(&s->totals, r->line, error);
 }
 
+/* Or the mark with which DOS ends a file. In a table of one column, #N/A and #5 are cells. */
+static bool is_comment(const sheet *s, const row *r) {
+    slice cell = r->cells[0];
+    if (r->count > 1 || s->in->sheet.places != PLACES_LINES)
+        return false;
+    bool is_cell = s->in->sheet.width == 1 && cell.at[0] == '#' &&
+                   (g_ascii_isdigit(cell.at[1]) || cell_is_placeholder(cell));
+    return (cell.at[0] == '#' && !is_cell) || cell.at[0] == '\x1a';
+}
+
 static bool read_row(void *context, const row *r, GError **error) {
     sheet *s = context;
     if (r->line < s->in->sheet.first_line) {
@@ -112,7 +123,7 @@ static bool read_row(void *context, const row *r, GError **error) {
         return true;
     }
     size_t used = cells_used(s, r);
-    if (used == 0 || (r->count == 1 && (r->cells[0].at[0] == '#' || r->cells[0].at[0] == '\x1a')))
+    if (used == 0 || is_comment(s, r))
         return true;
     row_marks marks = row_rules_mark(&s->rules, r);
     if (totals_are_declared(&s->totals, r))
@@ -126,7 +137,10 @@ static bool read_row(void *context, const row *r, GError **error) {
         return false;
     if (marks.excluded || !has_no_amount(s, &a))
         return add_item(s, r, marks, &a, error);
-    s->empty_rows++;
+    instance_item left_out = {.group = NO_GROUP};
+    g_autoptr(GError) ignored = NULL;
+    row_rules_apply(&s->rules, r, (row_marks){0}, &left_out, &ignored);
+    sheet_watch_empty_row(s, left_out.group);
     return true;
 }
 
@@ -134,8 +148,10 @@ static bool read_row(void *context, const row *r, GError **error) {
  * anything. */
 static bool settle_rows(sheet *s, GError **error) {
     instance *in = s->in;
-    uint8_t *traits = s->totals.traits->data;
-    size_t dropped = 0;
+    const uint8_t *traits = s->totals.traits->data;
+    g_autoptr(GByteArray) dropped =
+        g_byte_array_set_size(g_byte_array_new(), s->totals.traits->len);
+    bool any_dropped = false;
     if (instance_size(in) == 0 && s->above_header > 0)
         return fail_at(error, in->sheet.header_line,
                        "the titles come after the items; move them to the start");
@@ -148,13 +164,16 @@ static bool settle_rows(sheet *s, GError **error) {
                                       traits[i] & ROW_NO_VALUE ? ROLE_VALUE : ROLE_WEIGHT, error);
         if (traits[i] & ROW_EXCLUDED)
             instance_clear_item(in, i);
-        s->empty_rows += gap;
-        traits[i] = !(traits[i] & ROW_EXCLUDED) && traits[i] & (ROW_INCOMPLETE | ROW_SUBTOTAL);
-        dropped += traits[i];
+        if (gap)
+            sheet_watch_empty_row(s, in->groups ? g_array_index(in->groups->of_items, int64_t, i)
+                                                : NO_GROUP);
+        dropped->data[i] =
+            !(traits[i] & ROW_EXCLUDED) && traits[i] & (ROW_INCOMPLETE | ROW_SUBTOTAL);
+        any_dropped |= dropped->data[i];
     }
-    if (dropped > 0)
-        instance_drop_items(in, traits);
-    in->rows_left_out = s->empty_rows + s->totals.left_out > 0;
+    if (any_dropped)
+        instance_drop_items(in, dropped->data);
+    in->rows_left_out = s->empty_rows > 0 || s->totals.places->len > 0;
     return true;
 }
 
@@ -177,11 +196,14 @@ static bool read_with(row_source *rows, const char *format, const settings *opti
                .columns = in->sheet.columns,
                .rules = row_rules_begin(options, in, !options->exact_labels),
                .mark.given = mark,
+               .emptied_groups = g_array_new(false, false, sizeof(int64_t)),
                .totals = totals_begin(options, in)};
     bool sound = find_columns(&s, rows, error) && rows->visit(rows, false, read_row, &s, error);
     const mark_evidence *seen = &s.mark;
     in->sheet.mark = (char)(mark ? mark : seen->shown);
-    *again = (char)(seen->doubtful_count || seen->assumed[seen->shown != ','] ? seen->shown : 0);
+    bool misread =
+        seen->doubtful_count || (seen->shown == ',' ? seen->assumed_point : seen->assumed_comma);
+    *again = (char)(misread ? seen->shown : 0);
     if (sound && seen->doubt && !seen->shown)
         sound = fail_at(error, (unsigned)seen->doubt->code, "%s", seen->doubt->message);
     if (sound && !*again && (sound = settle_rows(&s, error) && row_rules_check(&s.rules, error))) {
@@ -190,6 +212,7 @@ static bool read_with(row_source *rows, const char *format, const settings *opti
     }
     g_clear_error(&s.mark.doubt);
     g_free(s.capacity.cell);
+    g_array_unref(s.emptied_groups);
     totals_end(&s.totals);
     row_rules_end(&s.rules);
     return sound;

@@ -17,9 +17,9 @@ typedef struct mark_evidence {
     char given; /* to read with, or 0 */
     char shown; /* that some cell has proved */
     unsigned shown_at;
-    GError *doubt;       /* about the first cell that needs the mark to be known */
-    bool assumed[2];     /* a cell like 1.234, or 1,234, was taken as a decimal */
-    bool doubtful_count; /* and one was not read at all */
+    GError *doubt;                     /* about the first cell that needs the mark to be known */
+    bool assumed_point, assumed_comma; /* a cell like 1.234, or 1,234, was taken as a decimal */
+    bool doubtful_count;               /* such a cell among the counts was left unread */
 } mark_evidence;
 
 /* A spare column that gives the capacity if it has one number throughout. */
@@ -42,7 +42,8 @@ typedef struct sheet {
     /* For the notes. */
     capacity_evidence capacity;
     size_t hidden;
-    size_t above_header; /* rows there that have an item's numbers */
+    GArray *emptied_groups; /* of int64_t: those of the empty rows, if each group needs an item */
+    size_t above_header;    /* rows there that have an item's numbers */
     unsigned swallowing_line;
     size_t side_column; /* a spare one of debit and credit, or NO_COLUMN */
     bool sides[2], any_negative;
@@ -60,7 +61,7 @@ bool sheet_glance_at_amount(const sheet *s, const row *r, int role, pannier_deci
 
 bool sheet_read_count(sheet *s, const row *r, instance_item *item, GError **error);
 
-/* These are false. */
+/* These set the error, and return false. */
 bool sheet_refuse_empty(const sheet *s, unsigned line, int role, GError **error);
 bool sheet_refuse_uncomputed(const row *r, const char *title, GError **error);
 
@@ -73,6 +74,7 @@ int side_of_ledger(slice cell);
 
 /* sheet_notes.c */
 void sheet_watch_preamble(sheet *s, const row *r);
+void sheet_watch_empty_row(sheet *s, int64_t group);
 void sheet_watch_row(sheet *s, const row *r, const instance_item *item);
 void sheet_take_capacity(const sheet *s);
 void sheet_describe(const sheet *s, const char *format);

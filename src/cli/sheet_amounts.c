@@ -21,7 +21,8 @@ static bool weigh_evidence(sheet *s, const row *r, slice cell, const numeral *n,
         mark->shown = n->mark;
         mark->shown_at = r->line;
     }
-    mark->assumed[n->doubt == ','] |= n->doubt != 0;
+    mark->assumed_point |= n->doubt == '.';
+    mark->assumed_comma |= n->doubt == ',';
     /* Where commas separate the cells, a plain 1.234 has a decimal point unless a cell shows
      * otherwise. */
     if (n->doubt == '.' && s->in->sheet.delimiter == ',' &&

@@ -1,7 +1,10 @@
-/* Says how a sheet was read, and points out what in it may change the answer. */
+/* Watches the rows as they are read. From what it saw, it takes the capacity from its column, says
+ * how the sheet was read, and points out what may change the answer. */
 #include "cli/header.h"
 #include "cli/sheet.h"
 #include "cli/titles.h"
+
+enum { LISTED_GROUPS = 8 };
 
 static void watch_capacity(sheet *s, const row *r) {
     capacity_evidence *own = &s->capacity;
@@ -32,6 +35,12 @@ void sheet_watch_preamble(sheet *s, const row *r) {
                        (s->in->weightless || sheet_glance_at_amount(s, r, ROLE_WEIGHT, &amount));
 }
 
+void sheet_watch_empty_row(sheet *s, int64_t group) {
+    s->empty_rows++;
+    if (group != NO_GROUP && s->settings->terms.flags & PANNIER_ONE_PER_GROUP)
+        g_array_append_val(s->emptied_groups, group);
+}
+
 void sheet_watch_row(sheet *s, const row *r, const instance_item *item) {
     watch_capacity(s, r);
     watch_quotes(s, r, item->name);
@@ -50,7 +59,7 @@ void sheet_take_capacity(const sheet *s) {
     instance *in = s->in;
     const capacity_evidence *own = &s->capacity;
     numeral n;
-    if (!own->cell || s->settings->capacity || s->settings->min_weight || in->weightless)
+    if (!own->cell || s->settings->capacity || in->weightless)
         return;
     char mark = (char)(own->kind == CELL_NUMBER ? '.' : in->sheet.mark);
     in->has_capacity = !own->other_line &&
@@ -81,11 +90,35 @@ static void list_unused(const sheet *s) {
     titles_note_unused(in, titles, s->columns[ROLE_COUNT] != NO_COLUMN, s->settings);
 }
 
+static void note_lost_groups(const sheet *s) {
+    const group_list *groups = s->in->groups;
+    g_autoptr(GPtrArray) lost = g_ptr_array_new_with_free_func(g_free);
+    bool *settled = g_new0(bool, groups->labels->len); /* it has an item, or is listed */
+    for (size_t i = 0; i < instance_size(s->in); i++)
+        if (g_array_index(groups->of_items, int64_t, i) != NO_GROUP)
+            settled[g_array_index(groups->of_items, int64_t, i)] = true;
+    for (unsigned k = 0; k < s->emptied_groups->len; k++) {
+        int64_t group = g_array_index(s->emptied_groups, int64_t, k);
+        if (!settled[group])
+            g_ptr_array_add(lost, g_strdup_printf("'%.60s'", groups_label(groups, group)));
+        settled[group] = true;
+    }
+    g_free(settled);
+    g_autofree char *list = list_in_words(lost, LISTED_GROUPS);
+    if (lost->len > 0)
+        instance_note(s->in,
+                      "--one-per-group takes nothing from groups whose rows are all left out: %s",
+                      list);
+}
+
 static void note_rows(const sheet *s) {
     instance *in = s->in;
     if (s->empty_rows > 0)
         instance_note(in, "%zu row%s with an empty cell %s left out", s->empty_rows,
                       s->empty_rows == 1 ? "" : "s", s->empty_rows == 1 ? "is" : "are");
+    if (s->emptied_groups->len > 0)
+        note_lost_groups(s);
+    totals_note_left_out(&s->totals);
     if (s->above_header > 0)
         instance_note(in,
                       "what comes before the titles in %s is not read, though some of it looks "

@@ -92,7 +92,7 @@ static const candidate *choose_name(const survey *all) {
     const candidate *end = first + all->candidates->len;
     naming worst = DATES;
     for (const candidate *c = first; c < end; c++)
-        if (naming_of(all->s, c) < TITLED_LIKE_A_NUMBER)
+        if (naming_of(all->s, c) == TITLED_NAME || naming_of(all->s, c) == TITLED_LIKE_A_NAME)
             worst = all->s->settings->columns[ROLE_NAME] ? TITLED_NAME : TITLED_LIKE_A_NUMBER;
     size_t most = 0;
     for (const candidate *c = first; c < end; c++)
@@ -115,7 +115,8 @@ static GArray *list_candidates(const sheet *s) {
     g_array_set_clear_func(candidates, clear_candidate);
     for (size_t i = 0; i < in->columns->len; i++) {
         const sheet_column *own = instance_column(in, i);
-        bool spare = own->use <= COLUMN_FILTERED && *own->title && !title_chosen_rank(own->title);
+        bool spare = (own->use == COLUMN_SPARE || own->use == COLUMN_FILTERED) && *own->title &&
+                     !title_chosen_rank(own->title);
         if (i == s->columns[ROLE_NAME] || (spare && candidates->len < SURVEYED_COLUMNS)) {
             candidate c = {.column = i,
                            .cells = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};

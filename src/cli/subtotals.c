@@ -4,34 +4,42 @@
  * of the last few blocks. Small numbers add up by chance, so each total counts as evidence: the
  * bits that would have had to agree by chance, and more for a label that sets it apart. A dynamic
  * program over the places where a block can start finds the chain with the most evidence. It runs
- * down the rows, and then up them for totals that stand above their blocks. */
+ * down the rows, and then up them for totals that stand above their blocks.
+ *
+ * For example, in the rows (30, 12), (22, 9), (52, 21), (14, 7), (9, 4), (23, 11), the third is
+ * worth log2 52 + log2 21 = 10 bits and the last 8. That chain covers every row, and is believed.
+ */
 #include "cli/failure.h"
 #include "cli/numeral.h"
 #include "cli/totals.h"
 
 #include <math.h>
 
-/* Bits of evidence. */
-static const double WHOLE_CHAIN =
-    10;                              /* suffice for a chain that leaves no row outside its blocks */
-static const double PART_CHAIN = 20; /* and these for any other */
-static const double LABEL = 20;      /* that a telling label is worth */
+/* Bits of evidence that suffice for a chain that leaves no row outside its blocks, for another
+ * whose values and weights both add up over three rows or more, and for any chain. */
+static const double WHOLE_CHAIN = 10, PAIRED_CHAIN = 15, PART_CHAIN = 20;
+
+/* Bits that a telling label adds, and a row that sums every item above it. */
+static const double LABEL = 20, GRAND_TOTAL = 10;
 static const double MOST_FOR_A_NUMBER = 30, MOST_FOR_LENGTH = 3, COST_OF_ROUNDING = 3;
+
+/* The trailing zeros that all the numbers share are no evidence in theory. But large round numbers
+ * are seldom made-up examples, so they count for this share of their bits. */
+static const double SHARE_OF_ROUNDNESS = 0.25;
 
 enum {
     SUMMED = ROLE_WEIGHT + 1, /* columns: the value and the weight */
     OPEN_STARTS = 8,          /* the first start, and the latest few, are tried for each row */
     NESTED_BLOCKS = 64,
     SAMPLED_ROWS = 1000,
-    ROUNDED_UNITS = 1000, /* a smaller total must be exact */
-    LISTED_TOTALS = 8
+    ROUNDED_UNITS = 1000 /* a smaller total must be exact */
 };
 
 /* Where a block can start: at the first row, or after a total. */
 typedef struct start {
-    size_t step;          /* of the scan, which may run up the rows */
-    double rows[SUMMED];  /* the sums of all the rows before it, totals too */
-    double items[SUMMED]; /* and of those that its chain takes for items */
+    size_t step;            /* of the scan, which may run up the rows */
+    double running[SUMMED]; /* the sums of all the rows before it, totals too */
+    double items[SUMMED];   /* and of those that its chain takes for items */
     double evidence;
     size_t totals;
     size_t previous; /* start of the chain, which the first is for itself */
@@ -41,7 +49,7 @@ typedef struct scan {
     const totals *t;
     double unit[SUMMED], divisor[SUMMED]; /* of the numbers: the last decimal place; the greatest */
     bool negative;                        /* some number is */
-    size_t from, to;                      /* the rows between two declared totals */
+    size_t from, to;                      /* the stretch of rows between two declared totals */
     bool upward;
     double before[SUMMED]; /* the sums of the items above those */
     GArray *starts;
@@ -107,7 +115,8 @@ static double agreement(const scan *s, const suspect *sum, const double sums[SUM
     for (int role = 0; role < SUMMED; role++) {
         grains[role] = sum->compared[role] ? fabs(sum->numbers[role]) / s->divisor[role] : 0;
         if (grains[role] > 0)
-            bits[role] = fmin(log2(fmax(grains[role], 1)) + log2(fmax(s->divisor[role], 1)) / 4,
+            bits[role] = fmin(log2(fmax(grains[role], 1)) +
+                                  SHARE_OF_ROUNDNESS * log2(fmax(s->divisor[role], 1)),
                               MOST_FOR_A_NUMBER);
     }
     if (grains[0] == 0 && grains[1] == 0)
@@ -147,17 +156,19 @@ static double agreement_with_blocks(const scan *s, const suspect *sum, const sta
     for (int role = 0; role < SUMMED; role++)
         sums[role] = s->before[role] + last->items[role];
     double evidence = s->upward ? -1 : agreement(s, sum, sums, 2);
-    return evidence < 0 ? evidence : evidence + WHOLE_CHAIN;
+    return evidence < 0 ? evidence : evidence + GRAND_TOTAL;
 }
 
 /* Adds the best chain that ends with this row for a total, if there is one. */
-static void try_as_total(scan *s, const suspect *sum, const double rows[SUMMED]) {
+static void try_as_total(scan *s, const suspect *sum, const double running[SUMMED]) {
     start best = {.evidence = 0};
     size_t count = s->starts->len;
-    for (size_t i = 0; i < count; i = MAX(i + 1, count - MIN(count, OPEN_STARTS - 1))) {
+    size_t latest =
+        count - MIN(count, OPEN_STARTS - 1); /* the loop jumps from the first start to these */
+    for (size_t i = 0; i < count; i = MAX(i + 1, latest)) {
         const start *own = start_at(s, i);
         size_t length = sum->step - own->step;
-        double sums[SUMMED] = {rows[0] - own->rows[0], rows[1] - own->rows[1]};
+        double sums[SUMMED] = {running[0] - own->running[0], running[1] - own->running[1]};
         double evidence =
             length > 0 ? agreement(s, sum, sums, length) : agreement_with_blocks(s, sum, own);
         if (evidence < 0)
@@ -165,7 +176,7 @@ static void try_as_total(scan *s, const suspect *sum, const double rows[SUMMED])
         evidence += own->evidence + label_evidence(s, sum->step, MAX(length, 1));
         if (evidence > best.evidence)
             best = (start){.step = sum->step + 1,
-                           .rows = {rows[0] + sum->numbers[0], rows[1] + sum->numbers[1]},
+                           .running = {running[0] + sum->numbers[0], running[1] + sum->numbers[1]},
                            .items = {own->items[0] + sums[0], own->items[1] + sums[1]},
                            .evidence = evidence,
                            .totals = own->totals + 1,
@@ -176,7 +187,7 @@ static void try_as_total(scan *s, const suspect *sum, const double rows[SUMMED])
 }
 
 static void run_scan(scan *s) {
-    double rows[SUMMED] = {0};
+    double running[SUMMED] = {0};
     double sizes[SUMMED] = {fabs(s->before[0]), fabs(s->before[1])};
     g_array_append_vals(g_array_set_size(s->starts, 0), &(start){0}, 1);
     for (size_t step = 0; step < s->to - s->from; step++) {
@@ -190,9 +201,9 @@ static void run_scan(scan *s) {
             sizes[role] += fabs(sum.numbers[role]);
             sum.noise[role] = 1e-14 * sizes[role];
         }
-        try_as_total(s, &sum, rows);
+        try_as_total(s, &sum, running);
         for (int role = 0; role < SUMMED; role++)
-            rows[role] += sum.numbers[role];
+            running[role] += sum.numbers[role];
     }
 }
 
@@ -205,13 +216,15 @@ static belief weigh_chains(const scan *s, const start **chain) {
     for (size_t i = 1; i < s->starts->len; i++)
         best = start_at(s, i)->evidence > best->evidence ? start_at(s, i) : best;
     bool whole = last->step == s->to - s->from && last->evidence >= best->evidence;
-    bool several = last->step - last->totals > 2;
-    bool paired = totals_add_up(s->t, ROLE_VALUE) && totals_add_up(s->t, ROLE_WEIGHT);
     *chain = whole ? last : best;
-    if (best->evidence >= PART_CHAIN ||
-        (whole && last->evidence >= WHOLE_CHAIN && (several || paired)))
+    double evidence = (*chain)->evidence;
+    bool several = (*chain)->step - (*chain)->totals > 2; /* items are in its blocks */
+    bool paired = totals_add_up(s->t, ROLE_VALUE) && totals_add_up(s->t, ROLE_WEIGHT);
+    if (evidence >= PART_CHAIN || (evidence >= PAIRED_CHAIN && several && paired) ||
+        (evidence >= WHOLE_CHAIN && whole && (several || paired)))
         return BELIEVED;
-    return whole && several && !s->t->declared ? DOUBTFUL : NO_CHAIN;
+    bool likely = whole ? several || evidence >= WHOLE_CHAIN : several && evidence >= WHOLE_CHAIN;
+    return likely && !s->t->declared ? DOUBTFUL : NO_CHAIN;
 }
 
 static int ascending(gconstpointer a, gconstpointer b) {
@@ -219,7 +232,7 @@ static int ascending(gconstpointer a, gconstpointer b) {
 }
 
 /* Appends the rows of the likeliest chain's totals to `found`. */
-static belief scan_block(scan *s, GArray *found) {
+static belief scan_stretch(scan *s, GArray *found) {
     belief best = NO_CHAIN;
     unsigned before = found->len;
     for (int upward = 0; upward < 2 && best != BELIEVED; upward++) {
@@ -237,7 +250,7 @@ static belief scan_block(scan *s, GArray *found) {
     return best;
 }
 
-static belief scan_blocks(totals *t, GArray *found) {
+static belief scan_stretches(totals *t, GArray *found) {
     g_autoptr(GArray) starts = g_array_new(false, false, sizeof(start));
     scan s = {.t = t, .starts = starts};
     uint8_t *traits = t->traits->data;
@@ -248,7 +261,7 @@ static belief scan_blocks(totals *t, GArray *found) {
         unsigned before = found->len;
         for (s.to = s.from + 1; s.to < n && !(traits[s.to - 1] & ROW_ENDS_BLOCK);)
             s.to++;
-        belief own = traits[s.to - 1] & ROW_ENDS_SUM ? NO_CHAIN : scan_block(&s, found);
+        belief own = traits[s.to - 1] & ROW_ENDS_SUM ? NO_CHAIN : scan_stretch(&s, found);
         best = MAX(best, own);
         for (unsigned k = before; k < found->len; k++)
             traits[g_array_index(found, size_t, k)] |=
@@ -266,23 +279,21 @@ bool totals_find_subtotals(totals *t, GError **error) {
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(size_t));
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
     bool doubtful =
-        t->rule != TOTALS_KEEP && scan_blocks(t, found) == DOUBTFUL && t->rule == TOTALS_ASK;
+        t->rule != TOTALS_KEEP && scan_stretches(t, found) == DOUBTFUL && t->rule == TOTALS_ASK;
     for (unsigned k = 0; k < found->len; k++) {
         size_t i = g_array_index(found, size_t, k);
         if (t->traits->data[i] & ROW_EXCLUDED)
             continue;
         if (!doubtful && !totals_leave_out(t, instance_line(t->in, i), error))
             return false;
-        if (places->len <= LISTED_TOTALS)
+        if (doubtful && places->len <= LISTED_TOTALS)
             g_ptr_array_add(places, g_strdup(instance_place(t->in, instance_line(t->in, i)).text));
     }
     g_autofree char *list = list_in_words(places, LISTED_TOTALS);
-    if (places->len > 0 && doubtful)
+    if (places->len > 0)
         instance_note(t->in,
                       "taken as items, though they equal the sums of others: %s; if they are "
                       "totals, say --totals skip",
                       list);
-    else if (places->len > 0)
-        instance_note(t->in, "left out as totals, since they equal the sums of others: %s", list);
     return true;
 }

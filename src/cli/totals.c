@@ -2,6 +2,7 @@
 #include "cli/totals.h"
 
 #include "cli/failure.h"
+#include "cli/labels.h"
 #include "cli/numeral.h"
 #include "cli/titles.h"
 
@@ -11,10 +12,14 @@ totals totals_begin(const settings *s, instance *in) {
     return (totals){.rule = s->totals,
                     .in = in,
                     .percent = s->percent == PERCENT_OF_WEIGHT,
-                    .traits = g_byte_array_new()};
+                    .traits = g_byte_array_new(),
+                    .places = g_ptr_array_new_with_free_func(g_free)};
 }
 
-void totals_end(totals *t) { g_byte_array_unref(t->traits); }
+void totals_end(totals *t) {
+    g_byte_array_unref(t->traits);
+    g_ptr_array_unref(t->places);
+}
 
 bool totals_add_up(const totals *t, int role) {
     return role == ROLE_VALUE ? !t->in->valueless && !t->percent : !t->in->weightless;
@@ -58,10 +63,12 @@ bool totals_are_declared(const totals *t, const row *r) {
         return false;
     if (sums_its_column(r, columns[ROLE_VALUE]) || sums_its_column(r, columns[ROLE_WEIGHT]))
         return true;
+    slice name = row_cell(r, columns[ROLE_NAME]);
     for (size_t i = 0; i < MIN(columns[ROLE_VALUE], columns[ROLE_WEIGHT]) && i < r->count; i++)
-        if (i != columns[ROLE_NAME] && is_totals_label(r->cells[i]))
-            return true;
-    return is_totals_label(row_cell(r, columns[ROLE_NAME]));
+        if (is_totals_label(r->cells[i]) &&
+            (cell_is_placeholder(name) || has_word_for_total(name.at)))
+            return true; /* beside a name of its own, Total may be a vendor */
+    return is_totals_label(name);
 }
 
 /* An export rounds each number that it shows, so its totals may be a little off. */
@@ -100,9 +107,16 @@ void totals_end_block(totals *t, pannier_decimal sum) {
 }
 
 bool totals_leave_out(totals *t, unsigned line, GError **error) {
-    t->left_out++;
+    if (t->places->len <= LISTED_TOTALS)
+        g_ptr_array_add(t->places, g_strdup(instance_place(t->in, line).text));
     return t->rule == TOTALS_SKIP ||
            fail_at(error, line,
                    "this looks like a totals row; say --totals skip to leave it out, or --totals "
                    "keep if it is an item");
+}
+
+void totals_note_left_out(const totals *t) {
+    g_autofree char *list = list_in_words(t->places, LISTED_TOTALS);
+    if (t->places->len > 0)
+        instance_note(t->in, "left out as totals: %s", list);
 }

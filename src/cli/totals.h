@@ -19,14 +19,16 @@ enum {
     ROW_SUBTOTAL = 1 << 6
 };
 
+enum { LISTED_TOTALS = 8 };
+
 typedef struct totals {
     totals_rule rule;
     instance *in;
     bool percent;       /* the values are percentages, whose total need not be their sum */
     double run[2];      /* the values and the weights since the last declared total */
     GByteArray *traits; /* of each item */
-    bool declared;      /* some total has been */
-    size_t left_out;
+    bool declared;      /* some total has declared itself */
+    GPtrArray *places;  /* of the first few totals that are left out */
 } totals;
 
 totals totals_begin(const settings *s, instance *in);
@@ -56,5 +58,7 @@ bool totals_leave_out(totals *t, unsigned line, GError **error);
 
 /* Once all rows are read: marks the other totals, or fails as totals_leave_out does. */
 bool totals_find_subtotals(totals *t, GError **error);
+
+void totals_note_left_out(const totals *t);
 
 #endif

@@ -278,3 +278,24 @@ Test(tables, items_before_the_titles_are_not_lost_in_silence) {
     write_file("f", "a,3,2\nname,value,weight\nb,4,2\n");
     expect_run("pannier solve f --capacity 4", 0, "before the titles in line 2 is not read");
 }
+
+Test(tables, nothing_that_limits_the_choice_goes_unsaid) {
+    write_file("f", "value,weight,capacity\n5,4,10\n6,5,10\n9,7,10\n");
+    expect_run("pannier solve f --min-weight 3 --json", 0, "\"value\":11,");
+    write_file("f", "layer,value,weight\nx,5,4\nx,,5\ny,,7\nz,,\n");
+    expect_run("pannier solve f --group layer --one-per-group --capacity 9 --empty skip", 0,
+               "whose rows are all left out: 'z', 'y'");
+    write_file("f", "amount\n# a remark\n5\n#N/A\n");
+    expect_run("pannier solve f --weight amount --exact --capacity 5", 1, "f:4: '#N/A'");
+}
+
+Test(tables, a_json_instance_is_held_to_the_options) {
+    write_file("f", "{\"capacity\": 9, \"items\": [{\"value\": 2, \"weight\": 3}, {\"value\": "
+                    "null, \"weight\": 1}]}");
+    expect_run("pannier solve f --empty skip --json", 0, "\"value\":2,");
+    expect_run("pannier solve f --empty skip --count qyt", 1, "no item has the key \"qyt\"");
+    write_file("f", "{\"capacity\": 1, \"items\": [{\"value\": \"1.234\", \"weight\": 1}, "
+                    "{\"value\": \"2,5\", \"weight\": 1}]}");
+    expect_run("pannier solve f", 1, "say --decimal point or --decimal comma");
+    expect_run("pannier solve f --decimal comma --json", 0, "\"value\":1234,");
+}

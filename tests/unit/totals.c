@@ -48,12 +48,25 @@ Test(totals, other_columns_keep_their_rows) {
          ALL "--totals skip --group site --require must",
          "\"items\":[1,3],\"counts\":[2,1],\"lines\":[3,6]"},
         {WITH_TOTALS[1], ALL "--totals keep", "\"value\":150,"},
-        {WITH_TOTALS[1], ALL "--totals skip",
-         "left out as totals, since they equal the sums of others: line 4, line 7"},
+        {WITH_TOTALS[1], ALL "--totals skip", "left out as totals: line 4, line 7"},
         {WITH_TOTALS[4], ALL "--exclude name=North --exclude name=South --exclude name=Total",
          "\"value\":75,"},
         {"amount\n120.50\n75.25\n195.75\n310.10\n45.30\n355.40\n",
          "--weight amount --fill --totals skip " ALL, "\"value\":551.15,"},
+    };
+    CHECK(samples, 0);
+}
+
+Test(totals, one_subtotal_among_other_rows) {
+    const char *sheet =
+        HEAD "A,12000,5000\nB,9000,7000\nC,30000,11000\nNorth,51000,23000\nD,4000,4000\n";
+    check_samples(&(sample){sheet, ALL, "this looks like a totals row"}, 1, 1);
+    const sample samples[] = {
+        {sheet, ALL "--totals skip", "\"value\":55000,"},
+        {"name,size\nA,1234.56\nB,789.01\nBalance,2023.57\n", ALL "--fill",
+         "line 4; if they are totals"},
+        {"name,vendor,value,weight\nA,Shell,5,4\nB,Total,100,5\nTotal,,105,9\n",
+         ALL "--totals skip", "\"value\":105,"},
     };
     CHECK(samples, 0);
 }
