@@ -25,7 +25,7 @@ static pannier_result *answer_plainly(const pn_question *q) {
     pn_model model;
     int64_t grace = pn_insist(run, q->problem.n);
     pn_fault fault = pn_model_read(q, firsts, &model);
-    pn_grant_grace(run, -grace);
+    pn_withdraw_grace(run, grace);
     run->unit = model.value_unit;
     pannier_result *result = fault.error   ? pn_result_failed(fault)
                              : run->halted ? unread(&model)

@@ -110,8 +110,11 @@ static long double size_of(const pn_question *q, pn_number number) {
     return pn_number_size(number, pn_radix_of(&q->values));
 }
 
-/* The later attempt's proof also serves earlier selections that are as good, and those are the
- * better ones if they were found in a finer unit. */
+/* Joins two attempts. The status, `accurate` and `last` are the later one's, since its proof also
+ * serves earlier selections that are as good. The bound is the lesser. The selections are:
+ *
+ *     the later's     if they are better, or as good and found in a `finer` unit;
+ *     the earlier's   if they are otherwise as good, or the later search stopped short of them. */
 static attempt combine(const pn_question *q, attempt earlier, attempt later, bool finer) {
     bool keep = is_as_good(q, earlier.result, later.result) &&
                 !(finer && is_as_good(q, later.result, earlier.result));
@@ -174,7 +177,7 @@ static bool attempt_again(refiner *r) {
     else
         pannier_result_free(result);
     r->guessed = false;
-    pn_grant_grace(q->run, -grace);
+    pn_withdraw_grace(q->run, grace);
     pn_leave(q->run, outer);
     return sound;
 }
@@ -191,7 +194,8 @@ pannier_result *pn_refine_selections(pn_question *q) {
     int64_t grace = pn_insist(run, 0);
     if (needs_judging(q, r.best.result))
         r.best = judge(q, r.most, r.best.result);
-    pn_grant_grace(run, -grace);
+    pn_withdraw_grace(run, grace);
+    /* This ends, since each round but the one after a guess shrinks the largest value manyfold. */
     while (choose_saturation(&r) && attempt_again(&r))
         continue;
     pannier_result *result = r.best.result;
@@ -200,7 +204,7 @@ pannier_result *pn_refine_selections(pn_question *q) {
     grace = pn_insist(run, 0);
     if (result->selection_count > 0)
         pn_restate_weights(q, result);
-    pn_grant_grace(run, -grace);
+    pn_withdraw_grace(run, grace);
     PN_DELETE(run, r.most, q->problem.n);
     return result;
 }

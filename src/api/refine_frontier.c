@@ -11,9 +11,9 @@
 /* Bounds how far rounding moves a column's total, in units. Each copy of a rounded number adds less
  * than 1, which for a number of 2 / PN_ACCURACY units or more is a harmless share of it. */
 typedef struct rounding_error {
-    long double all;       /* copies of rounded numbers */
-    long double small;     /* copies of those that are smaller than that */
-    long double totals[2]; /* of the positive numbers, and of the negative ones without the sign */
+    long double all;                /* copies of rounded numbers */
+    long double small;              /* copies of those that are smaller than that */
+    long double positive, negative; /* the totals of the numbers of each sign, without it */
 } rounding_error;
 
 /* `sign` makes profits of values. */
@@ -24,7 +24,8 @@ static rounding_error find_error(const pn_column *column, int sign, pannier_unit
         pn_number number = pn_column_number(column, i);
         pn_wide up = pn_round_to(number, unit, true);
         long double copies = (long double)most[i];
-        error.totals[(number.digits < 0) == (sign > 0)] += copies * ((long double)pn_abs(up) + 1);
+        *((number.digits < 0) == (sign > 0) ? &error.negative : &error.positive) +=
+            copies * ((long double)pn_abs(up) + 1);
         if (up == pn_round_to(number, unit, false))
             continue;
         error.all += copies;
@@ -33,12 +34,14 @@ static rounding_error find_error(const pn_column *column, int sign, pannier_unit
     return error;
 }
 
-/* The sizes of a selection's numbers total at most |total| + 2 min(positive, negative). Numbers
- * round up, so the true total is also at least -negative. */
+/* The least of three bounds. Each rounded copy adds under 1. The large ones add at most
+ * PN_ACCURACY / 2 of their sizes, and if a selection takes P of positive numbers and N of negative,
+ *     sizes = P + N = |P - N| + 2 min(P, N) <= |total| + 2 min(positive, negative).
+ * And numbers round up, from a true total that is at least -negative. */
 static long double error_of(const rounding_error *e, int64_t total) {
-    long double sizes = fabsl((long double)total) + 2 * fminl(e->totals[0], e->totals[1]);
+    long double sizes = fabsl((long double)total) + 2 * fminl(e->positive, e->negative);
     return fminl(fminl(e->all, e->small + sizes * PN_ACCURACY / 2),
-                 e->all > 0 ? (long double)total + e->totals[1] : 0);
+                 e->all > 0 ? (long double)total + e->negative : 0);
 }
 
 typedef struct point {
@@ -139,8 +142,9 @@ static bool trace(tracer *t, point_list *list) {
     return list->count > 0;
 }
 
-/* Appends points that rise. At the seam, two traces may have found the same one. */
-static void append(const tracer *t, point_list *list, const point *from, const point *to) {
+/* Joins points to a list so that it still rises. At the seam, it skips those that gain nothing
+ * beyond their errors, and removes the list's last ones if they are no lighter. */
+static void join_points(const tracer *t, point_list *list, const point *from, const point *to) {
     for (; from < to && list->count > 0; from++) {
         const point *last = &list->at[list->count - 1];
         long double doubt =
@@ -161,9 +165,9 @@ static bool splice(tracer *t, point_list *list, size_t first, size_t end, const 
     point_list spliced;
     if (from == to || !begin_list(t, list->count + (size_t)(to - from), &spliced))
         return false;
-    append(t, &spliced, list->at, list->at + first);
-    append(t, &spliced, from, to);
-    append(t, &spliced, list->at + end, list->at + list->count);
+    join_points(t, &spliced, list->at, list->at + first);
+    join_points(t, &spliced, from, to);
+    join_points(t, &spliced, list->at + end, list->at + list->count);
     end_list(t, list);
     *list = spliced;
     return true;

@@ -155,10 +155,10 @@ static bool has_gap(const magnitudes *m) {
 }
 
 /* The items whose values have one magnitude. */
-typedef struct decade {
+typedef struct tier {
     size_t items;
     long double copies;
-} decade;
+} tier;
 
 static long double guessed_copies(int64_t most) {
     return (long double)(most == PANNIER_UNLIMITED ? GUESSED_COPIES : most);
@@ -169,31 +169,31 @@ static long double guessed_copies(int64_t most) {
 static long double total_below_outliers(const pn_question *q, const int64_t *most,
                                         const magnitudes *m) {
     size_t count = (size_t)(m->greatest - m->least) + 1;
-    decade *decades = NULL;
+    tier *tiers = NULL;
     size_t items = 0;
-    if (!PN_NEW(q->run, decades, count))
+    if (!PN_NEW(q->run, tiers, count))
         return 0;
-    memset(decades, 0, count * sizeof *decades);
+    memset(tiers, 0, count * sizeof *tiers);
     for (size_t i = 0; goes_on(q, i); i++) {
         pn_number number = pn_given_number(&q->values, i);
         if (number.digits == 0 || most[i] <= 0)
             continue;
-        decade *own = &decades[pn_magnitude(number, pn_radix_of(&q->values)) - m->least];
-        *own = (decade){.items = own->items + 1, .copies = own->copies + guessed_copies(most[i])};
+        tier *own = &tiers[pn_magnitude(number, pn_radix_of(&q->values)) - m->least];
+        *own = (tier){.items = own->items + 1, .copies = own->copies + guessed_copies(most[i])};
         items++;
     }
     long double total = 0;
     size_t below = 0;
-    for (size_t k = 0; k < count; below += decades[k++].items) {
+    for (size_t k = 0; k < count; below += tiers[k++].items) {
         int32_t magnitude = m->least + (int32_t)k;
-        if (decades[k].items == 0)
+        if (tiers[k].items == 0)
             continue;
         if (below > 0 && (2 * below >= items || items <= FEW_ITEMS) &&
             power_of(&q->values, magnitude - 1) >= ldexpl(total, OUTLIER_BITS))
             break;
-        total += decades[k].copies * power_of(&q->values, magnitude);
+        total += tiers[k].copies * power_of(&q->values, magnitude);
     }
-    PN_DELETE(q->run, decades, count);
+    PN_DELETE(q->run, tiers, count);
     return below < items ? total : 0;
 }
 
@@ -201,15 +201,15 @@ static long double total_below_outliers(const pn_question *q, const int64_t *mos
  * and all the penalties. */
 static void saturate_values(pn_question *q, const int64_t *most, long double ordinary) {
     int sense = pn_sense(q);
-    long double lesser = ordinary;
+    long double with_penalties = ordinary;
     const pannier_number *cutoff = &q->rules.cutoff;
     saturate_at(&q->values, -sense,
                 2 * (ordinary + fabsl(cutoff->real + pn_number_size(cutoff->decimal, 10))));
     for (size_t i = 0; goes_on(q, i); i++)
         if (sense * size_at(&q->values, i) < -ordinary && most[i] > 0)
-            lesser += fabsl(size_at(&q->values, i)) * guessed_copies(most[i]);
+            with_penalties += fabsl(size_at(&q->values, i)) * guessed_copies(most[i]);
     if (may_lower_profits(q))
-        saturate_at(&q->values, sense, 2 * lesser);
+        saturate_at(&q->values, sense, 2 * with_penalties);
 }
 
 /* A weight beyond the floor meets it alone, so this changes no selection's feasibility. */
@@ -236,9 +236,13 @@ void pn_saturate_outliers(pn_question *q) {
     saturate_weights(q);
 }
 
+typedef struct size_range {
+    long double least, greatest;
+} size_range;
+
 /* The sizes of the largest and the smallest nonzero value that some selection may take. */
-static pn_profit_range find_sizes(const pn_question *q, const int64_t *most) {
-    pn_profit_range sizes = {.least = INFINITY};
+static size_range find_sizes(const pn_question *q, const int64_t *most) {
+    size_range sizes = {.least = INFINITY};
     for (size_t i = 0; goes_on(q, i); i++) {
         long double size = most[i] > 0 ? fabsl(size_at(&q->values, i)) : 0;
         sizes.least = size > 0 ? fminl(sizes.least, size) : sizes.least;
@@ -251,7 +255,7 @@ static pn_profit_range find_sizes(const pn_question *q, const int64_t *most) {
  *     p[j] + P < wanted.least   or   p[j] + N > wanted.greatest.
  * Each is cut off at twice that distance, which keeps it so. */
 bool pn_saturate_around(pn_question *q, const int64_t *most, pn_profit_range wanted) {
-    pn_profit_range before = find_sizes(q, most);
+    size_range before = find_sizes(q, most);
     long double down = pn_find_profit_range(q, most).greatest - wanted.least;
     saturate_at(&q->values, -pn_sense(q), fmaxl(2 * down, before.least / 2));
     long double up = wanted.greatest - pn_find_profit_range(q, most).least;
@@ -260,7 +264,8 @@ bool pn_saturate_around(pn_question *q, const int64_t *most, pn_profit_range wan
     return find_sizes(q, most).greatest * LEAST_GAIN < before.greatest && !q->run->halted;
 }
 
-/* Whether H + the sum of the negative p'[j] copies[j] <= bound. */
+/* Whether a selection within the bound could take an item whose profit saturates at `high`:
+ *     high + the sum of the negative saturated profits p'[j] copies[j] <= bound. */
 static bool leaves_room(const pn_question *q, const int64_t *most, pn_number high,
                         const pn_exact_sum *bound) {
     pn_exact_sum room;

@@ -23,7 +23,7 @@ static pn_outcome search(const pn_model *model, pn_incumbent *incumbent) {
     incumbent->reported = true;
     int64_t grace = pn_insist(run, model->n);
     bool loaded = pn_load(model, items, copies, &whole);
-    pn_grant_grace(run, -grace);
+    pn_withdraw_grace(run, grace);
     if (model->n > pn_tuning.greedy_items && !model->inward)
         pn_reserve_finish(run, (double)(pn_now() - run->start) * pn_tuning.finish_share);
     pn_outcome outcome = loaded ? pn_search(whole, incumbent) : PN_STOPPED;
@@ -50,7 +50,7 @@ static pannier_result *select_items(const pn_model *model, pn_finding *finding) 
         result->status = pn_status_after(run, outcome);
         *finding = pn_verify(result, model);
     }
-    pn_grant_grace(run, -grace);
+    pn_withdraw_grace(run, grace);
     pn_leave(run, outer);
     return result;
 }
@@ -70,7 +70,7 @@ static pannier_result *select_inward(pn_model *model, pannier_result *outward,
     pannier_result_free(outward);
     int64_t grace = pn_insist(model->run, 0);
     pn_round_inward(model);
-    pn_grant_grace(model->run, -grace);
+    pn_withdraw_grace(model->run, grace);
     pannier_result *result = select_items(model, finding);
     if (result) {
         result->bound = bound;

@@ -32,6 +32,7 @@ void pn_total_best(pn_run *run, const pannier_result *result, const pn_column *c
             &(summing){.run = run, .result = result, .column = column, .sum = sum});
 }
 
+/* By binary search. */
 static int64_t copies_in_best(const pannier_result *result, size_t item) {
     size_t place = 0;
     for (size_t span = result->item_count; span > 0; span /= 2)
@@ -73,8 +74,8 @@ static void set_totals_at(pannier_result *result, size_t rank, pannier_other tot
     result->real_weight = totals.real_weight;
 }
 
-/* False if the number did not fit the unit, which has then grown so that it does. */
-static bool holds(pannier_unit *unit, pn_number number) {
+/* Makes the unit large enough that the number fits 64 bits. True if it already was. */
+static bool widen_unit(pannier_unit *unit, pn_number number) {
     int32_t before = unit->exponent;
     unit->exponent = (int32_t)pn_max(before, number.exponent - (unit->radix == 2 ? 63 : 19));
     unit->exponent = number.digits == 0 ? before : unit->exponent;
@@ -92,7 +93,7 @@ static bool write_totals(const pn_question *q, pannier_result *result, bool valu
     for (size_t rank = 0; rank < result->selection_count; rank++) {
         pn_number total = pn_total_at(result, rank, values ? &q->values : &q->weights, best);
         pannier_other totals = pn_totals_at(result, rank);
-        held &= holds(unit, total);
+        held &= widen_unit(unit, total);
         int64_t units = (int64_t)pn_round_to(total, *unit, !values || pn_sense(q) > 0);
         if (values) {
             totals.value = units;
@@ -107,6 +108,7 @@ static bool write_totals(const pn_question *q, pannier_result *result, bool valu
     return held;
 }
 
+/* If the unit grew, the totals before that are written again in the final one. */
 static void restate(const pn_question *q, pannier_result *result, bool values) {
     pn_exact_sum best;
     pn_total_best(q->run, result, values ? &q->values : &q->weights, &best);
@@ -117,7 +119,7 @@ static void restate(const pn_question *q, pannier_result *result, bool values) {
 void pn_restate_values(const pn_question *q, pannier_result *result, pn_number bound,
                        bool attained) {
     int sense = pn_sense(q);
-    holds(&result->value_unit, bound);
+    widen_unit(&result->value_unit, bound);
     restate(q, result, true);
     int64_t units = (int64_t)pn_round_to(bound, result->value_unit, true);
     double real = pn_real_bound(

@@ -100,7 +100,7 @@ pn_outcome pn_search_plain(pn_plain *plain) {
     int64_t grace = plain->whole ? pn_insist(run, plain->c->n) : 0;
     bool loaded =
         load(plain, &k) && pn_incumbent_begin(run, &incumbent, k.sub.ids, k.sub.total.value);
-    pn_grant_grace(run, -grace);
+    pn_withdraw_grace(run, grace);
     if (loaded) {
         incumbent.target = pn_clamp(plain->target - k.origin, 0, INT64_MAX);
         incumbent.step = !plain->whole;

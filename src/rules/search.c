@@ -91,7 +91,7 @@ static bool offer_best(searcher *s) {
     bool halted = c->run->halted;
     int64_t grace = s->ranking->reported ? pn_insist(c->run, 0) : 0;
     rank_if_feasible(s);
-    pn_grant_grace(c->run, -grace);
+    pn_withdraw_grace(c->run, grace);
     if (halted)
         c->run->halted = true;
     return !s->ranking->failed;
@@ -264,7 +264,7 @@ static pn_outcome start(searcher *s) {
     limit_regions(s, s->ranking->bound);
     if (outcome == PN_OPEN && is_open(s))
         outcome = take_turn(s);
-    pn_grant_grace(run, -grace);
+    pn_withdraw_grace(run, grace);
     return outcome;
 }
 

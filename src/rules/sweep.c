@@ -142,7 +142,7 @@ static bool rank_waiting(sweeper *s) {
     }
     if (done)
         pn_rank(s->quest->ranking, s->picks, count, (int64_t)value);
-    pn_grant_grace(s->run, -grace);
+    pn_withdraw_grace(s->run, grace);
     if (halted)
         s->run->halted = true;
     return done;

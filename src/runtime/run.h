@@ -82,13 +82,16 @@ bool pn_poll(pn_run *run, const char *file, int line);
 /* Asks the run to stop, unless something has already. */
 void pn_stop(pn_run *run, pannier_status why);
 
-/* Lets work that is worth finishing go on for this long after a stop. Take it back, with the
- * negative, when that work is done. */
+/* Lets work that is worth finishing go on for this long after a stop. Withdraw it when that work is
+ * done. */
 static inline void pn_grant_grace(pn_run *run, int64_t nanoseconds) { run->grace += nanoseconds; }
+static inline void pn_withdraw_grace(pn_run *run, int64_t nanoseconds) {
+    run->grace -= nanoseconds;
+}
 
-/* Grants the grace that the greedy selection of this many items gets, and returns it: no end for a
- * few, and a moment for so many that a stop would come late. Only while no task of the run is open.
- */
+/* Grants the grace that the greedy selection of this many items gets: no end for a few, and a
+ * moment for so many that a stop would come late. Returns it, for pn_withdraw_grace. Call it only
+ * while no task of the run is open. */
 int64_t pn_insist(pn_run *run, size_t items);
 
 /* Once many items have been loaded: brings the deadline forward by the time that their result will

@@ -76,7 +76,7 @@ pn_solution pn_recurse(pn_subproblem root) {
             optimum = root.fixed_value + top.halves.sides[0].target + top.halves.sides[1].target;
         pn_grant_grace(root.run, pn_tuning.recovery_nanoseconds);
         solve_halves(top);
-        pn_grant_grace(root.run, -pn_tuning.recovery_nanoseconds);
+        pn_withdraw_grace(root.run, pn_tuning.recovery_nanoseconds);
         assert(whole.outcome != PN_NONE || !top.halves.exact);
     }
     pn_leave(root.run, outer);

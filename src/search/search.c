@@ -44,7 +44,7 @@ static void restore(pn_subproblem *sub, pn_incumbent *incumbent) {
     pn_technique outer = pn_resume(sub->run, PN_MERGING);
     int64_t grace = pn_insist_on(incumbent, 0);
     pn_unmerge(sub, incumbent->best);
-    pn_grant_grace(sub->run, -grace);
+    pn_withdraw_grace(sub->run, grace);
     pn_leave(sub->run, outer);
 }
 

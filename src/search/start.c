@@ -87,7 +87,7 @@ static pn_outcome start(pn_subproblem *sub, pn_incumbent *incumbent) {
     }
     int64_t grace = pn_insist_on(incumbent, sub->n);
     pn_outcome outcome = take_prefix(sub, incumbent, &found);
-    pn_grant_grace(run, -grace);
+    pn_withdraw_grace(run, grace);
     if (outcome != PN_OPEN)
         return outcome;
     if (pruning && !pn_is_proved(incumbent))
@@ -95,7 +95,7 @@ static pn_outcome start(pn_subproblem *sub, pn_incumbent *incumbent) {
     if (incumbent->value < incumbent->bound) {
         grace = pn_insist_on(incumbent, sub->n);
         fill_up(sub, incumbent, &found, free.to);
-        pn_grant_grace(run, -grace);
+        pn_withdraw_grace(run, grace);
     }
     if (pn_is_proved(incumbent) && (pruning || run->options.gap > 0))
         return PN_NONE;

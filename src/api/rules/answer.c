@@ -48,14 +48,14 @@ static void search(pn_layout *l, bool inward, size_t wanted, findings *f) {
     pn_run *run = l->c.run;
     int64_t grace = pn_insist(run, l->c.n);
     pn_wide least = pn_set_constraints(l, inward);
-    pn_grant_grace(run, -grace);
+    pn_withdraw_grace(run, grace);
     *f = (findings){pn_ranking_of(&l->c, wanted, least, true)};
     f->least = f->ranking.target;
     f->outcome = run->halted ? PN_STOPPED : pn_search_rules(&l->c, &f->ranking);
     pn_technique outer = pn_enter(run, PN_RESTORING);
     grace = pn_insist(run, 0);
     audit(l, f);
-    pn_grant_grace(run, -grace);
+    pn_withdraw_grace(run, grace);
     pn_leave(run, outer);
 }
 
@@ -126,7 +126,7 @@ static pannier_result *select_items(pn_layout *l) {
     pn_technique outer = pn_enter(run, PN_RESTORING);
     int64_t grace = pn_insist(run, 0);
     pannier_result *result = report_findings(l, &f);
-    pn_grant_grace(run, -grace);
+    pn_withdraw_grace(run, grace);
     pn_leave(run, outer);
     pn_ranking_end(&f.ranking);
     return result;
@@ -186,7 +186,7 @@ pannier_result *pn_answer_rules(const pn_question *q) {
     bool ready = (!frontier || pn_check_frontier_rules(&q->rules, &setback)) &&
                  pn_read_terms(q, &terms, &setback) && pn_lay_out(&terms, &setback, &layout) &&
                  pn_clip_copies(&layout) && pn_convert_values(&layout);
-    pn_grant_grace(run, -grace);
+    pn_withdraw_grace(run, grace);
     if (ready && !frontier) {
         run->unit = terms.value.unit;
         run->negated = terms.value.sign < 0;
