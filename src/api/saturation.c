@@ -230,7 +230,7 @@ void pn_saturate_outliers(pn_question *q) {
     int64_t *most =
         may_be_rounded(q, &q->values, &m) && has_gap(&m) ? pn_list_most_copies(q) : NULL;
     long double ordinary = most ? total_below_outliers(q, most, &m) : 0;
-    if (ordinary > 0)
+    if (most && ordinary > 0)
         saturate_values(q, most, ordinary);
     PN_DELETE(q->run, most, q->problem.n);
     saturate_weights(q);

@@ -10,7 +10,9 @@ import pannier
 
 assert pannier.solve([6, 10, 12], [1, 2, 3], 5).items == [1, 2]
 assert pannier.solve([1, 1], [Decimal("0.1"), Decimal("0.2")], Decimal("0.3")).value == 2
-assert pannier.solve([1, 1], [0.1, 0.2], 0.3).value == 1
+assert pannier.solve([1, 1], [0.1, 0.2], 0.3).value == 2
+assert pannier.solve([1, 1, 1], [0.1, 0.2, 1 / 3], 0.3).value == 1
+assert pannier.solve([-1e20, 0.5, 0.25], [1, 1, 1], 2).value == 0.75
 assert pannier.solve([5, 9], [2, 5], 8, groups=["a", "a"], best=2).others[0].items == [0]
 assert pannier.solve([5, 4], [[10, 1], [1, 10]], [5, 20], counts=[1, 2]).counts == [2]
 assert pannier.frontier([3, 4], [2, 3], 5)[-1] == (5, 7)
