@@ -70,7 +70,8 @@ static bool matches(const row_rules *rules, row_rule *rule, slice cell) {
 
 row_marks row_rules_mark(row_rules *rules, const row *r) {
     row_marks marks = {0};
-    for (row_rule *rule = rules->at; rule < rules->at + rules->count; rule++) {
+    for (size_t i = 0; i < rules->count; i++) {
+        row_rule *rule = &rules->at[i];
         slice cell = row_cell(r, rule->column);
         bool marked = false;
         if (rule->option == OPTION_GROUP)
@@ -100,9 +101,9 @@ bool row_rules_apply(const row_rules *rules, const row *r, row_marks marks, inst
     item->excluded = marks.excluded;
     item->grouped = rules->count > 0 && rules->at->option == OPTION_GROUP;
     item->group = NO_GROUP;
-    for (const row_rule *rule = rules->at;
-         rule < rules->at + rules->count && rule->option == OPTION_GROUP; rule++) {
-        if (grouping && strcmp(grouping->title, rule->title) == 0)
+    for (size_t i = 0; i < rules->count && rules->at[i].option == OPTION_GROUP; i++) {
+        const row_rule *rule = &rules->at[i];
+        if (grouping && g_strcmp0(grouping->title, rule->title) == 0)
             continue;
         int64_t group = groups_find(rules->in->groups, rule->column, row_cell(r, rule->column));
         if (group != NO_GROUP && grouping)
@@ -117,7 +118,8 @@ bool row_rules_apply(const row_rules *rules, const row *r, row_marks marks, inst
 }
 
 bool row_rules_check(const row_rules *rules, GError **error) {
-    for (const row_rule *rule = rules->at; rule < rules->at + rules->count; rule++) {
+    for (size_t i = 0; i < rules->count; i++) {
+        const row_rule *rule = &rules->at[i];
         if (!rule->value || rule->matched)
             continue;
         g_autofree char *others = list_in_words(rule->others, LISTED_VALUES);
@@ -132,7 +134,8 @@ bool row_rules_check(const row_rules *rules, GError **error) {
 }
 
 void row_rules_describe(const row_rules *rules, GPtrArray *phrases) {
-    for (const row_rule *rule = rules->at; rule < rules->at + rules->count; rule++) {
+    for (size_t i = 0; i < rules->count; i++) {
+        const row_rule *rule = &rules->at[i];
         g_autofree char *phrase =
             g_strdup_printf("%s from '%.60s'", option_name(rule->option), rule->title);
         if (rule->title && !g_ptr_array_find_with_equal_func(phrases, phrase, g_str_equal, NULL))

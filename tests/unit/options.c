@@ -50,6 +50,9 @@ Test(options, marks_and_groups_add_up) {
         {"{\"items\": [{\"value\": 5, \"weight\": 1, \"a\": true}, {\"value\": 4, \"weight\": 1, "
          "\"b\": 1}, {\"value\": 2, \"weight\": 1}]}",
          "--capacity 3 --exclude a --exclude b", "\"value\":2,"},
+        {"{\"items\": [{\"value\": 5, \"weight\": 1, \"a\": \"x\"}, {\"value\": 4, \"weight\": 1, "
+         "\"b\": \"x\"}]}",
+         "--capacity 2 --group a --group b", "\"value\":9,"},
     };
     CHECK(samples, 0);
 }
