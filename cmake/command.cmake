@@ -15,13 +15,13 @@ if(NOT (command_libraries_FOUND AND CSV_LIBRARY AND XLSX_LIBRARY AND EXPAT_LIBRA
   return()
 endif()
 
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER command_sources EXCLUDE REGEX "main\\.c$")
 add_library(pannier_command_parts STATIC ${command_sources})
 target_link_libraries(pannier_command_parts PUBLIC
   pannier_program PkgConfig::command_libraries ${CSV_LIBRARY} ${XLSX_LIBRARY} ${EXPAT_LIBRARY})
 
-add_executable(pannier_command src/cli/main.c)
+add_executable(pannier_command src/cli/command/main.c)
 target_link_libraries(pannier_command PRIVATE pannier_command_parts)
 set_target_properties(pannier_command PROPERTIES OUTPUT_NAME pannier)
 

@@ -1,7 +1,7 @@
 /* The command's compact columns give back what was put in. */
-#include "cli/column.h"
-#include "cli/names.h"
-#include "cli/numeral.h"
+#include "cli/instance/column.h"
+#include "cli/instance/names.h"
+#include "cli/text/numeral.h"
 
 #include <criterion/criterion.h>
 

@@ -1,0 +1,184 @@
+/* The command: reads each file, solves its instances and shows the answers. */
+#include "cli/command/solve.h"
+#include "cli/command/tie.h"
+#include "cli/read/read.h"
+#include "cli/text/failure.h"
+#include "cli/write/answer.h"
+#include "cli/write/overwrite.h"
+#include "cli/write/save.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static int worse(int a, int b) {
+    static const int ranks[] = {[EXIT_INFEASIBLE] = 1, [EXIT_STOPPED] = 2, [EXIT_BAD_INPUT] = 3};
+    return ranks[a] > ranks[b] ? a : b;
+}
+
+/* The instance may be NULL. */
+static int report(const char *path, const instance *in, unsigned line, const char *message) {
+    place_kind places = in ? in->sheet.places : PLACES_LINES;
+    if (places == PLACES_RECORDS && line == 1) /* the keys */
+        line = 0;
+    if (line > 0 && places != PLACES_LINES)
+        complain("%s: %s: %s", path, instance_place(in, line).text, message);
+    else if (line > 0)
+        complain("%s:%u: %s", path, line, message);
+    else
+        complain("%s: %s", path, message);
+    return EXIT_BAD_INPUT;
+}
+
+static int report_refusal(const char *path, const answer *a) {
+    const pannier_result *r = a->result;
+    bool capacity = r->error == PANNIER_ERROR_NEGATIVE && a->in->capacity.digits < 0;
+    g_autofree char *message = with_option_names(r->message);
+    return report(path, a->in,
+                  r->error_item != SIZE_MAX ? instance_line(a->in, r->error_item)
+                  : capacity                ? a->in->capacity_line
+                                            : 0,
+                  message);
+}
+
+static int exit_status(const pannier_result *r, const settings *s) {
+    bool ended = r->status == PANNIER_OPTIMAL || r->status == PANNIER_GAP_LIMIT;
+    return r->status == PANNIER_INFEASIBLE                                ? EXIT_INFEASIBLE
+           : ended && (s->frontier ? r->point_count : r->selection_count) ? EXIT_SOLVED
+                                                                          : EXIT_STOPPED;
+}
+
+static bool write_file(const answer *a, const source *from, const settings *s, GError **error) {
+    return !s->output ? write_plot(a, s->svg, error)
+                      : (has_suffix(s->output, ".xlsx") ? write_workbook
+                                                        : write_csv)(a, from, s->output, error);
+}
+
+/* Where a listing ends with another answer, its columns are likely to be the other way round. */
+static void compare_answers(const char *path, const answer *a, const settings *s) {
+    const pannier_result *r = a->result;
+    const instance *in = a->in;
+    long double value = numeral_size((pannier_decimal){r->value, r->value_unit.exponent});
+    if (in->has_answer && r->status == PANNIER_OPTIMAL && !s->frontier && !s->capacity &&
+        !in->terms.flags && fabsl(value - in->answer) > 1e-6L * fabsl(value))
+        complain("%s: note: the file ends with an answer of %.15Lg, but the best is %.15Lg; if its "
+                 "columns are in another order, say --columns",
+                 path, in->answer, value);
+}
+
+static int show(const answer *a, const source *from, const settings *s) {
+    const pannier_result *r = a->result;
+    int status = exit_status(r, s);
+    bool found = r->point_count > 0 || r->selection_count > 0;
+    const char *path = s->output ? s->output : s->svg;
+    g_autoptr(GError) error = NULL;
+    if (s->frontier && status == EXIT_STOPPED) {
+        complain("%s: the frontier is not complete: %s", a->name, pannier_status_name(r->status));
+        return status;
+    }
+    /* Files go first, so that they are written even if standard output is not. */
+    if (path && !found)
+        complain("%s is not written, since there is no selection", path);
+    else if (path && !write_file(a, from, s, &error))
+        complain("%s", error->message);
+    if (s->json)
+        (s->frontier ? print_frontier_json : print_selection_json)(a);
+    else
+        (s->frontier && found ? print_frontier_table : print_selection_table)(a);
+    if (s->json && a->tie == TIE_FOUND && r->selection_count == 1)
+        complain("%s: note: another match is as good; --best lists them", a->name);
+    if (s->options.stats && !s->json)
+        print_stats_table(a);
+    return error ? EXIT_BAD_INPUT : status;
+}
+
+static int run_instance(const char *path, instance *in, const source *from, const settings *s) {
+    static bool printed;
+    if (watch_interrupted())
+        return EXIT_STOPPED;
+    for (unsigned i = 0; i < in->notes->len; i++)
+        complain("%s: note: %s", path, (const char *)in->notes->pdata[i]);
+    pannier_result *result = watch_solve(in, s);
+    answer a = {in->name ? in->name : path, in, result};
+    a.tie = tie_check(&a, in, s);
+    if (printed && !s->json && !result->error)
+        putchar('\n');
+    printed = printed || !result->error;
+    int status = result->error ? report_refusal(path, &a) : show(&a, from, s);
+    compare_answers(path, &a, s);
+    pannier_result_free(result);
+    return status;
+}
+
+static bool output_flows(void) { return fflush(stdout) == 0 && !ferror(stdout); }
+
+static int run_file(const char *path, const settings *s) {
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(instance_free);
+    g_autoptr(GError) error = NULL;
+    source from;
+    if (watch_interrupted())
+        return EXIT_STOPPED;
+    if (source_read(&from, path, s, found, &error) && found->len > 1 && (s->output || s->svg))
+        set_failure(&error, 0, "it holds %u instances, but --output and --svg take one",
+                    found->len);
+    if (!error)
+        overwrite_check_input(&from, s, &error);
+    if (!s->output)
+        source_close(&from);
+    int status = error ? report(path, found->len > 0 ? found->pdata[0] : NULL,
+                                (unsigned)error->code, error->message)
+                       : EXIT_SOLVED;
+    for (unsigned i = 0; !error && i < found->len && output_flows(); i++)
+        status = worse(status, run_instance(path, found->pdata[i], &from, s));
+    source_close(&from);
+    return status;
+}
+
+static int run_files(const settings *s) {
+    g_autoptr(GError) error = NULL;
+    const char *written = s->output ? s->output : s->svg;
+    if (written && !(save_check(written, &error) && overwrite_check_workbook(written, &error))) {
+        complain("%s", error->message);
+        return EXIT_BAD_INPUT;
+    }
+    if (s->output && slice_matches(slice_of(s->output), "\\.(xls[mb]?|ods)\\z"))
+        complain("note: %s gets CSV; for a workbook, end its name with .xlsx", s->output);
+    int status = EXIT_SOLVED;
+    for (char **path = s->files; *path && output_flows(); path++)
+        status = worse(status, run_file(*path, s));
+    return status;
+}
+
+/* Runs at exit, since GLib exits by itself after --help. */
+static void check_output(void) {
+    if (!output_flows()) {
+        complain("cannot write to standard output: %s", g_strerror(errno));
+        _exit(EXIT_BAD_INPUT);
+    }
+}
+
+/* GLib would abort when it runs out of memory while reading. */
+static void on_fatal(const char *domain, GLogLevelFlags level, const char *message, void *context) {
+    (void)domain, (void)level, (void)message, (void)context;
+    (void)fputs("pannier: out of memory; the input is too large for this machine\n", stderr);
+    _exit(EXIT_BAD_INPUT);
+}
+
+int main(int argc, char **argv) {
+    (void)setlocale(LC_CTYPE, "C.UTF-8"); /* all output is UTF-8 */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    (void)atexit(check_output);
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION, on_fatal,
+                      NULL);
+    settings s;
+    int status = settings_parse(argc, argv, &s);
+    status = status < 0 ? run_files(&s) : status;
+    settings_clear(&s);
+    return status;
+}

@@ -1,0 +1,74 @@
+/* The command line's options, as they were typed. */
+#ifndef CLI_COMMAND_OPTIONS_H
+#define CLI_COMMAND_OPTIONS_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum option_id {
+    OPTION_CAPACITY,
+    OPTION_FORMAT,
+    OPTION_VALUE,
+    OPTION_WEIGHT,
+    OPTION_NAME,
+    OPTION_COUNT,
+    OPTION_COLUMNS,
+    OPTION_FIRST_LINE,
+    OPTION_PERCENT,
+    OPTION_SHEET,
+    OPTION_DECIMAL,
+    OPTION_TOTALS,
+    OPTION_EMPTY,
+    OPTION_LABELS,
+    OPTION_TRANSPOSE,
+    OPTION_ENCODING,
+    OPTION_FILL,
+    OPTION_MINIMIZE,
+    OPTION_MIN_WEIGHT,
+    OPTION_EXACT,
+    OPTION_MIN_ITEMS,
+    OPTION_MAX_ITEMS,
+    OPTION_GROUP,
+    OPTION_ONE_PER_GROUP,
+    OPTION_REQUIRE,
+    OPTION_EXCLUDE,
+    OPTION_ALLOW_NEGATIVE,
+    OPTION_BEST,
+    OPTION_CUTOFF,
+    OPTION_JSON,
+    OPTION_OUTPUT,
+    OPTION_POINTS,
+    OPTION_SVG,
+    OPTION_METHOD,
+    OPTION_THREADS,
+    OPTION_TIME_LIMIT,
+    OPTION_MEMORY_LIMIT,
+    OPTION_GAP,
+    OPTION_STATS,
+    OPTION_VERSION,
+    OPTIONS
+} option_id;
+
+typedef struct typed_options {
+    char **arguments[OPTIONS]; /* each time's, in order; NULL if it was not given */
+    gboolean switched[OPTIONS];
+    char **words; /* the command, and then the files */
+} typed_options;
+
+/* GLib prints the help and exits by itself. Clear the options whether or not this succeeds. */
+bool options_parse(int argc, char **argv, typed_options *typed, GError **error);
+void options_clear(typed_options *typed);
+
+/* Without its dashes. */
+const char *option_name(option_id id);
+
+static inline unsigned option_times(const typed_options *typed, option_id id) {
+    return typed->arguments[id] ? g_strv_length(typed->arguments[id]) : 0;
+}
+
+/* The last that it was given, or NULL. */
+static inline const char *option_argument(const typed_options *typed, option_id id) {
+    return typed->arguments[id] ? typed->arguments[id][option_times(typed, id) - 1] : NULL;
+}
+
+#endif

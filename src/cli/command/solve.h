@@ -1,0 +1,12 @@
+/* Runs a solve under the user's eye: progress on a terminal, and Ctrl-C for the best so far. */
+#ifndef CLI_COMMAND_SOLVE_H
+#define CLI_COMMAND_SOLVE_H
+
+#include "cli/instance/instance.h"
+
+pannier_result *watch_solve(instance *in, const settings *s);
+
+/* Whether a signal has asked the command to stop. */
+bool watch_interrupted(void);
+
+#endif

@@ -1,0 +1,46 @@
+/* Sets the limits on reading from the options, and checks them. */
+#include "cli/instance/allowance.h"
+
+#include "cli/instance/instance.h"
+#include "cli/text/failure.h"
+
+#include <sys/resource.h>
+
+/* A limit that is meant to cut a solve short still lets an ordinary file be read. */
+enum { LEAST_SECONDS = 1, LEAST_MIB = 16, USUAL_GIB = 4 };
+
+/* An array that grows holds its old and its new room at once. */
+static size_t usual_bytes(void) {
+    size_t bytes =
+        CLAMP(pannier_available_memory() / 2, (size_t)LEAST_MIB << 20, (size_t)USUAL_GIB << 30);
+    struct rlimit limit;
+    return getrlimit(RLIMIT_AS, &limit) == 0 ? MIN(bytes, limit.rlim_cur / 4) : bytes;
+}
+
+allowance allowance_of(const settings *s, const GPtrArray *found) {
+    const pannier_options *o = &s->options;
+    return (allowance){
+        o->time_limit > 0 ? MAX(o->time_limit, LEAST_SECONDS) : 0, g_get_monotonic_time(),
+        o->memory_limit ? MAX(o->memory_limit, (size_t)LEAST_MIB << 20) : usual_bytes(),
+        .found = found};
+}
+
+int allowance_milliseconds(const allowance *a) {
+    double left = a->seconds * 1e3 - (double)(g_get_monotonic_time() - a->start) / 1e3;
+    return a->seconds == 0 ? -1 : left > 0 ? (int)MIN(left + 1, G_MAXINT) : 0;
+}
+
+bool allowance_check(allowance *a, size_t buffers, GError **error) {
+    if (!a->found)
+        return true;
+    if (a->seconds > 0 && allowance_milliseconds(a) == 0)
+        return fail(error,
+                    "the input has not ended within the time limit of %g s; raise --time-limit",
+                    a->seconds);
+    for (; a->counted + 1 < a->found->len; a->counted++)
+        a->counted_bytes += instance_bytes(a->found->pdata[a->counted]);
+    size_t last = a->found->len > 0 ? instance_bytes(a->found->pdata[a->counted]) : 0;
+    return a->counted_bytes + last + a->held + buffers <= a->bytes ||
+           fail(error, "the input does not fit the memory limit of %zu MiB; raise --memory-limit",
+                a->bytes >> 20);
+}

@@ -1,0 +1,228 @@
+/* Keeps an instance's items compactly, and poses them to the library. */
+#include "cli/instance/instance.h"
+
+#include "cli/text/failure.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct stretch {
+    unsigned first, line, step;
+} stretch;
+
+enum { EMPTY_BYTES = 2048 /* about what an instance takes with no items */ };
+
+instance *instance_new(void) {
+    instance *in = g_new(instance, 1);
+    *in = (instance){.stretches = g_array_new(false, false, sizeof(stretch)),
+                     .strings = g_string_chunk_new(64),
+                     .titles = {"value", "weight", "name", "count"},
+                     .group_title = "group",
+                     .columns = g_array_new(false, false, sizeof(sheet_column)),
+                     .notes = g_ptr_array_new_with_free_func(g_free),
+                     .required = g_array_new(false, false, sizeof(size_t)),
+                     .excluded = g_array_new(false, false, sizeof(size_t))};
+    return in;
+}
+
+void instance_free(gpointer freed) {
+    instance *in = freed;
+    g_free(in->name);
+    g_free(in->reading);
+    g_free(in->capacity_hint);
+    g_ptr_array_unref(in->notes);
+    g_free(in->unused);
+    g_array_unref(in->columns);
+    g_clear_pointer(&in->groups, groups_free);
+    g_array_unref(in->required);
+    g_array_unref(in->excluded);
+    for (size_t r = 0; r < in->more_count; r++)
+        column_clear(&in->more[r].weights);
+    g_free(in->more);
+    column_clear(&in->values);
+    column_clear(&in->weights);
+    column_clear(&in->counts);
+    g_array_unref(in->stretches);
+    names_clear(&in->names);
+    g_string_chunk_free(in->strings);
+    g_free(in);
+}
+
+size_t instance_bytes(const instance *in) {
+    size_t bytes = EMPTY_BYTES + column_bytes(&in->values) + column_bytes(&in->weights) +
+                   column_bytes(&in->counts) + in->stretches->len * sizeof(stretch) +
+                   in->names.starts.room + in->names.bytes + (in->groups ? in->groups->bytes : 0) +
+                   (in->required->len + in->excluded->len) * sizeof(size_t) +
+                   (in->name ? strlen(in->name) : 0);
+    for (size_t r = 0; r < in->more_count; r++)
+        bytes += column_bytes(&in->more[r].weights);
+    return bytes;
+}
+
+void instance_note(instance *in, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(in->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+static void add_line(instance *in, unsigned item, unsigned line) {
+    stretch *last =
+        item > 0 ? &g_array_index(in->stretches, stretch, in->stretches->len - 1) : NULL;
+    if (last && item == last->first + 1)
+        last->step = line - last->line;
+    else if (!last || line != last->line + (item - last->first) * last->step)
+        g_array_append_vals(in->stretches, &(stretch){item, line}, 1);
+}
+
+unsigned instance_line(const instance *in, size_t i) {
+    const stretch *all = (const stretch *)in->stretches->data;
+    size_t low = 0;
+    for (size_t high = in->stretches->len; high - low > 1;)
+        *(all[(low + high) / 2].first <= i ? &low : &high) = (low + high) / 2;
+    return all[low].line + ((unsigned)i - all[low].first) * all[low].step;
+}
+
+place_name instance_place(const instance *in, unsigned line) {
+    place_name place;
+    if (in->sheet.places != PLACES_COLUMNS) {
+        bool record = in->sheet.places == PLACES_RECORDS; /* the keys are line 1 */
+        (void)snprintf(place.text, sizeof place.text, "%s %u", record ? "record" : "line",
+                       line - record);
+        return place;
+    }
+    char letters[8] = "";
+    char *first = letters + sizeof letters - 1;
+    for (; line > 0; line = (line - 1) / 26)
+        *--first = (char)('A' + (line - 1) % 26);
+    (void)snprintf(place.text, sizeof place.text, "column %s", first);
+    return place;
+}
+
+bool instance_add(instance *in, const instance_item *item, GError **error) {
+    unsigned before = (unsigned)instance_size(in);
+    if (before == MOST_ITEMS)
+        return fail_at(error, item->line, "there are more items than the limit of %d", MOST_ITEMS);
+    column_add(&in->values, item->value);
+    column_add(&in->weights, item->weight);
+    add_line(in, before, item->line);
+    for (size_t r = 0; r < in->more_count && item->more; r++)
+        column_add(&in->more[r].weights, item->more[r]);
+    if (item->grouped)
+        groups_add_item(in->groups, item->group);
+    if (item->required)
+        g_array_append_vals(in->required, &(size_t){before}, 1);
+    if (item->excluded)
+        g_array_append_vals(in->excluded, &(size_t){before}, 1);
+    while ((item->counted || in->counts.length > 0) && in->counts.length <= before)
+        column_add(
+            &in->counts,
+            (pannier_decimal){item->counted && in->counts.length == before ? item->count : 1});
+    while ((item->name.at || in->names.count > 0) && in->names.count <= before)
+        names_add(&in->names,
+                  item->name.at && in->names.count == before ? item->name : slice_of(""));
+    return true;
+}
+
+further_capacity *instance_add_capacity(instance *in, const char *title) {
+    g_autofree char *numbered = g_strdup_printf("weight %zu", in->more_count + 2);
+    in->titles[ROLE_MORE + in->more_count] =
+        g_string_chunk_insert(in->strings, title ? title : numbered);
+    in->more = g_renew(further_capacity, in->more, in->more_count + 1);
+    in->more[in->more_count] = (further_capacity){0};
+    return &in->more[in->more_count++];
+}
+
+void instance_clear_item(instance *in, size_t i) {
+    for (size_t r = 0; r < in->more_count; r++)
+        if (i < in->more[r].weights.length)
+            column_zero(&in->more[r].weights, i);
+    column_zero(&in->values, i);
+    column_zero(&in->weights, i);
+    if (in->counts.length > 0 && column_at(&in->counts, i).digits < 0)
+        column_zero(&in->counts, i);
+}
+
+/* The positions ascend. */
+static void drop_positions(GArray *positions, const uint8_t *dropped) {
+    size_t *at = (size_t *)positions->data;
+    unsigned kept = 0;
+    for (size_t k = 0, i = 0, gone = 0; k < positions->len; k++) {
+        for (; i < at[k]; i++)
+            gone += dropped[i];
+        if (!dropped[i])
+            at[kept++] = i - gone;
+    }
+    g_array_set_size(positions, kept);
+}
+
+void instance_drop_items(instance *in, const uint8_t *dropped) {
+    instance kept = {.stretches = g_array_new(false, false, sizeof(stretch))};
+    int64_t *groups = in->groups ? (int64_t *)in->groups->of_items->data : NULL;
+    unsigned count = 0;
+    for (size_t i = 0; i < instance_size(in); i++) {
+        if (dropped[i])
+            continue;
+        if (in->names.count)
+            names_add(&kept.names, slice_of(names_at(&in->names, i)));
+        if (groups)
+            groups[count] = groups[i];
+        add_line(&kept, count++, instance_line(in, i));
+    }
+    g_array_unref(in->stretches);
+    in->stretches = kept.stretches;
+    names_clear(&in->names);
+    in->names = kept.names;
+    if (groups)
+        g_array_set_size(in->groups->of_items, count);
+    drop_positions(in->required, dropped);
+    drop_positions(in->excluded, dropped);
+    column_drop(&in->values, dropped);
+    column_drop(&in->weights, dropped);
+    column_drop(&in->counts, dropped);
+    for (size_t r = 0; r < in->more_count; r++)
+        column_drop(&in->more[r].weights, dropped);
+}
+
+/* Integers go in as integers, which the library reads fastest. Under rules, its messages have
+ * numbers, and with counts, totals are larger; there the unit stays 1. */
+void instance_pose(instance *in, bool scaled, posed *p) {
+    const rule_terms *terms = &in->terms;
+    scaled = scaled && !terms->flags && !terms->min_items && !in->groups &&
+             in->required->len == 0 && in->counts.length == 0 && in->more_count == 0;
+    for (size_t r = 0; r < in->more_count; r++) {
+        further_capacity *own = &in->more[r];
+        column_match(&own->weights, own->capacity, false);
+        p->capacities[r] =
+            (pannier_capacity){column_integers(&own->weights), NULL, column_decimals(&own->weights),
+                               column_limit(&own->weights, own->capacity)};
+    }
+    column_match(&in->values, terms->cutoff, scaled);
+    column_match(&in->weights, in->capacity, scaled);
+    column_match(&in->weights, terms->min_weight, scaled);
+    pannier_number capacity = column_limit(&in->weights, in->capacity);
+    p->rules = (pannier_rules){sizeof p->rules,
+                               terms->flags | (in->has_capacity ? 0 : PANNIER_NO_CAPACITY),
+                               column_limit(&in->weights, terms->min_weight),
+                               column_limit(&in->values, terms->cutoff),
+                               terms->min_items,
+                               terms->max_items,
+                               in->groups ? (const int64_t *)in->groups->of_items->data : NULL,
+                               (const size_t *)in->required->data,
+                               in->required->len,
+                               (const size_t *)in->excluded->data,
+                               in->excluded->len,
+                               terms->best,
+                               p->capacities,
+                               in->more_count};
+    p->problem = (pannier_problem){sizeof p->problem,
+                                   instance_size(in),
+                                   column_integers(&in->values),
+                                   column_integers(&in->weights),
+                                   capacity.whole,
+                                   in->counts.length > 0 ? column_integers(&in->counts) : NULL,
+                                   .decimal_values = column_decimals(&in->values),
+                                   .decimal_weights = column_decimals(&in->weights),
+                                   .decimal_capacity = capacity.decimal,
+                                   .rules = &p->rules};
+}

@@ -1,0 +1,166 @@
+/* An instance as a file gave it. */
+#ifndef CLI_INSTANCE_INSTANCE_H
+#define CLI_INSTANCE_INSTANCE_H
+
+#include "cli/instance/column.h"
+#include "cli/instance/groups.h"
+#include "cli/instance/names.h"
+#include "cli/instance/settings.h"
+#include "cli/sheet/rows.h"
+#include "cli/text/slice.h"
+
+enum { MOST_ITEMS = 50000000 };
+
+/* Where a spreadsheet's rows came from, so that they can be written back. */
+typedef struct sheet_layout {
+    bool present;         /* false for other formats */
+    char delimiter;       /* 0 in a workbook */
+    char mark;            /* the decimal mark, if the file shows it */
+    unsigned header_line; /* 0 if there is none */
+    unsigned first_line;  /* that may hold an item */
+    place_kind places;
+    size_t width;
+    size_t columns[ROLES];  /* or NO_COLUMN */
+    size_t capacity_column; /* a spare one with such a title */
+} sheet_layout;
+
+typedef enum column_use {
+    COLUMN_SPARE,
+    COLUMN_FILTERED, /* --require or --exclude looks for a value in it */
+    COLUMN_MARKS,
+    COLUMN_LABELS, /* of groups, or the names */
+    COLUMN_NUMBERS
+} column_use;
+
+/* One of a sheet's, under its header. */
+typedef struct sheet_column {
+    const char *title;
+    column_use use;
+} sheet_column;
+
+/* A weight that a workbook shows divided by 1,000, once or more. */
+typedef struct scaled_weight {
+    pannier_decimal stored;
+    int thousands; /* 0 if there is none */
+} scaled_weight;
+
+/* Beyond an instance's first. */
+typedef struct further_capacity {
+    column weights;
+    pannier_decimal capacity;
+} further_capacity;
+
+typedef struct instance {
+    char *name;       /* within the file, or NULL */
+    char *reading;    /* the format, and what was taken for each role */
+    char *unused;     /* the titles of the other columns, or NULL */
+    GPtrArray *notes; /* what the user should hear about how it was read */
+    pannier_decimal capacity;
+    unsigned capacity_line;
+    bool has_capacity, has_answer;
+    bool valueless;  /* the file has no values, so each is 1 and the fewest items win */
+    bool weightless; /* it has no weights, so each is 0 */
+    bool filling;    /* each value is the weight */
+    bool has_sizes;  /* some weight had a unit such as M */
+    bool names_repeat, rows_left_out;
+    scaled_weight scaled;
+    const char *capacity_title; /* of a column that may give it */
+    char *capacity_hint;        /* why what looks like one is not taken, or NULL */
+    long double answer;         /* the value that a listing ends with */
+    column values, weights;
+    column counts;     /* empty if no item has a count */
+    GArray *stretches; /* of items that start on evenly spaced lines */
+    name_list names;   /* empty if no item has one */
+    GStringChunk *strings;
+    const char *titles[ROLES]; /* what to call the columns */
+    const char *group_title;
+    sheet_layout sheet;
+    GArray *columns; /* of sheet_column; none without a header */
+    rule_terms terms;
+    group_list *groups;          /* or NULL */
+    GArray *required, *excluded; /* of size_t */
+    further_capacity *more;
+    size_t more_count;
+} instance;
+
+typedef struct instance_item {
+    pannier_decimal value, weight;
+    unsigned line;
+    bool counted;
+    int64_t count;
+    slice name;   /* at NULL for none */
+    bool grouped; /* it says what its group is */
+    int64_t group;
+    bool required, excluded;
+    const pannier_decimal *more; /* its further weights, if its row has them */
+} instance_item;
+
+instance *instance_new(void);
+void instance_free(gpointer freed);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(instance, instance_free)
+
+void instance_note(instance *in, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+bool instance_add(instance *in, const instance_item *item, GError **error);
+/* There are fewer than the limit so far. Without a title, it gets a number. */
+further_capacity *instance_add_capacity(instance *in, const char *title);
+
+/* Makes an item's numbers 0. */
+void instance_clear_item(instance *in, size_t i);
+
+/* Removes the items whose flags are set, and moves the others up. */
+void instance_drop_items(instance *in, const uint8_t *dropped);
+
+/* About what it holds. */
+size_t instance_bytes(const instance *in);
+
+unsigned instance_line(const instance *in, size_t i);
+
+typedef struct place_name {
+    char text[sizeof "record 4294967295"];
+} place_name;
+
+/* What the user would call a line: "line 3", "column C" or "record 2". */
+place_name instance_place(const instance *in, unsigned line);
+
+static inline sheet_column *instance_column(const instance *in, size_t i) {
+    return &g_array_index(in->columns, sheet_column, i);
+}
+
+static inline size_t instance_size(const instance *in) { return in->values.length; }
+static inline pannier_decimal instance_value(const instance *in, size_t i) {
+    return column_at(&in->values, i);
+}
+static inline pannier_decimal instance_weight(const instance *in, size_t i) {
+    return column_at(&in->weights, i);
+}
+/* These concern the capacity of this rank, from 0. */
+static inline const column *instance_weights(const instance *in, size_t rank) {
+    return rank > 0 ? &in->more[rank - 1].weights : &in->weights;
+}
+static inline pannier_decimal instance_capacity(const instance *in, size_t rank) {
+    return rank > 0 ? in->more[rank - 1].capacity : in->capacity;
+}
+static inline pannier_decimal instance_weight_in(const instance *in, size_t rank, size_t i) {
+    return column_at(instance_weights(in, rank), i);
+}
+static inline const char *instance_weight_title(const instance *in, size_t rank) {
+    return in->titles[rank > 0 ? ROLE_MORE + rank - 1 : ROLE_WEIGHT];
+}
+
+/* "" if the item has none. */
+static inline const char *instance_item_name(const instance *in, size_t i) {
+    return in->names.count ? names_at(&in->names, i) : "";
+}
+
+/* The instance for the library. It borrows from the instance, and points into itself. */
+typedef struct posed {
+    pannier_problem problem;
+    pannier_rules rules;
+    pannier_capacity capacities[PANNIER_MOST_CAPACITIES - 1];
+} posed;
+
+/* If it may be `scaled`, a result's units are multiples of those of the values and the weights. */
+void instance_pose(instance *in, bool scaled, posed *p);
+
+#endif

@@ -1,0 +1,95 @@
+/* What the command line asks for. */
+#ifndef CLI_INSTANCE_SETTINGS_H
+#define CLI_INSTANCE_SETTINGS_H
+
+#include "cli/command/options.h"
+#include "cli/instance/rules.h"
+#include "cli/text/numeral.h"
+
+enum {
+    EXIT_SOLVED = 0,
+    EXIT_BAD_INPUT = 1,
+    EXIT_BAD_USAGE = 2,
+    EXIT_STOPPED = 3,
+    EXIT_INFEASIBLE = 4
+};
+
+typedef enum file_format {
+    FORMAT_AUTO,
+    FORMAT_PLAIN,
+    FORMAT_KPLIB,
+    FORMAT_JOOKEN,
+    FORMAT_PISINGER,
+    FORMAT_JSON,
+    FORMAT_CSV,
+    FORMAT_TSV,
+    FORMAT_ORLIB,
+    FORMAT_PABULIB,
+    FORMAT_XLSX
+} file_format;
+
+typedef enum totals_rule { TOTALS_ASK, TOTALS_SKIP, TOTALS_KEEP } totals_rule;
+
+typedef enum percent_rule { PERCENT_ASK, PERCENT_OF_WEIGHT, PERCENT_PLAIN } percent_rule;
+
+typedef enum column_role {
+    ROLE_VALUE,
+    ROLE_WEIGHT,
+    ROLE_NAME,
+    ROLE_COUNT,
+    ROLE_MORE, /* the second weight, and then the others */
+    ROLES = ROLE_MORE + PANNIER_MOST_CAPACITIES - 1
+} column_role;
+
+#define NO_COLUMN SIZE_MAX
+
+/* The places of the roles up to the count, in lines with no header. */
+typedef struct column_order {
+    size_t count; /* of cells; 0 if no order is stated */
+    size_t places[ROLE_MORE];
+} column_order;
+
+typedef struct settings {
+    typed_options typed; /* owns every text here */
+    bool frontier;
+    char **files;
+    const char *capacity, *min_weight,
+        *cutoff; /* as typed: how to read 1.234 can depend on the file */
+    const char *more_capacities[ROLES - ROLE_MORE];
+    rule_terms terms; /* without those numbers */
+    bool has_min_items;
+    file_format format;
+    const char *columns[ROLES];
+    column_order order;
+    bool first_line_stated, capacity_first;
+    percent_rule percent;
+    const char *sheet;
+    char decimal_mark; /* '.', ',', or 0 to tell from the file */
+    totals_rule totals;
+    bool skip_empty, exact_labels, fill, transpose;
+    const char *encoding;
+    bool json;
+    const char *output, *svg;
+    pannier_options options;
+} settings;
+
+/* The option of a rule that a frontier cannot follow, or NULL. */
+const char *rule_against_frontier(const rule_terms *terms);
+
+/* Returns -1 to go on, or the exit status after help, the version or a usage error. */
+int settings_parse(int argc, char **argv, settings *s);
+void settings_clear(settings *s);
+
+/* Whether a file needs no column for the value, or for the weight, as far as the options tell. */
+bool settings_may_lack(const settings *s, int role);
+
+/* As numeral_read, or with --fill as numeral_read_size. */
+static inline bool settings_read_amount(const settings *s, slice text, char mark, numeral *read) {
+    return (s->fill && numeral_read_size(text, mark, read)) ||
+           numeral_read(text.at, text.length, mark, read);
+}
+
+/* The first column that an option names, or NULL. */
+const char *settings_named_column(const settings *s);
+
+#endif

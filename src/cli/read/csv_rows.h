@@ -1,0 +1,10 @@
+/* A text's rows. With a space for the delimiter, any run of them parts the cells. */
+#ifndef CLI_READ_CSV_ROWS_H
+#define CLI_READ_CSV_ROWS_H
+
+#include "cli/read/input.h"
+#include "cli/sheet/rows.h"
+
+row_source csv_rows(input *text, char delimiter);
+
+#endif

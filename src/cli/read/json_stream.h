@@ -1,0 +1,30 @@
+/* A text of JSON values as a stream of events. Numbers come as they were typed. */
+#ifndef CLI_READ_JSON_STREAM_H
+#define CLI_READ_JSON_STREAM_H
+
+#include "cli/read/input.h"
+
+typedef enum json_event {
+    JSON_NULL,
+    JSON_FALSE,
+    JSON_TRUE,
+    JSON_NUMBER,
+    JSON_STRING,
+    JSON_KEY,
+    JSON_OBJECT,
+    JSON_ARRAY,
+    JSON_END /* of an object or an array */
+} json_event;
+
+typedef struct json_stream json_stream;
+
+/* Returns false to stop, with or without setting the error. The text is valid UTF-8. */
+typedef bool json_listener(void *context, json_stream *stream, json_event event, slice text);
+
+/* False if there was an error, which the listener sets through the same pointer. */
+bool json_listen(input *text, json_listener *listen, void *context, GError **error);
+
+/* Of the event in hand. */
+unsigned json_line(json_stream *stream);
+
+#endif

@@ -1,0 +1,104 @@
+/* Lays the options over what a file says. */
+#include "cli/read/overrides.h"
+
+#include "cli/text/failure.h"
+#include "cli/text/numeral.h"
+
+/* Leaves the number as it is if none was typed. */
+static bool read_typed(const instance *in, const settings *s, const char *flag, const char *text,
+                       pannier_decimal *number, GError **error) {
+    numeral typed;
+    if (!text)
+        return true;
+    settings_read_amount(s, slice_of(text), s->decimal_mark, &typed);
+    if (typed.doubt == ',' || (typed.doubt == '.' && in->sheet.mark == ','))
+        return fail(error,
+                    "%s %s could have a decimal mark or a thousands separator; leave "
+                    "separators out, or say --decimal point or --decimal comma",
+                    flag, text);
+    *number = typed.number;
+    return true;
+}
+
+static bool check_rules(const instance *in, const settings *s, GError **error) {
+    const rule_terms *terms = &in->terms;
+    bool floored = terms->flags & PANNIER_MIN_WEIGHT && !(terms->flags & PANNIER_EXACT);
+    if (s->frontier && rule_against_frontier(terms))
+        return fail(error, "its rules ask for %s, which goes with solve, not frontier",
+                    rule_against_frontier(terms));
+    if (s->frontier && in->more_count > 0)
+        return fail(error, "it has several capacities, which go with solve, not frontier");
+    if (terms->flags & PANNIER_ONE_PER_GROUP && !in->groups)
+        return fail(error, "--one-per-group needs groups; name their column with --group");
+    if (in->weightless &&
+        (in->has_capacity || terms->flags & (PANNIER_MIN_WEIGHT | PANNIER_EXACT) || s->frontier ||
+         s->fill))
+        return fail(error, "the items have no weights; name them with --weight");
+    bool limited = !(terms->flags & PANNIER_EXACT) && !s->fill &&
+                   (in->groups || limits_the_count(terms)) &&
+                   (in->weightless || !in->capacity_hint);
+    return in->has_capacity || floored || limited || (s->frontier && in->groups) ||
+           fail(error, "%s",
+                in->capacity_hint ? in->capacity_hint
+                : in->sheet.delimiter && !in->sheet.header_line
+                    ? "give the capacity with --capacity, or if the first line has it, say "
+                      "--first-line n,capacity"
+                    : "the file has no capacity; give one with --capacity");
+}
+
+static bool take_shares(instance *in, GError **error) {
+    g_autofree char *reading = in->reading;
+    in->reading = g_strconcat(reading, "; each value is that percentage of the weight", NULL);
+    in->titles[ROLE_VALUE] = "value";
+    column shares = {0};
+    pannier_decimal share;
+    for (size_t i = 0; i < instance_size(in) &&
+                       numeral_multiply(instance_value(in, i), instance_weight(in, i), -2, &share);
+         i++)
+        column_add(&shares, share);
+    bool sound =
+        shares.length == instance_size(in) ||
+        fail_at(
+            error, instance_line(in, shares.length),
+            "--percent of-weight needs numbers of at most 18 digits, and a product within range");
+    column_clear(&in->values);
+    in->values = shares;
+    return sound;
+}
+
+static void take_weights_for_values(instance *in) {
+    g_autofree char *reading = in->reading;
+    in->reading = g_strconcat(reading, "; each value is the weight", NULL);
+    in->titles[ROLE_VALUE] = in->titles[ROLE_WEIGHT];
+    in->valueless = false;
+    in->filling = true;
+    column_clear(&in->values);
+    in->values = (column){0};
+    for (size_t i = 0; i < in->weights.length; i++)
+        column_add(&in->values, instance_weight(in, i));
+}
+
+/* An option replaces what the file says of the same thing. */
+bool overrides_apply(instance *in, const settings *s, GError **error) {
+    rule_terms *terms = &in->terms;
+    if (s->fill)
+        take_weights_for_values(in);
+    terms->flags |= s->terms.flags | (in->valueless ? PANNIER_MINIMIZE : 0);
+    terms->min_items = s->has_min_items ? s->terms.min_items : terms->min_items;
+    terms->max_items = s->terms.flags & PANNIER_MAX_ITEMS ? s->terms.max_items : terms->max_items;
+    terms->best = s->terms.best ? s->terms.best : terms->best;
+    in->has_capacity |= s->capacity != NULL;
+    in->capacity_line = s->capacity ? 0 : in->capacity_line;
+    in->titles[ROLE_VALUE] = in->valueless ? "items" : in->titles[ROLE_VALUE];
+    if (in->groups && !s->exact_labels)
+        groups_note_doubts(in->groups, in->notes);
+    if (s->percent == PERCENT_OF_WEIGHT && !in->valueless && !take_shares(in, error))
+        return false;
+    for (size_t r = 0; r < in->more_count; r++)
+        if (!read_typed(in, s, "--capacity", s->more_capacities[r], &in->more[r].capacity, error))
+            return false;
+    return read_typed(in, s, "--capacity", s->capacity, &in->capacity, error) &&
+           read_typed(in, s, "--min-weight", s->min_weight, &terms->min_weight, error) &&
+           read_typed(in, s, "--cutoff", s->cutoff, &terms->cutoff, error) &&
+           check_rules(in, s, error);
+}

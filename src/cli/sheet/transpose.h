@@ -1,0 +1,16 @@
+/* Turns a table's columns into rows: for --transpose, and back again for --output. */
+#ifndef CLI_SHEET_TRANSPOSE_H
+#define CLI_SHEET_TRANSPOSE_H
+
+#include "cli/instance/allowance.h"
+#include "cli/sheet/rows.h"
+
+typedef struct transposition {
+    row_source *rows; /* as the file has them */
+    allowance *allowance;
+} transposition;
+
+/* Each visit holds the whole table. Its lines are the file's columns, from 1. */
+row_source transposed_rows(transposition *from);
+
+#endif

@@ -1,0 +1,50 @@
+#include "cli/text/failure.h"
+
+#include <stdio.h>
+
+void set_failure(GError **error, unsigned line, const char *format, ...) {
+    if (*error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    *error =
+        g_error_new_valist(g_quark_from_static_string("pannier"), (int)line, format, arguments);
+    va_end(arguments);
+}
+
+void add_advice(GError **error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *advice = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *cause = (*error)->message;
+    (*error)->message = g_strconcat(cause, "; ", advice, NULL);
+}
+
+void complain(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = printable(message);
+    (void)fprintf(stderr, "pannier: %s\n", safe);
+}
+
+static bool changes_direction(gunichar c) {
+    return (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+char *printable(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *safe = g_string_new(NULL);
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        gunichar c = g_utf8_get_char(at);
+        if (g_unichar_isspace(c))
+            g_string_append_c(safe, ' ');
+        else if (g_unichar_iscntrl(c) || changes_direction(c) || c == 0xfffe || c == 0xffff)
+            g_string_append_printf(safe, "\\u%04x", c);
+        else
+            g_string_append_unichar(safe, c);
+    }
+    return g_string_free(safe, false);
+}

@@ -1,0 +1,22 @@
+/* Compares the labels in cells as a spreadsheet's filter does. */
+#ifndef CLI_TEXT_LABELS_H
+#define CLI_TEXT_LABELS_H
+
+#include "cli/text/slice.h"
+
+/* Valid UTF-8, without the spaces of any kind around it. */
+char *label_trim(slice text);
+
+/* The same for all spellings that differ only in case, spacing or Unicode form. */
+char *label_fold(slice text);
+
+/* Whether a folded label stands for none, as -, n/a, NULL and #REF! do. */
+bool label_is_placeholder(const char *folded);
+
+/* Whether a cell stands for no number. That includes NA and TBD, which could be labels. */
+bool cell_is_placeholder(slice cell);
+
+/* Reads yes, y, true, 1 or x; or no, n, false, 0, a dash or nothing. False if it is neither. */
+bool read_mark(slice cell, bool *marked);
+
+#endif

@@ -1,0 +1,47 @@
+/* Stretches of UTF-8 text. */
+#ifndef CLI_TEXT_SLICE_H
+#define CLI_TEXT_SLICE_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* It has no terminator of its own. */
+typedef struct slice {
+    const char *at;
+    size_t length;
+} slice;
+
+static inline slice slice_of(const char *text) { return (slice){text, strlen(text)}; }
+
+/* The word is ASCII, and case does not matter. */
+static inline bool slice_is(slice text, const char *word) {
+    return text.length == strlen(word) && g_ascii_strncasecmp(text.at, word, text.length) == 0;
+}
+
+static inline bool has_suffix(const char *path, const char *suffix) {
+    const char *dot = strrchr(path, '.');
+    return dot && slice_is(slice_of(dot), suffix);
+}
+
+/* Looks at the first 64 KiB. Bytes that are not UTF-8 match nothing in particular. */
+static inline bool slice_matches(slice text, const char *pattern) {
+    g_autofree char *copy = g_strndup(text.at, MIN(text.length, 1 << 16));
+    return g_regex_match_simple(pattern, copy, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_MULTILINE,
+                                0);
+}
+
+/* The first texts, with commas between them, and dots if there are more. */
+static inline char *list_in_words(const GPtrArray *texts, unsigned most) {
+    GString *list = g_string_new(NULL);
+    for (unsigned i = 0; i < MIN(texts->len, most); i++)
+        g_string_append_printf(list, "%s%s", i > 0 ? ", " : "", (const char *)texts->pdata[i]);
+    return g_string_free(g_string_append(list, texts->len > most ? ", ..." : ""), false);
+}
+
+/* True of an empty one too. */
+static inline bool slice_is_digits(slice text) {
+    return strspn(text.at, "0123456789") >= text.length;
+}
+
+#endif

@@ -1,0 +1,80 @@
+/* A solved instance, and the ways to show it. */
+#ifndef CLI_WRITE_ANSWER_H
+#define CLI_WRITE_ANSWER_H
+
+#include "cli/read/read.h"
+#include "cli/text/numeral.h"
+
+/* Whether another selection is as good as the best. */
+typedef enum tie_state { TIE_UNASKED, TIE_NONE, TIE_FOUND, TIE_UNKNOWN } tie_state;
+
+typedef struct answer {
+    const char *name;
+    const instance *in;
+    const pannier_result *result;
+    tie_state tie;
+} answer;
+
+/* Walks through the items that one selection takes, in ascending order. */
+typedef struct choices {
+    const pannier_result *result;
+    const pannier_other *other;
+    size_t chosen, changed;
+} choices;
+
+/* The best selection has rank 0. */
+choices answer_choices(const answer *a, size_t rank);
+bool choices_next(choices *c, pannier_change *next);
+
+enum { LONGEST_REPEATED_NAME = 200 };
+
+typedef struct item_label {
+    char text[LONGEST_REPEATED_NAME + sizeof(place_name) + sizeof " ()"];
+} item_label;
+
+/* What to call an item: its name, its line in a sheet, both, or its position. */
+const char *answer_item_name(const answer *a, size_t item, item_label *room);
+
+typedef struct total_text {
+    char text[PANNIER_TOTAL_BYTES];
+} total_text;
+
+/* Of the selection of this rank. These and the next few are numbers as JSON would take them. */
+const char *answer_value(const answer *a, size_t rank, total_text *room);
+const char *answer_weight(const answer *a, size_t rank, total_text *room);
+
+/* Of the best selection, under one of the capacities, which count from 0. */
+const char *answer_use(const answer *a, size_t capacity, total_text *room);
+const char *answer_unused(const answer *a, size_t capacity, total_text *room);
+const char *answer_above_floor(const answer *a, total_text *room);
+
+const char *answer_bound(const answer *a, total_text *room);
+bool answer_attains_bound(const answer *a);
+
+typedef struct frontier_point {
+    pannier_decimal weight, value;
+} frontier_point;
+
+frontier_point answer_point(const answer *a, size_t i);
+
+/* Why there is no selection, in the file's own names. */
+char *answer_cause(const answer *a);
+
+/* These print on standard output. */
+void print_selection_json(const answer *a);
+void print_frontier_json(const answer *a);
+void print_selection_table(const answer *a);
+void print_frontier_table(const answer *a);
+void print_stats_table(const answer *a);
+
+/* Visits the input's rows with a `chosen` column for each selection, or with --transpose, a row. */
+bool answer_rows(const answer *a, const source *from, row_visitor *visit, void *context,
+                 GError **error);
+
+/* These save those rows. */
+bool write_csv(const answer *a, const source *from, const char *path, GError **error);
+bool write_workbook(const answer *a, const source *from, const char *path, GError **error);
+
+bool write_plot(const answer *a, const char *path, GError **error);
+
+#endif

@@ -1,0 +1,295 @@
+/* An answer as people read it. */
+#include "cli/write/table.h"
+
+#include "cli/text/failure.h"
+#include "cli/text/numeral.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+__extension__ typedef __int128 wide;
+
+enum { LISTED_CHANGES = 12, LONGEST_ON_TERMINAL = 1000, SUMMARY_ROWS = 20 };
+
+static bool is_set(const answer *a, uint64_t flag) { return a->in->terms.flags & flag; }
+
+/* A number that does not fit is shown to 18 digits. */
+static pannier_decimal narrowed(wide digits, int32_t exponent) {
+    for (; digits > INT64_MAX || digits < INT64_MIN; digits /= 10)
+        exponent++;
+    return (pannier_decimal){(int64_t)digits, exponent};
+}
+
+static void put_product(table *t, pannier_decimal number, int64_t copies) {
+    number = narrowed((wide)number.digits * copies, number.exponent);
+    put_number(t, number.digits, number.exponent);
+}
+
+static bool shows_values(const instance *in) { return !in->valueless && !in->filling; }
+
+static size_t weight_columns(const instance *in) { return in->weightless ? 0 : 1 + in->more_count; }
+
+static void selection_rows(table *t, const answer *a) {
+    const pannier_result *r = a->result;
+    const instance *in = a->in;
+    put_words(t, in->names.count ? in->titles[ROLE_NAME] : "item");
+    if (in->groups)
+        put_words(t, in->group_title);
+    if (r->counts)
+        put_title(t, "copies");
+    if (shows_values(in))
+        put_title(t, in->titles[ROLE_VALUE]);
+    for (size_t rank = 0; rank < weight_columns(in); rank++)
+        put_title(t, instance_weight_title(in, rank));
+    end_row(t);
+    pannier_change taken;
+    item_label room;
+    size_t left =
+        r->item_count > LONGEST_ON_TERMINAL && isatty(STDOUT_FILENO) ? SUMMARY_ROWS : SIZE_MAX;
+    for (choices c = answer_choices(a, 0);
+         left > 0 && choices_next(&c, &taken) && !ferror_unlocked(stdout); end_row(t), left--) {
+        put_words(t, answer_item_name(a, taken.item, &room));
+        if (in->groups)
+            put_words(t, groups_label_of_item(in->groups, taken.item));
+        if (r->counts)
+            put_number(t, taken.count, 0);
+        if (shows_values(in))
+            put_product(t, instance_value(in, taken.item), taken.count);
+        for (size_t rank = 0; rank < weight_columns(in); rank++)
+            put_product(t, instance_weight_in(in, rank, taken.item), taken.count);
+    }
+    if (left == 0 && t->printing)
+        printf("  ... and %zu more; to list all, use --output or send this to a file\n",
+               r->item_count - SUMMARY_ROWS);
+    total_text total;
+    put_words(t, "total");
+    for (int blanks = !!in->groups + !!r->counts; blanks > 0; blanks--)
+        put_title(t, "");
+    if (shows_values(in))
+        put_title(t, answer_value(a, 0, &total));
+    for (size_t rank = 0; rank < weight_columns(in); rank++)
+        put_title(t, answer_use(a, rank, &total));
+    end_row(t);
+}
+
+/* What a runner-up drops, then what it takes. */
+static char *describe_changes(const answer *a, const pannier_other *other) {
+    GString *text = g_string_new(NULL);
+    size_t listed = 0;
+    for (int taking = 0; taking < 2; taking++) {
+        for (size_t i = 0; i < other->change_count && listed < LISTED_CHANGES; i++) {
+            pannier_change change = other->changes[i];
+            if ((change.count > 0) != taking)
+                continue;
+            item_label room;
+            const char *name = answer_item_name(a, change.item, &room);
+            g_string_append(text, listed++ ? ", " : "");
+            if (taking && a->result->counts)
+                g_string_append_printf(text, "%" G_GINT64_FORMAT " of %s", change.count, name);
+            else
+                g_string_append_printf(text, "%s %s", taking ? "with" : "without", name);
+        }
+    }
+    if (listed < other->change_count)
+        g_string_append_printf(text, ", and %zu more", other->change_count - listed);
+    return g_string_free(text, false);
+}
+
+static void runner_up_rows(table *t, const answer *a) {
+    const pannier_result *r = a->result;
+    put_title(t, "rank");
+    put_title(t, a->in->titles[ROLE_VALUE]);
+    bool weighed = !a->in->weightless && !a->in->filling;
+    if (weighed)
+        put_title(t, a->in->titles[ROLE_WEIGHT]);
+    put_words(t, "how it differs from the best");
+    end_row(t);
+    for (size_t rank = 1; rank < r->selection_count && !ferror(stdout); rank++, end_row(t)) {
+        const pannier_other *other = r->others[rank - 1];
+        g_autofree char *changes = describe_changes(a, other);
+        put_number(t, (int64_t)rank + 1, 0);
+        total_text total;
+        put_title(t, answer_value(a, rank, &total));
+        if (weighed)
+            put_title(t, answer_weight(a, rank, &total));
+        put_words(t, changes);
+    }
+}
+
+static void use_rows(table *t, const answer *a) {
+    const instance *in = a->in;
+    put_words(t, "");
+    put_title(t, "capacity");
+    put_title(t, "used");
+    put_title(t, "unused");
+    end_row(t);
+    for (size_t rank = !in->has_capacity; rank < a->result->use_count; rank++, end_row(t)) {
+        pannier_decimal capacity = instance_capacity(in, rank);
+        total_text total;
+        put_words(t, instance_weight_title(in, rank));
+        put_number(t, capacity.digits, capacity.exponent);
+        put_title(t, answer_use(a, rank, &total));
+        put_title(t, answer_unused(a, rank, &total));
+        if (a->result->uses[rank].binding)
+            put_words(t, "binds");
+    }
+}
+
+static void print_limits(const answer *a) {
+    const instance *in = a->in;
+    char limit[NUMERAL_BYTES];
+    total_text rest;
+    numeral_write(limit, in->capacity.digits, in->capacity.exponent);
+    if (in->more_count > 0) {
+        print_table(a, use_rows);
+        putchar('\n');
+    }
+    if (is_set(a, PANNIER_EXACT))
+        printf("The total is exactly %s.\n", limit);
+    else if (in->has_capacity && in->more_count == 0)
+        printf("Capacity %s, unused %s.\n", limit, answer_unused(a, 0, &rest));
+    if (is_set(a, PANNIER_MIN_WEIGHT))
+        printf("Least weight %s, exceeded by %s.\n",
+               numeral_write(limit, in->terms.min_weight.digits, in->terms.min_weight.exponent),
+               answer_above_floor(a, &rest));
+}
+
+static void print_rounding(const answer *a) {
+    char text[NUMERAL_BYTES];
+    for (int weights = 0; weights < 2; weights++) {
+        pannier_unit unit = weights ? a->result->weight_unit : a->result->value_unit;
+        bool harmless = !weights && a->result->status == PANNIER_OPTIMAL && answer_attains_bound(a);
+        if (unit.rounded && !harmless && !a->result->fine_points)
+            printf("The %s span too many digits to be exact, so the search rounded each by at most "
+                   "%s.\n",
+                   weights ? "weights" : "values", numeral_write(text, 1, unit.exponent));
+    }
+}
+
+static void print_verdict(const answer *a) {
+    static const char *const verdicts[] = {[PANNIER_GAP_LIMIT] = "Within the gap",
+                                           [PANNIER_TIME_LIMIT] = "Stopped by the time limit",
+                                           [PANNIER_MEMORY_LIMIT] = "Stopped by the memory limit",
+                                           [PANNIER_INTERRUPTED] = "Interrupted"};
+    const pannier_result *r = a->result;
+    total_text room;
+    const char *bound = answer_bound(a, &room);
+    g_autofree char *claim =
+        a->in->valueless ? g_strdup_printf("no selection has fewer items than %s", bound)
+                         : g_strdup_printf("no selection is worth %s than %s",
+                                           is_set(a, PANNIER_MINIMIZE) ? "less" : "more", bound);
+    const char *verdict =
+        r->status == PANNIER_GAP_LIMIT && (r->weight_unit.rounded || r->value_unit.rounded)
+            ? "Within the gap or the rounding"
+            : verdicts[r->status];
+    if (r->status == PANNIER_OPTIMAL)
+        printf("Proven optimal: %s.\n", claim);
+    else if (r->selection_count == 0)
+        printf("%s; %s.\n", *r->message ? "The numbers have too many digits to decide" : verdict,
+               claim);
+    else if (answer_attains_bound(a))
+        printf("%s: the best is proven, since %s, but not the runners-up.\n", verdict, claim);
+    else if (r->bound == 0 || r->bound == r->value)
+        printf("%s, not proven optimal: %s.\n", verdict, claim);
+    else
+        printf("%s, not proven optimal: %s (gap %.2g%%).\n", verdict, claim,
+               100 * fabs((double)((wide)r->bound - r->value) / (double)r->bound));
+    if (r->status == PANNIER_OPTIMAL && r->selection_count < a->in->terms.best)
+        printf("No other selection obeys the rules.\n");
+    else if (a->tie == TIE_NONE)
+        printf("No other match is as good.\n");
+    if (a->tie == TIE_FOUND)
+        printf("Another match is as good%s.\n",
+               r->selection_count > 1 ? "" : "; --best lists them");
+    else if (a->tie == TIE_UNKNOWN)
+        printf("Whether another match is as good is not known; --best 2 tells.\n");
+}
+
+static void print_reading(const answer *a) {
+    g_autofree char *safe = printable(a->in->reading);
+    g_autofree char *unused = a->in->unused ? printable(a->in->unused) : NULL;
+    printf("Read as %s.\n", safe);
+    if (unused)
+        printf("Not used: %s.\n", unused);
+    putchar('\n');
+}
+
+void print_selection_table(const answer *a) {
+    const pannier_result *r = a->result;
+    g_autofree char *name = printable(a->name);
+    if (r->status == PANNIER_INFEASIBLE) {
+        g_autofree char *cause = answer_cause(a);
+        g_autofree char *safe = printable(cause);
+        printf("%s: no selection obeys the rules\n", name);
+        print_reading(a);
+        printf("Proven infeasible: %s.\n", safe);
+        return;
+    }
+    if (r->selection_count == 0) {
+        printf("%s: no selection was found\n", name);
+        print_reading(a);
+    } else {
+        printf("%s: %zu of %zu items chosen\n", name, r->item_count, instance_size(a->in));
+        print_reading(a);
+        print_table(a, selection_rows);
+        putchar('\n');
+        if (r->selection_count > 1) {
+            print_table(a, runner_up_rows);
+            putchar('\n');
+        }
+        print_limits(a);
+    }
+    print_rounding(a);
+    print_verdict(a);
+}
+
+/* To the 18 digits that a decimal holds. */
+static pannier_decimal difference(pannier_decimal a, pannier_decimal b) {
+    total_text text;
+    if (a.exponent == b.exponent)
+        return narrowed((wide)a.digits - b.digits, a.exponent);
+    pannier_decimal_total((pannier_decimal[]){a, b}, (int64_t[]){1, -1}, 2, text.text);
+    pannier_decimal_parse(text.text, strlen(text.text), &a);
+    return a;
+}
+
+static void frontier_rows(table *t, const answer *a) {
+    const pannier_result *r = a->result;
+    const char *const *titles = a->in->titles;
+    g_autofree char *more_weight = g_strconcat("extra ", titles[ROLE_WEIGHT], NULL);
+    g_autofree char *more_value = g_strconcat("extra ", titles[ROLE_VALUE], NULL);
+    const char *const header[] = {titles[ROLE_WEIGHT], titles[ROLE_VALUE], more_weight, more_value,
+                                  "per unit"};
+    for (size_t i = 0; i < G_N_ELEMENTS(header); i++)
+        put_title(t, header[i]);
+    end_row(t);
+    for (size_t i = 0; i < r->point_count && !ferror(stdout); i++, end_row(t)) {
+        frontier_point point = answer_point(a, i);
+        put_number(t, point.weight.digits, point.weight.exponent);
+        put_number(t, point.value.digits, point.value.exponent);
+        if (i == 0)
+            continue;
+        pannier_decimal run = difference(point.weight, answer_point(a, i - 1).weight);
+        pannier_decimal rise = difference(point.value, answer_point(a, i - 1).value);
+        char rate[NUMERAL_BYTES];
+        (void)snprintf(rate, sizeof rate, "%.4Lg", numeral_size(rise) / numeral_size(run));
+        put_number(t, run.digits, run.exponent);
+        put_number(t, rise.digits, rise.exponent);
+        put_title(t, rate);
+    }
+}
+
+void print_frontier_table(const answer *a) {
+    g_autofree char *name = printable(a->name);
+    printf("%s: the %s value at each budget\n", name,
+           is_set(a, PANNIER_MINIMIZE) ? "least" : "best");
+    print_reading(a);
+    print_table(a, frontier_rows);
+    print_rounding(a);
+    if (a->result->status == PANNIER_GAP_LIMIT)
+        printf("Within the rounding, not proven optimal: the numbers span too many digits.\n");
+    else if (a->result->fine_points)
+        printf(
+            "The numbers span too many digits to be exact; each point is right to 12 of them.\n");
+}

@@ -1,0 +1,90 @@
+/* CSV in which a spreadsheet finds no formula, whichever delimiter it takes the file to have. */
+#include "cli/write/answer.h"
+
+#include "cli/write/save.h"
+
+#include <csv.h>
+
+typedef struct writer {
+    GString *out, *cell;
+    char delimiter;
+    const char *line_end;
+} writer;
+
+/* The ASCII for the first character, if that is a sign which starts a formula; else 0. */
+static char formula_sign(const char *text) {
+    enum { FULL_WIDTH = 0xfee0 };
+    gunichar c = g_utf8_get_char(text);
+    c -= c > FULL_WIDTH ? FULL_WIDTH : 0;
+    return (char)(c == '=' || c == '+' || c == '-' || c == '@' ? c : 0);
+}
+
+static bool is_formula(slice cell) {
+    numeral n;
+    const char *start = cell.at + strspn(cell.at, " \n");
+    return (formula_sign(start) || *start == '\t' || *start == '\r') &&
+           start[strspn(start, "+- ")] && !numeral_read(cell.at, cell.length, 0, &n) &&
+           !numeral_read_percent(cell, 0, &n);
+}
+
+/* An apostrophe keeps a formula text. Under another delimiter, a cell comes apart; quotes hold it
+ * together only at the start of a line, so elsewhere a piece that could run gets one too. Returns
+ * whether there is a piece that starts with a sign. */
+static bool guard(writer *w, slice cell, bool first) {
+    bool pieces = false;
+    const char *call = NULL; /* the last sign that a formula needs to reach beyond arithmetic */
+    for (const char *at = cell.at; (at = strpbrk(at, "(|!")); at++)
+        call = at;
+    g_string_assign(w->cell, is_formula(cell) ? "'" : "");
+    for (const char *at = cell.at; *at; at++) {
+        char sign =
+            (char)(strchr(",;\t\r\n", *at) && *at != w->delimiter ? formula_sign(at + 1) : 0);
+        g_string_append_c(w->cell, *at);
+        if (!first && (sign == '=' || (sign && call && call > at && at[2] != ' ')))
+            g_string_append_c(w->cell, '\'');
+        pieces = pieces || sign;
+    }
+    return pieces;
+}
+
+static void put_text(writer *w, slice cell, bool first) {
+    bool pieces = guard(w, cell, first);
+    cell = (slice){w->cell->str, w->cell->len};
+    bool padded = cell.length > 0 && (cell.at[0] == ' ' || cell.at[cell.length - 1] == ' ');
+    if (!pieces && !padded && !strpbrk(cell.at, "\"\r\n\t;") && !strchr(cell.at, w->delimiter)) {
+        g_string_append_len(w->out, cell.at, (gssize)cell.length);
+        return;
+    }
+    size_t at = w->out->len;
+    size_t length = csv_write(NULL, 0, cell.at, cell.length);
+    csv_write(g_string_set_size(w->out, at + length)->str + at, length, cell.at, cell.length);
+}
+
+static bool put_row(void *context, const row *r, GError **error) {
+    writer *w = context;
+    (void)error;
+    for (size_t i = 0; i < r->count; i++) {
+        if (i > 0)
+            g_string_append_c(w->out, w->delimiter);
+        if (r->forms[i].kind == CELL_NUMBER)
+            g_string_append(w->out, r->cells[i].at);
+        else
+            put_text(w, r->forms[i].padded ? slice_of(r->forms[i].padded) : r->cells[i], i == 0);
+    }
+    g_string_append(w->out, w->line_end);
+    return true;
+}
+
+bool write_csv(const answer *a, const source *from, const char *path, GError **error) {
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_autoptr(GString) cell = g_string_new(NULL);
+    char delimiter = a->in->sheet.delimiter;
+    writer w = {out, cell, (char)(delimiter ? delimiter : ','),
+                delimiter && strchr(from->text.window->str, '\r') ? "\r\n" : "\n"};
+    if (!answer_rows(a, from, put_row, &w, error))
+        return false;
+    /* Without the mark, a spreadsheet would not take the file for UTF-8. */
+    if (from->text.marked || (from->book && !g_str_is_ascii(out->str)))
+        g_string_prepend(out, "\xef\xbb\xbf");
+    return save(path, (slice){out->str, out->len}, error);
+}
