@@ -50,8 +50,8 @@ static bool check_row(void *context, const row *r, GError **error) {
 
 static void solve(instance *in, const source *from) {
     g_autoptr(GError) error = NULL;
-    posed p;
-    instance_pose(in, true, &p);
+    library_problem p;
+    instance_to_problem(in, true, &p);
     pannier_result *r =
         pannier_solve(&p.problem, &(pannier_options){sizeof(pannier_options), .threads = 1,
                                                      .time_limit = 0.1, .memory_limit = 1 << 20});
@@ -74,7 +74,7 @@ static settings settings_for(size_t size) {
     s.transpose = size % 19 == 0;
     s.first_line_stated = s.capacity_first = size % 13 == 0;
     if (size % 5 == 0) {
-        s.terms = (rule_terms){PANNIER_EXACT | PANNIER_ALLOW_NEGATIVE, .best = 3};
+        s.rules = (rule_set){PANNIER_EXACT | PANNIER_ALLOW_NEGATIVE, .best = 3};
         s.typed.arguments[(option_id[]){OPTION_GROUP, OPTION_REQUIRE, OPTION_EXCLUDE}[size % 3]] =
             size % 4 ? named : filtered;
     } else if (size % 11 < 2) {

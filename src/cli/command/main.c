@@ -63,9 +63,9 @@ static bool write_file(const answer *a, const source *from, const settings *s, G
 static void compare_answers(const char *path, const answer *a, const settings *s) {
     const pannier_result *r = a->result;
     const instance *in = a->in;
-    long double value = numeral_size((pannier_decimal){r->value, r->value_unit.exponent});
+    long double value = numeral_to_long_double((pannier_decimal){r->value, r->value_unit.exponent});
     if (in->has_answer && r->status == PANNIER_OPTIMAL && !s->frontier && !s->capacity &&
-        !in->terms.flags && fabsl(value - in->answer) > 1e-6L * fabsl(value))
+        !in->rules.flags && fabsl(value - in->answer) > 1e-6L * fabsl(value))
         complain("%s: note: the file ends with an answer of %.15Lg, but the best is %.15Lg; if its "
                  "columns are in another order, say --columns",
                  path, in->answer, value);
@@ -99,11 +99,11 @@ static int show(const answer *a, const source *from, const settings *s) {
 
 static int run_instance(const char *path, instance *in, const source *from, const settings *s) {
     static bool printed;
-    if (watch_interrupted())
+    if (solve_interrupted())
         return EXIT_STOPPED;
     for (unsigned i = 0; i < in->notes->len; i++)
         complain("%s: note: %s", path, (const char *)in->notes->pdata[i]);
-    pannier_result *result = watch_solve(in, s);
+    pannier_result *result = solve_instance(in, s);
     answer a = {in->name ? in->name : path, in, result};
     a.tie = tie_check(&a, in, s);
     if (printed && !s->json && !result->error)
@@ -121,7 +121,7 @@ static int run_file(const char *path, const settings *s) {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(instance_free);
     g_autoptr(GError) error = NULL;
     source from;
-    if (watch_interrupted())
+    if (solve_interrupted())
         return EXIT_STOPPED;
     if (source_read(&from, path, s, found, &error) && found->len > 1 && (s->output || s->svg))
         set_failure(&error, 0, "it holds %u instances, but --output and --svg take one",

@@ -19,7 +19,7 @@ static void handle_signals(void (*handler)(int)) {
     sigaction(SIGTERM, &action, NULL);
 }
 
-bool watch_interrupted(void) { return cancel.requested != 0; }
+bool solve_interrupted(void) { return cancel.requested != 0; }
 
 typedef struct watcher {
     double unit; /* of the values */
@@ -50,9 +50,9 @@ static void allow_for_printing(const instance *in, const settings *s, pannier_op
 }
 
 /* Outside a solve there is nothing to save, so signals act as usual there. */
-pannier_result *watch_solve(instance *in, const settings *s) {
-    posed p;
-    instance_pose(in, !s->frontier, &p);
+pannier_result *solve_instance(instance *in, const settings *s) {
+    library_problem p;
+    instance_to_problem(in, !s->frontier, &p);
     pannier_options options = s->options;
     watcher w = {pow(10, in->values.exponent)};
     allow_for_printing(in, s, &options);
@@ -61,7 +61,7 @@ pannier_result *watch_solve(instance *in, const settings *s) {
     options.context = &w;
     handle_signals(on_signal);
     pannier_result *result = (s->frontier ? pannier_frontier : pannier_solve)(&p.problem, &options);
-    if (!watch_interrupted())
+    if (!solve_interrupted())
         handle_signals(SIG_DFL);
     if (w.shown)
         (void)fputs("\r\033[K", stderr);

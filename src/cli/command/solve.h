@@ -4,9 +4,9 @@
 
 #include "cli/instance/instance.h"
 
-pannier_result *watch_solve(instance *in, const settings *s);
+pannier_result *solve_instance(instance *in, const settings *s);
 
 /* Whether a signal has asked the command to stop. */
-bool watch_interrupted(void);
+bool solve_interrupted(void);
 
 #endif

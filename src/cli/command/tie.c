@@ -19,13 +19,13 @@ static tie_state compare_runner_up(const answer *best, const answer *ranked) {
 }
 
 /* A cutoff is strict, so one unit short of the best leaves the selections that are as good. */
-static void cut_off_worse(rule_terms *terms, const pannier_result *best) {
+static void cut_off_worse(rule_set *rules, const pannier_result *best) {
     int64_t cutoff;
     if (best->value_unit.rounded ||
-        __builtin_add_overflow(best->value, terms->flags & PANNIER_MINIMIZE ? 1 : -1, &cutoff))
+        __builtin_add_overflow(best->value, rules->flags & PANNIER_MINIMIZE ? 1 : -1, &cutoff))
         return;
-    terms->cutoff = (pannier_decimal){.digits = cutoff, .exponent = best->value_unit.exponent};
-    terms->flags |= PANNIER_CUTOFF;
+    rules->cutoff = (pannier_decimal){.digits = cutoff, .exponent = best->value_unit.exponent};
+    rules->flags |= PANNIER_CUTOFF;
 }
 
 static tie_state search_for_tie(const answer *a, instance *in, const settings *s) {
@@ -39,20 +39,20 @@ static tie_state search_for_tie(const answer *a, instance *in, const settings *s
     if (brief.options.time_limit <= 0)
         return TIE_UNKNOWN;
 
-    rule_terms asked = in->terms;
-    in->terms.best = 2;
-    cut_off_worse(&in->terms, a->result);
-    pannier_result *two_best = watch_solve(in, &brief);
+    rule_set asked = in->rules;
+    in->rules.best = 2;
+    cut_off_worse(&in->rules, a->result);
+    pannier_result *two_best = solve_instance(in, &brief);
     tie_state tie = compare_runner_up(a, &(answer){.in = in, .result = two_best});
-    in->terms = asked;
+    in->rules = asked;
     pannier_result_free(two_best);
     return tie;
 }
 
 tie_state tie_check(const answer *a, instance *in, const settings *s) {
     const pannier_result *r = a->result;
-    if (!(in->terms.flags & PANNIER_EXACT) || s->frontier || r->error ||
+    if (!(in->rules.flags & PANNIER_EXACT) || s->frontier || r->error ||
         r->status != PANNIER_OPTIMAL)
         return TIE_UNASKED;
-    return in->terms.best > 1 ? compare_runner_up(a, a) : search_for_tie(a, in, s);
+    return in->rules.best > 1 ? compare_runner_up(a, a) : search_for_tie(a, in, s);
 }

@@ -6,15 +6,15 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct stretch {
+typedef struct line_run {
     unsigned first, line, step;
-} stretch;
+} line_run;
 
 enum { EMPTY_BYTES = 2048 /* about what an instance takes with no items */ };
 
 instance *instance_new(void) {
     instance *in = g_new(instance, 1);
-    *in = (instance){.stretches = g_array_new(false, false, sizeof(stretch)),
+    *in = (instance){.line_runs = g_array_new(false, false, sizeof(line_run)),
                      .strings = g_string_chunk_new(64),
                      .titles = {"value", "weight", "name", "count"},
                      .group_title = "group",
@@ -42,7 +42,7 @@ void instance_free(gpointer freed) {
     column_clear(&in->values);
     column_clear(&in->weights);
     column_clear(&in->counts);
-    g_array_unref(in->stretches);
+    g_array_unref(in->line_runs);
     names_clear(&in->names);
     g_string_chunk_free(in->strings);
     g_free(in);
@@ -50,7 +50,7 @@ void instance_free(gpointer freed) {
 
 size_t instance_bytes(const instance *in) {
     size_t bytes = EMPTY_BYTES + column_bytes(&in->values) + column_bytes(&in->weights) +
-                   column_bytes(&in->counts) + in->stretches->len * sizeof(stretch) +
+                   column_bytes(&in->counts) + in->line_runs->len * sizeof(line_run) +
                    in->names.starts.room + in->names.bytes + (in->groups ? in->groups->bytes : 0) +
                    (in->required->len + in->excluded->len) * sizeof(size_t) +
                    (in->name ? strlen(in->name) : 0);
@@ -67,18 +67,18 @@ void instance_note(instance *in, const char *format, ...) {
 }
 
 static void add_line(instance *in, unsigned item, unsigned line) {
-    stretch *last =
-        item > 0 ? &g_array_index(in->stretches, stretch, in->stretches->len - 1) : NULL;
+    line_run *last =
+        item > 0 ? &g_array_index(in->line_runs, line_run, in->line_runs->len - 1) : NULL;
     if (last && item == last->first + 1)
         last->step = line - last->line;
     else if (!last || line != last->line + (item - last->first) * last->step)
-        g_array_append_vals(in->stretches, &(stretch){item, line}, 1);
+        g_array_append_vals(in->line_runs, &(line_run){item, line}, 1);
 }
 
 unsigned instance_line(const instance *in, size_t i) {
-    const stretch *all = (const stretch *)in->stretches->data;
+    const line_run *all = (const line_run *)in->line_runs->data;
     size_t low = 0;
-    for (size_t high = in->stretches->len; high - low > 1;)
+    for (size_t high = in->line_runs->len; high - low > 1;)
         *(all[(low + high) / 2].first <= i ? &low : &high) = (low + high) / 2;
     return all[low].line + ((unsigned)i - all[low].first) * all[low].step;
 }
@@ -157,7 +157,7 @@ static void drop_positions(GArray *positions, const uint8_t *dropped) {
 }
 
 void instance_drop_items(instance *in, const uint8_t *dropped) {
-    instance kept = {.stretches = g_array_new(false, false, sizeof(stretch))};
+    instance kept = {.line_runs = g_array_new(false, false, sizeof(line_run))};
     int64_t *groups = in->groups ? (int64_t *)in->groups->of_items->data : NULL;
     unsigned count = 0;
     for (size_t i = 0; i < instance_size(in); i++) {
@@ -169,8 +169,8 @@ void instance_drop_items(instance *in, const uint8_t *dropped) {
             groups[count] = groups[i];
         add_line(&kept, count++, instance_line(in, i));
     }
-    g_array_unref(in->stretches);
-    in->stretches = kept.stretches;
+    g_array_unref(in->line_runs);
+    in->line_runs = kept.line_runs;
     names_clear(&in->names);
     in->names = kept.names;
     if (groups)
@@ -186,9 +186,9 @@ void instance_drop_items(instance *in, const uint8_t *dropped) {
 
 /* Integers go in as integers, which the library reads fastest. Under rules, its messages have
  * numbers, and with counts, totals are larger; there the unit stays 1. */
-void instance_pose(instance *in, bool scaled, posed *p) {
-    const rule_terms *terms = &in->terms;
-    scaled = scaled && !terms->flags && !terms->min_items && !in->groups &&
+void instance_to_problem(instance *in, bool scaled, library_problem *p) {
+    const rule_set *rules = &in->rules;
+    scaled = scaled && !rules->flags && !rules->min_items && !in->groups &&
              in->required->len == 0 && in->counts.length == 0 && in->more_count == 0;
     for (size_t r = 0; r < in->more_count; r++) {
         further_capacity *own = &in->more[r];
@@ -197,22 +197,22 @@ void instance_pose(instance *in, bool scaled, posed *p) {
             (pannier_capacity){column_integers(&own->weights), NULL, column_decimals(&own->weights),
                                column_limit(&own->weights, own->capacity)};
     }
-    column_match(&in->values, terms->cutoff, scaled);
+    column_match(&in->values, rules->cutoff, scaled);
     column_match(&in->weights, in->capacity, scaled);
-    column_match(&in->weights, terms->min_weight, scaled);
+    column_match(&in->weights, rules->min_weight, scaled);
     pannier_number capacity = column_limit(&in->weights, in->capacity);
     p->rules = (pannier_rules){sizeof p->rules,
-                               terms->flags | (in->has_capacity ? 0 : PANNIER_NO_CAPACITY),
-                               column_limit(&in->weights, terms->min_weight),
-                               column_limit(&in->values, terms->cutoff),
-                               terms->min_items,
-                               terms->max_items,
+                               rules->flags | (in->has_capacity ? 0 : PANNIER_NO_CAPACITY),
+                               column_limit(&in->weights, rules->min_weight),
+                               column_limit(&in->values, rules->cutoff),
+                               rules->min_items,
+                               rules->max_items,
                                in->groups ? (const int64_t *)in->groups->of_items->data : NULL,
                                (const size_t *)in->required->data,
                                in->required->len,
                                (const size_t *)in->excluded->data,
                                in->excluded->len,
-                               terms->best,
+                               rules->best,
                                p->capacities,
                                in->more_count};
     p->problem = (pannier_problem){sizeof p->problem,

@@ -25,7 +25,7 @@ typedef struct sheet_layout {
 } sheet_layout;
 
 typedef enum column_use {
-    COLUMN_SPARE,
+    COLUMN_UNUSED,
     COLUMN_FILTERED, /* --require or --exclude looks for a value in it */
     COLUMN_MARKS,
     COLUMN_LABELS, /* of groups, or the names */
@@ -69,14 +69,14 @@ typedef struct instance {
     long double answer;         /* the value that a listing ends with */
     column values, weights;
     column counts;     /* empty if no item has a count */
-    GArray *stretches; /* of items that start on evenly spaced lines */
+    GArray *line_runs; /* of items that start on evenly spaced lines */
     name_list names;   /* empty if no item has one */
     GStringChunk *strings;
     const char *titles[ROLES]; /* what to call the columns */
     const char *group_title;
     sheet_layout sheet;
     GArray *columns; /* of sheet_column; none without a header */
-    rule_terms terms;
+    rule_set rules;
     group_list *groups;          /* or NULL */
     GArray *required, *excluded; /* of size_t */
     further_capacity *more;
@@ -154,13 +154,13 @@ static inline const char *instance_item_name(const instance *in, size_t i) {
 }
 
 /* The instance for the library. It borrows from the instance, and points into itself. */
-typedef struct posed {
+typedef struct library_problem {
     pannier_problem problem;
     pannier_rules rules;
     pannier_capacity capacities[PANNIER_MOST_CAPACITIES - 1];
-} posed;
+} library_problem;
 
 /* If it may be `scaled`, a result's units are multiples of those of the values and the weights. */
-void instance_pose(instance *in, bool scaled, posed *p);
+void instance_to_problem(instance *in, bool scaled, library_problem *p);
 
 #endif

@@ -163,10 +163,10 @@ static bool read_order(settings *s, GError **error) {
 
 bool settings_may_lack(const settings *s, int role) {
     if (role == ROLE_VALUE)
-        return s->fill || s->terms.flags & PANNIER_EXACT;
+        return s->fill || s->rules.flags & PANNIER_EXACT;
     return !s->capacity && !s->min_weight && !s->frontier && !settings_may_lack(s, ROLE_VALUE) &&
            s->percent != PERCENT_OF_WEIGHT &&
-           (argument(s, OPTION_GROUP) || limits_the_count(&s->terms));
+           (argument(s, OPTION_GROUP) || limits_the_count(&s->rules));
 }
 
 const char *settings_named_column(const settings *s) {
@@ -235,25 +235,25 @@ static bool read_rules(settings *s, GError **error) {
         !whole(s, OPTION_MAX_ITEMS, 0, INT64_MAX, &most, error) ||
         !whole(s, OPTION_BEST, 1, INT64_MAX, &best, error))
         return false;
-    s->terms = (rule_terms){.min_items = (int64_t)least, .max_items = (int64_t)most, .best = best};
+    s->rules = (rule_set){.min_items = (int64_t)least, .max_items = (int64_t)most, .best = best};
     for (option_id id = 0; id < OPTIONS; id++)
-        s->terms.flags |= s->typed.switched[id] || argument(s, id) ? flags[id] : 0;
+        s->rules.flags |= s->typed.switched[id] || argument(s, id) ? flags[id] : 0;
     s->has_min_items = argument(s, OPTION_MIN_ITEMS);
     s->min_weight = argument(s, OPTION_MIN_WEIGHT);
     s->cutoff = argument(s, OPTION_CUTOFF);
     return check_number(s, OPTION_MIN_WEIGHT, s->min_weight,
-                        s->terms.flags & PANNIER_ALLOW_NEGATIVE, error) &&
+                        s->rules.flags & PANNIER_ALLOW_NEGATIVE, error) &&
            check_number(s, OPTION_CUTOFF, s->cutoff, true, error);
 }
 
-const char *rule_against_frontier(const rule_terms *terms) {
-    return terms->flags & PANNIER_EXACT            ? "--exact"
-           : terms->flags & PANNIER_MIN_WEIGHT     ? "--min-weight"
-           : terms->min_items > 0                  ? "--min-items"
-           : terms->flags & PANNIER_MAX_ITEMS      ? "--max-items"
-           : terms->flags & PANNIER_ALLOW_NEGATIVE ? "--allow-negative"
-           : terms->flags & PANNIER_CUTOFF         ? "--cutoff"
-           : terms->best > 0                       ? "--best"
+const char *rule_against_frontier(const rule_set *rules) {
+    return rules->flags & PANNIER_EXACT            ? "--exact"
+           : rules->flags & PANNIER_MIN_WEIGHT     ? "--min-weight"
+           : rules->min_items > 0                  ? "--min-items"
+           : rules->flags & PANNIER_MAX_ITEMS      ? "--max-items"
+           : rules->flags & PANNIER_ALLOW_NEGATIVE ? "--allow-negative"
+           : rules->flags & PANNIER_CUTOFF         ? "--cutoff"
+           : rules->best > 0                       ? "--best"
                                                    : NULL;
 }
 
@@ -274,8 +274,8 @@ static bool read_command(settings *s, GError **error) {
         return fail(error, "%s takes one FILE", s->frontier ? "frontier" : "--output");
     if (s->frontier && (s->output || s->options.gap > 0))
         return fail(error, "--output and --gap go with solve, not frontier");
-    if (s->frontier && rule_against_frontier(&s->terms))
-        return fail(error, "%s goes with solve, not frontier", rule_against_frontier(&s->terms));
+    if (s->frontier && rule_against_frontier(&s->rules))
+        return fail(error, "%s goes with solve, not frontier", rule_against_frontier(&s->rules));
     if (s->frontier && s->columns[ROLE_MORE])
         return fail(error, "several capacities go with solve, not frontier");
     if (!s->frontier && (s->svg || s->options.points))

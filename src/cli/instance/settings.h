@@ -56,7 +56,7 @@ typedef struct settings {
     const char *capacity, *min_weight,
         *cutoff; /* as typed: how to read 1.234 can depend on the file */
     const char *more_capacities[ROLES - ROLE_MORE];
-    rule_terms terms; /* without those numbers */
+    rule_set rules; /* without those numbers */
     bool has_min_items;
     file_format format;
     const char *columns[ROLES];
@@ -74,7 +74,7 @@ typedef struct settings {
 } settings;
 
 /* The option of a rule that a frontier cannot follow, or NULL. */
-const char *rule_against_frontier(const rule_terms *terms);
+const char *rule_against_frontier(const rule_set *rules);
 
 /* Returns -1 to go on, or the exit status after help, the version or a usage error. */
 int settings_parse(int argc, char **argv, settings *s);

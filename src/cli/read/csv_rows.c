@@ -4,7 +4,7 @@
 
 #include <csv.h>
 
-typedef struct gathering {
+typedef struct row_builder {
     struct csv_parser parser;
     GString *bytes;
     slice *cells; /* only their lengths are set until the row ends */
@@ -14,10 +14,10 @@ typedef struct gathering {
     row_visitor *visit;
     void *context;
     GError **error;
-} gathering;
+} row_builder;
 
 static void on_cell(void *text, size_t length, void *context) {
-    gathering *g = context;
+    row_builder *g = context;
     if (length == 0 && g->parser.delim_char == ' ')
         return;
     if (g->count == MOST_SHEET_COLUMNS) {
@@ -33,7 +33,7 @@ static void on_cell(void *text, size_t length, void *context) {
 }
 
 static void on_row(int terminator, void *context) {
-    gathering *g = context;
+    row_builder *g = context;
     (void)terminator;
     const char *at = g->bytes->str;
     for (size_t i = 0; i < g->count; at += g->cells[i++].length + 1)
@@ -48,7 +48,7 @@ static void on_row(int terminator, void *context) {
 static int is_space(unsigned char c) { return c == ' '; }
 static int is_tab(unsigned char c) { return c == '\t'; }
 
-static void start(gathering *g, char delimiter, bool strict) {
+static void start(row_builder *g, char delimiter, bool strict) {
     csv_init(&g->parser, CSV_REPALL_NL | (strict ? CSV_STRICT | CSV_STRICT_FINI : 0));
     csv_set_delim(&g->parser, (unsigned char)delimiter);
     csv_set_blk_size(&g->parser, 1 << 20);
@@ -70,12 +70,12 @@ static bool has_quoted_cell(slice line, char delimiter) {
     return false;
 }
 
-static bool parse(gathering *g, slice line) {
+static bool parse(row_builder *g, slice line) {
     return csv_parse(&g->parser, line.at, line.length, on_cell, on_row, g) == line.length;
 }
 
 /* Most lines have no quotes, and are split several times faster here. False for any other. */
-static bool split_plain(gathering *g, slice line, char delimiter) {
+static bool split_plain(row_builder *g, slice line, char delimiter) {
     if (line.length >= g->bytes->len)
         g_string_set_size(g->bytes, line.length + 1);
     char *copy = memcpy(g->bytes->str, line.at, line.length);
@@ -104,7 +104,7 @@ static bool split_plain(gathering *g, slice line, char delimiter) {
     return at > end;
 }
 
-static bool take_line(gathering *g, const row_source *source, slice line, unsigned number) {
+static bool take_line(row_builder *g, const row_source *source, slice line, unsigned number) {
     if (g->within)
         return parse(g, line);
     g->line = number;
@@ -114,7 +114,7 @@ static bool take_line(gathering *g, const row_source *source, slice line, unsign
     csv_set_quote(&g->parser, has_quoted_cell(line, source->delimiter) ? '"' : '\0');
     if (parse(g, line))
         return true;
-    if (!source->bare)
+    if (!source->raw_quotes)
         return false;
     csv_free(&g->parser);
     start(g, source->delimiter, true);
@@ -122,25 +122,25 @@ static bool take_line(gathering *g, const row_source *source, slice line, unsign
     return parse(g, line);
 }
 
-static bool visit_lines(const row_source *source, bool glance, row_visitor *visit, void *context,
+static bool visit_lines(const row_source *source, bool preview, row_visitor *visit, void *context,
                         GError **error) {
     input *text = source->own;
     if (!input_rewind(text))
         return fail(error, "the start of a long pipe cannot be read twice; save it as a file, or "
                            "say --decimal point or --decimal comma");
-    input head = glance ? input_head(text) : (input){0};
-    text = glance ? &head : text;
+    input head = preview ? input_head(text) : (input){0};
+    text = preview ? &head : text;
     g_autoptr(GString) bytes = g_string_new(NULL);
     g_autofree slice *cells = g_new(slice, MOST_SHEET_COLUMNS);
-    gathering g = {
+    row_builder g = {
         .bytes = bytes, .cells = cells, .visit = visit, .context = context, .error = error};
-    start(&g, source->delimiter, !glance);
-    bool sound = true;
+    start(&g, source->delimiter, !preview);
+    bool ok = true;
     slice line;
-    while (sound && !g.stopped && input_next_line(text, &line))
-        sound = take_line(&g, source, line, text->line) &&
-                g.used + g.parser.entry_pos <= (size_t)LONGEST_LINE_MIB << 20;
-    if (!g.stopped && !text->error && (!sound || csv_fini(&g.parser, on_cell, on_row, &g) != 0))
+    while (ok && !g.stopped && input_next_line(text, &line))
+        ok = take_line(&g, source, line, text->line) &&
+             g.used + g.parser.entry_pos <= (size_t)LONGEST_LINE_MIB << 20;
+    if (!g.stopped && !text->error && (!ok || csv_fini(&g.parser, on_cell, on_row, &g) != 0))
         set_failure(error, g.line,
                     "a quote is stray or never closed; put the cell in quotes, and double each "
                     "quote inside it");

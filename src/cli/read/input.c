@@ -31,12 +31,12 @@ static const struct {
 
 static bool read_more(input *in) {
     size_t length = in->raw->len;
-    if (!allowance_check(in->allowance, length + in->window->len, &in->error))
+    if (!read_limits_check(in->limits, length + in->window->len, &in->error))
         return false;
     if (in->total > (size_t)LARGEST_FILE_GIB << 30)
         return fail(&in->error, "the file is larger than the limit of %d GiB", LARGEST_FILE_GIB);
     if (in->start < 0 && poll(&(struct pollfd){in->descriptor, POLLIN}, 1,
-                              allowance_milliseconds(in->allowance)) <= 0)
+                              read_limits_milliseconds_left(in->limits)) <= 0)
         return true;
     g_string_set_size(in->raw, length + CHUNK);
     ssize_t got = read(in->descriptor, in->raw->str + length, CHUNK);
@@ -54,8 +54,8 @@ static bool read_up_to(input *in, size_t length) {
     return true;
 }
 
-bool input_open(input *in, const char *path, bool keep, allowance *a) {
-    *in = (input){.allowance = a, .raw = g_string_new(NULL), .window = g_string_new(NULL)};
+bool input_open(input *in, const char *path, bool keep, read_limits *a) {
+    *in = (input){.limits = a, .raw = g_string_new(NULL), .window = g_string_new(NULL)};
     in->rest.at = in->window->str;
     in->descriptor =
         strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -133,14 +133,13 @@ static const char *skip_ascii(const char *at, const char *end) {
 static bool decode(input *in) {
     size_t from = in->window->len;
     size_t left = 0;
-    bool sound = true;
+    bool ok = true;
     if (in->converter) {
         char *source = in->raw->str;
         size_t room = LONGEST_CHARACTER * in->raw->len + CHUNK;
         char *target = g_string_set_size(in->window, from + room)->str + from;
         left = in->raw->len;
-        sound =
-            g_iconv(in->converter, &source, &left, &target, &room) != (gsize)-1 || errno != EILSEQ;
+        ok = g_iconv(in->converter, &source, &left, &target, &room) != (gsize)-1 || errno != EILSEQ;
         if (in->drained) /* it may hold a last letter back, in case an accent follows */
             g_iconv(in->converter, NULL, NULL, &target, &room);
         g_string_truncate(in->window, (size_t)(target - in->window->str));
@@ -150,11 +149,11 @@ static bool decode(input *in) {
     const char *end = skip_ascii(in->window->str + from, in->window->str + in->window->len);
     g_utf8_validate_len(end, (size_t)(in->window->str + in->window->len - end), &end);
     size_t spoilt = (size_t)(in->window->str + in->window->len - end);
-    sound = sound && (spoilt == 0 || (!in->converter && spoilt < LONGEST_CHARACTER));
+    ok = ok && (spoilt == 0 || (!in->converter && spoilt < LONGEST_CHARACTER));
     g_string_truncate(in->window, in->window->len - spoilt);
-    if (sound)
+    if (ok)
         g_string_erase(in->raw, 0, (gssize)(in->raw->len - left - spoilt));
-    return sound && (in->raw->len == 0 || !in->drained);
+    return ok && (in->raw->len == 0 || !in->drained);
 }
 
 /* Adds to the rest, which may move. False at the end. */
@@ -169,14 +168,14 @@ static bool refill(input *in) {
         in->keep = taken = 0;
     }
     bool read = in->drained || read_more(in);
-    bool sound = read && decode(in);
+    bool ok = read && decode(in);
     if (first && g_str_has_prefix(in->window->str, MARKS[0].bytes.at))
         taken = in->mark = MARKS[0].bytes.length;
     in->rest = (slice){in->window->str + taken, in->window->len - taken};
-    if (read && !sound)
+    if (read && !ok)
         reject_bytes(in, memchr(in->raw->str, '\0', in->raw->len));
-    in->ended = !sound || in->drained;
-    return sound;
+    in->ended = !ok || in->drained;
+    return ok;
 }
 
 /* Makes the rest this long, if the text is. */
@@ -202,7 +201,7 @@ static size_t complete_line(input *in, size_t from) {
     }
 }
 
-input input_glimpse(input *in) {
+input input_peek(input *in) {
     peek(in, HEAD_BYTES);
     return (input){in->rest, .ended = true};
 }

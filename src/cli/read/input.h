@@ -2,7 +2,7 @@
 #ifndef CLI_READ_INPUT_H
 #define CLI_READ_INPUT_H
 
-#include "cli/instance/allowance.h"
+#include "cli/instance/read_limits.h"
 
 enum { LONGEST_LINE_MIB = 64 };
 
@@ -12,7 +12,7 @@ typedef struct input {
     bool ended;    /* nothing follows the rest */
     bool marked;   /* the file has a byte-order mark, or is not UTF-8 */
     GError *error;
-    allowance *allowance;
+    read_limits *limits;
     /* The rest is the stream's own. */
     int descriptor;
     GString *raw, *window;
@@ -26,7 +26,7 @@ typedef struct input {
 
 /* Opens a file, or standard input for "-", and reads its first bytes into `raw`. With `keep`, it
  * can always be rewound to the very same text. Close it whether or not this succeeds. */
-bool input_open(input *in, const char *path, bool keep, allowance *a);
+bool input_open(input *in, const char *path, bool keep, read_limits *a);
 void input_close(input *in);
 
 /* One of these two follows. The first reads all the bytes into `raw`. */
@@ -37,7 +37,7 @@ bool input_decode(input *in, const char *encoding);
 
 /* The first megabyte or so, as a stream of its own that lasts until this one is read from. Nothing
  * has been taken. A glimpse may end within a line, and the head does not. */
-input input_glimpse(input *in);
+input input_peek(input *in);
 input input_head(input *in);
 
 /* Takes the next line, with its LF, CRLF or CR. It lasts until the next call. */

@@ -12,7 +12,7 @@
 /* The keys that matter follow the column roles. */
 enum { KEY_CAPACITY = ROLES, KEY_ITEMS, KEY_TITLE, KEY_RULES, KEYS, KEY_OTHER = KEYS };
 enum { IN_NOTHING, IN_INSTANCE, IN_ITEMS, IN_ITEM, IN_RULES };
-enum { MOST_SPARE_KEYS = 100 };
+enum { MOST_UNUSED_KEYS = 100 };
 
 /* The item in hand. */
 typedef struct item_reader {
@@ -43,7 +43,7 @@ typedef struct reader {
     rules_reader rules;
     unsigned lacking_lines[2]; /* of its first item with no value, and with no weight; or 0 */
     uint64_t named;            /* a bit for each key that any of its items has */
-    GPtrArray *spare_keys;     /* the other keys of those */
+    GPtrArray *unused_keys;    /* the other keys of those */
     size_t empty_items;
     bool comma_shown, point_assumed; /* by a number in a string, as in "2,5" and "1.234" */
     const settings *settings;
@@ -86,14 +86,14 @@ static void match_row_rules(reader *r, slice key) {
     }
 }
 
-static void watch_spare_key(reader *r, slice key) {
-    for (unsigned i = 0; i < r->spare_keys->len; i++) {
-        const char *known = r->spare_keys->pdata[i];
+static void note_unused_key(reader *r, slice key) {
+    for (unsigned i = 0; i < r->unused_keys->len; i++) {
+        const char *known = r->unused_keys->pdata[i];
         if (strncmp(known, key.at, key.length) == 0 && !known[key.length])
             return;
     }
-    if (r->spare_keys->len < MOST_SPARE_KEYS)
-        g_ptr_array_add(r->spare_keys, g_strndup(key.at, key.length));
+    if (r->unused_keys->len < MOST_UNUSED_KEYS)
+        g_ptr_array_add(r->unused_keys, g_strndup(key.at, key.length));
 }
 
 static bool on_key(reader *r, slice key) {
@@ -111,7 +111,7 @@ static bool on_key(reader *r, slice key) {
     }
     r->key = KEY_OTHER;
     if (r->place == IN_ITEM && !r->own.any_wanted)
-        watch_spare_key(r, key);
+        note_unused_key(r, key);
     return true;
 }
 
@@ -258,11 +258,11 @@ static bool end_item(reader *r) {
     for (int role = ROLE_VALUE; role <= ROLE_WEIGHT && !own->item.excluded; role++)
         if (r->keys[role] && !has_bit(r->seen, role) && !r->lacking_lines[role])
             r->lacking_lines[role] = cells.line;
-    bool unsound = own->fault || own->item.weight.digits < 0 || own->item.count < 0;
+    bool invalid = own->fault || own->item.weight.digits < 0 || own->item.count < 0;
     g_clear_error(&own->fault);
     if (!instance_add(r->in, &own->item, r->error))
         return false;
-    if (own->item.excluded && unsound)
+    if (own->item.excluded && invalid)
         instance_clear_item(r->in, instance_size(r->in) - 1);
     return true;
 }
@@ -277,7 +277,7 @@ static void begin_instance(reader *r) {
     r->row_rules = row_rules_begin(r->settings, r->in, false);
     r->own.cells = g_renew(slice, r->own.cells, r->row_rules.count);
     r->own.wanted = g_renew(bool, r->own.wanted, r->row_rules.count);
-    g_ptr_array_set_size(r->spare_keys, 0);
+    g_ptr_array_set_size(r->unused_keys, 0);
     r->seen = r->named = r->empty_items = r->lacking_lines[0] = r->lacking_lines[1] = 0;
     r->comma_shown = r->point_assumed = false;
     r->place = IN_INSTANCE;
@@ -292,7 +292,7 @@ static void describe(const reader *r) {
     row_rules_describe(&r->row_rules, phrases);
     g_autofree char *list = list_in_words(phrases, G_MAXUINT);
     r->in->reading = g_strconcat("JSON", *list ? ": " : "", list, NULL);
-    titles_note_unused(r->in, r->spare_keys, has_bit(r->named, ROLE_COUNT), r->settings);
+    titles_note_unused(r->in, r->unused_keys, has_bit(r->named, ROLE_COUNT), r->settings);
     if (r->empty_items > 0)
         instance_note(r->in, "%zu item%s with an empty number %s left out", r->empty_items,
                       r->empty_items == 1 ? "" : "s", r->empty_items == 1 ? "is" : "are");
@@ -304,9 +304,9 @@ static bool check_keys(reader *r) {
     instance *in = r->in;
     const settings *s = r->settings;
     bool optional[2] = {
-        (s->terms.flags | in->terms.flags) & PANNIER_EXACT,
+        (s->rules.flags | in->rules.flags) & PANNIER_EXACT,
         !s->capacity && !in->has_capacity &&
-            (in->groups || limits_the_count(&in->terms) || limits_the_count(&s->terms))};
+            (in->groups || limits_the_count(&in->rules) || limits_the_count(&s->rules))};
     for (int role = ROLE_VALUE; role <= ROLE_WEIGHT; role++)
         if (r->lacking_lines[role] &&
             (has_bit(r->named, role) || s->columns[role] || !optional[role]))
@@ -357,9 +357,9 @@ static bool on_event(void *context, json_stream *stream, json_event event, slice
         return true;
     }
     if (r->place == IN_RULES) {
-        bool sound = json_rules_take(&r->rules, event, text, line_now(r), r->error);
+        bool ok = json_rules_take(&r->rules, event, text, line_now(r), r->error);
         r->place = r->rules.ended ? IN_INSTANCE : IN_RULES;
-        return sound;
+        return ok;
     }
     if (event == JSON_KEY || event == JSON_END)
         return event == JSON_KEY ? on_key(r, text) : on_end(r);
@@ -377,11 +377,11 @@ static bool on_event(void *context, json_stream *stream, json_event event, slice
 bool read_json(input *text, const settings *s, GPtrArray *found, GError **error) {
     g_autoptr(GString) name = g_string_new(NULL);
     g_autoptr(GStringChunk) cells = g_string_chunk_new(256);
-    g_autoptr(GPtrArray) spare_keys = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) unused_keys = g_ptr_array_new_with_free_func(g_free);
     reader r = {.keys = {s->fill ? NULL : "value", "weight", "name",
                          "count", [KEY_CAPACITY] = "capacity", "items", "name", "rules"},
                 .own = {.name = name, .text = cells},
-                .spare_keys = spare_keys,
+                .unused_keys = unused_keys,
                 .settings = s,
                 .found = found,
                 .error = error};
@@ -389,10 +389,10 @@ bool read_json(input *text, const settings *s, GPtrArray *found, GError **error)
         r.keys[key] = key < ROLES && s->columns[key] ? s->columns[key] : r.keys[key];
         r.lengths[key] = r.keys[key] ? strlen(r.keys[key]) : SIZE_MAX;
     }
-    bool sound = json_listen(text, on_event, &r, error);
+    bool ok = json_listen(text, on_event, &r, error);
     row_rules_end(&r.row_rules);
     g_clear_error(&r.own.fault);
     g_free(r.own.cells);
     g_free(r.own.wanted);
-    return sound && (found->len > 0 || fail(error, "the file has no JSON object"));
+    return ok && (found->len > 0 || fail(error, "the file has no JSON object"));
 }

@@ -35,7 +35,7 @@ bool json_has_records(input head) {
     return s.records && s.record_depth <= 2;
 }
 
-typedef struct gathering {
+typedef struct row_builder {
     json_records *records;
     bool listed, within; /* an array of records; a record */
     size_t nested;       /* the depth within one of its values */
@@ -48,9 +48,9 @@ typedef struct gathering {
     row_visitor *visit; /* NULL while the keys are collected */
     void *context;
     GError **error;
-} gathering;
+} row_builder;
 
-static bool take_key(gathering *g, json_stream *stream, slice text) {
+static bool take_key(row_builder *g, json_stream *stream, slice text) {
     json_records *all = g->records;
     g_autofree char *key = g_strndup(text.at, text.length);
     size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(all->places, key));
@@ -59,7 +59,7 @@ static bool take_key(gathering *g, json_stream *stream, slice text) {
                        "the records have more keys than the limit of %d", MOST_SHEET_COLUMNS);
     if (place == 0) {
         place = all->keys->len + 1;
-        all->text->allowance->held += text.length;
+        all->text->limits->held += text.length;
         /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
         g_hash_table_insert(all->places, key, GSIZE_TO_POINTER(place));
         g_ptr_array_add(all->keys, g_steal_pointer(&key));
@@ -75,7 +75,7 @@ static bool take_key(gathering *g, json_stream *stream, slice text) {
     return g->seen[g->column] = true;
 }
 
-static void take_value(gathering *g, json_event event, slice text) {
+static void take_value(row_builder *g, json_event event, slice text) {
     g->nested = event == JSON_OBJECT || event == JSON_ARRAY;
     text = g->nested ? slice_of(event == JSON_OBJECT ? "{...}" : "[...]") : text;
     g->cells[g->column] =
@@ -87,7 +87,7 @@ static void take_value(gathering *g, json_event event, slice text) {
                     .number = event == JSON_TRUE};
 }
 
-static bool end_record(gathering *g) {
+static bool end_record(row_builder *g) {
     g->within = false;
     g->row.line++;
     bool more = !g->visit || g->row.count == 0 || g->visit(g->context, &g->row, g->error);
@@ -97,7 +97,7 @@ static bool end_record(gathering *g) {
 }
 
 static bool gather(void *context, json_stream *stream, json_event event, slice text) {
-    gathering *g = context;
+    row_builder *g = context;
     if (g->nested > 0)
         g->nested += (event == JSON_OBJECT || event == JSON_ARRAY) - (event == JSON_END);
     else if (g->within && event == JSON_KEY)
@@ -115,7 +115,7 @@ static bool gather(void *context, json_stream *stream, json_event event, slice t
     return true;
 }
 
-static bool visit_keys(gathering *g) {
+static bool visit_keys(row_builder *g) {
     const GPtrArray *keys = g->records->keys;
     for (size_t i = 0; i < keys->len; i++) {
         g->cells[i] = slice_of(keys->pdata[i]);
@@ -131,15 +131,15 @@ static bool read_records(json_records *records, row_visitor *visit, void *contex
     cell_form *forms = g_new(cell_form, MOST_SHEET_COLUMNS);
     bool *seen = g_new(bool, MOST_SHEET_COLUMNS);
     g_autoptr(GStringChunk) text = g_string_chunk_new(1024);
-    gathering g = {.records = records,
-                   .row = {.line = 1, .cells = cells, .forms = forms},
-                   .cells = cells,
-                   .forms = forms,
-                   .seen = seen,
-                   .text = text,
-                   .visit = visit,
-                   .context = context,
-                   .error = error};
+    row_builder g = {.records = records,
+                     .row = {.line = 1, .cells = cells, .forms = forms},
+                     .cells = cells,
+                     .forms = forms,
+                     .seen = seen,
+                     .text = text,
+                     .visit = visit,
+                     .context = context,
+                     .error = error};
     if (!input_rewind(records->text))
         set_failure(error, 0, "the file cannot be read again");
     else if (!visit || visit_keys(&g))
@@ -163,9 +163,9 @@ void json_records_close(json_records *records) {
     g_clear_pointer(&records->keys, g_ptr_array_unref);
 }
 
-static bool visit_records(const row_source *rows, bool glance, row_visitor *visit, void *context,
+static bool visit_records(const row_source *rows, bool preview, row_visitor *visit, void *context,
                           GError **error) {
-    (void)glance;
+    (void)preview;
     return read_records(rows->own, visit, context, error);
 }
 

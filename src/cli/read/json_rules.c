@@ -135,11 +135,11 @@ static bool take_member(rules_reader *r, json_event event, slice text) {
 }
 
 static bool take_value(rules_reader *r, json_event event, slice text) {
-    rule_terms *terms = &r->in->terms;
+    rule_set *rules = &r->in->rules;
     int64_t whole = 0;
     if (event == JSON_NULL || (event == JSON_FALSE && r->rule >= SWITCHES))
         return true;
-    terms->flags |= RULES[r->rule].flag;
+    rules->flags |= RULES[r->rule].flag;
     if (r->rule >= SWITCHES)
         return event == JSON_TRUE;
     if (r->rule >= GROUPS) {
@@ -148,13 +148,13 @@ static bool take_value(rules_reader *r, json_event event, slice text) {
         return r->listing = event == JSON_ARRAY;
     }
     if (r->rule <= CUTOFF)
-        return take_number(r, event, text, r->rule == CUTOFF ? &terms->cutoff : &terms->min_weight);
+        return take_number(r, event, text, r->rule == CUTOFF ? &rules->cutoff : &rules->min_weight);
     if (!take_whole(event, text, &whole))
         return false;
     if (r->rule == BEST)
-        terms->best = (size_t)whole;
+        rules->best = (size_t)whole;
     else
-        *(r->rule == MIN_ITEMS ? &terms->min_items : &terms->max_items) = whole;
+        *(r->rule == MIN_ITEMS ? &rules->min_items : &rules->max_items) = whole;
     return r->rule != BEST || whole > 0;
 }
 

@@ -55,9 +55,9 @@ static bool parse(const listing *l, slice word, pannier_decimal *read) {
         l->settings->fill && numeral_read_size(word, l->settings->decimal_mark, &n) && !n.doubt;
     if (!sized && !l->settings->decimal_mark)
         return pannier_decimal_parse(word.at, word.length, read) == PANNIER_OK;
-    bool sound = sized || numeral_read(word.at, word.length, l->settings->decimal_mark, &n);
+    bool ok = sized || numeral_read(word.at, word.length, l->settings->decimal_mark, &n);
     *read = n.number;
-    return sound;
+    return ok;
 }
 
 static bool number(listing *l, size_t word, const char *what, pannier_decimal *read) {
@@ -73,10 +73,10 @@ static bool number(listing *l, size_t word, const char *what, pannier_decimal *r
 static bool as_size(listing *l, pannier_decimal read, unsigned at, size_t *n) {
     if (read.digits < 0 || read.exponent < 0)
         return fail_at(l->error, at, "the number of items must be whole and not negative");
-    if (numeral_size(read) > MOST_ITEMS)
+    if (numeral_to_long_double(read) > MOST_ITEMS)
         return fail_at(l->error, at, "the header claims more items than the limit of %d",
                        MOST_ITEMS);
-    *n = (size_t)numeral_size(read);
+    *n = (size_t)numeral_to_long_double(read);
     return true;
 }
 
@@ -179,7 +179,7 @@ static bool read_answer(listing *l, instance *in) {
                 (word.length == 1 || (word.length == n && (n > 4 || *word.at == '0')))) {
                 g_byte_array_append(bits, (const guint8 *)word.at, (unsigned)word.length);
             } else if (parse(l, word, &read)) {
-                in->answer = numeral_size(read);
+                in->answer = numeral_to_long_double(read);
                 place = bits->len;
                 others++;
             } else {
@@ -193,14 +193,14 @@ static bool read_answer(listing *l, instance *in) {
     if (rest + others > 1 || (place != 0 && place != n) || (labels > 0 && bits->len + others == 0))
         return too_long(l, first_line, n);
     for (size_t i = 0; i < n && bits->len == n && others == 0; i++)
-        in->answer += bits->data[i] == '1' ? numeral_size(instance_value(in, i)) : 0;
+        in->answer += bits->data[i] == '1' ? numeral_to_long_double(instance_value(in, i)) : 0;
     in->has_answer = others > 0 || (bits->len == n && n > 1);
     return true;
 }
 
 /* After a failure: whether the number that was taken for the capacity counts the items. */
 static void consider_swapping(listing *l, const instance *in) {
-    long double other = numeral_size(in->capacity);
+    long double other = numeral_to_long_double(in->capacity);
     size_t lines = instance_size(in);
     for (; other <= MOST_ITEMS && lines <= other && could_be_an_item(l); advance(l))
         lines++;
@@ -291,16 +291,16 @@ bool read_listing(input *text, file_format format, const settings *s, GPtrArray 
     bool (*read_one)(listing *, instance *) = format == FORMAT_JOOKEN     ? read_jooken
                                               : format == FORMAT_PISINGER ? read_pisinger
                                                                           : read_plain;
-    bool sound = true;
+    bool ok = true;
     if (format == FORMAT_PISINGER)
         advance(&l);
     do {
         instance *in = instance_new();
         g_ptr_array_add(found, in);
-        sound = read_one(&l, in);
-    } while (sound && l.count > 0);
+        ok = read_one(&l, in);
+    } while (ok && l.count > 0);
     g_free(l.shape);
-    return sound;
+    return ok;
 }
 
 file_format guess_listing(input head, const settings *s) {

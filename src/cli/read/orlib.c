@@ -35,10 +35,10 @@ static bool count(stream *s, const char *what, int least, int most, size_t *read
     pannier_decimal n;
     if (!number(s, what, &n))
         return false;
-    if (n.exponent < 0 || numeral_size(n) < least || numeral_size(n) > most)
+    if (n.exponent < 0 || numeral_to_long_double(n) < least || numeral_to_long_double(n) > most)
         return fail_at(s->error, line(s), "%s must be whole, and from %d to the limit of %d", what,
                        least, most);
-    *read = (size_t)numeral_size(n);
+    *read = (size_t)numeral_to_long_double(n);
     return true;
 }
 

@@ -21,21 +21,21 @@ static bool read_typed(const instance *in, const settings *s, const char *flag, 
 }
 
 static bool check_rules(const instance *in, const settings *s, GError **error) {
-    const rule_terms *terms = &in->terms;
-    bool floored = terms->flags & PANNIER_MIN_WEIGHT && !(terms->flags & PANNIER_EXACT);
-    if (s->frontier && rule_against_frontier(terms))
+    const rule_set *rules = &in->rules;
+    bool floored = rules->flags & PANNIER_MIN_WEIGHT && !(rules->flags & PANNIER_EXACT);
+    if (s->frontier && rule_against_frontier(rules))
         return fail(error, "its rules ask for %s, which goes with solve, not frontier",
-                    rule_against_frontier(terms));
+                    rule_against_frontier(rules));
     if (s->frontier && in->more_count > 0)
         return fail(error, "it has several capacities, which go with solve, not frontier");
-    if (terms->flags & PANNIER_ONE_PER_GROUP && !in->groups)
+    if (rules->flags & PANNIER_ONE_PER_GROUP && !in->groups)
         return fail(error, "--one-per-group needs groups; name their column with --group");
     if (in->weightless &&
-        (in->has_capacity || terms->flags & (PANNIER_MIN_WEIGHT | PANNIER_EXACT) || s->frontier ||
+        (in->has_capacity || rules->flags & (PANNIER_MIN_WEIGHT | PANNIER_EXACT) || s->frontier ||
          s->fill))
         return fail(error, "the items have no weights; name them with --weight");
-    bool limited = !(terms->flags & PANNIER_EXACT) && !s->fill &&
-                   (in->groups || limits_the_count(terms)) &&
+    bool limited = !(rules->flags & PANNIER_EXACT) && !s->fill &&
+                   (in->groups || limits_the_count(rules)) &&
                    (in->weightless || !in->capacity_hint);
     return in->has_capacity || floored || limited || (s->frontier && in->groups) ||
            fail(error, "%s",
@@ -56,14 +56,14 @@ static bool take_shares(instance *in, GError **error) {
                        numeral_multiply(instance_value(in, i), instance_weight(in, i), -2, &share);
          i++)
         column_add(&shares, share);
-    bool sound =
+    bool ok =
         shares.length == instance_size(in) ||
         fail_at(
             error, instance_line(in, shares.length),
             "--percent of-weight needs numbers of at most 18 digits, and a product within range");
     column_clear(&in->values);
     in->values = shares;
-    return sound;
+    return ok;
 }
 
 static void take_weights_for_values(instance *in) {
@@ -80,13 +80,13 @@ static void take_weights_for_values(instance *in) {
 
 /* An option replaces what the file says of the same thing. */
 bool overrides_apply(instance *in, const settings *s, GError **error) {
-    rule_terms *terms = &in->terms;
+    rule_set *rules = &in->rules;
     if (s->fill)
         take_weights_for_values(in);
-    terms->flags |= s->terms.flags | (in->valueless ? PANNIER_MINIMIZE : 0);
-    terms->min_items = s->has_min_items ? s->terms.min_items : terms->min_items;
-    terms->max_items = s->terms.flags & PANNIER_MAX_ITEMS ? s->terms.max_items : terms->max_items;
-    terms->best = s->terms.best ? s->terms.best : terms->best;
+    rules->flags |= s->rules.flags | (in->valueless ? PANNIER_MINIMIZE : 0);
+    rules->min_items = s->has_min_items ? s->rules.min_items : rules->min_items;
+    rules->max_items = s->rules.flags & PANNIER_MAX_ITEMS ? s->rules.max_items : rules->max_items;
+    rules->best = s->rules.best ? s->rules.best : rules->best;
     in->has_capacity |= s->capacity != NULL;
     in->capacity_line = s->capacity ? 0 : in->capacity_line;
     in->titles[ROLE_VALUE] = in->valueless ? "items" : in->titles[ROLE_VALUE];
@@ -98,7 +98,7 @@ bool overrides_apply(instance *in, const settings *s, GError **error) {
         if (!read_typed(in, s, "--capacity", s->more_capacities[r], &in->more[r].capacity, error))
             return false;
     return read_typed(in, s, "--capacity", s->capacity, &in->capacity, error) &&
-           read_typed(in, s, "--min-weight", s->min_weight, &terms->min_weight, error) &&
-           read_typed(in, s, "--cutoff", s->cutoff, &terms->cutoff, error) &&
+           read_typed(in, s, "--min-weight", s->min_weight, &rules->min_weight, error) &&
+           read_typed(in, s, "--cutoff", s->cutoff, &rules->cutoff, error) &&
            check_rules(in, s, error);
 }

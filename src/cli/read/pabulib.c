@@ -16,7 +16,7 @@ typedef struct project {
 } project;
 
 typedef struct election {
-    allowance *allowance;
+    read_limits *limits;
     section section;
     char *budget, *vote_type, *threshold, *further_limit;
     unsigned budget_line, threshold_line;
@@ -62,7 +62,7 @@ static bool take_project(election *e, const row *r, GError **error) {
     g_ptr_array_add(e->projects, p);
     for (size_t i = 0; i < r->count; i++) {
         g_ptr_array_add(p->cells, g_strdup(r->cells[i].at));
-        e->allowance->held += r->cells[i].length + BYTES_BESIDE_A_CELL;
+        e->limits->held += r->cells[i].length + BYTES_BESIDE_A_CELL;
     }
     if (e->projects->len == 1)
         return (e->id_column = find_title(r, "project_id")) != NO_COLUMN ||
@@ -131,11 +131,11 @@ static bool has_totals(const election *e) {
     return place != NO_COLUMN;
 }
 
-static bool visit_projects(const row_source *rows, bool glance, row_visitor *visit, void *context,
+static bool visit_projects(const row_source *rows, bool preview, row_visitor *visit, void *context,
                            GError **error) {
     const election *e = rows->own;
     bool more = true;
-    for (unsigned i = 0; i < (glance ? 1 : e->projects->len) && more; i++) {
+    for (unsigned i = 0; i < (preview ? 1 : e->projects->len) && more; i++) {
         const project *p = e->projects->pdata[i];
         g_autofree slice *cells = g_new(slice, p->cells->len);
         for (size_t k = 0; k < p->cells->len; k++)
@@ -169,8 +169,8 @@ static void note_doubts(const election *e, bool by_votes, instance *in) {
     for (size_t i = 0; i < instance_size(in) && by_votes && e->voters > 0 && !in->rows_left_out &&
                        in->excluded->len == 0;
          i++)
-        differing +=
-            numeral_size(instance_value(in, i)) != ((project *)e->projects->pdata[i + 1])->votes;
+        differing += numeral_to_long_double(instance_value(in, i)) !=
+                     ((project *)e->projects->pdata[i + 1])->votes;
     if (differing > 0)
         instance_note(in,
                       "the column 'votes' is used, though the ballots give %zu of the projects "
@@ -197,7 +197,7 @@ static bool take_budget(const election *e, const settings *s, instance *in, GErr
 static bool read_points(const char *text, long double *points) {
     numeral n;
     bool read = numeral_read(text, strlen(text), 0, &n);
-    *points = numeral_size(n.number);
+    *points = numeral_to_long_double(n.number);
     return read;
 }
 
@@ -267,14 +267,13 @@ static bool read_projects(election *e, const settings *s, GPtrArray *found, GErr
 bool read_pabulib(input *text, const settings *s, GPtrArray *found, GError **error) {
     g_autoptr(GPtrArray) projects = g_ptr_array_new_with_free_func(project_free);
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
-    election e = {text->allowance, .projects = projects, .by_id = by_id, .vote_column = NO_COLUMN};
+    election e = {text->limits, .projects = projects, .by_id = by_id, .vote_column = NO_COLUMN};
     row_source rows = csv_rows(text, ';');
-    rows.bare = true;
-    bool sound =
-        rows.visit(&rows, false, take_row, &e, error) && read_projects(&e, s, found, error);
+    rows.raw_quotes = true;
+    bool ok = rows.visit(&rows, false, take_row, &e, error) && read_projects(&e, s, found, error);
     g_free(e.budget);
     g_free(e.vote_type);
     g_free(e.threshold);
     g_free(e.further_limit);
-    return sound;
+    return ok;
 }

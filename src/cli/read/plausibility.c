@@ -8,19 +8,19 @@
  * weights. */
 static bool check_scale(instance *in, GError **error) {
     pannier_decimal weight = in->scaled.stored;
-    pannier_decimal limit = in->has_capacity ? in->capacity : in->terms.min_weight;
+    pannier_decimal limit = in->has_capacity ? in->capacity : in->rules.min_weight;
     char stored[NUMERAL_BYTES];
     char shown[NUMERAL_BYTES];
     size_t heavier = 0;
     for (size_t i = 0; i < instance_size(in); i++)
-        heavier += numeral_size(instance_weight(in, i)) > numeral_size(limit);
+        heavier += numeral_to_long_double(instance_weight(in, i)) > numeral_to_long_double(limit);
     g_autofree char *message = g_strdup_printf(
         "a weight is stored as %s but shown as %s; the stored numbers count, so give the limit in "
         "their unit",
         numeral_write(stored, weight.digits, weight.exponent),
         numeral_write(shown, weight.digits, weight.exponent - 3 * MIN(in->scaled.thousands, 6)));
     if (limit.digits > 0 && 2 * heavier > instance_size(in) &&
-        numeral_size(weight) > 10 * numeral_size(limit))
+        numeral_to_long_double(weight) > 10 * numeral_to_long_double(limit))
         return fail(error, "%s; if it is in that unit already, show the column in full", message);
     instance_note(in, "%s", message);
     return true;
@@ -40,13 +40,14 @@ static void note_units(instance *in, const settings *s) {
 }
 
 static bool any_fits(const instance *in) {
-    bool fits = instance_size(in) == 0 || in->terms.flags & PANNIER_ALLOW_NEGATIVE;
+    bool fits = instance_size(in) == 0 || in->rules.flags & PANNIER_ALLOW_NEGATIVE;
     for (size_t i = 0; i < instance_size(in) && !fits; i++)
-        fits = numeral_size(instance_weight(in, i)) <= numeral_size(in->capacity);
+        fits =
+            numeral_to_long_double(instance_weight(in, i)) <= numeral_to_long_double(in->capacity);
     return fits;
 }
 
-bool misfits_check(instance *in, const settings *s, bool listing, GError **error) {
+bool plausibility_check(instance *in, const settings *s, bool listing, GError **error) {
     if (in->scaled.thousands > 0)
         return check_scale(in, error);
     note_units(in, s);
@@ -56,7 +57,7 @@ bool misfits_check(instance *in, const settings *s, bool listing, GError **error
                                 "--first-line capacity,n"
                               : "check --capacity, and that it is in the unit of the weights");
     if (!in->has_capacity && !in->weightless && !s->frontier &&
-        !(in->terms.flags & PANNIER_MIN_WEIGHT))
+        !(in->rules.flags & PANNIER_MIN_WEIGHT))
         instance_note(in,
                       "there is no capacity, so '%.60s' limits nothing; give one with --capacity",
                       in->titles[ROLE_WEIGHT]);

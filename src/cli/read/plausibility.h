@@ -5,6 +5,6 @@
 #include "cli/instance/instance.h"
 
 /* Adds notes, or fails where the answer would most likely be to another question. */
-bool misfits_check(instance *in, const settings *s, bool listing, GError **error);
+bool plausibility_check(instance *in, const settings *s, bool listing, GError **error);
 
 #endif

@@ -53,8 +53,7 @@ static bool check_options(file_format format, const settings *s, GError **error)
 
 void source_set_rows(source *from, row_source rows, const settings *s) {
     from->untransposed = rows;
-    from->transposition =
-        (transposition){.rows = &from->untransposed, .allowance = &from->allowance};
+    from->transposition = (transposition){.rows = &from->untransposed, .limits = &from->limits};
     from->rows = s->transpose ? transposed_rows(&from->transposition) : rows;
 }
 
@@ -77,7 +76,8 @@ static bool read_amounts(source *from, const settings *s, GPtrArray *found, GErr
     if (!read_rows(from, s, found, error))
         return false;
     instance *in = found->pdata[0];
-    if (instance_size(in) > 2 && numeral_size(instance_weight(in, 0)) == instance_size(in) - 2)
+    if (instance_size(in) > 2 &&
+        numeral_to_long_double(instance_weight(in, 0)) == instance_size(in) - 2)
         instance_note(in, "the first two lines are taken as items; if they are 'n' and 'capacity', "
                           "say --format kplib");
     return true;
@@ -125,7 +125,7 @@ static bool refuse(GError **error, const char *message) {
 static bool read_text(source *from, const char *path, const settings *s, GPtrArray *found,
                       GError **error) {
     input *text = &from->text;
-    input head = input_glimpse(text);
+    input head = input_peek(text);
     if (text->error && text->rest.length < LEAST_TEXT && foreign_name(path)) {
         g_clear_error(&text->error);
         return refuse(error, foreign_name(path));
@@ -145,14 +145,14 @@ static bool read_text(source *from, const char *path, const settings *s, GPtrArr
     if ((is_listing(from->format) ? read_numbers : read_rows)(from, s, found, error))
         return true;
     return refuse(error, found_nothing(found) && input_rewind(text)
-                             ? foreign_text(path, input_glimpse(text).rest)
+                             ? foreign_text(path, input_peek(text).rest)
                              : NULL);
 }
 
 static bool read_any(source *from, const char *path, const settings *s, GPtrArray *found,
                      GError **error) {
     input *text = &from->text;
-    if (!input_open(text, path, s->output, &from->allowance))
+    if (!input_open(text, path, s->output, &from->limits))
         return false;
     const char *foreign = foreign_bytes((slice){text->raw->str, text->raw->len});
     if (foreign)
@@ -162,25 +162,25 @@ static bool read_any(source *from, const char *path, const settings *s, GPtrArra
     from->format = FORMAT_XLSX;
     if (!check_options(FORMAT_XLSX, s, error) || !input_load(text))
         return false;
-    from->book = workbook_open((slice){text->raw->str, text->raw->len}, &from->allowance, error);
+    from->book = workbook_open((slice){text->raw->str, text->raw->len}, &from->limits, error);
     return from->book ? read_workbook(from, s, found, error) : refuse(error, foreign_name(path));
 }
 
 bool source_read(source *from, const char *path, const settings *s, GPtrArray *found,
                  GError **error) {
-    *from = (source){allowance_of(s, found)};
-    bool sound = read_any(from, path, s, found, error);
-    from->allowance = (allowance){0};
+    *from = (source){read_limits_of(s, found)};
+    bool ok = read_any(from, path, s, found, error);
+    from->limits = (read_limits){0};
     const GError *cause = from->text.error;
     /* To a reader, a failure of the input looks like its end. */
     if (cause) {
         g_clear_error(error);
         return fail_at(error, (unsigned)cause->code, "%s", cause->message);
     }
-    for (unsigned i = 0; sound && i < found->len; i++)
-        sound = overrides_apply(found->pdata[i], s, error) &&
-                misfits_check(found->pdata[i], s, is_listing(from->format), error);
-    return sound;
+    for (unsigned i = 0; ok && i < found->len; i++)
+        ok = overrides_apply(found->pdata[i], s, error) &&
+             plausibility_check(found->pdata[i], s, is_listing(from->format), error);
+    return ok;
 }
 
 void source_close(source *from) {

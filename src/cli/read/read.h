@@ -10,7 +10,7 @@
 
 /* A file that has been read. With --output, a sheet's rows can be visited again. */
 typedef struct source {
-    allowance allowance;
+    read_limits limits;
     input text;
     workbook *book;
     json_records records;

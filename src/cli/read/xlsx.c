@@ -63,7 +63,7 @@ static const char *title_if_sensitive(const instance *in, size_t i) {
     if (i == in->sheet.columns[ROLE_COUNT])
         return in->titles[ROLE_COUNT];
     const sheet_column *own = i < in->columns->len ? instance_column(in, i) : NULL;
-    return own && own->use > COLUMN_SPARE && own->use < COLUMN_NUMBERS ? own->title : NULL;
+    return own && own->use > COLUMN_UNUSED && own->use < COLUMN_NUMBERS ? own->title : NULL;
 }
 
 /* All but the first of merged cells are empty, which is not what they show. */

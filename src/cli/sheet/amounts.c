@@ -109,7 +109,8 @@ static bool check_currency(sheet *s, const row *r, int role, const char *shown, 
 /* Keeps the largest weight that the sheet shows in thousands or millions. */
 static void watch_scale(instance *in, const cell_format *format, pannier_decimal stored) {
     if (format->thousands > 0 &&
-        (!in->scaled.thousands || numeral_size(stored) > numeral_size(in->scaled.stored)))
+        (!in->scaled.thousands ||
+         numeral_to_long_double(stored) > numeral_to_long_double(in->scaled.stored)))
         in->scaled = (scaled_weight){.stored = stored, .thousands = format->thousands};
 }
 
@@ -133,7 +134,7 @@ bool sheet_read_amount(sheet *s, const row *r, int role, pannier_decimal *amount
            weigh_evidence(s, r, cell, &n, error);
 }
 
-bool sheet_glance_at_amount(const sheet *s, const row *r, int role, pannier_decimal *amount) {
+bool sheet_peek_amount(const sheet *s, const row *r, int role, pannier_decimal *amount) {
     slice cell = row_cell(r, s->columns[role]);
     numeral n;
     bool read = settings_read_amount(s->settings, cell, mark_under(s, r, role), &n) ||

@@ -236,7 +236,7 @@ bool header_bind_rules(row_rules *rules, GError **error) {
 static void find_capacity_column(instance *in) {
     for (size_t i = in->columns->len; i-- > 0;) {
         const sheet_column *own = instance_column(in, i);
-        if (own->use == COLUMN_SPARE && i != in->sheet.columns[ROLE_NAME] &&
+        if (own->use == COLUMN_UNUSED && i != in->sheet.columns[ROLE_NAME] &&
             title_is_capacity(own->title)) {
             in->sheet.capacity_column = i;
             in->capacity_title = own->title;
@@ -289,7 +289,7 @@ static bool header_find(row_source *rows, const settings *s, instance *in, GErro
 }
 
 bool header_read(row_source *rows, const settings *s, instance *in, GError **error) {
-    bool found = (s->order.count ? header_imagine : header_find)(rows, s, in, error);
+    bool found = (s->order.count ? header_from_order : header_find)(rows, s, in, error);
     in->sheet.places = rows->places;
     return found;
 }

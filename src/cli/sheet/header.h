@@ -9,7 +9,7 @@
 bool header_read(row_source *rows, const settings *s, instance *in, GError **error);
 
 /* The same where --columns stands for the header. */
-bool header_imagine(row_source *rows, const settings *s, instance *in, GError **error);
+bool header_from_order(row_source *rows, const settings *s, instance *in, GError **error);
 
 /* Then finds the column of each --group, --require and --exclude. */
 bool header_bind_rules(row_rules *rules, GError **error);

@@ -33,7 +33,7 @@ static bool try_row(void *context, const row *r, GError **error) {
     return numbers == 0 && r->line < MOST_TITLE_LINES;
 }
 
-bool header_imagine(row_source *rows, const settings *s, instance *in, GError **error) {
+bool header_from_order(row_source *rows, const settings *s, instance *in, GError **error) {
     const char *delimiters = !rows->delimiter ? "" : s->format == FORMAT_TSV ? "\t" : "\t;|, ";
     trial best = {0};
     do {

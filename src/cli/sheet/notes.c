@@ -31,13 +31,13 @@ static void watch_quotes(sheet *s, const row *r, slice name) {
 void sheet_watch_preamble(sheet *s, const row *r) {
     pannier_decimal amount;
     s->above_header += r->line < s->in->sheet.header_line &&
-                       (s->in->valueless || sheet_glance_at_amount(s, r, ROLE_VALUE, &amount)) &&
-                       (s->in->weightless || sheet_glance_at_amount(s, r, ROLE_WEIGHT, &amount));
+                       (s->in->valueless || sheet_peek_amount(s, r, ROLE_VALUE, &amount)) &&
+                       (s->in->weightless || sheet_peek_amount(s, r, ROLE_WEIGHT, &amount));
 }
 
 void sheet_watch_empty_row(sheet *s, int64_t group) {
     s->empty_rows++;
-    if (group != NO_GROUP && s->settings->terms.flags & PANNIER_ONE_PER_GROUP)
+    if (group != NO_GROUP && s->settings->rules.flags & PANNIER_ONE_PER_GROUP)
         g_array_append_val(s->emptied_groups, group);
 }
 
@@ -83,7 +83,7 @@ static void list_unused(const sheet *s) {
     g_autoptr(GPtrArray) titles = g_ptr_array_new();
     for (size_t i = 0; i < in->columns->len; i++) {
         const sheet_column *own = instance_column(in, i);
-        if (own->use == COLUMN_SPARE && *own->title && i != s->columns[ROLE_NAME] &&
+        if (own->use == COLUMN_UNUSED && *own->title && i != s->columns[ROLE_NAME] &&
             !(i == in->sheet.capacity_column && in->has_capacity))
             g_ptr_array_add(titles, (gpointer)own->title);
     }

@@ -73,11 +73,11 @@ typedef enum place_kind { PLACES_LINES, PLACES_COLUMNS, PLACES_RECORDS } place_k
 typedef struct row_source {
     /* Visits each row that is not blank, from the first. A glance may end after the first hundred,
      * and forgives faults in the quoting. False if there was an error. */
-    bool (*visit)(const struct row_source *source, bool glance, row_visitor *visitor, void *context,
-                  GError **error);
+    bool (*visit)(const struct row_source *source, bool preview, row_visitor *visitor,
+                  void *context, GError **error);
     void *own;
-    char delimiter; /* 0 if the cells are not in a text */
-    bool bare;      /* writers of this format often leave quotes as they are */
+    char delimiter;  /* 0 if the cells are not in a text */
+    bool raw_quotes; /* writers of this format often leave quotes as they are */
     place_kind places;
 } row_source;
 

@@ -47,8 +47,7 @@ static bool read_amounts(sheet *s, const row *r, bool excluded, amounts *a, GErr
          role = role == ROLE_WEIGHT ? ROLE_MORE : role + 1) {
         if (s->columns[role] == NO_COLUMN)
             continue;
-        if (excluded ? !sheet_glance_at_amount(s, r, role, &a->at[role])
-                     : sheet_lacks(s, r, role)) {
+        if (excluded ? !sheet_peek_amount(s, r, role, &a->at[role]) : sheet_lacks(s, r, role)) {
             a->at[role] = (pannier_decimal){0};
             a->lacking = MIN(a->lacking, role);
             a->traits |= role == ROLE_VALUE    ? ROW_NO_VALUE
@@ -99,7 +98,7 @@ static bool add_item(sheet *s, const row *r, row_marks marks, const amounts *a, 
 static bool pass_total(sheet *s, const row *r, row_marks marks, GError **error) {
     amounts own = {.traits = ROW_EXCLUDED | ROW_NO_VALUE | ROW_NO_WEIGHT};
     pannier_decimal sum;
-    sheet_glance_at_amount(s, r, s->in->weightless ? ROLE_VALUE : ROLE_WEIGHT, &sum);
+    sheet_peek_amount(s, r, s->in->weightless ? ROLE_VALUE : ROLE_WEIGHT, &sum);
     if (marks.excluded && !add_item(s, r, marks, &own, error))
         return false;
     totals_end_block(&s->totals, sum);
@@ -183,9 +182,9 @@ static bool find_columns(sheet *s, row_source *rows, GError **error) {
         return false;
     in->valueless = s->columns[ROLE_VALUE] == NO_COLUMN;
     in->weightless = s->columns[ROLE_WEIGHT] == NO_COLUMN;
-    rows->bare = rows->delimiter == '\t';
+    rows->raw_quotes = rows->delimiter == '\t';
     return titles_check_units(in, s->settings, in->sheet.header_line, error) &&
-           sheet_survey_spares(s, rows, error);
+           sheet_survey_columns(s, rows, error);
 }
 
 /* Reads the sheet with a given decimal mark or none. *again is the mark to read it with instead. */
@@ -198,15 +197,15 @@ static bool read_with(row_source *rows, const char *format, const settings *opti
                .mark.given = mark,
                .emptied_groups = g_array_new(false, false, sizeof(int64_t)),
                .totals = totals_begin(options, in)};
-    bool sound = find_columns(&s, rows, error) && rows->visit(rows, false, read_row, &s, error);
+    bool ok = find_columns(&s, rows, error) && rows->visit(rows, false, read_row, &s, error);
     const mark_evidence *seen = &s.mark;
     in->sheet.mark = (char)(mark ? mark : seen->shown);
     bool misread =
         seen->doubtful_count || (seen->shown == ',' ? seen->assumed_point : seen->assumed_comma);
     *again = (char)(misread ? seen->shown : 0);
-    if (sound && seen->doubt && !seen->shown)
-        sound = fail_at(error, (unsigned)seen->doubt->code, "%s", seen->doubt->message);
-    if (sound && !*again && (sound = settle_rows(&s, error) && row_rules_check(&s.rules, error))) {
+    if (ok && seen->doubt && !seen->shown)
+        ok = fail_at(error, (unsigned)seen->doubt->code, "%s", seen->doubt->message);
+    if (ok && !*again && (ok = settle_rows(&s, error) && row_rules_check(&s.rules, error))) {
         sheet_take_capacity(&s);
         sheet_describe(&s, format ? format : rows->delimiter == '\t' ? "TSV" : "CSV");
     }
@@ -215,7 +214,7 @@ static bool read_with(row_source *rows, const char *format, const settings *opti
     g_array_unref(s.emptied_groups);
     totals_end(&s.totals);
     row_rules_end(&s.rules);
-    return sound;
+    return ok;
 }
 
 bool read_sheet(row_source *rows, const char *format, const settings *s, GPtrArray *found,

@@ -57,7 +57,7 @@ bool sheet_lacks(const sheet *s, const row *r, int role);
 bool sheet_read_amount(sheet *s, const row *r, int role, pannier_decimal *amount, GError **error);
 
 /* For a row that needs no numbers. False if the cell has none, and it is never a fault. */
-bool sheet_glance_at_amount(const sheet *s, const row *r, int role, pannier_decimal *amount);
+bool sheet_peek_amount(const sheet *s, const row *r, int role, pannier_decimal *amount);
 
 bool sheet_read_count(sheet *s, const row *r, instance_item *item, GError **error);
 
@@ -67,7 +67,7 @@ bool sheet_refuse_uncomputed(const row *r, const char *title, GError **error);
 
 /* sheet_spares.c: looks at the first rows of the columns that have no role, and picks one to name
  * the items. */
-bool sheet_survey_spares(sheet *s, row_source *rows, GError **error);
+bool sheet_survey_columns(sheet *s, row_source *rows, GError **error);
 
 /* 0 for a word such as debit, 1 for one such as credit, and else -1. */
 int side_of_ledger(slice cell);

@@ -79,7 +79,7 @@ static void find_grain(scan *s, int role) {
     double divisor = 0;
     for (size_t i = 0; i < MIN(numbers->length, SAMPLED_ROWS); i++) {
         double rest =
-            fmin(round(fabs(numeral_roughly(column_at(numbers, i))) / s->unit[role]), 0x1p53);
+            fmin(round(fabs(numeral_to_double(column_at(numbers, i))) / s->unit[role]), 0x1p53);
         while (rest > 0) {
             double next = fmod(divisor, rest);
             divisor = rest;
@@ -194,7 +194,7 @@ static void run_scan(scan *s) {
         size_t i = row_at(s, step);
         suspect sum = {.step = step};
         for (int role = 0; role < SUMMED; role++) {
-            sum.numbers[role] = numeral_roughly(column_at(numbers_of(s->t, role), i));
+            sum.numbers[role] = numeral_to_double(column_at(numbers_of(s->t, role), i));
             sum.compared[role] =
                 totals_add_up(s->t, role) &&
                 !(s->t->traits->data[i] & (role == ROLE_VALUE ? ROW_NO_VALUE : ROW_NO_WEIGHT));
@@ -268,7 +268,7 @@ static belief scan_stretches(totals *t, GArray *found) {
                 own == BELIEVED || t->rule == TOTALS_SKIP ? ROW_SUBTOTAL : 0;
         for (size_t i = s.from; i < s.to && s.to < n; i++)
             for (int role = 0; role < SUMMED && !(traits[i] & ROW_SUBTOTAL); role++)
-                s.before[role] += numeral_roughly(column_at(numbers_of(t, role), i));
+                s.before[role] += numeral_to_double(column_at(numbers_of(t, role), i));
     }
     g_array_sort(found, ascending);
     return best;

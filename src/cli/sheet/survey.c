@@ -64,7 +64,7 @@ static bool survey_row(void *context, const row *r, GError **error) {
     pannier_decimal amount;
     (void)error;
     if (r->line < s->in->sheet.first_line ||
-        !sheet_glance_at_amount(s, r, s->in->weightless ? ROLE_VALUE : ROLE_WEIGHT, &amount))
+        !sheet_peek_amount(s, r, s->in->weightless ? ROLE_VALUE : ROLE_WEIGHT, &amount))
         return true;
     for (unsigned i = 0; i < all->candidates->len; i++)
         count_cell(&g_array_index(all->candidates, candidate, i), r);
@@ -115,7 +115,7 @@ static GArray *list_candidates(const sheet *s) {
     g_array_set_clear_func(candidates, clear_candidate);
     for (size_t i = 0; i < in->columns->len; i++) {
         const sheet_column *own = instance_column(in, i);
-        bool spare = (own->use == COLUMN_SPARE || own->use == COLUMN_FILTERED) && *own->title &&
+        bool spare = (own->use == COLUMN_UNUSED || own->use == COLUMN_FILTERED) && *own->title &&
                      !title_chosen_rank(own->title);
         if (i == s->columns[ROLE_NAME] || (spare && candidates->len < SURVEYED_COLUMNS)) {
             candidate c = {.column = i,
@@ -126,7 +126,7 @@ static GArray *list_candidates(const sheet *s) {
     return candidates;
 }
 
-bool sheet_survey_spares(sheet *s, row_source *rows, GError **error) {
+bool sheet_survey_columns(sheet *s, row_source *rows, GError **error) {
     instance *in = s->in;
     g_autoptr(GArray) candidates = list_candidates(s);
     survey all = {.s = s, .candidates = candidates};

@@ -74,7 +74,7 @@ bool totals_are_declared(const totals *t, const row *r) {
 /* An export rounds each number that it shows, so its totals may be a little off. */
 static bool is_close(pannier_decimal number, double total) {
     return total != 0 && isfinite(total) &&
-           fabs(numeral_roughly(number) - total) <= 5e-4 * fabs(total);
+           fabs(numeral_to_double(number) - total) <= 5e-4 * fabs(total);
 }
 
 /* "North Total" is a subtotal only if it equals the sums above it: "Total rewrite" may be a
@@ -93,8 +93,8 @@ bool totals_are_summed(const totals *t, const row *r, pannier_decimal value, pan
 }
 
 void totals_add_row(totals *t, const instance_item *item, uint8_t traits) {
-    t->run[ROLE_VALUE] += numeral_roughly(item->value);
-    t->run[ROLE_WEIGHT] += numeral_roughly(item->weight);
+    t->run[ROLE_VALUE] += numeral_to_double(item->value);
+    t->run[ROLE_WEIGHT] += numeral_to_double(item->weight);
     g_byte_array_append(t->traits, &traits, 1);
 }
 

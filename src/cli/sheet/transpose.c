@@ -4,7 +4,7 @@
 #include "cli/text/failure.h"
 
 typedef struct grid {
-    allowance *allowance;
+    read_limits *limits;
     GArray *rows; /* of row, each with arrays of its own */
     GStringChunk *text;
     size_t width, bytes;
@@ -34,7 +34,7 @@ static bool keep_row(void *context, const row *r, GError **error) {
     return (r->line <= MOST_SHEET_COLUMNS ||
             fail(error, "--transpose takes at most %d rows, since they become columns",
                  MOST_SHEET_COLUMNS)) &&
-           allowance_check(g->allowance, g->bytes, error);
+           read_limits_check(g->limits, g->bytes, error);
 }
 
 /* What was true of a cell's column is now true of its row, and the other way round. */
@@ -63,24 +63,24 @@ static void visit_columns(const grid *g, row_visitor *visit, void *context, GErr
                 forms[r->line - 1] = turned(r, i);
             own.hidden |= forms && i < r->count && r->forms[i].hidden;
         }
-        more = allowance_check(g->allowance, g->bytes, error) && visit(context, &own, error);
+        more = read_limits_check(g->limits, g->bytes, error) && visit(context, &own, error);
     }
     g_free(cells);
     g_free(forms);
 }
 
 /* A glance may be trying the wrong delimiter, so it makes do with what could be read. */
-static bool visit_transposed(const row_source *source, bool glance, row_visitor *visit,
+static bool visit_transposed(const row_source *source, bool preview, row_visitor *visit,
                              void *context, GError **error) {
     const transposition *from = source->own;
     g_autoptr(GArray) rows = g_array_new(false, false, sizeof(row));
     g_autoptr(GStringChunk) text = g_string_chunk_new(4096);
     g_array_set_clear_func(rows, clear_row);
-    grid g = {.allowance = from->allowance, .rows = rows, .text = text};
+    grid g = {.limits = from->limits, .rows = rows, .text = text};
     from->rows->delimiter = source->delimiter;
-    from->rows->bare = source->bare;
+    from->rows->raw_quotes = source->raw_quotes;
     if (!from->rows->visit(from->rows, false, keep_row, &g, error)) {
-        if (!glance || (*error)->code == 0)
+        if (!preview || (*error)->code == 0)
             return false;
         g_clear_error(error);
     }

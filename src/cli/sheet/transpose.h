@@ -2,12 +2,12 @@
 #ifndef CLI_SHEET_TRANSPOSE_H
 #define CLI_SHEET_TRANSPOSE_H
 
-#include "cli/instance/allowance.h"
+#include "cli/instance/read_limits.h"
 #include "cli/sheet/rows.h"
 
 typedef struct transposition {
     row_source *rows; /* as the file has them */
-    allowance *allowance;
+    read_limits *limits;
 } transposition;
 
 /* Each visit holds the whole table. Its lines are the file's columns, from 1. */

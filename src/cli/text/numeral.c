@@ -77,10 +77,10 @@ static bool read_body(const char *body, char mark, pannier_decimal *number) {
             group++;
             continue;
         }
-        bool sound = separator ? *body == separator && (group == 3 || group == 2) &&
-                                     (!width || group == width)
-                               : group >= 1 && group <= 3 && plain[0] != '0';
-        if (!sound)
+        bool ok = separator ? *body == separator && (group == 3 || group == 2) &&
+                                  (!width || group == width)
+                            : group >= 1 && group <= 3 && plain[0] != '0';
+        if (!ok)
             return false;
         width = separator ? group : 0;
         separator = *body;
@@ -267,7 +267,7 @@ char *numeral_write(char text[NUMERAL_BYTES], int64_t digits, int32_t exponent) 
     return text;
 }
 
-long double numeral_size(pannier_decimal number) {
+long double numeral_to_long_double(pannier_decimal number) {
     static const long double powers[] = {1, 1e1L, 1e2L, 1e3L, 1e4L, 1e5L, 1e6L, 1e7L, 1e8L, 1e9L};
     long double digits = (long double)number.digits;
     for (int32_t step = 0; number.exponent < 0 && number.exponent > -27; number.exponent += step)

@@ -51,14 +51,14 @@ bool numeral_read_count(const char *text, size_t length, char mark, int64_t *cou
 /* Writes digits * 10^exponent exactly, as JSON would take it, and returns `text`. */
 char *numeral_write(char text[NUMERAL_BYTES], int64_t digits, int32_t exponent);
 
-long double numeral_size(pannier_decimal number);
+long double numeral_to_long_double(pannier_decimal number);
 
 /* The same, faster and less exact. */
-static inline double numeral_roughly(pannier_decimal number) {
+static inline double numeral_to_double(pannier_decimal number) {
     static const double units[] = {1, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6};
     return (unsigned)-number.exponent < G_N_ELEMENTS(units)
                ? (double)number.digits * units[-number.exponent]
-               : (double)numeral_size(number);
+               : (double)numeral_to_long_double(number);
 }
 
 #endif

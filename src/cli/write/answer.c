@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-choices answer_choices(const answer *a, size_t rank) {
-    return (choices){a->result, rank > 0 ? a->result->others[rank - 1] : NULL};
+selection_cursor answer_selection(const answer *a, size_t rank) {
+    return (selection_cursor){a->result, rank > 0 ? a->result->others[rank - 1] : NULL};
 }
 
-bool choices_next(choices *c, pannier_change *next) {
+bool selection_next(selection_cursor *c, pannier_change *next) {
     const pannier_result *r = c->result;
     for (;;) {
         bool own = c->chosen < r->item_count;

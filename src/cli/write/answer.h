@@ -16,15 +16,15 @@ typedef struct answer {
 } answer;
 
 /* Walks through the items that one selection takes, in ascending order. */
-typedef struct choices {
+typedef struct selection_cursor {
     const pannier_result *result;
     const pannier_other *other;
     size_t chosen, changed;
-} choices;
+} selection_cursor;
 
 /* The best selection has rank 0. */
-choices answer_choices(const answer *a, size_t rank);
-bool choices_next(choices *c, pannier_change *next);
+selection_cursor answer_selection(const answer *a, size_t rank);
+bool selection_next(selection_cursor *c, pannier_change *next);
 
 enum { LONGEST_REPEATED_NAME = 200 };
 

@@ -5,7 +5,7 @@
 #include "cli/write/output_columns.h"
 
 typedef struct cursor {
-    choices rest;
+    selection_cursor rest;
     pannier_change next; /* of no item at the end */
 } cursor;
 
@@ -34,7 +34,7 @@ static void put_number(composer *c, pannier_decimal number) {
     char text[NUMERAL_BYTES];
     numeral_write(text, number.digits, number.exponent);
     put(c, slice_of(g_string_chunk_insert(c->text, text)),
-        (cell_form){.kind = CELL_NUMBER, .number = (double)numeral_size(number)});
+        (cell_form){.kind = CELL_NUMBER, .number = (double)numeral_to_long_double(number)});
 }
 
 static bool end_row(composer *c, unsigned line, bool hidden, GError **error) {
@@ -47,7 +47,7 @@ static bool end_row(composer *c, unsigned line, bool hidden, GError **error) {
 }
 
 static void advance(cursor *c) {
-    if (!choices_next(&c->rest, &c->next))
+    if (!selection_next(&c->rest, &c->next))
         c->next.item = SIZE_MAX;
 }
 
@@ -189,7 +189,7 @@ typedef struct answered_source {
     const row_source *rows;
 } answered_source;
 
-static bool visit_answered(const row_source *rows, bool glance, row_visitor *visit, void *context,
+static bool visit_answered(const row_source *rows, bool preview, row_visitor *visit, void *context,
                            GError **error) {
     const answered_source *from = rows->own;
     const answer *a = from->answer;
@@ -204,9 +204,9 @@ static bool visit_answered(const row_source *rows, bool glance, row_visitor *vis
                   .text = text,
                   .visit = visit,
                   .context = context};
-    (void)glance;
+    (void)preview;
     for (size_t rank = 0; rank < a->result->selection_count; rank++) {
-        cursors[rank].rest = answer_choices(a, rank);
+        cursors[rank].rest = answer_selection(a, rank);
         advance(&cursors[rank]);
     }
     return a->in->sheet.present ? copy_rows(&c, from->rows, error) : make_rows(&c, error);
@@ -216,7 +216,7 @@ bool answer_rows(const answer *a, const source *from, row_visitor *visit, void *
                  GError **error) {
     row_source answered = {.visit = visit_answered, .own = &(answered_source){a, &from->rows}};
     /* This undoes --transpose. */
-    transposition back = {.rows = &answered, .allowance = &(allowance){0}};
+    transposition back = {.rows = &answered, .limits = &(read_limits){0}};
     row_source rows = from->rows.places == PLACES_COLUMNS ? transposed_rows(&back) : answered;
     return rows.visit(&rows, false, visit, context, error);
 }

@@ -10,7 +10,7 @@ static const char *add_up(const answer *a, size_t rank, const column *numbers, i
     g_array_append_val(terms, limit);
     g_array_append_vals(copies, &(int64_t){-sign}, 1);
     pannier_change taken;
-    for (choices c = answer_choices(a, rank); choices_next(&c, &taken);) {
+    for (selection_cursor c = answer_selection(a, rank); selection_next(&c, &taken);) {
         pannier_decimal number = column_at(numbers, taken.item);
         g_array_append_val(terms, number);
         g_array_append_vals(copies, &(int64_t){sign * taken.count}, 1);
@@ -59,7 +59,7 @@ const char *answer_unused(const answer *a, size_t capacity, total_text *room) {
 }
 
 const char *answer_above_floor(const answer *a, total_text *room) {
-    return weight_beyond(a, 0, 1, a->in->terms.min_weight, room);
+    return weight_beyond(a, 0, 1, a->in->rules.min_weight, room);
 }
 
 bool answer_attains_bound(const answer *a) {

@@ -71,9 +71,8 @@ GArray *output_columns(const instance *in, const row_source *rows, size_t select
     inspection look = {.in = in, .ranks = g_new(size_t, in->sheet.width)};
     for (size_t i = 0; i < in->sheet.width; i++)
         look.ranks[i] = rank_by_title(in, i);
-    bool sound =
-        !has_rank(&look, 1, SIZE_MAX) || rows->visit(rows, false, inspect_row, &look, error);
-    GArray *columns = sound ? arrange(&look, selections) : NULL;
+    bool ok = !has_rank(&look, 1, SIZE_MAX) || rows->visit(rows, false, inspect_row, &look, error);
+    GArray *columns = ok ? arrange(&look, selections) : NULL;
     g_free(look.ranks);
     return columns;
 }

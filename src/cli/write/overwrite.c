@@ -58,7 +58,7 @@ static bool is_unsigned_output(workbook *book) {
 
 static bool is_own_output(slice bytes) {
     g_autoptr(GError) error = NULL;
-    allowance unlimited = {0};
+    read_limits unlimited = {0};
     workbook *book = workbook_open(bytes, &unlimited, &error);
     bool own =
         book && book->sheets->len == 1 &&

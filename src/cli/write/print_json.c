@@ -98,7 +98,7 @@ static void items_fields(yajl_gen json, const answer *a, size_t rank) {
         pannier_change taken;
         string(json, counts ? "counts" : "items");
         yajl_gen_array_open(json);
-        for (choices c = answer_choices(a, rank); choices_next(&c, &taken);)
+        for (selection_cursor c = answer_selection(a, rank); selection_next(&c, &taken);)
             number(json, counts ? taken.count : (int64_t)taken.item, 0);
         yajl_gen_array_close(json);
     }
@@ -195,7 +195,7 @@ void print_selection_json(const answer *a) {
         tie_field(json, a->tie);
     if (a->in->more_count > 0)
         uses_fields(json, a);
-    if (a->in->terms.best > 0)
+    if (a->in->rules.best > 0)
         others_field(json, a);
     number_field(json, "seconds", r->nanoseconds, -9);
     number_field(json, "peak_bytes", (int64_t)r->peak_bytes, 0);

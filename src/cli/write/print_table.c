@@ -12,7 +12,7 @@ __extension__ typedef __int128 wide;
 
 enum { LISTED_CHANGES = 12, LONGEST_ON_TERMINAL = 1000, SUMMARY_ROWS = 20 };
 
-static bool is_set(const answer *a, uint64_t flag) { return a->in->terms.flags & flag; }
+static bool is_set(const answer *a, uint64_t flag) { return a->in->rules.flags & flag; }
 
 /* A number that does not fit is shown to 18 digits. */
 static pannier_decimal narrowed(wide digits, int32_t exponent) {
@@ -47,8 +47,8 @@ static void selection_rows(table *t, const answer *a) {
     item_label room;
     size_t left =
         r->item_count > LONGEST_ON_TERMINAL && isatty(STDOUT_FILENO) ? SUMMARY_ROWS : SIZE_MAX;
-    for (choices c = answer_choices(a, 0);
-         left > 0 && choices_next(&c, &taken) && !ferror_unlocked(stdout); end_row(t), left--) {
+    for (selection_cursor c = answer_selection(a, 0);
+         left > 0 && selection_next(&c, &taken) && !ferror_unlocked(stdout); end_row(t), left--) {
         put_words(t, answer_item_name(a, taken.item, &room));
         if (in->groups)
             put_words(t, groups_label_of_item(in->groups, taken.item));
@@ -151,7 +151,7 @@ static void print_limits(const answer *a) {
         printf("Capacity %s, unused %s.\n", limit, answer_unused(a, 0, &rest));
     if (is_set(a, PANNIER_MIN_WEIGHT))
         printf("Least weight %s, exceeded by %s.\n",
-               numeral_write(limit, in->terms.min_weight.digits, in->terms.min_weight.exponent),
+               numeral_write(limit, in->rules.min_weight.digits, in->rules.min_weight.exponent),
                answer_above_floor(a, &rest));
 }
 
@@ -195,7 +195,7 @@ static void print_verdict(const answer *a) {
     else
         printf("%s, not proven optimal: %s (gap %.2g%%).\n", verdict, claim,
                100 * fabs((double)((wide)r->bound - r->value) / (double)r->bound));
-    if (r->status == PANNIER_OPTIMAL && r->selection_count < a->in->terms.best)
+    if (r->status == PANNIER_OPTIMAL && r->selection_count < a->in->rules.best)
         printf("No other selection obeys the rules.\n");
     else if (a->tie == TIE_NONE)
         printf("No other match is as good.\n");
@@ -273,7 +273,8 @@ static void frontier_rows(table *t, const answer *a) {
         pannier_decimal run = difference(point.weight, answer_point(a, i - 1).weight);
         pannier_decimal rise = difference(point.value, answer_point(a, i - 1).value);
         char rate[NUMERAL_BYTES];
-        (void)snprintf(rate, sizeof rate, "%.4Lg", numeral_size(rise) / numeral_size(run));
+        (void)snprintf(rate, sizeof rate, "%.4Lg",
+                       numeral_to_long_double(rise) / numeral_to_long_double(run));
         put_number(t, run.digits, run.exponent);
         put_number(t, rise.digits, rise.exponent);
         put_title(t, rate);

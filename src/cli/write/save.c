@@ -36,10 +36,10 @@ bool save_check(const char *path, GError **error) {
     int descriptor = *path ? g_mkstemp(trial) : -1;
     if (descriptor < 0)
         return cannot(error, path, g_strerror(*path ? errno : ENOENT));
-    bool sound = write(descriptor, "", 1) == 1 || cannot(error, path, g_strerror(errno));
+    bool ok = write(descriptor, "", 1) == 1 || cannot(error, path, g_strerror(errno));
     close(descriptor);
     unlink(trial);
-    return sound;
+    return ok;
 }
 
 bool save(const char *path, slice bytes, GError **error) {

@@ -19,8 +19,8 @@ typedef struct axis {
 
 /* It covers both numbers, and 0. */
 static axis axis_for(pannier_decimal a, pannier_decimal b, double start, double end) {
-    long double least = fminl(fminl(numeral_size(a), numeral_size(b)), 0);
-    long double greatest = fmaxl(fmaxl(numeral_size(a), numeral_size(b)), 0);
+    long double least = fminl(fminl(numeral_to_long_double(a), numeral_to_long_double(b)), 0);
+    long double greatest = fmaxl(fmaxl(numeral_to_long_double(a), numeral_to_long_double(b)), 0);
     greatest = greatest > least ? greatest : 1;
     int exponent = (int)floorl(log10l(greatest - least)) - 1;
     double low = (double)(least / powl(10, exponent));
@@ -31,8 +31,8 @@ static axis axis_for(pannier_decimal a, pannier_decimal b, double start, double 
 }
 
 static double place(axis along, pannier_decimal number) {
-    long double steps =
-        numeral_size(number) / numeral_size((pannier_decimal){along.step, along.exponent, 0});
+    long double steps = numeral_to_long_double(number) /
+                        numeral_to_long_double((pannier_decimal){along.step, along.exponent, 0});
     return along.start +
            (along.end - along.start) * (double)(steps - along.first) / (along.last - along.first);
 }
@@ -57,7 +57,7 @@ static void put_ticks(GString *svg, axis along, bool horizontal) {
         char label[NUMERAL_BYTES];
         numeral_write(label, tick.digits, tick.exponent);
         if (along.exponent > 7 || along.exponent < -7)
-            (void)snprintf(label, sizeof label, "%.3Lg", numeral_size(tick));
+            (void)snprintf(label, sizeof label, "%.3Lg", numeral_to_long_double(tick));
         const char *colour = i == 0 ? "#555" : "#e4e4e4";
         if (horizontal) {
             g_string_append_printf(svg, "<path d=\"M%.1f %dV%d\" stroke=\"%s\"/>\n", at, TOP,

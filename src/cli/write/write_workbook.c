@@ -173,12 +173,12 @@ static bool is_complete(slice bytes, size_t rows) {
     g_autoptr(GError) error = NULL;
     package p;
     size_t counted = 0;
-    bool sound = package_open(&p, bytes, &(allowance){0}, &error);
-    for (size_t i = 0; sound && package_path(&p, i); i++)
-        sound = package_parse(&p, package_path(&p, i), (xml_visitor){.end = count_row}, &counted,
-                              &error);
+    bool ok = package_open(&p, bytes, &(read_limits){0}, &error);
+    for (size_t i = 0; ok && package_path(&p, i); i++)
+        ok = package_parse(&p, package_path(&p, i), (xml_visitor){.end = count_row}, &counted,
+                           &error);
     package_close(&p);
-    return sound && counted == rows;
+    return ok && counted == rows;
 }
 
 static GBytes *compose(const answer *a, const source *from, const char *scratch, GError **error) {

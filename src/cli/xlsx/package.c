@@ -52,7 +52,7 @@ static const char *find_part(const package *p, const char *path) {
     return g_hash_table_lookup(p->parts, key);
 }
 
-bool package_open(package *p, slice bytes, allowance *a, GError **error) {
+bool package_open(package *p, slice bytes, read_limits *a, GError **error) {
     zip_error_t cause;
     zip_error_init(&cause);
     zip_source_t *source = zip_source_buffer_create(bytes.at, bytes.length, 0, &cause);
@@ -153,9 +153,9 @@ static void on_doctype(void *context, const char *name, const char *system, cons
     after_tag(p, damaged(p->error, "it declares a document type"));
 }
 
-static void feed(parsing *p, zip_file_t *file, size_t size, allowance *a) {
+static void feed(parsing *p, zip_file_t *file, size_t size, read_limits *a) {
     for (zip_int64_t got = 1;
-         got > 0 && !*p->error && !p->stopped && allowance_check(a, 0, p->error);) {
+         got > 0 && !*p->error && !p->stopped && read_limits_check(a, 0, p->error);) {
         void *room = XML_GetBuffer(p->parser, CHUNK);
         got = room ? zip_fread(file, room, CHUNK) : -1;
         p->untagged += (size_t)MAX(got, 0);
@@ -185,7 +185,7 @@ bool package_parse(const package *p, const char *path, xml_visitor visitor, void
     XML_SetElementHandler(own.parser, on_start, on_end);
     XML_SetCharacterDataHandler(own.parser, on_text);
     XML_SetStartDoctypeDeclHandler(own.parser, on_doctype);
-    feed(&own, file, entry.size, p->allowance);
+    feed(&own, file, entry.size, p->limits);
     XML_ParserFree(own.parser);
     zip_fclose(file);
     return !*error;

@@ -2,13 +2,13 @@
 #ifndef CLI_XLSX_PACKAGE_H
 #define CLI_XLSX_PACKAGE_H
 
-#include "cli/instance/allowance.h"
+#include "cli/instance/read_limits.h"
 
 enum { MOST_EXPANDED_MIB = 1024 };
 
 typedef struct package {
     struct zip *archive;
-    allowance *allowance;
+    read_limits *limits;
     GHashTable *parts; /* their paths in the archive, under one spelling of each */
 } package;
 
@@ -20,7 +20,7 @@ typedef struct xml_visitor {
 } xml_visitor;
 
 /* It borrows the bytes. Close it whether or not this succeeds. */
-bool package_open(package *p, slice bytes, allowance *a, GError **error);
+bool package_open(package *p, slice bytes, read_limits *a, GError **error);
 void package_close(package *p);
 
 /* For an archive of this size that others have written. */

@@ -19,7 +19,7 @@ typedef struct opening {
 } opening;
 
 static char *keep(workbook *book, const char *text) {
-    book->package.allowance->held += strlen(text) + BYTES_BESIDE_A_TEXT;
+    book->package.limits->held += strlen(text) + BYTES_BESIDE_A_TEXT;
     return g_string_chunk_insert(book->text, text);
 }
 
@@ -112,7 +112,7 @@ static bool on_style(void *context, const char *name, const char **attributes, G
         cell_format format =
             cell_format_of((int)strtol(id, NULL, 10), g_hash_table_lookup(o->codes, id));
         g_array_append_val(o->book->formats, format);
-        o->book->package.allowance->held += sizeof format;
+        o->book->package.limits->held += sizeof format;
     }
     return true;
 }
@@ -183,15 +183,15 @@ bool workbook_find_totals(workbook *book, GArray *totals, GError **error) {
     g_autoptr(GHashTable) targets = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) tables = g_ptr_array_new();
     opening o = {.book = book, .targets = targets, .tables = tables};
-    bool sound = read_relationships(&o, book->sheet->path, error);
-    for (unsigned i = 0; sound && i < MIN(tables->len, MOST_TABLES); i++)
-        sound = !package_has(&book->package, tables->pdata[i]) ||
-                package_parse(&book->package, tables->pdata[i], (xml_visitor){.start = on_table},
-                              totals, error);
-    return sound;
+    bool ok = read_relationships(&o, book->sheet->path, error);
+    for (unsigned i = 0; ok && i < MIN(tables->len, MOST_TABLES); i++)
+        ok = !package_has(&book->package, tables->pdata[i]) ||
+             package_parse(&book->package, tables->pdata[i], (xml_visitor){.start = on_table},
+                           totals, error);
+    return ok;
 }
 
-workbook *workbook_open(slice bytes, allowance *a, GError **error) {
+workbook *workbook_open(slice bytes, read_limits *a, GError **error) {
     workbook *book = g_new(workbook, 1);
     *book = (workbook){.text = g_string_chunk_new(4096),
                        .sheets = g_array_new(false, false, sizeof(worksheet)),

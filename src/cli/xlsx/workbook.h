@@ -24,7 +24,7 @@ typedef struct workbook {
 } workbook;
 
 /* It borrows the bytes. NULL on failure. */
-workbook *workbook_open(slice bytes, allowance *a, GError **error);
+workbook *workbook_open(slice bytes, read_limits *a, GError **error);
 void workbook_release(workbook *book);
 
 /* Appends a cell_range for the totals row of each table on its current sheet. */

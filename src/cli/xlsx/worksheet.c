@@ -7,9 +7,9 @@
 
 #include <stdlib.h>
 
-enum { GLANCED_ROWS = 200 };
+enum { PREVIEW_ROWS = 200 };
 
-typedef struct gathering {
+typedef struct row_builder {
     workbook *book;
     slice *cells;
     cell_form *forms;
@@ -30,9 +30,9 @@ typedef struct gathering {
     bool *hidden;     /* for each column */
     row_visitor *visit;
     void *context;
-} gathering;
+} row_builder;
 
-static bool start_row(gathering *g, const char **attributes, GError **error) {
+static bool start_row(row_builder *g, const char **attributes, GError **error) {
     unsigned before = g->row.line;
     const char *name = xml_attribute(attributes, "r");
     g->row = (row){before + 1, 0, g->cells, g->forms, xml_is_true(attributes, "hidden")};
@@ -44,7 +44,7 @@ static bool start_row(gathering *g, const char **attributes, GError **error) {
                    LAST_LINE);
 }
 
-static bool start_cell(gathering *g, const char **attributes, GError **error) {
+static bool start_cell(row_builder *g, const char **attributes, GError **error) {
     const GArray *formats = g->book->formats;
     size_t style = strtoul(xml_attribute(attributes, "s"), NULL, 10);
     unsigned line = 0;
@@ -61,13 +61,13 @@ static bool start_cell(gathering *g, const char **attributes, GError **error) {
                    MOST_SHEET_COLUMNS);
 }
 
-static void note_merge(gathering *g, const char *name) {
+static void note_merge(row_builder *g, const char *name) {
     cell_range range = cell_range_of(name);
     if (g->book->merged->len < LAST_LINE)
         g_array_append_val(g->book->merged, range);
 }
 
-static void note_columns(gathering *g, const char **attributes) {
+static void note_columns(row_builder *g, const char **attributes) {
     guint64 first = g_ascii_strtoull(xml_attribute(attributes, "min"), NULL, 10);
     guint64 last =
         MIN(g_ascii_strtoull(xml_attribute(attributes, "max"), NULL, 10), MOST_SHEET_COLUMNS);
@@ -77,7 +77,7 @@ static void note_columns(gathering *g, const char **attributes) {
 }
 
 static bool on_start(void *context, const char *name, const char **attributes, GError **error) {
-    gathering *g = context;
+    row_builder *g = context;
     if (!g->in_data) {
         g->in_data = strcmp(name, "sheetData") == 0;
         if (strcmp(name, "mergeCell") == 0)
@@ -100,7 +100,7 @@ static bool on_start(void *context, const char *name, const char **attributes, G
 }
 
 /* Only the first of the cells that share a formula spells it out. */
-static void end_formula(gathering *g, slice text) {
+static void end_formula(row_builder *g, slice text) {
     if (text.length == 0) {
         g->form.sums = GPOINTER_TO_UINT(g_hash_table_lookup(g->shared_sums, g->shared_id));
         return;
@@ -112,7 +112,7 @@ static void end_formula(gathering *g, slice text) {
 
 /* Libraries that cannot compute a formula store nothing for it, or a 0 and a request to
  * recalculate. NULL for a shared string that is not there. */
-static const char *cell_text(gathering *g, char room[NUMERAL_BYTES]) {
+static const char *cell_text(row_builder *g, char room[NUMERAL_BYTES]) {
     const GString *value = g->value.text;
     if (g->inline_text && (value->len == 0 || strcmp(g->type, "inlineStr") == 0))
         return g->string.text->str;
@@ -138,14 +138,14 @@ static const char *cell_text(gathering *g, char room[NUMERAL_BYTES]) {
                : value->str;
 }
 
-static void extend_row(gathering *g, size_t column) {
+static void extend_row(row_builder *g, size_t column) {
     for (; g->row.count <= column; g->row.count++) {
         g->cells[g->row.count] = slice_of("");
         g->forms[g->row.count] = (cell_form){.hidden = g->hidden[g->row.count]};
     }
 }
 
-static bool end_cell(gathering *g, GError **error) {
+static bool end_cell(row_builder *g, GError **error) {
     char room[NUMERAL_BYTES];
     const char *whole = cell_text(g, room);
     if (!whole)
@@ -171,7 +171,7 @@ static bool end_cell(gathering *g, GError **error) {
     return true;
 }
 
-static bool end_row(gathering *g, GError **error) {
+static bool end_row(row_builder *g, GError **error) {
     for (unsigned i = 0; i < g->totals->len; i++) {
         cell_range range = g_array_index(g->totals, cell_range, i);
         if (g->row.line < range.first_line || g->row.line > range.last_line)
@@ -188,7 +188,7 @@ static bool end_row(gathering *g, GError **error) {
 }
 
 static bool on_end(void *context, const char *name, slice text, GError **error) {
-    gathering *g = context;
+    row_builder *g = context;
     g->in_data = g->in_data && strcmp(name, "sheetData") != 0;
     if (!g->in_data)
         return true;
@@ -205,7 +205,7 @@ static bool on_end(void *context, const char *name, slice text, GError **error) 
     return rich_text_end(&g->value, "t", text, error);
 }
 
-static bool visit_cells(const row_source *rows, bool glance, row_visitor *visit, void *context,
+static bool visit_cells(const row_source *rows, bool preview, row_visitor *visit, void *context,
                         GError **error) {
     workbook *book = rows->own;
     slice *cells = g_new(slice, MOST_SHEET_COLUMNS);
@@ -217,28 +217,28 @@ static bool visit_cells(const row_source *rows, bool glance, row_visitor *visit,
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) totals = g_array_new(false, false, sizeof(cell_range));
     bool *hidden = g_new0(bool, MOST_SHEET_COLUMNS);
-    gathering g = {.book = book,
-                   .cells = cells,
-                   .forms = forms,
-                   .text = text,
-                   .row = {.cells = cells, .forms = forms},
-                   .rows_left = glance ? GLANCED_ROWS : SIZE_MAX,
-                   .value = {.text = value},
-                   .string = {.text = string},
-                   .shared_sums = shared_sums,
-                   .totals = totals,
-                   .hidden = hidden,
-                   .visit = visit,
-                   .context = context};
+    row_builder g = {.book = book,
+                     .cells = cells,
+                     .forms = forms,
+                     .text = text,
+                     .row = {.cells = cells, .forms = forms},
+                     .rows_left = preview ? PREVIEW_ROWS : SIZE_MAX,
+                     .value = {.text = value},
+                     .string = {.text = string},
+                     .shared_sums = shared_sums,
+                     .totals = totals,
+                     .hidden = hidden,
+                     .visit = visit,
+                     .context = context};
     g_array_set_size(book->merged, 0);
-    bool sound = (glance || workbook_find_totals(book, totals, error)) &&
-                 package_parse(&book->package, book->sheet->path, (xml_visitor){on_start, on_end},
-                               &g, error);
+    bool ok = (preview || workbook_find_totals(book, totals, error)) &&
+              package_parse(&book->package, book->sheet->path, (xml_visitor){on_start, on_end}, &g,
+                            error);
     g_free(g.shared_id);
     g_free(cells);
     g_free(forms);
     g_free(hidden);
-    return sound;
+    return ok;
 }
 
 row_source workbook_rows(workbook *book) { return (row_source){visit_cells, book}; }

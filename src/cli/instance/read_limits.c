@@ -1,5 +1,5 @@
 /* Sets the limits on reading from the options, and checks them. */
-#include "cli/instance/allowance.h"
+#include "cli/instance/read_limits.h"
 
 #include "cli/instance/instance.h"
 #include "cli/text/failure.h"
@@ -17,23 +17,23 @@ static size_t usual_bytes(void) {
     return getrlimit(RLIMIT_AS, &limit) == 0 ? MIN(bytes, limit.rlim_cur / 4) : bytes;
 }
 
-allowance allowance_of(const settings *s, const GPtrArray *found) {
+read_limits read_limits_of(const settings *s, const GPtrArray *found) {
     const pannier_options *o = &s->options;
-    return (allowance){
+    return (read_limits){
         o->time_limit > 0 ? MAX(o->time_limit, LEAST_SECONDS) : 0, g_get_monotonic_time(),
         o->memory_limit ? MAX(o->memory_limit, (size_t)LEAST_MIB << 20) : usual_bytes(),
         .found = found};
 }
 
-int allowance_milliseconds(const allowance *a) {
+int read_limits_milliseconds_left(const read_limits *a) {
     double left = a->seconds * 1e3 - (double)(g_get_monotonic_time() - a->start) / 1e3;
     return a->seconds == 0 ? -1 : left > 0 ? (int)MIN(left + 1, G_MAXINT) : 0;
 }
 
-bool allowance_check(allowance *a, size_t buffers, GError **error) {
+bool read_limits_check(read_limits *a, size_t buffers, GError **error) {
     if (!a->found)
         return true;
-    if (a->seconds > 0 && allowance_milliseconds(a) == 0)
+    if (a->seconds > 0 && read_limits_milliseconds_left(a) == 0)
         return fail(error,
                     "the input has not ended within the time limit of %g s; raise --time-limit",
                     a->seconds);

@@ -1,11 +1,11 @@
 /* The time and the memory that reading one file may take. */
-#ifndef CLI_INSTANCE_ALLOWANCE_H
-#define CLI_INSTANCE_ALLOWANCE_H
+#ifndef CLI_INSTANCE_READ_LIMITS_H
+#define CLI_INSTANCE_READ_LIMITS_H
 
 #include "cli/instance/settings.h"
 
 /* Zero allows anything. */
-typedef struct allowance {
+typedef struct read_limits {
     double seconds;
     gint64 start;
     size_t bytes;
@@ -13,14 +13,14 @@ typedef struct allowance {
     const GPtrArray *found; /* of those; only the last may still change */
     unsigned counted;
     size_t counted_bytes;
-} allowance;
+} read_limits;
 
-allowance allowance_of(const settings *s, const GPtrArray *found);
+read_limits read_limits_of(const settings *s, const GPtrArray *found);
 
 /* `buffers` are the bytes that the caller holds just now. */
-bool allowance_check(allowance *a, size_t buffers, GError **error);
+bool read_limits_check(read_limits *a, size_t buffers, GError **error);
 
 /* Until the time is up, for poll. */
-int allowance_milliseconds(const allowance *a);
+int read_limits_milliseconds_left(const read_limits *a);
 
 #endif
