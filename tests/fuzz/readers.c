@@ -1,7 +1,7 @@
 /* Any bytes give an error, or instances that the library can take and rows that can be written.
  * After "XML", they are a workbook's parts, separated by `|`: a zip's checksums would stop the
  * rest. */
-#include "cli/write/answer.h"
+#include "cli/write/answer_rows.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -21,7 +21,7 @@ Test(columns, numbers_come_back_in_any_unit) {
         int bits = g_rand_int_range(random, 0, 32);
         int decimals = g_rand_int_range(random, 0, 12);
         g_autofree pannier_decimal *given = g_new(pannier_decimal, n + 1);
-        column c = {0};
+        number_column c = {0};
         for (size_t i = 0; i <= n; i++) {
             given[i] = (pannier_decimal){g_rand_int_range(random, -99, 100) * (INT64_C(1) << bits),
                                          g_rand_int_range(random, -decimals, 2),

@@ -3,9 +3,10 @@
 #include "cli/command/tie.h"
 #include "cli/read/read.h"
 #include "cli/text/failure.h"
-#include "cli/write/answer.h"
 #include "cli/write/overwrite.h"
+#include "cli/write/print.h"
 #include "cli/write/save.h"
+#include "cli/write/write.h"
 
 #include <errno.h>
 #include <locale.h>

@@ -25,7 +25,7 @@ static inline bool in_unit(pannier_decimal number, int32_t exponent, int64_t *di
            !__builtin_mul_overflow(number.digits, power_of_ten(shift), digits);
 }
 
-static void widen(column *c) {
+static void widen(number_column *c) {
     char *bytes = buffer_reserve(&c->store, (c->length + 1) * sizeof(pannier_decimal));
     for (size_t i = c->length; i-- > 0;) {
         pannier_decimal number = {0, c->exponent};
@@ -34,10 +34,10 @@ static void widen(column *c) {
             number.digits /= 10;
         memcpy(bytes + i * sizeof number, &number, sizeof number);
     }
-    *c = (column){c->store, c->length, true};
+    *c = (number_column){c->store, c->length, true};
 }
 
-static void refine(column *c, int32_t exponent) {
+static void refine(number_column *c, int32_t exponent) {
     if (exponent < -MOST_DECIMALS ||
         c->bits > (UINT64_C(1) << SMALL_BITS) / (uint64_t)power_of_ten(c->exponent - exponent))
         return;
@@ -48,7 +48,7 @@ static void refine(column *c, int32_t exponent) {
     c->exponent = exponent;
 }
 
-void column_add(column *c, pannier_decimal number) {
+void column_add(number_column *c, pannier_decimal number) {
     int64_t digits = 0;
     if (!c->wide && number.exponent < c->exponent)
         refine(c, number.exponent);
@@ -65,15 +65,15 @@ void column_add(column *c, pannier_decimal number) {
     c->length++;
 }
 
-static size_t entry_bytes(const column *c) {
+static size_t entry_bytes(const number_column *c) {
     return c->wide ? sizeof(pannier_decimal) : sizeof(int64_t);
 }
 
-void column_zero(column *c, size_t i) {
+void column_zero(number_column *c, size_t i) {
     memset((char *)c->store.at + i * entry_bytes(c), 0, entry_bytes(c));
 }
 
-void column_drop(column *c, const uint8_t *dropped) {
+void column_drop(number_column *c, const uint8_t *dropped) {
     char *at = c->store.at;
     size_t size = entry_bytes(c);
     size_t kept = 0;
@@ -82,9 +82,9 @@ void column_drop(column *c, const uint8_t *dropped) {
     c->length = kept;
 }
 
-void column_clear(column *c) { buffer_clear(&c->store); }
+void column_clear(number_column *c) { buffer_clear(&c->store); }
 
-void column_match(column *c, pannier_decimal limit, bool scaled) {
+void column_match(number_column *c, pannier_decimal limit, bool scaled) {
     int64_t digits = 0;
     buffer_reserve(&c->store, 1);
     if (!c->wide && !(c->exponent == 0 && is_whole(limit)) &&
@@ -92,7 +92,7 @@ void column_match(column *c, pannier_decimal limit, bool scaled) {
         widen(c);
 }
 
-pannier_number column_limit(const column *c, pannier_decimal limit) {
+pannier_number column_limit(const number_column *c, pannier_decimal limit) {
     int64_t digits = 0;
     return !c->wide && in_unit(limit, c->exponent, &digits) ? (pannier_number){digits}
                                                             : (pannier_number){.decimal = limit};

@@ -6,10 +6,12 @@
 #include "cli/instance/groups.h"
 #include "cli/instance/names.h"
 #include "cli/instance/settings.h"
-#include "cli/sheet/rows.h"
 #include "cli/text/slice.h"
 
 enum { MOST_ITEMS = 50000000 };
+
+/* What a row's line counts. */
+typedef enum place_kind { PLACES_LINES, PLACES_COLUMNS, PLACES_RECORDS } place_kind;
 
 /* Where a spreadsheet's rows came from, so that they can be written back. */
 typedef struct sheet_layout {
@@ -46,7 +48,7 @@ typedef struct scaled_weight {
 
 /* Beyond an instance's first. */
 typedef struct further_capacity {
-    column weights;
+    number_column weights;
     pannier_decimal capacity;
 } further_capacity;
 
@@ -67,10 +69,10 @@ typedef struct instance {
     const char *capacity_title; /* of a column that may give it */
     char *capacity_hint;        /* why what looks like one is not taken, or NULL */
     long double answer;         /* the value that a listing ends with */
-    column values, weights;
-    column counts;     /* empty if no item has a count */
-    GArray *line_runs; /* of items that start on evenly spaced lines */
-    name_list names;   /* empty if no item has one */
+    number_column values, weights;
+    number_column counts; /* empty if no item has a count */
+    GArray *line_runs;    /* of items that start on evenly spaced lines */
+    name_list names;      /* empty if no item has one */
     GStringChunk *strings;
     const char *titles[ROLES]; /* what to call the columns */
     const char *group_title;
@@ -135,7 +137,7 @@ static inline pannier_decimal instance_weight(const instance *in, size_t i) {
     return column_at(&in->weights, i);
 }
 /* These concern the capacity of this rank, from 0. */
-static inline const column *instance_weights(const instance *in, size_t rank) {
+static inline const number_column *instance_weights(const instance *in, size_t rank) {
     return rank > 0 ? &in->more[rank - 1].weights : &in->weights;
 }
 static inline pannier_decimal instance_capacity(const instance *in, size_t rank) {

@@ -41,6 +41,12 @@ typedef enum column_role {
     ROLES = ROLE_MORE + PANNIER_MOST_CAPACITIES - 1
 } column_role;
 
+/* Returns "value", "weight", "name" or "count", which is also the option that picks the column. */
+static inline const char *role_name(int role) {
+    static const char *const names[ROLE_MORE] = {"value", "weight", "name", "count"};
+    return names[role < ROLE_MORE ? role : ROLE_WEIGHT];
+}
+
 #define NO_COLUMN SIZE_MAX
 
 /* The places of the roles up to the count, in lines with no header. */

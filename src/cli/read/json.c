@@ -1,8 +1,6 @@
 /* Instances in JSON: objects with a capacity, an array of items, and perhaps rules. */
-#include "cli/read/read.h"
-
 #include "cli/read/json_rules.h"
-#include "cli/sheet/header.h"
+#include "cli/read/read.h"
 #include "cli/sheet/row_rules.h"
 #include "cli/sheet/titles.h"
 #include "cli/text/failure.h"

@@ -1,8 +1,6 @@
 /* The formats of the literature: a header, then a line of numbers for each item. */
 #include "cli/read/read.h"
-
 #include "cli/read/words.h"
-#include "cli/sheet/header.h"
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 

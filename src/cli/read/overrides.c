@@ -50,7 +50,7 @@ static bool take_shares(instance *in, GError **error) {
     g_autofree char *reading = in->reading;
     in->reading = g_strconcat(reading, "; each value is that percentage of the weight", NULL);
     in->titles[ROLE_VALUE] = "value";
-    column shares = {0};
+    number_column shares = {0};
     pannier_decimal share;
     for (size_t i = 0; i < instance_size(in) &&
                        numeral_multiply(instance_value(in, i), instance_weight(in, i), -2, &share);
@@ -73,7 +73,7 @@ static void take_weights_for_values(instance *in) {
     in->valueless = false;
     in->filling = true;
     column_clear(&in->values);
-    in->values = (column){0};
+    in->values = (number_column){0};
     for (size_t i = 0; i < in->weights.length; i++)
         column_add(&in->values, instance_weight(in, i));
 }

@@ -1,7 +1,7 @@
 /* Pabulib's participatory budgets: three tables, of which the projects are read as a sheet. */
-#include "cli/read/read.h"
-
 #include "cli/read/csv_rows.h"
+#include "cli/read/read.h"
+#include "cli/sheet/sheet.h"
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 

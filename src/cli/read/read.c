@@ -5,6 +5,7 @@
 #include "cli/read/foreign.h"
 #include "cli/read/overrides.h"
 #include "cli/read/plausibility.h"
+#include "cli/sheet/sheet.h"
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 

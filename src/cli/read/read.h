@@ -39,8 +39,4 @@ bool read_json(input *text, const settings *s, GPtrArray *found, GError **error)
 bool read_pabulib(input *text, const settings *s, GPtrArray *found, GError **error);
 bool read_workbook(source *from, const settings *s, GPtrArray *found, GError **error);
 
-/* `format` is what to call it; NULL for CSV or TSV. */
-bool read_sheet(row_source *rows, const char *format, const settings *s, GPtrArray *found,
-                GError **error);
-
 #endif

@@ -1,9 +1,10 @@
 /* Picks a workbook's sheet, and reads it. */
 #include "cli/read/read.h"
-
 #include "cli/sheet/header.h"
+#include "cli/sheet/sheet.h"
 #include "cli/sheet/titles.h"
 #include "cli/text/failure.h"
+#include "cli/xlsx/worksheet.h"
 
 enum { MOST_TRIED_SHEETS = 100, MOST_NAMED_SHEETS = 12 };
 

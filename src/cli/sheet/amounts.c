@@ -1,5 +1,6 @@
 /* The numbers in a sheet's cells. Whatever has two readings is an error, never a guess. */
-#include "cli/sheet/state.h"
+#include "cli/sheet/amounts.h"
+
 #include "cli/text/failure.h"
 #include "cli/text/labels.h"
 

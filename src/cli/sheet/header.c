@@ -2,11 +2,11 @@
  * their roles. */
 #include "cli/sheet/header.h"
 
+#include "cli/sheet/headless.h"
 #include "cli/sheet/titles.h"
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 
-static const char *const FLAGS[ROLE_MORE] = {"value", "weight", "name", "count"};
 static const char *const *const WORDS[ROLE_MORE] = {
     (const char *const[]){"value", "values", "profit", "profits", "benefit", "benefits", NULL},
     (const char *const[]){"weight", "weights", "cost", "costs", "size", "sizes", NULL},
@@ -25,8 +25,6 @@ typedef struct search {
     unsigned numbers_line; /* of a row that would be the header, but for its numbers */
     char *hint;            /* about a title line that gives a capacity */
 } search;
-
-const char *role_name(int role) { return FLAGS[role < ROLE_MORE ? role : ROLE_WEIGHT]; }
 
 static bool is_named(const char *cell, const char *name, bool bare) {
     g_autofree char *word = title_word(cell, bare);

@@ -8,15 +8,7 @@
  * failure, the header's line is set if some of the columns are there. */
 bool header_read(row_source *rows, const settings *s, instance *in, GError **error);
 
-/* The same where --columns stands for the header. */
-bool header_from_order(row_source *rows, const settings *s, instance *in, GError **error);
-
 /* Then finds the column of each --group, --require and --exclude. */
 bool header_bind_rules(row_rules *rules, GError **error);
-
-/* "value", "weight" and so on, which are also the options' names. */
-const char *role_name(int role);
-
-enum { MOST_TITLE_LINES = 100 };
 
 #endif

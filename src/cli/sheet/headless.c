@@ -1,6 +1,7 @@
 /* A sheet whose columns are stated by their order. Its items start at the first row with a number
  * in either place, and the delimiter is the one that gives that row both. */
-#include "cli/sheet/header.h"
+#include "cli/sheet/headless.h"
+
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 

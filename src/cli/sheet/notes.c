@@ -1,7 +1,9 @@
 /* Watches the rows as they are read. From what it saw, it takes the capacity from its column, says
  * how the sheet was read, and points out what may change the answer. */
-#include "cli/sheet/header.h"
-#include "cli/sheet/state.h"
+#include "cli/sheet/notes.h"
+
+#include "cli/sheet/amounts.h"
+#include "cli/sheet/survey.h"
 #include "cli/sheet/titles.h"
 
 enum { LISTED_GROUPS = 8 };
@@ -54,7 +56,6 @@ void sheet_watch_row(sheet *s, const row *r, const instance_item *item) {
     }
 }
 
-/* A column called capacity gives it, if it has one number throughout and nothing else does. */
 void sheet_take_capacity(const sheet *s) {
     instance *in = s->in;
     const capacity_evidence *own = &s->capacity;

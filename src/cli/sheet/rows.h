@@ -2,9 +2,12 @@
 #ifndef CLI_SHEET_ROWS_H
 #define CLI_SHEET_ROWS_H
 
-#include "cli/text/slice.h"
+#include "cli/instance/instance.h"
 
-enum { MOST_SHEET_COLUMNS = 16384 };
+enum {
+    MOST_SHEET_COLUMNS = 16384,
+    MOST_TITLE_LINES = 100 /* The header is looked for in this many lines. */
+};
 
 typedef enum cell_kind {
     CELL_TEXT,
@@ -66,9 +69,6 @@ static inline cell_kind row_kind(const row *r, size_t i) {
 
 /* Returns false to stop, with or without setting the error. */
 typedef bool row_visitor(void *context, const row *r, GError **error);
-
-/* What a row's line counts. */
-typedef enum place_kind { PLACES_LINES, PLACES_COLUMNS, PLACES_RECORDS } place_kind;
 
 typedef struct row_source {
     /* Visits each row that is not blank, from the first. A glance may end after the first hundred,

@@ -1,8 +1,11 @@
 /* Reads a sheet: finds its header, and makes an item of each row below that is one. */
-#include "cli/read/read.h"
+#include "cli/sheet/sheet.h"
 
+#include "cli/sheet/amounts.h"
 #include "cli/sheet/header.h"
-#include "cli/sheet/state.h"
+#include "cli/sheet/notes.h"
+#include "cli/sheet/subtotals.h"
+#include "cli/sheet/survey.h"
 #include "cli/sheet/titles.h"
 #include "cli/text/failure.h"
 #include "cli/text/labels.h"
@@ -154,7 +157,7 @@ static bool settle_rows(sheet *s, GError **error) {
     if (instance_size(in) == 0 && s->above_header > 0)
         return fail_at(error, in->sheet.header_line,
                        "the titles come after the items; move them to the start");
-    if (!totals_find_subtotals(&s->totals, error))
+    if (!subtotals_find(&s->totals, error))
         return false;
     for (size_t i = 0; i < instance_size(in); i++) {
         bool gap = (traits[i] & (ROW_INCOMPLETE | ROW_SUBTOTAL)) == ROW_INCOMPLETE;

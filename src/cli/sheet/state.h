@@ -49,34 +49,4 @@ typedef struct sheet {
     bool sides[2], any_negative;
 } sheet;
 
-/* sheet_amounts.c */
-
-/* Whether the cell is empty, or holds a placeholder that --empty skip lets stand for that. */
-bool sheet_lacks(const sheet *s, const row *r, int role);
-
-bool sheet_read_amount(sheet *s, const row *r, int role, pannier_decimal *amount, GError **error);
-
-/* For a row that needs no numbers. False if the cell has none, and it is never a fault. */
-bool sheet_peek_amount(const sheet *s, const row *r, int role, pannier_decimal *amount);
-
-bool sheet_read_count(sheet *s, const row *r, instance_item *item, GError **error);
-
-/* These set the error, and return false. */
-bool sheet_refuse_empty(const sheet *s, unsigned line, int role, GError **error);
-bool sheet_refuse_uncomputed(const row *r, const char *title, GError **error);
-
-/* sheet_spares.c: looks at the first rows of the columns that have no role, and picks one to name
- * the items. */
-bool sheet_survey_columns(sheet *s, row_source *rows, GError **error);
-
-/* 0 for a word such as debit, 1 for one such as credit, and else -1. */
-int side_of_ledger(slice cell);
-
-/* sheet_notes.c */
-void sheet_watch_preamble(sheet *s, const row *r);
-void sheet_watch_empty_row(sheet *s, int64_t group);
-void sheet_watch_row(sheet *s, const row *r, const instance_item *item);
-void sheet_take_capacity(const sheet *s);
-void sheet_describe(const sheet *s, const char *format);
-
 #endif

@@ -9,7 +9,8 @@
  * For example, in the rows (30, 12), (22, 9), (52, 21), (14, 7), (9, 4), (23, 11), the third is
  * worth log2 52 + log2 21 = 10 bits and the last 8. That chain covers every row, and is believed.
  */
-#include "cli/sheet/totals.h"
+#include "cli/sheet/subtotals.h"
+
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 
@@ -63,13 +64,13 @@ static const start *start_at(const scan *s, size_t i) {
     return &g_array_index(s->starts, start, i);
 }
 
-static const column *numbers_of(const totals *t, int role) {
+static const number_column *numbers_of(const totals *t, int role) {
     return role == ROLE_VALUE ? &t->in->values : &t->in->weights;
 }
 
 /* From the first rows. Round numbers agree more easily than their size suggests. */
 static void find_grain(scan *s, int role) {
-    const column *numbers = numbers_of(s->t, role);
+    const number_column *numbers = numbers_of(s->t, role);
     int32_t finest = 0;
     for (size_t i = 0; i < MIN(numbers->length, SAMPLED_ROWS); i++) {
         finest = MIN(finest, MAX(column_at(numbers, i).exponent, -DBL_DIG));
@@ -275,7 +276,7 @@ static belief scan_stretches(totals *t, GArray *found) {
 }
 
 /* With --totals skip the user has said that there are some, so a doubtful chain is believed too. */
-bool totals_find_subtotals(totals *t, GError **error) {
+bool subtotals_find(totals *t, GError **error) {
     g_autoptr(GArray) found = g_array_new(false, false, sizeof(size_t));
     g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
     bool doubtful =

@@ -1,6 +1,8 @@
 /* Looks at the first rows of the columns that have no role: which of them tells the items apart,
  * and whether one says that some amounts are credits. */
-#include "cli/sheet/state.h"
+#include "cli/sheet/survey.h"
+
+#include "cli/sheet/amounts.h"
 #include "cli/sheet/titles.h"
 #include "cli/text/labels.h"
 

@@ -56,9 +56,6 @@ void totals_end_block(totals *t, pannier_decimal sum);
 /* False if the user must say what to do with that total. */
 bool totals_leave_out(totals *t, unsigned line, GError **error);
 
-/* Once all rows are read: marks the other totals, or fails as totals_leave_out does. */
-bool totals_find_subtotals(totals *t, GError **error);
-
 void totals_note_left_out(const totals *t);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CLI_WRITE_ANSWER_H
 #define CLI_WRITE_ANSWER_H
 
-#include "cli/read/read.h"
+#include "cli/instance/instance.h"
 #include "cli/text/numeral.h"
 
 /* Whether another selection is as good as the best. */
@@ -59,22 +59,5 @@ frontier_point answer_point(const answer *a, size_t i);
 
 /* Why there is no selection, in the file's own names. */
 char *answer_cause(const answer *a);
-
-/* These print on standard output. */
-void print_selection_json(const answer *a);
-void print_frontier_json(const answer *a);
-void print_selection_table(const answer *a);
-void print_frontier_table(const answer *a);
-void print_stats_table(const answer *a);
-
-/* Visits the input's rows with a `chosen` column for each selection, or with --transpose, a row. */
-bool answer_rows(const answer *a, const source *from, row_visitor *visit, void *context,
-                 GError **error);
-
-/* These save those rows. */
-bool write_csv(const answer *a, const source *from, const char *path, GError **error);
-bool write_workbook(const answer *a, const source *from, const char *path, GError **error);
-
-bool write_plot(const answer *a, const char *path, GError **error);
 
 #endif

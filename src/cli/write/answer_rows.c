@@ -1,5 +1,5 @@
 /* The rows that --output writes: a sheet's own, or else a row for each item, with the choices. */
-#include "cli/write/answer.h"
+#include "cli/write/answer_rows.h"
 
 #include "cli/text/failure.h"
 #include "cli/write/output_columns.h"

@@ -2,7 +2,7 @@
 #ifndef CLI_WRITE_OUTPUT_COLUMNS_H
 #define CLI_WRITE_OUTPUT_COLUMNS_H
 
-#include "cli/instance/instance.h"
+#include "cli/sheet/rows.h"
 
 typedef struct output_column {
     size_t from; /* its place in the sheet, or NO_COLUMN for one that is added */

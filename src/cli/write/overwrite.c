@@ -2,6 +2,7 @@
 #include "cli/write/overwrite.h"
 
 #include "cli/text/failure.h"
+#include "cli/xlsx/worksheet.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,6 @@
 /* An answer as one line of JSON. */
-#include "cli/write/answer.h"
-
 #include "cli/text/numeral.h"
+#include "cli/write/print.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The table that --stats prints. */
-#include "cli/write/answer.h"
+#include "cli/write/print.h"
 
 #include <inttypes.h>
 #include <stdio.h>

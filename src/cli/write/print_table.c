@@ -1,8 +1,8 @@
 /* An answer as people read it. */
-#include "cli/write/table.h"
-
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
+#include "cli/write/print.h"
+#include "cli/write/table.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* CSV in which a spreadsheet finds no formula, whichever delimiter it takes the file to have. */
-#include "cli/write/answer.h"
-
+#include "cli/write/answer_rows.h"
 #include "cli/write/save.h"
+#include "cli/write/write.h"
 
 #include <csv.h>
 

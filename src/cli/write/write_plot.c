@@ -1,9 +1,8 @@
 /* The frontier as an SVG staircase. */
-#include "cli/write/answer.h"
-#include "cli/write/save.h"
-
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
+#include "cli/write/save.h"
+#include "cli/write/write.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* An .xlsx workbook with numbers as numbers, text as text, and no formulas. */
-#include "cli/write/answer.h"
-
 #include "cli/text/failure.h"
+#include "cli/write/answer_rows.h"
 #include "cli/write/overwrite.h"
 #include "cli/write/save.h"
+#include "cli/write/write.h"
 #include "cli/xlsx/cell_format.h"
 
 #include <unistd.h>

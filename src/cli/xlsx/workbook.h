@@ -30,9 +30,6 @@ void workbook_release(workbook *book);
 /* Appends a cell_range for the totals row of each table on its current sheet. */
 bool workbook_find_totals(workbook *book, GArray *totals, GError **error);
 
-/* Of its current sheet. */
-row_source workbook_rows(workbook *book);
-
 /* Collects the runs of a string, without its phonetic guides. */
 typedef struct rich_text {
     GString *text;

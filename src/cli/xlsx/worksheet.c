@@ -1,5 +1,5 @@
 /* The cells of a workbook's sheet, as rows. */
-#include "cli/xlsx/workbook.h"
+#include "cli/xlsx/worksheet.h"
 
 #include "cli/text/failure.h"
 #include "cli/xlsx/cell_format.h"

@@ -1,0 +1,21 @@
+/* Reads the values, weights and counts in a sheet's cells. */
+#ifndef CLI_SHEET_AMOUNTS_H
+#define CLI_SHEET_AMOUNTS_H
+
+#include "cli/sheet/state.h"
+
+/* Whether the cell is empty, or holds a placeholder that --empty skip lets stand for that. */
+bool sheet_lacks(const sheet *s, const row *r, int role);
+
+bool sheet_read_amount(sheet *s, const row *r, int role, pannier_decimal *amount, GError **error);
+
+/* For a row that needs no numbers. False if the cell has none, and it is never a fault. */
+bool sheet_peek_amount(const sheet *s, const row *r, int role, pannier_decimal *amount);
+
+bool sheet_read_count(sheet *s, const row *r, instance_item *item, GError **error);
+
+/* These set the error, and return false. */
+bool sheet_refuse_empty(const sheet *s, unsigned line, int role, GError **error);
+bool sheet_refuse_uncomputed(const row *r, const char *title, GError **error);
+
+#endif

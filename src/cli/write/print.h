@@ -1,0 +1,18 @@
+/* Prints an answer on standard output. The caller checks the stream for errors. */
+#ifndef CLI_WRITE_PRINT_H
+#define CLI_WRITE_PRINT_H
+
+#include "cli/write/answer.h"
+
+/* These are in print_json.c. */
+void print_selection_json(const answer *a);
+void print_frontier_json(const answer *a);
+
+/* These are in print_table.c. */
+void print_selection_table(const answer *a);
+void print_frontier_table(const answer *a);
+
+/* This is in print_stats.c. */
+void print_stats_table(const answer *a);
+
+#endif
