@@ -131,8 +131,8 @@ static int run_file(const char *path, const settings *s) {
         overwrite_check_input(&from, s, &error);
     if (!s->output)
         source_close(&from);
-    int status = error ? report(path, found->len > 0 ? found->pdata[0] : NULL,
-                                (unsigned)error->code, error->message)
+    int status = error ? report(path, found->len > 0 ? found->pdata[0] : NULL, failure_line(error),
+                                error->message)
                        : EXIT_SOLVED;
     for (unsigned i = 0; !error && i < found->len && output_flows(); i++)
         status = worse(status, run_instance(path, found->pdata[i], &from, s));

@@ -202,9 +202,11 @@ static void consider_swapping(listing *l, const instance *in) {
     size_t lines = instance_size(in);
     for (; other <= MOST_ITEMS && lines <= other && could_be_an_item(l); advance(l))
         lines++;
-    if (lines == other && lines > 0)
-        add_advice(l->error, "the first line fits the other way round, so say --first-line %s",
-                   l->settings->capacity_first ? "n,capacity" : "capacity,n");
+    if (lines != other || lines == 0)
+        return;
+    (*l->error)->code = FAILURE_SWAPPED_FIRST_LINE;
+    add_advice(l->error, "the first line fits the other way round, so say --first-line %s",
+               l->settings->capacity_first ? "n,capacity" : "capacity,n");
 }
 
 /* The two numbers may have a line each. */

@@ -98,7 +98,7 @@ static bool read_numbers(source *from, const settings *s, GPtrArray *found, GErr
                 "the first line is taken as 'n capacity'; if it is an item, say --format csv");
         return true;
     }
-    if (!open || strstr((*error)->message, "--first-line") || !input_rewind(&from->text))
+    if (!open || failure_is(*error, FAILURE_SWAPPED_FIRST_LINE) || !input_rewind(&from->text))
         return false;
     g_autoptr(GError) also = NULL;
     g_ptr_array_set_size(found, 0);
@@ -176,7 +176,8 @@ bool source_read(source *from, const char *path, const settings *s, GPtrArray *f
     /* To a reader, a failure of the input looks like its end. */
     if (cause) {
         g_clear_error(error);
-        return fail_at(error, (unsigned)cause->code, "%s", cause->message);
+        *error = g_error_copy(cause);
+        return false;
     }
     for (unsigned i = 0; ok && i < found->len; i++)
         ok = overrides_apply(found->pdata[i], s, error) &&

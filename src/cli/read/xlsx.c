@@ -39,7 +39,7 @@ static int suitability(source *from, const settings *s) {
     g_autoptr(GError) error = NULL;
     if (header_read(&from->rows, s, trial, &error))
         return 2;
-    return trial->sheet.header_line > 0 || error->code == 0;
+    return trial->sheet.header_line > 0 || failure_is(error, FAILURE_GENERAL);
 }
 
 /* The first of the visible sheets that suit best. Returns another that suits, or NULL. */

@@ -206,8 +206,10 @@ static bool read_with(row_source *rows, const char *format, const settings *opti
     bool misread =
         seen->doubtful_count || (seen->shown == ',' ? seen->assumed_point : seen->assumed_comma);
     *again = (char)(misread ? seen->shown : 0);
-    if (ok && seen->doubt && !seen->shown)
-        ok = fail_at(error, (unsigned)seen->doubt->code, "%s", seen->doubt->message);
+    if (ok && seen->doubt && !seen->shown) {
+        g_propagate_error(error, g_steal_pointer(&s.mark.doubt));
+        ok = false;
+    }
     if (ok && !*again && (ok = settle_rows(&s, error) && row_rules_check(&s.rules, error))) {
         sheet_take_capacity(&s);
         sheet_describe(&s, format ? format : rows->delimiter == '\t' ? "TSV" : "CSV");

@@ -80,7 +80,7 @@ static bool visit_transposed(const row_source *source, bool preview, row_visitor
     from->rows->delimiter = source->delimiter;
     from->rows->raw_quotes = source->raw_quotes;
     if (!from->rows->visit(from->rows, false, keep_row, &g, error)) {
-        if (!preview || (*error)->code == 0)
+        if (!preview || !failure_is(*error, FAILURE_AT_LINE))
             return false;
         g_clear_error(error);
     }

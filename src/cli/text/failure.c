@@ -1,18 +1,36 @@
 #include "cli/text/failure.h"
 
+#include <assert.h>
 #include <stdio.h>
+
+/* GLib stores this with each error of the domain, and fixes the names of its functions. */
+typedef struct FailurePrivate {
+    unsigned line;
+} FailurePrivate;
+
+static void failure_private_init(FailurePrivate *place) { place->line = 0; }
+static void failure_private_copy(const FailurePrivate *from, FailurePrivate *to) { *to = *from; }
+static void failure_private_clear(FailurePrivate *place) { (void)place; }
+
+G_DEFINE_EXTENDED_ERROR(Failure, failure)
 
 void set_failure(GError **error, unsigned line, const char *format, ...) {
     if (*error)
         return;
     va_list arguments;
     va_start(arguments, format);
-    *error =
-        g_error_new_valist(g_quark_from_static_string("pannier"), (int)line, format, arguments);
+    *error = g_error_new_valist(failure_quark(), line > 0 ? FAILURE_AT_LINE : FAILURE_GENERAL,
+                                format, arguments);
     va_end(arguments);
+    failure_get_private(*error)->line = line;
+}
+
+unsigned failure_line(const GError *error) {
+    return error->domain == failure_quark() ? failure_get_private(error)->line : 0;
 }
 
 void add_advice(GError **error, const char *format, ...) {
+    assert(*error);
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *advice = g_strdup_vprintf(format, arguments);

@@ -5,12 +5,29 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Sets an error, unless one is set already. Its code is the line that it is about, or 0. */
+/* The code of a GError. Callers that recover from an error go by this, and never by its text. */
+typedef enum failure_code {
+    FAILURE_GENERAL,           /* The file as a whole, an option or the system is at fault. */
+    FAILURE_AT_LINE,           /* One line of the file is. */
+    FAILURE_SWAPPED_FIRST_LINE /* A listing has its size and its capacity the other way round. */
+} failure_code;
+
+/* The domain of those codes. */
+GQuark failure_quark(void);
+
+/* Sets an error about a line, or a general one if the line is 0. An earlier error is kept. */
 void set_failure(GError **error, unsigned line, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* These are false, so that a function can return them. */
+/* These do the same and are false, so that a function can return them. */
 #define fail_at(error, line, ...) (set_failure((error), (line), __VA_ARGS__), false)
 #define fail(error, ...) fail_at((error), 0, __VA_ARGS__)
+
+static inline bool failure_is(const GError *error, failure_code code) {
+    return g_error_matches(error, failure_quark(), (int)code);
+}
+
+/* Returns the line that an error is about, or 0. */
+unsigned failure_line(const GError *error);
 
 /* Adds the way out to an error that is set. */
 void add_advice(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
