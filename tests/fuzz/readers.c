@@ -65,6 +65,7 @@ static void solve(instance *in, const source *from) {
 static settings settings_for(size_t size) {
     static char *named[] = {"name", "cost", NULL};
     static char *filtered[] = {"name=a", NULL};
+    static char *three[] = {"3", NULL};
     settings s = {.capacity = size % 2 ? "100" : NULL,
                   .totals = (totals_rule)(size % 3),
                   .percent = (percent_rule)(size / 3 % 3),
@@ -74,8 +75,9 @@ static settings settings_for(size_t size) {
     s.transpose = size % 19 == 0;
     s.first_line_stated = s.capacity_first = size % 13 == 0;
     if (size % 5 == 0) {
-        s.rules = (rule_set){PANNIER_EXACT | PANNIER_ALLOW_NEGATIVE, .best = 3};
-        s.typed.arguments[(option_id[]){OPTION_GROUP, OPTION_REQUIRE, OPTION_EXCLUDE}[size % 3]] =
+        s.rules = (rule_set){.flags = PANNIER_EXACT | PANNIER_ALLOW_NEGATIVE, .best = 3};
+        s.rule_arguments[RULE_BEST] = three;
+        s.rule_arguments[(rule_id[]){RULE_GROUPS, RULE_REQUIRED, RULE_EXCLUDED}[size % 3]] =
             size % 4 ? named : filtered;
     } else if (size % 11 < 2) {
         s.order = size % 11 ? (column_order){4, {1, 2, 0, 3}}

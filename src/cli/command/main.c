@@ -1,4 +1,5 @@
 /* The command: reads each file, solves its instances and shows the answers. */
+#include "cli/command/arguments.h"
 #include "cli/command/solve.h"
 #include "cli/command/tie.h"
 #include "cli/read/read.h"
@@ -16,6 +17,20 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#ifdef PN_ONE_THREAD
+#define BUILD_REMARK " (built without OpenMP: one thread)"
+#else
+#define BUILD_REMARK ""
+#endif
+
+enum {
+    EXIT_SOLVED = 0,
+    EXIT_BAD_INPUT = 1,
+    EXIT_BAD_USAGE = 2,
+    EXIT_STOPPED = 3,
+    EXIT_INFEASIBLE = 4
+};
 
 static int worse(int a, int b) {
     static const int ranks[] = {[EXIT_INFEASIBLE] = 1, [EXIT_STOPPED] = 2, [EXIT_BAD_INPUT] = 3};
@@ -177,9 +192,18 @@ int main(int argc, char **argv) {
     (void)atexit(check_output);
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION, on_fatal,
                       NULL);
+    g_autoptr(GError) error = NULL;
+    typed_options typed;
     settings s;
-    int status = settings_parse(argc, argv, &s);
-    status = status < 0 ? run_files(&s) : status;
-    settings_clear(&s);
+    int status = EXIT_SOLVED;
+    if (options_parse(argc, argv, &typed, &error) && typed.switched[OPTION_VERSION]) {
+        printf("pannier %s" BUILD_REMARK "\n", pannier_version());
+    } else if (!error && arguments_read(&typed, &s, &error)) {
+        status = run_files(&s);
+    } else {
+        complain("%s (see pannier --help)", error->message);
+        status = EXIT_BAD_USAGE;
+    }
+    options_clear(&typed);
     return status;
 }

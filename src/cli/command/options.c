@@ -30,77 +30,146 @@ typedef enum repetition {
     LAST_WINS /* it leaves the problem as it is */
 } repetition;
 
-static const struct {
+typedef struct option_info {
     const char *name;
     repetition repeated;
     const char *argument, *help;
-} TABLE[OPTIONS] = {
-    [OPTION_CAPACITY] = {"capacity", ADDS_UP, "C", "the budget; replaces the file's own"},
-    [OPTION_FORMAT] = {"format", ONCE, "NAME",
-                       "plain, kplib, jooken, pisinger, orlib, pabulib, json, csv, tsv or xlsx"},
-    [OPTION_VALUE] = {"value", ONCE, "COLUMN", "the column to maximise or minimise"},
-    [OPTION_WEIGHT] = {"weight", ADDS_UP, "COLUMN",
-                       "the column that must fit it; repeat both for several"},
-    [OPTION_NAME] = {"name", ONCE, "COLUMN", "the column that names the items"},
-    [OPTION_COUNT] = {"count", ONCE, "COLUMN", "the column of copies that may be taken"},
-    [OPTION_COLUMNS] = {"columns", ONCE, "ROLES",
-                        "their order with no header, e.g. name,weight,-,value"},
-    [OPTION_FIRST_LINE] = {"first-line", ONCE, "capacity,n", "the order on a listing's first line"},
-    [OPTION_PERCENT] = {"percent", ONCE, "of-weight|plain",
-                        "values are percentages of the weights, or as written"},
-    [OPTION_SHEET] = {"sheet", ONCE, "NAME", "the workbook's sheet to read"},
-    [OPTION_DECIMAL] = {"decimal", ONCE, "point|comma",
-                        "the decimal mark, where 1,234 is in doubt"},
-    [OPTION_TOTALS] = {"totals", ONCE, "skip|keep", "what to do with a row that looks like totals"},
-    [OPTION_EMPTY] = {"empty", ONCE, "skip", "leave out the rows that lack a value or a weight"},
-    [OPTION_LABELS] = {"labels", ONCE, "exact", "compare labels as written, with no placeholders"},
-    [OPTION_TRANSPOSE] = {"transpose", SWITCH, NULL, "the items run across the columns"},
-    [OPTION_FILL] = {"fill", SWITCH, NULL,
-                     "the value is the weight, which may be a size such as 700M"},
-    [OPTION_ENCODING] = {"encoding", ONCE, "NAME",
-                         "for a file that is not Unicode, e.g. windows-1252"},
-    [OPTION_MINIMIZE] = {"minimize", SWITCH, NULL, "the least total value is best"},
-    [OPTION_MIN_WEIGHT] = {"min-weight", ONCE, "W", "the least total weight; needs no capacity"},
-    [OPTION_EXACT] = {"exact", SWITCH, NULL,
-                      "the weight equals the capacity; with no values, in fewest items"},
-    [OPTION_MIN_ITEMS] = {"min-items", ONCE, "K", "take at least K; copies count"},
-    [OPTION_MAX_ITEMS] = {"max-items", ONCE, "K", "take at most K"},
-    [OPTION_GROUP] = {"group", ADDS_UP, "COLUMN", "take at most one item of each group"},
-    [OPTION_ONE_PER_GROUP] = {"one-per-group", SWITCH, NULL, "take exactly one"},
-    [OPTION_REQUIRE] = {"require", ADDS_UP, "COLUMN[=VALUE]",
-                        "take the rows with that cell, or marked yes, y, true, 1 or x"},
-    [OPTION_EXCLUDE] = {"exclude", ADDS_UP, "COLUMN[=VALUE]", "leave out such rows"},
-    [OPTION_ALLOW_NEGATIVE] = {"allow-negative", SWITCH, NULL,
-                               "weights and their limits may be negative"},
-    [OPTION_BEST] = {"best", ONCE, "K", "find the K best selections"},
-    [OPTION_CUTOFF] = {"cutoff", ONCE, "V", "only selections that are better than V count"},
-    [OPTION_JSON] = {"json", SWITCH, NULL, "print one line of JSON for each instance"},
-    [OPTION_OUTPUT] = {"output", LAST_WINS, "FILE",
-                       "solve: write the rows back with a chosen column, as CSV or .xlsx"},
-    [OPTION_POINTS] = {"points", LAST_WINS, "N", "frontier: at most N evenly spread budgets"},
-    [OPTION_SVG] = {"svg", LAST_WINS, "PATH", "frontier: draw it"},
-    [OPTION_METHOD] = {"method", LAST_WINS, "auto|dense",
-                       "dense is the plain recursion, with no bounds"},
-    [OPTION_THREADS] = {"threads", LAST_WINS, "N",
-                        "default: OMP_NUM_THREADS, else all usable cores"},
-    [OPTION_TIME_LIMIT] = {"time-limit", LAST_WINS, "SECONDS",
-                           "for each instance, and for reading a file"},
-    [OPTION_MEMORY_LIMIT] = {"memory-limit", LAST_WINS, "BYTES", "working memory, e.g. 512M or 2G"},
-    [OPTION_GAP] = {"gap", LAST_WINS, "FRACTION", "solve: stop when proven this close to the best"},
-    [OPTION_STATS] = {"stats", SWITCH, NULL, "show what each technique did, and its time"},
-    [OPTION_VERSION] = {"version", SWITCH, NULL, "print the version"},
+} option_info;
+
+/* The options of the rules are described in RULE_TABLE. */
+static const option_info TABLE[OPTIONS] = {
+    [OPTION_CAPACITY] = {.name = "capacity",
+                         .repeated = ADDS_UP,
+                         .argument = "C",
+                         .help = "the budget; replaces the file's own"},
+    [OPTION_FORMAT] =
+        {.name = "format",
+         .repeated = ONCE,
+         .argument = "NAME",
+         .help = "plain, kplib, jooken, pisinger, orlib, pabulib, json, csv, tsv or xlsx"},
+    [OPTION_VALUE] = {.name = "value",
+                      .repeated = ONCE,
+                      .argument = "COLUMN",
+                      .help = "the column to maximise or minimise"},
+    [OPTION_WEIGHT] = {.name = "weight",
+                       .repeated = ADDS_UP,
+                       .argument = "COLUMN",
+                       .help = "the column that must fit it; repeat both for several"},
+    [OPTION_NAME] = {.name = "name",
+                     .repeated = ONCE,
+                     .argument = "COLUMN",
+                     .help = "the column that names the items"},
+    [OPTION_COUNT] = {.name = "count",
+                      .repeated = ONCE,
+                      .argument = "COLUMN",
+                      .help = "the column of copies that may be taken"},
+    [OPTION_COLUMNS] = {.name = "columns",
+                        .repeated = ONCE,
+                        .argument = "ROLES",
+                        .help = "their order with no header, e.g. name,weight,-,value"},
+    [OPTION_FIRST_LINE] = {.name = "first-line",
+                           .repeated = ONCE,
+                           .argument = "capacity,n",
+                           .help = "the order on a listing's first line"},
+    [OPTION_PERCENT] = {.name = "percent",
+                        .repeated = ONCE,
+                        .argument = "of-weight|plain",
+                        .help = "values are percentages of the weights, or as written"},
+    [OPTION_SHEET] = {.name = "sheet",
+                      .repeated = ONCE,
+                      .argument = "NAME",
+                      .help = "the workbook's sheet to read"},
+    [OPTION_DECIMAL] = {.name = "decimal",
+                        .repeated = ONCE,
+                        .argument = "point|comma",
+                        .help = "the decimal mark, where 1,234 is in doubt"},
+    [OPTION_TOTALS] = {.name = "totals",
+                       .repeated = ONCE,
+                       .argument = "skip|keep",
+                       .help = "what to do with a row that looks like totals"},
+    [OPTION_EMPTY] = {.name = "empty",
+                      .repeated = ONCE,
+                      .argument = "skip",
+                      .help = "leave out the rows that lack a value or a weight"},
+    [OPTION_LABELS] = {.name = "labels",
+                       .repeated = ONCE,
+                       .argument = "exact",
+                       .help = "compare labels as written, with no placeholders"},
+    [OPTION_TRANSPOSE] = {.name = "transpose",
+                          .repeated = SWITCH,
+                          .help = "the items run across the columns"},
+    [OPTION_FILL] = {.name = "fill",
+                     .repeated = SWITCH,
+                     .help = "the value is the weight, which may be a size such as 700M"},
+    [OPTION_ENCODING] = {.name = "encoding",
+                         .repeated = ONCE,
+                         .argument = "NAME",
+                         .help = "for a file that is not Unicode, e.g. windows-1252"},
+    [OPTION_JSON] = {.name = "json",
+                     .repeated = SWITCH,
+                     .help = "print one line of JSON for each instance"},
+    [OPTION_OUTPUT] = {.name = "output",
+                       .repeated = LAST_WINS,
+                       .argument = "FILE",
+                       .help = "solve: write the rows back with a chosen column, as CSV or .xlsx"},
+    [OPTION_POINTS] = {.name = "points",
+                       .repeated = LAST_WINS,
+                       .argument = "N",
+                       .help = "frontier: at most N evenly spread budgets"},
+    [OPTION_SVG] = {.name = "svg",
+                    .repeated = LAST_WINS,
+                    .argument = "PATH",
+                    .help = "frontier: draw it"},
+    [OPTION_METHOD] = {.name = "method",
+                       .repeated = LAST_WINS,
+                       .argument = "auto|dense",
+                       .help = "dense is the plain recursion, with no bounds"},
+    [OPTION_THREADS] = {.name = "threads",
+                        .repeated = LAST_WINS,
+                        .argument = "N",
+                        .help = "default: OMP_NUM_THREADS, else all usable cores"},
+    [OPTION_TIME_LIMIT] = {.name = "time-limit",
+                           .repeated = LAST_WINS,
+                           .argument = "SECONDS",
+                           .help = "for each instance, and for reading a file"},
+    [OPTION_MEMORY_LIMIT] = {.name = "memory-limit",
+                             .repeated = LAST_WINS,
+                             .argument = "BYTES",
+                             .help = "working memory, e.g. 512M or 2G"},
+    [OPTION_GAP] = {.name = "gap",
+                    .repeated = LAST_WINS,
+                    .argument = "FRACTION",
+                    .help = "solve: stop when proven this close to the best"},
+    [OPTION_STATS] = {.name = "stats",
+                      .repeated = SWITCH,
+                      .help = "show what each technique did, and its time"},
+    [OPTION_VERSION] = {.name = "version", .repeated = SWITCH, .help = "print the version"},
 };
 
-const char *option_name(option_id id) { return TABLE[id].name; }
+/* The name is NULL for a rule that has no option. */
+static option_info describe(option_id id) {
+    if (id < OPTION_RULES || id >= OPTION_RULES + RULES)
+        return TABLE[id];
+    const rule_info *rule = &RULE_TABLE[id - OPTION_RULES];
+    bool names_column = rule->kind == KIND_LABELS || rule->kind == KIND_POSITIONS;
+    return (option_info){.name = rule->option,
+                         .repeated = rule->kind == KIND_SWITCH ? SWITCH
+                                     : names_column            ? ADDS_UP
+                                                               : ONCE,
+                         .argument = rule->argument,
+                         .help = rule->help};
+}
+
+const char *option_name(option_id id) { return describe(id).name; }
 
 /* GLib would take --minimize=no for --minimize. */
 static bool check_switches(char **argv, GError **error) {
     for (; *argv && strcmp(*argv, "--") != 0; argv++) {
         for (option_id id = 0; id < OPTIONS; id++) {
-            g_autofree char *start = g_strconcat("--", TABLE[id].name, "=", NULL);
-            if (TABLE[id].repeated == SWITCH && g_str_has_prefix(*argv, start))
+            g_autofree char *start = g_strconcat("--", describe(id).name, "=", NULL);
+            if (describe(id).repeated == SWITCH && g_str_has_prefix(*argv, start))
                 return fail(error, "--%s takes no value; give it alone, or leave it out",
-                            TABLE[id].name);
+                            describe(id).name);
         }
     }
     return true;
@@ -108,8 +177,8 @@ static bool check_switches(char **argv, GError **error) {
 
 static bool check_repetitions(const typed_options *typed, GError **error) {
     for (option_id id = 0; id < OPTIONS; id++)
-        if (TABLE[id].repeated == ONCE && option_times(typed, id) > 1)
-            return fail(error, "--%s is given %u times; give it once", TABLE[id].name,
+        if (describe(id).repeated == ONCE && option_times(typed, id) > 1)
+            return fail(error, "--%s is given %u times; give it once", describe(id).name,
                         option_times(typed, id));
     return true;
 }
@@ -117,19 +186,23 @@ static bool check_repetitions(const typed_options *typed, GError **error) {
 /* Arguments are taken as file names, which GLib leaves as bytes in any locale. */
 bool options_parse(int argc, char **argv, typed_options *typed, GError **error) {
     *typed = (typed_options){0};
-    GOptionEntry entries[OPTIONS + 2] = {[OPTIONS] = {.long_name = G_OPTION_REMAINING,
-                                                      .arg = G_OPTION_ARG_FILENAME_ARRAY,
-                                                      .arg_data = &typed->words,
-                                                      .arg_description = "solve|frontier FILE..."}};
+    GOptionEntry entries[OPTIONS + 2] = {0};
+    GOptionEntry *next = entries;
     for (option_id id = 0; id < OPTIONS; id++) {
-        bool bare = TABLE[id].repeated == SWITCH;
-        entries[id] = (GOptionEntry){.long_name = TABLE[id].name,
-                                     .arg = bare ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
-                                     .arg_data = bare ? (gpointer)&typed->switched[id]
-                                                      : &typed->arguments[id],
-                                     .description = TABLE[id].help,
-                                     .arg_description = TABLE[id].argument};
+        option_info option = describe(id);
+        bool is_switch = option.repeated == SWITCH;
+        if (option.name)
+            *next++ = (GOptionEntry){
+                .long_name = option.name,
+                .arg = is_switch ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
+                .arg_data = is_switch ? (gpointer)&typed->switched[id] : &typed->arguments[id],
+                .description = option.help,
+                .arg_description = option.argument};
     }
+    *next = (GOptionEntry){.long_name = G_OPTION_REMAINING,
+                           .arg = G_OPTION_ARG_FILENAME_ARRAY,
+                           .arg_data = &typed->words,
+                           .arg_description = "solve|frontier FILE..."};
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_set_prgname("pannier");
     g_option_context_set_summary(context, SUMMARY);

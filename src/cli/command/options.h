@@ -2,6 +2,8 @@
 #ifndef CLI_COMMAND_OPTIONS_H
 #define CLI_COMMAND_OPTIONS_H
 
+#include "cli/instance/rules.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -23,19 +25,8 @@ typedef enum option_id {
     OPTION_TRANSPOSE,
     OPTION_ENCODING,
     OPTION_FILL,
-    OPTION_MINIMIZE,
-    OPTION_MIN_WEIGHT,
-    OPTION_EXACT,
-    OPTION_MIN_ITEMS,
-    OPTION_MAX_ITEMS,
-    OPTION_GROUP,
-    OPTION_ONE_PER_GROUP,
-    OPTION_REQUIRE,
-    OPTION_EXCLUDE,
-    OPTION_ALLOW_NEGATIVE,
-    OPTION_BEST,
-    OPTION_CUTOFF,
-    OPTION_JSON,
+    OPTION_RULES, /* There is one for each rule, in the order of rule_id. */
+    OPTION_JSON = OPTION_RULES + RULES,
     OPTION_OUTPUT,
     OPTION_POINTS,
     OPTION_SVG,
@@ -58,6 +49,8 @@ typedef struct typed_options {
 /* GLib prints the help and exits by itself. Clear the options whether or not this succeeds. */
 bool options_parse(int argc, char **argv, typed_options *typed, GError **error);
 void options_clear(typed_options *typed);
+
+static inline option_id option_of_rule(rule_id id) { return (option_id)(OPTION_RULES + id); }
 
 /* Without its dashes. */
 const char *option_name(option_id id);

@@ -212,7 +212,7 @@ void instance_to_problem(instance *in, bool scaled, library_problem *p) {
                                in->required->len,
                                (const size_t *)in->excluded->data,
                                in->excluded->len,
-                               rules->best,
+                               (size_t)rules->best,
                                p->capacities,
                                in->more_count};
     p->problem = (pannier_problem){sizeof p->problem,

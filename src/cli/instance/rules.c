@@ -1,14 +1,113 @@
-/* Names the rules as the command line does. */
+/* The table of rules, and access to a rule's number through it. */
 #include "cli/instance/rules.h"
 
-char *with_option_names(const char *message) {
-    static const char *const names[][2] = {{"min_weight", "--min-weight"},
-                                           {"min_items", "--min-items"},
-                                           {"max_items", "--max-items"},
-                                           {"one_per_group", "--one-per-group"},
-                                           {"set allow_negative", "say --allow-negative"}};
-    GString *text = g_string_new(message);
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        g_string_replace(text, names[i][0], names[i][1], 0);
-    return g_string_free(text, false);
+#include <assert.h>
+
+const rule_info RULE_TABLE[RULES] = {
+    [RULE_MINIMIZE] = {.key = "minimize",
+                       .option = "minimize",
+                       .help = "the least total value is best",
+                       .kind = KIND_SWITCH,
+                       .flag = PANNIER_MINIMIZE},
+    [RULE_MIN_WEIGHT] = {.key = "min_weight",
+                         .option = "min-weight",
+                         .argument = "W",
+                         .help = "the least total weight; needs no capacity",
+                         .kind = KIND_WEIGHT,
+                         .flag = PANNIER_MIN_WEIGHT,
+                         .offset = offsetof(rule_set, min_weight),
+                         .solve_only = true},
+    [RULE_EXACT] = {.key = "exact",
+                    .option = "exact",
+                    .help = "the weight equals the capacity; with no values, in fewest items",
+                    .kind = KIND_SWITCH,
+                    .flag = PANNIER_EXACT,
+                    .solve_only = true},
+    [RULE_MIN_ITEMS] = {.key = "min_items",
+                        .option = "min-items",
+                        .argument = "K",
+                        .help = "take at least K; copies count",
+                        .kind = KIND_COUNT,
+                        .offset = offsetof(rule_set, min_items),
+                        .solve_only = true},
+    [RULE_MAX_ITEMS] = {.key = "max_items",
+                        .option = "max-items",
+                        .argument = "K",
+                        .help = "take at most K",
+                        .kind = KIND_COUNT,
+                        .flag = PANNIER_MAX_ITEMS,
+                        .offset = offsetof(rule_set, max_items),
+                        .solve_only = true},
+    [RULE_GROUPS] = {.key = "groups",
+                     .option = "group",
+                     .argument = "COLUMN",
+                     .help = "take at most one item of each group",
+                     .kind = KIND_LABELS},
+    [RULE_ONE_PER_GROUP] = {.key = "one_per_group",
+                            .option = "one-per-group",
+                            .help = "take exactly one",
+                            .kind = KIND_SWITCH,
+                            .flag = PANNIER_ONE_PER_GROUP},
+    [RULE_REQUIRED] = {.key = "required",
+                       .option = "require",
+                       .argument = "COLUMN[=VALUE]",
+                       .help = "take the rows with that cell, or marked yes, y, true, 1 or x",
+                       .kind = KIND_POSITIONS},
+    [RULE_EXCLUDED] = {.key = "excluded",
+                       .option = "exclude",
+                       .argument = "COLUMN[=VALUE]",
+                       .help = "leave out such rows",
+                       .kind = KIND_POSITIONS},
+    [RULE_ALLOW_NEGATIVE] = {.key = "allow_negative",
+                             .option = "allow-negative",
+                             .help = "weights and their limits may be negative",
+                             .kind = KIND_SWITCH,
+                             .flag = PANNIER_ALLOW_NEGATIVE,
+                             .solve_only = true},
+    [RULE_BEST] = {.key = "best",
+                   .option = "best",
+                   .argument = "K",
+                   .help = "find the K best selections",
+                   .kind = KIND_COUNT,
+                   .offset = offsetof(rule_set, best),
+                   .least = 1,
+                   .solve_only = true},
+    [RULE_CUTOFF] = {.key = "cutoff",
+                     .option = "cutoff",
+                     .argument = "V",
+                     .help = "only selections that are better than V count",
+                     .kind = KIND_VALUE,
+                     .flag = PANNIER_CUTOFF,
+                     .offset = offsetof(rule_set, cutoff),
+                     .solve_only = true},
+    /* On the command line, --weight and --capacity are repeated instead. */
+    [RULE_CAPACITIES] = {.key = "capacities", .kind = KIND_CAPACITIES},
+};
+
+void rule_set_amount(rule_set *rules, rule_id id, pannier_decimal amount) {
+    assert(rule_takes_amount(id));
+    *(pannier_decimal *)((char *)rules + RULE_TABLE[id].offset) = amount;
+    rules->flags |= RULE_TABLE[id].flag;
+}
+
+void rule_set_count(rule_set *rules, rule_id id, int64_t count) {
+    assert(RULE_TABLE[id].kind == KIND_COUNT && count >= RULE_TABLE[id].least);
+    *(int64_t *)((char *)rules + RULE_TABLE[id].offset) = count;
+    rules->flags |= RULE_TABLE[id].flag;
+}
+
+int64_t rule_count(const rule_set *rules, rule_id id) {
+    assert(RULE_TABLE[id].kind == KIND_COUNT);
+    return *(const int64_t *)((const char *)rules + RULE_TABLE[id].offset);
+}
+
+const char *rule_against_frontier(const rule_set *rules) {
+    for (rule_id id = 0; id < RULES; id++) {
+        const rule_info *rule = &RULE_TABLE[id];
+        bool in_force =
+            rules->flags & rule->flag || (rule->kind == KIND_COUNT && rule_count(rules, id) > 0);
+        if (rule->solve_only && in_force)
+            return rule->option;
+    }
+    return NULL;
 }

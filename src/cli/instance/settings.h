@@ -2,17 +2,8 @@
 #ifndef CLI_INSTANCE_SETTINGS_H
 #define CLI_INSTANCE_SETTINGS_H
 
-#include "cli/command/options.h"
 #include "cli/instance/rules.h"
 #include "cli/text/numeral.h"
-
-enum {
-    EXIT_SOLVED = 0,
-    EXIT_BAD_INPUT = 1,
-    EXIT_BAD_USAGE = 2,
-    EXIT_STOPPED = 3,
-    EXIT_INFEASIBLE = 4
-};
 
 typedef enum file_format {
     FORMAT_AUTO,
@@ -56,14 +47,13 @@ typedef struct column_order {
 } column_order;
 
 typedef struct settings {
-    typed_options typed; /* owns every text here */
     bool frontier;
     char **files;
-    const char *capacity, *min_weight,
-        *cutoff; /* as typed: how to read 1.234 can depend on the file */
+    /* Amounts stay as they were typed, since the file may decide what 1.234 means. */
+    const char *capacity;
     const char *more_capacities[ROLES - ROLE_MORE];
-    rule_set rules; /* without those numbers */
-    bool has_min_items;
+    char **rule_arguments[RULES]; /* each rule's, in order; NULL if it has none */
+    rule_set rules;               /* the flags and the counts, but not the amounts */
     file_format format;
     const char *columns[ROLES];
     column_order order;
@@ -79,12 +69,11 @@ typedef struct settings {
     pannier_options options;
 } settings;
 
-/* The option of a rule that a frontier cannot follow, or NULL. */
-const char *rule_against_frontier(const rule_set *rules);
-
-/* Returns -1 to go on, or the exit status after help, the version or a usage error. */
-int settings_parse(int argc, char **argv, settings *s);
-void settings_clear(settings *s);
+/* Returns the last argument that a rule's option was given, or NULL. */
+static inline const char *settings_argument(const settings *s, rule_id id) {
+    char **all = s->rule_arguments[id];
+    return all ? all[g_strv_length(all) - 1] : NULL;
+}
 
 /* Whether a file needs no column for the value, or for the weight, as far as the options tell. */
 bool settings_may_lack(const settings *s, int role);

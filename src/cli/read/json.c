@@ -73,7 +73,7 @@ static void match_row_rules(reader *r, slice key) {
         bool named = key.length <= strlen(rule->given) &&
                      g_ascii_strncasecmp(rule->given, key.at, key.length) == 0 &&
                      (!rule->given[key.length] ||
-                      (rule->given[key.length] == '=' && rule->option != OPTION_GROUP));
+                      (rule->given[key.length] == '=' && rule->id != RULE_GROUPS));
         size_t bound = rule->title ? strlen(rule->title) : 0;
         if (named && (!rule->title || key.length > bound)) {
             g_autofree char *title = g_strndup(key.at, key.length);
@@ -328,7 +328,7 @@ static bool end_instance(reader *r) {
         return fail_at(r->error, line_now(r),
                        "\"items\" is missing from this object; an instance is {\"capacity\": 9, "
                        "\"items\": [{\"value\": 2, \"weight\": 3}, ...]}");
-    if (s->typed.arguments[OPTION_GROUP] && in->groups->of_items->len > instance_size(in))
+    if (s->rule_arguments[RULE_GROUPS] && in->groups->of_items->len > instance_size(in))
         return fail_at(r->error, line_now(r), "its rules have \"groups\", so leave out --group");
     if (!check_keys(r) || !row_rules_check(&r->row_rules, r->error))
         return false;

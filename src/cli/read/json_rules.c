@@ -6,52 +6,29 @@
 
 #include <string.h>
 
-enum {
-    MIN_WEIGHT,
-    CUTOFF,
-    MIN_ITEMS,
-    MAX_ITEMS,
-    BEST,
-    GROUPS,
-    REQUIRED,
-    EXCLUDED,
-    CAPACITIES,
-    SWITCHES
-};
-
 /* Where the reader is within the array of capacities. */
 enum { BETWEEN, AT_KEY, AT_WEIGHTS, AT_CAPACITY, AT_NAME, IN_WEIGHTS };
 
-static const struct {
-    const char *key, *kind;
-    uint64_t flag;
-} RULES[] = {
-    [MIN_WEIGHT] = {"min_weight", "a number", PANNIER_MIN_WEIGHT},
-    [CUTOFF] = {"cutoff", "a number", PANNIER_CUTOFF},
-    [MIN_ITEMS] = {"min_items", "a whole number that is not negative"},
-    [MAX_ITEMS] = {"max_items", "a whole number that is not negative", PANNIER_MAX_ITEMS},
-    [BEST] = {"best", "a whole number from 1 on"},
-    [GROUPS] = {"groups", "an array with a label or null for each item"},
-    [REQUIRED] = {"required", "an array of positions, counted from 0"},
-    [EXCLUDED] = {"excluded", "an array of positions, counted from 0"},
-    [CAPACITIES] = {"capacities", "an array of objects, each with an array of \"weights\", a "
-                                  "\"capacity\" and perhaps a \"name\""},
-    [SWITCHES] = {"minimize", "true or false", PANNIER_MINIMIZE},
-    {"exact", "true or false", PANNIER_EXACT},
-    {"one_per_group", "true or false", PANNIER_ONE_PER_GROUP},
-    {"allow_negative", "true or false", PANNIER_ALLOW_NEGATIVE},
-};
-
-static bool is_key(slice key, const char *name) {
-    return key.length == strlen(name) && g_ascii_strncasecmp(key.at, name, key.length) == 0;
+/* Completes the sentence "the rule must be ...". */
+static const char *expectation(const rule_info *rule) {
+    static const char *const of_kind[] = {
+        [KIND_SWITCH] = "true or false",
+        [KIND_WEIGHT] = "a number",
+        [KIND_VALUE] = "a number",
+        [KIND_COUNT] = "a whole number that is not negative",
+        [KIND_LABELS] = "an array with a label or null for each item",
+        [KIND_POSITIONS] = "an array of positions, counted from 0",
+        [KIND_CAPACITIES] = "an array of objects, each with an array of \"weights\", a "
+                            "\"capacity\" and perhaps a \"name\""};
+    return rule->least == 1 ? "a whole number from 1 on" : of_kind[rule->kind];
 }
 
 static bool take_key(rules_reader *r, slice key, unsigned line, GError **error) {
     g_autoptr(GString) known = g_string_new(NULL);
-    for (r->rule = 0; r->rule < G_N_ELEMENTS(RULES); r->rule++) {
-        const char *name = RULES[r->rule].key;
+    for (r->rule = 0; r->rule < RULES; r->rule++) {
+        const char *name = RULE_TABLE[r->rule].key;
         g_string_append_printf(known, "%s%s", r->rule ? ", " : "", name);
-        if (!is_key(key, name))
+        if (!slice_is(key, name))
             continue;
         if (r->seen & 1U << r->rule)
             return fail_at(error, line, "\"%s\" is given twice", name);
@@ -83,7 +60,7 @@ static bool take_capacity_key(rules_reader *r, json_event event, slice text) {
         r->part = BETWEEN;
         return (r->parts_seen | 1U << AT_NAME) == 7U << AT_WEIGHTS;
     }
-    for (r->part = AT_WEIGHTS; r->part <= AT_NAME && !is_key(text, keys[r->part]);)
+    for (r->part = AT_WEIGHTS; r->part <= AT_NAME && !slice_is(text, keys[r->part]);)
         r->part++;
     bool fresh = r->part <= AT_NAME && !(r->parts_seen & 1U << r->part);
     r->parts_seen |= 1U << r->part;
@@ -95,7 +72,7 @@ static bool take_capacity(rules_reader *r, json_event event, slice text) {
     int part = r->part;
     pannier_decimal weight;
     if (part == BETWEEN) {
-        r->listing = event != JSON_END;
+        r->in_array = event != JSON_END;
         r->part = AT_KEY;
         r->parts_seen = 0;
         return event == JSON_END || (event == JSON_OBJECT && instance_add_capacity(in, NULL));
@@ -120,46 +97,51 @@ static bool take_member(rules_reader *r, json_event event, slice text) {
     instance *in = r->in;
     int64_t position = 0;
     if (event == JSON_END) {
-        r->listing = false;
-    } else if (r->rule == GROUPS) {
+        r->in_array = false;
+    } else if (r->rule == RULE_GROUPS) {
         if (event != JSON_NULL && event != JSON_NUMBER && event != JSON_STRING)
             return false;
         groups_add_item(in->groups, groups_find(in->groups, 0, text));
     } else {
         if (!take_whole(event, text, &position))
             return false;
-        g_array_append_vals(r->rule == REQUIRED ? in->required : in->excluded,
+        g_array_append_vals(r->rule == RULE_REQUIRED ? in->required : in->excluded,
                             &(size_t){(size_t)position}, 1);
     }
     return true;
 }
 
 static bool take_value(rules_reader *r, json_event event, slice text) {
+    const rule_info *rule = &RULE_TABLE[r->rule];
     rule_set *rules = &r->in->rules;
-    int64_t whole = 0;
-    if (event == JSON_NULL || (event == JSON_FALSE && r->rule >= SWITCHES))
+    pannier_decimal amount;
+    int64_t count = 0;
+    if (event == JSON_NULL)
         return true;
-    rules->flags |= RULES[r->rule].flag;
-    if (r->rule >= SWITCHES)
-        return event == JSON_TRUE;
-    if (r->rule >= GROUPS) {
-        if (r->rule == GROUPS && !r->in->groups)
+    switch (rule->kind) {
+    case KIND_SWITCH:
+        rules->flags |= event == JSON_TRUE ? rule->flag : 0;
+        return event == JSON_TRUE || event == JSON_FALSE;
+    case KIND_WEIGHT:
+    case KIND_VALUE:
+        if (!take_number(r, event, text, &amount))
+            return false;
+        rule_set_amount(rules, r->rule, amount);
+        return true;
+    case KIND_COUNT:
+        if (!take_whole(event, text, &count) || count < rule->least)
+            return false;
+        rule_set_count(rules, r->rule, count);
+        return true;
+    default:
+        if (rule->kind == KIND_LABELS && !r->in->groups)
             r->in->groups = groups_new(false);
-        return r->listing = event == JSON_ARRAY;
+        return r->in_array = event == JSON_ARRAY;
     }
-    if (r->rule <= CUTOFF)
-        return take_number(r, event, text, r->rule == CUTOFF ? &rules->cutoff : &rules->min_weight);
-    if (!take_whole(event, text, &whole))
-        return false;
-    if (r->rule == BEST)
-        rules->best = (size_t)whole;
-    else
-        *(r->rule == MIN_ITEMS ? &rules->min_items : &rules->max_items) = whole;
-    return r->rule != BEST || whole > 0;
 }
 
 bool json_rules_take(rules_reader *r, json_event event, slice text, unsigned line, GError **error) {
-    bool capacities = r->listing && r->rule == CAPACITIES;
+    bool capacities = r->in_array && r->rule == RULE_CAPACITIES;
     if (capacities && r->paired)
         return fail_at(error, line, "its rules have \"capacities\", so give --weight at most once");
     if (capacities && r->part == BETWEEN && event == JSON_OBJECT &&
@@ -168,12 +150,13 @@ bool json_rules_take(rules_reader *r, json_event event, slice text, unsigned lin
                        PANNIER_MOST_CAPACITIES);
     if (event == JSON_KEY && !capacities)
         return take_key(r, text, line, error);
-    r->ended = event == JSON_END && !r->listing;
+    r->ended = event == JSON_END && !r->in_array;
     return r->ended ||
-           (capacities   ? take_capacity
-            : r->listing ? take_member
-                         : take_value)(r, event, text) ||
-           fail_at(error, line, "\"%s\" must be %s", RULES[r->rule].key, RULES[r->rule].kind);
+           (capacities    ? take_capacity
+            : r->in_array ? take_member
+                          : take_value)(r, event, text) ||
+           fail_at(error, line, "\"%s\" must be %s", RULE_TABLE[r->rule].key,
+                   expectation(&RULE_TABLE[r->rule]));
 }
 
 bool json_rules_check(const instance *in, unsigned line, GError **error) {
@@ -186,14 +169,14 @@ bool json_rules_check(const instance *in, unsigned line, GError **error) {
             return fail_at(error, line,
                            "one of the \"capacities\" has %zu weights, but there are %zu items",
                            in->more[r].weights.length, n);
-    for (int rule = REQUIRED; rule <= EXCLUDED; rule++) {
-        const GArray *positions = rule == REQUIRED ? in->required : in->excluded;
+    for (int rule = RULE_REQUIRED; rule <= RULE_EXCLUDED; rule++) {
+        const GArray *positions = rule == RULE_REQUIRED ? in->required : in->excluded;
         for (unsigned i = 0; i < positions->len; i++)
             if (g_array_index(positions, size_t, i) >= n)
                 return fail_at(
                     error, line,
                     "\"%s\" has the position %zu, but there are %zu items, counted from 0",
-                    RULES[rule].key, g_array_index(positions, size_t, i), n);
+                    RULE_TABLE[rule].key, g_array_index(positions, size_t, i), n);
     }
     return true;
 }

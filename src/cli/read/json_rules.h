@@ -10,9 +10,9 @@ typedef struct rules_reader {
     instance *in;
     char mark;
     bool paired; /* the command line gives several capacities */
-    size_t rule;
+    rule_id rule;
     unsigned seen;
-    bool listing, ended;
+    bool in_array, ended;
     int part; /* of one of the "capacities" */
     unsigned parts_seen;
 } rules_reader;

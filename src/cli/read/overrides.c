@@ -5,7 +5,7 @@
 #include "cli/text/numeral.h"
 
 /* Leaves the number as it is if none was typed. */
-static bool read_typed(const instance *in, const settings *s, const char *flag, const char *text,
+static bool read_typed(const instance *in, const settings *s, const char *option, const char *text,
                        pannier_decimal *number, GError **error) {
     numeral typed;
     if (!text)
@@ -13,10 +13,25 @@ static bool read_typed(const instance *in, const settings *s, const char *flag, 
     settings_read_amount(s, slice_of(text), s->decimal_mark, &typed);
     if (typed.doubt == ',' || (typed.doubt == '.' && in->sheet.mark == ','))
         return fail(error,
-                    "%s %s could have a decimal mark or a thousands separator; leave "
+                    "--%s %s could have a decimal mark or a thousands separator; leave "
                     "separators out, or say --decimal point or --decimal comma",
-                    flag, text);
+                    option, text);
     *number = typed.number;
+    return true;
+}
+
+static bool override_numbers(instance *in, const settings *s, GError **error) {
+    for (rule_id id = 0; id < RULES; id++) {
+        const char *text = settings_argument(s, id);
+        pannier_decimal amount;
+        if (text && RULE_TABLE[id].kind == KIND_COUNT)
+            rule_set_count(&in->rules, id, rule_count(&s->rules, id));
+        if (!text || !rule_takes_amount(id))
+            continue;
+        if (!read_typed(in, s, RULE_TABLE[id].option, text, &amount, error))
+            return false;
+        rule_set_amount(&in->rules, id, amount);
+    }
     return true;
 }
 
@@ -24,7 +39,7 @@ static bool check_rules(const instance *in, const settings *s, GError **error) {
     const rule_set *rules = &in->rules;
     bool floored = rules->flags & PANNIER_MIN_WEIGHT && !(rules->flags & PANNIER_EXACT);
     if (s->frontier && rule_against_frontier(rules))
-        return fail(error, "its rules ask for %s, which goes with solve, not frontier",
+        return fail(error, "its rules ask for --%s, which goes with solve, not frontier",
                     rule_against_frontier(rules));
     if (s->frontier && in->more_count > 0)
         return fail(error, "it has several capacities, which go with solve, not frontier");
@@ -84,9 +99,6 @@ bool overrides_apply(instance *in, const settings *s, GError **error) {
     if (s->fill)
         take_weights_for_values(in);
     rules->flags |= s->rules.flags | (in->valueless ? PANNIER_MINIMIZE : 0);
-    rules->min_items = s->has_min_items ? s->rules.min_items : rules->min_items;
-    rules->max_items = s->rules.flags & PANNIER_MAX_ITEMS ? s->rules.max_items : rules->max_items;
-    rules->best = s->rules.best ? s->rules.best : rules->best;
     in->has_capacity |= s->capacity != NULL;
     in->capacity_line = s->capacity ? 0 : in->capacity_line;
     in->titles[ROLE_VALUE] = in->valueless ? "items" : in->titles[ROLE_VALUE];
@@ -95,10 +107,8 @@ bool overrides_apply(instance *in, const settings *s, GError **error) {
     if (s->percent == PERCENT_OF_WEIGHT && !in->valueless && !take_shares(in, error))
         return false;
     for (size_t r = 0; r < in->more_count; r++)
-        if (!read_typed(in, s, "--capacity", s->more_capacities[r], &in->more[r].capacity, error))
+        if (!read_typed(in, s, "capacity", s->more_capacities[r], &in->more[r].capacity, error))
             return false;
-    return read_typed(in, s, "--capacity", s->capacity, &in->capacity, error) &&
-           read_typed(in, s, "--min-weight", s->min_weight, &rules->min_weight, error) &&
-           read_typed(in, s, "--cutoff", s->cutoff, &rules->cutoff, error) &&
-           check_rules(in, s, error);
+    return read_typed(in, s, "capacity", s->capacity, &in->capacity, error) &&
+           override_numbers(in, s, error) && check_rules(in, s, error);
 }

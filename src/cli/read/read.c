@@ -86,8 +86,8 @@ static bool read_amounts(source *from, const settings *s, GPtrArray *found, GErr
 
 /* With --columns and --capacity, lines of numbers need no first line of their own. */
 static bool read_numbers(source *from, const settings *s, GPtrArray *found, GError **error) {
-    bool stated = s->format == FORMAT_AUTO && s->order.count && (s->capacity || s->min_weight) &&
-                  !s->first_line_stated;
+    bool stated = s->format == FORMAT_AUTO && s->order.count &&
+                  (s->capacity || s->rule_arguments[RULE_MIN_WEIGHT]) && !s->first_line_stated;
     bool open = stated && from->format == FORMAT_PLAIN;
     if (stated && from->format == FORMAT_KPLIB && s->order.count == 1)
         return read_amounts(from, s, found, error);

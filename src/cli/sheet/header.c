@@ -48,9 +48,9 @@ static bool plays(const settings *s, const char *cell, int role) {
     for (int other = 0; other < ROLES; other++)
         if (s->columns[other] && is_named(cell, s->columns[other], false))
             return false;
-    return !is_named_by(s->typed.arguments[OPTION_GROUP], cell) &&
-           !is_named_by(s->typed.arguments[OPTION_REQUIRE], cell) &&
-           !is_named_by(s->typed.arguments[OPTION_EXCLUDE], cell);
+    return !is_named_by(s->rule_arguments[RULE_GROUPS], cell) &&
+           !is_named_by(s->rule_arguments[RULE_REQUIRED], cell) &&
+           !is_named_by(s->rule_arguments[RULE_EXCLUDED], cell);
 }
 
 static bool may_lack(const settings *s, int role) {
@@ -207,19 +207,19 @@ static bool bind_rule(row_rules *rules, row_rule *rule, GError **error) {
     instance *in = rules->in;
     g_autofree char *name = g_strdup(rule->given);
     size_t place = NO_COLUMN;
-    while (find_named(in, option_name(rule->option), name, &place, error) && place == NO_COLUMN) {
-        char *equals = rule->option == OPTION_GROUP ? NULL : strrchr(name, '=');
+    while (find_named(in, RULE_TABLE[rule->id].option, name, &place, error) && place == NO_COLUMN) {
+        char *equals = rule->id == RULE_GROUPS ? NULL : strrchr(name, '=');
         if (!equals)
-            return refuse_name(in, option_name(rule->option), rule->given, error);
+            return refuse_name(in, RULE_TABLE[rule->id].option, rule->given, error);
         *equals = '\0';
     }
     if (*error)
         return false;
     sheet_column *own = instance_column(in, place);
     row_rule_bind(rules, rule, place, own->title, strlen(name));
-    column_use use = rule->option == OPTION_GROUP ? COLUMN_LABELS
-                     : rule->value                ? COLUMN_FILTERED
-                                                  : COLUMN_MARKS;
+    column_use use = rule->id == RULE_GROUPS ? COLUMN_LABELS
+                     : rule->value           ? COLUMN_FILTERED
+                                             : COLUMN_MARKS;
     own->use = MAX(own->use, use);
     return true;
 }

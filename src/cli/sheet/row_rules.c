@@ -7,18 +7,18 @@
 enum { LISTED_VALUES = 12 };
 
 row_rules row_rules_begin(const settings *s, instance *in, bool folded) {
-    static const option_id options[] = {OPTION_GROUP, OPTION_REQUIRE, OPTION_EXCLUDE};
+    static const rule_id by_column[] = {RULE_GROUPS, RULE_REQUIRED, RULE_EXCLUDED};
     GArray *all = g_array_new(false, false, sizeof(row_rule));
-    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
-        for (char **given = s->typed.arguments[options[i]]; given && *given; given++) {
-            row_rule rule = {.option = options[i],
+    for (size_t i = 0; i < G_N_ELEMENTS(by_column); i++) {
+        for (char **given = s->rule_arguments[by_column[i]]; given && *given; given++) {
+            row_rule rule = {.id = by_column[i],
                              .given = *given,
                              .column = NO_COLUMN,
                              .others = g_ptr_array_new_with_free_func(g_free)};
             g_array_append_val(all, rule);
         }
     }
-    if (s->typed.arguments[OPTION_GROUP])
+    if (s->rule_arguments[RULE_GROUPS])
         in->groups = groups_new(folded);
     size_t count = all->len;
     return (row_rules){
@@ -51,7 +51,7 @@ void row_rule_bind(const row_rules *rules, row_rule *rule, size_t column_number,
     g_free(rule->value);
     rule->value =
         rule->given[length] ? comparable(rules, slice_of(rule->given + length + 1)) : NULL;
-    if (rule->option == OPTION_GROUP)
+    if (rule->id == RULE_GROUPS)
         in->group_title = rule == rules->at ? rule->title : "group";
 }
 
@@ -74,13 +74,13 @@ row_marks row_rules_mark(row_rules *rules, const row *r) {
         row_rule *rule = &rules->at[i];
         slice cell = row_cell(r, rule->column);
         bool marked = false;
-        if (rule->option == OPTION_GROUP)
+        if (rule->id == RULE_GROUPS)
             continue;
         if (rule->value)
             marked = matches(rules, rule, cell);
         else if (cell.length > 0 && !read_mark(cell, &marked))
             marks.unread = marks.unread ? marks.unread : rule;
-        *(rule->option == OPTION_REQUIRE ? &marks.required : &marks.excluded) |= marked;
+        *(rule->id == RULE_REQUIRED ? &marks.required : &marks.excluded) |= marked;
     }
     return marks;
 }
@@ -90,7 +90,7 @@ static bool refuse_mark(const row_rule *rule, const row *r, GError **error) {
     return fail_at(error, r->line,
                    "'%.*s' under '%s' is not a mark; write yes, y, true, 1 or x, or else no, n, "
                    "false, 0 or nothing; for the rows with that cell, say --%s '%s=%.*s'",
-                   EXCERPT(cell.at, cell.length), rule->title, option_name(rule->option),
+                   EXCERPT(cell.at, cell.length), rule->title, RULE_TABLE[rule->id].option,
                    rule->given, EXCERPT(cell.at, cell.length));
 }
 
@@ -99,9 +99,9 @@ bool row_rules_apply(const row_rules *rules, const row *r, row_marks marks, inst
     const row_rule *grouping = NULL;
     item->required = marks.required;
     item->excluded = marks.excluded;
-    item->grouped = rules->count > 0 && rules->at->option == OPTION_GROUP;
+    item->grouped = rules->count > 0 && rules->at->id == RULE_GROUPS;
     item->group = NO_GROUP;
-    for (size_t i = 0; i < rules->count && rules->at[i].option == OPTION_GROUP; i++) {
+    for (size_t i = 0; i < rules->count && rules->at[i].id == RULE_GROUPS; i++) {
         const row_rule *rule = &rules->at[i];
         if (grouping && g_strcmp0(grouping->title, rule->title) == 0)
             continue;
@@ -124,9 +124,9 @@ bool row_rules_check(const row_rules *rules, GError **error) {
             continue;
         g_autofree char *others = list_in_words(rule->others, LISTED_VALUES);
         g_autofree char *message = g_strdup_printf(
-            "--%s %s: no row has that under '%s', which has %s", option_name(rule->option),
+            "--%s %s: no row has that under '%s', which has %s", RULE_TABLE[rule->id].option,
             rule->given, rule->title, *others ? others : "nothing");
-        if (rule->option == OPTION_REQUIRE)
+        if (rule->id == RULE_REQUIRED)
             return fail(error, "%s", message);
         instance_note(rules->in, "%s", message);
     }
@@ -137,7 +137,7 @@ void row_rules_describe(const row_rules *rules, GPtrArray *phrases) {
     for (size_t i = 0; i < rules->count; i++) {
         const row_rule *rule = &rules->at[i];
         g_autofree char *phrase =
-            g_strdup_printf("%s from '%.60s'", option_name(rule->option), rule->title);
+            g_strdup_printf("%s from '%.60s'", RULE_TABLE[rule->id].option, rule->title);
         if (rule->title && !g_ptr_array_find_with_equal_func(phrases, phrase, g_str_equal, NULL))
             g_ptr_array_add(phrases, g_steal_pointer(&phrase));
     }

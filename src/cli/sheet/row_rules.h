@@ -6,7 +6,7 @@
 #include "cli/sheet/rows.h"
 
 typedef struct row_rule {
-    option_id option;
+    rule_id id;
     const char *given; /* COLUMN, or COLUMN=VALUE */
     size_t column;     /* or NO_COLUMN, until it is bound */
     const char *title; /* of that */

@@ -94,7 +94,7 @@ void titles_note_unused(instance *in, const GPtrArray *titles, bool counted, con
     g_autoptr(GPtrArray) quoted = g_ptr_array_new_with_free_func(g_free);
     bool noted[HINTS] = {[HINT_NONE] = true,
                          [HINT_COUNT] = counted,
-                         [HINT_REQUIRE] = s->typed.arguments[OPTION_REQUIRE]};
+                         [HINT_REQUIRE] = s->rule_arguments[RULE_REQUIRED]};
     for (unsigned i = 0; i < titles->len; i++) {
         title_hint hint = title_hint_of(titles->pdata[i]);
         if (!noted[hint])

@@ -46,6 +46,19 @@ const char *answer_item_name(const answer *a, size_t item, item_label *room) {
     return room->text;
 }
 
+/* The library's messages have no codes, and name a rule by its key where the command has an option.
+ */
+char *with_option_names(const char *message) {
+    GString *text = g_string_new(message);
+    g_string_replace(text, "set allow_negative", "say allow_negative", 0);
+    for (const rule_info *rule = RULE_TABLE; rule < RULE_TABLE + RULES; rule++) {
+        g_autofree char *option = g_strconcat("--", rule->option, NULL);
+        if (strchr(rule->key, '_')) /* The other keys are also ordinary words. */
+            g_string_replace(text, rule->key, option, 0);
+    }
+    return g_string_free(text, false);
+}
+
 char *answer_cause(const answer *a) {
     const pannier_result *r = a->result;
     bool named = r->error_item != SIZE_MAX;

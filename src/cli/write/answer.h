@@ -57,6 +57,9 @@ typedef struct frontier_point {
 
 frontier_point answer_point(const answer *a, size_t i);
 
+/* Copies a message of the library, with the rules named as options. */
+char *with_option_names(const char *message);
+
 /* Why there is no selection, in the file's own names. */
 char *answer_cause(const answer *a);
 

@@ -195,7 +195,7 @@ static void print_verdict(const answer *a) {
     else
         printf("%s, not proven optimal: %s (gap %.2g%%).\n", verdict, claim,
                100 * fabs((double)((wide)r->bound - r->value) / (double)r->bound));
-    if (r->status == PANNIER_OPTIMAL && r->selection_count < a->in->rules.best)
+    if (r->status == PANNIER_OPTIMAL && r->selection_count < (size_t)a->in->rules.best)
         printf("No other selection obeys the rules.\n");
     else if (a->tie == TIE_NONE)
         printf("No other match is as good.\n");
