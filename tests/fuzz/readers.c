@@ -1,6 +1,7 @@
 /* Any bytes give an error, or instances that the library can take and rows that can be written.
  * After "XML", they are a workbook's parts, separated by `|`: a zip's checksums would stop the
  * rest. */
+#include "cli/read/read.h"
 #include "cli/write/answer_rows.h"
 
 #include <stdlib.h>
@@ -62,6 +63,8 @@ static void solve(instance *in, const source *from) {
     pannier_result_free(r);
 }
 
+extern const reader orlib_reader;
+
 static settings settings_for(size_t size) {
     static char *named[] = {"name", "cost", NULL};
     static char *filtered[] = {"name=a", NULL};
@@ -69,7 +72,7 @@ static settings settings_for(size_t size) {
     settings s = {.capacity = size % 2 ? "100" : NULL,
                   .totals = (totals_rule)(size % 3),
                   .percent = (percent_rule)(size / 3 % 3),
-                  .format = size % 7 == 0 ? FORMAT_ORLIB : FORMAT_AUTO};
+                  .format = size % 7 == 0 ? &orlib_reader : NULL};
     s.skip_empty = size / 2 % 2;
     s.fill = size % 17 == 0;
     s.transpose = size % 19 == 0;

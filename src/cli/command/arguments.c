@@ -1,6 +1,7 @@
 /* Reads the options' arguments, and checks them against each other. */
 #include "cli/command/arguments.h"
 
+#include "cli/read/read.h"
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 
@@ -81,8 +82,18 @@ static bool read_search(const typed_options *typed, settings *s, GError **error)
     return true;
 }
 
+static bool read_format(const typed_options *typed, settings *s, GError **error) {
+    g_autoptr(GString) choices = g_string_new("auto");
+    for (const reader *const *format = READERS; *format; format++)
+        g_string_append_printf(choices, "|%s", (*format)->name);
+    int choice = 0;
+    if (!choose(typed, OPTION_FORMAT, choices->str, &choice, error))
+        return false;
+    s->format = choice > 0 ? READERS[choice - 1] : NULL;
+    return true;
+}
+
 static bool read_layout(const typed_options *typed, settings *s, GError **error) {
-    int format = 0;
     int decimal = 0;
     int totals = 0;
     int percent = 0;
@@ -92,9 +103,7 @@ static bool read_layout(const typed_options *typed, settings *s, GError **error)
     g_autoptr(GString) first_line = g_string_new(option_argument(typed, OPTION_FIRST_LINE));
     g_string_replace(first_line, " ", "", 0);
     s->first_line_stated = option_argument(typed, OPTION_FIRST_LINE);
-    if (!choose(typed, OPTION_FORMAT,
-                "auto|plain|kplib|jooken|pisinger|json|csv|tsv|orlib|pabulib|xlsx", &format,
-                error) ||
+    if (!read_format(typed, s, error) ||
         !choose(typed, OPTION_DECIMAL, "auto|point|comma", &decimal, error) ||
         !choose(typed, OPTION_TOTALS, "ask|skip|keep", &totals, error) ||
         !choose(typed, OPTION_PERCENT, "ask|of-weight|plain", &percent, error) ||
@@ -103,7 +112,6 @@ static bool read_layout(const typed_options *typed, settings *s, GError **error)
         !choose_word(OPTION_FIRST_LINE, s->first_line_stated ? first_line->str : NULL,
                      "n,capacity|capacity,n", &first, error))
         return false;
-    s->format = (file_format)format;
     s->decimal_mark = "\0.,"[decimal];
     s->totals = (totals_rule)totals;
     s->percent = (percent_rule)percent;

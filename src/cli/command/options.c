@@ -1,6 +1,7 @@
 /* The table of options, with their help and what it means to repeat each. */
 #include "cli/command/options.h"
 
+#include "cli/read/read.h"
 #include "cli/text/failure.h"
 
 #include <string.h>
@@ -42,11 +43,7 @@ static const option_info TABLE[OPTIONS] = {
                          .repeated = ADDS_UP,
                          .argument = "C",
                          .help = "the budget; replaces the file's own"},
-    [OPTION_FORMAT] =
-        {.name = "format",
-         .repeated = ONCE,
-         .argument = "NAME",
-         .help = "plain, kplib, jooken, pisinger, orlib, pabulib, json, csv, tsv or xlsx"},
+    [OPTION_FORMAT] = {.name = "format", .repeated = ONCE, .argument = "NAME"},
     [OPTION_VALUE] = {.name = "value",
                       .repeated = ONCE,
                       .argument = "COLUMN",
@@ -183,10 +180,19 @@ static bool check_repetitions(const typed_options *typed, GError **error) {
     return true;
 }
 
+/* Writes the help of --format. */
+static char *list_formats(void) {
+    GString *list = g_string_new(READERS[0]->name);
+    for (const reader *const *format = READERS + 1; *format; format++)
+        g_string_append_printf(list, "%s%s", format[1] ? ", " : " or ", (*format)->name);
+    return g_string_free(list, false);
+}
+
 /* Arguments are taken as file names, which GLib leaves as bytes in any locale. */
 bool options_parse(int argc, char **argv, typed_options *typed, GError **error) {
     *typed = (typed_options){0};
     GOptionEntry entries[OPTIONS + 2] = {0};
+    g_autofree char *formats = list_formats();
     GOptionEntry *next = entries;
     for (option_id id = 0; id < OPTIONS; id++) {
         option_info option = describe(id);
@@ -196,7 +202,7 @@ bool options_parse(int argc, char **argv, typed_options *typed, GError **error) 
                 .long_name = option.name,
                 .arg = is_switch ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
                 .arg_data = is_switch ? (gpointer)&typed->switched[id] : &typed->arguments[id],
-                .description = option.help,
+                .description = id == OPTION_FORMAT ? formats : option.help,
                 .arg_description = option.argument};
     }
     *next = (GOptionEntry){.long_name = G_OPTION_REMAINING,

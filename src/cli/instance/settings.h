@@ -5,20 +5,6 @@
 #include "cli/instance/rules.h"
 #include "cli/text/numeral.h"
 
-typedef enum file_format {
-    FORMAT_AUTO,
-    FORMAT_PLAIN,
-    FORMAT_KPLIB,
-    FORMAT_JOOKEN,
-    FORMAT_PISINGER,
-    FORMAT_JSON,
-    FORMAT_CSV,
-    FORMAT_TSV,
-    FORMAT_ORLIB,
-    FORMAT_PABULIB,
-    FORMAT_XLSX
-} file_format;
-
 typedef enum totals_rule { TOTALS_ASK, TOTALS_SKIP, TOTALS_KEEP } totals_rule;
 
 typedef enum percent_rule { PERCENT_ASK, PERCENT_OF_WEIGHT, PERCENT_PLAIN } percent_rule;
@@ -54,7 +40,7 @@ typedef struct settings {
     const char *more_capacities[ROLES - ROLE_MORE];
     char **rule_arguments[RULES]; /* each rule's, in order; NULL if it has none */
     rule_set rules;               /* the flags and the counts, but not the amounts */
-    file_format format;
+    const struct reader *format;  /* NULL to tell it from the content */
     const char *columns[ROLES];
     column_order order;
     bool first_line_stated, capacity_first;

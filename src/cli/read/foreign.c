@@ -1,5 +1,7 @@
 #include "cli/read/foreign.h"
 
+#include "cli/text/failure.h"
+
 #define SAVE ", which is not read; save it as .xlsx or CSV"
 #define MODEL ", which is not read; write a row with a value and a weight for each item, as CSV"
 
@@ -51,4 +53,11 @@ const char *foreign_name(const char *path) {
         if (has_suffix(path, FORMATS[i].suffix))
             return FORMATS[i].message;
     return NULL;
+}
+
+bool foreign_refuse(const char *message, GError **error) {
+    if (!message)
+        return false;
+    g_clear_error(error);
+    return fail(error, "%s", message);
 }

@@ -12,4 +12,7 @@ const char *foreign_bytes(slice start);
 const char *foreign_text(const char *path, slice head);
 const char *foreign_name(const char *path);
 
+/* Replaces any error with such a message, unless that is NULL. Returns false. */
+bool foreign_refuse(const char *message, GError **error);
+
 #endif

@@ -1,7 +1,8 @@
 /* Instances in JSON: objects with a capacity, an array of items, and perhaps rules. */
 #include "cli/read/json_rules.h"
-#include "cli/read/read.h"
+#include "cli/read/reader.h"
 #include "cli/sheet/row_rules.h"
+#include "cli/sheet/sheet.h"
 #include "cli/sheet/titles.h"
 #include "cli/text/failure.h"
 #include "cli/text/labels.h"
@@ -26,7 +27,7 @@ typedef struct item_reader {
     GStringChunk *text;
 } item_reader;
 
-typedef struct reader {
+typedef struct json_parser {
     json_stream *stream;
     bool listed; /* within an array of instances */
     const char *keys[KEYS];
@@ -47,13 +48,13 @@ typedef struct reader {
     const settings *settings;
     GPtrArray *found;
     GError **error;
-} reader;
+} json_parser;
 
-static unsigned line_now(reader *r) { return json_line(r->stream); }
+static unsigned line_now(json_parser *r) { return json_line(r->stream); }
 
 static bool has_bit(uint64_t bits, int key) { return bits >> key & 1; }
 
-static bool misplaced(reader *r, GError **error) {
+static bool misplaced(json_parser *r, GError **error) {
     if (r->place == IN_NOTHING)
         return fail_at(error, line_now(r), "expected an object with \"capacity\" and \"items\"");
     if (r->place == IN_ITEMS)
@@ -66,7 +67,7 @@ static bool misplaced(reader *r, GError **error) {
 }
 
 /* --exclude a=b=c may mean the key "a", "a=b" or "a=b=c". The longest that an item has wins. */
-static void match_row_rules(reader *r, slice key) {
+static void match_row_rules(json_parser *r, slice key) {
     r->own.any_wanted = false;
     for (size_t i = 0; i < r->row_rules.count; i++) {
         row_rule *rule = &r->row_rules.at[i];
@@ -84,7 +85,7 @@ static void match_row_rules(reader *r, slice key) {
     }
 }
 
-static void note_unused_key(reader *r, slice key) {
+static void note_unused_key(json_parser *r, slice key) {
     for (unsigned i = 0; i < r->unused_keys->len; i++) {
         const char *known = r->unused_keys->pdata[i];
         if (strncmp(known, key.at, key.length) == 0 && !known[key.length])
@@ -94,7 +95,7 @@ static void note_unused_key(reader *r, slice key) {
         g_ptr_array_add(r->unused_keys, g_strndup(key.at, key.length));
 }
 
-static bool on_key(reader *r, slice key) {
+static bool on_key(json_parser *r, slice key) {
     int end = r->place == IN_ITEM ? ROLES : KEYS;
     if (r->place == IN_ITEM)
         match_row_rules(r, key);
@@ -113,7 +114,8 @@ static bool on_key(reader *r, slice key) {
     return true;
 }
 
-static bool read_amount(reader *r, slice text, char mark, pannier_decimal *amount, GError **error) {
+static bool read_amount(json_parser *r, slice text, char mark, pannier_decimal *amount,
+                        GError **error) {
     numeral n;
     bool plain = settings_read_amount(r->settings, text, mark, &n) && !*n.currency;
     if (!plain && !numeral_read_percent(text, mark, &n))
@@ -136,14 +138,14 @@ static bool read_amount(reader *r, slice text, char mark, pannier_decimal *amoun
                                      EXCERPT(text.at, text.length));
 }
 
-static char mark_of(const reader *r, json_event event) {
+static char mark_of(const json_parser *r, json_event event) {
     return (char)(event == JSON_NUMBER ? '.' : r->settings->decimal_mark);
 }
 
 static bool is_text(json_event event) { return event == JSON_NUMBER || event == JSON_STRING; }
 
 /* Its faults wait for the end of the item. */
-static void take_item_number(reader *r, json_event event, slice text) {
+static void take_item_number(json_parser *r, json_event event, slice text) {
     item_reader *own = &r->own;
     if (own->fault || (event == JSON_NULL && r->key == ROLE_COUNT))
         return;
@@ -165,7 +167,7 @@ static void take_item_number(reader *r, json_event event, slice text) {
     }
 }
 
-static bool on_item_member(reader *r, json_event event, slice text) {
+static bool on_item_member(json_parser *r, json_event event, slice text) {
     item_reader *own = &r->own;
     bool nested = event == JSON_OBJECT || event == JSON_ARRAY;
     for (size_t i = 0; i < r->row_rules.count && own->any_wanted; i++) {
@@ -188,7 +190,7 @@ static bool on_item_member(reader *r, json_event event, slice text) {
     return is_text(event) || misplaced(r, r->error);
 }
 
-static bool on_instance_member(reader *r, json_event event, slice text) {
+static bool on_instance_member(json_parser *r, json_event event, slice text) {
     if (r->key == KEY_RULES && event == JSON_OBJECT) {
         r->rules = (rules_reader){
             .in = r->in, .mark = r->settings->decimal_mark, .paired = r->keys[ROLE_MORE]};
@@ -214,7 +216,7 @@ static bool on_instance_member(reader *r, json_event event, slice text) {
     return read_amount(r, text, mark_of(r, event), &r->in->capacity, r->error);
 }
 
-static void begin_item(reader *r) {
+static void begin_item(json_parser *r) {
     item_reader *own = &r->own;
     own->item = (instance_item){
         .value = {1}, .line = line_now(r), .more = r->keys[ROLE_MORE] ? own->more : NULL};
@@ -227,12 +229,12 @@ static void begin_item(reader *r) {
     r->place = IN_ITEM;
 }
 
-static bool refuse_missing(const reader *r, unsigned line, int key, GError **error) {
+static bool refuse_missing(const json_parser *r, unsigned line, int key, GError **error) {
     return fail_at(error, line, "\"%s\" is missing from this object", r->keys[key]);
 }
 
 /* Positions count every item, so one that --empty skip leaves out is excluded. */
-static bool end_item(reader *r) {
+static bool end_item(json_parser *r) {
     item_reader *own = &r->own;
     row cells = {.line = line_now(r), .count = r->row_rules.count, .cells = own->cells};
     r->named |= r->seen;
@@ -265,7 +267,7 @@ static bool end_item(reader *r) {
     return true;
 }
 
-static void begin_instance(reader *r) {
+static void begin_instance(json_parser *r) {
     g_ptr_array_add(r->found, r->in = instance_new());
     for (int role = ROLE_VALUE; role <= ROLE_WEIGHT; role++)
         r->in->titles[role] = r->keys[role] ? r->keys[role] : r->in->titles[role];
@@ -281,7 +283,7 @@ static void begin_instance(reader *r) {
     r->place = IN_INSTANCE;
 }
 
-static void describe(const reader *r) {
+static void describe(const json_parser *r) {
     g_autoptr(GPtrArray) phrases = g_ptr_array_new_with_free_func(g_free);
     for (int role = 0; role < ROLES; role++)
         if (has_bit(r->named, role))
@@ -298,7 +300,7 @@ static void describe(const reader *r) {
 
 /* Whether values or weights may be left out is known only now, since the rules may follow the
  * items. Either all items have one, or none does. */
-static bool check_keys(reader *r) {
+static bool check_keys(json_parser *r) {
     instance *in = r->in;
     const settings *s = r->settings;
     bool optional[2] = {
@@ -321,7 +323,7 @@ static bool check_keys(reader *r) {
     return true;
 }
 
-static bool end_instance(reader *r) {
+static bool end_instance(json_parser *r) {
     instance *in = r->in;
     const settings *s = r->settings;
     if (!has_bit(r->seen, KEY_ITEMS))
@@ -338,7 +340,7 @@ static bool end_instance(reader *r) {
            json_rules_check(in, line_now(r), r->error);
 }
 
-static bool on_end(reader *r) {
+static bool on_end(json_parser *r) {
     if (r->place == IN_NOTHING) {
         r->listed = false;
         return true;
@@ -348,7 +350,7 @@ static bool on_end(reader *r) {
 }
 
 static bool on_event(void *context, json_stream *stream, json_event event, slice text) {
-    reader *r = context;
+    json_parser *r = context;
     r->stream = stream;
     if (r->skipped > 0) {
         r->skipped += (event == JSON_OBJECT || event == JSON_ARRAY) - (event == JSON_END);
@@ -372,17 +374,17 @@ static bool on_event(void *context, json_stream *stream, json_event event, slice
     return true;
 }
 
-bool read_json(input *text, const settings *s, GPtrArray *found, GError **error) {
+static bool read_instances(input *text, const settings *s, GPtrArray *found, GError **error) {
     g_autoptr(GString) name = g_string_new(NULL);
     g_autoptr(GStringChunk) cells = g_string_chunk_new(256);
     g_autoptr(GPtrArray) unused_keys = g_ptr_array_new_with_free_func(g_free);
-    reader r = {.keys = {s->fill ? NULL : "value", "weight", "name",
-                         "count", [KEY_CAPACITY] = "capacity", "items", "name", "rules"},
-                .own = {.name = name, .text = cells},
-                .unused_keys = unused_keys,
-                .settings = s,
-                .found = found,
-                .error = error};
+    json_parser r = {.keys = {s->fill ? NULL : "value", "weight", "name",
+                              "count", [KEY_CAPACITY] = "capacity", "items", "name", "rules"},
+                     .own = {.name = name, .text = cells},
+                     .unused_keys = unused_keys,
+                     .settings = s,
+                     .found = found,
+                     .error = error};
     for (int key = 0; key < KEYS; key++) {
         r.keys[key] = key < ROLES && s->columns[key] ? s->columns[key] : r.keys[key];
         r.lengths[key] = r.keys[key] ? strlen(r.keys[key]) : SIZE_MAX;
@@ -394,3 +396,25 @@ bool read_json(input *text, const settings *s, GPtrArray *found, GError **error)
     g_free(r.own.wanted);
     return ok && (found->len > 0 || fail(error, "the file has no JSON object"));
 }
+
+static bool read_records(source *from, const settings *s, GPtrArray *found, GError **error) {
+    source_set_rows(from, json_records_rows(&from->records), s);
+    return json_records_open(&from->records, &from->text, error) &&
+           read_sheet(&from->rows, "JSON records", s, found, error);
+}
+
+static bool read_json(source *from, const settings *s, GPtrArray *found, GError **error) {
+    return json_has_records(input_peek(&from->text)) ? read_records(from, s, found, error)
+                                                     : read_instances(&from->text, s, found, error);
+}
+
+/* Matches any spaces and comments. */
+#define GAP "(?:\\s++|//.*+|/\\*[\\s\\S]*?\\*/)*+"
+
+static bool is_json(input head) {
+    slice start = slice_skip_blanks(head.rest);
+    return strchr("{[/", *start.at) && slice_matches(start, "\\A" GAP "(\\{|/\\*|\\[" GAP "[][{])");
+}
+
+const reader json_reader = {
+    .name = "json", .traits = TAKES_COLUMN_NAMES, .has_signature = is_json, .read = read_json};

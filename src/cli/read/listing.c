@@ -1,5 +1,6 @@
 /* The formats of the literature: a header, then a line of numbers for each item. */
-#include "cli/read/read.h"
+#include "cli/read/csv.h"
+#include "cli/read/reader.h"
 #include "cli/read/words.h"
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
@@ -7,6 +8,8 @@
 enum { KEPT_WORDS = 32 };
 
 #define CSV_GAPS ",;\""
+
+typedef enum layout { NO_LISTING, PLAIN, KPLIB, JOOKEN, PISINGER } layout;
 
 typedef struct listing {
     words text;
@@ -283,16 +286,15 @@ static const char *stated_gaps(const settings *s) {
     return !s->first_line_stated ? NULL : s->decimal_mark == ',' ? ";\"" : CSV_GAPS;
 }
 
-bool read_listing(input *text, file_format format, const settings *s, GPtrArray *found,
-                  GError **error) {
-    listing l = {{text, format == FORMAT_PISINGER ? CSV_GAPS : stated_gaps(s)},
-                 .settings = s,
-                 .error = error};
-    bool (*read_one)(listing *, instance *) = format == FORMAT_JOOKEN     ? read_jooken
-                                              : format == FORMAT_PISINGER ? read_pisinger
-                                                                          : read_plain;
+static bool read_listing(input *text, layout kind, const settings *s, GPtrArray *found,
+                         GError **error) {
+    listing l = {
+        {text, kind == PISINGER ? CSV_GAPS : stated_gaps(s)}, .settings = s, .error = error};
+    bool (*read_one)(listing *, instance *) = kind == JOOKEN     ? read_jooken
+                                              : kind == PISINGER ? read_pisinger
+                                                                 : read_plain;
     bool ok = true;
-    if (format == FORMAT_PISINGER)
+    if (kind == PISINGER)
         advance(&l);
     do {
         instance *in = instance_new();
@@ -303,24 +305,87 @@ bool read_listing(input *text, file_format format, const settings *s, GPtrArray 
     return ok;
 }
 
-file_format guess_listing(input head, const settings *s) {
+/* A column of amounts could be a listing by chance, but that would have a capacity of its own. */
+static bool read_amounts(source *from, const settings *s, GPtrArray *found, GError **error) {
+    from->format = &csv_reader;
+    if (!csv_reader.read(from, s, found, error))
+        return false;
+    instance *in = found->pdata[0];
+    if (instance_size(in) > 2 &&
+        numeral_to_long_double(instance_weight(in, 0)) == instance_size(in) - 2)
+        instance_note(in, "the first two lines are taken as items; if they are 'n' and 'capacity', "
+                          "say --format kplib");
+    return true;
+}
+
+/* With --columns and --capacity, lines of numbers need no first line of their own. */
+static bool read_layout(source *from, layout kind, const settings *s, GPtrArray *found,
+                        GError **error) {
+    bool stated = !s->format && s->order.count &&
+                  (s->capacity || s->rule_arguments[RULE_MIN_WEIGHT]) && !s->first_line_stated;
+    bool open = stated && kind == PLAIN;
+    if (stated && kind == KPLIB && s->order.count == 1)
+        return read_amounts(from, s, found, error);
+    if (read_listing(&from->text, kind, s, found, error)) {
+        if (open && s->order.count == 2)
+            instance_note(
+                found->pdata[0],
+                "the first line is taken as 'n capacity'; if it is an item, say --format csv");
+        return true;
+    }
+    if (!open || failure_is(*error, FAILURE_SWAPPED_FIRST_LINE) || !input_rewind(&from->text))
+        return false;
+    g_autoptr(GError) also = NULL;
+    g_ptr_array_set_size(found, 0);
+    if (!csv_reader.read(from, s, found, &also))
+        return false;
+    g_clear_error(error);
+    from->format = &csv_reader;
+    if (s->order.count == 2)
+        instance_note(found->pdata[0], "the first line is taken as an item; if it is 'n capacity', "
+                                       "say --first-line n,capacity");
+    return true;
+}
+
+static layout guess_layout(input head, const settings *s) {
+    if (s->transpose || (s->order.count && s->order.places[ROLE_WEIGHT] == NO_COLUMN))
+        return NO_LISTING;
     input again = head;
     listing l = {{&again, CSV_GAPS}};
     if (advance(&l) && advance(&l) && starts(&l, "n") && advance(&l) && starts(&l, "c"))
-        return FORMAT_PISINGER;
+        return PISINGER;
     if (s->first_line_stated)
-        return FORMAT_PLAIN;
+        return PLAIN;
     l = (listing){{&head}};
     size_t first = advance(&l);
     if (first == 0 ||
         !slice_matches(l.words[0], "\\A[-+]?(\\d++\\.?\\d*+|\\.\\d++)(e[-+]?\\d++)?\\z"))
-        return FORMAT_AUTO;
+        return NO_LISTING;
     /* A spreadsheet's title may be "2026" or "2026 budget", but then words follow it. */
     bool digits = !g_ascii_isalpha(l.words[MIN(first, 4) - 1].at[0]);
     size_t second = advance(&l);
     bool named = s->order.count && second == s->order.count;
     bool titles = second > 0 && !named && !strchr("0123456789+-.", l.words[0].at[0]);
     if (titles && (first == 1 || !digits))
-        return FORMAT_AUTO;
-    return first > 1 ? FORMAT_PLAIN : second > 1 ? FORMAT_JOOKEN : FORMAT_KPLIB;
+        return NO_LISTING;
+    return first > 1 ? PLAIN : second > 1 ? JOOKEN : KPLIB;
 }
+
+/* The four layouts differ only in these arguments. */
+#define LISTING_READER(word, kind, more_traits)                                                    \
+    static bool is_##word(input head, const settings *s) {                                         \
+        return guess_layout(head, s) == (kind);                                                    \
+    }                                                                                              \
+    static bool read_as_##word(source *from, const settings *s, GPtrArray *found,                  \
+                               GError **error) {                                                   \
+        return read_layout(from, kind, s, found, error);                                           \
+    }                                                                                              \
+    const reader word##_reader = {.name = #word,                                                   \
+                                  .traits = IS_LISTING | TAKES_COLUMN_ORDER | (more_traits),       \
+                                  .has_shape = is_##word,                                          \
+                                  .read = read_as_##word}
+
+LISTING_READER(plain, PLAIN, TAKES_FIRST_LINE);
+LISTING_READER(kplib, KPLIB, TAKES_FIRST_LINE);
+LISTING_READER(jooken, JOOKEN, 0);
+LISTING_READER(pisinger, PISINGER, 0);

@@ -1,8 +1,7 @@
 /* OR-Library's multidimensional files, in which lines may break anywhere. There are two layouts:
  *     mknap1:  the number of instances, and for each: n m optimum, values, weights, capacities
  *     mknap2:  m n, values, capacities, weights, optimum */
-#include "cli/read/read.h"
-
+#include "cli/read/reader.h"
 #include "cli/read/words.h"
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
@@ -126,7 +125,9 @@ static bool read_instances(stream *s, bool counted, GPtrArray *found) {
                    instances, instances == 1 ? "" : "s");
 }
 
-bool read_orlib(input *text, GPtrArray *found, GError **error) {
+static bool read_orlib(source *from, const settings *options, GPtrArray *found, GError **error) {
+    (void)options;
+    input *text = &from->text;
     size_t first = words_on_first_line(input_head(text));
     stream s = {{text, .rest = slice_of("")}, error};
     if (read_instances(&s, first != 3, found))
@@ -142,3 +143,5 @@ bool read_orlib(input *text, GPtrArray *found, GError **error) {
     g_prefix_error(error, "in the layout of mknap2, which starts with 'm n': ");
     return false;
 }
+
+const reader orlib_reader = {.name = "orlib", .read = read_orlib};

@@ -1,6 +1,6 @@
 /* Pabulib's participatory budgets: three tables, of which the projects are read as a sheet. */
 #include "cli/read/csv_rows.h"
-#include "cli/read/read.h"
+#include "cli/read/reader.h"
 #include "cli/sheet/sheet.h"
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
@@ -264,11 +264,12 @@ static bool read_projects(election *e, const settings *s, GPtrArray *found, GErr
     return apply_threshold(e, in, error) && take_budget(e, s, in, error);
 }
 
-bool read_pabulib(input *text, const settings *s, GPtrArray *found, GError **error) {
+static bool read_pabulib(source *from, const settings *s, GPtrArray *found, GError **error) {
     g_autoptr(GPtrArray) projects = g_ptr_array_new_with_free_func(project_free);
     g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
-    election e = {text->limits, .projects = projects, .by_id = by_id, .vote_column = NO_COLUMN};
-    row_source rows = csv_rows(text, ';');
+    election e = {
+        .limits = &from->limits, .projects = projects, .by_id = by_id, .vote_column = NO_COLUMN};
+    row_source rows = csv_rows(&from->text, ';');
     rows.raw_quotes = true;
     bool ok = rows.visit(&rows, false, take_row, &e, error) && read_projects(&e, s, found, error);
     g_free(e.budget);
@@ -277,3 +278,14 @@ bool read_pabulib(input *text, const settings *s, GPtrArray *found, GError **err
     g_free(e.further_limit);
     return ok;
 }
+
+static bool is_pabulib(input head) {
+    slice start = slice_skip_blanks(head.rest);
+    return strchr("Mm\"", *start.at) &&
+           slice_matches(start, "\\A\"?META\"?[;\\h]*+\\R[\\s\\S]*?^\"?PROJECTS\"?[;\\h]*+$");
+}
+
+const reader pabulib_reader = {.name = "pabulib",
+                               .traits = TAKES_COLUMN_NAMES,
+                               .has_signature = is_pabulib,
+                               .read = read_pabulib};

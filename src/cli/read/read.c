@@ -1,114 +1,93 @@
-/* Tells a file's format, and hands it to the reader for that. */
+/* Tells a file's format, and hands the file to that format's reader. */
 #include "cli/read/read.h"
 
-#include "cli/read/csv_rows.h"
 #include "cli/read/foreign.h"
 #include "cli/read/overrides.h"
 #include "cli/read/plausibility.h"
-#include "cli/sheet/sheet.h"
 #include "cli/text/failure.h"
-#include "cli/text/numeral.h"
 
-#define JSON_GAP "(?:\\s++|//.*+|/\\*[\\s\\S]*?\\*/)*+"
+#include <assert.h>
 
-enum { LEAST_TEXT = 8 /* bytes */ };
+/* The table of readers, in the order that the help lists them. Each is defined in its format's
+ * file. */
+#define FORMATS(X)                                                                                 \
+    X(plain_reader)                                                                                \
+    X(kplib_reader)                                                                                \
+    X(jooken_reader)                                                                               \
+    X(pisinger_reader)                                                                             \
+    X(orlib_reader)                                                                                \
+    X(pabulib_reader)                                                                              \
+    X(json_reader)                                                                                 \
+    X(csv_reader)                                                                                  \
+    X(tsv_reader)                                                                                  \
+    X(xlsx_reader)
 
-static bool is_listing(file_format format) {
-    return format >= FORMAT_PLAIN && format <= FORMAT_PISINGER;
+#define DECLARE(name) extern const reader name;
+#define POINT_TO(name) &(name),
+
+FORMATS(DECLARE)
+const reader *const READERS[] = {FORMATS(POINT_TO) NULL};
+
+/* A file that stops being text within this many bytes is taken for binary. */
+enum { LEAST_TEXT = 8 };
+
+/* Magic bytes outrank --format. */
+static const reader *find_binary_format(const char *start, const settings *s) {
+    for (const reader *const *format = READERS; *format; format++)
+        if ((*format)->magic && g_str_has_prefix(start, (*format)->magic))
+            return *format;
+    return s->format && s->format->magic ? s->format : NULL;
 }
 
-static file_format guess_format(input head, const settings *s) {
-    size_t blank = strspn(head.rest.at, " \t\r\n");
-    slice start = {head.rest.at + blank, head.rest.length - blank};
-    if (strchr("{[/", *start.at) &&
-        slice_matches(start, "\\A" JSON_GAP "(\\{|/\\*|\\[" JSON_GAP "[][{])"))
-        return FORMAT_JSON;
-    if (strchr("Mm\"", *start.at) &&
-        slice_matches(start, "\\A\"?META\"?[;\\h]*+\\R[\\s\\S]*?^\"?PROJECTS\"?[;\\h]*+$"))
-        return FORMAT_PABULIB;
-    if (s->transpose || (s->order.count && s->order.places[ROLE_WEIGHT] == NO_COLUMN))
-        return FORMAT_CSV;
-    file_format listing = guess_listing(head, s);
-    return listing != FORMAT_AUTO ? listing : FORMAT_CSV;
+static const reader *guess_text_format(input head, const settings *s) {
+    for (const reader *const *format = READERS; *format; format++)
+        if ((*format)->has_signature && (*format)->has_signature(head))
+            return *format;
+    for (const reader *const *format = READERS; *format; format++)
+        if ((*format)->has_shape && (*format)->has_shape(head, s))
+            return *format;
+    return &csv_reader;
 }
 
-/* An option that the format has no use for would be ignored in silence. */
-static bool check_options(file_format format, const settings *s, GError **error) {
-    if (settings_named_column(s) && (is_listing(format) || format == FORMAT_ORLIB))
+static bool check_options(unsigned traits, const settings *s, GError **error) {
+    if (settings_named_column(s) && !(traits & TAKES_COLUMN_NAMES))
         return fail(error,
                     "this format has no column named '%s'; state the order of its columns with "
                     "--columns, or for a spreadsheet, say --format csv",
                     settings_named_column(s));
-    if (s->order.count &&
-        (format == FORMAT_JSON || format == FORMAT_ORLIB || format == FORMAT_PABULIB))
+    if (s->order.count && !(traits & TAKES_COLUMN_ORDER))
         return fail(error, "--columns is for a listing, or a sheet with no header");
-    if (s->order.count && s->order.places[ROLE_WEIGHT] == NO_COLUMN && is_listing(format))
+    if (s->order.count && s->order.places[ROLE_WEIGHT] == NO_COLUMN && traits & IS_LISTING)
         return fail(error, "a listing has weights, so --columns must say where they are");
-    if (s->transpose && format != FORMAT_CSV && format != FORMAT_TSV && format != FORMAT_XLSX)
+    if (s->transpose && !(traits & TAKES_TRANSPOSE))
         return fail(error, "--transpose is for CSV, TSV or a workbook");
-    if (s->first_line_stated && format != FORMAT_PLAIN && format != FORMAT_KPLIB)
+    if (s->first_line_stated && !(traits & TAKES_FIRST_LINE))
         return fail(error, "--first-line is for a listing that starts with its size and capacity");
-    return !s->sheet || format == FORMAT_XLSX ||
+    return !s->sheet || traits & TAKES_SHEET ||
            fail(error, "--sheet is for a workbook, and this is not one");
 }
 
-void source_set_rows(source *from, row_source rows, const settings *s) {
-    from->untransposed = rows;
-    from->transposition = (transposition){.rows = &from->untransposed, .limits = &from->limits};
-    from->rows = s->transpose ? transposed_rows(&from->transposition) : rows;
-}
-
-static bool read_rows(source *from, const settings *s, GPtrArray *found, GError **error) {
-    if (s->transpose)
-        input_keep_pipe(&from->text);
-    source_set_rows(from, csv_rows(&from->text, ','), s);
-    return read_sheet(&from->rows, NULL, s, found, error);
-}
-
-static bool read_records(source *from, const settings *s, GPtrArray *found, GError **error) {
-    source_set_rows(from, json_records_rows(&from->records), s);
-    return json_records_open(&from->records, &from->text, error) &&
-           read_sheet(&from->rows, "JSON records", s, found, error);
-}
-
-/* A column of amounts could be a listing by chance, but that would have a capacity of its own. */
-static bool read_amounts(source *from, const settings *s, GPtrArray *found, GError **error) {
-    from->format = FORMAT_CSV;
-    if (!read_rows(from, s, found, error))
+/* Opens the file, and sets its format. */
+static bool identify(source *from, const settings *s, GError **error) {
+    input *text = &from->text;
+    if (!input_open(text, from->path, s->output, &from->limits))
         return false;
-    instance *in = found->pdata[0];
-    if (instance_size(in) > 2 &&
-        numeral_to_long_double(instance_weight(in, 0)) == instance_size(in) - 2)
-        instance_note(in, "the first two lines are taken as items; if they are 'n' and 'capacity', "
-                          "say --format kplib");
-    return true;
-}
-
-/* With --columns and --capacity, lines of numbers need no first line of their own. */
-static bool read_numbers(source *from, const settings *s, GPtrArray *found, GError **error) {
-    bool stated = s->format == FORMAT_AUTO && s->order.count &&
-                  (s->capacity || s->rule_arguments[RULE_MIN_WEIGHT]) && !s->first_line_stated;
-    bool open = stated && from->format == FORMAT_PLAIN;
-    if (stated && from->format == FORMAT_KPLIB && s->order.count == 1)
-        return read_amounts(from, s, found, error);
-    if (read_listing(&from->text, from->format, s, found, error)) {
-        if (open && s->order.count == 2)
-            instance_note(
-                found->pdata[0],
-                "the first line is taken as 'n capacity'; if it is an item, say --format csv");
+    const char *foreign = foreign_bytes((slice){.at = text->raw->str, .length = text->raw->len});
+    if (foreign)
+        return foreign_refuse(foreign, error);
+    from->format = find_binary_format(text->raw->str, s);
+    if (from->format)
         return true;
+    if (!input_decode(text, s->encoding))
+        return false;
+    input head = input_peek(text);
+    if (text->error && text->rest.length < LEAST_TEXT && foreign_name(from->path)) {
+        g_clear_error(&text->error);
+        return foreign_refuse(foreign_name(from->path), error);
     }
-    if (!open || failure_is(*error, FAILURE_SWAPPED_FIRST_LINE) || !input_rewind(&from->text))
-        return false;
-    g_autoptr(GError) also = NULL;
-    g_ptr_array_set_size(found, 0);
-    if (!read_rows(from, s, found, &also))
-        return false;
-    g_clear_error(error);
-    from->format = FORMAT_CSV;
-    if (s->order.count == 2)
-        instance_note(found->pdata[0], "the first line is taken as an item; if it is 'n capacity', "
-                                       "say --first-line n,capacity");
+    if (text->ended && text->rest.at[strspn(text->rest.at, " \t\r\n\f\v")] == '\0')
+        return fail(error, "the file is empty");
+    from->format = s->format ? s->format : guess_text_format(head, s);
     return true;
 }
 
@@ -117,76 +96,32 @@ static bool found_nothing(const GPtrArray *found) {
     return !first || (!first->sheet.present && instance_size(first) == 0);
 }
 
-static bool refuse(GError **error, const char *message) {
-    if (message)
-        g_clear_error(error);
-    return fail(error, "%s", message ? message : "");
-}
-
-static bool read_text(source *from, const char *path, const settings *s, GPtrArray *found,
-                      GError **error) {
-    input *text = &from->text;
-    input head = input_peek(text);
-    if (text->error && text->rest.length < LEAST_TEXT && foreign_name(path)) {
-        g_clear_error(&text->error);
-        return refuse(error, foreign_name(path));
-    }
-    if (text->ended && text->rest.at[strspn(text->rest.at, " \t\r\n\f\v")] == '\0')
-        return fail(error, "the file is empty");
-    from->format = s->format == FORMAT_AUTO ? guess_format(head, s) : s->format;
-    if (!check_options(from->format, s, error))
+static bool read_instances(source *from, const settings *s, GPtrArray *found, GError **error) {
+    if (!identify(from, s, error) || !check_options(from->format->traits, s, error))
         return false;
-    if (from->format == FORMAT_JSON)
-        return json_has_records(head) ? read_records(from, s, found, error)
-                                      : read_json(text, s, found, error);
-    if (from->format == FORMAT_ORLIB)
-        return read_orlib(text, found, error);
-    if (from->format == FORMAT_PABULIB)
-        return read_pabulib(text, s, found, error);
-    if ((is_listing(from->format) ? read_numbers : read_rows)(from, s, found, error))
+    if (from->format->read(from, s, found, error))
         return true;
-    return refuse(error, found_nothing(found) && input_rewind(text)
-                             ? foreign_text(path, input_peek(text).rest)
-                             : NULL);
-}
-
-static bool read_any(source *from, const char *path, const settings *s, GPtrArray *found,
-                     GError **error) {
-    input *text = &from->text;
-    if (!input_open(text, path, s->output, &from->limits))
-        return false;
-    const char *foreign = foreign_bytes((slice){text->raw->str, text->raw->len});
-    if (foreign)
-        return refuse(error, foreign);
-    if (s->format != FORMAT_XLSX && !g_str_has_prefix(text->raw->str, "PK\3\4"))
-        return input_decode(text, s->encoding) && read_text(from, path, s, found, error);
-    from->format = FORMAT_XLSX;
-    if (!check_options(FORMAT_XLSX, s, error) || !input_load(text))
-        return false;
-    from->book = workbook_open((slice){text->raw->str, text->raw->len}, &from->limits, error);
-    return from->book ? read_workbook(from, s, found, error) : refuse(error, foreign_name(path));
+    /* Any text passes for a listing or for CSV, so it may be in a format that is not read. */
+    if (from->format->traits & (IS_LISTING | IS_DELIMITED) && found_nothing(found) &&
+        input_rewind(&from->text))
+        foreign_refuse(foreign_text(from->path, input_peek(&from->text).rest), error);
+    return false;
 }
 
 bool source_read(source *from, const char *path, const settings *s, GPtrArray *found,
                  GError **error) {
-    *from = (source){read_limits_of(s, found)};
-    bool ok = read_any(from, path, s, found, error);
-    from->limits = (read_limits){0};
-    const GError *cause = from->text.error;
-    /* To a reader, a failure of the input looks like its end. */
-    if (cause) {
+    *from = (source){.path = path, .limits = read_limits_of(s, found)};
+    bool ok = read_instances(from, s, found, error);
+    from->limits = (read_limits){0}; /* Visiting the rows again for --output has no limits. */
+    /* To a reader, a failure of the input looks like its end, so that failure is the real cause. */
+    if (from->text.error) {
         g_clear_error(error);
-        *error = g_error_copy(cause);
+        *error = g_error_copy(from->text.error);
         return false;
     }
     for (unsigned i = 0; ok && i < found->len; i++)
         ok = overrides_apply(found->pdata[i], s, error) &&
-             plausibility_check(found->pdata[i], s, is_listing(from->format), error);
+             plausibility_check(found->pdata[i], s, from->format->traits & IS_LISTING, error);
+    assert(ok == !*error);
     return ok;
-}
-
-void source_close(source *from) {
-    g_clear_pointer(&from->book, workbook_release);
-    json_records_close(&from->records);
-    input_close(&from->text);
 }

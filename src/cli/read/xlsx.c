@@ -1,5 +1,6 @@
 /* Picks a workbook's sheet, and reads it. */
-#include "cli/read/read.h"
+#include "cli/read/foreign.h"
+#include "cli/read/reader.h"
 #include "cli/sheet/header.h"
 #include "cli/sheet/sheet.h"
 #include "cli/sheet/titles.h"
@@ -89,7 +90,7 @@ static bool check_merges(const workbook *book, const instance *in, GError **erro
     return true;
 }
 
-bool read_workbook(source *from, const settings *s, GPtrArray *found, GError **error) {
+static bool read_best_sheet(source *from, const settings *s, GPtrArray *found, GError **error) {
     workbook *book = from->book;
     source_set_rows(from, workbook_rows(book), s);
     const worksheet *other = s->sheet ? NULL : pick_first(from, s);
@@ -110,3 +111,19 @@ bool read_workbook(source *from, const settings *s, GPtrArray *found, GError **e
         add_advice(error, "--sheet picks one of %s", names);
     return false;
 }
+
+static bool read_xlsx(source *from, const settings *s, GPtrArray *found, GError **error) {
+    if (!input_load(&from->text))
+        return false;
+    const GString *bytes = from->text.raw;
+    from->book =
+        workbook_open((slice){.at = bytes->str, .length = bytes->len}, &from->limits, error);
+    return from->book ? read_best_sheet(from, s, found, error)
+                      : foreign_refuse(foreign_name(from->path), error);
+}
+
+const reader xlsx_reader = {.name = "xlsx",
+                            .traits = TAKES_COLUMN_NAMES | TAKES_COLUMN_ORDER | TAKES_TRANSPOSE |
+                                      TAKES_SHEET,
+                            .magic = "PK\3\4",
+                            .read = read_xlsx};

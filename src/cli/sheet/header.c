@@ -243,9 +243,7 @@ static void find_capacity_column(instance *in) {
 }
 
 static bool search_rows(row_source *rows, search *best, GError **error) {
-    const char *delimiters = !rows->delimiter                       ? ""
-                             : best->settings->format == FORMAT_TSV ? "\t"
-                                                                    : ",;\t|";
+    const char *delimiters = !rows->delimiter ? "" : rows->tabs_only ? "\t" : ",;\t|";
     do {
         rows->delimiter = best->delimiter = *delimiters;
         if (!rows->visit(rows, true, consider, best, error))

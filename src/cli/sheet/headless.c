@@ -35,7 +35,7 @@ static bool try_row(void *context, const row *r, GError **error) {
 }
 
 bool header_from_order(row_source *rows, const settings *s, instance *in, GError **error) {
-    const char *delimiters = !rows->delimiter ? "" : s->format == FORMAT_TSV ? "\t" : "\t;|, ";
+    const char *delimiters = !rows->delimiter ? "" : rows->tabs_only ? "\t" : "\t;|, ";
     trial best = {0};
     do {
         trial own = {.settings = s, .order = &s->order};

@@ -78,6 +78,7 @@ typedef struct row_source {
     void *own;
     char delimiter;  /* 0 if the cells are not in a text */
     bool raw_quotes; /* writers of this format often leave quotes as they are */
+    bool tabs_only;  /* The user has ruled out every other delimiter. */
     place_kind places;
 } row_source;
 

@@ -19,6 +19,12 @@ static inline bool slice_is(slice text, const char *word) {
     return text.length == strlen(word) && g_ascii_strncasecmp(text.at, word, text.length) == 0;
 }
 
+/* Drops the spaces, tabs and line ends at the start of a text that a NUL follows. */
+static inline slice slice_skip_blanks(slice text) {
+    size_t blanks = strspn(text.at, " \t\r\n");
+    return (slice){.at = text.at + blanks, .length = text.length - blanks};
+}
+
 static inline bool has_suffix(const char *path, const char *suffix) {
     const char *dot = strrchr(path, '.');
     return dot && slice_is(slice_of(dot), suffix);

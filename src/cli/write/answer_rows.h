@@ -2,7 +2,7 @@
 #ifndef CLI_WRITE_ANSWER_ROWS_H
 #define CLI_WRITE_ANSWER_ROWS_H
 
-#include "cli/read/read.h"
+#include "cli/read/reader.h"
 #include "cli/write/answer.h"
 
 /* Visits the input's rows with a `chosen` column for each selection, or with --transpose, a row. */

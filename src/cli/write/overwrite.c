@@ -98,7 +98,7 @@ static bool is_same_file(const char *path, const input *text) {
 bool overwrite_check_input(const source *from, const settings *s, GError **error) {
     const char *path = s->output ? s->output : s->svg;
     /* A workbook that has come this far is an earlier output. */
-    bool rows_return = s->output && (from->format == FORMAT_CSV || from->format == FORMAT_TSV ||
+    bool rows_return = s->output && (from->format->traits & IS_DELIMITED ||
                                      (from->book && has_suffix(path, ".xlsx")));
     return !path || rows_return || !is_same_file(path, &from->text) ||
            fail(error, "%s would replace the input; give it another name",

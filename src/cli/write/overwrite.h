@@ -2,7 +2,7 @@
 #ifndef CLI_WRITE_OVERWRITE_H
 #define CLI_WRITE_OVERWRITE_H
 
-#include "cli/read/read.h"
+#include "cli/read/reader.h"
 
 /* Of the workbooks that this command writes. */
 #define WORKBOOK_AUTHOR "pannier"

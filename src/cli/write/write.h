@@ -2,7 +2,7 @@
 #ifndef CLI_WRITE_WRITE_H
 #define CLI_WRITE_WRITE_H
 
-#include "cli/read/read.h"
+#include "cli/read/reader.h"
 #include "cli/write/answer.h"
 
 /* These save the rows that answer_rows makes. */
