@@ -28,7 +28,7 @@ static void solve_some(void *context, size_t index) {
     batch *b = context;
     size_t first = b->first + index * b->at_once;
     pn_report(&b->run);
-    for (size_t i = first; i < pn_fewer(first + b->at_once, b->count); i++)
+    for (size_t i = first; i < pn_min_size(first + b->at_once, b->count); i++)
         if (!b->results[i])
             b->results[i] = solve_member(b, i);
 }
@@ -38,7 +38,7 @@ static void solve_some(void *context, size_t index) {
 static void solve_first_alone(batch *b) {
     size_t items = 0;
     for (size_t i = 0; i < b->count && items < pn_tuning.batch_items; i++)
-        items += pn_fewer(problem_at(b, i)->n, pn_tuning.batch_items) + pn_tuning.problem_items;
+        items += pn_min_size(problem_at(b, i)->n, pn_tuning.batch_items) + pn_tuning.problem_items;
     b->at_once = 1;
     for (b->first = 0; items < pn_tuning.batch_items && b->first < b->count &&
                        pn_now() - b->run.start < pn_tuning.batch_nanoseconds;
@@ -49,9 +49,9 @@ static void solve_first_alone(batch *b) {
 /* Returns how many problems it may have had in hand at once. */
 static size_t solve_the_rest(batch *b) {
     size_t left = b->count - b->first;
-    size_t threads = left > 1 ? pn_fewer(pn_threads_planned(&b->run), left) : 1;
+    size_t threads = left > 1 ? pn_min_size(pn_threads_planned(&b->run), left) : 1;
     if (b->each.memory_limit > 0)
-        b->each.memory_limit = pn_more(b->each.memory_limit / threads, 1);
+        b->each.memory_limit = pn_max_size(b->each.memory_limit / threads, 1);
     b->at_once = (size_t)pn_clamp(left / threads / pn_tuning.tasks_per_thread, 1,
                                   (int64_t)pn_tuning.batch_problems);
     pn_parallel_for(&b->run, (left + b->at_once - 1) / b->at_once, INFINITY, solve_some, b);

@@ -26,7 +26,7 @@ static bool copy_struct(void *own, size_t own_size, size_t first_size, const voi
         if (((const char *)given)[i] != 0)
             return false;
     memset(own, 0, own_size);
-    memcpy(own, given, pn_fewer(size, own_size));
+    memcpy(own, given, pn_min_size(size, own_size));
     return true;
 }
 

@@ -87,7 +87,7 @@ pannier_result *pn_solve_frugally(const pn_model *model) {
     pannier_result *result = pn_result_with_items(model->n, model->counts, &items, &counts);
     pn_run alone;
     begin_alone(&alone, model);
-    pn_insist(&alone, model->n);
+    pn_defer_stop(&alone, model->n);
     if (!result || take_greedily(model, result, items, counts, &alone))
         return result;
     pannier_result_free(result);
@@ -121,7 +121,7 @@ pannier_result *pn_solve_hastily(const pn_model *model) {
     int64_t end = pn_now() + pn_tuning.haste_nanoseconds;
     pn_run alone;
     begin_alone(&alone, model);
-    pn_insist(&alone, 0);
+    pn_defer_stop(&alone, 0);
     pn_entry least = sampled_break(model, &alone);
     int64_t room = model->capacity;
     for (size_t i = 0; i < model->n && (i % SAMPLE > 0 || pn_now() < end); i++) {

@@ -23,9 +23,9 @@ static pannier_result *answer_plainly(const pn_question *q) {
     pn_run *run = q->run;
     uint32_t firsts[PN_MOST_BLOCKS];
     pn_model model;
-    int64_t grace = pn_insist(run, q->problem.n);
+    int64_t deferral = pn_defer_stop(run, q->problem.n);
     pn_fault fault = pn_model_read(q, firsts, &model);
-    pn_withdraw_grace(run, grace);
+    pn_end_deferral(run, deferral);
     run->unit = model.value_unit;
     pannier_result *result = fault.error   ? pn_result_failed(fault)
                              : run->halted ? unread(&model)

@@ -91,7 +91,7 @@ __attribute__((noinline)) static attempt judge(const pn_question *q, const int64
     pn_exact_sum best;
     pn_total_best(q->run, result, &q->values, &best);
     judge_bound(q, most, &best, &a);
-    if (result->selection_count >= pn_more(q->rules.best, 1))
+    if (result->selection_count >= pn_max_size(q->rules.best, 1))
         judge_ranks(q, most, &best, &a);
     pn_restate_values(q, result, a.bound, a.attained);
     return a;
@@ -169,7 +169,7 @@ static bool attempt_again(refiner *r) {
     const pn_question *q = r->q;
     pannier_result *result = search(r);
     pn_technique outer = pn_resume(q->run, PN_RESTORING);
-    int64_t grace = pn_insist(q->run, 0);
+    int64_t deferral = pn_defer_stop(q->run, 0);
     bool sound = !result->error && result->status != PANNIER_INFEASIBLE &&
                  result->value_unit.exponent != pn_exponent_past(&q->values);
     if (sound)
@@ -177,7 +177,7 @@ static bool attempt_again(refiner *r) {
     else
         pannier_result_free(result);
     r->guessed = false;
-    pn_withdraw_grace(q->run, grace);
+    pn_end_deferral(q->run, deferral);
     pn_leave(q->run, outer);
     return sound;
 }
@@ -191,20 +191,20 @@ pannier_result *pn_refine_selections(pn_question *q) {
         r.guessed = false;
     }
     r.best = (attempt){.result = search(&r), .accurate = true};
-    int64_t grace = pn_insist(run, 0);
+    int64_t deferral = pn_defer_stop(run, 0);
     if (needs_judging(q, r.best.result))
         r.best = judge(q, r.most, r.best.result);
-    pn_withdraw_grace(run, grace);
+    pn_end_deferral(run, deferral);
     /* This ends, since each round but the one after a guess shrinks the largest value manyfold. */
     while (choose_saturation(&r) && attempt_again(&r))
         continue;
     pannier_result *result = r.best.result;
     if (result->status == PANNIER_OPTIMAL && !r.best.accurate)
         result->status = run->halted ? (pannier_status)run->stop : PANNIER_GAP_LIMIT;
-    grace = pn_insist(run, 0);
+    deferral = pn_defer_stop(run, 0);
     if (result->selection_count > 0)
         pn_restate_weights(q, result);
-    pn_withdraw_grace(run, grace);
+    pn_end_deferral(run, deferral);
     PN_DELETE(run, r.most, q->problem.n);
     return result;
 }

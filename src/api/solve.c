@@ -21,9 +21,9 @@ static pn_outcome search(const pn_model *model, pn_incumbent *incumbent) {
     if (model->counts) /* it can do without */
         PN_NEW(run, copies, model->pieces);
     incumbent->reported = true;
-    int64_t grace = pn_insist(run, model->n);
+    int64_t deferral = pn_defer_stop(run, model->n);
     bool loaded = pn_load(model, items, copies, &whole);
-    pn_withdraw_grace(run, grace);
+    pn_end_deferral(run, deferral);
     if (model->n > pn_tuning.greedy_items && !model->inward)
         pn_reserve_finish(run, (double)(pn_now() - run->start) * pn_tuning.finish_share);
     pn_outcome outcome = loaded ? pn_search(whole, incumbent) : PN_STOPPED;
@@ -38,7 +38,7 @@ static pannier_result *select_items(const pn_model *model, pn_finding *finding) 
     pn_incumbent incumbent;
     pn_outcome outcome = search(model, &incumbent);
     pn_technique outer = pn_enter(run, PN_RESTORING);
-    int64_t grace = pn_insist(run, 0);
+    int64_t deferral = pn_defer_stop(run, 0);
     pannier_result *result = incumbent.value >= 0    ? pn_restore(model, incumbent.best)
                              : outcome == PN_STOPPED ? pn_solve_hastily(model)
                                                      : pn_solve_frugally(model);
@@ -50,7 +50,7 @@ static pannier_result *select_items(const pn_model *model, pn_finding *finding) 
         result->status = pn_status_after(run, outcome);
         *finding = pn_verify(result, model);
     }
-    pn_withdraw_grace(run, grace);
+    pn_end_deferral(run, deferral);
     pn_leave(run, outer);
     return result;
 }
@@ -68,9 +68,9 @@ static pannier_result *select_inward(pn_model *model, pannier_result *outward,
     int64_t bound = outward->bound;
     pannier_status status = outward->status;
     pannier_result_free(outward);
-    int64_t grace = pn_insist(model->run, 0);
+    int64_t deferral = pn_defer_stop(model->run, 0);
     pn_round_inward(model);
-    pn_withdraw_grace(model->run, grace);
+    pn_end_deferral(model->run, deferral);
     pannier_result *result = select_items(model, finding);
     if (result) {
         result->bound = bound;

@@ -144,7 +144,7 @@ void pn_restate_weights(const pn_question *q, pannier_result *result) {
         pn_exact_sum sum;
         pn_total_best(q->run, result, &weights, &sum);
         pn_number total = pn_exact_number(&sum);
-        use->weight = (int64_t)pn_lesser(pn_round_to(total, use->unit, true), use->capacity);
+        use->weight = (int64_t)pn_min_wide(pn_round_to(total, use->unit, true), use->capacity);
         use->real_weight = pn_number_to_real(total, use->unit.radix);
     }
 }

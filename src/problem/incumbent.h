@@ -20,9 +20,9 @@ typedef struct pn_incumbent {
 bool pn_incumbent_begin(pn_run *run, pn_incumbent *incumbent, size_t ids, int64_t bound);
 void pn_incumbent_end(pn_incumbent *incumbent);
 
-/* pn_insist, for the call's own selection. Any other is given up at a stop. */
-static inline int64_t pn_insist_on(const pn_incumbent *incumbent, size_t items) {
-    return incumbent->reported ? pn_insist(incumbent->run, items) : 0;
+/* pn_defer_stop, for the call's own selection. Any other is given up at a stop. */
+static inline int64_t pn_defer_stop_for(const pn_incumbent *incumbent, size_t items) {
+    return incumbent->reported ? pn_defer_stop(incumbent->run, items) : 0;
 }
 
 static inline bool pn_is_proved(const pn_incumbent *incumbent) {

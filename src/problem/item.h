@@ -56,7 +56,7 @@ bool pn_set_flags(pn_run *run, const pn_item *items, size_t n, const uint8_t *by
                   uint8_t *by_id);
 
 /* The greedy order: more value per unit of weight first. */
-static inline bool pn_richer(const pn_item *a, const pn_item *b) {
+static inline bool pn_more_efficient(const pn_item *a, const pn_item *b) {
     return (pn_uwide)(uint64_t)a->value * (uint64_t)b->weight + (a->id < b->id) >
            (pn_uwide)(uint64_t)b->value * (uint64_t)a->weight;
 }
@@ -67,13 +67,13 @@ static inline bool pn_lighter(const pn_item *a, const pn_item *b) {
            (pn_wide)((pn_uwide)b->weight << 64) - b->value;
 }
 
-static inline bool pn_dearer(const pn_item *a, const pn_item *b) {
+static inline bool pn_more_profitable(const pn_item *a, const pn_item *b) {
     return (uint64_t)a->value + (a->id < b->id) > (uint64_t)b->value;
 }
 
 #define SORT_NAME(verb) pn_##verb##_by_ratio
 #define SORT_TYPE pn_item
-#define SORT_BEFORE pn_richer
+#define SORT_BEFORE pn_more_efficient
 #define SORT_SIZE(item) (item)->weight
 #include "runtime/sort_template.h"
 
@@ -85,7 +85,7 @@ static inline bool pn_dearer(const pn_item *a, const pn_item *b) {
 
 #define SORT_NAME(verb) pn_##verb##_by_value
 #define SORT_TYPE pn_item
-#define SORT_BEFORE pn_dearer
+#define SORT_BEFORE pn_more_profitable
 #define SORT_SIZE(item) (item)->value
 #include "runtime/sort_template.h"
 

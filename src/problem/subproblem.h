@@ -20,11 +20,11 @@ static inline pn_outcome pn_failure(const pn_run *run) {
 }
 
 /* Work after which a sweep gives up, with PN_OPEN. If there is a `test`, only if that says so. */
-typedef struct pn_patience {
+typedef struct pn_work_limit {
     double work;
     bool (*test)(const void *context);
     const void *context;
-} pn_patience;
+} pn_work_limit;
 
 typedef struct pn_subproblem {
     pn_run *run;
@@ -40,7 +40,7 @@ typedef struct pn_subproblem {
     int64_t *copies;          /* for each id: of one item, that its piece stands for; NULL for 1 */
     struct pn_merged *merged; /* the way back from merged items, or NULL */
     double budget;            /* states that sparse rows may make even if dense ones look faster */
-    const pn_patience *patience; /* NULL for no end */
+    const pn_work_limit *sweep_limit; /* NULL for no end */
 } pn_subproblem;
 
 /* Some of a subproblem's free items, with a capacity and a target of their own. It has no total

@@ -167,9 +167,9 @@ pn_outcome pn_merge(pn_subproblem *sub, int64_t whole_capacity, size_t most,
         return PN_OPEN;
     *m = (pn_merged){.n = n, .capacity = whole_capacity / sub->weight_unit, .id_count = sub->ids};
     /* Multiples are found by sorting, which pays only where items repeat or are few. */
-    size_t most_kinds = pn_fewer(
-        pn_more(pn_tuning.few_kinds, (size_t)fmin((double)n * pn_tuning.kinds_share,
-                                                  (double)most * pn_tuning.kinds_per_piece)),
+    size_t most_kinds = pn_min_size(
+        pn_max_size(pn_tuning.few_kinds, (size_t)fmin((double)n * pn_tuning.kinds_share,
+                                                      (double)most * pn_tuning.kinds_per_piece)),
         n);
     bool merged = PN_NEW(run, m->kinds, n + 1) && PN_NEW(run, numbers, n) &&
                   take_census(sub, m, most_kinds, numbers) &&
@@ -205,7 +205,7 @@ static void flag_members(void *context, pn_block block) {
         own += own[span / 2].first <= block.from ? span / 2 : 0;
     for (size_t i = block.from; i < block.to; own++) {
         size_t left_out = own->first + own->taken;
-        for (size_t end = pn_fewer(own->first + own->count, block.to); i < end; i++)
+        for (size_t end = pn_min_size(own->first + own->count, block.to); i < end; i++)
             u.selection[ids[i]] = i < left_out;
     }
 }

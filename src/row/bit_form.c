@@ -64,7 +64,7 @@ static void sweep_row(void *context, size_t side) {
     for (size_t i = side, unpolled = 0; i < sub->n; i += 2) {
         pn_block range = words_for(sub, &sub->items[i], total += sub->items[i].weight);
         row->updated += (double)(range.to - range.from);
-        for (size_t count = 0; (count = pn_fewer(range.to - range.from, stretch)) > 0;
+        for (size_t count = 0; (count = pn_min_size(range.to - range.from, stretch)) > 0;
              range.to -= count) {
             pn_kernel_chosen()->shift(row->words + 1, range.to - count, range.to,
                                       sub->items[i].weight);

@@ -67,7 +67,7 @@ static step plan_step(plan *p, const pn_window *window, const pn_item *items) {
     pn_wide low = p->total - window->surplus;
     pn_wide high = p->total;
     if (window->pivot.weight > 0) {
-        p->base += pn_richer(item, &window->pivot) ? item->weight : 0;
+        p->base += pn_more_efficient(item, &window->pivot) ? item->weight : 0;
         low = p->base - window->below > low ? p->base - window->below : low;
         high = p->base + window->above < high ? p->base + window->above : high;
     }
@@ -116,7 +116,7 @@ static int64_t lag_of(const pn_item *item) {
 
 static size_t group_size(const sweep *s, size_t first) {
     const pn_dense *row = s->row;
-    size_t most = pn_fewer(row->n - first, GROUP_ITEMS);
+    size_t most = pn_min_size(row->n - first, GROUP_ITEMS);
     if (fits_in_l1(row, row->length))
         return most;
     size_t size = 1;
@@ -239,7 +239,7 @@ static void sweep_group(void *context, size_t index) {
 static size_t shape_groups(sweep *s, size_t rows) {
     const pn_dense *row = s->row;
     double bytes =
-        s->work * pn_tuning.state_bytes / (double)pn_more(row->n, 1); /* that a step updates */
+        s->work * pn_tuning.state_bytes / (double)pn_max_size(row->n, 1); /* that a step updates */
     size_t threads =
         bytes < 2 * (double)pn_tuning.least_group_bytes ? 1 : pn_threads_planned(s->run);
     double span = fmin(bytes * (double)rows / (2 * (double)threads), (double)pn_tuning.group_bytes);
@@ -253,7 +253,7 @@ static size_t shape_groups(sweep *s, size_t rows) {
     for (size_t first = 0; first < row->n && !pn_stopped_at(s->run, groups); groups++)
         first += group_size(s, first);
     /* Each group trails the last by the weight of its items, and a tile. */
-    double lag = (double)total.weight / (double)pn_more(groups, 1) * row->lane_bytes;
+    double lag = (double)total.weight / (double)pn_max_size(groups, 1) * row->lane_bytes;
     s->width = (size_t)fmin(1 + bytes / (lag + (double)pn_tuning.tile_bytes), (double)threads);
     return groups;
 }

@@ -90,7 +90,7 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
 
 static size_t read_states(const pn_sweep *sweep, size_t from, pn_state *states, size_t most) {
     const pn_dense *row = ((const dense_rows *)sweep->rows)->rows;
-    size_t count = pn_fewer((size_t)row->length - from, most);
+    size_t count = pn_min_size((size_t)row->length - from, most);
     for (size_t i = 0; i < count; i++)
         states[i] = (pn_state){(int64_t)(from + i), pn_dense_at(row, (int64_t)(from + i))};
     return count;

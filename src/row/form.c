@@ -49,9 +49,9 @@ void pn_release_rows(pn_sweep *sweep) {
 }
 
 bool pn_is_too_long(pn_sweep *sweep, double work) {
-    const pn_patience *patience = sweep->sub->patience;
-    if (patience && !sweep->patient && !sweep->abandoned && work > patience->work) {
-        sweep->abandoned = !patience->test || patience->test(patience->context);
+    const pn_work_limit *sweep_limit = sweep->sub->sweep_limit;
+    if (sweep_limit && !sweep->patient && !sweep->abandoned && work > sweep_limit->work) {
+        sweep->abandoned = !sweep_limit->test || sweep_limit->test(sweep_limit->context);
         sweep->patient = !sweep->abandoned;
     }
     return sweep->abandoned;

@@ -18,8 +18,8 @@ typedef struct quarter_rows {
 /* The shorter row of a half gets somewhat fewer items, so that each of its states has a long run of
  * sums in a slab. */
 static size_t outer_items(size_t half) {
-    return pn_more(pn_fewer(half * 9 / 20, pn_tuning.outer_items),
-                   half - pn_fewer(half, pn_tuning.inner_items));
+    return pn_max_size(pn_min_size(half * 9 / 20, pn_tuning.outer_items),
+                       half - pn_min_size(half, pn_tuning.inner_items));
 }
 
 static pn_cost estimate(const pn_sweep *sweep) {
@@ -67,7 +67,7 @@ static pn_outcome sweep_quarters(pn_sweep *sweep, pn_cost rival) {
     (void)rival;
     for (size_t side = 0; side < 2 && ready; side++) {
         size_t middle = side + 2 * outer_items((sub->n + 1 - side) / 2);
-        ready = make_row(sub, side, pn_fewer(middle, sub->n), &join.rows[side][0]) &&
+        ready = make_row(sub, side, pn_min_size(middle, sub->n), &join.rows[side][0]) &&
                 make_row(sub, middle, sub->n, &join.rows[side][1]);
     }
     pn_outcome outcome =

@@ -14,8 +14,8 @@ enum {
 };
 
 bool pn_slab_begin(pn_run *run, pn_slab *slab, const pn_half halves[2], int64_t low) {
-    size_t outer = pn_more(halves[0].lengths[0], halves[1].lengths[0]);
-    size_t room = 2 * pn_more(pn_tuning.slab_sums, pn_tuning.slab_run * outer);
+    size_t outer = pn_max_size(halves[0].lengths[0], halves[1].lengths[0]);
+    size_t room = 2 * pn_max_size(pn_tuning.slab_sums, pn_tuning.slab_run * outer);
     *slab = (pn_slab){{{halves}, {halves + 1}},
                       room,
                       .bitmap_bits = 64 - __builtin_clzll((room - 1) | 7) + BITS_PER_SUM};
@@ -52,7 +52,7 @@ static bool make_keys(pn_slab_side *side, size_t room, int64_t low, int64_t high
     size_t count = 0;
     for (size_t a = 0, n = side->half->lengths[0]; a < n; a++) {
         const int64_t *at = inner + side->next[a];
-        const int64_t *soon = inner + side->next[pn_fewer(a + AHEAD, n - 1)];
+        const int64_t *soon = inner + side->next[pn_min_size(a + AHEAD, n - 1)];
         __builtin_prefetch(soon);
         __builtin_prefetch(soon + PN_SLAB_STRIDE);
         int64_t from = low - outer[a];

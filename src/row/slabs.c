@@ -66,7 +66,7 @@ static bool join_range(job *j, size_t index, pn_slab *slab, int64_t low, int64_t
             return false;
         if (found.value > best->value && found.value >= j->join->target)
             *best = found;
-        size_t count = pn_more(slab->sides[0].count, slab->sides[1].count);
+        size_t count = pn_max_size(slab->sides[0].count, slab->sides[1].count);
         size_t wanted = slab->room / 2;
         width = count <= wanted / MOST_CHANGE
                     ? pn_clamp((pn_wide)(high - low) * MOST_CHANGE, 0, INT64_MAX)
@@ -75,7 +75,7 @@ static bool join_range(job *j, size_t index, pn_slab *slab, int64_t low, int64_t
     }
     pn_lock(j->run);
     if (best->value >= j->join->bound)
-        j->last = pn_fewer(j->last, index);
+        j->last = pn_min_size(j->last, index);
     pn_unlock(j->run);
     return true;
 }

@@ -43,7 +43,7 @@ static bool new_part(pn_run *run, pn_part *part, size_t states) {
     size_t room = pn_tuning.least_part_states;
     while (room < states)
         room *= 2;
-    room = pn_fewer(room, pn_tuning.part_states);
+    room = pn_min_size(room, pn_tuning.part_states);
     part->room = PN_NEW(run, part->states, room) ? (uint32_t)room : 0;
     return part->room > 0;
 }
@@ -84,8 +84,8 @@ static mark find_mark(const merge *m, size_t chunk) {
     const pn_sparse *row = m->step->row;
     int64_t shift = m->step->shift.weight;
     size_t rank = (m->end.kept + m->end.taken) * chunk / m->chunks;
-    size_t low = rank - pn_fewer(rank, m->end.taken);
-    size_t high = pn_fewer(rank, m->end.kept);
+    size_t low = rank - pn_min_size(rank, m->end.taken);
+    size_t high = pn_min_size(rank, m->end.kept);
     while (low < high) {
         size_t kept = (low + high) / 2;
         if (pn_sparse_at(row, kept)->weight <= pn_sparse_at(row, rank - kept - 1)->weight + shift)
@@ -105,21 +105,21 @@ static inline pn_stretch stretch_of(const pn_sparse *row, size_t from, size_t to
         return (pn_stretch){NULL, NULL};
     const pn_part *part = pn_sparse_part(row, from);
     const pn_state *first = part->states + (from - part->rank);
-    return (pn_stretch){first,
-                        first + pn_fewer(pn_fewer(part->rank + part->length, to) - from, most)};
+    return (pn_stretch){
+        first, first + pn_min_size(pn_min_size(part->rank + part->length, to) - from, most)};
 }
 
 /* A part is full once it has room for less than this share of a page. */
 enum { FULL_SHARE = 32 };
 
-static size_t least_room(void) { return pn_more(pn_tuning.part_states / FULL_SHARE, 2); }
+static size_t least_room(void) { return pn_max_size(pn_tuning.part_states / FULL_SHARE, 2); }
 
 /* Merges a block of states onto the end of a part, and moves `at` past them. */
 static inline pn_state *merge_block(const pn_sparse *row, pn_interleaving *both, mark *at, mark to,
                                     const pn_part *part) {
     size_t room = part->room - part->length;
     size_t most = room >= to.kept - at->kept + to.taken - at->taken ? room : room / 2;
-    most = pn_fewer(most, pn_tuning.block_states);
+    most = pn_min_size(most, pn_tuning.block_states);
     pn_stretch kept = both->kept = stretch_of(row, at->kept, to.kept, most);
     pn_stretch taken = both->taken = stretch_of(row, at->taken, to.taken, most);
     pn_state *end = pn_interleave(both, part->states + part->length);
@@ -142,7 +142,7 @@ static bool merge_chunk(pn_run *run, merge *m, size_t chunk) {
          blocks++) {
         if (blocks % pn_tuning.poll_blocks == 0 && (m->failed || pn_stopped(run)))
             return false;
-        if (part->room - part->length < pn_fewer(left, least_room())) {
+        if (part->room - part->length < pn_min_size(left, least_room())) {
             part += part->states != NULL;
             assert(part < m->parts + (chunk + 1) * m->slots);
             if (!new_part(run, part, m->slots > 1 ? pn_tuning.part_states : left))
@@ -185,7 +185,8 @@ static bool plan_merge(pn_run *run, merge *m, pn_sparse_step *step, int64_t capa
         return true;
     size_t threads = total >= 2 * pn_tuning.chunk_states ? pn_threads_planned(run) : 1;
     if (threads > 1)
-        m->chunks = pn_fewer(total / pn_tuning.chunk_states, threads * pn_tuning.tasks_per_thread);
+        m->chunks =
+            pn_min_size(total / pn_tuning.chunk_states, threads * pn_tuning.tasks_per_thread);
     /* Rounding and ties can each make a chunk one state longer. */
     m->slots = (total / m->chunks + 2) / (pn_tuning.part_states - least_room() + 1) + 2;
     if (!PN_NEW(run, m->parts, m->chunks * m->slots))

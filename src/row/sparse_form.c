@@ -35,7 +35,7 @@ static void tune(const pn_subproblem *sub, side *own, int which) {
         return;
     pn_technique outer = pn_enter(sub->run, PN_CARDINALITY_BOUND);
     pn_state sample[SAMPLE];
-    size_t length = pn_fewer(own->row.length, SAMPLE);
+    size_t length = pn_min_size(own->row.length, SAMPLE);
     for (size_t i = 0; i < length; i++)
         sample[i] = *pn_sparse_at(&own->row, i * own->row.length / length);
     pn_block outside = {.from = which == LIGHT ? own->taken : 0};
@@ -52,7 +52,7 @@ static void tune(const pn_subproblem *sub, side *own, int which) {
 static size_t plan_round(const pn_sweep *sweep, int order[2]) {
     const sparse_rows *s = sweep->rows;
     size_t n = sweep->sub->n;
-    size_t most = n - pn_more(n / pn_tuning.smaller_half_share, 1);
+    size_t most = n - pn_max_size(n / pn_tuning.smaller_half_share, 1);
     int first = s->sides[HEAVY].row.length <= s->sides[LIGHT].row.length ? HEAVY : LIGHT;
     const side *other = &s->sides[!first];
     if (s->sides[first].taken >= most &&
@@ -156,7 +156,7 @@ static bool should_give_way(const pn_sweep *sweep, double states, pn_cost rival)
         return states > rival.states ||
                (rival.states < unpruned_work(sweep->sub->n) && nothing_prunes(sweep));
     double ahead = (double)unswept(sweep) *
-                   (sweep->row_count > 1 ? (double)pn_fewer(light, heavy) * pn_tuning.row_growth
+                   (sweep->row_count > 1 ? (double)pn_min_size(light, heavy) * pn_tuning.row_growth
                                          : (double)light);
     double bytes = (double)(light + heavy) * pn_tuning.held_state_bytes;
     return states > rival.states || ahead > rival.states ||
@@ -262,14 +262,14 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
     halves->sides[HEAVY] = pn_part_of(sub, sub->items + sub->n - heavy, heavy, best.right, budget);
     halves->exact = s->decided < 0;
     if (!halves->exact && !sweep->patient) /* most of the work is yet to come */
-        halves->sides[!s->decided].patience = sub->patience;
+        halves->sides[!s->decided].sweep_limit = sub->sweep_limit;
     return PN_FOUND;
 }
 
 static size_t read_states(const pn_sweep *sweep, size_t from, pn_state *states, size_t most) {
     const pn_sparse *row = &((const sparse_rows *)sweep->rows)->sides[LIGHT].row;
     const pn_part *part = pn_sparse_part(row, from);
-    size_t count = pn_fewer(part->rank + part->length - from, most);
+    size_t count = pn_min_size(part->rank + part->length - from, most);
     memcpy(states, part->states + (from - part->rank), count * sizeof *states);
     return count;
 }

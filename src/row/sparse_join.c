@@ -56,7 +56,7 @@ pn_meeting pn_sparse_join(pn_run *run, const pn_sparse *left, const pn_sparse *r
                           int64_t capacity) {
     join j = {run, left, right, capacity, left->part_count, {.value = -1}};
     if (j.tasks > 1)
-        j.tasks = pn_fewer(j.tasks, pn_threads_planned(run) * pn_tuning.tasks_per_thread);
+        j.tasks = pn_min_size(j.tasks, pn_threads_planned(run) * pn_tuning.tasks_per_thread);
     pn_parallel_for(run, j.tasks, (double)left->length, join_share, &j);
     return j.best;
 }

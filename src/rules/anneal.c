@@ -101,7 +101,7 @@ static bool set_lanes(annealer *a) {
     size_t sides = 0;
     a->unit = set_fines(a, fines);
     for (size_t r = 0; r < c->constraint_count; r++)
-        sides += (a->menu.high[r] < PN_ENDLESS) + (a->menu.low[r] > -PN_ENDLESS);
+        sides += (a->menu.high[r] < PN_INFINITY) + (a->menu.low[r] > -PN_INFINITY);
     a->lanes = (sides + BLOCK - 1) / BLOCK * BLOCK;
     if (!PN_NEW(c->run, a->steps, a->count * a->lanes))
         return false;
@@ -111,7 +111,7 @@ static bool set_lanes(annealer *a) {
         pn_wide limit = side % 2 ? a->menu.high[r] : a->menu.low[r];
         double fine = side % 2 ? fines[r] : -fines[r];
         double size = 0;
-        if (pn_abs(limit) == PN_ENDLESS)
+        if (pn_abs(limit) == PN_INFINITY)
             continue;
         for (size_t i = 0; i < a->count; i++) {
             a->steps[i * a->lanes + lane] =
@@ -124,7 +124,7 @@ static bool set_lanes(annealer *a) {
     return true;
 }
 
-/* Its value if it obeys every constraint, in integers; else -PN_ENDLESS. */
+/* Its value if it obeys every constraint, in integers; else -PN_INFINITY. */
 static pn_wide check(const annealer *a, const uint32_t *picked) {
     const pn_catalogue *c = a->menu.c;
     pn_wide total = 0;
@@ -134,7 +134,7 @@ static pn_wide check(const annealer *a, const uint32_t *picked) {
         for (size_t slot = 0; slot < a->slots; slot++)
             total += amount_of(a, valued ? c->values : c->constraints[r].amounts, picked[slot]);
         if (!valued && (total < a->menu.low[r] || total > a->menu.high[r]))
-            return -PN_ENDLESS;
+            return -PN_INFINITY;
     }
     return a->menu.pricing->value + total;
 }
@@ -193,7 +193,7 @@ static void run_chain(void *context, size_t index) {
     memset(own.now, 0, a->slots * sizeof *own.now);
     for (size_t i = 0; i < a->lanes; i++)
         own.fine += own.over[i] > 0 ? own.over[i] : 0;
-    a->values[index] = -PN_ENDLESS;
+    a->values[index] = -PN_INFINITY;
     for (size_t period = 0; period < a->periods && !(period % 8 == 0 && pn_stopped(a->menu.c->run));
          period++) {
         double left = 1 - (double)period / (double)a->periods;
@@ -204,7 +204,7 @@ static void run_chain(void *context, size_t index) {
             accepted += moved;
             feasible += own.fine == 0;
             pn_wide value =
-                moved && own.fine == 0 && own.value > record ? check(a, own.now) : -PN_ENDLESS;
+                moved && own.fine == 0 && own.value > record ? check(a, own.now) : -PN_INFINITY;
             if (value > a->values[index]) {
                 a->values[index] = value;
                 record = own.value;

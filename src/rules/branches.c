@@ -66,7 +66,7 @@ pn_wide pn_value_of_set(const pn_branches *all, const uint64_t *set) {
     for (size_t r = 0; r < menu->c->constraint_count; r++) {
         pn_wide total = total_of(all, set, menu->c->constraints[r].amounts);
         if (total < menu->low[r] || total > menu->high[r])
-            return -PN_ENDLESS;
+            return -PN_INFINITY;
     }
     return total_of(all, set, menu->c->values);
 }

@@ -61,7 +61,7 @@ static inline size_t pn_next_in(const pn_branches *all, const uint64_t *set, siz
 uint32_t pn_clash_in_set(const pn_branches *all, const uint64_t *set, const uint64_t *open);
 
 /* These are for a set with no clash. What it adds to the value if it obeys every constraint, and
- * else -PN_ENDLESS. */
+ * else -PN_INFINITY. */
 pn_wide pn_value_of_set(const pn_branches *all, const uint64_t *set);
 
 /* Returns how many, which is no more than it has members. */

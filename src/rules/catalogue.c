@@ -38,18 +38,18 @@ pn_span pn_span_of_choice(const pn_catalogue *c, const int64_t *amounts, size_t 
         pn_wide one = pn_amount(amounts, i);
         bool unlimited = pn_most(c, i) == PANNIER_UNLIMITED;
         pn_wide all = unlimited ? ((one > 0) - (one < 0)) * vast
-                                : pn_within(one * pn_most(c, i), -vast, vast);
-        span.least = pn_lesser(span.least, pn_lesser(one, all));
-        span.greatest = pn_greater(span.greatest, pn_greater(one, all));
+                                : pn_clamp_wide(one * pn_most(c, i), -vast, vast);
+        span.least = pn_min_wide(span.least, pn_min_wide(one, all));
+        span.greatest = pn_max_wide(span.greatest, pn_max_wide(one, all));
     }
-    span.size = pn_greater(span.greatest, -span.least);
+    span.size = pn_max_wide(span.greatest, -span.least);
     span.widest = span.greatest - span.least;
     return span;
 }
 
 static void add_span(pn_span *to, pn_span span) {
     *to = (pn_span){to->least + span.least, to->greatest + span.greatest, to->size + span.size,
-                    pn_greater(to->widest, span.widest)};
+                    pn_max_wide(to->widest, span.widest)};
 }
 
 /* The common case, with one of each item. */
@@ -65,8 +65,8 @@ static pn_span span_of_singles(const pn_catalogue *c, const int64_t *amounts, pn
         }
         span.least += least;
         span.greatest += greatest;
-        span.size += pn_more(pn_max(greatest, 0), -(uint64_t)pn_min(least, 0));
-        widest = pn_more(widest, (uint64_t)greatest - (uint64_t)least);
+        span.size += pn_max_size(pn_max(greatest, 0), -(uint64_t)pn_min(least, 0));
+        widest = pn_max_size(widest, (uint64_t)greatest - (uint64_t)least);
     }
     span.widest = widest;
     return span;
@@ -107,12 +107,12 @@ pn_wide pn_find_stride(const pn_catalogue *c, const int64_t *amounts) {
 void pn_tighten_constraint(pn_constraint *constraint, pn_wide stride) {
     pn_span span = constraint->span;
     if (constraint->high >= span.greatest)
-        constraint->high = PN_ENDLESS;
+        constraint->high = PN_INFINITY;
     else if (stride > 1)
         constraint->high =
             span.least + pn_floor_div(constraint->high - span.least, stride) * stride;
     if (constraint->low <= span.least)
-        constraint->low = -PN_ENDLESS;
+        constraint->low = -PN_INFINITY;
     else if (stride > 1)
         constraint->low = span.least - pn_floor_div(span.least - constraint->low, stride) * stride;
 }
@@ -120,7 +120,7 @@ void pn_tighten_constraint(pn_constraint *constraint, pn_wide stride) {
 bool pn_is_empty(const pn_catalogue *c) {
     for (const pn_constraint *own = c->constraints; own < c->constraints + c->constraint_count;
          own++)
-        if (pn_greater(own->low, own->span.least) > pn_lesser(own->high, own->span.greatest))
+        if (pn_max_wide(own->low, own->span.least) > pn_min_wide(own->high, own->span.greatest))
             return true;
     return false;
 }
@@ -128,7 +128,7 @@ bool pn_is_empty(const pn_catalogue *c) {
 /* Each item takes no greater a share of this capacity than of the other. */
 static bool is_implied(const pn_catalogue *c, const pn_constraint *own,
                        const pn_constraint *other) {
-    if (own->low > -PN_ENDLESS || own->high < 0 || own->high > INT64_MAX || other->high <= 0 ||
+    if (own->low > -PN_INFINITY || own->high < 0 || own->high > INT64_MAX || other->high <= 0 ||
         other->high > INT64_MAX)
         return false;
     for (size_t i = 0; i < c->n; i++)

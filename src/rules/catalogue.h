@@ -12,7 +12,7 @@ enum {
 };
 
 #define PN_NOTHING UINT32_MAX
-#define PN_ENDLESS ((pn_wide)1 << 100)
+#define PN_INFINITY ((pn_wide)1 << 100)
 
 typedef struct pn_pick {
     int64_t copies;
@@ -35,7 +35,7 @@ typedef struct pn_constraint {
 } pn_constraint;
 
 static inline bool pn_is_idle(const pn_constraint *own) {
-    return own->low == -PN_ENDLESS && own->high == PN_ENDLESS;
+    return own->low == -PN_INFINITY && own->high == PN_INFINITY;
 }
 
 typedef struct pn_catalogue {

@@ -13,7 +13,8 @@ static size_t cells_of(const pn_rows *rows) {
 }
 
 static pn_wide shifted(pn_wide amount, int shift) {
-    return shift > 0 ? amount >> shift : pn_within(amount, -INT64_MAX, INT64_MAX) * (1LL << -shift);
+    return shift > 0 ? amount >> shift
+                     : pn_clamp_wide(amount, -INT64_MAX, INT64_MAX) * (1LL << -shift);
 }
 
 /* Amounts are rounded down by less than 1 each, except that values are rounded up. */
@@ -23,8 +24,8 @@ static void set_sides(pn_rows *rows, size_t r, pn_wide low, pn_wide high) {
     int64_t least = rows->least[r];
     int64_t most = rows->most[r];
     rows->low[r] =
-        low == -PN_ENDLESS ? least : pn_clamp(shifted(low, shift) - lost, least, most + 1);
-    rows->high[r] = high == PN_ENDLESS ? most : pn_clamp(shifted(high, shift), least - 1, most);
+        low == -PN_INFINITY ? least : pn_clamp(shifted(low, shift) - lost, least, most + 1);
+    rows->high[r] = high == PN_INFINITY ? most : pn_clamp(shifted(high, shift), least - 1, most);
 }
 
 static void scale_row(pn_rows *rows, size_t r, const int64_t *amounts) {
@@ -64,7 +65,7 @@ void pn_rows_end(pn_rows *rows) {
 
 bool pn_seek(pn_rows *rows, pn_wide value, int32_t margin) {
     pn_wide stride = rows->branches->menu->value_stride;
-    set_sides(rows, rows->height - 1, -pn_floor_div(-value, stride) * stride, PN_ENDLESS);
+    set_sides(rows, rows->height - 1, -pn_floor_div(-value, stride) * stride, PN_INFINITY);
     rows->margin = margin;
     for (size_t r = 0; r < rows->height; r++)
         if (rows->low[r] > rows->high[r])

@@ -93,13 +93,13 @@ static pn_partial *merge_ranked(pn_run *run, merger m, bool floored, int64_t *he
 bool pn_merge_partials(pn_run *run, const pn_goal *weight, size_t rivals, const pn_partials *a,
                        const pn_partials *b, pn_partials *both) {
     merger m = {a->states, a->states + a->length, b->states, b->states + b->length};
-    bool floored = weight->low > -PN_ENDLESS;
+    bool floored = weight->low > -PN_INFINITY;
     int64_t *heap = NULL;
     pn_partial *end = NULL;
     if (rivals == 1 && !floored)
         end = merge_below(run, m, both->states);
     else if (rivals == 1)
-        end = merge_between(run, m, pn_lesser(weight->high - weight->low, PN_FAR), both->states);
+        end = merge_between(run, m, pn_min_wide(weight->high - weight->low, PN_FAR), both->states);
     else if (a->length + b->length <= rivals || PN_NEW(run, heap, rivals))
         end = merge_ranked(run, m, floored, heap, rivals, both->states);
     PN_DELETE(run, heap, rivals);

@@ -16,13 +16,13 @@ typedef struct seeker {
     uint32_t places[PN_MOST_PICKS]; /* of those picked so far */
     int64_t value;
     int64_t width; /* of the window */
-    double work, next_poll, allowance;
+    double work, next_poll, work_limit;
 } seeker;
 
 bool pn_is_for_fewest(const pn_catalogue *c) {
     const pn_constraint *weight = c->constraints;
     if (c->n == 0 || c->n > pn_tuning.nested_items || c->values[0] >= 0 ||
-        weight->low == -PN_ENDLESS || weight->high == PN_ENDLESS ||
+        weight->low == -PN_INFINITY || weight->high == PN_INFINITY ||
         weight->span.size > INT64_MAX / 8)
         return false;
     for (size_t choice = 0; choice < c->choices; choice++)
@@ -35,9 +35,9 @@ bool pn_is_for_fewest(const pn_catalogue *c) {
 static bool is_over(seeker *s) {
     if (s->work >= s->next_poll) {
         s->next_poll = s->work + 4 * pn_tuning.poll_states;
-        s->allowance = pn_stopped(s->c->run) ? 0 : s->allowance;
+        s->work_limit = pn_stopped(s->c->run) ? 0 : s->work_limit;
     }
-    return s->work >= s->allowance || s->value < s->ranking->sought || s->ranking->failed;
+    return s->work >= s->work_limit || s->value < s->ranking->sought || s->ranking->failed;
 }
 
 /* Offers the picks if they obey the groups and the other constraints too. */
@@ -121,7 +121,7 @@ static bool try_count(seeker *s) {
     int64_t room = (int64_t)(s->c->constraints[0].high - s->base_weight);
     if (s->count == 0)
         return room < 0 || room > s->width || pick_from(s, 0, 0, room);
-    for (s->strays = 0; s->strays <= pn_fewer(s->count, a->stray_count); s->strays++)
+    for (s->strays = 0; s->strays <= pn_min_size(s->count, a->stray_count); s->strays++)
         if (s->count - s->strays <= a->count - a->stray_count && may_be_filled(s, 0, room) &&
             !pick_from(s, 0, 0, room))
             return false;
@@ -132,14 +132,14 @@ static void try_counts(seeker *s) {
     const pn_catalogue *c = s->c;
     const pn_constraint *counted =
         c->constraint_count > c->capacities ? &c->constraints[c->capacities] : NULL;
-    pn_wide total = pn_greater(-pn_floor_div(s->ranking->bound, -c->values[0]), s->base_count);
-    total = counted ? pn_greater(total, counted->low) : total;
+    pn_wide total = pn_max_wide(-pn_floor_div(s->ranking->bound, -c->values[0]), s->base_count);
+    total = counted ? pn_max_wide(total, counted->low) : total;
     bool possible = pn_may_have_remainder(
         &s->amounts, (int64_t)(c->constraints[0].high - s->base_weight), s->width);
     for (;; total++) {
         bool beyond = !possible || (counted && total > counted->high) ||
                       total * c->values[0] < c->value_span.least;
-        pn_limit_ranking(s->ranking, beyond ? -PN_ENDLESS : total * c->values[0]);
+        pn_limit_ranking(s->ranking, beyond ? -PN_INFINITY : total * c->values[0]);
         if (s->ranking->bound < s->ranking->sought || total - s->base_count > PN_MOST_PICKS)
             return;
         s->count = (size_t)(total - s->base_count);
@@ -149,21 +149,21 @@ static void try_counts(seeker *s) {
     }
 }
 
-pn_outcome pn_seek_fewest(const pn_catalogue *c, pn_ranking *ranking, double allowance) {
+pn_outcome pn_seek_fewest(const pn_catalogue *c, pn_ranking *ranking, double work_limit) {
     pn_technique outer = pn_enter(c->run, PN_FEWEST);
     const pn_constraint *weight = c->constraints;
     seeker s = {c,
                 ranking,
                 {c->run},
                 .width = (int64_t)(weight->high - weight->low),
-                .allowance = allowance};
+                .work_limit = work_limit};
     bool ready = PN_NEW(c->run, s.base, c->choices);
     for (size_t choice = 0; choice < c->choices && ready; choice++) {
         s.base[choice] = pn_pick_of(choice, c->starts[choice], c->forced[choice]);
         s.base_count += c->forced[choice];
         s.base_weight += pn_amount_of(weight->amounts, s.base[choice]);
     }
-    if (ready && pn_list_amounts(c, s.width == 0 ? allowance : 0, &s.amounts) &&
+    if (ready && pn_list_amounts(c, s.width == 0 ? work_limit : 0, &s.amounts) &&
         pn_set_base(ranking, s.base))
         try_counts(&s);
     ranking->base = NULL;

@@ -9,6 +9,6 @@ bool pn_is_for_fewest(const pn_catalogue *c);
 
 /* Offers selections, from the best that the ranking's bound allows, and lowers that bound. PN_OPEN,
  * or a failure. */
-pn_outcome pn_seek_fewest(const pn_catalogue *c, pn_ranking *ranking, double allowance);
+pn_outcome pn_seek_fewest(const pn_catalogue *c, pn_ranking *ranking, double work_limit);
 
 #endif

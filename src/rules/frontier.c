@@ -40,17 +40,17 @@ static bool lay_lightest_base(const pn_catalogue *c, pn_pricing *p) {
     return true;
 }
 
-static pn_outcome sweep_plan(tracer *t, const pn_plan *plan, double patience) {
+static pn_outcome sweep_plan(tracer *t, const pn_plan *plan, double extended_limit) {
     pn_run *run = t->c->run;
     const pn_pricing *p = plan->menu->pricing;
     pn_option_row row = {plan, plan->goal, 1};
     pn_outlook anything = PN_NO_OUTLOOK;
     anything.cheapest = 0;
     bool done = pn_option_row_begin(&row);
-    for (size_t i = 0; i < plan->step_count && done && row.work <= patience; i++)
+    for (size_t i = 0; i < plan->step_count && done && row.work <= extended_limit; i++)
         done = !pn_stopped(run) && pn_option_row_step(&row, &plan->steps[i], &anything);
     pn_outcome outcome = !done                              ? pn_failure(run)
-                         : row.work > patience              ? PN_OPEN
+                         : row.work > extended_limit        ? PN_OPEN
                          : store_points(t, row.list.length) ? PN_FOUND
                                                             : PN_NO_MEMORY;
     for (size_t i = 0; i < row.list.length && outcome == PN_FOUND; i++)
@@ -61,7 +61,7 @@ static pn_outcome sweep_plan(tracer *t, const pn_plan *plan, double patience) {
 }
 
 /* PN_OPEN if it takes more work than that. */
-static pn_outcome sweep_choices(tracer *t, double patience) {
+static pn_outcome sweep_choices(tracer *t, double extended_limit) {
     pn_catalogue c = *t->c;
     pn_technique outer = pn_enter(c.run, PN_OPTION_ROWS);
     pn_pricing pricing = {0};
@@ -71,7 +71,7 @@ static pn_outcome sweep_choices(tracer *t, double patience) {
     pn_outcome outcome = lay_lightest_base(&c, &pricing) &&
                                  pn_list_menu(&c, &pricing, 0, SIZE_MAX, INT64_MAX, &menu) &&
                                  pn_make_plan(&menu, &plan)
-                             ? sweep_plan(t, &plan, patience)
+                             ? sweep_plan(t, &plan, extended_limit)
                              : pn_failure(c.run);
     pn_plan_end(&plan);
     pn_menu_end(&menu);
@@ -117,7 +117,7 @@ static void search_budget(void *context, size_t index) {
         return;
     within.constraints[0].high = budget;
     pn_tighten_constraint(within.constraints, j->strides[0]);
-    bool done = find_best(&within, -PN_ENDLESS, &point->value);
+    bool done = find_best(&within, -PN_INFINITY, &point->value);
     worth.constraints[0].low = point->value;
     pn_tighten_constraint(worth.constraints, j->strides[1]);
     if (!done || !find_best(&worth, -budget, &point->weight))
@@ -137,7 +137,7 @@ static pn_outcome search_budgets(tracer *t) {
     j.swapped.values = negated;
     j.swapped.value_span =
         (pn_span){-weight->span.greatest, -weight->span.least, weight->span.size};
-    j.swapped.constraints[0] = (pn_constraint){c->values, 0, PN_ENDLESS, c->value_span};
+    j.swapped.constraints[0] = (pn_constraint){c->values, 0, PN_INFINITY, c->value_span};
     if (done)
         pn_parallel_for(c->run, budgets, (double)budgets * (double)c->n * pn_tuning.start_work,
                         search_budget, &j);
@@ -167,11 +167,11 @@ pn_outcome pn_trace_rule_frontier(const pn_catalogue *c, int64_t capacity, pn_po
     size_t budgets = c->run->options.points;
     bool few =
         budgets > 0 && budgets <= (uint64_t)capacity && c->constraints[0].span.size <= INT64_MAX;
-    double patience =
+    double extended_limit =
         (double)budgets * pn_tuning.start_work * (pn_tuning.budget_work + (double)c->n);
     pn_outcome outcome = !few && pn_can_be_plain(&(pn_plain){c, 1})
                              ? sweep_items(&t)
-                             : sweep_choices(&t, few ? patience : INFINITY);
+                             : sweep_choices(&t, few ? extended_limit : INFINITY);
     if (few && (outcome == PN_OPEN || outcome == PN_NO_MEMORY))
         outcome = search_budgets(&t);
     *count = outcome == PN_FOUND ? thin_out(&t) : 0;

@@ -98,7 +98,7 @@ static void backtrack(pn_walker *w) {
 static bool branch(hiker *h, size_t variable, bool taken) {
     node *parent = &h->nodes[h->now];
     h->now = h->now + 1 < h->t->kept ? h->now + 1 : 0;
-    h->saved = pn_fewer(h->saved + 1, h->t->kept - 1);
+    h->saved = pn_min_size(h->saved + 1, h->t->kept - 1);
     copy_node(h->t, &h->nodes[h->now], parent);
     h->path[h->depth++] = (turn){(uint32_t)variable, taken, true};
     h->pending++;
@@ -188,7 +188,7 @@ static bool send(const pn_tree *tree, pn_walker *to, pn_walker *from) {
         while (!giver->path[h->depth].pending)
             h->depth++;
         giver->path[h->depth++].pending = false;
-        giver->saved = pn_fewer(giver->saved, --giver->pending);
+        giver->saved = pn_min_size(giver->saved, --giver->pending);
         memcpy(h->path, giver->path, h->depth * sizeof *h->path);
         h->path[h->depth - 1].taken ^= true;
     }
@@ -212,8 +212,9 @@ static bool begin(pn_tree *tree, const pn_basis *basis) {
     size_t bytes = t->columns * (t->rows.height * sizeof(double) + sizeof(uint32_t)) +
                    2 * t->words * sizeof(uint64_t);
     t->bytes = (bytes + 63) / 64 * 64;
-    t->kept = pn_more(pn_fewer(pn_tuning.walker_bytes / t->bytes, pn_tuning.kept_nodes), 2);
-    tree->count = pn_more(pn_fewer(pn_tuning.tree_bytes / (t->kept * t->bytes), PN_WALKERS / 2), 2);
+    t->kept = pn_max_size(pn_min_size(pn_tuning.walker_bytes / t->bytes, pn_tuning.kept_nodes), 2);
+    tree->count =
+        pn_max_size(pn_min_size(pn_tuning.tree_bytes / (t->kept * t->bytes), PN_WALKERS / 2), 2);
     if (!equip_nodes(tree->run, t, &t->root, 1))
         return false;
     memset(t->root.decisions.open, 0, 2 * t->words * sizeof(uint64_t));

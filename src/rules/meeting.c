@@ -61,7 +61,7 @@ static void move_on(const meeter *m, frame *top) {
     top->place += !along;
 }
 
-static pn_outcome list_sets(meeter *m, size_t deepest, double allowance) {
+static pn_outcome list_sets(meeter *m, size_t deepest, double work_limit) {
     const pn_option_row *row = m->row;
     m->depth = 0;
     m->frames[0] = (frame){0};
@@ -80,7 +80,7 @@ static pn_outcome list_sets(meeter *m, size_t deepest, double allowance) {
             if (pn_stopped(m->run))
                 return PN_STOPPED;
         }
-        if ((double)m->seen > allowance)
+        if ((double)m->seen > work_limit)
             return PN_OPEN;
         const pn_option *option = option_at(m, top->place);
         if (m->used[option->step]) {
@@ -126,15 +126,15 @@ static bool sort_options(meeter *m, size_t steps) {
 }
 
 /* Single changes go first, since a costly one may be just what the row lacks. */
-static pn_outcome list_all_sets(meeter *m, double allowance) {
-    pn_outcome outcome = list_sets(m, 1, allowance / 2);
+static pn_outcome list_all_sets(meeter *m, double work_limit) {
+    pn_outcome outcome = list_sets(m, 1, work_limit / 2);
     if (outcome == PN_STOPPED || m->count == 0 ||
         (outcome == PN_NONE && 2 * m->sorted->cost > m->row->margin))
         return outcome;
-    return list_sets(m, SIZE_MAX, allowance);
+    return list_sets(m, SIZE_MAX, work_limit);
 }
 
-pn_outcome pn_meet_row(pn_option_row *row, size_t steps, double allowance,
+pn_outcome pn_meet_row(pn_option_row *row, size_t steps, double work_limit,
                        pn_meeting_visitor *visit) {
     const pn_plan *plan = row->plan;
     pn_run *run = plan->menu->c->run;
@@ -145,7 +145,7 @@ pn_outcome pn_meet_row(pn_option_row *row, size_t steps, double allowance,
                  PN_NEW(run, m.sorted, plan->menu->count + 1) && PN_NEW(run, m.frames, deepest) &&
                  PN_NEW(run, m.picks, deepest) && PN_NEW(run, m.used, plan->step_count) &&
                  pn_clear(run, m.used, plan->step_count) && sort_options(&m, steps);
-    pn_outcome outcome = ready ? list_all_sets(&m, allowance) : pn_failure(run);
+    pn_outcome outcome = ready ? list_all_sets(&m, work_limit) : pn_failure(run);
     row->work += (double)(m.seen + m.count) + (double)row->list.length / 2;
     pn_count_cells(run, m.seen);
     pn_partners_end(&m.partners);

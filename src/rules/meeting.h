@@ -12,7 +12,7 @@ typedef void pn_meeting_visitor(void *context, const pn_partial *state, const pn
 /* For a row that has taken this many steps, with its margin and its wanted value. PN_NONE once it
  * has tried every set; PN_OPEN if that takes more work than it is allowed; or a failure. It adds to
  * the row's work. */
-pn_outcome pn_meet_row(pn_option_row *row, size_t steps, double allowance,
+pn_outcome pn_meet_row(pn_option_row *row, size_t steps, double work_limit,
                        pn_meeting_visitor *visit);
 
 #endif

@@ -22,7 +22,7 @@ static bool make_room(pn_menu *menu) {
     if (menu->count < menu->room)
         return true;
     pn_change *changes = NULL;
-    size_t room = pn_more(4 * menu->room, 48);
+    size_t room = pn_max_size(4 * menu->room, 48);
     if (!PN_NEW(menu->c->run, changes, room))
         return false;
     if (menu->count > 0)
@@ -39,7 +39,7 @@ static inline bool list_run(const lister *l, pn_change run, pn_wide cost, pn_wid
     if (cost > l->margin || run.more < 0)
         return true;
     if (cost < 0 || unit_cost < 0) {
-        cost = unit_cost < 0 ? 0 : pn_greater(cost, 0);
+        cost = unit_cost < 0 ? 0 : pn_max_wide(cost, 0);
         unit_cost = 0;
     }
     if (run.more > 0 && unit_cost > 0)
@@ -102,10 +102,10 @@ static bool list_changes(const lister *l, uint64_t *tickets, size_t most) {
     size_t counts[2] = {0, 0};
     draw_tickets(menu, pn_grade(l->margin), tickets, counts);
     uint64_t *kinds[2] = {tickets, tickets + c->choices - counts[1]};
-    most = pn_more(most, pn_tuning.least_choices);
+    most = pn_max_size(most, pn_tuning.least_choices);
     for (int kind = 0; kind < 2; kind++)
         if ((counts[kind] > most && !select_tickets(c->run, kinds[kind], counts[kind], most)) ||
-            !sort_tickets(c->run, kinds[kind], pn_fewer(counts[kind], most)))
+            !sort_tickets(c->run, kinds[kind], pn_min_size(counts[kind], most)))
             return false;
     size_t listed[2] = {0, 0};
     for (size_t turn = 0; turn < counts[0] + counts[1]; turn++) {
@@ -127,7 +127,7 @@ static pn_wide stride_of(const pn_menu *menu, const int64_t *amounts) {
          change < menu->changes + menu->count && stride != 1; change++)
         stride = pn_wide_gcd(pn_unit_amount(amounts, change),
                              pn_wide_gcd(pn_first_amount(menu, amounts, change), stride));
-    return pn_greater(stride, 1);
+    return pn_max_wide(stride, 1);
 }
 
 /* What no sum of the changes can reach is left unused, and costs its price. */
@@ -139,8 +139,10 @@ static void set_windows(pn_menu *menu) {
         pn_wide stride = stride_of(menu, own->amounts);
         pn_wide high = own->high - p->totals[r];
         pn_wide low = own->low - p->totals[r];
-        menu->high[r] = own->high == PN_ENDLESS ? PN_ENDLESS : pn_floor_div(high, stride) * stride;
-        menu->low[r] = own->low == -PN_ENDLESS ? -PN_ENDLESS : -pn_floor_div(-low, stride) * stride;
+        menu->high[r] =
+            own->high == PN_INFINITY ? PN_INFINITY : pn_floor_div(high, stride) * stride;
+        menu->low[r] =
+            own->low == -PN_INFINITY ? -PN_INFINITY : -pn_floor_div(-low, stride) * stride;
         if (p->prices[r] != 0)
             menu->bound -=
                 p->prices[r] * (p->prices[r] > 0 ? high - menu->high[r] : low - menu->low[r]);
@@ -150,7 +152,7 @@ static void set_windows(pn_menu *menu) {
 bool pn_list_menu(const pn_catalogue *c, const pn_pricing *pricing, pn_wide aim, size_t most,
                   int64_t longest, pn_menu *menu) {
     *menu = (pn_menu){c, pricing, .bound = pricing->bound};
-    lister l = {menu, pn_greater(pricing->bound - pricing->scale * aim, 0), longest};
+    lister l = {menu, pn_max_wide(pricing->bound - pricing->scale * aim, 0), longest};
     menu->unit = (int)pn_max(pn_bit_length(l.margin) - PN_COST_BITS, 0);
     uint64_t *tickets = NULL;
     bool done =

@@ -28,7 +28,7 @@ static size_t count_affordable(const pn_order *all, int32_t margin) {
         counts[pn_bit_length(all->costs[i])]++;
     for (int64_t bits = 0, left = margin; bits < PN_COST_BITS + 2; bits++) {
         int64_t least = (INT64_C(1) << bits) / 2;
-        size_t taken = least > 0 ? pn_fewer(counts[bits], (size_t)(left / least)) : counts[bits];
+        size_t taken = least > 0 ? pn_min_size(counts[bits], (size_t)(left / least)) : counts[bits];
         left -= least * (int64_t)taken;
         total += taken;
     }

@@ -9,7 +9,7 @@ void pn_widen_outlook(pn_outlook *outlook, const pn_partial *change) {
             continue;
         bool up = amounts[axis] > 0;
         pn_rate own = {pn_abs(amounts[axis]), change->cost};
-        outlook->reach[axis][up] = pn_greater(outlook->reach[axis][up], own.distance);
+        outlook->reach[axis][up] = pn_max_wide(outlook->reach[axis][up], own.distance);
         outlook->rates[axis][up] = cheaper(outlook->rates[axis][up], own);
     }
     outlook->cheapest = (int32_t)pn_min(outlook->cheapest, change->cost);
@@ -19,7 +19,7 @@ void pn_add_outlook(pn_outlook *outlook, const pn_outlook *other) {
     for (int axis = 0; axis < PN_AXES; axis++) {
         for (int up = 0; up < 2; up++) {
             outlook->reach[axis][up] =
-                pn_lesser(outlook->reach[axis][up] + other->reach[axis][up], PN_FAR);
+                pn_min_wide(outlook->reach[axis][up] + other->reach[axis][up], PN_FAR);
             outlook->rates[axis][up] = cheaper(outlook->rates[axis][up], other->rates[axis][up]);
         }
     }
@@ -46,7 +46,7 @@ static int64_t count_toll(const pn_goal *goal, const pn_outlook *outlook, int64_
 }
 
 static pn_wide key_near(int64_t count, pn_wide weight) {
-    return pn_key(count, pn_within(weight, -PN_FAR, PN_FAR));
+    return pn_key(count, pn_clamp_wide(weight, -PN_FAR, PN_FAR));
 }
 
 pn_sieve pn_sieve_for(const pn_goal goal[PN_AXES], const pn_outlook *outlook, int64_t count) {

@@ -32,8 +32,8 @@ static bool index_layer(pn_partners *p, pn_layer *layer, size_t from) {
         p->peaks[i] = layer->peak = pn_max(layer->peak, states[i].value);
     }
     buckets[next] = (uint32_t)to;
-    p->least[PN_WEIGHT] = pn_lesser(p->least[PN_WEIGHT], pn_weight_in(layer->first));
-    p->greatest[PN_WEIGHT] = pn_greater(p->greatest[PN_WEIGHT], pn_weight_in(layer->last));
+    p->least[PN_WEIGHT] = pn_min_wide(p->least[PN_WEIGHT], pn_weight_in(layer->first));
+    p->greatest[PN_WEIGHT] = pn_max_wide(p->greatest[PN_WEIGHT], pn_weight_in(layer->last));
     return true;
 }
 

@@ -46,8 +46,8 @@ static inline size_t pn_visit_partners(const pn_partners *p, const pn_goal goal[
                                        pn_partner_visitor *visit, void *context) {
     int64_t count = pn_count_in(own->key);
     pn_wide weight = pn_weight_in(own->key);
-    pn_wide high = pn_within(goal[PN_WEIGHT].high - weight, -PN_FAR, PN_FAR);
-    pn_wide low = pn_within(goal[PN_WEIGHT].low - weight, -PN_FAR, PN_FAR);
+    pn_wide high = pn_clamp_wide(goal[PN_WEIGHT].high - weight, -PN_FAR, PN_FAR);
+    pn_wide low = pn_clamp_wide(goal[PN_WEIGHT].low - weight, -PN_FAR, PN_FAR);
     const pn_layer *layer = p->layers;
     size_t seen = 0;
     for (size_t span = p->layer_count; span > 0; span /= 2)

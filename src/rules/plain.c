@@ -32,8 +32,8 @@ static inline substitute substitute_for(const knapsack *k, size_t i) {
 
 static pn_wide capacity_for(const pn_plain *plain) {
     const pn_constraint *own = &plain->c->constraints[0];
-    return plain->side > 0 ? pn_lesser(own->high, own->span.greatest) - own->span.least
-                           : own->span.greatest - pn_greater(own->low, own->span.least);
+    return plain->side > 0 ? pn_min_wide(own->high, own->span.greatest) - own->span.least
+                           : own->span.greatest - pn_max_wide(own->low, own->span.least);
 }
 
 bool pn_can_be_plain(const pn_plain *plain) {
@@ -95,18 +95,19 @@ pn_outcome pn_search_plain(pn_plain *plain) {
     knapsack k;
     pn_incumbent incumbent = {run};
     pn_outcome outcome = PN_NO_MEMORY;
-    plain->bound = PN_ENDLESS;
+    plain->bound = PN_INFINITY;
     plain->found = false;
-    int64_t grace = plain->whole ? pn_insist(run, plain->c->n) : 0;
+    int64_t deferral = plain->whole ? pn_defer_stop(run, plain->c->n) : 0;
     bool loaded =
         load(plain, &k) && pn_incumbent_begin(run, &incumbent, k.sub.ids, k.sub.total.value);
-    pn_withdraw_grace(run, grace);
+    pn_end_deferral(run, deferral);
     if (loaded) {
         incumbent.target = pn_clamp(plain->target - k.origin, 0, INT64_MAX);
         incumbent.step = !plain->whole;
         incumbent.reported = plain->whole;
         incumbent.origin = plain->whole ? (int64_t)k.origin : 0;
-        outcome = pn_search_within(k.sub, &incumbent, &(pn_nesting){.allowance = plain->allowance});
+        outcome =
+            pn_search_within(k.sub, &incumbent, &(pn_nesting){.work_limit = plain->work_limit});
         plain->bound = k.origin + incumbent.bound;
         plain->found = incumbent.value >= 0;
     }

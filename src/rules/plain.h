@@ -11,7 +11,7 @@ typedef struct pn_plain {
     int side;     /* 1 to obey the high side, -1 the low one */
     bool nearest; /* the best selection is the one nearest that side, whatever its value */
     bool whole;   /* it is all that the call asks, so it obeys the gap and reports progress */
-    double allowance;
+    double work_limit;
     pn_wide target; /* only selections worth this much are sought */
     /* Out. With `nearest`, the bound is on the weight times the side. */
     pn_wide bound;

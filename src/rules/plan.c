@@ -112,7 +112,7 @@ static bool order_steps(pn_plan *plan, ticket *tickets) {
 bool pn_make_plan(const pn_menu *menu, pn_plan *plan) {
     pn_run *run = menu->c->run;
     pn_wide price = menu->pricing->prices[PN_WEIGHT];
-    *plan = (pn_plan){menu, .sign = price < 0 || menu->high[PN_WEIGHT] == PN_ENDLESS ? -1 : 1};
+    *plan = (pn_plan){menu, .sign = price < 0 || menu->high[PN_WEIGHT] == PN_INFINITY ? -1 : 1};
     plan->goal[PN_WEIGHT] = goal_of(menu, PN_WEIGHT, plan->sign);
     plan->goal[PN_COUNT] = goal_of(menu, PN_COUNT, 1);
     ticket *tickets = NULL;

@@ -14,7 +14,7 @@ static void round_prices(const pn_catalogue *c, const long double *prices, long 
     p->bound = 0;
     for (size_t r = 0; r < c->constraint_count; r++) {
         pn_wide held = prices[r] > 0 ? c->constraints[r].high : c->constraints[r].low;
-        p->prices[r] = pn_abs(held) < PN_ENDLESS ? (pn_wide)rintl(prices[r] * scale) : 0;
+        p->prices[r] = pn_abs(held) < PN_INFINITY ? (pn_wide)rintl(prices[r] * scale) : 0;
         p->bound += p->prices[r] * held;
     }
 }
@@ -134,7 +134,7 @@ static void price_block(void *context, pn_block block) {
             p->doubts[choice] = UINT32_MAX;
         else
             p->doubts[choice] =
-                2 * pn_grade(pn_greater(profit - top.profits[best], 0)) +
+                2 * pn_grade(pn_max_wide(profit - top.profits[best], 0)) +
                 (pn_amount_of(weights, top.picks[best]) > pn_amount_of(weights, base));
     }
     pn_lock(c->run);

@@ -10,28 +10,28 @@ typedef struct pn_quest {
     pn_ranking *ranking; /* with the menu's base */
     pn_wide aim;
     pn_wide bound; /* whatever is worth more has been offered */
-    double allowance, work;
+    double work_limit, work;
     double expected; /* work */
     pn_wide least;   /* what it comes across is offered if it is worth this, or is the best */
 } pn_quest;
 
 /* The margin that is left once selections worth `sought` are all that matter. */
 static inline int32_t pn_quest_margin(const pn_quest *q, pn_wide sought) {
-    sought = pn_greater(sought, q->aim);
+    sought = pn_max_wide(sought, q->aim);
     return sought > q->bound || q->ranking->failed ? -1 : pn_margin_for(q->menu, sought);
 }
 
 /* A quest that goes on for long keeps what it comes across, in case it is stopped. */
 static inline void pn_quest_worked(pn_quest *q, double work) {
     if (work > pn_tuning.offering_work * (double)(q->ranking->wanted - 1))
-        q->least = -PN_ENDLESS;
+        q->least = -PN_INFINITY;
 }
 
 /* The least value to offer. */
 static inline pn_wide pn_quest_target(const pn_quest *q) {
     const pn_ranking *r = q->ranking;
-    pn_wide least = r->count > 0 ? pn_lesser(q->least, (pn_wide)r->best + 1) : r->target;
-    return r->failed ? PN_ENDLESS : pn_greater(r->target, least);
+    pn_wide least = r->count > 0 ? pn_min_wide(q->least, (pn_wide)r->best + 1) : r->target;
+    return r->failed ? PN_INFINITY : pn_max_wide(r->target, least);
 }
 
 /* With one capacity: a row that grows from the cheapest choice on, and now and then meets the rest.

@@ -14,7 +14,7 @@
 #include "runtime/sort_template.h"
 
 pn_ranking pn_ranking_of(const pn_catalogue *c, size_t wanted, pn_wide least, bool reported) {
-    least = pn_within(least, c->value_span.least, c->value_span.greatest + 1);
+    least = pn_clamp_wide(least, c->value_span.least, c->value_span.greatest + 1);
     return (pn_ranking){c->run,
                         c->choices,
                         wanted,
@@ -51,9 +51,9 @@ static bool is_cut_from_slab(const pn_ranking *r, size_t picks) {
 }
 
 static bool add_slab(pn_ranking *r, size_t least) {
-    size_t bytes = r->slab ? pn_fewer(2 * r->slab->bytes, pn_tuning.page_bytes) : 0;
-    bytes = pn_more(bytes, FIRST_SLAB_BYTES);
-    while (bytes < sizeof(rank_slab) + least * pn_fewer(r->count + 1, RANKS_IN_A_SLAB))
+    size_t bytes = r->slab ? pn_min_size(2 * r->slab->bytes, pn_tuning.page_bytes) : 0;
+    bytes = pn_max_size(bytes, FIRST_SLAB_BYTES);
+    while (bytes < sizeof(rank_slab) + least * pn_min_size(r->count + 1, RANKS_IN_A_SLAB))
         bytes *= 2;
     rank_slab *slab = pn_alloc(r->run, 1, bytes);
     if (slab) {
@@ -175,7 +175,7 @@ static pn_ranked **link_to(const pn_ranking *r, const pn_ranked *ranked) {
 static bool make_room(pn_ranking *r) {
     if (r->count < r->room || r->count == r->wanted)
         return true;
-    size_t room = pn_more(4 * r->room, 4);
+    size_t room = pn_max_size(4 * r->room, 4);
     pn_ranked **heap = pn_alloc(r->run, 2 * room, sizeof(void *));
     if (!heap)
         return false;
@@ -265,7 +265,7 @@ void pn_rank(pn_ranking *r, pn_pick *changes, size_t count, int64_t value) {
 void pn_limit_ranking(pn_ranking *r, pn_wide bound) {
     if (bound < r->bound)
         pn_tally(r->run, PN_BOUNDS, 1);
-    r->bound = pn_lesser(r->bound, bound);
+    r->bound = pn_min_wide(r->bound, bound);
     report(r);
 }
 

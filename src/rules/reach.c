@@ -36,11 +36,11 @@ static void find_endings(builder *b) {
                 pn_branch_amount(menu, menu->c->constraints[r].amounts, b->order->list[i].branch);
             size += pn_abs(b->amounts[i * b->m + r]);
         }
-        pn_wide high = price > 0 ? menu->high[r] : pn_lesser(menu->high[r], size);
-        pn_wide low = price < 0 ? menu->low[r] : pn_greater(menu->low[r], -size);
-        bool held_low = price < 0 || (price == 0 && menu->high[r] == PN_ENDLESS);
+        pn_wide high = price > 0 ? menu->high[r] : pn_min_wide(menu->high[r], size);
+        pn_wide low = price < 0 ? menu->low[r] : pn_max_wide(menu->low[r], -size);
+        bool held_low = price < 0 || (price == 0 && menu->high[r] == PN_INFINITY);
         pn_wide limit = held_low ? low : high;
-        b->endings[r] = (ending){limit, pn_greater(high - low, 0), pn_abs(price),
+        b->endings[r] = (ending){limit, pn_max_wide(high - low, 0), pn_abs(price),
                                  size + pn_abs(high) + pn_abs(low), held_low ? -1 : 1};
     }
 }
@@ -50,7 +50,7 @@ static void find_slacks(builder *b, int bits) {
         pn_wide cost = (pn_wide)(budget + 1) << bits;
         for (size_t r = 0; r < b->m; r++)
             b->slacks[budget * b->m + r] =
-                b->endings[r].price ? cost / b->endings[r].price : PN_ENDLESS;
+                b->endings[r].price ? cost / b->endings[r].price : PN_INFINITY;
     }
 }
 
@@ -65,7 +65,7 @@ static void add_slack(const builder *b, const pn_wide *factors, int shift, size_
             if (slack >= b->endings[r].width)
                 whole[up] += pn_abs(factors[r]) * b->endings[r].width;
             else if (slack > 0)
-                best[up] = pn_greater(best[up], pn_abs(factors[r]) * (slack + 1));
+                best[up] = pn_max_wide(best[up], pn_abs(factors[r]) * (slack + 1));
         }
         /* Shifting loses less than 1 for the start, for the slack, and for each branch taken. */
         for (int up = 0; up < 2; up++)
@@ -124,7 +124,7 @@ static void add_branch(const builder *b, size_t i, size_t cost) {
     const int32_t *restrict step = b->steps + i * lanes;
     const int32_t *restrict row = b->rows + i * b->budgets * 2 * lanes;
     int32_t *restrict next = b->rows + (i + 1) * b->budgets * 2 * lanes;
-    memcpy(next, row, pn_fewer(cost, b->budgets) * 2 * lanes * sizeof *row);
+    memcpy(next, row, pn_min_size(cost, b->budgets) * 2 * lanes * sizeof *row);
     for (size_t at = cost * 2 * lanes; at < b->budgets * 2 * lanes; at += 2 * lanes) {
         const int32_t *from = row + at - cost * 2 * lanes;
         for (size_t lane = 0; lane < lanes; lane++) {

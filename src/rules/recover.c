@@ -42,18 +42,18 @@ static void meet(void *context, const pn_partial *right) {
     node *own = context;
     own->shares[0] = *own->left;
     own->shares[1] = *right;
-    own->wanted = PN_ENDLESS;
+    own->wanted = PN_INFINITY;
 }
 
 static bool join(node *own) {
     const pn_partials *left = &own->rows[0].list;
     pn_partners partners;
     bool done = pn_index_partners(own->plan->menu->c->run, &own->rows[1].list, &partners);
-    for (size_t i = 0; done && i < left->length && own->wanted < PN_ENDLESS; i++) {
+    for (size_t i = 0; done && i < left->length && own->wanted < PN_INFINITY; i++) {
         own->left = &left->states[i];
         pn_visit_partners(&partners, own->goal, own->left, &own->wanted, meet, own);
     }
-    assert(!done || own->wanted == PN_ENDLESS);
+    assert(!done || own->wanted == PN_INFINITY);
     pn_partners_end(&partners);
     return done;
 }
@@ -99,7 +99,7 @@ static bool recover(const pn_plan *plan, pn_block steps, pn_partial state, pn_pi
     node own = {plan,
                 picks,
                 {{0, steps.from, middle}, {1, middle, steps.to}},
-                .goal = {{whole->low > -PN_ENDLESS ? weight : -PN_ENDLESS, weight, weight, weight,
+                .goal = {{whole->low > -PN_INFINITY ? weight : -PN_INFINITY, weight, weight, weight,
                           whole->slack},
                          {count, count, count, count}},
                 .wanted = state.value};

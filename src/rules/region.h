@@ -12,7 +12,7 @@ typedef struct pn_region {
     pn_wide linear;     /* the relaxation's bound */
     pn_wide bound;      /* on what it has not offered */
     pn_wide top, depth; /* its first bound, and how far below that the next quest aims */
-    double allowance;   /* of that quest */
+    double work_limit;  /* of that quest */
     double last_work, growth;
     double work;       /* of its quests */
     double split_work; /* at which it may be split */
@@ -37,7 +37,7 @@ void pn_take_sharper_prices(pn_region *region, const pn_region *parent, const pn
 pn_wide pn_region_aim(const pn_region *region, const pn_ranking *ranking);
 
 /* One quest, for a ranking with the region's base. If its menu is whole, it may go on for
- * as long as `patience`. PN_OPEN, or a failure. */
-pn_outcome pn_explore(pn_region *region, pn_ranking *ranking, double patience, double *work);
+ * as long as `extended_limit`. PN_OPEN, or a failure. */
+pn_outcome pn_explore(pn_region *region, pn_ranking *ranking, double extended_limit, double *work);
 
 #endif

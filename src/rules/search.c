@@ -40,13 +40,13 @@ static void limit_regions(searcher *s, pn_wide bound) {
     pn_wide greatest = s->whole ? s->closed_bound : bound;
     for (size_t i = s->count; i-- > 0;) {
         pn_limit_region(s->regions[i], bound);
-        greatest = pn_greater(greatest, s->regions[i]->bound);
+        greatest = pn_max_wide(greatest, s->regions[i]->bound);
         if (s->regions[i]->bound < s->ranking->sought) {
-            s->closed_bound = pn_greater(s->closed_bound, s->regions[i]->bound);
+            s->closed_bound = pn_max_wide(s->closed_bound, s->regions[i]->bound);
             close_region(s, i);
         }
     }
-    pn_limit_ranking(s->ranking, pn_lesser(greatest, bound));
+    pn_limit_ranking(s->ranking, pn_min_wide(greatest, bound));
 }
 
 typedef struct summing {
@@ -89,9 +89,9 @@ static void rank_if_feasible(searcher *s) {
 static bool offer_best(searcher *s) {
     const pn_catalogue *c = s->c;
     bool halted = c->run->halted;
-    int64_t grace = s->ranking->reported ? pn_insist(c->run, 0) : 0;
+    int64_t deferral = s->ranking->reported ? pn_defer_stop(c->run, 0) : 0;
     rank_if_feasible(s);
-    pn_withdraw_grace(c->run, grace);
+    pn_end_deferral(c->run, deferral);
     if (halted)
         c->run->halted = true;
     return !s->ranking->failed;
@@ -109,7 +109,7 @@ static void offer_least(searcher *s) {
 }
 
 static pn_outcome search_plain(searcher *s, pn_plain *plain) {
-    plain->bound = PN_ENDLESS;
+    plain->bound = PN_INFINITY;
     if (!s->best && !PN_NEW(s->c->run, s->best, s->c->choices))
         return PN_NO_MEMORY;
     plain->picks = s->best;
@@ -118,10 +118,10 @@ static pn_outcome search_plain(searcher *s, pn_plain *plain) {
 }
 
 /* The plain solver bounds any selection, and often its own obeys the other rules as well. */
-static pn_outcome relax_to_plain(searcher *s, int side, double allowance) {
+static pn_outcome relax_to_plain(searcher *s, int side, double work_limit) {
     pn_ranking *ranking = s->ranking;
-    pn_plain plain = {s->c, side, .allowance = allowance, .target = ranking->target};
-    plain.whole = allowance == INFINITY && ranking->reported && ranking->wanted == 1;
+    pn_plain plain = {s->c, side, .work_limit = work_limit, .target = ranking->target};
+    plain.whole = work_limit == INFINITY && ranking->reported && ranking->wanted == 1;
     s->valued = s->valued || !pn_can_be_plain(&plain);
     if (s->valued)
         return PN_OPEN;
@@ -137,18 +137,18 @@ static pn_outcome relax_to_plain(searcher *s, int side, double allowance) {
 }
 
 /* Between a floor and a capacity there may be no total at all, which the plain solver can prove. */
-static pn_outcome approach_capacity(searcher *s, double allowance) {
+static pn_outcome approach_capacity(searcher *s, double work_limit) {
     const pn_constraint *weight = &s->c->constraints[0];
-    pn_plain plain = {s->c, 1, true, .allowance = allowance, .target = weight->low};
-    s->neared = s->neared || s->ranking->count > 0 || weight->low == -PN_ENDLESS ||
-                weight->high == PN_ENDLESS || !pn_can_be_plain(&plain);
+    pn_plain plain = {s->c, 1, true, .work_limit = work_limit, .target = weight->low};
+    s->neared = s->neared || s->ranking->count > 0 || weight->low == -PN_INFINITY ||
+                weight->high == PN_INFINITY || !pn_can_be_plain(&plain);
     if (s->neared)
         return PN_OPEN;
     pn_outcome outcome = search_plain(s, &plain);
     s->neared = outcome != PN_OPEN;
     s->splitter.preferred = NULL;
     if (plain.bound < weight->low)
-        limit_regions(s, -PN_ENDLESS);
+        limit_regions(s, -PN_INFINITY);
     return outcome == PN_STOPPED || s->ranking->failed ? outcome : PN_OPEN;
 }
 
@@ -202,23 +202,23 @@ static pn_outcome anneal(searcher *s, const pn_region *region, double work) {
 }
 
 static pn_outcome inspect(searcher *s, const pn_region *region) {
-    double allowance = s->work;
+    double work_limit = s->work;
     s->next_inspection = s->work * pn_tuning.allowance_growth;
     if (pn_is_for_fewest(s->c)) {
-        pn_outcome outcome = pn_seek_fewest(s->c, s->ranking, allowance * pn_tuning.fewest_share);
+        pn_outcome outcome = pn_seek_fewest(s->c, s->ranking, work_limit * pn_tuning.fewest_share);
         if (outcome != PN_OPEN || !is_open(s))
             return outcome;
     }
     if (s->c->capacities > 1) {
-        pn_outcome outcome = anneal(s, region, allowance);
+        pn_outcome outcome = anneal(s, region, work_limit);
         if (outcome != PN_OPEN || !is_open(s))
             return outcome;
     }
     const pn_pricing *p = &s->whole->pricing;
     pn_outcome outcome = PN_OPEN;
     if (may_relax(s))
-        outcome = relax_to_plain(s, p->prices[0] < 0 ? -1 : 1, allowance);
-    return outcome == PN_OPEN ? approach_capacity(s, allowance) : outcome;
+        outcome = relax_to_plain(s, p->prices[0] < 0 ? -1 : 1, work_limit);
+    return outcome == PN_OPEN ? approach_capacity(s, work_limit) : outcome;
 }
 
 static pn_outcome take_turn(searcher *s) {
@@ -239,9 +239,9 @@ static pn_outcome take_turn(searcher *s) {
                      !pn_is_for_fewest(s->c);
     bool last = s->c->capacities > 1 && s->ranking->count > 0 &&
                 pn_region_aim(region, s->ranking) == s->ranking->sought;
-    double patience = fmin(inspected || last ? INFINITY : s->next_inspection - s->work,
-                           roomy ? region->split_work - region->work : INFINITY);
-    return pn_explore(region, s->ranking, patience, &s->work);
+    double extended_limit = fmin(inspected || last ? INFINITY : s->next_inspection - s->work,
+                                 roomy ? region->split_work - region->work : INFINITY);
+    return pn_explore(region, s->ranking, extended_limit, &s->work);
 }
 
 /* Prices and the first quest are to rules what the greedy selection is to a plain problem. */
@@ -249,7 +249,8 @@ static pn_outcome start(searcher *s) {
     pn_run *run = s->c->run;
     size_t size = s->c->n * s->c->capacities * s->c->capacities;
     double ranks = pn_tuning.offering_work * fmin((double)s->ranking->wanted, 1e4);
-    int64_t grace = s->ranking->reported && s->ranking->count == 0 ? pn_insist(run, size) : 0;
+    int64_t deferral =
+        s->ranking->reported && s->ranking->count == 0 ? pn_defer_stop(run, size) : 0;
     s->whole = pn_region_new(s->c, NULL, s->splitter.preferred, &s->work);
     pn_outcome outcome = s->whole ? PN_OPEN : pn_failure(run);
     if (s->whole) {
@@ -264,19 +265,20 @@ static pn_outcome start(searcher *s) {
     limit_regions(s, s->ranking->bound);
     if (outcome == PN_OPEN && is_open(s))
         outcome = take_turn(s);
-    pn_withdraw_grace(run, grace);
+    pn_end_deferral(run, deferral);
     return outcome;
 }
 
 pn_outcome pn_search_rules(const pn_catalogue *c, pn_ranking *ranking) {
-    searcher s = {c, ranking, .closed_bound = -PN_ENDLESS, .splitter = {c}};
+    searcher s = {c, ranking, .closed_bound = -PN_INFINITY, .splitter = {c}};
     const pn_constraint *weight = &c->constraints[0];
     pn_outcome outcome = PN_OPEN;
     if (pn_is_empty(c))
-        pn_limit_ranking(ranking, -PN_ENDLESS);
-    else if (c->constraint_count == 1 && (weight->low == -PN_ENDLESS || weight->high == PN_ENDLESS))
-        outcome = relax_to_plain(&s, weight->low == -PN_ENDLESS ? 1 : -1, INFINITY);
-    if (s.valued && weight->high < PN_ENDLESS)
+        pn_limit_ranking(ranking, -PN_INFINITY);
+    else if (c->constraint_count == 1 &&
+             (weight->low == -PN_INFINITY || weight->high == PN_INFINITY))
+        outcome = relax_to_plain(&s, weight->low == -PN_INFINITY ? 1 : -1, INFINITY);
+    if (s.valued && weight->high < PN_INFINITY)
         ranking->priced |= UINT64_C(1) << weight->origin;
     if (outcome == PN_OPEN && is_open(&s))
         outcome = start(&s);

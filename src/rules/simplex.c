@@ -357,7 +357,7 @@ static bool step(simplex *s, breach found) {
 /* It is set only as far as it is used. */
 static void begin(simplex *s, const pn_catalogue *c, pn_basis *basis,
                   long double (*inverse)[MOST]) {
-    double choices = (double)pn_more(c->choices, 1);
+    double choices = (double)pn_max_size(c->choices, 1);
     s->c = c;
     s->basis = basis;
     s->inverse = inverse;

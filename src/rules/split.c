@@ -51,7 +51,7 @@ static size_t constrain(pn_catalogue *c, const int64_t *amounts) {
     if (r < c->constraint_count || r == PN_MOST_CONSTRAINTS)
         return r % PN_MOST_CONSTRAINTS;
     pn_constraint *own = &c->constraints[c->constraint_count++];
-    *own = (pn_constraint){amounts, -PN_ENDLESS, PN_ENDLESS};
+    *own = (pn_constraint){amounts, -PN_INFINITY, PN_INFINITY};
     return pn_find_span(c, amounts, &own->span) && pn_bit_length(own->span.size) <= PN_COUNT_BITS
                ? r
                : 0;
@@ -77,8 +77,8 @@ static void try_column(contest *k, const int64_t *amounts) {
     double score = 0;
     for (int above = 0; above < 2; above++) {
         pn_constraint *own = &c.constraints[r];
-        own->low = above ? pn_greater(before.low, total + 1) : before.low;
-        own->high = above ? before.high : pn_lesser(before.high, total);
+        own->low = above ? pn_max_wide(before.low, total + 1) : before.low;
+        own->high = above ? before.high : pn_min_wide(before.high, total);
         pn_tighten_constraint(own, 1);
         if (!(parts[above] = pn_region_new(&c, k->whole, s->preferred, &s->work)))
             break;
@@ -132,8 +132,8 @@ bool pn_split_region(pn_splitter *s, const pn_region *whole, const pn_ranking *r
     bool several = s->c->capacities > 1;
     pn_wide searched = whole->linear - whole->bound;
     pn_wide cost = pn_cost_at_rank(&whole->c, &whole->pricing, pn_tuning.first_choices);
-    pn_wide gap = pn_within(cost / whole->pricing.scale, several ? 2 * searched : searched,
-                            whole->linear - ranking->sought);
+    pn_wide gap = pn_clamp_wide(cost / whole->pricing.scale, several ? 2 * searched : searched,
+                                whole->linear - ranking->sought);
     double payoff = pn_many_bind(&whole->c, &whole->pricing) ? pn_tuning.linear_split_payoff
                                                              : pn_tuning.split_payoff;
     contest k = {s, whole, parts, (double)gap + 1, payoff, 1};

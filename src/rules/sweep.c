@@ -26,8 +26,8 @@ typedef struct sweeper {
 static void update(sweeper *s) {
     const pn_ranking *ranking = s->quest->ranking;
     pn_wide beyond = s->waiting ? (pn_wide)s->value + 1 : ranking->target;
-    s->row.margin = pn_quest_margin(s->quest, pn_greater(beyond, ranking->sought));
-    s->row.wanted = pn_greater(beyond, pn_quest_target(s->quest)) - s->plan.menu->pricing->value;
+    s->row.margin = pn_quest_margin(s->quest, pn_max_wide(beyond, ranking->sought));
+    s->row.wanted = pn_max_wide(beyond, pn_quest_target(s->quest)) - s->plan.menu->pricing->value;
 }
 
 static void take_note(sweeper *s, const pn_partial *state, pn_trail_node last, size_t steps,
@@ -113,12 +113,12 @@ static pn_outcome take_steps(sweeper *s, const pn_outlook *outlooks) {
             if (outcome == PN_NONE || outcome == PN_STOPPED)
                 return outcome;
             next_meeting = row->work * pn_tuning.meeting_growth;
-            if (row->work > s->quest->allowance)
+            if (row->work > s->quest->work_limit)
                 return PN_OPEN;
         }
         if (!take_step(s, &outlooks[s->steps + 1]))
             return s->run->halted ? PN_STOPPED
-                                  : pn_meet_row(row, s->steps, s->quest->allowance, offer_pair);
+                                  : pn_meet_row(row, s->steps, s->quest->work_limit, offer_pair);
     }
     return PN_NONE;
 }
@@ -128,7 +128,7 @@ static bool rank_waiting(sweeper *s) {
     const pn_catalogue *c = s->plan.menu->c;
     const pn_pricing *pricing = s->plan.menu->pricing;
     bool halted = s->run->halted;
-    int64_t grace = halted && s->quest->ranking->reported ? pn_insist(s->run, SIZE_MAX) : 0;
+    int64_t deferral = halted && s->quest->ranking->reported ? pn_defer_stop(s->run, SIZE_MAX) : 0;
     memmove(s->picks + s->state_steps, s->picks + s->plan.step_count - s->later_picks,
             s->later_picks * sizeof *s->picks);
     bool done = pn_recover(&s->plan, s->state_steps, s->state, s->picks);
@@ -142,7 +142,7 @@ static bool rank_waiting(sweeper *s) {
     }
     if (done)
         pn_rank(s->quest->ranking, s->picks, count, (int64_t)value);
-    pn_withdraw_grace(s->run, grace);
+    pn_end_deferral(s->run, deferral);
     if (halted)
         s->run->halted = true;
     return done;

@@ -5,7 +5,7 @@
 bool pn_trail_reserve(pn_trail *trail, size_t more) {
     if (trail->length + more <= trail->room)
         return true;
-    size_t room = pn_more(2 * (trail->length + more), 256);
+    size_t room = pn_max_size(2 * (trail->length + more), 256);
     pn_trail_node *nodes = NULL;
     if (room >= UINT32_MAX || !PN_NEW(trail->run, nodes, room))
         return false;

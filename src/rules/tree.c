@@ -14,7 +14,7 @@ static void update(pn_tree *t) {
     const pn_quest *q = t->quest;
     int64_t base = q->menu->pricing->value;
     t->margin = pn_quest_margin(q, q->ranking->sought);
-    t->sought = pn_greater(q->ranking->sought, q->aim) - base;
+    t->sought = pn_max_wide(q->ranking->sought, q->aim) - base;
     t->wanted = pn_quest_target(q) - base;
     t->most = q->bound - base;
     if (t->form && t->form->seek && !t->form->seek(t))
@@ -66,7 +66,7 @@ static pn_outcome play_rounds(pn_tree *t, pn_pick *picks) {
             break;
         if (t->run->halted)
             return PN_STOPPED;
-        if (q->work > q->allowance)
+        if (q->work > q->work_limit)
             return PN_OPEN;
         pn_parallel_for(t->run, busy, (double)(busy * pn_tuning.round_work), walk, t);
     }

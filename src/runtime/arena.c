@@ -73,7 +73,7 @@ static unsigned make_arena(void) {
  * destroyed, so threads take turns with two for each core, and only one thread makes each. */
 static int own_arena(void) {
     if (lease == 0) {
-        unsigned count = (unsigned)pn_fewer(2 * pn_machine_cores(), MOST_ARENAS);
+        unsigned count = (unsigned)pn_min_size(2 * pn_machine_cores(), MOST_ARENAS);
         lease = atomic_fetch_add(&threads_seen, 1) % count + 1;
     }
     atomic_uint *own = &arenas[lease - 1];

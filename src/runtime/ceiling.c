@@ -13,7 +13,7 @@ void pn_ceiling_after_fork(void) { process_held = 0; }
 static size_t ceiling(size_t held) {
     int64_t now = pn_now();
     if (now >= expires) {
-        size_t touched = pn_fewer(held, pn_machine_resident_bytes(""));
+        size_t touched = pn_min_size(held, pn_machine_resident_bytes(""));
         process_ceiling =
             (size_t)((double)(pn_machine_free_bytes("") + touched) * pn_tuning.ceiling_share);
         expires = now + pn_tuning.ceiling_nanoseconds;

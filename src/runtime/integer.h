@@ -12,14 +12,14 @@ __extension__ typedef unsigned __int128 pn_uwide;
 
 static inline int64_t pn_min(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t pn_max(int64_t a, int64_t b) { return a > b ? a : b; }
-static inline size_t pn_fewer(size_t a, size_t b) { return a < b ? a : b; }
-static inline size_t pn_more(size_t a, size_t b) { return a > b ? a : b; }
+static inline size_t pn_min_size(size_t a, size_t b) { return a < b ? a : b; }
+static inline size_t pn_max_size(size_t a, size_t b) { return a > b ? a : b; }
 static inline pn_wide pn_abs(pn_wide x) { return x < 0 ? -x : x; }
-static inline pn_wide pn_lesser(pn_wide a, pn_wide b) { return a < b ? a : b; }
-static inline pn_wide pn_greater(pn_wide a, pn_wide b) { return a > b ? a : b; }
+static inline pn_wide pn_min_wide(pn_wide a, pn_wide b) { return a < b ? a : b; }
+static inline pn_wide pn_max_wide(pn_wide a, pn_wide b) { return a > b ? a : b; }
 
-static inline pn_wide pn_within(pn_wide x, pn_wide low, pn_wide high) {
-    return pn_lesser(pn_greater(x, low), high);
+static inline pn_wide pn_clamp_wide(pn_wide x, pn_wide low, pn_wide high) {
+    return pn_min_wide(pn_max_wide(x, low), high);
 }
 
 /* Of a number that is not negative; 0 for 0. */

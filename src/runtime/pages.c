@@ -53,7 +53,7 @@ bool pn_pages_give(pn_pages *pages, void *block, size_t count) {
             size_t first = offset / pages->page_bytes;
             assert(find(e, first, first + count, true) == first + count);
             memset(e->is_vacant + first, true, count);
-            e->lowest = pn_fewer(e->lowest, first);
+            e->lowest = pn_min_size(e->lowest, first);
             e->used -= count;
             e->vacant += count;
             pages->vacant += count;

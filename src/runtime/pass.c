@@ -65,8 +65,8 @@ static pn_block strays(const sifting *s, size_t block, bool beyond) {
     size_t from = start_of(block, s->blocks, s->array.n);
     size_t middle = from + s->fronts[block];
     size_t to = start_of(block + 1, s->blocks, s->array.n);
-    return beyond ? (pn_block){block, pn_fewer(pn_more(from, s->front), middle), middle}
-                  : (pn_block){block, middle, pn_more(pn_fewer(to, s->front), middle)};
+    return beyond ? (pn_block){block, pn_min_size(pn_max_size(from, s->front), middle), middle}
+                  : (pn_block){block, middle, pn_max_size(pn_min_size(to, s->front), middle)};
 }
 
 /* Moves on by `skip` strays, to a range that is not empty. There must be that many more. */
@@ -95,7 +95,7 @@ static void exchange_strays(void *context, pn_block share) {
     for (size_t skip = share.from, left = share.to - share.from; left > 0; left -= skip) {
         near = skip_strays(s, near, skip, false);
         far = skip_strays(s, far, skip, true);
-        skip = pn_fewer(left, pn_fewer(near.to - near.from, far.to - far.from));
+        skip = pn_min_size(left, pn_min_size(near.to - near.from, far.to - far.from));
         exchange(element(s, near.from), element(s, far.from), skip * s->array.size);
     }
 }
@@ -136,7 +136,7 @@ typedef struct transfer {
 static void transfer_block(void *context, pn_block block) {
     const transfer *t = context;
     size_t first = block.from * LINE;
-    size_t bytes = pn_fewer(block.to * LINE, t->bytes) - first;
+    size_t bytes = pn_min_size(block.to * LINE, t->bytes) - first;
     if (t->from)
         memcpy(t->to + first, t->from + first, bytes);
     else

@@ -31,7 +31,7 @@ typedef struct pn_array {
 static inline bool pn_is_long(size_t n) { return n > pn_tuning.long_pass_items; }
 
 static inline size_t pn_block_count(size_t n) {
-    return pn_is_long(n) ? pn_fewer((n - 1) / pn_tuning.block_items + 1, PN_MOST_BLOCKS) : 1;
+    return pn_is_long(n) ? pn_min_size((n - 1) / pn_tuning.block_items + 1, PN_MOST_BLOCKS) : 1;
 }
 
 bool pn_long_pass(pn_run *run, size_t n, pn_block_task *task, void *context);

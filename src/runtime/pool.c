@@ -51,8 +51,8 @@ static bool watch(int64_t nanoseconds) {
 
 /* How many more threads could work on it. */
 static int vacancies(const pn_loop *loop) {
-    size_t left = loop->count - pn_fewer(loop->next, loop->count);
-    return (int)pn_fewer(left, (size_t)(loop->width - 1 - loop->helpers));
+    size_t left = loop->count - pn_min_size(loop->next, loop->count);
+    return (int)pn_min_size(left, (size_t)(loop->width - 1 - loop->helpers));
 }
 
 static int room_in(const pn_team *team) {

@@ -58,13 +58,13 @@ static void stop_since(pn_run *run, pannier_status why, int64_t moment) {
 
 void pn_stop(pn_run *run, pannier_status why) { stop_since(run, why, pn_now()); }
 
-int64_t pn_insist(pn_run *run, size_t items) {
+int64_t pn_defer_stop(pn_run *run, size_t items) {
     const int64_t forever = INT64_C(1) << 60;
-    int64_t grace = items <= pn_tuning.greedy_items ? forever : pn_tuning.greedy_nanoseconds;
-    pn_grant_grace(run, grace);
+    int64_t deferral = items <= pn_tuning.greedy_items ? forever : pn_tuning.greedy_nanoseconds;
+    pn_defer_stop_by(run, deferral);
     if (run->halted)
         run->halted = false;
-    return grace;
+    return deferral;
 }
 
 void pn_reserve_finish(pn_run *run, double nanoseconds) {
@@ -136,7 +136,7 @@ bool pn_poll(pn_run *run, const char *file, int line) {
     if (pn_poll_hook && pn_poll_hook(file, line))
         pn_stop(run, PANNIER_INTERRUPTED);
     pn_report(run);
-    if (limit_reached(run) && pn_now() - run->stopped_at >= run->grace)
+    if (limit_reached(run) && pn_now() - run->stopped_at >= run->deferral)
         run->halted = true;
     return run->halted;
 }

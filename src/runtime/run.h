@@ -54,7 +54,7 @@ typedef struct pn_run {
     _Atomic int64_t owed; /* nanoseconds that the runners-up so far will take after the search */
     atomic_int stop;      /* PANNIER_OPTIMAL until a limit is reached */
     atomic_bool halted;   /* work has been left unfinished for that reason */
-    _Atomic int64_t stopped_at, grace;
+    _Atomic int64_t stopped_at, deferral;
     pn_team own_team, *team; /* the members of a batch share its team */
     bool shared;             /* whether other threads may be working on this run */
     double shareable_work;
@@ -84,15 +84,17 @@ void pn_stop(pn_run *run, pannier_status why);
 
 /* Lets work that is worth finishing go on for this long after a stop. Withdraw it when that work is
  * done. */
-static inline void pn_grant_grace(pn_run *run, int64_t nanoseconds) { run->grace += nanoseconds; }
-static inline void pn_withdraw_grace(pn_run *run, int64_t nanoseconds) {
-    run->grace -= nanoseconds;
+static inline void pn_defer_stop_by(pn_run *run, int64_t nanoseconds) {
+    run->deferral += nanoseconds;
+}
+static inline void pn_end_deferral(pn_run *run, int64_t nanoseconds) {
+    run->deferral -= nanoseconds;
 }
 
 /* Grants the grace that the greedy selection of this many items gets: no end for a few, and a
- * moment for so many that a stop would come late. Returns it, for pn_withdraw_grace. Call it only
+ * moment for so many that a stop would come late. Returns it, for pn_end_deferral. Call it only
  * while no task of the run is open. */
-int64_t pn_insist(pn_run *run, size_t items);
+int64_t pn_defer_stop(pn_run *run, size_t items);
 
 /* Once many items have been loaded: brings the deadline forward by the time that their result will
  * take. Only the first call counts. */

@@ -102,7 +102,7 @@ SORT_NAME(partition_safely)(pn_run *run, SORT_TYPE *array, size_t n) {
 static inline size_t SORT_NAME(partition)(pn_run *run, SORT_TYPE *array, size_t n) {
     size_t place = SORT_NAME(partition_at)(run, array, n, SORT_NAME(pivot)(array, n));
     if (n < PN_SAMPLED || place == PN_HALTED ||
-        pn_fewer(place, n - 1 - place) >= n / PN_WORST_SHARE)
+        pn_min_size(place, n - 1 - place) >= n / PN_WORST_SHARE)
         return place;
     return SORT_NAME(partition_safely)(run, array, n);
 }
@@ -125,10 +125,10 @@ static inline bool SORT_NAME(sort)(pn_run *run, SORT_TYPE *array, size_t n) {
             pn_parallel_for(run, 2, (double)n * pn_tuning.sort_work, SORT_NAME(sort_part), parts);
             return parts[0].sorted && parts[1].sorted;
         }
-        if (!SORT_NAME(sort)(run, low < high ? array : array + low + 1, pn_fewer(low, high)))
+        if (!SORT_NAME(sort)(run, low < high ? array : array + low + 1, pn_min_size(low, high)))
             return false;
         array += low < high ? low + 1 : 0;
-        n = pn_more(low, high);
+        n = pn_max_size(low, high);
     }
     SORT_NAME(insert_each)(array, n);
     return true;

@@ -42,7 +42,8 @@ static bool worth_sharing(pn_run *run, double work) {
 static void run_loop(pn_run *run, size_t count, size_t width, bool sharing, pn_task *task,
                      void *context) {
     if (sharing) {
-        pn_pool_run(&(pn_loop){run, task, context, count, (int)pn_fewer(width, PN_MOST_THREADS)});
+        pn_pool_run(
+            &(pn_loop){run, task, context, count, (int)pn_min_size(width, PN_MOST_THREADS)});
         return;
     }
     for (size_t i = 0; i < count; i++)

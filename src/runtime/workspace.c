@@ -98,9 +98,10 @@ static void *take_extent(pn_workspace *w, size_t count) {
     assert(least > 0);
     if (count > least && count >= w->pages.vacant / pn_tuning.extent_growth)
         trim(w);
-    size_t roomy = count > least ? count : pn_more(count, w->pages.held / pn_tuning.extent_growth);
+    size_t roomy =
+        count > least ? count : pn_max_size(count, w->pages.held / pn_tuning.extent_growth);
     roomy = (roomy + least - 1) / least * least;
-    if (!grow(w, roomy) && !grow(w, pn_more(count, least)) && !grow(w, count)) {
+    if (!grow(w, roomy) && !grow(w, pn_max_size(count, least)) && !grow(w, count)) {
         trim(w);
         if (!grow(w, count))
             return NULL;
@@ -132,8 +133,8 @@ void *pn_alloc(pn_run *run, size_t count, size_t size) {
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4 || is_refused())
         return NULL;
     pn_lock(run);
-    void *block = take(w, pn_more(bytes, 1));
-    w->peak = pn_more(w->peak, held(w));
+    void *block = take(w, pn_max_size(bytes, 1));
+    w->peak = pn_max_size(w->peak, held(w));
     assert(w->peak <= w->limit);
     pn_unlock(run);
     return block;
@@ -155,7 +156,7 @@ void pn_free(pn_run *run, void *block, size_t count, size_t size) {
     if (!block)
         return;
     pn_lock(run);
-    give(&run->workspace, block, pn_more(count * size, 1));
+    give(&run->workspace, block, pn_max_size(count * size, 1));
     pn_unlock(run);
 }
 
@@ -169,7 +170,7 @@ bool pn_memory_is_ample(pn_run *run) {
 bool pn_memory_is_free(pn_run *run, size_t bytes) {
     const pn_workspace *w = &run->workspace;
     pn_lock(run);
-    size_t more = bytes - pn_fewer(bytes, w->pages.vacant * w->pages.page_bytes);
+    size_t more = bytes - pn_min_size(bytes, w->pages.vacant * w->pages.page_bytes);
     bool free = fits(w, more);
     pn_unlock(run);
     return free && pn_ceiling_allows(more);

@@ -88,7 +88,7 @@ void pn_search_copies(pn_attempt *attempt) {
         copies += (size_t)pn_copies_in(sub, &sub->items[i]);
     if (copies == sub->n || copies > pn_tuning.nested_items)
         return;
-    attempt->unfinished = (double)copies * pn_tuning.copy_work > attempt->allowance;
+    attempt->unfinished = (double)copies * pn_tuning.copy_work > attempt->work_limit;
     piece *pieces = NULL;
     pn_item *items = NULL;
     uint8_t *flags = NULL;

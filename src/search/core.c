@@ -56,7 +56,7 @@ static pn_solution solve(solving *s) {
     pn_subproblem root = pn_part_of(sub, s->items, size, share, sub->budget);
     root.taken = s->taken;
     root.ids = size;
-    root.patience = s->core->patience;
+    root.sweep_limit = s->core->sweep_limit;
     pn_solution solution = pn_recurse(root);
     if (solution.outcome == PN_FOUND && !pn_pass(run, size, restore_block, s))
         solution.outcome = PN_STOPPED;

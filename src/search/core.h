@@ -10,7 +10,7 @@ typedef struct pn_core {
     const pn_reducer *reducer;
     size_t size; /* all the free items, or fewer; see pn_pick_core */
     bool spread;
-    const pn_patience *patience;
+    const pn_work_limit *sweep_limit;
     /* The rest starts as zero. */
     pn_solution solution; /* its optimum counts the held items too */
     uint8_t *chosen;      /* with PN_FOUND: a flag for each free item */

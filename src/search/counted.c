@@ -143,14 +143,14 @@ static pn_wide scatter(solver *s, pn_wide room, uint64_t seed) {
 static void fill(solver *s, size_t tied) {
     pn_attempt *attempt = s->attempt;
     pn_segment *cheap = s->segments + s->classes->count;
-    double end = attempt->work + (attempt->allowance - attempt->work) / 4;
+    double end = attempt->work + (attempt->work_limit - attempt->work) / 4;
     for (size_t moves = pn_tuning.first_moves;
-         moves <= pn_fewer(tied, pn_tuning.most_moves) && !is_closed(s) && attempt->work < end &&
+         moves <= pn_min_size(tied, pn_tuning.most_moves) && !is_closed(s) && attempt->work < end &&
          !pn_stopped(s->sub->run);
          moves += 2) {
         uint64_t seed = pn_mix(moves + ((uint64_t)attempt->turn << 32));
         size_t count = list_by_cost(s, 0, 4 / (double)moves, seed | 1, s->items + tied, cheap);
-        size_t cheap_moves = pn_fewer(moves / 2, count / 4);
+        size_t cheap_moves = pn_min_size(moves / 2, count / 4);
         pn_wide room = scatter(s, pn_offer_if_it_fits(attempt->reducer, s->chosen), seed);
         if (!pn_mend(attempt, &(pn_mending){s->segments, s->classes->count, s->chosen, room,
                                             moves - cheap_moves, false, seed, cheap, cheap_moves}))

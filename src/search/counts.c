@@ -44,12 +44,12 @@ static int64_t solve_counts(counter *c, pn_attempt *attempt, const pn_counts *co
 static bool solve_list(counter *c) {
     pn_attempt *attempt = c->attempt;
     const pn_subproblem *sub = c->reducer->sub;
-    double allowed = attempt->allowance * (c->guided ? 1 : pn_tuning.unguided_share);
+    double allowed = attempt->work_limit * (c->guided ? 1 : pn_tuning.unguided_share);
     double left = allowed;
     pn_census_list(&c->census, &c->list, &left);
     attempt->work += allowed - left;
     attempt->unfinished |= !c->list.complete;
-    double end = attempt->work + attempt->allowance;
+    double end = attempt->work + attempt->work_limit;
     int64_t bound = c->list.floor - 1;
     for (const pn_counts *next = c->list.entries; next < c->list.entries + c->list.n; next++) {
         if (next->bound >= c->ceiling)
@@ -116,9 +116,9 @@ static void search_counts(counter *c) {
                            (double)(bound - pn_needed(r->sub)) * pn_tuning.first_aim);
         int64_t aim = c->in_rows ? pn_max(bound - (int64_t)fmin(drop, 0x1p62), pn_needed(r->sub))
                                  : pn_needed(r->sub);
-        double left = attempt->allowance;
+        double left = attempt->work_limit;
         c->guided = pn_census_aim(&c->census, aim, &left);
-        double work = attempt->allowance - left;
+        double work = attempt->work_limit - left;
         attempt->work += work;
         growth *= work < before * pn_tuning.flat_growth ? growth + 1 : 1;
         before = work;
@@ -135,7 +135,7 @@ static void count_classes(pn_attempt *attempt, classifier *classify) {
     pn_run *run = sub->run;
     pn_item *items = NULL;
     pn_classes *classes = NULL;
-    if ((double)sub->n * pn_tuning.census_work > attempt->allowance) {
+    if ((double)sub->n * pn_tuning.census_work > attempt->work_limit) {
         attempt->unfinished = true;
         return;
     }

@@ -64,7 +64,7 @@ static pn_outcome visit(tree *t) {
     for (size_t i = 0; i < n; i++)
         t->items[i] = (pn_item){item_at(t, t->depth + i)->weight, item_at(t, t->depth + i)->value,
                                 t->order[t->depth + i].place};
-    pn_attempt attempt = {t->r, .depth = pn_tuning.nesting_depth, .allowance = INFINITY};
+    pn_attempt attempt = {t->r, .depth = pn_tuning.nesting_depth, .work_limit = INFINITY};
     pn_wide bound =
         pn_search_nested(&attempt, &(pn_rewriting){t->items, n, sub->capacity - t->taken.weight,
                                                    pn_needed(sub) - t->taken.value, 0, t->chosen});
@@ -72,7 +72,7 @@ static pn_outcome visit(tree *t) {
         return PN_STOPPED;
     if (bound + t->taken.value < pn_needed(sub))
         return PN_NONE;
-    t->next_depth = pn_fewer(t->depth + 2 + n / pn_tuning.branching_stride, sub->n);
+    t->next_depth = pn_min_size(t->depth + 2 + n / pn_tuning.branching_stride, sub->n);
     t->next_cost = t->cost + margin / 8 + 1;
     return n > 0 ? PN_OPEN : PN_NO_MEMORY;
 }
@@ -108,7 +108,7 @@ pn_outcome pn_branch_on_items(pn_reducer *r) {
     if (pn_update_break(r) != PN_OPEN)
         return PN_STOPPED;
     pn_technique outer = pn_enter(run, PN_ITEM_BRANCHING);
-    tree t = {r, pn_linear_relaxation(&r->found), .next_depth = pn_fewer(2, n), .next_cost = 1};
+    tree t = {r, pn_linear_relaxation(&r->found), .next_depth = pn_min_size(2, n), .next_cost = 1};
     pn_outcome outcome = PN_NEW(run, t.order, n) && PN_NEW(run, t.items, n) &&
                                  PN_NEW(run, t.chosen, n) && PN_NEW(run, t.second, n)
                              ? search(&t)

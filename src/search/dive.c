@@ -65,7 +65,7 @@ static void step(beam *b, size_t place) {
     pn_ladder_remove(&b->ladder, place);
     size_t count = branch(b, &b->items[place]);
     appraise(b, count);
-    size_t last = pn_fewer(count, b->width) - 1;
+    size_t last = pn_min_size(count, b->width) - 1;
     select_promises(b->sub->run, b->promises, count, last);
     b->length = 0;
     for (const node *own = b->next; own < b->next + count && b->length < b->width; own++) {
@@ -122,7 +122,7 @@ void pn_dive(pn_attempt *attempt) {
     size_t n = sub->n;
     double row_work = (double)n * pn_tuning.node_work;
     beam b = {sub,
-              .width = (size_t)pn_clamp((pn_wide)(attempt->allowance / 4 / row_work), 2, WIDEST)};
+              .width = (size_t)pn_clamp((pn_wide)(attempt->work_limit / 4 / row_work), 2, WIDEST)};
     pn_item *by_ratio = NULL;
     uint8_t *chosen = NULL;
     if (PN_NEW(run, b.items, n) && PN_NEW(run, by_ratio, n) && PN_NEW(run, chosen, n) &&

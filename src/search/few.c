@@ -28,7 +28,7 @@ static void sort_few(pn_item *items, size_t n) {
         given[i] = items[i];
     }
     for (size_t v = 0; v < (n + 3) / 4; v += 2) {
-        keys4 own[2] = {keys.vectors[v], keys.vectors[pn_fewer(v + 1, (n - 1) / 4)]};
+        keys4 own[2] = {keys.vectors[v], keys.vectors[pn_min_size(v + 1, (n - 1) / 4)]};
         keys4 counts[2] = {{0}, {0}};
         for (size_t i = 0; i < n; i++) {
             counts[0] -= keys.each[i] > own[0];
@@ -150,9 +150,9 @@ void pn_search_few(pn_subproblem *sub, pn_incumbent *incumbent) {
     int64_t bound =
         s.prefix.value + (int64_t)((pn_wide)-s.prefix.excess * s.split.value / s.split.weight);
     s.target = pn_max(incumbent->target, s.best.value + 1);
-    size_t most = pn_fewer(sub->n <= pn_tuning.very_few_items ? pn_tuning.very_few_states
-                                                              : pn_tuning.few_states,
-                           MOST_STATES / 2);
+    size_t most = pn_min_size(sub->n <= pn_tuning.very_few_items ? pn_tuning.very_few_states
+                                                                 : pn_tuning.few_states,
+                              MOST_STATES / 2);
     uint64_t work = 0;
     bool complete = explore(&s, bound, most, &work);
     for (size_t i = 0; i < sub->n; i++)

@@ -57,7 +57,7 @@ static size_t take_sample(const filler *f, size_t most, uint64_t seed) {
     for (size_t i = 0; i < f->n && !f->sub->run->halted && !pn_stopped_at(f->sub->run, i); i++)
         counts[magnitude(&f->tied[i])][f->chosen[f->tied[i].id]]++;
     for (size_t i = 0; i < (size_t)2 * MAGNITUDES; i++)
-        chances[i / 2][i % 2] = ((uint64_t)most << 32) / pn_more(counts[i / 2][i % 2], 1);
+        chances[i / 2][i % 2] = ((uint64_t)most << 32) / pn_max_size(counts[i / 2][i % 2], 1);
     for (size_t i = 0; i < f->n && !f->sub->run->halted && !pn_stopped_at(f->sub->run, i); i++) {
         const pn_item *item = &f->tied[i];
         f->sample[n] = *item;
@@ -101,17 +101,17 @@ static bool try_once(filler *f, unsigned round, bool singly) {
     size_t cheap_moves = singly ? moves / 2 : moves / 3 * (round % 2);
     pn_segment few = {
         cheap,
-        pick_cheap(f, cheap, pn_fewer(cheap_moves * (singly ? 1 : CHEAP_FOR_A_MOVE), MOST_CHEAP),
+        pick_cheap(f, cheap, pn_min_size(cheap_moves * (singly ? 1 : CHEAP_FOR_A_MOVE), MOST_CHEAP),
                    cheap_moves, seed)};
     pn_sort_by_weight(f->sub->run, cheap, few.n);
-    cheap_moves = pn_fewer(cheap_moves, singly ? few.n : few.n / 3);
+    cheap_moves = pn_min_size(cheap_moves, singly ? few.n : few.n / 3);
     for (const pn_item *item = f->tied + f->n; item < f->tied + f->n + f->n_cheap; item++)
         f->chosen[item->id] = pn_reduced_cost(&f->prices, item) > 0;
     pn_draft draft = {f->sub->run, f->tied, f->n, f->chosen, f->room - f->shortfall};
     draft_roughly(f, &draft, round, seed);
     pn_segment all = {f->sample,
-                      take_sample(f, pn_tuning.sampled_moves << pn_fewer(growth, 20), seed)};
-    moves = pn_fewer(pn_more(moves - cheap_moves, 1), f->n);
+                      take_sample(f, pn_tuning.sampled_moves << pn_min_size(growth, 20), seed)};
+    moves = pn_min_size(pn_max_size(moves - cheap_moves, 1), f->n);
     return pn_mend(f->attempt, &(pn_mending){&all, 1, f->chosen, draft.room + f->shortfall, moves,
                                              singly, seed / 4 * 4 + round % 4, &few, cheap_moves});
 }
@@ -128,7 +128,7 @@ static void fill(filler *f) {
     f->shortfall = pn_clamp(f->margin / f->prices.per_weight, 0, (int64_t)f->room);
     for (unsigned round = 0;
          pn_tuning.first_moves + 2 * (round + (size_t)2 * attempt->turn) + pn_tuning.spare_items <=
-         pn_fewer(f->n + f->n_cheap, pn_tuning.most_moves);
+         pn_min_size(f->n + f->n_cheap, pn_tuning.most_moves);
          round++)
         for (int singly = 0; singly < 2; singly++) {
             if (!try_once(f, round, singly) || pn_is_proved(incumbent) ||

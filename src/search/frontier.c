@@ -88,9 +88,9 @@ pn_outcome pn_trace_frontier(pn_subproblem sub, pn_point_store *store, void *con
     if (options->points == 0 || options->points > (uint64_t)capacity ||
         options->method == PANNIER_METHOD_DENSE)
         return sweep_all(&sub, capacity, store, context);
-    pn_patience patience = {(double)options->points * (pn_tuning.budget_work + (double)sub.n)};
-    sub.patience = &patience;
-    pn_outcome outcome = patience.work < pn_tuning.sweep_item_work * (double)sub.n
+    pn_work_limit sweep_limit = {(double)options->points * (pn_tuning.budget_work + (double)sub.n)};
+    sub.sweep_limit = &sweep_limit;
+    pn_outcome outcome = sweep_limit.work < pn_tuning.sweep_item_work * (double)sub.n
                              ? PN_OPEN
                              : sweep_all(&sub, capacity, store, context);
     return outcome == PN_OPEN || outcome == PN_NO_MEMORY

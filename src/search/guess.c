@@ -116,7 +116,7 @@ static bool pick_from(picking *p, pn_item *core, pn_total *held) {
     size_t taken = pn_partition(sub->run, PN_ARRAY(p->candidates, sub->n), rank_block, p);
     if (taken == PN_HALTED)
         return false;
-    size_t leaving = pn_fewer(taken, p->size - pn_fewer(sub->n - taken, p->size / 2));
+    size_t leaving = pn_min_size(taken, p->size - pn_min_size(sub->n - taken, p->size / 2));
     pn_total movable = {0, 0};
     bool picked =
         pick(sub, p->candidates, taken, leaving, core) &&

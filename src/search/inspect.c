@@ -69,17 +69,17 @@ static double next_due(const pn_inspector *inspector, const pn_reducer *r) {
     return due;
 }
 
-void pn_set_patience(const pn_inspector *inspector, const pn_reducer *r, pn_schedule *schedule,
-                     double most) {
+void pn_set_sweep_limit(const pn_inspector *inspector, const pn_reducer *r, pn_schedule *schedule,
+                        double most) {
     double work = next_due(inspector, r);
     bool unsure = work < most && most == INFINITY && needs_a_look(inspector, r);
-    schedule->patience = (pn_patience){fmin(work, most), unsure ? has_structure : NULL, r};
+    schedule->sweep_limit = (pn_work_limit){fmin(work, most), unsure ? has_structure : NULL, r};
     schedule->refused = false;
 }
 
 static double cores_work(const pn_schedule *schedule) {
     return fmax(schedule->work + schedule->overhead,
-                schedule->refused ? schedule->patience.work : 0);
+                schedule->refused ? schedule->sweep_limit.work : 0);
 }
 
 bool pn_inspection_is_due(const pn_inspector *inspector, const pn_reducer *r,
@@ -95,7 +95,7 @@ static void take_turn(pn_inspector *inspector, size_t which, pn_attempt attempt,
     attempt.turn = inspector->techniques[which].turns++;
     double share =
         first_work(r) * pn_tuning.inspection_share * pow(pn_tuning.inspection_growth, attempt.turn);
-    attempt.allowance = fmin(share, most);
+    attempt.work_limit = fmin(share, most);
     pn_technique outer = pn_enter(r->sub->run, INSPECTIONS[which].technique);
     INSPECTIONS[which].apply(&attempt);
     pn_leave(r->sub->run, outer);

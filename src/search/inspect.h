@@ -19,8 +19,8 @@ typedef struct pn_inspector {
 
 /* Sets the schedule's patience so that no sweep keeps a technique waiting for long, or takes more
  * than `most`. */
-void pn_set_patience(const pn_inspector *inspector, const pn_reducer *r, pn_schedule *schedule,
-                     double most);
+void pn_set_sweep_limit(const pn_inspector *inspector, const pn_reducer *r, pn_schedule *schedule,
+                        double most);
 
 /* Whether a technique may have a turn, now that the last sweep has ended or been refused. */
 bool pn_inspection_is_due(const pn_inspector *inspector, const pn_reducer *r,

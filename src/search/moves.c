@@ -76,7 +76,7 @@ static void consider(smallest *list, move next) {
 
 /* Single items are thinned out at random, in case the lightest are all alike. */
 static void list_singles(const pn_mending *m, const pn_segment *s, smallest *list) {
-    uint64_t share = pn_fewer((size_t)1 << m->seed % 4 * 2, s->n / list->most);
+    uint64_t share = pn_min_size((size_t)1 << m->seed % 4 * 2, s->n / list->most);
     for (size_t i = 0; i < s->n; i++)
         if (share <= 1 || pn_mix(m->seed + i) % share == 0)
             consider(list, (move){s->items[i].weight, &s->items[i]});
@@ -119,14 +119,14 @@ static pn_outcome solve_moves(pn_attempt *attempt, pn_mending *m, const smallest
     }
     if (held.weight > sub->capacity || list->n == 0 || sub->run->halted)
         return PN_NONE;
-    pn_patience patience = {fmax(attempt->allowance - attempt->work, 0)};
+    pn_work_limit sweep_limit = {fmax(attempt->work_limit - attempt->work, 0)};
     pn_state share = {sub->capacity - (int64_t)held.weight, pn_max(pn_needed(sub) - held.value, 0)};
     pn_subproblem root = pn_part_of(sub, items, list->n, share, INFINITY);
     root.taken = taken;
     root.ids = list->n;
-    root.patience = &patience;
+    root.sweep_limit = &sweep_limit;
     pn_solution solution = pn_recurse(root);
-    attempt->work += solution.outcome == PN_OPEN ? patience.work : solution.work;
+    attempt->work += solution.outcome == PN_OPEN ? sweep_limit.work : solution.work;
     for (size_t i = 0; i < list->n && solution.outcome == PN_FOUND; i++) {
         m->chosen[list->moves[i].heavier->id] = taken[i];
         if (list->moves[i].lighter)
@@ -136,7 +136,7 @@ static pn_outcome solve_moves(pn_attempt *attempt, pn_mending *m, const smallest
 }
 
 bool pn_mend(pn_attempt *attempt, pn_mending *m) {
-    smallest list = {.most = pn_fewer(m->moves, MOST_MOVES)};
+    smallest list = {.most = pn_min_size(m->moves, MOST_MOVES)};
     const pn_segment *end = m->segments + m->count;
     for (const pn_segment *s = m->segments; s < end && !m->singly; s++)
         exchange_ends(m, s);
@@ -146,7 +146,7 @@ bool pn_mend(pn_attempt *attempt, pn_mending *m) {
         attempt->work += (double)s->n * pn_tuning.sort_work;
         (m->singly ? list_singles : list_exchanges)(m, s, &list);
     }
-    smallest cheap = {.most = pn_fewer(m->cheap_moves, MOST_MOVES - list.most)};
+    smallest cheap = {.most = pn_min_size(m->cheap_moves, MOST_MOVES - list.most)};
     for (size_t i = 0; i < m->count && cheap.most > 0; i++)
         (m->singly ? list_singles : list_exchanges)(m, &m->cheap[i], &cheap);
     list.most += cheap.n;

@@ -76,7 +76,7 @@ pn_wide pn_search_nested(pn_attempt *attempt, pn_rewriting *problem) {
                 own.bound = pn_clamp(problem->ceiling - taken.value, 0, own.bound);
             pn_nesting nesting = {problem->artificial ? pn_tuning.nesting_depth + 1
                                                       : attempt->depth + !problem->expanded,
-                                  problem->expanded, attempt->allowance - attempt->work};
+                                  problem->expanded, attempt->work_limit - attempt->work};
             attempt->unfinished |= pn_search_within(sub, &own, &nesting) == PN_OPEN;
             attempt->work += nesting.work + pn_tuning.start_work * (double)problem->n;
             bound = (pn_wide)own.bound + taken.value;

@@ -10,15 +10,15 @@ typedef struct pn_attempt {
     pn_reducer *reducer;
     pn_structure structure;
     unsigned depth, turn; /* of searches around this one; the technique's earlier turns */
-    double allowance, work;
+    double work_limit, work;
     bool unfinished; /* out: more work might achieve more */
 } pn_attempt;
 
 /* False once the allowance is used up, or the run halts. */
 static inline bool pn_spend(pn_attempt *attempt, double work) {
     attempt->work += work;
-    attempt->unfinished |= attempt->work >= attempt->allowance;
-    return attempt->work < attempt->allowance && !pn_stopped(attempt->reducer->sub->run);
+    attempt->unfinished |= attempt->work >= attempt->work_limit;
+    return attempt->work < attempt->work_limit && !pn_stopped(attempt->reducer->sub->run);
 }
 
 /* Whether a technique that explains gaps of about this weight should sit out its turn. */

@@ -55,7 +55,7 @@ static void prune(probe *p, size_t fitting, const pn_item *gain, const pn_item *
     int64_t target = p->incumbent->target;
     for (pn_part *part = p->row.parts; part < p->row.parts + p->row.part_count; part++) {
         pn_state *over =
-            part->states + pn_fewer(fitting - pn_fewer(fitting, part->rank), part->length);
+            part->states + pn_min_size(fitting - pn_min_size(fitting, part->rank), part->length);
         pn_state *out = keep_hopeful(part->states, over, part->states, gain, target);
         part->length =
             (uint32_t)(keep_hopeful(over, part->states + part->length, out, loss, target) -
@@ -174,9 +174,11 @@ static void run_stages(probe *p) {
     size_t n = range_of(p).to - range_of(p).from;
     if (p->ties == p->history->steps && n > pn_tuning.filled_items) /* filling does better */
         return;
-    grow(p, pn_more(longest, pn_fewer(n / pn_tuning.pairs_per_state, pn_tuning.most_probe_states)),
-         pn_more(pn_tuning.probe_steps * longest,
-                 pn_fewer(n / 2, pn_tuning.probe_steps * pn_tuning.most_probe_states)));
+    grow(p,
+         pn_max_size(longest,
+                     pn_min_size(n / pn_tuning.pairs_per_state, pn_tuning.most_probe_states)),
+         pn_max_size(pn_tuning.probe_steps * longest,
+                     pn_min_size(n / 2, pn_tuning.probe_steps * pn_tuning.most_probe_states)));
     pair(p, 1);
 }
 

@@ -74,9 +74,9 @@ pn_solution pn_recurse(pn_subproblem root) {
     if (split(&top, &root)) {
         if (top.halves.exact)
             optimum = root.fixed_value + top.halves.sides[0].target + top.halves.sides[1].target;
-        pn_grant_grace(root.run, pn_tuning.recovery_nanoseconds);
+        pn_defer_stop_by(root.run, pn_tuning.recovery_nanoseconds);
         solve_halves(top);
-        pn_withdraw_grace(root.run, pn_tuning.recovery_nanoseconds);
+        pn_end_deferral(root.run, pn_tuning.recovery_nanoseconds);
         assert(whole.outcome != PN_NONE || !top.halves.exact);
     }
     pn_leave(root.run, outer);

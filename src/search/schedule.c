@@ -9,7 +9,7 @@
 #include <math.h>
 
 pn_schedule pn_first_schedule(void) {
-    return (pn_schedule){pn_tuning.first_core, pn_tuning.first_step, .patience.work = INFINITY};
+    return (pn_schedule){pn_tuning.first_core, pn_tuning.first_step, .sweep_limit.work = INFINITY};
 }
 
 /* About how long the first split takes on plain dense rows, from the totals alone. */
@@ -55,7 +55,7 @@ static size_t next_step(const pn_schedule *s, double work) {
                   : work < s->last_work * slow ? 2 * s->step
                   : work > s->last_work * fast ? s->step / 2
                                                : s->step;
-    return pn_more(pn_fewer(step, s->size), pn_tuning.first_step);
+    return pn_max_size(pn_min_size(step, s->size), pn_tuning.first_step);
 }
 
 /* When filling, some small core will probably do, and a much larger one costs exponentially more.
@@ -106,8 +106,8 @@ static void solve_one(void *context, size_t index) {
 pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r) {
     pn_run *run = r->sub->run;
     pn_technique outer = pn_enter(run, PN_CORES);
-    pair p = {{{r, schedule->size, schedule->spread, &schedule->patience},
-               {r, schedule->size, !schedule->spread, &schedule->patience}}};
+    pair p = {{{r, schedule->size, schedule->spread, &schedule->sweep_limit},
+               {r, schedule->size, !schedule->spread, &schedule->sweep_limit}}};
     size_t count =
         schedule->filling && r->linear_margin > 0 && schedule->last_work >= pn_tuning.paired_work
             ? 2
@@ -131,7 +131,7 @@ pn_outcome pn_solve_all(pn_schedule *schedule, pn_reducer *r) {
     pn_run *run = r->sub->run;
     pn_technique outer = pn_enter(run, PN_CORES);
     int64_t target = run->options.method == PANNIER_METHOD_DENSE ? 0 : r->sub->target;
-    pn_core core = {r, r->sub->n, false, &schedule->patience};
+    pn_core core = {r, r->sub->n, false, &schedule->sweep_limit};
     pn_solve_core(&core);
     if (!is_refused(schedule, &core))
         schedule->work += core.solution.work;

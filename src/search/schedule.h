@@ -11,7 +11,7 @@ typedef struct pn_schedule {
     bool spread;       /* the next core's kind; see pn_pick_core */
     bool cramped;      /* a core has run out of memory */
     double last_work, work;
-    pn_patience patience;      /* of each sweep */
+    pn_work_limit sweep_limit; /* of each sweep */
     bool refused;              /* the last one ran out of it */
     double overhead;           /* the work of those that did, and of picking the cores */
     double work_since_sorting; /* with that of picking the cores */

@@ -32,9 +32,9 @@ pn_outcome pn_search_step(pn_searcher *searcher) {
         return outcome;
     if (reducer->branches[0].known)
         return pn_branch(searcher);
-    if (schedule->refused && schedule->patience.work >= pn_work_left(searcher))
+    if (schedule->refused && schedule->sweep_limit.work >= pn_work_left(searcher))
         return give_up(searcher);
-    pn_set_patience(inspector, reducer, schedule, pn_work_left(searcher));
+    pn_set_sweep_limit(inspector, reducer, schedule, pn_work_left(searcher));
     if (pn_cores_pay(schedule, sub))
         return pn_solve_cores(schedule, reducer);
     return searcher->cores_only ? PN_OPEN : pn_solve_all(schedule, reducer);
@@ -42,9 +42,9 @@ pn_outcome pn_search_step(pn_searcher *searcher) {
 
 static void restore(pn_subproblem *sub, pn_incumbent *incumbent) {
     pn_technique outer = pn_resume(sub->run, PN_MERGING);
-    int64_t grace = pn_insist_on(incumbent, 0);
+    int64_t deferral = pn_defer_stop_for(incumbent, 0);
     pn_unmerge(sub, incumbent->best);
-    pn_withdraw_grace(sub->run, grace);
+    pn_end_deferral(sub->run, deferral);
     pn_leave(sub->run, outer);
 }
 
@@ -55,7 +55,7 @@ pn_outcome pn_search_within(pn_subproblem sub, pn_incumbent *incumbent, pn_nesti
         pn_searcher searcher = {{&sub, incumbent, capacity, .unmerged = nesting->unmerged},
                                 pn_first_schedule(),
                                 {nesting->depth},
-                                nesting->allowance};
+                                nesting->work_limit};
         while (outcome == PN_OPEN && pn_work_left(&searcher) > 0)
             outcome = pn_search_step(&searcher);
         if (outcome == PN_NO_MEMORY && incumbent->reported &&
@@ -69,5 +69,5 @@ pn_outcome pn_search_within(pn_subproblem sub, pn_incumbent *incumbent, pn_nesti
 }
 
 pn_outcome pn_search(pn_subproblem sub, pn_incumbent *incumbent) {
-    return pn_search_within(sub, incumbent, &(pn_nesting){.allowance = INFINITY});
+    return pn_search_within(sub, incumbent, &(pn_nesting){.work_limit = INFINITY});
 }

@@ -13,7 +13,7 @@ pn_outcome pn_search(pn_subproblem sub, pn_incumbent *incumbent);
 typedef struct pn_nesting {
     unsigned depth;
     bool unmerged;
-    double allowance, work; /* the second is what it has used */
+    double work_limit, work; /* the second is what it has used */
 } pn_nesting;
 
 /* The same, or PN_OPEN if the allowance runs out. */
@@ -24,15 +24,15 @@ typedef struct pn_searcher {
     pn_reducer reducer;
     pn_schedule schedule;
     pn_inspector inspector;
-    double allowance; /* for all its work */
-    bool cores_only;  /* it may not yet solve everything */
+    double work_limit; /* for all its work */
+    bool cores_only;   /* it may not yet solve everything */
 } pn_searcher;
 
 static inline double pn_work_done(const pn_searcher *s) {
     return s->schedule.work + s->schedule.overhead + s->inspector.work;
 }
 
-static inline double pn_work_left(const pn_searcher *s) { return s->allowance - pn_work_done(s); }
+static inline double pn_work_left(const pn_searcher *s) { return s->work_limit - pn_work_done(s); }
 
 /* PN_OPEN, or as pn_search. */
 pn_outcome pn_search_step(pn_searcher *searcher);

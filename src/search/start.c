@@ -70,7 +70,7 @@ static bool is_few(const pn_subproblem *sub) {
     if (sub->n > pn_tuning.few_tied_items && have_one_ratio(items, items + 1) &&
         have_one_ratio(items, items + sub->n - 1))
         return false;
-    return sub->n <= pn_fewer(pn_tuning.few_items, PN_FEW) && !pn_all_fit(sub) &&
+    return sub->n <= pn_min_size(pn_tuning.few_items, PN_FEW) && !pn_all_fit(sub) &&
            sub->total.weight <= INT64_MAX && sub->total.value < INT64_MAX - sub->fixed_value;
 }
 
@@ -85,17 +85,17 @@ static pn_outcome start(pn_subproblem *sub, pn_incumbent *incumbent) {
         if (pn_is_proved(incumbent))
             return PN_NONE;
     }
-    int64_t grace = pn_insist_on(incumbent, sub->n);
+    int64_t deferral = pn_defer_stop_for(incumbent, sub->n);
     pn_outcome outcome = take_prefix(sub, incumbent, &found);
-    pn_withdraw_grace(run, grace);
+    pn_end_deferral(run, deferral);
     if (outcome != PN_OPEN)
         return outcome;
     if (pruning && !pn_is_proved(incumbent))
         free = pn_probe(sub, incumbent, &found);
     if (incumbent->value < incumbent->bound) {
-        grace = pn_insist_on(incumbent, sub->n);
+        deferral = pn_defer_stop_for(incumbent, sub->n);
         fill_up(sub, incumbent, &found, free.to);
-        pn_withdraw_grace(run, grace);
+        pn_end_deferral(run, deferral);
     }
     if (pn_is_proved(incumbent) && (pruning || run->options.gap > 0))
         return PN_NONE;

@@ -156,7 +156,7 @@ pn_block pn_sufficient_options(const pn_options *options, const pn_hull *rest) {
     pn_block range = {0, 0, options->n};
     for (int lane = 0; lane < PN_LANES && range.from < range.to; lane++) {
         int64_t more = rest->lanes[lane];
-        size_t peak = pn_fewer(pn_more(options->peaks[lane], range.from), range.to - 1);
+        size_t peak = pn_min_size(pn_max_size(options->peaks[lane], range.from), range.to - 1);
         if (hulls[peak].lanes[lane] + more < 0)
             return (pn_block){0};
         if (hulls[range.from].lanes[lane] + more < 0)

@@ -110,7 +110,7 @@ bool pn_grow_hull_row(pn_run *run, const pn_hull_row *from, const pn_options *op
     *work -= (double)from->n * pn_tuning.hull_state_work;
     table t = {run, .shift = 63 - __builtin_clzll((uint64_t)resolution)};
     bool done = (double)joins * pn_tuning.hull_work <= *work &&
-                enlarge(&t, pn_fewer(joins, 2 * from->n + options->n));
+                enlarge(&t, pn_min_size(joins, 2 * from->n + options->n));
     if (done) {
         *work -= (double)joins * pn_tuning.hull_work;
         pn_count_cells(run, joins);

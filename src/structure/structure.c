@@ -156,7 +156,7 @@ pn_structure pn_find_structure(const pn_subproblem *sub, const pn_prices *prices
     size_t pieces = 0;
     size_t looks = 0;
     int64_t heaviest = break_weight;
-    for (size_t i = 0; i < pn_fewer(sub->n, LOOKS) && tied.n < SAMPLE; i++, looks++) {
+    for (size_t i = 0; i < pn_min_size(sub->n, LOOKS) && tied.n < SAMPLE; i++, looks++) {
         const pn_item *item = &sub->items[(sub->n > LOOKS ? pn_mix(i) : i * SCATTER) % sub->n];
         int64_t copies = pn_copies_in(sub, item);
         heaviest = pn_max(heaviest, item->weight);

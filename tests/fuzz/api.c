@@ -35,7 +35,7 @@ static void check_doubles(const test_case *c) {
 static void check_rules(const test_case *c, uint64_t seed) {
     static rule_case r;
     r.c = *c;
-    r.c.n = pn_fewer(c->n, 8);
+    r.c.n = pn_min_size(c->n, 8);
     r.tiny = true;
     for (size_t i = 0; i < r.c.n; i++) {
         r.c.weights[i] /=
@@ -57,7 +57,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (size < HEADER + 8)
         return 0;
     lower_thresholds(&(uint64_t){data[0]});
-    test_case c = {pn_fewer((size - HEADER - 8) / ITEM_BYTES, MOST_ITEMS),
+    test_case c = {pn_min_size((size - HEADER - 8) / ITEM_BYTES, MOST_ITEMS),
                    number_at(data + HEADER, data[1] % 64)};
     bool negative = c.capacity < 0;
     pn_wide total = 0;

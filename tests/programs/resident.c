@@ -84,7 +84,7 @@ static bool callers_leave_little(int variant) {
     size_t after = pn_machine_resident_bytes("");
     size_t bookkeeping = at_once * (64 << 10); /* the allocator's, for blocks held at once */
     printf("%zu arenas, with a limit of %zu\n", arena_count(), most_arenas);
-    return within("callers that have gone", after - pn_fewer(before, after), bookkeeping) &&
+    return within("callers that have gone", after - pn_min_size(before, after), bookkeeping) &&
            arena_count() <= most_arenas;
 }
 

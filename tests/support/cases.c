@@ -201,7 +201,7 @@ int64_t table_optimum(const test_case *c) {
     return best;
 }
 
-static int by_ratio(const void *a, const void *b) { return pn_richer(a, b) ? -1 : 1; }
+static int by_ratio(const void *a, const void *b) { return pn_more_efficient(a, b) ? -1 : 1; }
 
 int64_t greedy_value(const pannier_problem *problem) {
     pn_item *items = calloc(problem->n + 1, sizeof *items);

@@ -225,7 +225,7 @@ void each_selection(const rule_case *r,
 
 /* Keeps the best of a list, in order. */
 static void insert(const rule_case *r, int64_t *values, size_t *count, int64_t value) {
-    size_t wanted = pn_more(r->rules.best, 1);
+    size_t wanted = pn_max_size(r->rules.best, 1);
     size_t at = *count;
     *count += *count < wanted;
     for (; at > 0 && sense(r) * values[at - 1] < sense(r) * value; at--)

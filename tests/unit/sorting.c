@@ -45,7 +45,7 @@ Test(sorting, no_order_is_quadratic) {
     }
 }
 
-static int by_ratio(const void *a, const void *b) { return pn_richer(a, b) ? -1 : 1; }
+static int by_ratio(const void *a, const void *b) { return pn_more_efficient(a, b) ? -1 : 1; }
 
 static size_t make_items(uint64_t *seed, pn_item *items, size_t most) {
     size_t n = (size_t)draw(seed, 2, (int64_t)most);

@@ -156,7 +156,7 @@ Test(threads, every_count_of_threads_selects_the_same) {
         int64_t range = INT64_C(1) << (n == MANY ? 10 : draw(&seed, 22, 27));
         for (uint64_t shape = pn_mix(i); problem.n < n;) {
             uint64_t own = shape;
-            test_case c = make_case(&own, pn_fewer(n, CASE_ITEMS), range);
+            test_case c = make_case(&own, pn_min_size(n, CASE_ITEMS), range);
             for (size_t j = 0; j < c.n; j++, problem.n++) {
                 weights[problem.n] = c.weights[j] + draw(&seed, 0, 3);
                 values[problem.n] = c.values[j] + draw(&seed, 0, 3);

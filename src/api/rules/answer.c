@@ -27,7 +27,7 @@ static void audit(const pn_layout *l, findings *f) {
     pn_total_reference(l, ranking, &f->reference);
     f->ceiling = ranking->bound;
     if (ranking->count == ranking->wanted)
-        f->ceiling = pn_greater(f->ceiling, ranking->heap[ranking->count - 1]->value);
+        f->ceiling = pn_max_wide(f->ceiling, ranking->heap[ranking->count - 1]->value);
     for (size_t i = 0; i < ranking->count; i++) {
         pn_ranked *own = ranking->heap[i];
         pn_totals totals;
@@ -35,32 +35,32 @@ static void audit(const pn_layout *l, findings *f) {
         pn_verdict verdict = pn_judge(l, ranking, own, &totals);
         f->faulty |= verdict == PN_FAULTY;
         if (verdict == PN_UNSURE)
-            f->ceiling = pn_greater(f->ceiling, own->value);
+            f->ceiling = pn_max_wide(f->ceiling, own->value);
         if (verdict == PN_OBEYS) {
             ranking->heap[i] = ranking->heap[f->count];
             ranking->heap[f->count++] = own;
         }
     }
-    f->count = pn_fewer(f->count, l->terms->rules.best);
+    f->count = pn_min_size(f->count, l->terms->rules.best);
 }
 
 static void search(pn_layout *l, bool inward, size_t wanted, findings *f) {
     pn_run *run = l->c.run;
-    int64_t grace = pn_insist(run, l->c.n);
+    int64_t deferral = pn_defer_stop(run, l->c.n);
     pn_wide least = pn_set_constraints(l, inward);
-    pn_withdraw_grace(run, grace);
+    pn_end_deferral(run, deferral);
     *f = (findings){pn_ranking_of(&l->c, wanted, least, true)};
     f->least = f->ranking.target;
     f->outcome = run->halted ? PN_STOPPED : pn_search_rules(&l->c, &f->ranking);
     pn_technique outer = pn_enter(run, PN_RESTORING);
-    grace = pn_insist(run, 0);
+    deferral = pn_defer_stop(run, 0);
     audit(l, f);
-    pn_withdraw_grace(run, grace);
+    pn_end_deferral(run, deferral);
     pn_leave(run, outer);
 }
 
 static pn_wide best_of(const findings *f) {
-    return f->count > 0 ? f->ranking.heap[0]->value : -PN_ENDLESS;
+    return f->count > 0 ? f->ranking.heap[0]->value : -PN_INFINITY;
 }
 
 static bool is_proved(const findings *f, size_t wanted) {
@@ -75,9 +75,10 @@ static void search_again(pn_layout *l, findings *f) {
     size_t wanted = l->terms->rules.best;
     for (int inward = 1; inward >= 0 && (inward || f->count < wanted) && !f->faulty; inward--) {
         findings next;
-        search(l, inward, inward ? wanted : pn_more(wanted + pn_tuning.spare_ranks, wanted), &next);
+        search(l, inward, inward ? wanted : pn_max_size(wanted + pn_tuning.spare_ranks, wanted),
+               &next);
         if (inward) {
-            next.ceiling = pn_greater(f->ceiling, best_of(f));
+            next.ceiling = pn_max_wide(f->ceiling, best_of(f));
             next.least = f->least;
         }
         next.outcome = next.outcome == PN_NONE ? f->outcome : next.outcome;
@@ -103,7 +104,7 @@ static pannier_result *report_findings(const pn_layout *l, findings *f) {
                       "the numbers had to be rounded, and only that lets any selection that was "
                       "found obey the rules",
                       SIZE_MAX};
-    pn_wide bound = pn_greater(f->ceiling, best_of(f));
+    pn_wide bound = pn_max_wide(f->ceiling, best_of(f));
     pn_order_by_given_values(l, &f->ranking, f->count);
     pannier_result *result = f->count > 0
                                  ? pn_report_ranking(l, &f->ranking, f->count, &f->reference)
@@ -124,9 +125,9 @@ static pannier_result *select_items(pn_layout *l) {
     if (f.count < f.ranking.count)
         search_again(l, &f);
     pn_technique outer = pn_enter(run, PN_RESTORING);
-    int64_t grace = pn_insist(run, 0);
+    int64_t deferral = pn_defer_stop(run, 0);
     pannier_result *result = report_findings(l, &f);
-    pn_withdraw_grace(run, grace);
+    pn_end_deferral(run, deferral);
     pn_leave(run, outer);
     pn_ranking_end(&f.ranking);
     return result;
@@ -136,16 +137,16 @@ static pannier_result *select_items(pn_layout *l) {
 static pannier_result *trace_frontier(pn_layout *l) {
     const pn_terms *t = l->terms;
     const pn_constraint *weight = l->c.constraints;
-    pn_wide bound = -PN_ENDLESS;
+    pn_wide bound = -PN_INFINITY;
     if (t->weights->unit.rounded) {
         findings f;
         search(l, false, 1, &f);
-        bound = pn_greater(f.ceiling, best_of(&f));
+        bound = pn_max_wide(f.ceiling, best_of(&f));
         pn_ranking_end(&f.ranking);
     }
     pn_set_constraints(l, t->weights->has[PN_HIGH]);
     pn_wide capacity = pn_gauge_limit(t->weights, PN_HIGH, true);
-    capacity = t->weights->has[PN_HIGH] ? pn_lesser(capacity, INT64_MAX) : weight->span.greatest;
+    capacity = t->weights->has[PN_HIGH] ? pn_min_wide(capacity, INT64_MAX) : weight->span.greatest;
     if (capacity > INT64_MAX)
         return pn_result_failed((pn_fault){
             PANNIER_ERROR_OVERFLOW, "the total of the weights overflows 2^63 - 1", SIZE_MAX});
@@ -165,7 +166,7 @@ static pannier_result *trace_frontier(pn_layout *l) {
         return result;
     }
     pannier_point *points = (pannier_point *)(result + 1);
-    bound = pn_greater(bound, points[count - 1].value);
+    bound = pn_max_wide(bound, points[count - 1].value);
     result->status = bound == points[count - 1].value ? PANNIER_OPTIMAL : PANNIER_GAP_LIMIT;
     for (size_t i = 0; i < count; i++)
         points[i].value *= t->value.sign;
@@ -182,11 +183,11 @@ pannier_result *pn_answer_rules(const pn_question *q) {
     pn_layout layout;
     pn_setback setback = {PN_SOUND};
     layout.terms = NULL;
-    int64_t grace = pn_insist(run, q->problem.n);
+    int64_t deferral = pn_defer_stop(run, q->problem.n);
     bool ready = (!frontier || pn_check_frontier_rules(&q->rules, &setback)) &&
                  pn_read_terms(q, &terms, &setback) && pn_lay_out(&terms, &setback, &layout) &&
                  pn_clip_copies(&layout) && pn_convert_values(&layout);
-    pn_withdraw_grace(run, grace);
+    pn_end_deferral(run, deferral);
     if (ready && !frontier) {
         run->unit = terms.value.unit;
         run->negated = terms.value.sign < 0;

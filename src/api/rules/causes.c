@@ -13,7 +13,8 @@ static bool blame_capacity(pn_layout *l, size_t r, pn_wide high) {
         return rule_out(l, "no selection is as light as the capacity");
     for (size_t choice = 0; choice < l->c.choices && !l->terms->weights[r].negative; choice++) {
         size_t position = pn_position(l, l->starts[choice]);
-        if (pn_span_of_choice(&l->c, l->weights[r].amounts[0], choice).least <= pn_greater(high, 0))
+        if (pn_span_of_choice(&l->c, l->weights[r].amounts[0], choice).least <=
+            pn_max_wide(high, 0))
             continue;
         bool own = pn_marks_of(l, position) & PN_REQUIRED;
         return pn_rule_out(l->setback,
@@ -53,8 +54,8 @@ const char *pn_blame(const pn_layout *l) {
     const pn_constraint *count = &c->constraints[c->capacities];
     bool counted = c->constraint_count > c->capacities;
     bool exact = l->terms->rules.flags & PANNIER_EXACT;
-    bool window = weight->low > -PN_ENDLESS && weight->high < PN_ENDLESS;
-    bool floor = weight->low > -PN_ENDLESS;
+    bool window = weight->low > -PN_INFINITY && weight->high < PN_INFINITY;
+    bool floor = weight->low > -PN_INFINITY;
     if (weight->low <= weight->high && l->terms->value.has[PN_LOW])
         return window || counted || c->capacities > 1
                    ? "no selection obeys the rules and is better than the cutoff"
@@ -68,7 +69,7 @@ const char *pn_blame(const pn_layout *l) {
         return exact ? "no selection with an allowed number of items has the exact total"
                      : "no selection with an allowed number of items weighs between min_weight and "
                        "the capacity";
-    if (l->terms->weights[weight->origin].negative || (count->low > -PN_ENDLESS) == floor)
+    if (l->terms->weights[weight->origin].negative || (count->low > -PN_INFINITY) == floor)
         return "no selection with an allowed number of items has an allowed weight";
     return floor ? "max_items allows too few items to reach the weight"
                  : "min_items asks for more items than fit the capacity";

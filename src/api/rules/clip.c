@@ -28,7 +28,7 @@ static void add_side(clipper *k, const pn_rounded *column, int sign, pn_wide per
     bool low = sign < 0;
     pn_wide least = low ? -column->spans[1].greatest : column->spans[0].least;
     pn_wide greatest = low ? -column->spans[0].least : column->spans[1].greatest;
-    if (pn_abs(perhaps) < PN_ENDLESS && greatest > sign * surely)
+    if (pn_abs(perhaps) < PN_INFINITY && greatest > sign * surely)
         k->sides[k->count++] = (side){{column->amounts[low], column->amounts[!low]},
                                       sign,
                                       sign * perhaps - least,
@@ -98,9 +98,9 @@ static void clip_to_use(clipper *k, size_t choice, const pn_wide *excesses) {
             pn_wide relief = -(pn_wide)k->sides[s].sign * pn_amount(k->sides[s].amounts[1], i);
             bool helps = (pn_wide)k->sides[s].sign * pn_amount(k->sides[s].amounts[0], i) < 0;
             if (helps && excesses[s] > 0)
-                need = pn_greater(need, relief > 0 && excesses[s] < VAST
-                                            ? (excesses[s] - 1) / relief + 1
-                                            : PN_ENDLESS);
+                need = pn_max_wide(need, relief > 0 && excesses[s] < VAST
+                                             ? (excesses[s] - 1) / relief + 1
+                                             : PN_INFINITY);
         }
         limit_to(k, i, need + (pn_wide)t->rules.best - 1);
     }
@@ -152,17 +152,17 @@ static bool limit_cancelling(pn_layout *l) {
     for (size_t i = 0; i < l->c.n; i++) {
         size_t position = pn_position(l, i);
         if (!is_unlimited(l, i)) {
-            finite = pn_lesser(finite + pn_abs(weights[i]) * l->most[i], PN_ENDLESS);
+            finite = pn_min_wide(finite + pn_abs(weights[i]) * l->most[i], PN_INFINITY);
             continue;
         }
         if (!is_worthless(l, i) || t->capacities > 1 || g->unit.rounded || weights[i] == 0)
             return pn_refuse(l->setback, PANNIER_ERROR_UNBOUNDED,
                              "its count is unlimited, and the rules set no limit on it", position);
-        heaviest = pn_greater(heaviest, pn_abs(weights[i]));
+        heaviest = pn_max_wide(heaviest, pn_abs(weights[i]));
         unlimited++;
     }
-    pn_wide few = pn_lesser(heaviest * t->rules.best + t->rules.min_items + 1, INT64_MAX);
-    pn_wide total = finite + unlimited * pn_lesser(few * heaviest, VAST);
+    pn_wide few = pn_min_wide(heaviest * t->rules.best + t->rules.min_items + 1, INT64_MAX);
+    pn_wide total = finite + unlimited * pn_min_wide(few * heaviest, VAST);
     for (size_t i = 0; i < l->c.n; i++)
         if (is_unlimited(l, i))
             l->most[i] = pn_clamp(few + total / pn_abs(weights[i]), 1, INT64_MAX - 1);

@@ -89,7 +89,7 @@ static void convert_block(void *context, pn_block block) {
         if (amount == c->amounts[i])
             continue;
         pn_lock(c->l->c.run);
-        c->overflow = pn_fewer(c->overflow, pn_position(c->l, i));
+        c->overflow = pn_min_size(c->overflow, pn_position(c->l, i));
         pn_unlock(c->l->c.run);
     }
 }
@@ -151,7 +151,7 @@ bool pn_convert_values(pn_layout *l) {
     for (size_t r = 0; r < t->capacities; r++) {
         const pn_rounded *own = &l->weights[r];
         if (own->overflow != SIZE_MAX ||
-            pn_bit_length(pn_greater(own->spans[0].size, own->spans[1].size)) > PN_WEIGHT_BITS)
+            pn_bit_length(pn_max_wide(own->spans[0].size, own->spans[1].size)) > PN_WEIGHT_BITS)
             return overflow(l, "the total of the weights overflows", own->overflow);
     }
     bool binding = t->rules.min_items > l->count_span.least ||
@@ -170,7 +170,7 @@ static void add_constraint(pn_catalogue *c, pn_constraint own) {
 pn_wide pn_set_constraints(pn_layout *l, bool inward) {
     const pn_terms *t = l->terms;
     pn_catalogue *c = &l->c;
-    pn_wide doubt = pn_lesser(l->count_span.greatest, t->rules.max_items);
+    pn_wide doubt = pn_min_wide(l->count_span.greatest, t->rules.max_items);
     c->values = l->value.amounts[1];
     c->value_span = l->value.spans[1];
     c->capacities = t->capacities;
@@ -186,7 +186,7 @@ pn_wide pn_set_constraints(pn_layout *l, bool inward) {
     }
     pn_drop_idle_capacities(c);
     if (is_counted(&t->rules)) {
-        pn_wide high = t->rules.max_items < PANNIER_UNLIMITED ? t->rules.max_items : PN_ENDLESS;
+        pn_wide high = t->rules.max_items < PANNIER_UNLIMITED ? t->rules.max_items : PN_INFINITY;
         add_constraint(c, (pn_constraint){NULL, t->rules.min_items, high, l->count_span});
         c->constraint_count -= pn_is_idle(&c->constraints[c->capacities]);
     }

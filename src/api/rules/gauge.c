@@ -12,7 +12,7 @@ static pn_wide at_most(const pn_gauge *g, pn_number limit, bool surely) {
 
 pn_wide pn_gauge_limit(const pn_gauge *g, int side, bool inward) {
     if (!g->has[side])
-        return side == PN_HIGH ? PN_ENDLESS : -PN_ENDLESS;
+        return side == PN_HIGH ? PN_INFINITY : -PN_INFINITY;
     if (side == PN_HIGH)
         return at_most(g, g->limits[side], inward);
     if (g->strict)

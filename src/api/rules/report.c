@@ -23,7 +23,7 @@ static size_t list_changes(const pn_layout *l, const pn_ranking *ranking, const 
     const pn_ranked *best = ranking->heap[0];
     size_t count = 0;
     for (size_t i = 0, j = 0; i < best->count || j < other->count;) {
-        size_t choice = pn_fewer(next_choice(best, i), next_choice(other, j));
+        size_t choice = pn_min_size(next_choice(best, i), next_choice(other, j));
         pn_pick picks[2] = {pn_ranked_pick(ranking, best, choice, &i),
                             pn_ranked_pick(ranking, other, choice, &j)};
         for (int now = picks[0].item == picks[1].item; now < 2; now++) {
@@ -42,8 +42,8 @@ static size_t list_changes(const pn_layout *l, const pn_ranking *ranking, const 
 
 /* A rounded total is brought within the limits, which the true one obeys. */
 static pn_wide total_in_units(const pn_gauge *g, const pn_sum_of *sum) {
-    return pn_within(sum->rounded[1], pn_gauge_limit(g, PN_LOW, true),
-                     pn_gauge_limit(g, PN_HIGH, true));
+    return pn_clamp_wide(sum->rounded[1], pn_gauge_limit(g, PN_LOW, true),
+                         pn_gauge_limit(g, PN_HIGH, true));
 }
 
 /* False if the weight does not fit. */

@@ -190,7 +190,7 @@ bool pn_read_terms(const pn_question *q, pn_terms *t, pn_setback *setback) {
     if (setback->fault.error || !check_rules(rules, t->n, setback) ||
         !read_limits(problem, t, setback))
         return false;
-    t->rules.best = pn_more(rules->best, 1);
+    t->rules.best = pn_max_size(rules->best, 1);
     t->rules.max_items = rules->flags & PANNIER_MAX_ITEMS ? rules->max_items : PANNIER_UNLIMITED;
     for (size_t r = 0; r < t->capacities; r++) {
         checking c = {t, &t->weights[r], PN_SOUND};
