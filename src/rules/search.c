@@ -11,13 +11,13 @@
 #include <assert.h>
 #include <math.h>
 
-enum { REGIONS = 64 };
+enum { NODES = 64 };
 
 typedef struct searcher {
     const pn_catalogue *c;
     pn_ranking *ranking;
-    pn_region *whole;
-    pn_region *regions[REGIONS]; /* those that are open: the whole, or parts of it */
+    pn_node *whole;
+    pn_node *nodes[NODES]; /* those that are open: the whole, or parts of it */
     size_t count;
     pn_wide closed_bound;
     pn_splitter splitter;
@@ -28,22 +28,22 @@ typedef struct searcher {
 
 static bool is_open(const searcher *s) { return s->ranking->bound >= s->ranking->sought; }
 
-static void close_region(searcher *s, size_t place) {
-    if (s->regions[place] != s->whole)
-        pn_region_free(s->regions[place]);
-    s->regions[place] = s->regions[--s->count];
+static void close_node(searcher *s, size_t place) {
+    if (s->nodes[place] != s->whole)
+        pn_node_free(s->nodes[place]);
+    s->nodes[place] = s->nodes[--s->count];
     s->ranking->base = NULL;
 }
 
 /* Those that have nothing more to offer are closed, but still count for the bound. */
-static void limit_regions(searcher *s, pn_wide bound) {
+static void limit_nodes(searcher *s, pn_wide bound) {
     pn_wide greatest = s->whole ? s->closed_bound : bound;
     for (size_t i = s->count; i-- > 0;) {
-        pn_limit_region(s->regions[i], bound);
-        greatest = pn_max_wide(greatest, s->regions[i]->bound);
-        if (s->regions[i]->bound < s->ranking->sought) {
-            s->closed_bound = pn_max_wide(s->closed_bound, s->regions[i]->bound);
-            close_region(s, i);
+        pn_limit_node(s->nodes[i], bound);
+        greatest = pn_max_wide(greatest, s->nodes[i]->bound);
+        if (s->nodes[i]->bound < s->ranking->sought) {
+            s->closed_bound = pn_max_wide(s->closed_bound, s->nodes[i]->bound);
+            close_node(s, i);
         }
     }
     pn_limit_ranking(s->ranking, pn_min_wide(greatest, bound));
@@ -126,7 +126,7 @@ static pn_outcome relax_to_plain(searcher *s, int side, double work_limit) {
     if (s->valued)
         return PN_OPEN;
     pn_outcome outcome = search_plain(s, &plain);
-    limit_regions(s, plain.bound);
+    limit_nodes(s, plain.bound);
     s->valued = outcome != PN_OPEN;
     bool known =
         ranking->wanted > 1 && plain.found && ranking->count > 0 && ranking->best == plain.bound;
@@ -148,7 +148,7 @@ static pn_outcome approach_capacity(searcher *s, double work_limit) {
     s->neared = outcome != PN_OPEN;
     s->splitter.preferred = NULL;
     if (plain.bound < weight->low)
-        limit_regions(s, -PN_INFINITY);
+        limit_nodes(s, -PN_INFINITY);
     return outcome == PN_STOPPED || s->ranking->failed ? outcome : PN_OPEN;
 }
 
@@ -159,20 +159,20 @@ static double work_before_split(const pn_catalogue *c) {
                              : pn_tuning.rule_inspection_work + pn_tuning.inspection_item_work * n;
 }
 
-/* A region is tried once it has taken a few times as long as that does, and again much later. */
+/* A node is tried once it has taken a few times as long as that does, and again much later. */
 static pn_outcome split(searcher *s, size_t place) {
-    pn_region *region = s->regions[place];
-    pn_region *parts[2];
+    pn_node *node = s->nodes[place];
+    pn_node *parts[2];
     bool several = s->c->capacities > 1;
-    region->split_work = several ? region->work * pn_tuning.resplitting_factor : INFINITY;
-    if (!pn_split_region(&s->splitter, region, s->ranking, parts))
+    node->split_work = several ? node->work * pn_tuning.resplitting_factor : INFINITY;
+    if (!pn_split_node(&s->splitter, node, s->ranking, parts))
         return PN_STOPPED;
     if (!parts[0])
         return PN_OPEN;
-    close_region(s, place);
+    close_node(s, place);
     for (int i = 0; i < 2; i++) {
         parts[i]->split_work = several ? work_before_split(&parts[i]->c) : INFINITY;
-        s->regions[s->count++] = parts[i];
+        s->nodes[s->count++] = parts[i];
     }
     return PN_OPEN;
 }
@@ -187,8 +187,8 @@ static bool may_relax(const searcher *s) {
 
 /* It gets most of the time once a proof seems far off. Where sizes differ widely, the cheapest few
  * changes are too small to fill the capacities, so a share goes to many more. */
-static pn_outcome anneal(searcher *s, const pn_region *region, double work) {
-    const pn_pricing *p = &region->pricing;
+static pn_outcome anneal(searcher *s, const pn_node *node, double work) {
+    const pn_pricing *p = &node->pricing;
     pn_ranking *ranking = s->ranking;
     bool near = (double)(s->whole->linear - ranking->bound) >
                 pn_tuning.near_share * (double)(s->whole->linear - ranking->sought);
@@ -196,12 +196,12 @@ static pn_outcome anneal(searcher *s, const pn_region *region, double work) {
     double moves = work * fmax(near ? 0 : far, pn_tuning.near_annealing);
     bool done =
         pn_set_base(ranking, p->base) &&
-        pn_anneal(&region->c, p, ranking, moves * pn_tuning.broad_share, pn_tuning.broad_factor) &&
-        (!is_open(s) || pn_anneal(&region->c, p, ranking, moves, 1));
+        pn_anneal(&node->c, p, ranking, moves * pn_tuning.broad_share, pn_tuning.broad_factor) &&
+        (!is_open(s) || pn_anneal(&node->c, p, ranking, moves, 1));
     return done ? PN_OPEN : pn_failure(s->c->run);
 }
 
-static pn_outcome inspect(searcher *s, const pn_region *region) {
+static pn_outcome inspect(searcher *s, const pn_node *node) {
     double work_limit = s->work;
     s->next_inspection = s->work * pn_tuning.allowance_growth;
     if (pn_is_for_fewest(s->c)) {
@@ -210,7 +210,7 @@ static pn_outcome inspect(searcher *s, const pn_region *region) {
             return outcome;
     }
     if (s->c->capacities > 1) {
-        pn_outcome outcome = anneal(s, region, work_limit);
+        pn_outcome outcome = anneal(s, node, work_limit);
         if (outcome != PN_OPEN || !is_open(s))
             return outcome;
     }
@@ -223,25 +223,25 @@ static pn_outcome inspect(searcher *s, const pn_region *region) {
 
 static pn_outcome take_turn(searcher *s) {
     size_t place = 0;
-    assert(s->whole && s->count > 0 && s->regions[0]);
+    assert(s->whole && s->count > 0 && s->nodes[0]);
     for (size_t i = 1; i < s->count; i++)
-        place = s->regions[i]->bound > s->regions[place]->bound ? i : place;
-    pn_region *region = s->regions[place];
-    bool roomy = s->count < REGIONS &&
-                 (s->count == 1 || s->count * s->c->choices < pn_tuning.region_choices);
-    if (roomy && region->work > region->split_work)
+        place = s->nodes[i]->bound > s->nodes[place]->bound ? i : place;
+    pn_node *node = s->nodes[place];
+    bool roomy =
+        s->count < NODES && (s->count == 1 || s->count * s->c->choices < pn_tuning.node_choices);
+    if (roomy && node->work > node->split_work)
         return split(s, place);
     if (s->work >= s->next_inspection)
-        return inspect(s, region);
-    if (s->ranking->base != region->pricing.base && !pn_set_base(s->ranking, region->pricing.base))
+        return inspect(s, node);
+    if (s->ranking->base != node->pricing.base && !pn_set_base(s->ranking, node->pricing.base))
         return pn_failure(s->c->run);
     bool inspected = (s->valued || !may_relax(s)) && s->neared && s->c->capacities == 1 &&
                      !pn_is_for_fewest(s->c);
     bool last = s->c->capacities > 1 && s->ranking->count > 0 &&
-                pn_region_aim(region, s->ranking) == s->ranking->sought;
+                pn_node_aim(node, s->ranking) == s->ranking->sought;
     double extended_limit = fmin(inspected || last ? INFINITY : s->next_inspection - s->work,
-                                 roomy ? region->split_work - region->work : INFINITY);
-    return pn_explore(region, s->ranking, extended_limit, &s->work);
+                                 roomy ? node->split_work - node->work : INFINITY);
+    return pn_explore(node, s->ranking, extended_limit, &s->work);
 }
 
 /* Prices and the first quest are to rules what the greedy selection is to a plain problem. */
@@ -251,18 +251,18 @@ static pn_outcome start(searcher *s) {
     double ranks = pn_tuning.offering_work * fmin((double)s->ranking->wanted, 1e4);
     int64_t deferral =
         s->ranking->reported && s->ranking->count == 0 ? pn_defer_stop(run, size) : 0;
-    s->whole = pn_region_new(s->c, NULL, s->splitter.preferred, &s->work);
+    s->whole = pn_node_new(s->c, NULL, s->splitter.preferred, &s->work);
     pn_outcome outcome = s->whole ? PN_OPEN : pn_failure(run);
     if (s->whole) {
         s->whole->split_work = work_before_split(s->c) + ranks;
-        s->regions[s->count++] = s->whole;
+        s->nodes[s->count++] = s->whole;
     }
     for (size_t r = 0; r < s->c->capacities && outcome == PN_OPEN; r++)
         s->ranking->priced |= (uint64_t)(s->whole->pricing.prices[r] > 0)
                               << s->c->constraints[r].origin;
     s->next_inspection = s->work + pn_tuning.rule_inspection_work + ranks +
                          pn_tuning.inspection_item_work * (double)s->c->n;
-    limit_regions(s, s->ranking->bound);
+    limit_nodes(s, s->ranking->bound);
     if (outcome == PN_OPEN && is_open(s))
         outcome = take_turn(s);
     pn_end_deferral(run, deferral);
@@ -282,14 +282,14 @@ pn_outcome pn_search_rules(const pn_catalogue *c, pn_ranking *ranking) {
         ranking->priced |= UINT64_C(1) << weight->origin;
     if (outcome == PN_OPEN && is_open(&s))
         outcome = start(&s);
-    for (limit_regions(&s, ranking->bound); outcome == PN_OPEN && is_open(&s);
-         limit_regions(&s, ranking->bound))
+    for (limit_nodes(&s, ranking->bound); outcome == PN_OPEN && is_open(&s);
+         limit_nodes(&s, ranking->bound))
         outcome = pn_stopped(c->run) ? PN_STOPPED : take_turn(&s);
     if (outcome != PN_OPEN && is_open(&s) && ranking->count == 0 && !ranking->failed)
         offer_least(&s);
     while (s.count > 0)
-        close_region(&s, 0);
-    pn_region_free(s.whole);
+        close_node(&s, 0);
+    pn_node_free(s.whole);
     pn_splitter_end(&s.splitter);
     PN_DELETE(c->run, s.best, c->choices);
     ranking->base = NULL;

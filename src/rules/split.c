@@ -23,9 +23,9 @@ static bool rank_items(const pn_catalogue *c, int64_t *ranks) {
 }
 
 /* The relaxation's total, rounded down. False if it is whole. */
-static bool find_fraction(const pn_region *region, const int64_t *amounts, pn_wide *total) {
-    const pn_catalogue *c = &region->c;
-    const pn_basis *basis = &region->basis;
+static bool find_fraction(const pn_node *node, const int64_t *amounts, pn_wide *total) {
+    const pn_catalogue *c = &node->c;
+    const pn_basis *basis = &node->basis;
     long double part = 0;
     *total = 0;
     for (size_t choice = 0; choice < c->choices && !pn_stopped_at(c->run, choice); choice++)
@@ -59,8 +59,8 @@ static size_t constrain(pn_catalogue *c, const int64_t *amounts) {
 
 typedef struct contest {
     pn_splitter *splitter;
-    const pn_region *whole;
-    pn_region **parts; /* the best so far */
+    const pn_node *whole;
+    pn_node **parts; /* the best so far */
     double gap, payoff, score;
 } contest;
 
@@ -73,14 +73,14 @@ static void try_column(contest *k, const int64_t *amounts) {
     if (r == 0 || total < c.constraints[r].low || total >= c.constraints[r].high)
         return;
     pn_constraint before = c.constraints[r];
-    pn_region *parts[2] = {NULL, NULL};
+    pn_node *parts[2] = {NULL, NULL};
     double score = 0;
     for (int above = 0; above < 2; above++) {
         pn_constraint *own = &c.constraints[r];
         own->low = above ? pn_max_wide(before.low, total + 1) : before.low;
         own->high = above ? before.high : pn_min_wide(before.high, total);
         pn_tighten_constraint(own, 1);
-        if (!(parts[above] = pn_region_new(&c, k->whole, s->preferred, &s->work)))
+        if (!(parts[above] = pn_node_new(&c, k->whole, s->preferred, &s->work)))
             break;
         double share = (double)(k->whole->linear - parts[above]->linear) / k->gap;
         double saving = 1 + k->payoff * fmin(fmax(share, 0), 1);
@@ -88,7 +88,7 @@ static void try_column(contest *k, const int64_t *amounts) {
     }
     bool better = parts[1] && score < k->score;
     for (int i = 0; i < 2; i++) {
-        pn_region_free(better ? k->parts[i] : parts[i]);
+        pn_node_free(better ? k->parts[i] : parts[i]);
         k->parts[i] = better ? parts[i] : k->parts[i];
     }
     k->score = better ? score : k->score;
@@ -125,8 +125,8 @@ static void try_edges(contest *k) {
     }
 }
 
-bool pn_split_region(pn_splitter *s, const pn_region *whole, const pn_ranking *ranking,
-                     pn_region *parts[2]) {
+bool pn_split_node(pn_splitter *s, const pn_node *whole, const pn_ranking *ranking,
+                   pn_node *parts[2]) {
     pn_run *run = s->c->run;
     pn_technique outer = pn_enter(run, PN_BRANCHING);
     bool several = s->c->capacities > 1;
@@ -145,7 +145,7 @@ bool pn_split_region(pn_splitter *s, const pn_region *whole, const pn_ranking *r
         pn_take_sharper_prices(parts[i], whole, s->preferred);
     pn_leave(run, outer);
     for (int i = 0; i < 2 && run->halted; i++) {
-        pn_region_free(parts[i]);
+        pn_node_free(parts[i]);
         parts[i] = NULL;
     }
     return !run->halted;

@@ -1,4 +1,4 @@
-/* Splits a region on a total that its linear relaxation leaves fractional, so that each part gets
+/* Splits a node on a total that its linear relaxation leaves fractional, so that each part gets
  * prices of its own.
  *
  * One such total is a count: that of the rules if there is one. Otherwise each item counts as its
@@ -7,7 +7,7 @@
 #ifndef PN_RULE_SPLIT_H
 #define PN_RULE_SPLIT_H
 
-#include "rules/region.h"
+#include "rules/node.h"
 
 /* Start with only the catalogue set. The parts borrow its columns. */
 typedef struct pn_splitter {
@@ -20,8 +20,8 @@ typedef struct pn_splitter {
 
 /* Sets two new parts if their prices close a fair share of the gap, and else leaves them NULL.
  * False if the run halts. */
-bool pn_split_region(pn_splitter *splitter, const pn_region *whole, const pn_ranking *ranking,
-                     pn_region *parts[2]);
+bool pn_split_node(pn_splitter *splitter, const pn_node *whole, const pn_ranking *ranking,
+                   pn_node *parts[2]);
 
 void pn_splitter_end(pn_splitter *splitter);
 

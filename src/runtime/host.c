@@ -1,14 +1,14 @@
 #include "runtime/host.h"
 
 #include "runtime/platform.h"
-#include "runtime/pool.h"
+#include "runtime/scheduler.h"
 #include "runtime/workspace.h"
 
 static unsigned forks;
 
 static void after_fork(void) {
     forks++;
-    pn_pool_after_fork();
+    pn_scheduler_after_fork();
     pn_workspace_after_fork();
 }
 

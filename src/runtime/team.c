@@ -1,8 +1,8 @@
 #include "runtime/team.h"
 
-#include "runtime/crew.h"
 #include "runtime/machine.h"
-#include "runtime/pool.h"
+#include "runtime/parallel_region.h"
+#include "runtime/scheduler.h"
 #include "runtime/stats.h"
 #include "runtime/tuning.h"
 
@@ -10,7 +10,7 @@ static int default_threads(void) {
     static atomic_int cap;
     if (cap == 0)
         cap = pn_machine_thread_cap("");
-    return (int)pn_min(pn_min(pn_crew_usual_threads(), cap), PN_MOST_THREADS);
+    return (int)pn_min(pn_min(pn_region_usual_threads(), cap), PN_MOST_THREADS);
 }
 
 /* The defaults are the calling thread's, and that is the first to ask: a team has no helpers
@@ -19,7 +19,7 @@ static pn_team *sized_team(const pn_run *run) {
     pn_team *team = run->team;
     if (team->planned == 0) {
         int asked = run->options.threads;
-        int limit = asked == 1 ? 1 : pn_crew_thread_limit();
+        int limit = asked == 1 ? 1 : pn_region_thread_limit();
         int usual = asked == 1 ? 1 : default_threads();
         team->planned = asked > 0 ? (int)pn_min(asked, PN_MOST_THREADS) : usual;
         team->threads = (int)pn_min(team->planned, limit);
@@ -42,7 +42,7 @@ static bool worth_sharing(pn_run *run, double work) {
 static void run_loop(pn_run *run, size_t count, size_t width, bool sharing, pn_task *task,
                      void *context) {
     if (sharing) {
-        pn_pool_run(
+        pn_scheduler_run(
             &(pn_loop){run, task, context, count, (int)pn_min_size(width, PN_MOST_THREADS)});
         return;
     }
@@ -85,5 +85,5 @@ void pn_parallel_for(pn_run *run, size_t count, double work, pn_task *task, void
 
 void pn_team_dismiss(pn_run *run) {
     if (run->own_team.working > 0)
-        pn_pool_leave(&run->own_team);
+        pn_scheduler_leave(&run->own_team);
 }

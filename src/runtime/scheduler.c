@@ -1,6 +1,6 @@
-#include "runtime/pool.h"
+#include "runtime/scheduler.h"
 
-#include "runtime/crew.h"
+#include "runtime/parallel_region.h"
 #include "runtime/platform.h"
 #include "runtime/tuning.h"
 
@@ -8,7 +8,7 @@
 #include <sched.h>
 
 /* The lock also guards each team's `working` and each open loop's `helpers` and links. */
-static struct pool { // NOLINT(clang-analyzer-optin.performance.Padding): watched apart
+static struct scheduler { // NOLINT(clang-analyzer-optin.performance.Padding): watched apart
     pthread_mutex_t lock;
     pthread_cond_t changed;
     bool slept; /* that is ready */
@@ -19,34 +19,34 @@ static struct pool { // NOLINT(clang-analyzer-optin.performance.Padding): watche
     int sleepers;
     _Alignas(64) atomic_int teams;
     _Alignas(64) atomic_uint changes;
-} pool = {PTHREAD_MUTEX_INITIALIZER};
+} scheduler = {PTHREAD_MUTEX_INITIALIZER};
 
 static _Thread_local pn_loop *innermost;
 
-void pn_pool_after_fork(void) {
-    pool = (struct pool){PTHREAD_MUTEX_INITIALIZER};
+void pn_scheduler_after_fork(void) {
+    scheduler = (struct scheduler){PTHREAD_MUTEX_INITIALIZER};
     innermost = NULL;
-    pn_crew_after_fork();
+    pn_region_after_fork();
 }
 
-static void lock(void) { pn_lock_briefly(&pool.lock); }
+static void lock(void) { pn_lock_briefly(&scheduler.lock); }
 
-static void unlock(void) { pthread_mutex_unlock(&pool.lock); }
+static void unlock(void) { pthread_mutex_unlock(&scheduler.lock); }
 
 static void announce(void) {
-    pool.changes++;
-    if (pool.sleepers > 0)
-        pthread_cond_broadcast(&pool.changed);
+    scheduler.changes++;
+    if (scheduler.sleepers > 0)
+        pthread_cond_broadcast(&scheduler.changed);
 }
 
 /* Watches for an announcement, with the lock released. False if none comes in time. */
 static bool watch(int64_t nanoseconds) {
-    unsigned seen = pool.changes;
+    unsigned seen = scheduler.changes;
     unlock();
-    for (int64_t end = pn_now() + nanoseconds; pool.changes == seen && pn_now() < end;)
+    for (int64_t end = pn_now() + nanoseconds; scheduler.changes == seen && pn_now() < end;)
         sched_yield();
     lock();
-    return pool.changes != seen;
+    return scheduler.changes != seen;
 }
 
 /* How many more threads could work on it. */
@@ -56,7 +56,7 @@ static int vacancies(const pn_loop *loop) {
 }
 
 static int room_in(const pn_team *team) {
-    return (int)pn_min(team->threads - team->working, pool.budget - pool.working);
+    return (int)pn_min(team->threads - team->working, scheduler.budget - scheduler.working);
 }
 
 static bool descends(const pn_loop *loop, const pn_loop *ancestor) {
@@ -71,7 +71,7 @@ static bool descends(const pn_loop *loop, const pn_loop *ancestor) {
 static pn_loop *choose(const pn_loop *awaited) {
     pn_loop *best = NULL;
     int least = INT32_MAX;
-    for (pn_loop *loop = pool.oldest; loop; loop = loop->younger) {
+    for (pn_loop *loop = scheduler.oldest; loop; loop = loop->younger) {
         const pn_team *team = loop->run->team;
         int rank = team->working * PN_MOST_THREADS + loop->helpers;
         if (rank < least && vacancies(loop) > 0 &&
@@ -89,7 +89,7 @@ static void work_on(pn_loop *loop, bool reconsider) {
     innermost = loop;
     for (size_t i = 0; (i = atomic_fetch_add(&loop->next, 1)) < loop->count;) {
         loop->body(loop->context, i);
-        if (reconsider && pool.teams > 1)
+        if (reconsider && scheduler.teams > 1)
             break;
     }
     innermost = outer;
@@ -100,44 +100,45 @@ static void help_with(pn_loop *loop, bool extra) {
     pn_team *team = loop->run->team;
     loop->helpers++;
     team->working += extra;
-    pool.working += extra;
-    pool.idle -= extra;
+    scheduler.working += extra;
+    scheduler.idle -= extra;
     unlock();
     work_on(loop, extra);
     lock();
-    pool.idle += extra;
-    pool.working -= extra;
+    scheduler.idle += extra;
+    scheduler.working -= extra;
     team->working -= extra;
     if (--loop->helpers == 0)
         announce();
 }
 
 /* An OpenMP task. It stays through the short gaps between loops. */
-static void serve(pn_crew *crew) {
+static void serve(pn_region *region) {
     lock();
     for (bool wanted = true; wanted;) {
         pn_loop *loop = choose(NULL);
         if (loop)
             help_with(loop, true);
         else
-            wanted = pool.working + pool.idle <= pool.budget && watch(pn_tuning.helper_nanoseconds);
+            wanted = scheduler.working + scheduler.idle <= scheduler.budget &&
+                     watch(pn_tuning.helper_nanoseconds);
     }
-    pool.idle--;
-    pn_crew_return(crew);
+    scheduler.idle--;
+    pn_region_return(region);
     unlock();
 }
 
 static void recruit(void) {
     int64_t wanted = 0;
-    for (const pn_loop *loop = pool.oldest; loop; loop = loop->younger)
+    for (const pn_loop *loop = scheduler.oldest; loop; loop = loop->younger)
         wanted += pn_clamp(room_in(loop->run->team), 0, vacancies(loop));
-    wanted = pn_min(wanted, pool.budget - pool.working);
-    while (pool.idle < wanted && pn_crew_dispatch(serve, pool.budget - 1))
-        pool.idle++;
+    wanted = pn_min(wanted, scheduler.budget - scheduler.working);
+    while (scheduler.idle < wanted && pn_region_dispatch(serve, scheduler.budget - 1))
+        scheduler.idle++;
 }
 
 static pn_loop **link_to(const pn_loop *loop) {
-    pn_loop **link = &pool.oldest;
+    pn_loop **link = &scheduler.oldest;
     while (*link != loop)
         link = &(*link)->younger;
     return link;
@@ -147,9 +148,10 @@ static void open_loop(pn_loop *loop) {
     pn_team *team = loop->run->team;
     if (team->working == 0) {
         team->working = 1;
-        pool.working++;
-        pool.teams++;
-        pool.budget = (int)pn_max(pool.budget, pn_max(team->threads, team->default_threads));
+        scheduler.working++;
+        scheduler.teams++;
+        scheduler.budget =
+            (int)pn_max(scheduler.budget, pn_max(team->threads, team->default_threads));
     }
     /* A progress callback may make a call of its own, which is no part of the outer one. */
     loop->parent = innermost && innermost->run->team == team ? innermost : NULL;
@@ -160,18 +162,18 @@ static void open_loop(pn_loop *loop) {
 
 /* Wakes now and then, since a caller owes progress reports while it waits. */
 static void sleep_until_change(pn_run *run) {
-    if (!pool.slept)
-        pn_condition_init(&pool.changed);
-    pool.slept = true;
-    pool.sleepers++;
-    pn_wait(&pool.changed, &pool.lock, pn_tuning.report_nanoseconds / 5);
-    pool.sleepers--;
+    if (!scheduler.slept)
+        pn_condition_init(&scheduler.changed);
+    scheduler.slept = true;
+    scheduler.sleepers++;
+    pn_wait(&scheduler.changed, &scheduler.lock, pn_tuning.report_nanoseconds / 5);
+    scheduler.sleepers--;
     unlock();
     pn_report(run);
     lock();
 }
 
-void pn_pool_run(pn_loop *loop) {
+void pn_scheduler_run(pn_loop *loop) {
     lock();
     open_loop(loop);
     unlock();
@@ -188,13 +190,13 @@ void pn_pool_run(pn_loop *loop) {
     unlock();
 }
 
-void pn_pool_leave(pn_team *team) {
+void pn_scheduler_leave(pn_team *team) {
     lock();
     assert(team->working == 1);
     team->working = 0;
-    pool.working--;
-    if (--pool.teams == 0)
-        pool.budget = 0;
+    scheduler.working--;
+    if (--scheduler.teams == 0)
+        scheduler.budget = 0;
     announce();
     recruit();
     unlock();

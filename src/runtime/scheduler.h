@@ -3,8 +3,8 @@
  * The thread that opens a loop works on it, and OpenMP tasks join it as helpers. The owner then
  * waits for its helpers here and not in a taskwait, where OpenMP would leave it idle beside the
  * loops that they open in turn. */
-#ifndef PN_POOL_H
-#define PN_POOL_H
+#ifndef PN_RUNTIME_SCHEDULER_H
+#define PN_RUNTIME_SCHEDULER_H
 
 #include "runtime/run.h"
 
@@ -21,12 +21,12 @@ typedef struct pn_loop { // NOLINT(clang-analyzer-optin.performance.Padding): `n
 } pn_loop;
 
 /* Returns when every index has been run. They start in order. */
-void pn_pool_run(pn_loop *loop);
+void pn_scheduler_run(pn_loop *loop);
 
 /* Gives up the share of the threads that a team has had since its first loop. */
-void pn_pool_leave(pn_team *team);
+void pn_scheduler_leave(pn_team *team);
 
 /* In a child after fork: the parent's other threads, and all loops, are gone. */
-void pn_pool_after_fork(void);
+void pn_scheduler_after_fork(void);
 
 #endif
