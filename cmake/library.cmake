@@ -23,8 +23,8 @@ if(PANNIER_SANITIZE)
 endif()
 
 file(GLOB pannier_sources CONFIGURE_DEPENDS
-  src/runtime/*.c src/problem/*.c src/bound/*.c src/row/*.c src/reduce/*.c src/structure/*.c
-  src/search/*.c src/rules/*.c src/api/*.c src/api/rules/*.c)
+  src/runtime/*.c src/model/*.c src/bound/*.c src/presolve/*.c src/dp/*.c src/tree/*.c
+  src/structure/*.c src/leaf/*.c src/search/*.c src/api/*.c src/api/rules/*.c)
 list(FILTER pannier_sources EXCLUDE REGEX "parallel_region\\.c$")
 add_library(pannier_objects OBJECT ${pannier_sources})
 target_link_libraries(pannier_objects PRIVATE pannier_flags)

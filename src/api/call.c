@@ -1,7 +1,7 @@
 /* Reads the caller's structs at any size, and sets up and ends one call's run. */
 #include "api/call.h"
 
-#include "row/kernel.h"
+#include "dp/kernel.h"
 #include "runtime/machine.h"
 
 #include <string.h>

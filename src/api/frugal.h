@@ -3,7 +3,7 @@
 #ifndef PN_FRUGAL_H
 #define PN_FRUGAL_H
 
-#include "api/model.h"
+#include "api/plain_input.h"
 
 /* The greedy selection and the linear bound. It sorts positions inside the result's own array, and
  * gives way to the other if the run halts. */

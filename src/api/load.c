@@ -1,7 +1,7 @@
 #include "api/load.h"
 
 #include "api/result.h"
-#include "problem/pieces.h"
+#include "model/pieces.h"
 #include "runtime/workspace.h"
 
 typedef struct loading {

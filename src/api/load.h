@@ -2,8 +2,8 @@
 #ifndef PN_LOAD_H
 #define PN_LOAD_H
 
-#include "api/model.h"
-#include "problem/subproblem.h"
+#include "api/plain_input.h"
+#include "model/subproblem.h"
 
 /* Writes the pieces, numbered in the input's order, and makes them the subproblem. `copies`, if
  * given, has a place for each. False if the run halts. */

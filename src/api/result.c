@@ -1,7 +1,7 @@
 #include "api/result.h"
 
 #include "api/units.h"
-#include "row/kernel.h"
+#include "dp/kernel.h"
 #include "runtime/arena.h"
 #include "runtime/stats.h"
 #include "runtime/team.h"

@@ -2,8 +2,8 @@
 #ifndef PN_RESULT_H
 #define PN_RESULT_H
 
-#include "api/model.h"
-#include "problem/subproblem.h"
+#include "api/plain_input.h"
+#include "model/subproblem.h"
 
 /* A blank result with `extra` bytes at result + 1; NULL if memory runs out. */
 pannier_result *pn_result_new(size_t extra);

@@ -6,9 +6,9 @@
 #include "api/result.h"
 #include "api/units.h"
 #include "api/verify.h"
+#include "leaf/leaf.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
-#include "search/search.h"
 
 static pn_outcome search(const pn_model *model, pn_incumbent *incumbent) {
     pn_run *run = model->run;

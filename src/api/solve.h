@@ -2,7 +2,7 @@
 #ifndef PN_SOLVE_H
 #define PN_SOLVE_H
 
-#include "api/model.h"
+#include "api/plain_input.h"
 
 /* The best selection. */
 pannier_result *pn_answer_selection(pn_model *model);

@@ -2,7 +2,7 @@
 #ifndef PN_UNITS_H
 #define PN_UNITS_H
 
-#include "api/model.h"
+#include "api/plain_input.h"
 
 /* The coarsest unit that is exact, given the least exponent of any number: INT32_MAX for none. */
 void pn_set_exact_unit(pannier_unit *unit, int32_t finest, bool truncated);

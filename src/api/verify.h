@@ -2,7 +2,7 @@
 #ifndef PN_VERIFY_H
 #define PN_VERIFY_H
 
-#include "api/model.h"
+#include "api/plain_input.h"
 
 typedef enum pn_finding {
     PN_CONFIRMED,

@@ -6,7 +6,7 @@
 #define PN_CARDINALITY_H
 
 #include "bound/greedy.h"
-#include "bound/prices.h"
+#include "bound/multipliers.h"
 
 typedef enum pn_count_case { PN_AT_MOST, PN_AT_LEAST } pn_count_case;
 

@@ -4,8 +4,8 @@
 #ifndef PN_COMPLETION_H
 #define PN_COMPLETION_H
 
-#include "bound/ladder.h"
-#include "bound/prices.h"
+#include "bound/multipliers.h"
+#include "bound/prefix_sums.h"
 
 typedef struct pn_completion {
     int64_t capacity, target;

@@ -2,7 +2,7 @@
 #ifndef PN_GREEDY_H
 #define PN_GREEDY_H
 
-#include "bound/prices.h"
+#include "bound/multipliers.h"
 
 enum { PN_FENCES = 48 };
 

@@ -5,7 +5,7 @@
 #ifndef PN_LATTICE_H
 #define PN_LATTICE_H
 
-#include "bound/prices.h"
+#include "bound/multipliers.h"
 
 typedef struct pn_lattice_limits {
     int64_t bound; /* on selections worth the target; no greater than the relaxation's own */

@@ -1,9 +1,9 @@
 #include "search/budgets.h"
 
 #include "bound/expansion.h"
+#include "leaf/leaf.h"
 #include "runtime/team.h"
 #include "runtime/workspace.h"
-#include "search/search.h"
 
 typedef struct job {
     const pn_subproblem *sub;

@@ -2,7 +2,7 @@
 #ifndef PN_BUDGETS_H
 #define PN_BUDGETS_H
 
-#include "problem/subproblem.h"
+#include "model/subproblem.h"
 
 /* The one of this rank among `count` budgets that are spread evenly up to the capacity. */
 static inline int64_t pn_budget_at(int64_t capacity, size_t rank, size_t count) {

@@ -1,8 +1,8 @@
 #include "search/frontier.h"
 
-#include "reduce/divisor.h"
-#include "reduce/merge.h"
-#include "row/form.h"
+#include "dp/form.h"
+#include "presolve/divisor.h"
+#include "presolve/merge.h"
 #include "runtime/workspace.h"
 #include "search/budgets.h"
 

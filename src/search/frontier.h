@@ -3,7 +3,7 @@
 #ifndef PN_FRONTIER_H
 #define PN_FRONTIER_H
 
-#include "problem/subproblem.h"
+#include "model/subproblem.h"
 
 /* Returns room for `count` points, or NULL. */
 typedef pannier_point *pn_point_store(void *context, size_t count);

@@ -1,73 +1,297 @@
+/* Runs the stages of the search under rules. */
 #include "search/search.h"
 
-#include "reduce/merge.h"
-#include "reduce/reduce.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
-#include "search/branch.h"
-#include "search/cramped.h"
-#include "search/start.h"
+#include "search/annealing.h"
+#include "search/branching.h"
+#include "search/knapsack_relaxation.h"
+#include "structure/fewest_items.h"
 
+#include <assert.h>
 #include <math.h>
 
-/* The next sweep would take more than is left. */
-static pn_outcome give_up(pn_searcher *searcher) {
-    searcher->schedule.overhead += pn_work_left(searcher) + 1;
+enum { NODES = 64 };
+
+typedef struct searcher {
+    const pn_catalogue *c;
+    pn_ranking *ranking;
+    pn_node *whole;
+    pn_node *nodes[NODES]; /* those that are open: the whole, or parts of it */
+    size_t count;
+    pn_wide closed_bound;
+    pn_splitter splitter;
+    pn_pick *best;       /* what a plain search has found, or NULL */
+    bool valued, neared; /* what has been done, or cannot be */
+    double work, next_inspection;
+} searcher;
+
+static bool is_open(const searcher *s) { return s->ranking->bound >= s->ranking->sought; }
+
+static void close_node(searcher *s, size_t place) {
+    if (s->nodes[place] != s->whole)
+        pn_node_free(s->nodes[place]);
+    s->nodes[place] = s->nodes[--s->count];
+    s->ranking->base = NULL;
+}
+
+/* Those that have nothing more to offer are closed, but still count for the bound. */
+static void limit_nodes(searcher *s, pn_wide bound) {
+    pn_wide greatest = s->whole ? s->closed_bound : bound;
+    for (size_t i = s->count; i-- > 0;) {
+        pn_limit_node(s->nodes[i], bound);
+        greatest = pn_max_wide(greatest, s->nodes[i]->bound);
+        if (s->nodes[i]->bound < s->ranking->sought) {
+            s->closed_bound = pn_max_wide(s->closed_bound, s->nodes[i]->bound);
+            close_node(s, i);
+        }
+    }
+    pn_limit_ranking(s->ranking, pn_min_wide(greatest, bound));
+}
+
+typedef struct summing {
+    const searcher *s;
+    pn_wide totals[PN_MOST_CONSTRAINTS + 1]; /* of each constraint, and then of the values */
+} summing;
+
+static void sum_block(void *context, pn_block block) {
+    summing *all = context;
+    const pn_catalogue *c = all->s->c;
+    for (size_t r = 0; r <= c->constraint_count; r++) {
+        const int64_t *amounts = r < c->constraint_count ? c->constraints[r].amounts : c->values;
+        pn_wide total = 0;
+        for (size_t choice = block.from; choice < block.to; choice++)
+            total += pn_amount_of(amounts, all->s->best[choice]);
+        pn_lock(c->run);
+        all->totals[r] += total;
+        pn_unlock(c->run);
+    }
+}
+
+static void rank_if_feasible(searcher *s) {
+    const pn_catalogue *c = s->c;
+    summing sums = {.s = s};
+    bool feasible = pn_pass(c->run, c->choices, sum_block, &sums);
+    for (size_t r = 0; r < c->constraint_count; r++)
+        feasible &=
+            sums.totals[r] >= c->constraints[r].low && sums.totals[r] <= c->constraints[r].high;
+    pn_wide value = sums.totals[c->constraint_count];
+    if (!c->run->halted && (!feasible || value < s->ranking->target))
+        return;
+    if (!c->run->halted && pn_set_base(s->ranking, s->best))
+        pn_rank(s->ranking, NULL, 0, (int64_t)value);
+    else
+        s->ranking->failed = true;
+    s->ranking->base = NULL;
+}
+
+/* Ranks the picks in `best`, if they obey every constraint. */
+static bool offer_best(searcher *s) {
+    const pn_catalogue *c = s->c;
+    bool halted = c->run->halted;
+    int64_t deferral = s->ranking->reported ? pn_defer_stop(c->run, 0) : 0;
+    rank_if_feasible(s);
+    pn_end_deferral(c->run, deferral);
+    if (halted)
+        c->run->halted = true;
+    return !s->ranking->failed;
+}
+
+/* When a limit has come before any selection: no more than the choices must take may be one. */
+static void offer_least(searcher *s) {
+    const pn_catalogue *c = s->c;
+    const int64_t *weights = c->constraints[0].amounts;
+    if (!s->best && !PN_NEW(c->run, s->best, c->choices))
+        return;
+    for (size_t choice = 0; choice < c->choices; choice++)
+        s->best[choice] = pn_lightest_pick(c, weights, choice);
+    offer_best(s);
+}
+
+static pn_outcome search_plain(searcher *s, pn_plain *plain) {
+    plain->bound = PN_INFINITY;
+    if (!s->best && !PN_NEW(s->c->run, s->best, s->c->choices))
+        return PN_NO_MEMORY;
+    plain->picks = s->best;
+    pn_outcome outcome = pn_search_plain(plain);
+    return plain->found && !offer_best(s) ? PN_NO_MEMORY : outcome;
+}
+
+/* The plain solver bounds any selection, and often its own obeys the other rules as well. */
+static pn_outcome relax_to_plain(searcher *s, int side, double work_limit) {
+    pn_ranking *ranking = s->ranking;
+    pn_plain plain = {s->c, side, .work_limit = work_limit, .target = ranking->target};
+    plain.whole = work_limit == INFINITY && ranking->reported && ranking->wanted == 1;
+    s->valued = s->valued || !pn_can_be_plain(&plain);
+    if (s->valued)
+        return PN_OPEN;
+    pn_outcome outcome = search_plain(s, &plain);
+    limit_nodes(s, plain.bound);
+    s->valued = outcome != PN_OPEN;
+    bool known =
+        ranking->wanted > 1 && plain.found && ranking->count > 0 && ranking->best == plain.bound;
+    s->splitter.preferred = known ? s->best : NULL;
+    return outcome == PN_STOPPED || ranking->failed || (plain.whole && outcome != PN_NONE)
+               ? outcome
+               : PN_OPEN;
+}
+
+/* Between a floor and a capacity there may be no total at all, which the plain solver can prove. */
+static pn_outcome approach_capacity(searcher *s, double work_limit) {
+    const pn_constraint *weight = &s->c->constraints[0];
+    pn_plain plain = {s->c, 1, true, .work_limit = work_limit, .target = weight->low};
+    s->neared = s->neared || s->ranking->count > 0 || weight->low == -PN_INFINITY ||
+                weight->high == PN_INFINITY || !pn_can_be_plain(&plain);
+    if (s->neared)
+        return PN_OPEN;
+    pn_outcome outcome = search_plain(s, &plain);
+    s->neared = outcome != PN_OPEN;
+    s->splitter.preferred = NULL;
+    if (plain.bound < weight->low)
+        limit_nodes(s, -PN_INFINITY);
+    return outcome == PN_STOPPED || s->ranking->failed ? outcome : PN_OPEN;
+}
+
+static double work_before_split(const pn_catalogue *c) {
+    double n = (double)c->n;
+    double m = (double)c->constraint_count;
+    return c->capacities > 1 ? pn_tuning.splitting_work * m * m * (n + m * m)
+                             : pn_tuning.rule_inspection_work + pn_tuning.inspection_item_work * n;
+}
+
+/* A node is tried once it has taken a few times as long as that does, and again much later. */
+static pn_outcome split(searcher *s, size_t place) {
+    pn_node *node = s->nodes[place];
+    pn_node *parts[2];
+    bool several = s->c->capacities > 1;
+    node->split_work = several ? node->work * pn_tuning.resplitting_factor : INFINITY;
+    if (!pn_split_node(&s->splitter, node, s->ranking, parts))
+        return PN_STOPPED;
+    if (!parts[0])
+        return PN_OPEN;
+    close_node(s, place);
+    for (int i = 0; i < 2; i++) {
+        parts[i]->split_work = several ? work_before_split(&parts[i]->c) : INFINITY;
+        s->nodes[s->count++] = parts[i];
+    }
     return PN_OPEN;
 }
 
-pn_outcome pn_search_step(pn_searcher *searcher) {
-    pn_reducer *reducer = &searcher->reducer;
-    pn_schedule *schedule = &searcher->schedule;
-    pn_inspector *inspector = &searcher->inspector;
-    const pn_subproblem *sub = reducer->sub;
-    if (sub->run->options.method == PANNIER_METHOD_DENSE)
-        return pn_solve_all(schedule, reducer);
-    pn_outcome outcome = pn_reduce(reducer, false);
-    if (outcome == PN_OPEN && pn_inspection_is_due(inspector, reducer, schedule))
-        return pn_inspect(inspector, reducer, schedule, pn_work_left(searcher));
-    if (outcome == PN_OPEN && (pn_sorting_is_due(schedule, sub) || !pn_cores_pay(schedule, sub)))
-        outcome = pn_reduce(reducer, true);
-    if (outcome != PN_OPEN)
-        return outcome;
-    if (reducer->branches[0].known)
-        return pn_branch(searcher);
-    if (schedule->refused && schedule->sweep_limit.work >= pn_work_left(searcher))
-        return give_up(searcher);
-    pn_set_sweep_limit(inspector, reducer, schedule, pn_work_left(searcher));
-    if (pn_cores_pay(schedule, sub))
-        return pn_solve_cores(schedule, reducer);
-    return searcher->cores_only ? PN_OPEN : pn_solve_all(schedule, reducer);
+/* Only if the other constraints may not matter. */
+static bool may_relax(const searcher *s) {
+    for (size_t r = 1; r < s->c->constraint_count; r++)
+        if (s->whole->pricing.prices[r] != 0)
+            return false;
+    return true;
 }
 
-static void restore(pn_subproblem *sub, pn_incumbent *incumbent) {
-    pn_technique outer = pn_resume(sub->run, PN_MERGING);
-    int64_t deferral = pn_defer_stop_for(incumbent, 0);
-    pn_unmerge(sub, incumbent->best);
-    pn_end_deferral(sub->run, deferral);
-    pn_leave(sub->run, outer);
+/* It gets most of the time once a proof seems far off. Where sizes differ widely, the cheapest few
+ * changes are too small to fill the capacities, so a share goes to many more. */
+static pn_outcome anneal(searcher *s, const pn_node *node, double work) {
+    const pn_pricing *p = &node->pricing;
+    pn_ranking *ranking = s->ranking;
+    bool near = (double)(s->whole->linear - ranking->bound) >
+                pn_tuning.near_share * (double)(s->whole->linear - ranking->sought);
+    double far = pn_tuning.far_annealing * work / (work + pn_tuning.annealing_delay);
+    double moves = work * fmax(near ? 0 : far, pn_tuning.near_annealing);
+    bool done =
+        pn_set_base(ranking, p->base) &&
+        pn_anneal(&node->c, p, ranking, moves * pn_tuning.broad_share, pn_tuning.broad_factor) &&
+        (!is_open(s) || pn_anneal(&node->c, p, ranking, moves, 1));
+    return done ? PN_OPEN : pn_failure(s->c->run);
 }
 
-pn_outcome pn_search_within(pn_subproblem sub, pn_incumbent *incumbent, pn_nesting *nesting) {
-    int64_t capacity = sub.capacity;
-    pn_outcome outcome = pn_start(&sub, incumbent);
-    if (outcome == PN_OPEN) {
-        pn_searcher searcher = {{&sub, incumbent, capacity, .unmerged = nesting->unmerged},
-                                pn_first_schedule(),
-                                {nesting->depth},
-                                nesting->work_limit};
-        while (outcome == PN_OPEN && pn_work_left(&searcher) > 0)
-            outcome = pn_search_step(&searcher);
-        if (outcome == PN_NO_MEMORY && incumbent->reported &&
-            sub.run->options.method != PANNIER_METHOD_DENSE)
-            outcome = pn_branch_on_items(&searcher.reducer);
-        nesting->work = pn_work_done(&searcher);
-        restore(&sub, incumbent);
+static pn_outcome inspect(searcher *s, const pn_node *node) {
+    double work_limit = s->work;
+    s->next_inspection = s->work * pn_tuning.allowance_growth;
+    if (pn_is_for_fewest(s->c)) {
+        pn_outcome outcome = pn_seek_fewest(s->c, s->ranking, work_limit * pn_tuning.fewest_share);
+        if (outcome != PN_OPEN || !is_open(s))
+            return outcome;
     }
-    PN_DELETE(sub.run, sub.taken, sub.ids);
-    return outcome == PN_OPEN && pn_is_proved(incumbent) ? PN_NONE : outcome;
+    if (s->c->capacities > 1) {
+        pn_outcome outcome = anneal(s, node, work_limit);
+        if (outcome != PN_OPEN || !is_open(s))
+            return outcome;
+    }
+    const pn_pricing *p = &s->whole->pricing;
+    pn_outcome outcome = PN_OPEN;
+    if (may_relax(s))
+        outcome = relax_to_plain(s, p->prices[0] < 0 ? -1 : 1, work_limit);
+    return outcome == PN_OPEN ? approach_capacity(s, work_limit) : outcome;
 }
 
-pn_outcome pn_search(pn_subproblem sub, pn_incumbent *incumbent) {
-    return pn_search_within(sub, incumbent, &(pn_nesting){.work_limit = INFINITY});
+static pn_outcome take_turn(searcher *s) {
+    size_t place = 0;
+    assert(s->whole && s->count > 0 && s->nodes[0]);
+    for (size_t i = 1; i < s->count; i++)
+        place = s->nodes[i]->bound > s->nodes[place]->bound ? i : place;
+    pn_node *node = s->nodes[place];
+    bool roomy =
+        s->count < NODES && (s->count == 1 || s->count * s->c->choices < pn_tuning.node_choices);
+    if (roomy && node->work > node->split_work)
+        return split(s, place);
+    if (s->work >= s->next_inspection)
+        return inspect(s, node);
+    if (s->ranking->base != node->pricing.base && !pn_set_base(s->ranking, node->pricing.base))
+        return pn_failure(s->c->run);
+    bool inspected = (s->valued || !may_relax(s)) && s->neared && s->c->capacities == 1 &&
+                     !pn_is_for_fewest(s->c);
+    bool last = s->c->capacities > 1 && s->ranking->count > 0 &&
+                pn_node_aim(node, s->ranking) == s->ranking->sought;
+    double extended_limit = fmin(inspected || last ? INFINITY : s->next_inspection - s->work,
+                                 roomy ? node->split_work - node->work : INFINITY);
+    return pn_explore(node, s->ranking, extended_limit, &s->work);
+}
+
+/* Prices and the first quest are to rules what the greedy selection is to a plain problem. */
+static pn_outcome start(searcher *s) {
+    pn_run *run = s->c->run;
+    size_t size = s->c->n * s->c->capacities * s->c->capacities;
+    double ranks = pn_tuning.offering_work * fmin((double)s->ranking->wanted, 1e4);
+    int64_t deferral =
+        s->ranking->reported && s->ranking->count == 0 ? pn_defer_stop(run, size) : 0;
+    s->whole = pn_node_new(s->c, NULL, s->splitter.preferred, &s->work);
+    pn_outcome outcome = s->whole ? PN_OPEN : pn_failure(run);
+    if (s->whole) {
+        s->whole->split_work = work_before_split(s->c) + ranks;
+        s->nodes[s->count++] = s->whole;
+    }
+    for (size_t r = 0; r < s->c->capacities && outcome == PN_OPEN; r++)
+        s->ranking->priced |= (uint64_t)(s->whole->pricing.prices[r] > 0)
+                              << s->c->constraints[r].origin;
+    s->next_inspection = s->work + pn_tuning.rule_inspection_work + ranks +
+                         pn_tuning.inspection_item_work * (double)s->c->n;
+    limit_nodes(s, s->ranking->bound);
+    if (outcome == PN_OPEN && is_open(s))
+        outcome = take_turn(s);
+    pn_end_deferral(run, deferral);
+    return outcome;
+}
+
+pn_outcome pn_search_rules(const pn_catalogue *c, pn_ranking *ranking) {
+    searcher s = {c, ranking, .closed_bound = -PN_INFINITY, .splitter = {c}};
+    const pn_constraint *weight = &c->constraints[0];
+    pn_outcome outcome = PN_OPEN;
+    if (pn_is_empty(c))
+        pn_limit_ranking(ranking, -PN_INFINITY);
+    else if (c->constraint_count == 1 &&
+             (weight->low == -PN_INFINITY || weight->high == PN_INFINITY))
+        outcome = relax_to_plain(&s, weight->low == -PN_INFINITY ? 1 : -1, INFINITY);
+    if (s.valued && weight->high < PN_INFINITY)
+        ranking->priced |= UINT64_C(1) << weight->origin;
+    if (outcome == PN_OPEN && is_open(&s))
+        outcome = start(&s);
+    for (limit_nodes(&s, ranking->bound); outcome == PN_OPEN && is_open(&s);
+         limit_nodes(&s, ranking->bound))
+        outcome = pn_stopped(c->run) ? PN_STOPPED : take_turn(&s);
+    if (outcome != PN_OPEN && is_open(&s) && ranking->count == 0 && !ranking->failed)
+        offer_least(&s);
+    while (s.count > 0)
+        close_node(&s, 0);
+    pn_node_free(s.whole);
+    pn_splitter_end(&s.splitter);
+    PN_DELETE(c->run, s.best, c->choices);
+    ranking->base = NULL;
+    return is_open(&s) || ranking->failed ? outcome : PN_NONE;
 }

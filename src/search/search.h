@@ -1,40 +1,11 @@
-/* The whole search: first selections, then reductions and ever larger cores, until the incumbent
- * meets the bound. */
-#ifndef PN_SEARCH_H
-#define PN_SEARCH_H
+/* The whole search under rules. */
+#ifndef PN_SEARCH_SEARCH_H
+#define PN_SEARCH_SEARCH_H
 
-#include "search/inspect.h"
+#include "model/pool.h"
 
-/* Every item fits the capacity, the ids run from 0, and the subproblem has no flags yet. Returns
- * PN_NONE once nothing can beat the incumbent, or else PN_STOPPED or PN_NO_MEMORY. */
-pn_outcome pn_search(pn_subproblem sub, pn_incumbent *incumbent);
-
-/* How a search sits inside others. */
-typedef struct pn_nesting {
-    unsigned depth;
-    bool unmerged;
-    double work_limit, work; /* the second is what it has used */
-} pn_nesting;
-
-/* The same, or PN_OPEN if the allowance runs out. */
-pn_outcome pn_search_within(pn_subproblem sub, pn_incumbent *incumbent, pn_nesting *nesting);
-
-/* The search of one subproblem, between its steps. */
-typedef struct pn_searcher {
-    pn_reducer reducer;
-    pn_schedule schedule;
-    pn_inspector inspector;
-    double work_limit; /* for all its work */
-    bool cores_only;   /* it may not yet solve everything */
-} pn_searcher;
-
-static inline double pn_work_done(const pn_searcher *s) {
-    return s->schedule.work + s->schedule.overhead + s->inspector.work;
-}
-
-static inline double pn_work_left(const pn_searcher *s) { return s->work_limit - pn_work_done(s); }
-
-/* PN_OPEN, or as pn_search. */
-pn_outcome pn_search_step(pn_searcher *searcher);
+/* Fills the ranking and lowers its bound. The constraints have been tightened. PN_NONE once nothing
+ * else is sought, or a failure. */
+pn_outcome pn_search_rules(const pn_catalogue *c, pn_ranking *ranking);
 
 #endif

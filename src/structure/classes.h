@@ -2,7 +2,7 @@
 #ifndef PN_CLASSES_H
 #define PN_CLASSES_H
 
-#include "problem/subproblem.h"
+#include "model/subproblem.h"
 
 enum { PN_MOST_CLASSES = 256 };
 

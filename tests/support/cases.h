@@ -2,7 +2,7 @@
 #ifndef TESTS_CASES_H
 #define TESTS_CASES_H
 
-#include "problem/subproblem.h"
+#include "model/subproblem.h"
 
 enum { CASE_ITEMS = 256 };
 

@@ -3,8 +3,8 @@
 #ifndef TESTS_CHECKS_H
 #define TESTS_CHECKS_H
 
+#include "dp/kernel.h"
 #include "pannier.h"
-#include "row/kernel.h"
 
 /* The kernels that this processor runs, then one with 64-byte vectors that runs anywhere; NULL ends
  * the list. */

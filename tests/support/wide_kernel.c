@@ -1,5 +1,5 @@
 /* The kernel template at AVX-512's vector length, in portable C, so that every machine tests it. */
-#include "row/kernel.h"
+#include "dp/kernel.h"
 
 typedef int16_t wide16 __attribute__((vector_size(64)));
 typedef int32_t wide32 __attribute__((vector_size(64)));
@@ -20,6 +20,6 @@ static inline bool any_negative(wide32 v) {
 #define MAX64 MAX16
 #define ANY_NEGATIVE(v) any_negative(v)
 #define PRODUCT(a, b) ((a) * (b))
-#include "row/kernel_template.h"
+#include "dp/kernel_template.h"
 
 const pn_kernel wide_kernel = {"wide", KERNEL_LOOPS};

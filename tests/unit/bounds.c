@@ -2,7 +2,7 @@
 #include "bound/cardinality.h"
 #include "bound/completion.h"
 #include "bound/lattice.h"
-#include "search/probe.h"
+#include "leaf/expanding_core.h"
 #include "support/cases.h"
 
 #include <criterion/criterion.h>

@@ -1,9 +1,9 @@
 /* Each reduction alone: it keeps the optimum, and it does reduce. */
 #include "bound/greedy.h"
-#include "reduce/alike.h"
-#include "reduce/divisor.h"
-#include "reduce/dominance.h"
-#include "reduce/merge.h"
+#include "presolve/divisor.h"
+#include "presolve/dominance.h"
+#include "presolve/equal_weights.h"
+#include "presolve/merge.h"
 #include "support/cases.h"
 
 #include <criterion/criterion.h>

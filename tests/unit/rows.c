@@ -1,5 +1,5 @@
-#include "row/dense.h"
-#include "row/history.h"
+#include "dp/dense.h"
+#include "dp/history.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
 #include "support/cases.h"

@@ -1,13 +1,13 @@
 /* Each technique that uses structure, alone, against brute force. The structure that it is told of
  * is often false, since it must be sound for any. */
-#include "problem/pieces.h"
-#include "reduce/priced.h"
-#include "search/copies.h"
-#include "search/counts.h"
-#include "search/dive.h"
-#include "search/fill.h"
-#include "search/rounding.h"
-#include "structure/census.h"
+#include "model/pieces.h"
+#include "presolve/reduced_costs.h"
+#include "structure/beam_search.h"
+#include "structure/copies.h"
+#include "structure/count_enumeration.h"
+#include "structure/counts.h"
+#include "structure/fill.h"
+#include "structure/near_divisor.h"
 #include "support/cases.h"
 
 #include <criterion/criterion.h>

@@ -6,9 +6,9 @@
 #include "api/rules/clip.h"
 #include "api/rules/convert.h"
 #include "api/rules/report.h"
-#include "rules/frontier.h"
-#include "rules/search.h"
 #include "runtime/stats.h"
+#include "search/group_frontier.h"
+#include "search/search.h"
 
 /* What one search has found that obeys the caller's own numbers. */
 typedef struct findings {

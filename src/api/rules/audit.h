@@ -3,7 +3,7 @@
 #define PN_AUDIT_H
 
 #include "api/rules/layout.h"
-#include "rules/ranking.h"
+#include "model/pool.h"
 
 /* Of one column over a selection. */
 typedef struct pn_sum_of {

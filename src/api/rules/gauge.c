@@ -1,6 +1,6 @@
 #include "api/rules/gauge.h"
 
-#include "rules/catalogue.h"
+#include "model/model.h"
 
 /* The greatest whole number that is at most the limit. */
 static pn_wide at_most(const pn_gauge *g, pn_number limit, bool surely) {

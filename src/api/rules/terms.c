@@ -1,7 +1,7 @@
 /* Checks the rules, and gathers them with the problem. */
 #include "api/rules/terms.h"
 
-#include "api/model.h"
+#include "api/plain_input.h"
 
 static const uint64_t KNOWN_FLAGS = 2 * PANNIER_CUTOFF - 1;
 

@@ -5,7 +5,7 @@
 #include "api/fault.h"
 #include "api/question.h"
 #include "api/rules/gauge.h"
-#include "rules/catalogue.h"
+#include "model/model.h"
 
 typedef struct pn_terms {
     pn_run *run;

@@ -1,0 +1,222 @@
+#include "bound/lagrangian.h"
+
+#include <math.h>
+
+/* Scaled totals stay below 2 to the first power, so sums of a few fit. A determinant makes prices
+ * exact only while they stay below the second. */
+enum { TOTAL_BITS = 122, EXACT_BITS = 54 };
+
+#define NO_CHANGE ((pn_wide)1 << 126)
+
+/* A price keeps its sign only if the side that it holds has an end. */
+static void round_prices(const pn_catalogue *c, const long double *prices, long double scale,
+                         pn_pricing *p) {
+    p->bound = 0;
+    for (size_t r = 0; r < c->constraint_count; r++) {
+        pn_wide held = prices[r] > 0 ? c->constraints[r].high : c->constraints[r].low;
+        p->prices[r] = pn_abs(held) < PN_INFINITY ? (pn_wide)rintl(prices[r] * scale) : 0;
+        p->bound += p->prices[r] * held;
+    }
+}
+
+/* Each limit is within its span, so this covers the limits too. */
+static long double priced_size(const pn_catalogue *c, const long double *prices) {
+    long double size = 1;
+    for (size_t r = 0; r < c->constraint_count; r++)
+        size += fabsl(prices[r]) * (long double)(c->constraints[r].span.size + 1);
+    return size;
+}
+
+static void scale_prices(const pn_catalogue *c, const pn_basis *basis, pn_pricing *p) {
+    static const long double none[PN_MOST_CONSTRAINTS];
+    long double size = priced_size(c, basis->prices) + (long double)c->value_span.size;
+    long double greatest = 1;
+    for (size_t r = 0; r < c->constraint_count; r++)
+        greatest = fmaxl(greatest, fabsl(basis->prices[r]));
+    if (!(size < ldexpl(1, TOTAL_BITS))) {
+        p->scale = 1;
+        round_prices(c, none, 1, p);
+        return;
+    }
+    long double scale = rintl(basis->determinant);
+    if (!(scale >= 1 && scale * greatest < ldexpl(1, EXACT_BITS) &&
+          scale * size < ldexpl(1, TOTAL_BITS)))
+        scale = ldexpl(1, TOTAL_BITS - 1 - ilogbl(size));
+    p->scale = (pn_wide)scale;
+    round_prices(c, basis->prices, scale, p);
+}
+
+typedef struct job {
+    const pn_catalogue *c;
+    pn_pricing *p;
+} job;
+
+/* The two greatest profits of a choice. */
+typedef struct podium {
+    pn_wide profits[2];
+    pn_pick picks[2];
+} podium;
+
+static inline void contend(podium *top, pn_wide profit, pn_pick pick) {
+    if (profit <= top->profits[1])
+        return;
+    bool first = profit > top->profits[0];
+    top->profits[1] = first ? top->profits[0] : profit;
+    top->picks[1] = first ? top->picks[0] : pick;
+    top->profits[0] = first ? profit : top->profits[0];
+    top->picks[0] = first ? pick : top->picks[0];
+}
+
+static podium find_podium(const pn_catalogue *c, const pn_pricing *p, size_t choice) {
+    podium top = {{c->forced[choice] ? -NO_CHANGE : 0, -NO_CHANGE}, {pn_pick_of(choice, 0, 0)}};
+    for (size_t i = c->starts[choice]; i < c->starts[choice + 1]; i++) {
+        pn_wide profit = pn_profit(c, p, i);
+        if (pn_most(c, i) == 1) {
+            contend(&top, profit, pn_pick_of(choice, i, 1));
+            continue;
+        }
+        int64_t copies = profit > 0 ? c->most[i] : 1;
+        int64_t next = profit > 0 ? copies - 1 : 2;
+        contend(&top, profit * copies, pn_pick_of(choice, i, copies));
+        contend(&top, profit * next, pn_pick_of(choice, i, next));
+    }
+    return top;
+}
+
+/* The common case, with no branches: one constraint, one of each item, and profits within 62 bits.
+ */
+static inline podium find_narrow_podium(const pn_catalogue *c, const pn_pricing *p, size_t choice) {
+    const int64_t *weights = c->constraints[0].amounts;
+    int64_t first = c->forced[choice] ? INT64_MIN : 0;
+    int64_t second = INT64_MIN;
+    uint32_t items[2] = {PN_NOTHING, PN_NOTHING};
+    for (uint32_t i = c->starts[choice], end = c->starts[choice + 1]; i < end; i++) {
+        int64_t profit = (int64_t)p->scale * c->values[i] - (int64_t)p->prices[0] * weights[i];
+        uint32_t beats[2] = {-(uint32_t)(profit > first), -(uint32_t)(profit > second)};
+        uint32_t loser = i ^ ((i ^ items[0]) & beats[0]);
+        items[1] ^= (items[1] ^ loser) & beats[1];
+        items[0] ^= (items[0] ^ i) & beats[0];
+        second = pn_max(second, pn_min(first, profit));
+        first = pn_max(first, profit);
+    }
+    return (podium){{first, second == INT64_MIN ? -NO_CHANGE : second},
+                    {pn_pick_of(choice, items[0], items[0] != PN_NOTHING),
+                     pn_pick_of(choice, items[1], items[1] != PN_NOTHING)}};
+}
+
+static bool is_narrow(const pn_catalogue *c, const pn_pricing *p) {
+    return c->constraint_count == 1 && !c->most &&
+           p->scale * (c->value_span.size + 1) +
+                   pn_abs(p->prices[0]) * (c->constraints[0].span.size + 1) <
+               INT64_MAX / 2;
+}
+
+static pn_wide profit_of(const job *j, pn_pick pick) {
+    return pick.copies > 0 ? pn_profit(j->c, j->p, pick.item) * pick.copies : 0;
+}
+
+static void price_block(void *context, pn_block block) {
+    const job *j = context;
+    const pn_catalogue *c = j->c;
+    const int64_t *weights = c->capacities > 1 ? c->values : c->constraints[0].amounts;
+    pn_pricing *p = j->p;
+    pn_wide bound = 0;
+    pn_wide base_cost = 0;
+    bool narrow = is_narrow(c, p);
+    for (size_t choice = block.from; choice < block.to; choice++) {
+        podium top = narrow ? find_narrow_podium(c, p, choice) : find_podium(c, p, choice);
+        pn_pick base = p->base[choice];
+        bool best = pn_same_pick(base, top.picks[0]);
+        pn_wide profit = best ? top.profits[0] : profit_of(j, base);
+        bound += top.profits[0];
+        base_cost += top.profits[0] - profit;
+        if (top.profits[1] == -NO_CHANGE)
+            p->doubts[choice] = UINT32_MAX;
+        else
+            p->doubts[choice] =
+                2 * pn_grade(pn_max_wide(profit - top.profits[best], 0)) +
+                (pn_amount_of(weights, top.picks[best]) > pn_amount_of(weights, base));
+    }
+    pn_lock(c->run);
+    p->bound += bound;
+    p->base_cost += base_cost;
+    pn_unlock(c->run);
+}
+
+static void total_block(void *context, pn_block block) {
+    const job *j = context;
+    for (size_t r = 0; r <= j->c->constraint_count; r++) {
+        bool valued = r == j->c->constraint_count;
+        const int64_t *amounts = valued ? j->c->values : j->c->constraints[r].amounts;
+        pn_wide total = 0;
+        for (size_t choice = block.from; choice < block.to; choice++)
+            total += pn_amount_of(amounts, j->p->base[choice]);
+        pn_lock(j->c->run);
+        if (valued)
+            j->p->value += (int64_t)total;
+        else
+            j->p->totals[r] += total;
+        pn_unlock(j->c->run);
+    }
+}
+
+/* An edge between copies of one item stops at a whole number of them, and any other at its lighter
+ * end unless it is all but whole. With several capacities, the priced weight goes with the value.
+ */
+static pn_pick round_edge(const pn_catalogue *c, pn_pick from, pn_pick to, long double share) {
+    const int64_t *weights = c->capacities > 1 ? c->values : c->constraints[0].amounts;
+    bool heavier = pn_amount_of(weights, to) > pn_amount_of(weights, from);
+    bool one_item = from.item == to.item || from.copies == 0 || to.copies == 0;
+    int64_t length = one_item ? to.copies - from.copies : 1;
+    long double steps = fminl(fmaxl(share, 0), 1) * fabsl((long double)length);
+    int64_t taken = pn_clamp((pn_wide)(heavier ? floorl(steps + 1e-9L) : ceill(steps - 1e-9L)), 0,
+                             (int64_t)pn_abs(length));
+    if (!one_item)
+        return taken ? to : from;
+    return pn_pick_of(from.choice, from.copies ? from.item : to.item,
+                      from.copies + (length < 0 ? -taken : taken));
+}
+
+static bool lay_base(const pn_catalogue *c, const pn_basis *basis, pn_pricing *p) {
+    for (size_t choice = 0; choice < c->choices; choice++) {
+        if (pn_stopped_at(c->run, choice))
+            return false;
+        p->base[choice] = pn_vertex_pick(c, choice, basis->keys[choice]);
+    }
+    for (size_t r = 0; r < basis->size; r++) {
+        pn_basic edge = basis->basics[r];
+        if (edge.choice != PN_NOTHING)
+            p->base[edge.choice] =
+                round_edge(c, p->base[edge.choice], pn_vertex_pick(c, edge.choice, edge.vertex),
+                           basis->shares[r]);
+    }
+    return true;
+}
+
+/* Farkas's lemma: with no values at all, a bound below 0 is a contradiction. */
+static bool is_contradiction(job *j, const long double *ray) {
+    long double size = priced_size(j->c, ray);
+    if (!isfinite(size))
+        return false;
+    j->p->scale = j->p->base_cost = 0;
+    round_prices(j->c, ray, ldexpl(1, TOTAL_BITS - 1 - ilogbl(size)), j->p);
+    return pn_pass_choices(j->c, price_block, j) && j->p->bound < 0;
+}
+
+pn_outcome pn_price(const pn_catalogue *c, const pn_basis *basis, const pn_pick *preferred,
+                    pn_pricing *pricing) {
+    if (preferred ? !pn_copy(c->run, pricing->base, preferred, c->choices * sizeof *preferred)
+                  : !lay_base(c, basis, pricing))
+        return PN_STOPPED;
+    if (basis->blocked && is_contradiction(&(job){c, pricing}, basis->ray))
+        return PN_NONE;
+    job j = {c, pricing};
+    *pricing = (pn_pricing){.base = pricing->base, .doubts = pricing->doubts};
+    scale_prices(c, basis, pricing);
+    if (!pn_pass_choices(c, price_block, &j) || !pn_pass(c->run, c->choices, total_block, &j))
+        return PN_STOPPED;
+    for (size_t r = 0; r < basis->size; r++)
+        if (basis->basics[r].choice != PN_NOTHING)
+            pricing->doubts[basis->basics[r].choice] %= 2;
+    return PN_OPEN;
+}

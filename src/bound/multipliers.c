@@ -1,0 +1,38 @@
+#include "bound/multipliers.h"
+
+typedef struct relaxing {
+    const pn_subproblem *sub;
+    const pn_prices *prices;
+    pn_total total;
+    int64_t count;
+} relaxing;
+
+static void relax_block(void *context, pn_block block) {
+    relaxing *all = context;
+    const pn_item *items = all->sub->items;
+    pn_total total = {0, 0};
+    int64_t count = 0;
+    for (size_t i = block.from; i < block.to; i++) {
+        int64_t take = -(int64_t)(pn_reduced_cost(all->prices, &items[i]) > 0);
+        total.weight += (uint64_t)(items[i].weight & take);
+        total.value += items[i].value & take;
+        count -= take;
+    }
+    pn_lock(all->sub->run);
+    all->total = pn_plus(all->total, total);
+    all->count += count;
+    pn_unlock(all->sub->run);
+}
+
+bool pn_relax(const pn_subproblem *sub, const pn_prices *prices, pn_relaxation *relaxed) {
+    relaxing all = {sub, prices};
+    if (!pn_pass(sub->run, sub->n, relax_block, &all))
+        return false;
+    const pn_wide most = (pn_wide)1 << 124;
+    pn_wide for_room = 0;
+    *relaxed = (pn_relaxation){*prices, all.total.value, sub->capacity - all.total.weight, 0};
+    return !__builtin_mul_overflow(relaxed->slack, (pn_wide)prices->per_weight, &for_room) &&
+           !__builtin_mul_overflow(prices->per_item, (pn_wide)(prices->count - all.count),
+                                   &relaxed->lift) &&
+           -most < for_room && for_room < most && -most < relaxed->lift && relaxed->lift < most;
+}

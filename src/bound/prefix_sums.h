@@ -1,0 +1,50 @@
+/* Running totals of the items outside a row, in some order. Items leave one by one, and a row's
+ * states are sorted, so a cursor that moves a few rungs at a time answers every question. */
+#ifndef PN_BOUND_PREFIX_SUMS_H
+#define PN_BOUND_PREFIX_SUMS_H
+
+#include "model/item.h"
+
+typedef struct pn_rung {
+    int64_t size, gain;
+    uint32_t below, above;
+} pn_rung;
+
+/* The totals of the rungs below `at`. */
+typedef struct pn_cursor {
+    uint32_t at;
+    int64_t count, size, gain;
+} pn_cursor;
+
+typedef struct pn_ladder {
+    size_t n, ids;
+    pn_rung *rungs;    /* one more than n: the top has size INT64_MAX and no gain */
+    uint32_t *rung_of; /* for each id */
+    pn_cursor cursor;
+} pn_ladder;
+
+/* The items' ids are distinct and below `ids`. Sizes are weights and gains values, or with
+ * `value_as_size` sizes are values. False if memory runs out or the run halts. */
+bool pn_ladder_build(pn_run *run, pn_ladder *ladder, const pn_item *sorted, size_t n, size_t ids,
+                     bool value_as_size);
+void pn_ladder_free(pn_run *run, pn_ladder *ladder);
+void pn_ladder_remove(pn_ladder *ladder, size_t id);
+
+/* Moves the cursor to the most rungs whose sizes total at most limit >= 0. */
+static inline void pn_ladder_seek(const pn_ladder *ladder, pn_cursor *cursor, int64_t limit) {
+    const pn_rung *rungs = ladder->rungs;
+    while (cursor->size > limit) {
+        cursor->at = rungs[cursor->at].below;
+        cursor->count--;
+        cursor->size -= rungs[cursor->at].size;
+        cursor->gain -= rungs[cursor->at].gain;
+    }
+    while (cursor->at != ladder->n && rungs[cursor->at].size <= limit - cursor->size) {
+        cursor->count++;
+        cursor->size += rungs[cursor->at].size;
+        cursor->gain += rungs[cursor->at].gain;
+        cursor->at = rungs[cursor->at].above;
+    }
+}
+
+#endif

@@ -1,0 +1,105 @@
+/* Dense rows for a subproblem: which cells can matter, how wide they are, and whose items. */
+#include "dp/dense.h"
+#include "dp/form.h"
+
+#include <math.h>
+
+typedef struct dense_rows {
+    pn_dense rows[2];
+} dense_rows;
+
+/* The most weight that can change on one side of the break: the nearest items are the cheapest. */
+static pn_wide reach(const pn_sweep *sweep, ptrdiff_t direction) {
+    const pn_break *found = sweep->found;
+    const pn_item *nearest = sweep->by_ratio + found->count - (direction < 0);
+    size_t n = direction < 0 ? found->count : sweep->sub->n - found->count;
+    pn_prices prices = pn_prices_at(&found->item);
+    pn_wide margin = pn_linear_margin(found, pn_needed(sweep->sub));
+    pn_wide weight = 0;
+    for (size_t i = 0; i < n && margin >= 0 && !pn_stopped_at(sweep->sub->run, i); i++) {
+        const pn_item *item = nearest + (ptrdiff_t)i * direction;
+        weight += item->weight;
+        margin -= pn_abs(pn_reduced_cost(&prices, item));
+    }
+    return weight;
+}
+
+/* A single row is read at every weight, so it can skip no cell. */
+static pn_window window_of(const pn_sweep *sweep) {
+    const pn_subproblem *sub = sweep->sub;
+    pn_window window = {sub->capacity,
+                        sub->total.weight - (sweep->row_count > 1 ? sub->capacity : 0)};
+    if (sweep->by_ratio) {
+        window.pivot = sub->items[sweep->found->item.id];
+        window.below = reach(sweep, -1);
+        window.above = reach(sweep, 1);
+    }
+    return window;
+}
+
+/* The narrowest lane that holds a row's total, or the greatest value that fits. */
+static int lane_bytes(const pn_sweep *sweep) {
+    const pn_subproblem *sub = sweep->sub;
+    int64_t second = 0;
+    for (size_t i = 1; i < sub->n && sweep->row_count > 1 && !pn_stopped_at(sub->run, i); i += 2)
+        second += sub->items[i].value;
+    return pn_lane_bytes(pn_min(sweep->greatest_value, pn_max(second, sub->total.value - second)));
+}
+
+static pn_cost estimate(const pn_sweep *sweep) {
+    const pn_subproblem *sub = sweep->sub;
+    pn_window window = window_of(sweep);
+    int lanes = lane_bytes(sweep);
+    double cells = pn_dense_cells(sub->run, &window, sub->items, sub->n, (int)sweep->row_count);
+    double length =
+        fmin((double)sweep->row_count * (double)sub->capacity, (double)sub->total.weight);
+    return (pn_cost){cells * lanes / pn_tuning.state_bytes, length * lanes};
+}
+
+static pn_outcome sweep_dense(pn_sweep *sweep, pn_cost rival) {
+    pn_subproblem *sub = sweep->sub;
+    pn_dense *rows = ((dense_rows *)sweep->rows)->rows;
+    pn_window window = window_of(sweep);
+    int lanes = lane_bytes(sweep);
+    size_t middle = sweep->row_count > 1 ? (sub->n + 1) / 2 : sub->n;
+    (void)rival;
+    rows[0] = (pn_dense){sub->items, middle, lanes};
+    rows[1] = (pn_dense){sub->items + middle, sub->n - middle, lanes};
+    if (sweep->row_count > 1 && !pn_deal(sub))
+        return pn_failure(sub->run);
+    if (!pn_dense_sweep(sub->run, &window, rows, sweep->row_count)) {
+        bool sorted = !sub->run->halted && pn_sort_by_weight(sub->run, sub->items, sub->n);
+        return sorted ? PN_NO_MEMORY : PN_STOPPED;
+    }
+    sweep->work += (double)(rows[0].updated + rows[1].updated) * lanes / pn_tuning.state_bytes;
+    return PN_FOUND;
+}
+
+static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
+    pn_subproblem *sub = sweep->sub;
+    const pn_dense *rows = ((dense_rows *)sweep->rows)->rows;
+    int64_t left = pn_dense_join(sub->run, &rows[0], &rows[1], sub->capacity);
+    if (sub->run->halted)
+        return PN_STOPPED;
+    int64_t right = sub->capacity - left;
+    pn_share_dealt(sub, (pn_state){left, pn_dense_at(&rows[0], left)},
+                   (pn_state){right, pn_dense_at(&rows[1], right)},
+                   sub->budget * pn_tuning.budget_after_dense, halves);
+    return halves->sides[0].target + halves->sides[1].target >= pn_needed(sub) ? PN_FOUND : PN_NONE;
+}
+
+static size_t read_states(const pn_sweep *sweep, size_t from, pn_state *states, size_t most) {
+    const pn_dense *row = ((const dense_rows *)sweep->rows)->rows;
+    size_t count = pn_min_size((size_t)row->length - from, most);
+    for (size_t i = 0; i < count; i++)
+        states[i] = (pn_state){(int64_t)(from + i), pn_dense_at(row, (int64_t)(from + i))};
+    return count;
+}
+
+static void release(pn_sweep *sweep) {
+    for (size_t i = 0; i < 2; i++)
+        pn_dense_free(sweep->sub->run, &((dense_rows *)sweep->rows)->rows[i]);
+}
+
+const pn_row_form pn_dense_form = {PN_DENSE_ROWS, sizeof(dense_rows), estimate, sweep_dense,
+                                   join,          read_states,        release};

@@ -1,0 +1,92 @@
+/* Four rows for a subproblem in which nothing prunes: the time of two, in the memory of their
+ * square root. */
+#include "dp/form.h"
+#include "dp/slabs.h"
+#include "runtime/workspace.h"
+
+#include <math.h>
+
+enum {
+    STATE_BYTES = 48 /* in a row, its snapshot and its layout */,
+    SUM_BYTES = 36 /* of a slab */
+};
+
+typedef struct quarter_rows {
+    pn_meeting best;
+} quarter_rows;
+
+/* The shorter row of a half gets somewhat fewer items, so that each of its states has a long run of
+ * sums in a slab. */
+static size_t outer_items(size_t half) {
+    return pn_max_size(pn_min_size(half * 9 / 20, pn_tuning.outer_items),
+                       half - pn_min_size(half, pn_tuning.inner_items));
+}
+
+static pn_cost estimate(const pn_sweep *sweep) {
+    const pn_subproblem *sub = sweep->sub;
+    size_t half = (sub->n + 1) / 2;
+    if (!sweep->by_ratio || sub->n < pn_tuning.quarter_items || half > 2 * pn_tuning.inner_items)
+        return PN_NO_COST;
+    double sums = ldexp(1, (int)half) + ldexp(1, (int)(sub->n / 2));
+    pn_relaxation linear = pn_linear_relaxation(sweep->found);
+    int64_t window = pn_window_for(&linear, sub->capacity, pn_needed(sub));
+    double crowd = ((double)window + 1) * sums / (double)sub->total.weight; /* sums in a window */
+    double costs = 0;
+    for (size_t i = 0; i < sub->n; i++)
+        costs += (double)pn_abs(pn_reduced_cost(&linear.prices, &sub->items[i]));
+    if (costs * pn_tuning.unpruned_margin > (double)pn_margin(&linear, pn_needed(sub)))
+        return PN_NO_COST;
+    double outer = ldexp(1, (int)outer_items(half));
+    double slab = fmax((double)pn_tuning.slab_sums, (double)pn_tuning.slab_run * outer);
+    if (crowd > slab * pn_tuning.window_share || window >= INT64_MAX - sub->capacity)
+        return PN_NO_COST;
+    return (pn_cost){sums * (pn_tuning.sum_work + pn_tuning.crowded_work * fmin(crowd, 1)),
+                     2 * STATE_BYTES * (outer + sums / 2 / outer) + SUM_BYTES * slab, true};
+}
+
+/* Of every other item, from `from` up to `to`. */
+static bool make_row(const pn_subproblem *sub, size_t from, size_t to, pn_snapshot *snapshot) {
+    pn_sparse row;
+    bool done = pn_sparse_begin(sub->run, &row, (pn_state){0, 0});
+    for (const pn_item *item = sub->items + from; item < sub->items + to && done; item += 2)
+        done = pn_sparse_add(sub->run, &(pn_sparse_step){&row, {item->weight, item->value}}, 1,
+                             sub->capacity);
+    done = done && pn_take_snapshot(sub->run, &row, snapshot);
+    pn_sparse_free(sub->run, &row);
+    return done;
+}
+
+static pn_outcome sweep_quarters(pn_sweep *sweep, pn_cost rival) {
+    const pn_subproblem *sub = sweep->sub;
+    pn_slab_join join = {.capacity = sub->capacity,
+                         pn_needed(sub),
+                         sweep->greatest_value,
+                         pn_linear_relaxation(sweep->found)};
+    bool ready = true;
+    double sums = 0;
+    (void)rival;
+    for (size_t side = 0; side < 2 && ready; side++) {
+        size_t middle = side + 2 * outer_items((sub->n + 1 - side) / 2);
+        ready = make_row(sub, side, pn_min_size(middle, sub->n), &join.rows[side][0]) &&
+                make_row(sub, middle, sub->n, &join.rows[side][1]);
+    }
+    pn_outcome outcome =
+        ready ? pn_join_slabs(sub->run, &join, &((quarter_rows *)sweep->rows)->best, &sums)
+              : pn_failure(sub->run);
+    for (size_t i = 0; i < 4; i++)
+        PN_DELETE(sub->run, join.rows[i / 2][i % 2].states, join.rows[i / 2][i % 2].length);
+    pn_count_cells(sub->run, (uint64_t)sums);
+    sweep->work += sums * pn_tuning.sum_work;
+    return outcome;
+}
+
+static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
+    const pn_meeting *best = &((const quarter_rows *)sweep->rows)->best;
+    if (!pn_deal(sweep->sub))
+        return pn_failure(sweep->sub->run);
+    pn_share_dealt(sweep->sub, best->left, best->right, sweep->sub->budget, halves);
+    return PN_FOUND;
+}
+
+const pn_row_form pn_quarter_form = {PN_FOUR_ROWS, sizeof(quarter_rows), estimate, sweep_quarters,
+                                     join};

@@ -1,0 +1,34 @@
+/* The way back from a state of a short sparse row to the steps that made it. Keeping every few
+ * rows costs less than the recursion does, as long as they are short. */
+#ifndef PN_DP_HISTORY_H
+#define PN_DP_HISTORY_H
+
+#include "dp/sparse.h"
+
+enum { PN_MOST_STEPS = 512, PN_LAP = 4 /* steps between snapshots; tracing tries each subset */ };
+
+/* A copy of a row, in one piece. */
+typedef struct pn_snapshot {
+    pn_state *states;
+    size_t length;
+} pn_snapshot;
+
+/* False if memory runs out. Free its states with PN_DELETE. */
+bool pn_take_snapshot(pn_run *run, const pn_sparse *row, pn_snapshot *snapshot);
+
+/* Set `steps` to 0 to begin. */
+typedef struct pn_history {
+    size_t steps;
+    pn_state shifts[PN_MOST_STEPS];
+    pn_snapshot rows[PN_MOST_STEPS / PN_LAP];
+} pn_history;
+
+/* Before each step of the row. False if the history is full, or memory runs out. */
+bool pn_history_record(pn_run *run, pn_history *history, const pn_sparse *row, pn_state shift);
+
+/* For a state that the row had after this many steps, sets whether each of them shifted it. */
+void pn_history_trace(const pn_history *history, size_t steps, pn_state state, uint8_t *shifted);
+
+void pn_history_end(pn_run *run, pn_history *history);
+
+#endif

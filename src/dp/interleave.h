@@ -1,0 +1,26 @@
+/* The inner loops of a sparse merge: a stretch of states that leave an item out, and a stretch that
+ * take it, become one ascending run of undominated states. */
+#ifndef PN_DP_INTERLEAVE_H
+#define PN_DP_INTERLEAVE_H
+
+#include "bound/completion.h"
+
+typedef struct pn_stretch {
+    const pn_state *at, *end;
+} pn_stretch;
+
+typedef struct pn_interleaving {
+    pn_stretch kept, taken;
+    pn_state shift; /* the item: added to each state of `taken` */
+    int64_t last;   /* the greatest value so far; a state must beat it */
+    int finely;     /* calls left before long runs are tried again */
+} pn_interleaving;
+
+/* Writes states until a stretch that had any is used up, and returns the end of the output. It may
+ * overwrite as many places as the stretches hold states. */
+pn_state *pn_interleave(pn_interleaving *merge, pn_state *out);
+
+/* Merges a whole short row with its shifted self, with no branch on the data. */
+pn_state *pn_interleave_short(pn_stretch row, pn_state shift, pn_state *out);
+
+#endif

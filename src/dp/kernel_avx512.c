@@ -1,0 +1,17 @@
+#include "dp/kernel.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define KERNEL_TARGET __attribute__((target("avx512f,avx512bw")))
+#define VECTOR_BYTES 64
+#define NATIVE(bits) __m512i
+#define MAX16 _mm512_max_epi16
+#define MAX32 _mm512_max_epi32
+#define MAX64 _mm512_max_epi64
+#define ANY_NEGATIVE(v) (_mm512_cmplt_epi32_mask((v), _mm512_setzero_si512()) != 0)
+#define PRODUCT _mm512_mul_epi32
+#include "dp/kernel_template.h"
+
+const pn_kernel pn_kernel_avx512 = {"avx512", KERNEL_LOOPS};
+#endif

@@ -1,0 +1,194 @@
+#include "dp/option_row.h"
+
+#include "dp/option_dominance.h"
+#include "runtime/stats.h"
+#include "runtime/workspace.h"
+
+/* One step. Until its end, a state that a single option has made has its parent's place in the row
+ * for a node, and the complement of that option's number for a cost. So only survivors get a node.
+ */
+typedef struct stepper {
+    pn_option_row *row;
+    pn_run *run;
+    const pn_outlook *after;
+    size_t cells;
+} stepper;
+
+static bool allot(pn_run *run, pn_partials *list, size_t states) {
+    *list = (pn_partials){.room = 16};
+    while (list->room < states)
+        list->room += list->room < pn_tuning.part_states ? list->room : list->room / 8;
+    return PN_NEW(run, list->states, list->room);
+}
+
+static void release(pn_run *run, pn_partials *list) {
+    PN_DELETE(run, list->states, list->room);
+    *list = (pn_partials){0};
+}
+
+/* Replaces `into` with the undominated states of both, and releases `other`. */
+static bool unite(stepper *s, pn_partials *into, pn_partials *other) {
+    pn_partials both = *other;
+    bool done = true;
+    if (other->length == 0) {
+        release(s->run, other);
+        return true;
+    }
+    if (into->length > 0) {
+        s->cells += into->length + other->length;
+        done =
+            allot(s->run, &both, into->length + other->length) &&
+            pn_merge_partials(s->run, &s->row->goal[PN_WEIGHT], s->row->rivals, into, other, &both);
+        release(s->run, other);
+    }
+    release(s->run, into);
+    *into = both;
+    *other = (pn_partials){0};
+    return done;
+}
+
+typedef struct shifting {
+    pn_partial by;
+    const pn_outlook *outlook;
+    uint32_t option; /* or PN_NOTHING */
+    int64_t times;
+    bool final; /* the states have come all the way, and may be offered */
+    bool lazy;  /* they get no node yet */
+} shifting;
+
+static bool shift(stepper *s, const pn_partials *from, shifting how, pn_partials *to) {
+    pn_option_row *row = s->row;
+    bool noted = row->trail && how.option != PN_NOTHING && !how.lazy;
+    bool offering = how.final && row->offer;
+    if (!allot(s->run, to, from->length) || (noted && !pn_trail_reserve(row->trail, from->length)))
+        return false;
+    pn_sieve sieve;
+    pn_partial *out = to->states;
+    bool first = true;
+    s->cells += from->length;
+    for (size_t i = 0; i < from->length; i++) {
+        if (pn_stopped_at(s->run, i))
+            return false;
+        if (from->states[i].cost + how.by.cost > row->margin)
+            continue;
+        pn_partial state = pn_shifted(from->states[i], &how.by, 1);
+        if (first || state.key > sieve.end)
+            sieve = pn_sieve_for(row->goal, how.outlook, pn_count_in(state.key));
+        first = false;
+        pn_trail_node last = {state.node, how.option, how.times};
+        if (offering && state.value >= row->wanted && state.key <= sieve.fit_high &&
+            state.key >= sieve.fit_low)
+            row->offer(row->context, &state, last);
+        if (!pn_passes(&sieve, &state, row->margin))
+            continue;
+        if (how.lazy)
+            state = (pn_partial){state.key, state.value, ~(int32_t)how.option, (uint32_t)i};
+        else if (noted)
+            state.node = pn_trail_add(row->trail, last);
+        *out++ = state;
+    }
+    to->length = (size_t)(out - to->states);
+    return true;
+}
+
+static bool shift_into(stepper *s, const pn_partials *from, shifting how, pn_partials *into) {
+    pn_partials shifted = {0};
+    bool done = from->length == 0 || (shift(s, from, how, &shifted) && unite(s, into, &shifted));
+    release(s->run, &shifted);
+    return done;
+}
+
+/* Makes each pick of a run once, a binary digit at a time from the top. The states whose digits so
+ * far are below those of the run's length may take any of the lower ones. */
+static bool spread_run(stepper *s, uint32_t number, pn_partials *result) {
+    const pn_option *option = &s->row->plan->options[number];
+    const pn_partial zero = {0};
+    pn_wide picks = (pn_wide)option->change->more + 1;
+    pn_partials loose = {0};
+    bool done = true;
+    for (int digit = pn_bit_length(picks) - 1; digit >= 0 && done; digit--) {
+        int64_t rest = (int64_t)(((pn_wide)1 << digit) - 1);
+        pn_partial farthest = pn_shifted(zero, &option->unit, rest);
+        pn_outlook outlook = PN_NO_OUTLOOK;
+        pn_widen_outlook(&outlook, &farthest);
+        pn_add_outlook(&outlook, s->after);
+        outlook.cheapest = 0;
+        pn_partials next = {0};
+        int64_t times = (int64_t)(picks >> digit >> 1 << digit << 1);
+        if (loose.length > 0)
+            done = shift_into(s, &loose, (shifting){zero, &outlook, PN_NOTHING}, &next) &&
+                   shift_into(s, &loose,
+                              (shifting){pn_shifted(farthest, &option->unit, 1), &outlook, number,
+                                         rest + 1},
+                              &next);
+        if (done && (uint64_t)(picks >> digit) % 2)
+            done = shift_into(s, &s->row->list,
+                              (shifting){pn_shifted(option->first, &option->unit, times), &outlook,
+                                         number, times},
+                              &next);
+        release(s->run, &loose);
+        loose = next;
+    }
+    done = done && shift(s, &loose, (shifting){zero, s->after, PN_NOTHING, .final = true}, result);
+    release(s->run, &loose);
+    return done;
+}
+
+static bool spread(stepper *s, uint32_t from, uint32_t to, pn_partials *result) {
+    const pn_option *option = &s->row->plan->options[from];
+    if (to - from == 1 && option->first.cost > s->row->margin)
+        return true;
+    if (to - from == 1 && option->change->more > 0)
+        return spread_run(s, from, result);
+    if (to - from == 1)
+        return shift(s, &s->row->list, (shifting){option->first, s->after, from, 0, true, true},
+                     result);
+    pn_partials other = {0};
+    uint32_t middle = from + (to - from) / 2;
+    bool done = spread(s, from, middle, result) && spread(s, middle, to, &other) &&
+                unite(s, result, &other);
+    release(s->run, &other);
+    return done;
+}
+
+static bool settle(const stepper *s, pn_partials *next, size_t fresh) {
+    const pn_option_row *row = s->row;
+    if (row->trail && !pn_trail_reserve(row->trail, fresh))
+        return false;
+    for (pn_partial *state = next->states; state < next->states + next->length; state++) {
+        if (state->cost >= 0)
+            continue;
+        const pn_partial *parent = &row->list.states[state->node];
+        uint32_t option = (uint32_t)~state->cost;
+        state->cost = parent->cost + row->plan->options[option].first.cost;
+        state->node =
+            row->trail ? pn_trail_add(row->trail, (pn_trail_node){parent->node, option}) : 0;
+    }
+    return true;
+}
+
+bool pn_option_row_step(pn_option_row *row, const pn_step *step, const pn_outlook *after) {
+    stepper s = {row, row->plan->menu->c->run, after};
+    pn_partials next = {0};
+    pn_partials shifted = {0};
+    bool done = spread(&s, step->from, step->to, &shifted);
+    size_t fresh = shifted.length;
+    done = done && shift(&s, &row->list, (shifting){{0}, after, PN_NOTHING}, &next) &&
+           unite(&s, &next, &shifted) && (fresh == 0 || settle(&s, &next, fresh));
+    release(s.run, &shifted);
+    release(s.run, done ? &row->list : &next);
+    if (done)
+        row->list = next;
+    row->work += (double)s.cells / 2 + pn_tuning.step_work * (step->to - step->from);
+    pn_count_cells(s.run, s.cells / 2);
+    return done;
+}
+
+bool pn_option_row_begin(pn_option_row *row) {
+    if (!allot(row->plan->menu->c->run, &row->list, 1))
+        return false;
+    row->list.states[row->list.length++] = (pn_partial){0};
+    return true;
+}
+
+void pn_option_row_end(pn_option_row *row) { release(row->plan->menu->c->run, &row->list); }

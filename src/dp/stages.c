@@ -1,0 +1,152 @@
+#include "dp/stages.h"
+
+#include "runtime/workspace.h"
+
+typedef struct ticket {
+    double rate; /* it only orders */
+    uint32_t from, to;
+    bool up;
+} ticket;
+
+#define SORT_NAME(verb) verb##_tickets
+#define SORT_TYPE ticket
+#define SORT_BEFORE(a, b)                                                                          \
+    ((a)->up != (b)->up       ? (b)->up                                                            \
+     : (a)->rate != (b)->rate ? (a)->rate < (b)->rate                                              \
+                              : (a)->from < (b)->from)
+#include "runtime/sort_template.h"
+
+static pn_option option_of(const pn_plan *plan, const pn_change *change) {
+    const pn_menu *menu = plan->menu;
+    const pn_catalogue *c = menu->c;
+    const int64_t *weights = c->constraints[PN_WEIGHT].amounts;
+    pn_option option = {{plan->sign * pn_first_amount(menu, weights, change),
+                         (int64_t)pn_first_amount(menu, c->values, change), change->cost},
+                        {plan->sign * pn_unit_amount(weights, change),
+                         (int64_t)pn_unit_amount(c->values, change), change->unit_cost},
+                        change};
+    if (c->constraint_count > PN_COUNT) {
+        const int64_t *counts = c->constraints[PN_COUNT].amounts;
+        option.first.key += pn_key(pn_first_amount(menu, counts, change), 0);
+        option.unit.key += pn_key(pn_unit_amount(counts, change), 0);
+    }
+    return option;
+}
+
+/* A price in the menu's unit, rounded down. */
+static pn_rate rate_of(pn_wide price, int unit) {
+    int dropped = (int)pn_min(unit, pn_max(pn_bit_length(price) - PN_COST_BITS, 0));
+    if (unit - dropped > PN_KEY_BITS)
+        return (pn_rate){1, 0};
+    return (pn_rate){(pn_wide)1 << (unit - dropped), pn_clamp(price >> dropped, 0, INT32_MAX)};
+}
+
+static pn_goal goal_of(const pn_menu *menu, size_t axis, int sign) {
+    if (axis >= menu->c->constraint_count)
+        return (pn_goal){0};
+    pn_wide price = sign * menu->pricing->prices[axis];
+    pn_wide low = sign > 0 ? menu->low[axis] : -menu->high[axis];
+    pn_wide high = sign > 0 ? menu->high[axis] : -menu->low[axis];
+    return (pn_goal){low, high, price > 0 ? high : low, price < 0 ? low : high,
+                     rate_of(pn_abs(price), menu->unit)};
+}
+
+static ticket ticket_from(pn_plan *plan, uint32_t first) {
+    const pn_menu *menu = plan->menu;
+    ticket own = {0x1p100, first, first};
+    for (; own.to < menu->count &&
+           menu->changes[own.to].pick.choice == menu->changes[first].pick.choice;
+         own.to++) {
+        const pn_option *option = &plan->options[own.to];
+        plan->options[own.to] = option_of(plan, &menu->changes[own.to]);
+        pn_wide weight = pn_weight_in(option->first.key);
+        double rate = option->first.cost / ((double)pn_clamp(pn_abs(weight), 0, INT64_MAX) + 0.5);
+        own.up = rate < own.rate ? weight > 0 : own.up;
+        own.rate = rate < own.rate ? rate : own.rate;
+    }
+    return own;
+}
+
+static void widen_by(pn_outlook *outlook, const pn_option *option) {
+    pn_partial last = pn_shifted(option->first, &option->unit, option->change->more);
+    pn_widen_outlook(outlook, &option->first);
+    if (option->change->more > 0)
+        pn_widen_outlook(outlook, &last);
+}
+
+pn_outlook pn_outlook_of(const pn_option *option) {
+    pn_outlook outlook = PN_NO_OUTLOOK;
+    widen_by(&outlook, option);
+    return outlook;
+}
+
+static void add_step(pn_plan *plan, ticket own) {
+    pn_step *step = &plan->steps[plan->step_count];
+    *step = (pn_step){PN_NO_OUTLOOK, own.from, own.to};
+    for (pn_option *option = plan->options + own.from; option < plan->options + own.to; option++) {
+        option->step = (uint32_t)plan->step_count;
+        widen_by(&step->outlook, option);
+    }
+    plan->step_count++;
+}
+
+/* Steps down and steps up take turns, so that a row stays around the capacity. */
+static bool order_steps(pn_plan *plan, ticket *tickets) {
+    pn_run *run = plan->menu->c->run;
+    size_t count = 0;
+    size_t downs = 0;
+    for (uint32_t first = 0; first < plan->menu->count; first = tickets[count++].to) {
+        if (pn_stopped_at(run, count))
+            return false;
+        tickets[count] = ticket_from(plan, first);
+        downs += !tickets[count].up;
+    }
+    if (!sort_tickets(run, tickets, count) || !PN_NEW(run, plan->steps, count))
+        return false;
+    for (size_t down = 0, up = downs; plan->step_count < count;)
+        add_step(plan,
+                 tickets[up == count || (down < downs && down <= up - downs) ? down++ : up++]);
+    return true;
+}
+
+bool pn_make_plan(const pn_menu *menu, pn_plan *plan) {
+    pn_run *run = menu->c->run;
+    pn_wide price = menu->pricing->prices[PN_WEIGHT];
+    *plan = (pn_plan){menu, .sign = price < 0 || menu->high[PN_WEIGHT] == PN_INFINITY ? -1 : 1};
+    plan->goal[PN_WEIGHT] = goal_of(menu, PN_WEIGHT, plan->sign);
+    plan->goal[PN_COUNT] = goal_of(menu, PN_COUNT, 1);
+    ticket *tickets = NULL;
+    bool done = PN_NEW(run, plan->options, menu->count) && PN_NEW(run, tickets, menu->count) &&
+                order_steps(plan, tickets);
+    PN_DELETE(run, tickets, menu->count);
+    return done;
+}
+
+void pn_plan_end(pn_plan *plan) {
+    if (!plan->menu)
+        return;
+    PN_DELETE(plan->menu->c->run, plan->options, plan->menu->count);
+    PN_DELETE(plan->menu->c->run, plan->steps, plan->step_count);
+}
+
+pn_outlook *pn_list_outlooks(const pn_plan *plan, pn_block steps, const pn_outlook *beyond) {
+    size_t count = steps.to - steps.from;
+    pn_outlook *outlooks = NULL;
+    if (!PN_NEW(plan->menu->c->run, outlooks, count + 1))
+        return NULL;
+    outlooks[count] = *beyond;
+    for (size_t i = count; i-- > 0;) {
+        outlooks[i] = outlooks[i + 1];
+        pn_add_outlook(&outlooks[i], &plan->steps[steps.from + i].outlook);
+    }
+    return outlooks;
+}
+
+int32_t pn_cost_of_totals(const pn_plan *plan, const pn_partial *totals) {
+    const pn_pricing *p = plan->menu->pricing;
+    pn_wide cost = p->base_cost - p->scale * totals->value +
+                   p->prices[PN_WEIGHT] * plan->sign * pn_weight_in(totals->key);
+    if (plan->menu->c->constraint_count > PN_COUNT)
+        cost += p->prices[PN_COUNT] * pn_count_in(totals->key);
+    return pn_in_menu_units(plan->menu, cost);
+}

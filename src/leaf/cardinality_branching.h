@@ -1,0 +1,10 @@
+/* Searches the two cases of the cardinality bound apart. */
+#ifndef PN_LEAF_CARDINALITY_BRANCHING_H
+#define PN_LEAF_CARDINALITY_BRANCHING_H
+
+#include "leaf/leaf.h"
+
+/* Its reducer has the branches. Returns as pn_search_step, with PN_OPEN only if no work is left. */
+pn_outcome pn_branch(pn_searcher *searcher);
+
+#endif

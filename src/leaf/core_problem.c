@@ -1,0 +1,94 @@
+#include "leaf/core_problem.h"
+
+#include "leaf/core_choice.h"
+#include "runtime/workspace.h"
+
+#include <assert.h>
+
+/* The recursion numbers its items in the order of weight, and overwrites them. */
+typedef struct solving {
+    pn_core *core;
+    pn_item *items;
+    uint32_t *places; /* among the free items, by that number */
+    uint8_t *taken;
+    pn_total held;
+    _Atomic int64_t value;
+} solving;
+
+static bool pick(solving *s) {
+    const pn_core *core = s->core;
+    const pn_subproblem *sub = core->reducer->sub;
+    return core->size < sub->n ? pn_pick_core(core->reducer, core->size, core->spread, core->chosen,
+                                              s->items, &s->held)
+                               : pn_copy_numbered(sub->run, s->items, sub->items, sub->n, 0);
+}
+
+static void number_block(void *context, pn_block block) {
+    const solving *s = context;
+    for (size_t i = block.from; i < block.to; i++) {
+        s->places[i] = s->items[i].id;
+        s->items[i].id = (uint32_t)i;
+        s->taken[i] = 0;
+    }
+}
+
+static void restore_block(void *context, pn_block block) {
+    solving *s = context;
+    const pn_item *items = s->core->reducer->sub->items;
+    int64_t value = 0;
+    for (size_t i = block.from; i < block.to; i++) {
+        s->core->chosen[s->places[i]] = s->taken[i];
+        value += items[s->places[i]].value * s->taken[i];
+    }
+    s->value += value;
+}
+
+static pn_solution solve(solving *s) {
+    const pn_subproblem *sub = s->core->reducer->sub;
+    pn_run *run = sub->run;
+    size_t size = s->core->size;
+    if (s->held.weight > sub->capacity)
+        return (pn_solution){PN_NONE, -1};
+    if (!pn_sort_by_weight(run, s->items, size) || !pn_pass(run, size, number_block, s))
+        return (pn_solution){PN_STOPPED, -1};
+    int64_t needed = run->options.method == PANNIER_METHOD_DENSE ? 0 : pn_needed(sub);
+    pn_state share = {sub->capacity - (int64_t)s->held.weight, pn_max(needed - s->held.value, 0)};
+    pn_subproblem root = pn_part_of(sub, s->items, size, share, sub->budget);
+    root.taken = s->taken;
+    root.ids = size;
+    root.sweep_limit = s->core->sweep_limit;
+    pn_solution solution = pn_recurse(root);
+    if (solution.outcome == PN_FOUND && !pn_pass(run, size, restore_block, s))
+        solution.outcome = PN_STOPPED;
+    assert(solution.outcome != PN_FOUND ||
+           (s->value >= share.value && (solution.optimum < 0 || s->value == solution.optimum)));
+    s->core->value = s->held.value + s->value;
+    solution.optimum += solution.optimum < 0 ? 0 : s->held.value;
+    return solution;
+}
+
+void pn_solve_core(pn_core *core) {
+    const pn_subproblem *sub = core->reducer->sub;
+    pn_run *run = sub->run;
+    size_t size = core->size;
+    solving s = {core};
+    bool ready = PN_NEW(run, core->chosen, sub->n) && PN_NEW(run, s.items, size) && pick(&s) &&
+                 PN_NEW(run, s.places, size) && PN_NEW(run, s.taken, size);
+    core->solution = ready ? solve(&s) : (pn_solution){pn_failure(run), -1};
+    PN_DELETE(run, s.items, size);
+    PN_DELETE(run, s.places, size);
+    PN_DELETE(run, s.taken, size);
+}
+
+void pn_discard_core(pn_core *core) {
+    PN_DELETE(core->reducer->sub->run, core->chosen, core->reducer->sub->n);
+    core->chosen = NULL;
+}
+
+pn_outcome pn_offer_core(pn_core *core, pn_reducer *r) {
+    pn_outcome outcome = core->solution.outcome;
+    if (outcome == PN_FOUND && !pn_offer(r->incumbent, r->sub, core->chosen, core->value))
+        outcome = PN_STOPPED;
+    pn_discard_core(core);
+    return outcome;
+}

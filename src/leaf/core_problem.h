@@ -1,0 +1,28 @@
+/* Solves a core by the recursion. It changes nothing in the search until it is offered, so several
+ * can be solved at once. */
+#ifndef PN_LEAF_CORE_PROBLEM_H
+#define PN_LEAF_CORE_PROBLEM_H
+
+#include "dp/recursion.h"
+#include "presolve/reducer.h"
+
+typedef struct pn_core {
+    const pn_reducer *reducer;
+    size_t size; /* all the free items, or fewer; see pn_pick_core */
+    bool spread;
+    const pn_work_limit *sweep_limit;
+    /* The rest starts as zero. */
+    pn_solution solution; /* its optimum counts the held items too */
+    uint8_t *chosen;      /* with PN_FOUND: a flag for each free item */
+    int64_t value;        /* and their total */
+} pn_core;
+
+void pn_solve_core(pn_core *core);
+
+/* Offers the incumbent what the core has found, if anything, and frees the core. Returns the
+ * solution's outcome, or PN_STOPPED. */
+pn_outcome pn_offer_core(pn_core *core, pn_reducer *r);
+
+void pn_discard_core(pn_core *core);
+
+#endif

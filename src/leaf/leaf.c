@@ -1,0 +1,73 @@
+#include "leaf/leaf.h"
+
+#include "leaf/cardinality_branching.h"
+#include "leaf/low_memory_branching.h"
+#include "leaf/start.h"
+#include "presolve/merge.h"
+#include "presolve/reduce.h"
+#include "runtime/stats.h"
+#include "runtime/workspace.h"
+
+#include <math.h>
+
+/* The next sweep would take more than is left. */
+static pn_outcome give_up(pn_searcher *searcher) {
+    searcher->schedule.overhead += pn_work_left(searcher) + 1;
+    return PN_OPEN;
+}
+
+pn_outcome pn_search_step(pn_searcher *searcher) {
+    pn_reducer *reducer = &searcher->reducer;
+    pn_schedule *schedule = &searcher->schedule;
+    pn_inspector *inspector = &searcher->inspector;
+    const pn_subproblem *sub = reducer->sub;
+    if (sub->run->options.method == PANNIER_METHOD_DENSE)
+        return pn_solve_all(schedule, reducer);
+    pn_outcome outcome = pn_reduce(reducer, false);
+    if (outcome == PN_OPEN && pn_inspection_is_due(inspector, reducer, schedule))
+        return pn_inspect(inspector, reducer, schedule, pn_work_left(searcher));
+    if (outcome == PN_OPEN && (pn_sorting_is_due(schedule, sub) || !pn_cores_pay(schedule, sub)))
+        outcome = pn_reduce(reducer, true);
+    if (outcome != PN_OPEN)
+        return outcome;
+    if (reducer->branches[0].known)
+        return pn_branch(searcher);
+    if (schedule->refused && schedule->sweep_limit.work >= pn_work_left(searcher))
+        return give_up(searcher);
+    pn_set_sweep_limit(inspector, reducer, schedule, pn_work_left(searcher));
+    if (pn_cores_pay(schedule, sub))
+        return pn_solve_cores(schedule, reducer);
+    return searcher->cores_only ? PN_OPEN : pn_solve_all(schedule, reducer);
+}
+
+static void restore(pn_subproblem *sub, pn_incumbent *incumbent) {
+    pn_technique outer = pn_resume(sub->run, PN_MERGING);
+    int64_t deferral = pn_defer_stop_for(incumbent, 0);
+    pn_unmerge(sub, incumbent->best);
+    pn_end_deferral(sub->run, deferral);
+    pn_leave(sub->run, outer);
+}
+
+pn_outcome pn_search_within(pn_subproblem sub, pn_incumbent *incumbent, pn_nesting *nesting) {
+    int64_t capacity = sub.capacity;
+    pn_outcome outcome = pn_start(&sub, incumbent);
+    if (outcome == PN_OPEN) {
+        pn_searcher searcher = {{&sub, incumbent, capacity, .unmerged = nesting->unmerged},
+                                pn_first_schedule(),
+                                {nesting->depth},
+                                nesting->work_limit};
+        while (outcome == PN_OPEN && pn_work_left(&searcher) > 0)
+            outcome = pn_search_step(&searcher);
+        if (outcome == PN_NO_MEMORY && incumbent->reported &&
+            sub.run->options.method != PANNIER_METHOD_DENSE)
+            outcome = pn_branch_on_items(&searcher.reducer);
+        nesting->work = pn_work_done(&searcher);
+        restore(&sub, incumbent);
+    }
+    PN_DELETE(sub.run, sub.taken, sub.ids);
+    return outcome == PN_OPEN && pn_is_proved(incumbent) ? PN_NONE : outcome;
+}
+
+pn_outcome pn_search(pn_subproblem sub, pn_incumbent *incumbent) {
+    return pn_search_within(sub, incumbent, &(pn_nesting){.work_limit = INFINITY});
+}

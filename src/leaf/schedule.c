@@ -1,0 +1,146 @@
+#include "leaf/schedule.h"
+
+#include "dp/kernel.h"
+#include "leaf/core_problem.h"
+#include "runtime/stats.h"
+#include "runtime/team.h"
+#include "runtime/workspace.h"
+
+#include <math.h>
+
+pn_schedule pn_first_schedule(void) {
+    return (pn_schedule){pn_tuning.first_core, pn_tuning.first_step, .sweep_limit.work = INFINITY};
+}
+
+/* About how long the first split takes on plain dense rows, from the totals alone. */
+static double dense_work(const pn_subproblem *sub) {
+    double width = fmin((double)sub->capacity, (double)(sub->total.weight - sub->capacity));
+    double share = (double)sub->capacity / (double)sub->total.weight;
+    int lanes = pn_lane_bytes((int64_t)((double)sub->total.value * fmin(share, 0.5)));
+    return (double)sub->n * (width * pn_tuning.dense_cell_share + pn_tuning.dense_item_cells) *
+           lanes / pn_tuning.state_bytes;
+}
+
+double pn_sparse_budget(const pn_subproblem *sub) {
+    return dense_work(sub) * pn_tuning.sparse_budget;
+}
+
+bool pn_cores_pay(const pn_schedule *schedule, const pn_subproblem *sub) {
+    return !schedule->cramped && schedule->size + 2 * schedule->step < sub->n &&
+           schedule->work <= fmin(sub->budget, dense_work(sub)) * pn_tuning.cores_share;
+}
+
+bool pn_sorting_is_due(pn_schedule *schedule, const pn_subproblem *sub) {
+    bool due = schedule->work_since_sorting >= (double)(pn_tuning.sorting_delay * sub->n);
+    if (due)
+        schedule->work_since_sorting = 0;
+    return due;
+}
+
+/* Only a sliver is left between the target and the bound. */
+static bool is_filling(const pn_reducer *r) {
+    int64_t room = (r->incumbent->bound - r->incumbent->target) / r->sub->value_unit;
+    return r->sub->n > pn_tuning.many_items &&
+           (room < pn_tuning.filling_units ||
+            room < r->linear_margin / r->linear.scale / pn_tuning.filling_units);
+}
+
+/* Each core should take a few times the work of the last, so that all but the final one add little.
+ * Four more items make rows four times as long at worst; where they grow less, the step grows. */
+static size_t next_step(const pn_schedule *s, double work) {
+    bool is_long = s->step >= pn_tuning.long_step;
+    double slow = is_long ? pn_tuning.slow_long_growth : pn_tuning.slow_growth;
+    double fast = is_long ? pn_tuning.fast_long_growth : pn_tuning.fast_growth;
+    size_t step = s->last_work == 0            ? s->step
+                  : work < s->last_work * slow ? 2 * s->step
+                  : work > s->last_work * fast ? s->step / 2
+                                               : s->step;
+    return pn_max_size(pn_min_size(step, s->size), pn_tuning.first_step);
+}
+
+/* When filling, some small core will probably do, and a much larger one costs exponentially more.
+ * So then the two kinds take turns, and the size grows slowly. */
+static void advance(pn_schedule *s, const pn_reducer *r, const pn_core *core) {
+    double work = core->solution.work + pn_tuning.core_item_work * (double)core->size;
+    s->work += work;
+    s->work_since_sorting += work + pn_tuning.pick_work * (double)r->sub->n;
+    s->overhead += pn_tuning.pick_work * (double)r->sub->n;
+    s->filling = is_filling(r);
+    s->spread = s->filling && !core->spread;
+    s->step = s->filling
+                  ? pn_tuning.first_step / 2 + (size_t)((double)s->size * pn_tuning.filling_growth)
+                  : next_step(s, work);
+    s->size += s->step;
+    s->last_work = work;
+}
+
+static bool is_refused(pn_schedule *s, const pn_core *core) {
+    bool refused = core->solution.outcome == PN_OPEN;
+    s->overhead += refused ? core->solution.work : 0;
+    s->refused |= refused;
+    return refused;
+}
+
+typedef struct pair {
+    pn_core cores[2];
+    atomic_bool closed; /* the first has met the bound */
+} pair;
+
+static bool meets_bound(const pn_core *core) {
+    const pn_reducer *r = core->reducer;
+    return core->solution.outcome == PN_FOUND &&
+           pn_whole_value(r->sub, core->value) >= r->incumbent->bound;
+}
+
+static void solve_one(void *context, size_t index) {
+    pair *p = context;
+    if (p->closed)
+        return;
+    pn_solve_core(&p->cores[index]);
+    if (index == 0)
+        p->closed = meets_bound(&p->cores[0]);
+}
+
+/* Once they are worth a task, both kinds are tried at one size. If the first meets the bound, the
+ * second counts for nothing, whether or not another thread has solved it. */
+pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r) {
+    pn_run *run = r->sub->run;
+    pn_technique outer = pn_enter(run, PN_CORES);
+    pair p = {{{r, schedule->size, schedule->spread, &schedule->sweep_limit},
+               {r, schedule->size, !schedule->spread, &schedule->sweep_limit}}};
+    size_t count =
+        schedule->filling && r->linear_margin > 0 && schedule->last_work >= pn_tuning.paired_work
+            ? 2
+            : 1;
+    pn_pipeline(run, count, count > 1 && pn_memory_is_ample(run) ? 2 : 1, 2 * schedule->last_work,
+                solve_one, &p);
+    pn_outcome outcome = PN_OPEN;
+    for (size_t i = 0; i < count - (count > 1 && p.closed); i++) {
+        pn_outcome own = pn_offer_core(&p.cores[i], r);
+        outcome = own == PN_STOPPED ? own : outcome;
+        schedule->cramped |= own == PN_NO_MEMORY;
+        if (!is_refused(schedule, &p.cores[i]))
+            advance(schedule, r, &p.cores[i]);
+    }
+    pn_discard_core(&p.cores[1]);
+    pn_leave(run, outer);
+    return outcome;
+}
+
+pn_outcome pn_solve_all(pn_schedule *schedule, pn_reducer *r) {
+    pn_run *run = r->sub->run;
+    pn_technique outer = pn_enter(run, PN_CORES);
+    int64_t target = run->options.method == PANNIER_METHOD_DENSE ? 0 : r->sub->target;
+    pn_core core = {r, r->sub->n, false, &schedule->sweep_limit};
+    pn_solve_core(&core);
+    if (!is_refused(schedule, &core))
+        schedule->work += core.solution.work;
+    pn_outcome outcome = pn_offer_core(&core, r);
+    bool solved = outcome == PN_FOUND || outcome == PN_NONE;
+    if (solved)
+        pn_close(r->incumbent, target);
+    else if (core.solution.optimum >= 0) /* proved, though its items were not recovered */
+        pn_tighten_bound(r->incumbent, pn_whole_value(r->sub, core.solution.optimum));
+    pn_leave(run, outer);
+    return solved ? PN_NONE : outcome;
+}

@@ -1,0 +1,112 @@
+#include "leaf/start.h"
+
+#include "leaf/expanding_core.h"
+#include "leaf/few_items.h"
+#include "leaf/schedule.h"
+#include "presolve/fix.h"
+#include "runtime/stats.h"
+#include "runtime/workspace.h"
+
+static bool offer_first(const pn_subproblem *sub, pn_incumbent *incumbent, size_t count,
+                        int64_t value) {
+    if (value <= incumbent->value)
+        return true;
+    if (!pn_clear(sub->run, incumbent->draft, sub->ids) ||
+        !pn_set_flags(sub->run, sub->items, count, NULL, incumbent->draft))
+        return false;
+    pn_adopt_draft(incumbent, value);
+    return true;
+}
+
+/* The break's value counts the fixed items too. */
+static pn_outcome take_prefix(pn_subproblem *sub, pn_incumbent *incumbent, pn_break *found) {
+    if (pn_all_fit(sub))
+        return offer_first(sub, incumbent, sub->n, sub->fixed_value + sub->total.value)
+                   ? PN_NONE
+                   : PN_STOPPED;
+    if (!pn_find_break(sub->run, sub->items, sub->n, sub->total, sub->capacity, found))
+        return PN_STOPPED;
+    found->value += sub->fixed_value;
+    pn_tighten_bound(incumbent, pn_linear_bound(found));
+    return offer_first(sub, incumbent, found->count, found->value) ? PN_OPEN : PN_STOPPED;
+}
+
+static void fill_up(pn_subproblem *sub, pn_incumbent *incumbent, const pn_break *found,
+                    size_t end) {
+    int64_t value = 0;
+    size_t more =
+        pn_fill(sub->run, sub->items + found->count, end - found->count, found->slack, &value);
+    offer_first(sub, incumbent, found->count + more, found->value + value);
+}
+
+/* The items before `free` are in every better selection, and those after it in none. */
+static pn_outcome narrow(pn_subproblem *sub, const pn_break *found, pn_block free) {
+    pn_run *run = sub->run;
+    pn_total prefix;
+    if (!PN_NEW(run, sub->taken, sub->ids) || !pn_clear(run, sub->taken, sub->ids))
+        return pn_failure(run);
+    if (free.to - free.from == sub->n)
+        return PN_OPEN;
+    if (!pn_set_flags(run, sub->items, free.from, NULL, sub->taken) ||
+        !pn_sum(run, sub->items + free.from, found->count - free.from, &prefix))
+        return PN_STOPPED;
+    pn_tally_for(run, PN_PROBE, PN_FIXED, sub->n - (free.to - free.from));
+    sub->items += free.from;
+    sub->n = free.to - free.from;
+    sub->capacity = found->slack + (int64_t)prefix.weight;
+    sub->fixed_value = found->value - prefix.value;
+    sub->fixed_count = (int64_t)free.from;
+    return pn_fix_heavy(sub);
+}
+
+static bool have_one_ratio(const pn_item *a, const pn_item *b) {
+    return (pn_wide)a->value * b->weight == (pn_wide)b->value * a->weight;
+}
+
+/* Where ratios tie, no state is ever pruned. Sums of weights must fit 64 bits, and a target must be
+ * above every value. */
+static bool is_few(const pn_subproblem *sub) {
+    const pn_item *items = sub->items;
+    if (sub->n > pn_tuning.few_tied_items && have_one_ratio(items, items + 1) &&
+        have_one_ratio(items, items + sub->n - 1))
+        return false;
+    return sub->n <= pn_min_size(pn_tuning.few_items, PN_FEW) && !pn_all_fit(sub) &&
+           sub->total.weight <= INT64_MAX && sub->total.value < INT64_MAX - sub->fixed_value;
+}
+
+/* The probe goes before the rest of the greedy selection, which it usually makes needless. */
+static pn_outcome start(pn_subproblem *sub, pn_incumbent *incumbent) {
+    pn_run *run = sub->run;
+    bool pruning = run->options.method != PANNIER_METHOD_DENSE;
+    pn_break found;
+    pn_block free = {0, 0, sub->n};
+    if (pruning && is_few(sub)) {
+        pn_search_few(sub, incumbent);
+        if (pn_is_proved(incumbent))
+            return PN_NONE;
+    }
+    int64_t deferral = pn_defer_stop_for(incumbent, sub->n);
+    pn_outcome outcome = take_prefix(sub, incumbent, &found);
+    pn_end_deferral(run, deferral);
+    if (outcome != PN_OPEN)
+        return outcome;
+    if (pruning && !pn_is_proved(incumbent))
+        free = pn_probe(sub, incumbent, &found);
+    if (incumbent->value < incumbent->bound) {
+        deferral = pn_defer_stop_for(incumbent, sub->n);
+        fill_up(sub, incumbent, &found, free.to);
+        pn_end_deferral(run, deferral);
+    }
+    if (pn_is_proved(incumbent) && (pruning || run->options.gap > 0))
+        return PN_NONE;
+    sub->target = incumbent->target;
+    sub->budget = pn_sparse_budget(sub);
+    return pn_stopped(run) ? PN_STOPPED : narrow(sub, &found, free);
+}
+
+pn_outcome pn_start(pn_subproblem *sub, pn_incumbent *incumbent) {
+    pn_technique outer = pn_enter(sub->run, PN_GREEDY);
+    pn_outcome outcome = start(sub, incumbent);
+    pn_leave(sub->run, outer);
+    return outcome;
+}

@@ -1,0 +1,98 @@
+#include "presolve/cardinality.h"
+
+#include "bound/lattice.h"
+#include "runtime/workspace.h"
+
+/* Pricing takes several passes, so it waits until the free items or the gap have halved. Where the
+ * margin is a sliver of one item's value, a small core will probably close it, so it waits for
+ * those.
+ */
+bool pn_count_is_due(const pn_reducer *r, const pn_turn *last) {
+    double gap = (double)(r->incumbent->bound - r->sub->target);
+    bool due =
+        last->n == 0 || (double)r->sub->n < (double)last->n * pn_tuning.repricing_share ||
+        (!r->limit.known && gap < (double)(last->bound - last->target) * pn_tuning.repricing_share);
+    return due && (r->was_thorough ||
+                   r->linear_margin >=
+                       (pn_wide)(r->linear.per_weight / pn_tuning.sliver_share) * r->linear.scale);
+}
+
+/* The relaxed optimum at some prices is a selection too, and a good one if it fits. Items of no
+ * reduced cost fill what room it leaves. */
+static void offer_relaxed(pn_reducer *r, const pn_relaxation *relaxed) {
+    pn_subproblem *sub = r->sub;
+    uint8_t *chosen = NULL;
+    if (relaxed->slack < 0 || !PN_NEW(sub->run, chosen, sub->n))
+        return;
+    const pn_prices prices = relaxed->prices;
+    int64_t room = (int64_t)relaxed->slack;
+    int64_t value = relaxed->value;
+    size_t i = 0;
+    for (; i < sub->n && !pn_stopped_at(sub->run, i); i++) {
+        const pn_item *item = &sub->items[i];
+        pn_wide cost = pn_reduced_cost(&prices, item);
+        chosen[i] = cost > 0;
+        if (item->weight <= room && cost == 0) {
+            chosen[i] = 1;
+            room -= item->weight;
+            value += item->value;
+        }
+    }
+    if (i == sub->n)
+        pn_offer(r->incumbent, sub, chosen, value);
+    PN_DELETE(sub->run, chosen, sub->n);
+}
+
+/* Sets the limit's prices, and its bound on the whole problem. */
+static void price(pn_reducer *r, pn_count_limit *limit) {
+    pn_subproblem *sub = r->sub;
+    pn_counting problem = {sub->items, sub->n, sub->capacity, &r->found};
+    int64_t count = limit->count - sub->fixed_count;
+    bool binding = (limit->which == PN_AT_MOST) == (count <= (int64_t)r->found.count);
+    pn_relaxation relaxed;
+    limit->prices.per_item = 0;
+    limit->bound = r->incumbent->bound;
+    if (!binding)
+        return;
+    if (count < 0 || (count == 0 && pn_needed(sub) > 0) ||
+        !pn_price_count(sub->run, &problem, limit->which, (size_t)count, &limit->prices)) {
+        limit->bound = -1;
+    } else if (pn_relax(sub, &limit->prices, &relaxed)) {
+        int64_t bound =
+            pn_lattice_bound(sub->run, sub->items, sub->n, &relaxed, pn_needed(sub)).bound;
+        limit->bound = pn_min(limit->bound, pn_whole_value(sub, bound));
+        if (limit->bound > r->incumbent->value && limit->prices.per_item != 0)
+            offer_relaxed(r, &relaxed);
+    }
+}
+
+/* Of the two cases, keeps the one that can reach the target. If both can, but lose a good share of
+ * the gap, they are worth searching apart. Returns the bound for both. */
+static int64_t find_limit(pn_reducer *r) {
+    const pn_incumbent *incumbent = r->incumbent;
+    int64_t greedy = r->sub->fixed_count + (int64_t)r->found.count;
+    pn_count_limit cases[2] = {{true, PN_AT_MOST, greedy}, {true, PN_AT_LEAST, greedy + 1}};
+    price(r, &cases[0]);
+    price(r, &cases[1]);
+    bool second = cases[1].bound > cases[0].bound;
+    double gap = (double)(incumbent->bound - incumbent->target);
+    double lost = 2 * (double)incumbent->bound - (double)cases[0].bound - (double)cases[1].bound;
+    if (cases[!second].bound < incumbent->target) {
+        r->limit = cases[second];
+        r->branches[0].known = false;
+    } else if (lost > gap * pn_tuning.branching_share && r->sub->n > pn_tuning.many_items) {
+        r->branches[0] = cases[second];
+        r->branches[1] = cases[!second];
+    }
+    return cases[second].bound;
+}
+
+pn_outcome pn_price_the_count(pn_reducer *r) {
+    if (pn_update_break(r) != PN_OPEN)
+        return PN_STOPPED;
+    if (r->limit.known)
+        price(r, &r->limit);
+    pn_tighten_bound(r->incumbent, r->limit.known ? r->limit.bound : find_limit(r));
+    r->turns[PN_FIX_BY_COUNT] = (pn_turn){0};
+    return PN_OPEN;
+}

@@ -1,0 +1,21 @@
+/* Fixing: takes items out of a subproblem, as in or out of the selection. The free ones keep their
+ * order, and those that no longer fit go too. Each function returns PN_OPEN, PN_NONE if the items
+ * fixed in do not fit, or PN_STOPPED; after either of those the subproblem is of no more use. */
+#ifndef PN_PRESOLVE_FIX_H
+#define PN_PRESOLVE_FIX_H
+
+#include "bound/multipliers.h"
+#include "model/subproblem.h"
+
+typedef enum pn_verdict { PN_FREE, PN_OUT, PN_IN } pn_verdict;
+
+/* Takes a verdict for each free item. */
+pn_outcome pn_fix(pn_subproblem *sub, const uint8_t *verdicts);
+
+/* Fixes each item whose reduced cost is larger than the margin (Dembo and Hammer). */
+pn_outcome pn_fix_costly(pn_subproblem *sub, const pn_prices *prices, pn_wide margin);
+
+/* Fixes only the items that do not fit, and sets the total. */
+pn_outcome pn_fix_heavy(pn_subproblem *sub);
+
+#endif

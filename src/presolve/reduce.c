@@ -1,0 +1,153 @@
+#include "presolve/reduce.h"
+
+#include "presolve/cardinality.h"
+#include "presolve/divisor.h"
+#include "presolve/dominance.h"
+#include "presolve/merge.h"
+#include "presolve/reduced_costs.h"
+#include "runtime/stats.h"
+
+#include <assert.h>
+
+typedef struct reduction {
+    pn_technique technique;
+    bool (*worth_trying)(const pn_reducer *r, const pn_turn *last);
+    pn_outcome (*apply)(pn_reducer *r);
+} reduction;
+
+static bool target_has_risen(const pn_reducer *r, const pn_turn *last) {
+    return last->target != r->sub->target;
+}
+
+/* Chasing every last item would take a pass for each. */
+static bool much_has_changed(const pn_reducer *r, const pn_turn *last) {
+    return target_has_risen(r, last) ||
+           (double)r->sub->n < (double)last->n * pn_tuning.refixing_share;
+}
+
+static bool count_has_prices(const pn_reducer *r, const pn_turn *last) {
+    return r->limit.prices.per_item != 0 && much_has_changed(r, last);
+}
+
+static bool items_have_changed(const pn_reducer *r, const pn_turn *last) {
+    return r->sub->n != last->n;
+}
+
+static bool may_sort(const pn_reducer *r, const pn_turn *last) {
+    return r->thorough && !r->branches[0].known && target_has_risen(r, last);
+}
+
+static bool may_merge(const pn_reducer *r) { return !r->unmerged && !r->sub->merged; }
+
+static bool merging_is_untried(const pn_reducer *r, const pn_turn *last) {
+    return may_merge(r) && last->target == 0;
+}
+
+static bool merging_may_pay(const pn_reducer *r, const pn_turn *last) {
+    return may_merge(r) && r->thorough && r->turns[PN_FIX_DOMINATED].target == r->sub->target &&
+           target_has_risen(r, last);
+}
+
+/* The items have new numbers, so the prices no longer hold. */
+static void forget_prices(pn_reducer *r) {
+    r->turns[PN_FIX_BY_RATIO] = r->turns[PN_PRICE_COUNT] = r->turns[PN_DIVIDE] = (pn_turn){0};
+    r->found_among = 0;
+    r->limit.prices.per_item = 0;
+    r->branches[0].known = false;
+}
+
+static pn_outcome divide(pn_reducer *r) {
+    pn_subproblem before = *r->sub;
+    pn_outcome outcome = pn_divide(r->sub);
+    if (r->sub->weight_unit != before.weight_unit || r->sub->value_unit != before.value_unit)
+        forget_prices(r);
+    return outcome;
+}
+
+/* A piece counts as one item, which spoils any limit on the count. So merging must leave at most
+ * some share of the items. */
+static pn_outcome merge(pn_reducer *r, double share) {
+    pn_outcome outcome =
+        pn_merge(r->sub, r->whole_capacity, (size_t)((double)r->sub->n * share), r->incumbent);
+    if (r->sub->merged) {
+        forget_prices(r);
+        r->limit.known = false;
+    }
+    return outcome;
+}
+
+static pn_outcome merge_many(pn_reducer *r) { return merge(r, pn_tuning.first_merge_share); }
+
+static pn_outcome merge_some(pn_reducer *r) {
+    return merge(r, r->limit.known ? pn_tuning.counted_merge_share : pn_tuning.merge_share);
+}
+
+/* Whatever it fixes may have been all that spoiled a lattice. */
+static pn_outcome fix_dominated(pn_reducer *r) {
+    size_t n = r->sub->n;
+    pn_prices prices = pn_tightest_prices(r);
+    pn_relaxation relaxed;
+    if (!pn_relax(r->sub, &prices, &relaxed))
+        return r->sub->run->halted ? PN_STOPPED : PN_OPEN;
+    pn_outcome outcome = pn_bound_free_items(r, pn_relaxed_bound(&relaxed));
+    if (outcome == PN_OPEN)
+        outcome = pn_fix_dominated(r->sub, &prices, pn_margin(&relaxed, pn_needed(r->sub)));
+    r->found_among = 0;
+    if (r->sub->n < n)
+        r->turns[PN_FIX_BY_RATIO] = r->turns[PN_FIX_BY_COUNT] = (pn_turn){0};
+    return outcome;
+}
+
+/* The first that is worth trying goes next, so the cheap ones come first. */
+static const reduction REDUCTIONS[PN_REDUCTIONS] = {
+    [PN_FIX_BY_COUNT] = {PN_CARDINALITY_BOUND, count_has_prices, pn_fix_by_count},
+    [PN_FIX_BY_RATIO] = {PN_LINEAR_BOUND, much_has_changed, pn_fix_by_ratio},
+    [PN_MERGE_MANY] = {PN_MERGING, merging_is_untried, merge_many},
+    [PN_DIVIDE] = {PN_DIVISOR, items_have_changed, divide},
+    [PN_PRICE_COUNT] = {PN_CARDINALITY_BOUND, pn_count_is_due, pn_price_the_count},
+    [PN_FIX_DOMINATED] = {PN_DOMINANCE, may_sort, fix_dominated},
+    [PN_MERGE_SOME] = {PN_MERGING, merging_may_pay, merge_some},
+};
+
+static pn_outcome take_turn(pn_reducer *r, pn_reduction which) {
+    pn_run *run = r->sub->run;
+    pn_turn turn = {r->sub->target, r->incumbent->bound};
+    pn_technique outer = pn_enter(run, REDUCTIONS[which].technique);
+    pn_outcome outcome = REDUCTIONS[which].apply(r);
+    turn.n = r->sub->n;
+    r->turns[which] = turn;
+    if (outcome == PN_NONE)
+        pn_close(r->incumbent, r->sub->target);
+    pn_leave(run, outer);
+    return outcome;
+}
+
+static pn_outcome check(pn_reducer *r) {
+    pn_subproblem *sub = r->sub;
+    int64_t target = sub->target;
+    assert(target == r->incumbent->target && sub->capacity >= 0);
+    assert(sub->total.value == pn_total_of(sub->items, sub->n).value);
+    assert(sub->total.weight == pn_total_of(sub->items, sub->n).weight);
+    if (pn_all_fit(sub) && !pn_is_proved(r->incumbent)) {
+        if (!pn_offer(r->incumbent, sub, NULL, sub->total.value))
+            return PN_STOPPED;
+        pn_close(r->incumbent, target);
+    }
+    return pn_is_proved(r->incumbent) ? PN_NONE : pn_stopped(sub->run) ? PN_STOPPED : PN_OPEN;
+}
+
+pn_outcome pn_reduce(pn_reducer *r, bool thorough) {
+    r->thorough = thorough;
+    r->was_thorough |= thorough;
+    pn_outcome outcome = check(r);
+    for (pn_reduction next = 0; outcome == PN_OPEN && next < PN_REDUCTIONS;) {
+        if (!REDUCTIONS[next].worth_trying(r, &r->turns[next])) {
+            next++;
+            continue;
+        }
+        outcome = take_turn(r, next);
+        outcome = outcome == PN_OPEN ? check(r) : outcome;
+        next = 0;
+    }
+    return outcome;
+}

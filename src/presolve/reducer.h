@@ -1,0 +1,79 @@
+/* What the reductions of one subproblem remember between their turns. */
+#ifndef PN_PRESOLVE_REDUCER_H
+#define PN_PRESOLVE_REDUCER_H
+
+#include "bound/cardinality.h"
+#include "model/incumbent.h"
+
+/* A limit on the number of items, counted with those fixed in, and the prices that go with it. */
+typedef struct pn_count_limit {
+    bool known;
+    pn_count_case which;
+    int64_t count;
+    pn_prices prices; /* of no use while the price per item is 0 */
+    int64_t bound;
+} pn_count_limit;
+
+/* The rows of the table in reduce.c. */
+typedef enum pn_reduction {
+    PN_FIX_BY_COUNT,
+    PN_FIX_BY_RATIO,
+    PN_MERGE_MANY,
+    PN_DIVIDE,
+    PN_PRICE_COUNT,
+    PN_FIX_DOMINATED,
+    PN_MERGE_SOME,
+    PN_REDUCTIONS
+} pn_reduction;
+
+/* How things stood at a reduction's last turn; all zero if it has had none that still counts. */
+typedef struct pn_turn {
+    int64_t target, bound; /* when it began */
+    size_t n;              /* free items when it ended */
+} pn_turn;
+
+typedef struct pn_reducer {
+    pn_subproblem *sub;
+    pn_incumbent *incumbent;
+    int64_t whole_capacity;
+    pn_turn turns[PN_REDUCTIONS];
+    bool thorough, was_thorough; /* whether the reductions that sort may run, and ever might */
+    pn_break found;
+    size_t found_among; /* the number of items that `found` is the break of; 0 if none */
+    pn_prices linear;   /* of the last linear bound */
+    pn_wide linear_margin;
+    pn_count_limit limit;       /* in a branch it is assumed, not proven */
+    bool unmerged;              /* its items are to stay as they are */
+    pn_count_limit branches[2]; /* if known: two cases worth searching apart, the likelier first */
+} pn_reducer;
+
+static inline pn_prices pn_tightest_prices(const pn_reducer *r) {
+    pn_prices counted = r->limit.prices;
+    counted.count = r->limit.count - r->sub->fixed_count;
+    return counted.per_item != 0 ? counted : r->linear;
+}
+
+/* The bound, on the free items alone. */
+static inline int64_t pn_free_bound(const pn_reducer *r) {
+    return (r->incumbent->bound - r->sub->fixed_value) / r->sub->value_unit;
+}
+
+/* Like the reductions, these return PN_OPEN, PN_STOPPED, or PN_NONE once nothing can reach the
+ * target. */
+
+/* Takes a bound on the free items. */
+static inline pn_outcome pn_bound_free_items(pn_reducer *r, int64_t bound) {
+    pn_tighten_bound(r->incumbent, pn_whole_value(r->sub, bound));
+    return pn_is_proved(r->incumbent) ? PN_NONE : PN_OPEN;
+}
+
+static inline pn_outcome pn_update_break(pn_reducer *r) {
+    const pn_subproblem *sub = r->sub;
+    if (r->found_among != sub->n &&
+        !pn_find_break(sub->run, sub->items, sub->n, sub->total, sub->capacity, &r->found))
+        return PN_STOPPED;
+    r->found_among = sub->n;
+    return PN_OPEN;
+}
+
+#endif

@@ -1,0 +1,132 @@
+#include "search/knapsack_relaxation.h"
+
+#include "leaf/leaf.h"
+#include "model/pieces.h"
+#include "runtime/workspace.h"
+
+/* The knapsack takes copies of an item away from where it starts, in some direction. */
+typedef struct substitute {
+    int64_t start, direction, copies;
+    pn_wide weight, value; /* of each, and positive */
+} substitute;
+
+typedef struct knapsack {
+    const pn_plain *plain;
+    pn_wide capacity, origin; /* the value at the start */
+    pn_subproblem sub;
+} knapsack;
+
+static inline substitute substitute_for(const knapsack *k, size_t i) {
+    const pn_catalogue *c = k->plain->c;
+    pn_wide weight = (pn_wide)k->plain->side * c->constraints[0].amounts[i];
+    pn_wide value = k->plain->nearest ? weight : c->values[i];
+    int direction = weight < 0 || (weight == 0 && value > 0) ? -1 : 1;
+    substitute own = {direction < 0 ? pn_most(c, i) : c->forced[i], direction,
+                      pn_most(c, i) - c->forced[i], direction * weight, direction * value};
+    if (own.value <= 0 || own.weight == 0 || own.weight > k->capacity)
+        own.copies = 0;
+    else if (own.copies > 1)
+        own.copies = pn_clamp(k->capacity / own.weight, 0, own.copies);
+    return own;
+}
+
+static pn_wide capacity_for(const pn_plain *plain) {
+    const pn_constraint *own = &plain->c->constraints[0];
+    return plain->side > 0 ? pn_min_wide(own->high, own->span.greatest) - own->span.least
+                           : own->span.greatest - pn_max_wide(own->low, own->span.least);
+}
+
+bool pn_can_be_plain(const pn_plain *plain) {
+    const pn_catalogue *c = plain->c;
+    pn_span span = c->constraints[0].span;
+    return c->choices == c->n && capacity_for(plain) <= INT64_MAX &&
+           (!c->most || c->n <= INT32_MAX / 64) &&
+           (!plain->nearest || span.greatest - span.least <= INT64_MAX);
+}
+
+static bool count_pieces(knapsack *k) {
+    const pn_catalogue *c = k->plain->c;
+    for (size_t i = 0; i < c->n && !pn_stopped_at(c->run, i); i++) {
+        substitute own = substitute_for(k, i);
+        k->origin += own.value * own.start * own.direction;
+        k->sub.ids += pn_piece_count(own.copies);
+    }
+    return !c->run->halted;
+}
+
+static bool load(const pn_plain *plain, knapsack *k) {
+    const pn_catalogue *c = plain->c;
+    pn_subproblem *sub = &k->sub;
+    *k = (knapsack){plain, capacity_for(plain)};
+    *sub = (pn_subproblem){c->run, .capacity = (int64_t)k->capacity, .weight_unit = 1,
+                           .value_unit = 1};
+    if (!count_pieces(k) || !PN_NEW(c->run, sub->items, sub->ids) ||
+        (c->most && !PN_NEW(c->run, sub->copies, sub->ids)))
+        return false;
+    for (size_t i = 0; i < c->n && !pn_stopped_at(c->run, i); i++) {
+        substitute own = substitute_for(k, i);
+        for (size_t j = 0; j < pn_piece_count(own.copies); j++, sub->n++) {
+            int64_t copies = pn_piece(own.copies, j);
+            sub->items[sub->n] = (pn_item){(int64_t)own.weight * copies,
+                                           (int64_t)own.value * copies, (uint32_t)sub->n};
+            if (sub->copies)
+                sub->copies[sub->n] = copies;
+        }
+    }
+    return !c->run->halted && pn_sum(c->run, sub->items, sub->n, &sub->total);
+}
+
+static void unload(knapsack *k) {
+    PN_DELETE(k->sub.run, k->sub.items, k->sub.ids);
+    PN_DELETE(k->sub.run, k->sub.copies, k->sub.ids);
+}
+
+static void restore(const knapsack *k, const uint8_t *flags, pn_pick *picks) {
+    for (size_t i = 0; i < k->plain->c->n; i++) {
+        substitute own = substitute_for(k, i);
+        for (size_t j = 0; j < pn_piece_count(own.copies); j++)
+            own.start += own.direction * *flags++ * pn_piece(own.copies, j);
+        picks[i] = pn_pick_of(i, i, own.start);
+    }
+}
+
+pn_outcome pn_search_plain(pn_plain *plain) {
+    pn_run *run = plain->c->run;
+    knapsack k;
+    pn_incumbent incumbent = {run};
+    pn_outcome outcome = PN_NO_MEMORY;
+    plain->bound = PN_INFINITY;
+    plain->found = false;
+    int64_t deferral = plain->whole ? pn_defer_stop(run, plain->c->n) : 0;
+    bool loaded =
+        load(plain, &k) && pn_incumbent_begin(run, &incumbent, k.sub.ids, k.sub.total.value);
+    pn_end_deferral(run, deferral);
+    if (loaded) {
+        incumbent.target = pn_clamp(plain->target - k.origin, 0, INT64_MAX);
+        incumbent.step = !plain->whole;
+        incumbent.reported = plain->whole;
+        incumbent.origin = plain->whole ? (int64_t)k.origin : 0;
+        outcome =
+            pn_search_within(k.sub, &incumbent, &(pn_nesting){.work_limit = plain->work_limit});
+        plain->bound = k.origin + incumbent.bound;
+        plain->found = incumbent.value >= 0;
+    }
+    if (plain->found)
+        restore(&k, incumbent.best, plain->picks);
+    pn_incumbent_end(&incumbent);
+    unload(&k);
+    return loaded ? outcome : pn_failure(run);
+}
+
+pn_outcome pn_trace_plain_frontier(const pn_catalogue *c, pn_point_store *store, void *context,
+                                   pannier_point *origin) {
+    knapsack k;
+    size_t points = c->run->options.points;
+    c->run->options.points = 0;
+    pn_outcome outcome =
+        load(&(pn_plain){c, 1}, &k) ? pn_trace_frontier(k.sub, store, context) : pn_failure(c->run);
+    c->run->options.points = points;
+    *origin = (pannier_point){(int64_t)c->constraints[0].span.least, (int64_t)k.origin};
+    unload(&k);
+    return outcome;
+}

@@ -1,0 +1,172 @@
+#include "structure/counts.h"
+
+#include "runtime/workspace.h"
+#include "structure/fixed_counts.h"
+
+#include <math.h>
+
+enum { MOST_FILTERS = 24 };
+
+typedef struct counter {
+    pn_attempt *attempt;
+    pn_reducer *reducer;
+    pn_census census;
+    pn_shortlist list;
+    bool in_rows;           /* its classes have rows of hulls */
+    bool guided;            /* by all its rows */
+    int64_t ceiling, above; /* counts with at least this bound have been solved; what that proved */
+    /* The census's few prices leave some bounds loose. Those that suit the counts solved so far are
+     * sharp for others like them. */
+    pn_census filters[MOST_FILTERS];
+    size_t filter_count, solved;
+    pn_ratios ratios;
+} counter;
+
+static int64_t solve_counts(counter *c, pn_attempt *attempt, const pn_counts *counts) {
+    const pn_subproblem *sub = c->reducer->sub;
+    for (size_t i = c->filter_count; i-- > 0;)
+        if (!pn_census_allows(&c->filters[i], counts, pn_needed(sub)))
+            return pn_needed(sub) - 1;
+    int64_t bound = pn_solve_counted(attempt, c->census.classes, counts,
+                                     &c->ratios.each[c->solved++ % PN_RATIOS]);
+    if (c->solved % PN_RATIOS == 0 && c->filter_count < MOST_FILTERS &&
+        sub->n <= pn_tuning.filtered_items) {
+        pn_census *filter = &c->filters[c->filter_count];
+        if (pn_census_begin(filter, sub, c->census.classes, &c->ratios))
+            c->filter_count++;
+        else
+            pn_census_end(filter);
+    }
+    return bound;
+}
+
+/* Lists and solves the best counts. Returns whether they bound everything. */
+static bool solve_list(counter *c) {
+    pn_attempt *attempt = c->attempt;
+    const pn_subproblem *sub = c->reducer->sub;
+    double allowed = attempt->work_limit * (c->guided ? 1 : pn_tuning.unguided_share);
+    double left = allowed;
+    pn_census_list(&c->census, &c->list, &left);
+    attempt->work += allowed - left;
+    attempt->unfinished |= !c->list.complete;
+    double end = attempt->work + attempt->work_limit;
+    int64_t bound = c->list.floor - 1;
+    for (const pn_counts *next = c->list.entries; next < c->list.entries + c->list.n; next++) {
+        if (next->bound >= c->ceiling)
+            continue;
+        pn_attempt own = {c->reducer, attempt->structure, attempt->depth, attempt->turn,
+                          end - attempt->work};
+        bool hopeful = next->bound >= pn_needed(sub) && !pn_is_proved(c->reducer->incumbent) &&
+                       pn_spend(&own, 0);
+        int64_t solved = hopeful ? solve_counts(c, &own, next) : next->bound;
+        c->above = next->bound >= c->list.floor ? pn_max(c->above, solved) : c->above;
+        attempt->work += own.work;
+        attempt->unfinished |= own.unfinished;
+    }
+    c->ceiling = c->list.floor;
+    return c->list.complete && !sub->run->halted &&
+           pn_bound_free_items(c->reducer, pn_max(bound, c->above)) == PN_OPEN;
+}
+
+static bool solve_down_to(counter *c, int64_t floor) {
+    pn_run *run = c->reducer->sub->run;
+    size_t classes = c->census.classes->count;
+    size_t room = 2 * c->list.most;
+    uint32_t *counts = NULL;
+    bool done = PN_NEW(run, c->list.entries, room) && PN_NEW(run, counts, room * classes);
+    for (size_t i = 0; i < room && done; i++)
+        c->list.entries[i].counts = counts + i * classes;
+    c->list.floor = floor;
+    done = done && solve_list(c);
+    PN_DELETE(run, c->list.entries, room);
+    PN_DELETE(run, counts, room * classes);
+    return done;
+}
+
+/* Goes down from the bound to the aim. With rows, a list takes little more time than its length, so
+ * the floor falls by steps; without, the whole walk is made once. False if it cannot go on. */
+static bool search_down_to(counter *c, int64_t aim) {
+    pn_reducer *r = c->reducer;
+    if (pn_bound_free_items(r, pn_census_bound(&c->census, aim)) != PN_OPEN)
+        return false;
+    for (pn_wide step = c->guided && c->in_rows ? 1 : INT64_MAX;
+         pn_min(pn_free_bound(r), c->ceiling - 1) >= pn_max(aim, pn_needed(r->sub));) {
+        int64_t floor = pn_clamp(pn_min(pn_free_bound(r), c->ceiling - 1) - step,
+                                 pn_max(aim, pn_needed(r->sub)), INT64_MAX);
+        if (!solve_down_to(c, floor) || !pn_spend(c->attempt, 0))
+            return false;
+        if (c->list.floor > floor)
+            c->list.most *= 4;
+        else
+            step *= 4;
+    }
+    return pn_free_bound(r) < aim;
+}
+
+/* Rows grow with the margin, so the aim starts near the bound and falls by steps, which lengthen
+ * where the rows have stopped growing. */
+static void search_counts(counter *c) {
+    pn_attempt *attempt = c->attempt;
+    const pn_reducer *r = c->reducer;
+    int64_t linear = pn_needed(r->sub) + (int64_t)(r->linear_margin / r->linear.scale);
+    double growth = pn_tuning.aim_growth;
+    for (double before = 0; pn_spend(attempt, 0);) {
+        int64_t bound = pn_free_bound(r);
+        double drop = fmax((double)(linear - bound) * growth,
+                           (double)(bound - pn_needed(r->sub)) * pn_tuning.first_aim);
+        int64_t aim = c->in_rows ? pn_max(bound - (int64_t)fmin(drop, 0x1p62), pn_needed(r->sub))
+                                 : pn_needed(r->sub);
+        double left = attempt->work_limit;
+        c->guided = pn_census_aim(&c->census, aim, &left);
+        double work = attempt->work_limit - left;
+        attempt->work += work;
+        growth *= work < before * pn_tuning.flat_growth ? growth + 1 : 1;
+        before = work;
+        if (!search_down_to(c, aim))
+            return;
+    }
+}
+
+typedef bool classifier(const pn_attempt *attempt, pn_item *items, pn_classes *classes);
+
+static void count_classes(pn_attempt *attempt, classifier *classify) {
+    pn_reducer *r = attempt->reducer;
+    const pn_subproblem *sub = r->sub;
+    pn_run *run = sub->run;
+    pn_item *items = NULL;
+    pn_classes *classes = NULL;
+    if ((double)sub->n * pn_tuning.census_work > attempt->work_limit) {
+        attempt->unfinished = true;
+        return;
+    }
+    if (PN_NEW(run, items, sub->n) && PN_NEW(run, classes, 1) &&
+        pn_copy_numbered(run, items, sub->items, sub->n, 0) && classify(attempt, items, classes)) {
+        counter c = {attempt, r, .list.most = pn_tuning.first_leaves,
+                     .in_rows = classes->resolution > 0, .ceiling = INT64_MAX};
+        c.ratios =
+            pn_ratios_around(classes, (double)r->linear.per_weight / (double)r->linear.scale);
+        if (pn_census_begin(&c.census, sub, classes, &c.ratios))
+            search_counts(&c);
+        pn_census_end(&c.census);
+        for (size_t i = 0; i < c.filter_count; i++)
+            pn_census_end(&c.filters[i]);
+    }
+    PN_DELETE(run, items, sub->n);
+    PN_DELETE(run, classes, 1);
+}
+
+static bool by_remainder(const pn_attempt *attempt, pn_item *items, pn_classes *classes) {
+    const pn_subproblem *sub = attempt->reducer->sub;
+    return pn_classify_by_remainder(sub->run, items, sub->n, attempt->structure.modulus, classes);
+}
+
+static bool by_cluster(const pn_attempt *attempt, pn_item *items, pn_classes *classes) {
+    const pn_subproblem *sub = attempt->reducer->sub;
+    return pn_classify_by_cluster(sub->run, items, sub->n, classes);
+}
+
+void pn_count_remainders(pn_attempt *attempt) {
+    if (!pn_is_early_for(attempt, attempt->structure.modulus))
+        count_classes(attempt, by_remainder);
+}
+void pn_count_clusters(pn_attempt *attempt) { count_classes(attempt, by_cluster); }

@@ -1,0 +1,25 @@
+/* What a sample of the free items suggests. It only proposes: every technique that it leads to is
+ * sound whatever the numbers are. */
+#ifndef PN_STRUCTURE_DETECTION_H
+#define PN_STRUCTURE_DETECTION_H
+
+#include "bound/multipliers.h"
+
+typedef struct pn_structure {
+    int64_t modulus;      /* most weights leave one of a few remainders by it; or 0 */
+    int64_t near_divisor; /* most weights are close to its multiples; or 0 */
+    bool clustered;       /* most weights are close to a few others */
+    bool tied;            /* many items have no reduced cost */
+    bool varied;          /* the weights span many magnitudes */
+    bool in_pieces;       /* many items stand for several copies; the rest is about single ones */
+} pn_structure;
+
+pn_structure pn_find_structure(const pn_subproblem *sub, const pn_prices *prices,
+                               int64_t break_weight);
+
+/* The nearest whole multiple, as a quotient. */
+static inline int64_t pn_quotient(int64_t weight, int64_t divisor) {
+    return weight / divisor + (weight % divisor > divisor / 2);
+}
+
+#endif

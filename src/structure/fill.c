@@ -1,0 +1,150 @@
+#include "structure/fill.h"
+
+#include "runtime/workspace.h"
+#include "structure/local_search.h"
+#include "structure/repair.h"
+
+#include <math.h>
+
+enum { MAGNITUDES = 64, MOST_CHEAP = 256, CHEAP_FOR_A_MOVE = 12 };
+
+typedef struct filler {
+    pn_attempt *attempt;
+    const pn_subproblem *sub;
+    pn_prices prices;
+    pn_item *tied, *sample; /* with their copies for values; the first in descending magnitude */
+    size_t n, n_cheap;      /* the tied ones are followed by those that cost little */
+    pn_wide margin;
+    uint8_t *chosen;
+    pn_wide room;      /* left by the other items, as the prices have them */
+    int64_t held;      /* their number */
+    int64_t shortfall; /* weight that even a selection at the bound leaves unused */
+} filler;
+
+static size_t magnitude(const pn_item *item) {
+    return (size_t)__builtin_clzll((uint64_t)item->weight);
+}
+
+static bool gather(filler *f) {
+    const pn_subproblem *sub = f->sub;
+    size_t starts[MAGNITUDES + 1] = {0};
+    f->room = sub->capacity;
+    for (size_t i = 0; i < sub->n && !pn_stopped_at(sub->run, i); i++) {
+        pn_wide cost = pn_reduced_cost(&f->prices, &sub->items[i]);
+        f->chosen[i] = cost > 0 ? 1 : cost == 0 ? 2 : 0;
+        f->room -= cost > 0 ? sub->items[i].weight : 0;
+        f->held += cost > 0;
+        starts[magnitude(&sub->items[i]) + 1] += cost == 0;
+    }
+    for (size_t i = 0; i < MAGNITUDES; i++)
+        starts[i + 1] += starts[i];
+    f->n = starts[MAGNITUDES];
+    for (uint32_t i = 0; i < sub->n && !sub->run->halted && !pn_stopped_at(sub->run, i); i++)
+        if (f->chosen[i] != 2 && f->margin > 0 &&
+            pn_abs(pn_reduced_cost(&f->prices, &sub->items[i])) <= f->margin / 2)
+            f->tied[f->n + f->n_cheap++] = (pn_item){sub->items[i].weight, sub->items[i].value, i};
+        else if (f->chosen[i] == 2)
+            f->tied[starts[magnitude(&sub->items[i])]++] =
+                (pn_item){sub->items[i].weight, pn_copies_in(sub, &sub->items[i]), i};
+    return !sub->run->halted && f->room >= 0 && f->n > 0;
+}
+
+/* About `most` taken items of each magnitude and as many others, sorted. */
+static size_t take_sample(const filler *f, size_t most, uint64_t seed) {
+    size_t counts[MAGNITUDES][2] = {0};
+    uint64_t chances[MAGNITUDES][2];
+    size_t n = 0;
+    for (size_t i = 0; i < f->n && !f->sub->run->halted && !pn_stopped_at(f->sub->run, i); i++)
+        counts[magnitude(&f->tied[i])][f->chosen[f->tied[i].id]]++;
+    for (size_t i = 0; i < (size_t)2 * MAGNITUDES; i++)
+        chances[i / 2][i % 2] = ((uint64_t)most << 32) / pn_max_size(counts[i / 2][i % 2], 1);
+    for (size_t i = 0; i < f->n && !f->sub->run->halted && !pn_stopped_at(f->sub->run, i); i++) {
+        const pn_item *item = &f->tied[i];
+        f->sample[n] = *item;
+        n += pn_mix(seed + item->id) >> 32 < chances[magnitude(item)][f->chosen[item->id]];
+    }
+    f->attempt->work += (double)n * log2((double)n + 1);
+    return pn_sort_by_weight(f->sub->run, f->sample, n) ? n : 0;
+}
+
+static void draft_roughly(const filler *f, pn_draft *draft, unsigned round, uint64_t seed) {
+    pn_diffuse(draft, seed);
+    pn_course course = {f->prices.per_item != 0, f->prices.count - f->held,
+                        round % 4 == 1 ? 0 : f->attempt->structure.near_divisor, round % 4 == 2};
+    for (size_t i = 0; i < f->n && course.counting && !f->sub->run->halted; i++)
+        course.more_items -= f->chosen[f->tied[i].id];
+    if (course.counting || course.divisor)
+        f->attempt->work += 3 * (double)pn_steer(draft, course, seed);
+}
+
+/* Items that cost so little that half of them together would use up the margin. Taken at random,
+ * with the lighter of two each time. Returns how many. */
+static size_t pick_cheap(filler *f, pn_item *cheap, size_t most, size_t moves, uint64_t seed) {
+    size_t n = 0;
+    for (size_t i = 0; i < f->n_cheap && n < most; i++) {
+        pn_item *rest = f->tied + f->n + i;
+        pn_item *a = rest + pn_mix(seed + 2 * i) % (f->n_cheap - i);
+        pn_item *b = rest + pn_mix(seed + 2 * i + 1) % (f->n_cheap - i);
+        pn_swap_by_weight(rest, a->weight < b->weight ? a : b);
+        if (pn_abs(pn_reduced_cost(&f->prices, rest)) <= f->margin / (pn_wide)(moves / 4 + 1))
+            cheap[n++] = *rest;
+    }
+    return n;
+}
+
+/* False if memory runs out. */
+static bool try_once(filler *f, unsigned round, bool singly) {
+    uint64_t seed = pn_mix(2 * (round + ((uint64_t)f->attempt->turn << 32)) + singly + 1);
+    size_t growth = round + 2 * f->attempt->turn;
+    size_t moves = pn_tuning.first_moves + 2 * growth;
+    pn_item cheap[MOST_CHEAP];
+    size_t cheap_moves = singly ? moves / 2 : moves / 3 * (round % 2);
+    pn_segment few = {
+        cheap,
+        pick_cheap(f, cheap, pn_min_size(cheap_moves * (singly ? 1 : CHEAP_FOR_A_MOVE), MOST_CHEAP),
+                   cheap_moves, seed)};
+    pn_sort_by_weight(f->sub->run, cheap, few.n);
+    cheap_moves = pn_min_size(cheap_moves, singly ? few.n : few.n / 3);
+    for (const pn_item *item = f->tied + f->n; item < f->tied + f->n + f->n_cheap; item++)
+        f->chosen[item->id] = pn_reduced_cost(&f->prices, item) > 0;
+    pn_draft draft = {f->sub->run, f->tied, f->n, f->chosen, f->room - f->shortfall};
+    draft_roughly(f, &draft, round, seed);
+    pn_segment all = {f->sample,
+                      take_sample(f, pn_tuning.sampled_moves << pn_min_size(growth, 20), seed)};
+    moves = pn_min_size(pn_max_size(moves - cheap_moves, 1), f->n);
+    return pn_mend(f->attempt, &(pn_mending){&all, 1, f->chosen, draft.room + f->shortfall, moves,
+                                             singly, seed / 4 * 4 + round % 4, &few, cheap_moves});
+}
+
+static void fill(filler *f) {
+    pn_attempt *attempt = f->attempt;
+    const pn_incumbent *incumbent = attempt->reducer->incumbent;
+    pn_relaxation relaxed;
+    if (f->prices.per_weight == 0 || !pn_relax(f->sub, &f->prices, &relaxed))
+        return;
+    f->margin = pn_margin(&relaxed, pn_free_bound(attempt->reducer));
+    if (!gather(f))
+        return;
+    f->shortfall = pn_clamp(f->margin / f->prices.per_weight, 0, (int64_t)f->room);
+    for (unsigned round = 0;
+         pn_tuning.first_moves + 2 * (round + (size_t)2 * attempt->turn) + pn_tuning.spare_items <=
+         pn_min_size(f->n + f->n_cheap, pn_tuning.most_moves);
+         round++)
+        for (int singly = 0; singly < 2; singly++) {
+            if (!try_once(f, round, singly) || pn_is_proved(incumbent) ||
+                !pn_spend(attempt, 3 * (double)f->n))
+                return;
+        }
+}
+
+void pn_fill_exactly(pn_attempt *attempt) {
+    const pn_subproblem *sub = attempt->reducer->sub;
+    pn_run *run = sub->run;
+    filler f = {attempt, sub, pn_tightest_prices(attempt->reducer)};
+    if (PN_NEW(run, f.tied, sub->n) && PN_NEW(run, f.sample, sub->n + 1) &&
+        PN_NEW(run, f.chosen, sub->n))
+        fill(&f);
+    PN_DELETE(run, f.tied, sub->n);
+    PN_DELETE(run, f.sample, sub->n + 1);
+    PN_DELETE(run, f.chosen, sub->n);
+}

@@ -1,0 +1,58 @@
+/* A whole search of some other problem, for a technique that rewrites the free items. */
+#ifndef PN_STRUCTURE_REWRITING_H
+#define PN_STRUCTURE_REWRITING_H
+
+#include "presolve/reducer.h"
+#include "structure/detection.h"
+
+/* One turn of a technique that uses structure. */
+typedef struct pn_attempt {
+    pn_reducer *reducer;
+    pn_structure structure;
+    unsigned depth, turn; /* of searches around this one; the technique's earlier turns */
+    double work_limit, work;
+    bool unfinished; /* out: more work might achieve more */
+} pn_attempt;
+
+/* False once the allowance is used up, or the run halts. */
+static inline bool pn_spend(pn_attempt *attempt, double work) {
+    attempt->work += work;
+    attempt->unfinished |= attempt->work >= attempt->work_limit;
+    return attempt->work < attempt->work_limit && !pn_stopped(attempt->reducer->sub->run);
+}
+
+/* Whether a technique that explains gaps of about this weight should sit out its turn. */
+static inline bool pn_is_early_for(pn_attempt *attempt, int64_t weight) {
+    const pn_reducer *r = attempt->reducer;
+    double worth = (double)weight * (double)r->linear.per_weight / (double)r->linear.scale;
+    attempt->unfinished =
+        attempt->turn < pn_tuning.divisor_delay &&
+        (double)(pn_free_bound(r) - pn_needed(r->sub)) > worth * pn_tuning.divisor_gap;
+    return attempt->unfinished;
+}
+
+typedef struct pn_rewriting {
+    /* With the places of free items for ids. Their numbers may have any sign, but not both be
+     * negative, and the positive values total at most INT64_MAX. They are overwritten. */
+    pn_item *items;
+    size_t n;
+    pn_wide capacity, target;
+    int64_t step;    /* a selection is improved only by this much or more */
+    uint8_t *chosen; /* a flag for each free item; the search sets those of its own */
+    bool expanded;   /* the ids are the caller's own, nothing is offered, and nothing is merged */
+    bool artificial; /* any structure in its numbers comes from the rewriting */
+    pn_wide ceiling; /* if set, no greater value is of interest */
+    bool found;      /* out: whether it has set the flags */
+} pn_rewriting;
+
+/* Offers the best that it finds, if that fits the true capacity. Returns a bound on the rewritten
+ * problem, to within the step, that is at least the target less 1. */
+pn_wide pn_search_nested(pn_attempt *attempt, pn_rewriting *problem);
+
+/* Of the free items with a flag. It means nothing if the run halts. */
+pn_total pn_total_chosen(const pn_subproblem *sub, const uint8_t *chosen);
+
+/* The same for flags that come from elsewhere. Returns the capacity that they leave. */
+pn_wide pn_offer_if_it_fits(pn_reducer *r, const uint8_t *chosen);
+
+#endif
