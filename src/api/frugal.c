@@ -5,11 +5,11 @@
 enum { SAMPLE = 1024 };
 
 /* The sort template passes no context. */
-static _Thread_local const pn_model *sorting;
+static _Thread_local const pn_plain_input *sorting;
 
 static bool richer(size_t i, size_t j) {
-    pn_entry a = pn_model_entry(sorting, i);
-    pn_entry b = pn_model_entry(sorting, j);
+    pn_entry a = pn_plain_input_entry(sorting, i);
+    pn_entry b = pn_plain_input_entry(sorting, j);
     return (pn_wide)a.value * b.weight + (i < j) > (pn_wide)b.value * a.weight;
 }
 
@@ -33,20 +33,20 @@ typedef struct partial {
     int64_t copies;
 } partial;
 
-static void write_counts(const pn_model *model, const size_t *items, int64_t *counts, size_t n,
-                         const partial *partials, size_t partial_count) {
+static void write_counts(const pn_plain_input *model, const size_t *items, int64_t *counts,
+                         size_t n, const partial *partials, size_t partial_count) {
     for (size_t i = 0; i < n; i++) {
-        counts[i] = pn_model_entry(model, items[i]).copies;
+        counts[i] = pn_plain_input_entry(model, items[i]).copies;
         for (size_t j = 0; j < partial_count; j++)
             counts[i] = partials[j].item == items[i] ? partials[j].copies : counts[i];
     }
 }
 
-static bool take_greedily(const pn_model *model, pannier_result *result, size_t *items,
+static bool take_greedily(const pn_plain_input *model, pannier_result *result, size_t *items,
                           int64_t *counts, pn_run *run) {
     size_t n = 0;
     for (size_t i = 0; i < model->n && !pn_stopped_at(run, i); i++)
-        if (pn_model_entry(model, i).copies > 0)
+        if (pn_plain_input_entry(model, i).copies > 0)
             items[n++] = i;
     if (run->halted || !sort_richest(run, items, n))
         return false;
@@ -55,7 +55,7 @@ static bool take_greedily(const pn_model *model, pannier_result *result, size_t 
     int64_t room = model->capacity;
     int64_t bound = -1;
     for (size_t i = 0; i < n && !pn_stopped_at(run, i); i++) {
-        pn_entry entry = pn_model_entry(model, items[i]);
+        pn_entry entry = pn_plain_input_entry(model, items[i]);
         int64_t copies = copies_within(entry, room);
         room -= copies * entry.weight;
         result->value += copies * entry.value;
@@ -75,13 +75,13 @@ static bool take_greedily(const pn_model *model, pannier_result *result, size_t 
 }
 
 /* The sort needs this thread's model, so it has a run of its own that obeys the call's limits. */
-static void begin_alone(pn_run *alone, const pn_model *model) {
+static void begin_alone(pn_run *alone, const pn_plain_input *model) {
     pn_run_begin(alone, &(pn_call){.options.threads = 1, .batch = model->run}, NULL);
     alone->team = &alone->own_team;
     sorting = model;
 }
 
-pannier_result *pn_solve_frugally(const pn_model *model) {
+pannier_result *pn_solve_frugally(const pn_plain_input *model) {
     size_t *items = NULL;
     int64_t *counts = NULL;
     pannier_result *result = pn_result_with_items(model->n, model->counts, &items, &counts);
@@ -95,24 +95,24 @@ pannier_result *pn_solve_frugally(const pn_model *model) {
 }
 
 /* The first of a sample, in the greedy order, for which its share of the capacity has no room. */
-static pn_entry sampled_break(const pn_model *model, pn_run *run) {
+static pn_entry sampled_break(const pn_plain_input *model, pn_run *run) {
     size_t sample[SAMPLE];
     size_t n = 0;
     for (size_t i = 0; i < SAMPLE; i++) {
         sample[n] = (size_t)((pn_uwide)pn_mix(i) * model->n >> 64);
-        n += pn_model_entry(model, sample[n]).copies > 0;
+        n += pn_plain_input_entry(model, sample[n]).copies > 0;
     }
     sort_richest(run, sample, n);
     pn_wide room = (pn_wide)model->capacity * SAMPLE / (pn_wide)model->n;
     for (size_t i = 0; i < n; i++) {
-        pn_entry entry = pn_model_entry(model, sample[i]);
+        pn_entry entry = pn_plain_input_entry(model, sample[i]);
         if ((room -= (pn_wide)entry.weight * entry.copies) < 0)
             return entry;
     }
     return (pn_entry){1, 0};
 }
 
-pannier_result *pn_solve_hastily(const pn_model *model) {
+pannier_result *pn_solve_hastily(const pn_plain_input *model) {
     size_t *items = NULL;
     int64_t *counts = NULL;
     pannier_result *result = pn_result_with_items(model->n, model->counts, &items, &counts);
@@ -125,7 +125,7 @@ pannier_result *pn_solve_hastily(const pn_model *model) {
     pn_entry least = sampled_break(model, &alone);
     int64_t room = model->capacity;
     for (size_t i = 0; i < model->n && (i % SAMPLE > 0 || pn_now() < end); i++) {
-        pn_entry entry = pn_model_entry(model, i);
+        pn_entry entry = pn_plain_input_entry(model, i);
         bool rich = (pn_wide)entry.value * least.weight >= (pn_wide)least.value * entry.weight;
         int64_t copies = copies_within(entry, room) & -(int64_t)rich;
         room -= copies * entry.weight;

@@ -7,9 +7,9 @@
 
 /* The greedy selection and the linear bound. It sorts positions inside the result's own array, and
  * gives way to the other if the run halts. */
-pannier_result *pn_solve_frugally(const pn_model *model);
+pannier_result *pn_solve_frugally(const pn_plain_input *model);
 
 /* One pass, for a moment, that takes the items whose ratio a sample says is high enough. */
-pannier_result *pn_solve_hastily(const pn_model *model);
+pannier_result *pn_solve_hastily(const pn_plain_input *model);
 
 #endif

@@ -5,7 +5,7 @@
 #include "runtime/workspace.h"
 
 typedef struct loading {
-    const pn_model *model;
+    const pn_plain_input *model;
     pn_item *items;
     int64_t *copies;
     pn_wide weight;
@@ -13,11 +13,11 @@ typedef struct loading {
 
 static void load_block(void *context, pn_block block) {
     loading *l = context;
-    const pn_model *model = l->model;
+    const pn_plain_input *model = l->model;
     pn_item *items = l->items;
     uint32_t id = model->firsts[block.index];
     pn_uwide total = 0;
-    if (pn_model_is_direct(model)) {
+    if (pn_plain_input_is_direct(model)) {
         const int64_t *weights = model->weights.whole;
         const int64_t *values = model->values.whole;
         for (; id < block.to; id++) {
@@ -26,7 +26,7 @@ static void load_block(void *context, pn_block block) {
         }
     } else {
         for (size_t i = block.from; i < block.to; i++) {
-            pn_entry entry = pn_model_entry(model, i);
+            pn_entry entry = pn_plain_input_entry(model, i);
             total += (uint64_t)(entry.weight * entry.copies);
             for (size_t j = 0; entry.weight > 0 && j < pn_piece_count(entry.copies); j++, id++) {
                 int64_t copies = pn_piece(entry.copies, j);
@@ -41,7 +41,7 @@ static void load_block(void *context, pn_block block) {
     pn_unlock(model->run);
 }
 
-bool pn_load(const pn_model *model, pn_item *items, int64_t *copies, pn_subproblem *whole) {
+bool pn_load(const pn_plain_input *model, pn_item *items, int64_t *copies, pn_subproblem *whole) {
     loading l = {model, items, copies};
     bool done = pn_pass(model->run, model->n, load_block, &l);
     *whole =
@@ -54,7 +54,7 @@ bool pn_load(const pn_model *model, pn_item *items, int64_t *copies, pn_subprobl
 }
 
 typedef struct restoring {
-    const pn_model *model;
+    const pn_plain_input *model;
     const uint8_t *flags;
     size_t *items;
     int64_t *counts;
@@ -74,12 +74,12 @@ static void count_block(void *context, pn_block block) {
     const restoring *r = context;
     const uint8_t *flags = r->flags + r->model->firsts[block.index];
     uint32_t count = 0;
-    if (pn_model_is_direct(r->model))
+    if (pn_plain_input_is_direct(r->model))
         for (size_t i = 0; i < block.to - block.from; i++)
             count += flags[i];
     else
         for (size_t i = block.from; i < block.to; i++)
-            count += copies_taken(pn_model_weigh(r->model, i), &flags) > 0;
+            count += copies_taken(pn_plain_input_weigh(r->model, i), &flags) > 0;
     r->places[block.index + 1] = count;
 }
 
@@ -89,13 +89,13 @@ static void restore_block(void *context, pn_block block) {
     const uint8_t *flags = r.flags + r.model->firsts[block.index];
     size_t place = r.places[block.index];
     size_t end = r.places[block.index + 1];
-    if (pn_model_is_direct(r.model)) {
+    if (pn_plain_input_is_direct(r.model)) {
         for (size_t i = block.from; place < end; place += *flags++)
             r.items[place] = i++;
         return;
     }
     for (size_t i = block.from; place < end; i++) {
-        int64_t copies = copies_taken(pn_model_weigh(r.model, i), &flags);
+        int64_t copies = copies_taken(pn_plain_input_weigh(r.model, i), &flags);
         r.items[place] = i;
         if (r.counts)
             r.counts[place] = copies;
@@ -103,7 +103,7 @@ static void restore_block(void *context, pn_block block) {
     }
 }
 
-pannier_result *pn_restore(const pn_model *model, const uint8_t *flags) {
+pannier_result *pn_restore(const pn_plain_input *model, const uint8_t *flags) {
     uint32_t places[PN_MOST_BLOCKS + 1];
     restoring r = {model, flags, .places = places};
     size_t blocks = pn_block_count(model->n);

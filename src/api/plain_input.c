@@ -15,7 +15,7 @@ static pn_fault fault(pannier_error error, const char *cause, size_t item) {
     return (pn_fault){error, cause, item};
 }
 
-pn_entry pn_model_weigh(const pn_model *model, size_t i) {
+pn_entry pn_plain_input_weigh(const pn_plain_input *model, size_t i) {
     pn_wide weight =
         pn_number_units(pn_column_number(&model->weights, i), model->weight_unit, model->inward);
     if (weight > model->capacity || !pn_is_wanted(model, i))
@@ -26,12 +26,12 @@ pn_entry pn_model_weigh(const pn_model *model, size_t i) {
     return (pn_entry){(int64_t)weight, 0, copies};
 }
 
-static pn_wide value_of(const pn_model *model, size_t i) {
+static pn_wide value_of(const pn_plain_input *model, size_t i) {
     return pn_number_units(pn_column_number(&model->values, i), model->value_unit, true);
 }
 
-pn_entry pn_model_convert(const pn_model *model, size_t i) {
-    pn_entry entry = pn_model_weigh(model, i);
+pn_entry pn_plain_input_convert(const pn_plain_input *model, size_t i) {
+    pn_entry entry = pn_plain_input_weigh(model, i);
     if (entry.copies > 0)
         entry.value = (int64_t)value_of(model, i);
     return entry;
@@ -60,7 +60,7 @@ pn_fault pn_check_item(const pn_column *values, const pn_column *weights, const 
     return PN_SOUND;
 }
 
-static pn_fault check_item(const pn_model *model, size_t i) {
+static pn_fault check_item(const pn_plain_input *model, size_t i) {
     pn_fault found = pn_check_item(&model->values, &model->weights, model->counts, i, false);
     if (found.error == PANNIER_OK && pn_count_of(model, i) == PANNIER_UNLIMITED &&
         pn_column_number(&model->weights, i).digits == 0 && pn_is_wanted(model, i))
@@ -69,7 +69,7 @@ static pn_fault check_item(const pn_model *model, size_t i) {
 }
 
 typedef struct checking {
-    const pn_model *model;
+    const pn_plain_input *model;
     pn_fault first;
 } checking;
 
@@ -85,7 +85,7 @@ static void check_block(void *context, pn_block block) {
 }
 
 typedef struct stock {
-    pn_model *model;
+    pn_plain_input *model;
     pn_wide value, fixed_value;
     size_t pieces, freebies;
     bool odd; /* some plain weight is not positive */
@@ -103,7 +103,7 @@ static void add_stock(stock *all, const stock *own, size_t block) {
 }
 
 /* Of all the copies; PN_TOO_LARGE past INT64_MAX, or for endless copies that round to no weight. */
-static pn_wide worth(const pn_model *model, size_t i, pn_entry entry) {
+static pn_wide worth(const pn_plain_input *model, size_t i, pn_entry entry) {
     pn_wide value = entry.copies > 0 ? value_of(model, i) * entry.copies : 0;
     return value > INT64_MAX || (entry.copies == PANNIER_UNLIMITED && entry.weight == 0)
                ? PN_TOO_LARGE
@@ -111,10 +111,10 @@ static pn_wide worth(const pn_model *model, size_t i, pn_entry entry) {
 }
 
 static void stock_block(void *context, pn_block block) {
-    const pn_model *model = ((stock *)context)->model;
+    const pn_plain_input *model = ((stock *)context)->model;
     stock own = {0};
     for (size_t i = block.from; i < block.to; i++) {
-        pn_entry entry = pn_model_weigh(model, i);
+        pn_entry entry = pn_plain_input_weigh(model, i);
         pn_wide value = worth(model, i, entry);
         own.value += value;
         own.pieces += entry.weight > 0 ? pn_piece_count(entry.copies) : 0;
@@ -126,7 +126,7 @@ static void stock_block(void *context, pn_block block) {
 
 /* The common case, with no branches. */
 static void stock_plain_block(void *context, pn_block block) {
-    const pn_model *model = ((stock *)context)->model;
+    const pn_plain_input *model = ((stock *)context)->model;
     stock own = {0};
     int64_t lightest = 1;
     for (size_t i = block.from; i < block.to; i++) {
@@ -141,7 +141,7 @@ static void stock_plain_block(void *context, pn_block block) {
     add_stock(context, &own, block.index);
 }
 
-static inline bool take_stock_by(pn_model *model, pn_block_task *task) {
+static inline bool take_stock_by(pn_plain_input *model, pn_block_task *task) {
     stock all = {model};
     if (!pn_pass(model->run, model->n, task, &all) || all.odd || all.value > INT64_MAX)
         return false;
@@ -156,16 +156,17 @@ static inline bool take_stock_by(pn_model *model, pn_block_task *task) {
     return true;
 }
 
-bool pn_take_stock(pn_model *model) { return take_stock_by(model, stock_block); }
+bool pn_take_stock(pn_plain_input *model) { return take_stock_by(model, stock_block); }
 
-static pn_fault find_overflow(const pn_model *model) {
+static pn_fault find_overflow(const pn_plain_input *model) {
     size_t i = 0;
-    for (pn_wide total = 0; (total += worth(model, i, pn_model_weigh(model, i))) <= INT64_MAX;)
+    for (pn_wide total = 0;
+         (total += worth(model, i, pn_plain_input_weigh(model, i))) <= INT64_MAX;)
         i++;
     return fault(PANNIER_ERROR_OVERFLOW, "the total of the values overflows 2^63 - 1", i);
 }
 
-static pn_fault read_items(pn_model *model) {
+static pn_fault read_items(pn_plain_input *model) {
     checking c = {model, PN_SOUND};
     if (!pn_pass(model->run, model->n, check_block, &c) || c.first.error != PANNIER_OK)
         return c.first;
@@ -185,7 +186,7 @@ pn_fault pn_check_arrays(const pn_column *values, const pn_column *weights, size
     return n > MOST_PIECES ? TOO_MANY : PN_SOUND;
 }
 
-static pn_fault read_capacity(const pannier_problem *problem, pn_model *model) {
+static pn_fault read_capacity(const pannier_problem *problem, pn_plain_input *model) {
     double real = problem->real_capacity;
     if (!isfinite(real))
         return fault(PANNIER_ERROR_NOT_FINITE,
@@ -205,9 +206,9 @@ static pn_fault read_capacity(const pannier_problem *problem, pn_model *model) {
     return PN_SOUND;
 }
 
-pn_fault pn_model_read(const pn_question *q, uint32_t *firsts, pn_model *model) {
+pn_fault pn_plain_input_read(const pn_question *q, uint32_t *firsts, pn_plain_input *model) {
     const pannier_problem *problem = &q->problem;
-    *model = (pn_model){
+    *model = (pn_plain_input){
         .run = q->run,
         .n = problem->n,
         .values = q->values,

@@ -7,7 +7,7 @@
 #include "api/question.h"
 #include "runtime/pass.h"
 
-typedef struct pn_model {
+typedef struct pn_plain_input {
     pn_run *run;
     size_t n;
     pn_column values, weights;
@@ -24,7 +24,7 @@ typedef struct pn_model {
     int64_t fixed_value; /* their value */
     int64_t total_value; /* of every copy that fits */
     uint32_t *firsts;    /* the first piece of each block of a pass over the items */
-} pn_model;
+} pn_plain_input;
 
 typedef struct pn_entry {
     int64_t weight, value;
@@ -38,32 +38,32 @@ pn_fault pn_check_item(const pn_column *values, const pn_column *weights, const 
 
 /* Reads it rounded outward. The fault's error is PANNIER_OK if the problem is sound, or if the run
  * halts first. `firsts` has PN_MOST_BLOCKS places. */
-pn_fault pn_model_read(const pn_question *q, uint32_t *firsts, pn_model *model);
+pn_fault pn_plain_input_read(const pn_question *q, uint32_t *firsts, pn_plain_input *model);
 
 /* Counts the pieces and totals the values. False if those overflow, or the run halts. */
-bool pn_take_stock(pn_model *model);
+bool pn_take_stock(pn_plain_input *model);
 
 /* Whether each item is one piece, just as the caller gave it. */
-static inline bool pn_model_is_direct(const pn_model *model) {
+static inline bool pn_plain_input_is_direct(const pn_plain_input *model) {
     return model->plain && model->pieces == model->n;
 }
 
-static inline int64_t pn_count_of(const pn_model *model, size_t i) {
+static inline int64_t pn_count_of(const pn_plain_input *model, size_t i) {
     return model->counts ? model->counts[i] : 1;
 }
 
-static inline bool pn_is_wanted(const pn_model *model, size_t i) {
+static inline bool pn_is_wanted(const pn_plain_input *model, size_t i) {
     return pn_column_number(&model->values, i).digits > 0 && pn_count_of(model, i) > 0;
 }
 
 /* An entry with no value, which needs only the weight unit. */
-pn_entry pn_model_weigh(const pn_model *model, size_t i);
+pn_entry pn_plain_input_weigh(const pn_plain_input *model, size_t i);
 
-pn_entry pn_model_convert(const pn_model *model, size_t i);
+pn_entry pn_plain_input_convert(const pn_plain_input *model, size_t i);
 
-static inline pn_entry pn_model_entry(const pn_model *model, size_t i) {
+static inline pn_entry pn_plain_input_entry(const pn_plain_input *model, size_t i) {
     if (!model->plain)
-        return pn_model_convert(model, i);
+        return pn_plain_input_convert(model, i);
     int64_t weight = model->weights.whole[i];
     int64_t value = model->values.whole[i];
     return (pn_entry){weight, value, (value > 0) & (weight <= model->capacity)};

@@ -5,7 +5,7 @@
 #include "runtime/workspace.h"
 #include "search/frontier.h"
 
-static pn_outcome trace(const pn_model *model, pannier_result **result) {
+static pn_outcome trace(const pn_plain_input *model, pannier_result **result) {
     pn_item *items = NULL;
     pn_subproblem whole;
     pn_outcome outcome =
@@ -17,14 +17,14 @@ static pn_outcome trace(const pn_model *model, pannier_result **result) {
 }
 
 /* Rounded points must fit, so they round inward, and only a solve can give a true bound. */
-static pn_outcome bound_and_round(pn_model *model, int64_t *bound) {
+static pn_outcome bound_and_round(pn_plain_input *model, int64_t *bound) {
     pannier_result *best = pn_answer_selection(model);
     *bound = best->error ? model->total_value : best->bound;
     pannier_result_free(best);
     return pn_round_inward(model) ? PN_OPEN : PN_STOPPED;
 }
 
-pannier_result *pn_answer_frontier(pn_model *model) {
+pannier_result *pn_answer_frontier(pn_plain_input *model) {
     pannier_result *result = NULL;
     int64_t bound = 0;
     pn_outcome outcome = model->weight_unit.rounded ? bound_and_round(model, &bound) : PN_OPEN;

@@ -7,7 +7,7 @@
 #include "api/solve.h"
 
 /* Nothing is known of the values, so the bound is beyond any that they could have. */
-static pannier_result *unread(pn_model *model) {
+static pannier_result *unread(pn_plain_input *model) {
     size_t *items = NULL;
     int64_t *counts = NULL;
     pannier_result *result = pn_result_with_items(0, model->counts, &items, &counts);
@@ -22,9 +22,9 @@ static pannier_result *unread(pn_model *model) {
 static pannier_result *answer_plainly(const pn_question *q) {
     pn_run *run = q->run;
     uint32_t firsts[PN_MOST_BLOCKS];
-    pn_model model;
+    pn_plain_input model;
     int64_t deferral = pn_defer_stop(run, q->problem.n);
-    pn_fault fault = pn_model_read(q, firsts, &model);
+    pn_fault fault = pn_plain_input_read(q, firsts, &model);
     pn_end_deferral(run, deferral);
     run->unit = model.value_unit;
     pannier_result *result = fault.error   ? pn_result_failed(fault)

@@ -112,7 +112,7 @@ double pn_real_bound(int64_t bound, pannier_unit unit, bool reached) {
     return nearest < exact ? nextafter(nearest, INFINITY) : nearest;
 }
 
-void pn_result_set_units(pannier_result *result, const pn_model *model) {
+void pn_result_set_units(pannier_result *result, const pn_plain_input *model) {
     result->real_bound =
         pn_real_bound(result->bound, model->value_unit, result->bound == result->value);
     result->capacity = pn_capacity_in_units(model, true);

@@ -35,7 +35,7 @@ static inline pannier_status pn_status_after(const pn_run *run, pn_outcome outco
 double pn_real_bound(int64_t bound, pannier_unit unit, bool reached);
 
 /* Fills in the units, and the bound in the caller's. */
-void pn_result_set_units(pannier_result *result, const pn_model *model);
+void pn_result_set_units(pannier_result *result, const pn_plain_input *model);
 
 /* Fills in the figures of a run that has ended. */
 void pn_result_describe(pannier_result *result, const pn_run *run);

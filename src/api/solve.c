@@ -10,7 +10,7 @@
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
-static pn_outcome search(const pn_model *model, pn_incumbent *incumbent) {
+static pn_outcome search(const pn_plain_input *model, pn_incumbent *incumbent) {
     pn_run *run = model->run;
     pn_item *items = NULL;
     int64_t *copies = NULL;
@@ -33,7 +33,7 @@ static pn_outcome search(const pn_model *model, pn_incumbent *incumbent) {
 }
 
 /* The status is the one that holds if the value is below the bound. */
-static pannier_result *select_items(const pn_model *model, pn_finding *finding) {
+static pannier_result *select_items(const pn_plain_input *model, pn_finding *finding) {
     pn_run *run = model->run;
     pn_incumbent incumbent;
     pn_outcome outcome = search(model, &incumbent);
@@ -55,7 +55,7 @@ static pannier_result *select_items(const pn_model *model, pn_finding *finding) 
     return result;
 }
 
-bool pn_round_inward(pn_model *model) {
+bool pn_round_inward(pn_plain_input *model) {
     model->inward = true;
     model->capacity = pn_capacity_in_units(model, true);
     return pn_take_stock(model);
@@ -63,7 +63,7 @@ bool pn_round_inward(pn_model *model) {
 
 /* The selection that proves the bound does not fit the caller's own weights, so another is sought
  * that must. */
-static pannier_result *select_inward(pn_model *model, pannier_result *outward,
+static pannier_result *select_inward(pn_plain_input *model, pannier_result *outward,
                                      pn_finding *finding) {
     int64_t bound = outward->bound;
     pannier_status status = outward->status;
@@ -79,7 +79,7 @@ static pannier_result *select_inward(pn_model *model, pannier_result *outward,
     return result;
 }
 
-pannier_result *pn_answer_selection(pn_model *model) {
+pannier_result *pn_answer_selection(pn_plain_input *model) {
     pn_finding finding = PN_WRONG;
     pannier_result *result = select_items(model, &finding);
     if (result && finding == PN_TOO_HEAVY)

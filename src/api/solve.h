@@ -5,12 +5,12 @@
 #include "api/plain_input.h"
 
 /* The best selection. */
-pannier_result *pn_answer_selection(pn_model *model);
+pannier_result *pn_answer_selection(pn_plain_input *model);
 
 /* The best value at each budget. */
-pannier_result *pn_answer_frontier(pn_model *model);
+pannier_result *pn_answer_frontier(pn_plain_input *model);
 
 /* Changes a model whose weights are rounded. False if the run halts. */
-bool pn_round_inward(pn_model *model);
+bool pn_round_inward(pn_plain_input *model);
 
 #endif

@@ -4,7 +4,7 @@
 
 /* Of the weights of the wanted items, or the values of those that also fit. */
 typedef struct survey {
-    const pn_model *model;
+    const pn_plain_input *model;
     const pn_column *column;
     int radix;
     int32_t finest;
@@ -14,7 +14,7 @@ typedef struct survey {
 
 static int64_t copies_of(const survey *s, size_t i) {
     if (s->column == &s->model->values)
-        return pn_model_weigh(s->model, i).copies;
+        return pn_plain_input_weigh(s->model, i).copies;
     return pn_is_wanted(s->model, i) ? pn_count_of(s->model, i) : 0;
 }
 
@@ -43,7 +43,8 @@ void pn_set_exact_unit(pannier_unit *unit, int32_t finest, bool truncated) {
     unit->rounded = truncated;
 }
 
-static survey take_survey(const pn_model *model, const pn_column *column, pannier_unit *unit) {
+static survey take_survey(const pn_plain_input *model, const pn_column *column,
+                          pannier_unit *unit) {
     survey s = {model, column, unit->radix, INT32_MAX};
     if (!column->whole)
         pn_pass(model->run, model->n, find_finest, &s);
@@ -84,18 +85,18 @@ void pn_coarsen(pannier_unit *unit, long double size, int32_t finest) {
 }
 
 /* A capacity that has lost digits is less than the next number. */
-static pn_wide capacity_in(const pn_model *model, bool inward) {
+static pn_wide capacity_in(const pn_plain_input *model, bool inward) {
     bool up = !inward && model->given_capacity.truncated;
     pn_wide units = pn_number_units(model->given_capacity, model->weight_unit, up);
     return units - (up && units < PN_TOO_LARGE);
 }
 
-int64_t pn_capacity_in_units(const pn_model *model, bool inward) {
+int64_t pn_capacity_in_units(const pn_plain_input *model, bool inward) {
     return model->weights.whole ? model->capacity
                                 : pn_clamp(capacity_in(model, inward), 0, INT64_MAX);
 }
 
-void pn_choose_weight_unit(pn_model *model) {
+void pn_choose_weight_unit(pn_plain_input *model) {
     pannier_unit *unit = &model->weight_unit;
     survey s = take_survey(model, &model->weights, unit);
     if (capacity_in(model, false) == PN_TOO_LARGE)
@@ -105,7 +106,7 @@ void pn_choose_weight_unit(pn_model *model) {
     model->capacity = pn_capacity_in_units(model, false);
 }
 
-bool pn_choose_value_unit(pn_model *model) {
+bool pn_choose_value_unit(pn_plain_input *model) {
     survey s = take_survey(model, &model->values, &model->value_unit);
     if (pn_take_stock(model))
         return true;

@@ -6,7 +6,7 @@
 
 typedef struct audit {
     const pannier_result *result;
-    const pn_model *model;
+    const pn_plain_input *model;
     pn_wide weight, value;
     pn_wide excess; /* what the weight gains when each is rounded up */
     bool forbidden;
@@ -18,11 +18,11 @@ static int64_t copies_at(const pannier_result *result, size_t i) {
 
 static void audit_block(void *context, pn_block block) {
     audit *a = context;
-    const pn_model *model = a->model;
+    const pn_plain_input *model = a->model;
     audit own = {0};
     for (size_t i = block.from; i < block.to; i++) {
         size_t item = a->result->items[i];
-        pn_entry entry = pn_model_entry(model, item);
+        pn_entry entry = pn_plain_input_entry(model, item);
         int64_t copies = copies_at(a->result, i);
         own.forbidden |= copies > entry.copies;
         own.weight += (pn_wide)entry.weight * copies;
@@ -40,7 +40,7 @@ static void audit_block(void *context, pn_block block) {
     pn_unlock(model->run);
 }
 
-static bool fits_exactly(const pn_model *model, const pannier_result *result) {
+static bool fits_exactly(const pn_plain_input *model, const pannier_result *result) {
     pn_exact_sum excess;
     pn_exact_begin(&excess, model->weight_unit.radix);
     pn_exact_add(&excess, model->given_capacity, -1);
@@ -50,7 +50,7 @@ static bool fits_exactly(const pn_model *model, const pannier_result *result) {
     return pn_exact_sign(&excess) <= 0;
 }
 
-pn_finding pn_verify(pannier_result *result, const pn_model *model) {
+pn_finding pn_verify(pannier_result *result, const pn_plain_input *model) {
     audit a = {result, model};
     pn_pass(model->run, result->item_count, audit_block, &a);
     if (a.forbidden || a.weight > model->capacity || a.value != result->value ||

@@ -12,6 +12,6 @@ typedef enum pn_finding {
 
 /* Checks that the chosen items fit and are worth the result's value, and sets its other totals. The
  * run must not halt. */
-pn_finding pn_verify(pannier_result *result, const pn_model *model);
+pn_finding pn_verify(pannier_result *result, const pn_plain_input *model);
 
 #endif

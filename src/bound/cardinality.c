@@ -139,7 +139,7 @@ static void number_block(void *context, pn_block block) {
 }
 
 /* The price on weight at which two selections have equal profit; false if there is none. */
-static bool price_between(pn_total heavy, pn_total light, pn_prices *prices) {
+static bool price_between(pn_total heavy, pn_total light, pn_multipliers *prices) {
     pn_wide run = heavy.weight - light.weight;
     int64_t rise = heavy.value - light.value;
     for (; run > INT64_MAX; run /= 2)
@@ -155,7 +155,7 @@ static bool price_between(pn_total heavy, pn_total light, pn_prices *prices) {
 /* The bound is convex in the price on weight. Keep one tangent that is too heavy and one that fits,
  * and try the price where they cross. */
 static void descend(pn_run *run, search *s, int64_t capacity, tangent heavy, tangent light,
-                    pn_prices *prices) {
+                    pn_multipliers *prices) {
     for (size_t step = 0; step < pn_tuning.pricing_steps && !pn_stopped(run) &&
                           price_between(heavy.total, light.total, prices);
          step++) {
@@ -171,11 +171,11 @@ static void descend(pn_run *run, search *s, int64_t capacity, tangent heavy, tan
 }
 
 bool pn_price_count(pn_run *run, const pn_counting *problem, pn_count_case which, size_t count,
-                    pn_prices *prices) {
+                    pn_multipliers *prices) {
     const pn_break *found = problem->found;
     size_t n = problem->n;
     search s = {.run = run, .items = problem->items, .n = n, .count = count};
-    *prices = pn_prices_at(&found->item);
+    *prices = pn_multipliers_at(&found->item);
     prices->count = (int64_t)count;
     if (count == 0 || count > n || !PN_NEW(run, s.scores, n))
         return count <= n;
@@ -192,7 +192,7 @@ bool pn_price_count(pn_run *run, const pn_counting *problem, pn_count_case which
     tangent far = best_at(&s, which == PN_AT_MOST ? 0 : INFINITY);
     bool fits = far.total.weight <= problem->capacity;
     if (which == PN_AT_MOST && fits)
-        *prices = (pn_prices){.scale = 1, .count = (int64_t)count};
+        *prices = (pn_multipliers){.scale = 1, .count = (int64_t)count};
     else if (which == PN_AT_MOST || fits)
         descend(run, &s, problem->capacity, fits ? linear : far, fits ? far : linear, prices);
     if (!run->halted) {

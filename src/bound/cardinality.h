@@ -22,6 +22,6 @@ typedef struct pn_counting {
  * items. The linear relaxation must break that limit. If time or memory runs out, the prices are
  * still valid. False if that many items cannot fit. */
 bool pn_price_count(pn_run *run, const pn_counting *problem, pn_count_case which, size_t count,
-                    pn_prices *prices);
+                    pn_multipliers *prices);
 
 #endif

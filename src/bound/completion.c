@@ -11,20 +11,20 @@ enum { BLOCK = 16 };
 bool pn_completion_begin(pn_run *run, pn_completion *completion, const pn_item *by_ratio, size_t n,
                          int64_t capacity, int64_t target) {
     *completion = (pn_completion){.capacity = capacity, .target = target};
-    return pn_ladder_build(run, &completion->ratios, by_ratio, n, n, false);
+    return pn_prefix_sums_build(run, &completion->ratios, by_ratio, n, n, false);
 }
 
 void pn_completion_end(pn_run *run, pn_completion *completion) {
-    pn_ladder_free(run, &completion->ratios);
-    pn_ladder_free(run, &completion->counts);
+    pn_prefix_sums_free(run, &completion->ratios);
+    pn_prefix_sums_free(run, &completion->counts);
 }
 
 void pn_completion_remove(pn_completion *completion, const pn_item *item, size_t place) {
-    pn_ladder_remove(&completion->ratios, place);
+    pn_prefix_sums_remove(&completion->ratios, place);
     if (completion->prices.per_item != 0) {
         pn_wide cost = pn_reduced_cost(&completion->prices, item);
         completion->gains -= cost > 0 ? cost : 0;
-        pn_ladder_remove(&completion->counts, place);
+        pn_prefix_sums_remove(&completion->counts, place);
     }
 }
 
@@ -32,27 +32,27 @@ void pn_completion_remove(pn_completion *completion, const pn_item *item, size_t
 static inline int64_t count_for(const pn_completion *completion, pn_cursor *cursor,
                                 pn_state state) {
     if (completion->prices.per_item > 0) {
-        pn_ladder_seek(&completion->counts, cursor, completion->capacity - state.weight);
+        pn_prefix_sums_seek(&completion->counts, cursor, completion->capacity - state.weight);
         return cursor->count;
     }
     if (state.value >= completion->target)
         return 0;
-    pn_ladder_seek(&completion->counts, cursor, completion->target - state.value - 1);
+    pn_prefix_sums_seek(&completion->counts, cursor, completion->target - state.value - 1);
     return cursor->count + 1;
 }
 
 /* scale * (the state's cardinality bound - target), or less for a state beyond the target. */
 static inline pn_wide count_margin(const pn_completion *completion, pn_cursor *cursor,
                                    pn_state state) {
-    const pn_prices *prices = &completion->prices;
+    const pn_multipliers *prices = &completion->prices;
     return (pn_wide)pn_min(state.value - completion->target, 0) * prices->scale +
            (pn_wide)(completion->capacity - state.weight) * prices->per_weight +
            prices->per_item * count_for(completion, cursor, state) + completion->gains;
 }
 
 void pn_completion_rest(pn_completion *completion, pn_state lightest) {
-    pn_ladder_seek(&completion->ratios, &completion->ratios.cursor,
-                   completion->capacity - lightest.weight);
+    pn_prefix_sums_seek(&completion->ratios, &completion->ratios.cursor,
+                        completion->capacity - lightest.weight);
     if (completion->prices.per_item != 0)
         count_for(completion, &completion->counts.cursor, lightest);
 }
@@ -73,7 +73,7 @@ static size_t filter_by_ratio(const pn_completion *completion, pn_scan *scan, pn
     pn_cursor cursor = scan->ratios;
     pn_state *out = states;
     for (const pn_state *next = states, *end = states + length; next < end;) {
-        pn_ladder_seek(&completion->ratios, &cursor, completion->capacity - next->weight);
+        pn_prefix_sums_seek(&completion->ratios, &cursor, completion->capacity - next->weight);
         const pn_rung *rung = &completion->ratios.rungs[cursor.at];
         line l = {completion->capacity - cursor.size, completion->target - cursor.gain, rung->size,
                   rung->gain};
@@ -141,7 +141,7 @@ static pn_state most_promising(const pn_completion *completion, const pn_state *
             promise = (double)count_margin(completion, &scan.counts, states[i]);
         } else {
             int64_t room = completion->capacity - states[i].weight;
-            pn_ladder_seek(&completion->ratios, &scan.ratios, room);
+            pn_prefix_sums_seek(&completion->ratios, &scan.ratios, room);
             const pn_rung *rung = &completion->ratios.rungs[scan.ratios.at];
             promise = (double)(states[i].value + scan.ratios.gain) +
                       (double)(room - scan.ratios.size) * (double)rung->gain / (double)rung->size;
@@ -155,7 +155,7 @@ static pn_state most_promising(const pn_completion *completion, const pn_state *
 }
 
 /* Sums the positive reduced costs; false if count_margin could overflow with these prices. */
-static bool sum_gains(pn_run *run, const pn_prices *prices, const pn_item *items, size_t n,
+static bool sum_gains(pn_run *run, const pn_multipliers *prices, const pn_item *items, size_t n,
                       pn_wide *sum) {
     const pn_wide most = (pn_wide)1 << 124;
     *sum = 0;
@@ -171,7 +171,7 @@ static bool sum_gains(pn_run *run, const pn_prices *prices, const pn_item *items
 /* A state does not say how many items it has, so only a limit that the items themselves impose is
  * of use: no more fit than the greedy prefix has, or so few cannot reach the target. */
 static bool price_outside(pn_run *run, const pn_item *outside, pn_item *copy, size_t n,
-                          pn_state wanted, pn_prices *prices) {
+                          pn_state wanted, pn_multipliers *prices) {
     pn_break found;
     pn_total total;
     pn_total lightest;
@@ -196,20 +196,20 @@ bool pn_completion_tune(pn_run *run, pn_completion *completion, const pn_item *b
     const pn_item *items = by_weight + outside.from;
     size_t n = outside.to - outside.from;
     pn_item *copy = NULL;
-    pn_prices prices;
+    pn_multipliers prices;
     pn_wide gains = 0;
-    pn_ladder counts;
+    pn_prefix_sums counts;
     bool tuned =
         wanted.value > 0 && PN_NEW(run, copy, n) &&
         price_outside(run, items, copy, n, wanted, &prices) &&
         sum_gains(run, &prices, items, n, &gains) &&
         pn_copy_numbered(run, copy, items, n, outside.from) &&
         (prices.per_item > 0 || pn_sort_by_value(run, copy, n)) &&
-        pn_ladder_build(run, &counts, copy, n, completion->ratios.ids, prices.per_item < 0);
+        pn_prefix_sums_build(run, &counts, copy, n, completion->ratios.ids, prices.per_item < 0);
     PN_DELETE(run, copy, n);
     if (!tuned)
         return false;
-    pn_ladder_free(run, &completion->counts);
+    pn_prefix_sums_free(run, &completion->counts);
     completion->counts = counts;
     completion->prices = prices;
     completion->gains = gains;

@@ -9,10 +9,10 @@
 
 typedef struct pn_completion {
     int64_t capacity, target;
-    pn_ladder ratios;
+    pn_prefix_sums ratios;
     /* With a price on items: the lightest first if it is positive, else the most valuable. */
-    pn_ladder counts;
-    pn_prices prices;
+    pn_prefix_sums counts;
+    pn_multipliers prices;
     pn_wide gains; /* the outside items' positive reduced costs */
 } pn_completion;
 

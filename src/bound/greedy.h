@@ -31,7 +31,7 @@ bool pn_find_break(pn_run *run, pn_item *items, size_t n, pn_total total, int64_
                    pn_break *found);
 
 static inline pn_relaxation pn_linear_relaxation(const pn_break *found) {
-    return (pn_relaxation){pn_prices_at(&found->item), found->value, found->slack, 0};
+    return (pn_relaxation){pn_multipliers_at(&found->item), found->value, found->slack, 0};
 }
 
 /* No selection is worth more. */

@@ -80,18 +80,18 @@ static bool span(pn_run *run, const pn_item *items, size_t n, lattice *grid) {
 }
 
 /* How far a vector points above the tangent. */
-static pn_wide height(vector e, const pn_prices *tangent) {
+static pn_wide height(vector e, const pn_multipliers *tangent) {
     return e.value * tangent->scale - e.weight * tangent->per_weight;
 }
 
-static double dot(vector a, vector b, const pn_prices *tangent) {
+static double dot(vector a, vector b, const pn_multipliers *tangent) {
     double price = (double)tangent->per_weight;
     return (double)height(a, tangent) * (double)height(b, tangent) +
            (double)a.weight * price * (double)b.weight * price;
 }
 
 /* Gauss's reduction. Floating point only picks the steps; any steps leave a basis. */
-static void shorten(vector *along, vector *across, const pn_prices *tangent) {
+static void shorten(vector *along, vector *across, const pn_multipliers *tangent) {
     for (int step = 0; step < MOST_REDUCTION_STEPS; step++) {
         if (dot(*across, *across, tangent) < dot(*along, *along, tangent)) {
             vector held = *along;
@@ -140,7 +140,7 @@ typedef struct lines {
 } lines;
 
 static bool lay_lines(const lattice *grid, const pn_relaxation *relaxed, lines *l) {
-    const pn_prices *tangent = &relaxed->prices;
+    const pn_multipliers *tangent = &relaxed->prices;
     *l = (lines){{grid->step, grid->rise}, {0, grid->period}, 0, relaxed};
     if (!small(grid->step) || !small(grid->rise) || !small(relaxed->slack) ||
         tangent->per_weight == 0)
@@ -174,7 +174,7 @@ static bool point_at(const lines *l, pn_wide i, pn_wide j, vector *point) {
  * `cost`, finds the greatest depth under the tangent; else raises *gain past each point that it
  * finds. False if the walk does not end soon, or a number grows too large. */
 static bool walk(const lines *l, int direction, pn_wide *gain, pn_wide *cost) {
-    const pn_prices *tangent = &l->relaxed->prices;
+    const pn_multipliers *tangent = &l->relaxed->prices;
     const pn_wide lift = l->relaxed->lift;
     const pn_wide far = (pn_wide)1 << 125;
     for (int step = 0; step < MOST_LINES; step++) {

@@ -2,7 +2,7 @@
 
 typedef struct relaxing {
     const pn_subproblem *sub;
-    const pn_prices *prices;
+    const pn_multipliers *prices;
     pn_total total;
     int64_t count;
 } relaxing;
@@ -24,7 +24,7 @@ static void relax_block(void *context, pn_block block) {
     pn_unlock(all->sub->run);
 }
 
-bool pn_relax(const pn_subproblem *sub, const pn_prices *prices, pn_relaxation *relaxed) {
+bool pn_relax(const pn_subproblem *sub, const pn_multipliers *prices, pn_relaxation *relaxed) {
     relaxing all = {sub, prices};
     if (!pn_pass(sub->run, sub->n, relax_block, &all))
         return false;

@@ -7,34 +7,34 @@
 
 #include "model/subproblem.h"
 
-typedef struct pn_prices {
+typedef struct pn_multipliers {
     int64_t scale;      /* positive */
     int64_t per_weight; /* not negative */
     pn_wide per_item;   /* positive if at most `count` items can be taken, negative if at least */
     int64_t count;
-} pn_prices;
+} pn_multipliers;
 
 /* The prices at which `item` has no reduced cost. */
-static inline pn_prices pn_prices_at(const pn_item *item) {
-    return (pn_prices){.scale = item->weight, .per_weight = item->value};
+static inline pn_multipliers pn_multipliers_at(const pn_item *item) {
+    return (pn_multipliers){.scale = item->weight, .per_weight = item->value};
 }
 
 /* It fits: per_item is itself a difference of two such products, or zero. */
-static inline pn_wide pn_reduced_cost(const pn_prices *prices, const pn_item *item) {
+static inline pn_wide pn_reduced_cost(const pn_multipliers *prices, const pn_item *item) {
     return (pn_wide)item->value * prices->scale - (pn_wide)item->weight * prices->per_weight -
            prices->per_item;
 }
 
 /* The items of positive reduced cost, and what the limit on the count adds to the bound. */
 typedef struct pn_relaxation {
-    pn_prices prices;
+    pn_multipliers prices;
     int64_t value;
     pn_wide slack; /* the capacity that they leave; may be negative */
     pn_wide lift;
 } pn_relaxation;
 
 /* Of the free items. False if the numbers are too large for pn_margin, or the run halts. */
-bool pn_relax(const pn_subproblem *sub, const pn_prices *prices, pn_relaxation *relaxed);
+bool pn_relax(const pn_subproblem *sub, const pn_multipliers *prices, pn_relaxation *relaxed);
 
 /* scale * (relaxed optimum - target), for a target that is not negative. */
 static inline pn_wide pn_margin(const pn_relaxation *relaxed, int64_t target) {

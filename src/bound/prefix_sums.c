@@ -3,7 +3,7 @@
 #include "runtime/workspace.h"
 
 typedef struct building {
-    pn_ladder *ladder;
+    pn_prefix_sums *ladder;
     const pn_item *sorted;
     bool value_as_size;
 } building;
@@ -20,25 +20,25 @@ static void build_block(void *context, pn_block block) {
     }
 }
 
-bool pn_ladder_build(pn_run *run, pn_ladder *ladder, const pn_item *sorted, size_t n, size_t ids,
-                     bool value_as_size) {
-    *ladder = (pn_ladder){.n = n, .ids = ids};
+bool pn_prefix_sums_build(pn_run *run, pn_prefix_sums *ladder, const pn_item *sorted, size_t n,
+                          size_t ids, bool value_as_size) {
+    *ladder = (pn_prefix_sums){.n = n, .ids = ids};
     if (!PN_NEW(run, ladder->rungs, n + 1) || !PN_NEW(run, ladder->rung_of, ids) ||
         !pn_pass(run, n, build_block, &(building){ladder, sorted, value_as_size})) {
-        pn_ladder_free(run, ladder);
+        pn_prefix_sums_free(run, ladder);
         return false;
     }
     ladder->rungs[n] = (pn_rung){INT64_MAX, 0, (uint32_t)n - 1, 0};
     return true;
 }
 
-void pn_ladder_free(pn_run *run, pn_ladder *ladder) {
+void pn_prefix_sums_free(pn_run *run, pn_prefix_sums *ladder) {
     PN_DELETE(run, ladder->rungs, ladder->n + 1);
     PN_DELETE(run, ladder->rung_of, ladder->ids);
-    *ladder = (pn_ladder){0};
+    *ladder = (pn_prefix_sums){0};
 }
 
-void pn_ladder_remove(pn_ladder *ladder, size_t id) {
+void pn_prefix_sums_remove(pn_prefix_sums *ladder, size_t id) {
     uint32_t place = ladder->rung_of[id];
     const pn_rung *rung = &ladder->rungs[place];
     pn_cursor *cursor = &ladder->cursor;

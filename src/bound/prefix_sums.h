@@ -16,22 +16,23 @@ typedef struct pn_cursor {
     int64_t count, size, gain;
 } pn_cursor;
 
-typedef struct pn_ladder {
+typedef struct pn_prefix_sums {
     size_t n, ids;
     pn_rung *rungs;    /* one more than n: the top has size INT64_MAX and no gain */
     uint32_t *rung_of; /* for each id */
     pn_cursor cursor;
-} pn_ladder;
+} pn_prefix_sums;
 
 /* The items' ids are distinct and below `ids`. Sizes are weights and gains values, or with
  * `value_as_size` sizes are values. False if memory runs out or the run halts. */
-bool pn_ladder_build(pn_run *run, pn_ladder *ladder, const pn_item *sorted, size_t n, size_t ids,
-                     bool value_as_size);
-void pn_ladder_free(pn_run *run, pn_ladder *ladder);
-void pn_ladder_remove(pn_ladder *ladder, size_t id);
+bool pn_prefix_sums_build(pn_run *run, pn_prefix_sums *ladder, const pn_item *sorted, size_t n,
+                          size_t ids, bool value_as_size);
+void pn_prefix_sums_free(pn_run *run, pn_prefix_sums *ladder);
+void pn_prefix_sums_remove(pn_prefix_sums *ladder, size_t id);
 
 /* Moves the cursor to the most rungs whose sizes total at most limit >= 0. */
-static inline void pn_ladder_seek(const pn_ladder *ladder, pn_cursor *cursor, int64_t limit) {
+static inline void pn_prefix_sums_seek(const pn_prefix_sums *ladder, pn_cursor *cursor,
+                                       int64_t limit) {
     const pn_rung *rungs = ladder->rungs;
     while (cursor->size > limit) {
         cursor->at = rungs[cursor->at].below;

@@ -6,6 +6,6 @@
 
 /* Solves a subproblem, sorted by weight, whose items all fit or are few enough to enumerate, by
  * fixing them all. Any other stays PN_OPEN. */
-pn_outcome pn_solve_leaf(pn_subproblem *sub);
+pn_outcome pn_solve_base_case(pn_subproblem *sub);
 
 #endif

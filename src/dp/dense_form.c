@@ -13,7 +13,7 @@ static pn_wide reach(const pn_sweep *sweep, ptrdiff_t direction) {
     const pn_break *found = sweep->found;
     const pn_item *nearest = sweep->by_ratio + found->count - (direction < 0);
     size_t n = direction < 0 ? found->count : sweep->sub->n - found->count;
-    pn_prices prices = pn_prices_at(&found->item);
+    pn_multipliers prices = pn_multipliers_at(&found->item);
     pn_wide margin = pn_linear_margin(found, pn_needed(sweep->sub));
     pn_wide weight = 0;
     for (size_t i = 0; i < n && margin >= 0 && !pn_stopped_at(sweep->sub->run, i); i++) {

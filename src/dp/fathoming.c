@@ -2,17 +2,17 @@
 
 static pn_rate cheaper(pn_rate a, pn_rate b) { return pn_is_cheaper(b, a) ? b : a; }
 
-void pn_widen_outlook(pn_outlook *outlook, const pn_partial *change) {
-    const pn_wide amounts[PN_AXES] = {pn_weight_in(change->key), pn_count_in(change->key)};
+void pn_widen_outlook(pn_outlook *outlook, const pn_partial *flip) {
+    const pn_wide amounts[PN_AXES] = {pn_weight_in(flip->key), pn_count_in(flip->key)};
     for (int axis = 0; axis < PN_AXES; axis++) {
         if (amounts[axis] == 0)
             continue;
         bool up = amounts[axis] > 0;
-        pn_rate own = {pn_abs(amounts[axis]), change->cost};
+        pn_rate own = {pn_abs(amounts[axis]), flip->cost};
         outlook->reach[axis][up] = pn_max_wide(outlook->reach[axis][up], own.distance);
         outlook->rates[axis][up] = cheaper(outlook->rates[axis][up], own);
     }
-    outlook->cheapest = (int32_t)pn_min(outlook->cheapest, change->cost);
+    outlook->cheapest = (int32_t)pn_min(outlook->cheapest, flip->cost);
 }
 
 void pn_add_outlook(pn_outlook *outlook, const pn_outlook *other) {

@@ -43,7 +43,7 @@ static inline bool pn_is_cheaper(pn_rate a, pn_rate b) {
     return a.cost * b.distance < b.cost * a.distance;
 }
 
-/* Of the choices that are still open: how far they can go down and up, and at what least rate. */
+/* Of the groups that are still open: how far they can go down and up, and at what least rate. */
 typedef struct pn_outlook {
     pn_wide reach[PN_AXES][2];
     pn_rate rates[PN_AXES][2];
@@ -53,10 +53,10 @@ typedef struct pn_outlook {
 #define PN_NO_OUTLOOK                                                                              \
     ((pn_outlook){.rates = {{{0, 1}, {0, 1}}, {{0, 1}, {0, 1}}}, .cheapest = INT32_MAX})
 
-/* Adds an alternative to the outlook of one choice. A run needs only its two ends. */
-void pn_widen_outlook(pn_outlook *outlook, const pn_partial *change);
+/* Adds an alternative to the outlook of one group. A run needs only its two ends. */
+void pn_widen_outlook(pn_outlook *outlook, const pn_partial *flip);
 
-/* Adds the outlook of other choices. */
+/* Adds the outlook of other groups. */
 void pn_add_outlook(pn_outlook *outlook, const pn_outlook *other);
 
 /* Where all the changes together must end, on one axis. */

@@ -5,7 +5,7 @@
 
 /* Sparse rows have no estimate. They go first, and give way once they have cost as much as the best
  * of these would. */
-static const pn_row_form *const RIVALS[] = {&pn_dense_form, &pn_bit_form, &pn_quarter_form};
+static const pn_row_form *const RIVALS[] = {&pn_dense_form, &pn_bit_form, &pn_four_row_form};
 
 enum { RIVAL_COUNT = sizeof RIVALS / sizeof(void *) };
 

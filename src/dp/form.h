@@ -54,7 +54,7 @@ typedef struct pn_row_form {
     void (*release)(pn_sweep *sweep); /* may be NULL */
 } pn_row_form;
 
-extern const pn_row_form pn_sparse_form, pn_dense_form, pn_bit_form, pn_quarter_form;
+extern const pn_row_form pn_sparse_form, pn_dense_form, pn_bit_form, pn_four_row_form;
 
 /* Deals the items out in turn, so that both halves stay sorted and take equally long. False if
  * memory runs out or the run halts. */

@@ -88,5 +88,5 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
     return PN_FOUND;
 }
 
-const pn_row_form pn_quarter_form = {PN_FOUR_ROWS, sizeof(quarter_rows), estimate, sweep_quarters,
-                                     join};
+const pn_row_form pn_four_row_form = {PN_FOUR_ROWS, sizeof(quarter_rows), estimate, sweep_quarters,
+                                      join};

@@ -27,7 +27,7 @@ typedef struct meeter {
     size_t count;
     pn_outlook *before; /* of the options before each place */
     frame *frames;
-    pn_pick *picks;
+    pn_assignment *assignments;
     uint8_t *used; /* a flag for each step */
     size_t depth;
     int64_t value; /* of the set in hand */
@@ -41,8 +41,9 @@ static const pn_option *option_at(const meeter *m, size_t place) {
 static void pair_up(void *context, const pn_partial *partner) {
     const meeter *m = context;
     for (size_t i = 0; i <= m->depth; i++)
-        m->picks[i] = pn_pick_along(option_at(m, m->frames[i].place)->change, m->frames[i].times);
-    m->visit(m->row->context, partner, m->picks, m->depth + 1, m->value + partner->value);
+        m->assignments[i] =
+            pn_assignment_along(option_at(m, m->frames[i].place)->flip, m->frames[i].times);
+    m->visit(m->row->context, partner, m->assignments, m->depth + 1, m->value + partner->value);
 }
 
 static bool may_go_on(const meeter *m, const pn_partial *sum, size_t place) {
@@ -55,7 +56,7 @@ static bool may_go_on(const meeter *m, const pn_partial *sum, size_t place) {
 static void move_on(const meeter *m, frame *top) {
     const pn_option *option = option_at(m, top->place);
     bool along =
-        top->times < option->change->more &&
+        top->times < option->flip->more &&
         top->sum.cost + option->first.cost + (top->times + 1) * option->unit.cost <= m->row->margin;
     top->times = along ? top->times + 1 : 0;
     top->place += !along;
@@ -103,7 +104,7 @@ static pn_outcome list_sets(meeter *m, size_t deepest, double work_limit) {
 
 static bool sort_options(meeter *m, size_t steps) {
     const pn_plan *plan = m->row->plan;
-    for (uint32_t i = 0; i < plan->menu->count; i++) {
+    for (uint32_t i = 0; i < plan->core->count; i++) {
         m->sorted[m->count] = plan->options[i].first;
         m->sorted[m->count].node = i;
         m->count += plan->options[i].step >= steps && plan->options[i].first.cost <= m->row->margin;
@@ -137,22 +138,22 @@ static pn_outcome list_all_sets(meeter *m, double work_limit) {
 pn_outcome pn_meet_row(pn_option_row *row, size_t steps, double work_limit,
                        pn_meeting_visitor *visit) {
     const pn_plan *plan = row->plan;
-    pn_run *run = plan->menu->c->run;
-    pn_technique outer = pn_enter(run, PN_MEETING);
+    pn_run *run = plan->core->c->run;
+    pn_technique outer = pn_enter(run, PN_MEET_IN_THE_MIDDLE);
     size_t deepest = plan->step_count - steps + 1;
     meeter m = {row, run, visit};
     bool ready = pn_index_partners(run, &row->list, &m.partners) &&
-                 PN_NEW(run, m.sorted, plan->menu->count + 1) && PN_NEW(run, m.frames, deepest) &&
-                 PN_NEW(run, m.picks, deepest) && PN_NEW(run, m.used, plan->step_count) &&
+                 PN_NEW(run, m.sorted, plan->core->count + 1) && PN_NEW(run, m.frames, deepest) &&
+                 PN_NEW(run, m.assignments, deepest) && PN_NEW(run, m.used, plan->step_count) &&
                  pn_clear(run, m.used, plan->step_count) && sort_options(&m, steps);
     pn_outcome outcome = ready ? list_all_sets(&m, work_limit) : pn_failure(run);
     row->work += (double)(m.seen + m.count) + (double)row->list.length / 2;
     pn_count_cells(run, m.seen);
     pn_partners_end(&m.partners);
-    PN_DELETE(run, m.sorted, plan->menu->count + 1);
+    PN_DELETE(run, m.sorted, plan->core->count + 1);
     PN_DELETE(run, m.before, m.count + 1);
     PN_DELETE(run, m.frames, deepest);
-    PN_DELETE(run, m.picks, deepest);
+    PN_DELETE(run, m.assignments, deepest);
     PN_DELETE(run, m.used, plan->step_count);
     pn_leave(run, outer);
     return outcome;

@@ -6,8 +6,8 @@
 #include "dp/option_row.h"
 
 /* Gets a state of the row, the changes that go with it, and their totals with it. */
-typedef void pn_meeting_visitor(void *context, const pn_partial *state, const pn_pick *picks,
-                                size_t count, int64_t value);
+typedef void pn_meeting_visitor(void *context, const pn_partial *state,
+                                const pn_assignment *assignments, size_t count, int64_t value);
 
 /* For a row that has taken this many steps, with its margin and its wanted value. PN_NONE once it
  * has tried every set; PN_OPEN if that takes more work than it is allowed; or a failure. It adds to

@@ -1,4 +1,4 @@
-/* A sparse row whose step takes a choice: each state stays, and is shifted by each of its options.
+/* A sparse row whose step takes a group: each state stays, and is shifted by each of its options.
  * States are in the order of their keys, so counts are kept apart. */
 #ifndef PN_DP_OPTION_ROW_H
 #define PN_DP_OPTION_ROW_H

@@ -44,7 +44,7 @@ void pn_trail_prune(pn_trail *trail, pn_partial *states, size_t count) {
 }
 
 size_t pn_trail_follow(const pn_trail *trail, const pn_plan *plan, pn_trail_node last,
-                       pn_pick *picks) {
+                       pn_assignment *assignments) {
     size_t count = 0;
     for (;;) {
         pn_trail_node next =
@@ -52,7 +52,7 @@ size_t pn_trail_follow(const pn_trail *trail, const pn_plan *plan, pn_trail_node
         if (next.option == last.option)
             next.times += last.times;
         else if (last.option != PN_NOTHING)
-            picks[count++] = pn_pick_along(plan->options[last.option].change, last.times);
+            assignments[count++] = pn_assignment_along(plan->options[last.option].flip, last.times);
         if (next.option == PN_NOTHING)
             return count;
         last = next;

@@ -34,7 +34,7 @@ void pn_trail_prune(pn_trail *trail, pn_partial *states, size_t count);
 /* Writes the picks from `last` back to the base, and returns how many there are. The option of
  * `last` may be PN_NOTHING. */
 size_t pn_trail_follow(const pn_trail *trail, const pn_plan *plan, pn_trail_node last,
-                       pn_pick *picks);
+                       pn_assignment *assignments);
 
 void pn_trail_end(pn_trail *trail);
 

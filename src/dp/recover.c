@@ -10,7 +10,7 @@
 
 typedef struct node {
     const pn_plan *plan;
-    pn_pick *picks;
+    pn_assignment *assignments;
     pn_block halves[2];
     pn_partial shares[2];
     pn_goal goal[PN_AXES];
@@ -31,9 +31,9 @@ static void sweep_half(void *context, size_t side) {
     pn_outlook *outlooks = pn_list_outlooks(plan, steps, &beyond);
     bool done = outlooks && pn_option_row_begin(&own->rows[side]);
     for (size_t i = steps.from; i < steps.to && done; i++)
-        done = !pn_stopped(plan->menu->c->run) &&
+        done = !pn_stopped(plan->core->c->run) &&
                pn_option_row_step(&own->rows[side], &plan->steps[i], &outlooks[i - steps.from + 1]);
-    PN_DELETE(plan->menu->c->run, outlooks, steps.to - steps.from + 1);
+    PN_DELETE(plan->core->c->run, outlooks, steps.to - steps.from + 1);
     if (!done)
         own->failed = true;
 }
@@ -48,7 +48,7 @@ static void meet(void *context, const pn_partial *right) {
 static bool join(node *own) {
     const pn_partials *left = &own->rows[0].list;
     pn_partners partners;
-    bool done = pn_index_partners(own->plan->menu->c->run, &own->rows[1].list, &partners);
+    bool done = pn_index_partners(own->plan->core->c->run, &own->rows[1].list, &partners);
     for (size_t i = 0; done && i < left->length && own->wanted < PN_INFINITY; i++) {
         own->left = &left->states[i];
         pn_visit_partners(&partners, own->goal, own->left, &own->wanted, meet, own);
@@ -59,37 +59,40 @@ static bool join(node *own) {
 }
 
 /* A state of one step is an option, some way along its run. */
-static pn_pick pick_for(const pn_plan *plan, const pn_step *step, const pn_partial *state) {
+static pn_assignment assignment_for(const pn_plan *plan, const pn_step *step,
+                                    const pn_partial *state) {
     const pn_option *option = &plan->options[step->from];
-    pn_pick base = plan->menu->pricing->base[option->change->pick.choice];
+    pn_assignment base = plan->core->lagrangian->base[option->flip->assignment.group];
     for (; option < plan->options + step->to; option++) {
         const pn_partial *unit = &option->unit;
         pn_wide times = unit->key     ? (state->key - option->first.key) / unit->key
                         : unit->value ? ((pn_wide)state->value - option->first.value) / unit->value
                                       : 0;
-        if (times < 0 || times > option->change->more)
+        if (times < 0 || times > option->flip->more)
             continue;
         pn_partial own = pn_shifted(option->first, unit, (int64_t)times);
         if (own.key == state->key && own.value == state->value)
-            return pn_pick_along(option->change, (int64_t)times);
+            return pn_assignment_along(option->flip, (int64_t)times);
     }
     assert(state->key == 0 && state->value == 0);
     return base;
 }
 
-static bool recover(const pn_plan *plan, pn_block steps, pn_partial state, pn_pick *picks);
+static bool recover(const pn_plan *plan, pn_block steps, pn_partial state,
+                    pn_assignment *assignments);
 
 static void recover_half(void *context, size_t side) {
     node *own = context;
-    if (!recover(own->plan, own->halves[side], own->shares[side], own->picks))
+    if (!recover(own->plan, own->halves[side], own->shares[side], own->assignments))
         own->failed = true;
 }
 
-static bool recover(const pn_plan *plan, pn_block steps, pn_partial state, pn_pick *picks) {
-    pn_run *run = plan->menu->c->run;
+static bool recover(const pn_plan *plan, pn_block steps, pn_partial state,
+                    pn_assignment *assignments) {
+    pn_run *run = plan->core->c->run;
     if (steps.to - steps.from <= 1 || (state.key == 0 && state.value == 0)) {
         for (size_t i = steps.from; i < steps.to; i++)
-            picks[i] = pick_for(plan, &plan->steps[i], &state);
+            assignments[i] = assignment_for(plan, &plan->steps[i], &state);
         return true;
     }
     size_t middle = (steps.from + steps.to) / 2;
@@ -97,7 +100,7 @@ static bool recover(const pn_plan *plan, pn_block steps, pn_partial state, pn_pi
     int64_t count = pn_count_in(state.key);
     const pn_goal *whole = &plan->goal[PN_WEIGHT];
     node own = {plan,
-                picks,
+                assignments,
                 {{0, steps.from, middle}, {1, middle, steps.to}},
                 .goal = {{whole->low > -PN_INFINITY ? weight : -PN_INFINITY, weight, weight, weight,
                           whole->slack},
@@ -115,9 +118,9 @@ static bool recover(const pn_plan *plan, pn_block steps, pn_partial state, pn_pi
     return done && !own.failed;
 }
 
-bool pn_recover(const pn_plan *plan, size_t steps, pn_partial state, pn_pick *picks) {
-    pn_technique outer = pn_enter(plan->menu->c->run, PN_RECURSION);
-    bool done = recover(plan, (pn_block){0, 0, steps}, state, picks);
-    pn_leave(plan->menu->c->run, outer);
+bool pn_recover(const pn_plan *plan, size_t steps, pn_partial state, pn_assignment *assignments) {
+    pn_technique outer = pn_enter(plan->core->c->run, PN_RECURSION);
+    bool done = recover(plan, (pn_block){0, 0, steps}, state, assignments);
+    pn_leave(plan->core->c->run, outer);
     return done;
 }

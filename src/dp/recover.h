@@ -7,6 +7,6 @@
 /* For a state that a row had after this many steps. Finds changes with the same count, the same
  * weight (or less, where there is no floor) and as much value, and sets a pick for each step. False
  * if memory runs out or the run halts. */
-bool pn_recover(const pn_plan *plan, size_t steps, pn_partial state, pn_pick *picks);
+bool pn_recover(const pn_plan *plan, size_t steps, pn_partial state, pn_assignment *assignments);
 
 #endif

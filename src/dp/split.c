@@ -13,7 +13,7 @@ static pn_outcome take_stock(pn_subproblem *sub) {
     for (size_t span = sub->n; span > 0; span /= 2)
         n += sub->items[n + span / 2].weight <= sub->capacity ? span - span / 2 : 0;
     sub->n = n;
-    return pn_sum(sub->run, sub->items, n, &sub->total) ? pn_solve_leaf(sub) : PN_STOPPED;
+    return pn_sum(sub->run, sub->items, n, &sub->total) ? pn_solve_base_case(sub) : PN_STOPPED;
 }
 
 /* The break is found in a copy, so that the items stay sorted. */
@@ -28,10 +28,10 @@ static pn_outcome reduce(pn_subproblem *sub, pn_item *copy, pn_break *found) {
     size_t n = sub->n;
     if (!find_break(sub, copy, found))
         return PN_STOPPED;
-    pn_prices prices = pn_prices_at(&found->item);
+    pn_multipliers prices = pn_multipliers_at(&found->item);
     pn_wide margin = pn_linear_margin(found, pn_needed(sub));
     pn_outcome outcome = margin < 0 ? PN_NONE : pn_fix_costly(sub, &prices, margin);
-    if (outcome != PN_OPEN || (outcome = pn_solve_leaf(sub)) != PN_OPEN)
+    if (outcome != PN_OPEN || (outcome = pn_solve_base_case(sub)) != PN_OPEN)
         return outcome;
     if (sub->n < n && !find_break(sub, copy, found))
         return PN_STOPPED;

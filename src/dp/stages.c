@@ -16,24 +16,24 @@ typedef struct ticket {
                               : (a)->from < (b)->from)
 #include "runtime/sort_template.h"
 
-static pn_option option_of(const pn_plan *plan, const pn_change *change) {
-    const pn_menu *menu = plan->menu;
-    const pn_catalogue *c = menu->c;
+static pn_option option_of(const pn_plan *plan, const pn_flip *flip) {
+    const pn_core *core = plan->core;
+    const pn_model *c = core->c;
     const int64_t *weights = c->constraints[PN_WEIGHT].amounts;
-    pn_option option = {{plan->sign * pn_first_amount(menu, weights, change),
-                         (int64_t)pn_first_amount(menu, c->values, change), change->cost},
-                        {plan->sign * pn_unit_amount(weights, change),
-                         (int64_t)pn_unit_amount(c->values, change), change->unit_cost},
-                        change};
+    pn_option option = {{plan->sign * pn_first_amount(core, weights, flip),
+                         (int64_t)pn_first_amount(core, c->values, flip), flip->cost},
+                        {plan->sign * pn_unit_amount(weights, flip),
+                         (int64_t)pn_unit_amount(c->values, flip), flip->unit_cost},
+                        flip};
     if (c->constraint_count > PN_COUNT) {
         const int64_t *counts = c->constraints[PN_COUNT].amounts;
-        option.first.key += pn_key(pn_first_amount(menu, counts, change), 0);
-        option.unit.key += pn_key(pn_unit_amount(counts, change), 0);
+        option.first.key += pn_key(pn_first_amount(core, counts, flip), 0);
+        option.unit.key += pn_key(pn_unit_amount(counts, flip), 0);
     }
     return option;
 }
 
-/* A price in the menu's unit, rounded down. */
+/* A price in the core's unit, rounded down. */
 static pn_rate rate_of(pn_wide price, int unit) {
     int dropped = (int)pn_min(unit, pn_max(pn_bit_length(price) - PN_COST_BITS, 0));
     if (unit - dropped > PN_KEY_BITS)
@@ -41,24 +41,24 @@ static pn_rate rate_of(pn_wide price, int unit) {
     return (pn_rate){(pn_wide)1 << (unit - dropped), pn_clamp(price >> dropped, 0, INT32_MAX)};
 }
 
-static pn_goal goal_of(const pn_menu *menu, size_t axis, int sign) {
-    if (axis >= menu->c->constraint_count)
+static pn_goal goal_of(const pn_core *core, size_t axis, int sign) {
+    if (axis >= core->c->constraint_count)
         return (pn_goal){0};
-    pn_wide price = sign * menu->pricing->prices[axis];
-    pn_wide low = sign > 0 ? menu->low[axis] : -menu->high[axis];
-    pn_wide high = sign > 0 ? menu->high[axis] : -menu->low[axis];
+    pn_wide price = sign * core->lagrangian->multipliers[axis];
+    pn_wide low = sign > 0 ? core->low[axis] : -core->high[axis];
+    pn_wide high = sign > 0 ? core->high[axis] : -core->low[axis];
     return (pn_goal){low, high, price > 0 ? high : low, price < 0 ? low : high,
-                     rate_of(pn_abs(price), menu->unit)};
+                     rate_of(pn_abs(price), core->unit)};
 }
 
 static ticket ticket_from(pn_plan *plan, uint32_t first) {
-    const pn_menu *menu = plan->menu;
+    const pn_core *core = plan->core;
     ticket own = {0x1p100, first, first};
-    for (; own.to < menu->count &&
-           menu->changes[own.to].pick.choice == menu->changes[first].pick.choice;
+    for (; own.to < core->count &&
+           core->flips[own.to].assignment.group == core->flips[first].assignment.group;
          own.to++) {
         const pn_option *option = &plan->options[own.to];
-        plan->options[own.to] = option_of(plan, &menu->changes[own.to]);
+        plan->options[own.to] = option_of(plan, &core->flips[own.to]);
         pn_wide weight = pn_weight_in(option->first.key);
         double rate = option->first.cost / ((double)pn_clamp(pn_abs(weight), 0, INT64_MAX) + 0.5);
         own.up = rate < own.rate ? weight > 0 : own.up;
@@ -68,9 +68,9 @@ static ticket ticket_from(pn_plan *plan, uint32_t first) {
 }
 
 static void widen_by(pn_outlook *outlook, const pn_option *option) {
-    pn_partial last = pn_shifted(option->first, &option->unit, option->change->more);
+    pn_partial last = pn_shifted(option->first, &option->unit, option->flip->more);
     pn_widen_outlook(outlook, &option->first);
-    if (option->change->more > 0)
+    if (option->flip->more > 0)
         pn_widen_outlook(outlook, &last);
 }
 
@@ -92,10 +92,10 @@ static void add_step(pn_plan *plan, ticket own) {
 
 /* Steps down and steps up take turns, so that a row stays around the capacity. */
 static bool order_steps(pn_plan *plan, ticket *tickets) {
-    pn_run *run = plan->menu->c->run;
+    pn_run *run = plan->core->c->run;
     size_t count = 0;
     size_t downs = 0;
-    for (uint32_t first = 0; first < plan->menu->count; first = tickets[count++].to) {
+    for (uint32_t first = 0; first < plan->core->count; first = tickets[count++].to) {
         if (pn_stopped_at(run, count))
             return false;
         tickets[count] = ticket_from(plan, first);
@@ -109,30 +109,30 @@ static bool order_steps(pn_plan *plan, ticket *tickets) {
     return true;
 }
 
-bool pn_make_plan(const pn_menu *menu, pn_plan *plan) {
-    pn_run *run = menu->c->run;
-    pn_wide price = menu->pricing->prices[PN_WEIGHT];
-    *plan = (pn_plan){menu, .sign = price < 0 || menu->high[PN_WEIGHT] == PN_INFINITY ? -1 : 1};
-    plan->goal[PN_WEIGHT] = goal_of(menu, PN_WEIGHT, plan->sign);
-    plan->goal[PN_COUNT] = goal_of(menu, PN_COUNT, 1);
+bool pn_make_plan(const pn_core *core, pn_plan *plan) {
+    pn_run *run = core->c->run;
+    pn_wide price = core->lagrangian->multipliers[PN_WEIGHT];
+    *plan = (pn_plan){core, .sign = price < 0 || core->high[PN_WEIGHT] == PN_INFINITY ? -1 : 1};
+    plan->goal[PN_WEIGHT] = goal_of(core, PN_WEIGHT, plan->sign);
+    plan->goal[PN_COUNT] = goal_of(core, PN_COUNT, 1);
     ticket *tickets = NULL;
-    bool done = PN_NEW(run, plan->options, menu->count) && PN_NEW(run, tickets, menu->count) &&
+    bool done = PN_NEW(run, plan->options, core->count) && PN_NEW(run, tickets, core->count) &&
                 order_steps(plan, tickets);
-    PN_DELETE(run, tickets, menu->count);
+    PN_DELETE(run, tickets, core->count);
     return done;
 }
 
 void pn_plan_end(pn_plan *plan) {
-    if (!plan->menu)
+    if (!plan->core)
         return;
-    PN_DELETE(plan->menu->c->run, plan->options, plan->menu->count);
-    PN_DELETE(plan->menu->c->run, plan->steps, plan->step_count);
+    PN_DELETE(plan->core->c->run, plan->options, plan->core->count);
+    PN_DELETE(plan->core->c->run, plan->steps, plan->step_count);
 }
 
 pn_outlook *pn_list_outlooks(const pn_plan *plan, pn_block steps, const pn_outlook *beyond) {
     size_t count = steps.to - steps.from;
     pn_outlook *outlooks = NULL;
-    if (!PN_NEW(plan->menu->c->run, outlooks, count + 1))
+    if (!PN_NEW(plan->core->c->run, outlooks, count + 1))
         return NULL;
     outlooks[count] = *beyond;
     for (size_t i = count; i-- > 0;) {
@@ -143,10 +143,10 @@ pn_outlook *pn_list_outlooks(const pn_plan *plan, pn_block steps, const pn_outlo
 }
 
 int32_t pn_cost_of_totals(const pn_plan *plan, const pn_partial *totals) {
-    const pn_pricing *p = plan->menu->pricing;
+    const pn_lagrangian *p = plan->core->lagrangian;
     pn_wide cost = p->base_cost - p->scale * totals->value +
-                   p->prices[PN_WEIGHT] * plan->sign * pn_weight_in(totals->key);
-    if (plan->menu->c->constraint_count > PN_COUNT)
-        cost += p->prices[PN_COUNT] * pn_count_in(totals->key);
-    return pn_in_menu_units(plan->menu, cost);
+                   p->multipliers[PN_WEIGHT] * plan->sign * pn_weight_in(totals->key);
+    if (plan->core->c->constraint_count > PN_COUNT)
+        cost += p->multipliers[PN_COUNT] * pn_count_in(totals->key);
+    return pn_in_core_units(plan->core, cost);
 }

@@ -1,4 +1,4 @@
-/* A menu with one capacity, as the steps of a row. The weights are turned round if need be, so that
+/* A core with one capacity, as the steps of a row. The weights are turned round if need be, so that
  * it is their high side that has a price. */
 #ifndef PN_DP_STAGES_H
 #define PN_DP_STAGES_H
@@ -9,22 +9,22 @@
 /* A change, as totals. */
 typedef struct pn_option {
     pn_partial first, unit;
-    const pn_change *change;
+    const pn_flip *flip;
     uint32_t step;
 } pn_option;
 
 /* Of an option alone. */
 pn_outlook pn_outlook_of(const pn_option *option);
 
-/* The options of one choice. */
+/* The options of one group. */
 typedef struct pn_step {
     pn_outlook outlook;
     uint32_t from, to;
 } pn_step;
 
 typedef struct pn_plan {
-    const pn_menu *menu;
-    pn_option *options; /* one for each change, in the menu's order */
+    const pn_core *core;
+    pn_option *options; /* one for each change, in the core's order */
     pn_step *steps;     /* those that move weight most cheaply come first */
     size_t step_count;
     pn_goal goal[PN_AXES];
@@ -32,7 +32,7 @@ typedef struct pn_plan {
 } pn_plan;
 
 /* False if memory runs out or the run halts; end it either way. */
-bool pn_make_plan(const pn_menu *menu, pn_plan *plan);
+bool pn_make_plan(const pn_core *core, pn_plan *plan);
 void pn_plan_end(pn_plan *plan);
 
 /* For each of some steps, the outlook once it has been taken, and one more for the start: first

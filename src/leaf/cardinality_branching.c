@@ -9,7 +9,7 @@
 
 typedef struct branch {
     pn_subproblem sub;
-    pn_searcher searcher;
+    pn_leaf_search searcher;
     pn_item *items; /* as allocated */
     pn_incumbent incumbent;
     pn_outcome outcome;
@@ -24,17 +24,17 @@ static bool copy_selection(pn_incumbent *to, const pn_incumbent *from) {
     return true;
 }
 
-static void begin(branch *b, const pn_searcher *whole, const pn_count_limit *limit) {
+static void begin(branch *b, const pn_leaf_search *whole, const pn_count_limit *limit) {
     const pn_reducer *r = &whole->reducer;
     const pn_subproblem *sub = r->sub;
     pn_run *run = sub->run;
     b->sub = *sub;
     b->sub.taken = NULL;
     b->sub.budget /= 2;
-    b->searcher = (pn_searcher){{&b->sub, &b->incumbent, .limit = *limit, .unmerged = true},
-                                pn_first_schedule(),
-                                {whole->inspector.depth},
-                                pn_work_left(whole)};
+    b->searcher = (pn_leaf_search){{&b->sub, &b->incumbent, .limit = *limit, .unmerged = true},
+                                   pn_first_schedule(),
+                                   {whole->inspector.depth},
+                                   pn_work_left(whole)};
     b->searcher.reducer.turns[PN_PRICE_COUNT].n = sub->n;
     int64_t bound = pn_min(pn_max(limit->bound, sub->target - 1), r->incumbent->bound);
     bool ready = pn_incumbent_begin(run, &b->incumbent, sub->ids, bound) &&
@@ -64,7 +64,7 @@ static void step(void *context, size_t index) {
     branch *b = t->branches[index];
     bool current = copy_selection(&b->incumbent, t->incumbent);
     b->sub.target = b->incumbent.target;
-    b->outcome = current ? pn_search_step(&b->searcher) : PN_STOPPED;
+    b->outcome = current ? pn_leaf_step(&b->searcher) : PN_STOPPED;
 }
 
 /* Beside the first, the second solves only cores, and only for a share of the first's work. */
@@ -90,7 +90,7 @@ static bool play_round(pn_reducer *r, branch branches[2]) {
     return branches[0].outcome != PN_STOPPED && branches[1].outcome != PN_STOPPED;
 }
 
-pn_outcome pn_branch(pn_searcher *searcher) {
+pn_outcome pn_branch_on_cardinality(pn_leaf_search *searcher) {
     pn_reducer *r = &searcher->reducer;
     pn_run *run = r->sub->run;
     pn_technique outer = pn_enter(run, PN_BRANCHING);

@@ -4,7 +4,7 @@
 
 #include "leaf/leaf.h"
 
-/* Its reducer has the branches. Returns as pn_search_step, with PN_OPEN only if no work is left. */
-pn_outcome pn_branch(pn_searcher *searcher);
+/* Its reducer has the branches. Returns as pn_leaf_step, with PN_OPEN only if no work is left. */
+pn_outcome pn_branch_on_cardinality(pn_leaf_search *searcher);
 
 #endif

@@ -28,7 +28,7 @@ static uint64_t ascending(float x) {
 
 typedef struct picking {
     const pn_reducer *reducer;
-    pn_prices prices;
+    pn_multipliers prices;
     size_t size;
     float band;
     uint8_t *guess;
@@ -129,9 +129,9 @@ static bool pick_from(picking *p, pn_item *core, pn_total *held) {
 /* To fill the capacity exactly, the changes' linear costs must add up to about the margin. The most
  * subsets do that if about half the core is needed, so costs average twice the margin's share of
  * the core, and reach twice that. */
-bool pn_pick_core(const pn_reducer *r, size_t size, bool spread, uint8_t *guess, pn_item *core,
-                  pn_total *held) {
-    picking p = {r, pn_tightest_prices(r), size,
+bool pn_choose_core(const pn_reducer *r, size_t size, bool spread, uint8_t *guess, pn_item *core,
+                    pn_total *held) {
+    picking p = {r, pn_tightest_multipliers(r), size,
                  spread ? 4 * to_float(r->linear_margin) / (float)size : 0};
     p.guess = guess;
     bool picked = PN_NEW(r->sub->run, p.candidates, r->sub->n) && pick_from(&p, core, held);

@@ -8,7 +8,7 @@
  * ids, as the core. Those are the cheapest to change or, with `spread`, a sample of a wider band.
  * `held` is the total of the others that the guess takes. False if memory runs out or the run
  * halts. */
-bool pn_pick_core(const pn_reducer *r, size_t size, bool spread, uint8_t *guess, pn_item *core,
-                  pn_total *held);
+bool pn_choose_core(const pn_reducer *r, size_t size, bool spread, uint8_t *guess, pn_item *core,
+                    pn_total *held);
 
 #endif

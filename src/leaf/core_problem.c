@@ -7,7 +7,7 @@
 
 /* The recursion numbers its items in the order of weight, and overwrites them. */
 typedef struct solving {
-    pn_core *core;
+    pn_core_problem *core;
     pn_item *items;
     uint32_t *places; /* among the free items, by that number */
     uint8_t *taken;
@@ -16,10 +16,10 @@ typedef struct solving {
 } solving;
 
 static bool pick(solving *s) {
-    const pn_core *core = s->core;
+    const pn_core_problem *core = s->core;
     const pn_subproblem *sub = core->reducer->sub;
-    return core->size < sub->n ? pn_pick_core(core->reducer, core->size, core->spread, core->chosen,
-                                              s->items, &s->held)
+    return core->size < sub->n ? pn_choose_core(core->reducer, core->size, core->spread,
+                                                core->chosen, s->items, &s->held)
                                : pn_copy_numbered(sub->run, s->items, sub->items, sub->n, 0);
 }
 
@@ -67,7 +67,7 @@ static pn_solution solve(solving *s) {
     return solution;
 }
 
-void pn_solve_core(pn_core *core) {
+void pn_solve_core_problem(pn_core_problem *core) {
     const pn_subproblem *sub = core->reducer->sub;
     pn_run *run = sub->run;
     size_t size = core->size;
@@ -80,15 +80,15 @@ void pn_solve_core(pn_core *core) {
     PN_DELETE(run, s.taken, size);
 }
 
-void pn_discard_core(pn_core *core) {
+void pn_discard_core_problem(pn_core_problem *core) {
     PN_DELETE(core->reducer->sub->run, core->chosen, core->reducer->sub->n);
     core->chosen = NULL;
 }
 
-pn_outcome pn_offer_core(pn_core *core, pn_reducer *r) {
+pn_outcome pn_offer_core_problem(pn_core_problem *core, pn_reducer *r) {
     pn_outcome outcome = core->solution.outcome;
     if (outcome == PN_FOUND && !pn_offer(r->incumbent, r->sub, core->chosen, core->value))
         outcome = PN_STOPPED;
-    pn_discard_core(core);
+    pn_discard_core_problem(core);
     return outcome;
 }

@@ -6,23 +6,23 @@
 #include "dp/recursion.h"
 #include "presolve/reducer.h"
 
-typedef struct pn_core {
+typedef struct pn_core_problem {
     const pn_reducer *reducer;
-    size_t size; /* all the free items, or fewer; see pn_pick_core */
+    size_t size; /* all the free items, or fewer; see pn_choose_core */
     bool spread;
     const pn_work_limit *sweep_limit;
     /* The rest starts as zero. */
     pn_solution solution; /* its optimum counts the held items too */
     uint8_t *chosen;      /* with PN_FOUND: a flag for each free item */
     int64_t value;        /* and their total */
-} pn_core;
+} pn_core_problem;
 
-void pn_solve_core(pn_core *core);
+void pn_solve_core_problem(pn_core_problem *core);
 
 /* Offers the incumbent what the core has found, if anything, and frees the core. Returns the
  * solution's outcome, or PN_STOPPED. */
-pn_outcome pn_offer_core(pn_core *core, pn_reducer *r);
+pn_outcome pn_offer_core_problem(pn_core_problem *core, pn_reducer *r);
 
-void pn_discard_core(pn_core *core);
+void pn_discard_core_problem(pn_core_problem *core);
 
 #endif

@@ -196,9 +196,9 @@ static void write_best(const probe *p) {
         p->incumbent->best[p->paired_id] ^= 1;
 }
 
-pn_block pn_probe(const pn_subproblem *sub, pn_incumbent *incumbent, pn_break *found) {
+pn_block pn_expand_core(const pn_subproblem *sub, pn_incumbent *incumbent, pn_break *found) {
     pn_run *run = sub->run;
-    pn_technique outer = pn_enter(run, PN_PROBE);
+    pn_technique outer = pn_enter(run, PN_EXPANDING_CORE);
     pn_history history; /* large, and set as far as it is used */
     uint32_t places[PN_MOST_STEPS];
     history.steps = 0;

@@ -11,6 +11,6 @@
  * pn_search_few left. Improves that as far as it can. Returns the range of the items in which a
  * better selection may differ from the prefix.
  */
-pn_block pn_probe(const pn_subproblem *sub, pn_incumbent *incumbent, pn_break *found);
+pn_block pn_expand_core(const pn_subproblem *sub, pn_incumbent *incumbent, pn_break *found);
 
 #endif

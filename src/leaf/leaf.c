@@ -11,12 +11,12 @@
 #include <math.h>
 
 /* The next sweep would take more than is left. */
-static pn_outcome give_up(pn_searcher *searcher) {
+static pn_outcome give_up(pn_leaf_search *searcher) {
     searcher->schedule.overhead += pn_work_left(searcher) + 1;
     return PN_OPEN;
 }
 
-pn_outcome pn_search_step(pn_searcher *searcher) {
+pn_outcome pn_leaf_step(pn_leaf_search *searcher) {
     pn_reducer *reducer = &searcher->reducer;
     pn_schedule *schedule = &searcher->schedule;
     pn_inspector *inspector = &searcher->inspector;
@@ -31,7 +31,7 @@ pn_outcome pn_search_step(pn_searcher *searcher) {
     if (outcome != PN_OPEN)
         return outcome;
     if (reducer->branches[0].known)
-        return pn_branch(searcher);
+        return pn_branch_on_cardinality(searcher);
     if (schedule->refused && schedule->sweep_limit.work >= pn_work_left(searcher))
         return give_up(searcher);
     pn_set_sweep_limit(inspector, reducer, schedule, pn_work_left(searcher));
@@ -52,12 +52,12 @@ pn_outcome pn_search_within(pn_subproblem sub, pn_incumbent *incumbent, pn_nesti
     int64_t capacity = sub.capacity;
     pn_outcome outcome = pn_start(&sub, incumbent);
     if (outcome == PN_OPEN) {
-        pn_searcher searcher = {{&sub, incumbent, capacity, .unmerged = nesting->unmerged},
-                                pn_first_schedule(),
-                                {nesting->depth},
-                                nesting->work_limit};
+        pn_leaf_search searcher = {{&sub, incumbent, capacity, .unmerged = nesting->unmerged},
+                                   pn_first_schedule(),
+                                   {nesting->depth},
+                                   nesting->work_limit};
         while (outcome == PN_OPEN && pn_work_left(&searcher) > 0)
-            outcome = pn_search_step(&searcher);
+            outcome = pn_leaf_step(&searcher);
         if (outcome == PN_NO_MEMORY && incumbent->reported &&
             sub.run->options.method != PANNIER_METHOD_DENSE)
             outcome = pn_branch_on_items(&searcher.reducer);

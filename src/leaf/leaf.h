@@ -20,21 +20,23 @@ typedef struct pn_nesting {
 pn_outcome pn_search_within(pn_subproblem sub, pn_incumbent *incumbent, pn_nesting *nesting);
 
 /* The search of one subproblem, between its steps. */
-typedef struct pn_searcher {
+typedef struct pn_leaf_search {
     pn_reducer reducer;
     pn_schedule schedule;
     pn_inspector inspector;
     double work_limit; /* for all its work */
     bool cores_only;   /* it may not yet solve everything */
-} pn_searcher;
+} pn_leaf_search;
 
-static inline double pn_work_done(const pn_searcher *s) {
+static inline double pn_work_done(const pn_leaf_search *s) {
     return s->schedule.work + s->schedule.overhead + s->inspector.work;
 }
 
-static inline double pn_work_left(const pn_searcher *s) { return s->work_limit - pn_work_done(s); }
+static inline double pn_work_left(const pn_leaf_search *s) {
+    return s->work_limit - pn_work_done(s);
+}
 
 /* PN_OPEN, or as pn_search. */
-pn_outcome pn_search_step(pn_searcher *searcher);
+pn_outcome pn_leaf_step(pn_leaf_search *searcher);
 
 #endif

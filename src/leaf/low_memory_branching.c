@@ -107,7 +107,7 @@ pn_outcome pn_branch_on_items(pn_reducer *r) {
         return PN_NO_MEMORY;
     if (pn_update_break(r) != PN_OPEN)
         return PN_STOPPED;
-    pn_technique outer = pn_enter(run, PN_ITEM_BRANCHING);
+    pn_technique outer = pn_enter(run, PN_LOW_MEMORY_BRANCHING);
     tree t = {r, pn_linear_relaxation(&r->found), .next_depth = pn_min_size(2, n), .next_cost = 1};
     pn_outcome outcome = PN_NEW(run, t.order, n) && PN_NEW(run, t.items, n) &&
                                  PN_NEW(run, t.chosen, n) && PN_NEW(run, t.second, n)

@@ -60,7 +60,7 @@ static size_t next_step(const pn_schedule *s, double work) {
 
 /* When filling, some small core will probably do, and a much larger one costs exponentially more.
  * So then the two kinds take turns, and the size grows slowly. */
-static void advance(pn_schedule *s, const pn_reducer *r, const pn_core *core) {
+static void advance(pn_schedule *s, const pn_reducer *r, const pn_core_problem *core) {
     double work = core->solution.work + pn_tuning.core_item_work * (double)core->size;
     s->work += work;
     s->work_since_sorting += work + pn_tuning.pick_work * (double)r->sub->n;
@@ -74,7 +74,7 @@ static void advance(pn_schedule *s, const pn_reducer *r, const pn_core *core) {
     s->last_work = work;
 }
 
-static bool is_refused(pn_schedule *s, const pn_core *core) {
+static bool is_refused(pn_schedule *s, const pn_core_problem *core) {
     bool refused = core->solution.outcome == PN_OPEN;
     s->overhead += refused ? core->solution.work : 0;
     s->refused |= refused;
@@ -82,11 +82,11 @@ static bool is_refused(pn_schedule *s, const pn_core *core) {
 }
 
 typedef struct pair {
-    pn_core cores[2];
+    pn_core_problem cores[2];
     atomic_bool closed; /* the first has met the bound */
 } pair;
 
-static bool meets_bound(const pn_core *core) {
+static bool meets_bound(const pn_core_problem *core) {
     const pn_reducer *r = core->reducer;
     return core->solution.outcome == PN_FOUND &&
            pn_whole_value(r->sub, core->value) >= r->incumbent->bound;
@@ -96,7 +96,7 @@ static void solve_one(void *context, size_t index) {
     pair *p = context;
     if (p->closed)
         return;
-    pn_solve_core(&p->cores[index]);
+    pn_solve_core_problem(&p->cores[index]);
     if (index == 0)
         p->closed = meets_bound(&p->cores[0]);
 }
@@ -116,13 +116,13 @@ pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r) {
                 solve_one, &p);
     pn_outcome outcome = PN_OPEN;
     for (size_t i = 0; i < count - (count > 1 && p.closed); i++) {
-        pn_outcome own = pn_offer_core(&p.cores[i], r);
+        pn_outcome own = pn_offer_core_problem(&p.cores[i], r);
         outcome = own == PN_STOPPED ? own : outcome;
         schedule->cramped |= own == PN_NO_MEMORY;
         if (!is_refused(schedule, &p.cores[i]))
             advance(schedule, r, &p.cores[i]);
     }
-    pn_discard_core(&p.cores[1]);
+    pn_discard_core_problem(&p.cores[1]);
     pn_leave(run, outer);
     return outcome;
 }
@@ -131,11 +131,11 @@ pn_outcome pn_solve_all(pn_schedule *schedule, pn_reducer *r) {
     pn_run *run = r->sub->run;
     pn_technique outer = pn_enter(run, PN_CORES);
     int64_t target = run->options.method == PANNIER_METHOD_DENSE ? 0 : r->sub->target;
-    pn_core core = {r, r->sub->n, false, &schedule->sweep_limit};
-    pn_solve_core(&core);
+    pn_core_problem core = {r, r->sub->n, false, &schedule->sweep_limit};
+    pn_solve_core_problem(&core);
     if (!is_refused(schedule, &core))
         schedule->work += core.solution.work;
-    pn_outcome outcome = pn_offer_core(&core, r);
+    pn_outcome outcome = pn_offer_core_problem(&core, r);
     bool solved = outcome == PN_FOUND || outcome == PN_NONE;
     if (solved)
         pn_close(r->incumbent, target);

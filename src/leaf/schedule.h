@@ -8,7 +8,7 @@
 typedef struct pn_schedule {
     size_t size, step; /* of the next core, and from the last one to it */
     bool filling;      /* the search is mostly for a selection that fills the capacity exactly */
-    bool spread;       /* the next core's kind; see pn_pick_core */
+    bool spread;       /* the next core's kind; see pn_choose_core */
     bool cramped;      /* a core has run out of memory */
     double last_work, work;
     pn_work_limit sweep_limit; /* of each sweep */

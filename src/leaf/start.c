@@ -50,7 +50,7 @@ static pn_outcome narrow(pn_subproblem *sub, const pn_break *found, pn_block fre
     if (!pn_set_flags(run, sub->items, free.from, NULL, sub->taken) ||
         !pn_sum(run, sub->items + free.from, found->count - free.from, &prefix))
         return PN_STOPPED;
-    pn_tally_for(run, PN_PROBE, PN_FIXED, sub->n - (free.to - free.from));
+    pn_tally_for(run, PN_EXPANDING_CORE, PN_FIXED, sub->n - (free.to - free.from));
     sub->items += free.from;
     sub->n = free.to - free.from;
     sub->capacity = found->slack + (int64_t)prefix.weight;
@@ -91,7 +91,7 @@ static pn_outcome start(pn_subproblem *sub, pn_incumbent *incumbent) {
     if (outcome != PN_OPEN)
         return outcome;
     if (pruning && !pn_is_proved(incumbent))
-        free = pn_probe(sub, incumbent, &found);
+        free = pn_expand_core(sub, incumbent, &found);
     if (incumbent->value < incumbent->bound) {
         deferral = pn_defer_stop_for(incumbent, sub->n);
         fill_up(sub, incumbent, &found, free.to);

@@ -33,12 +33,12 @@ static const inspection INSPECTIONS[PN_INSPECTIONS] = {
     {PN_NEAR_DIVISOR, true, has_near_divisor, pn_round_to_divisor},
     {PN_REMAINDERS, true, has_modulus, pn_count_remainders},
     {PN_CLUSTERS, true, is_clustered, pn_count_clusters},
-    {PN_DIVING, true, is_varied, pn_dive},
+    {PN_BEAM_SEARCH, true, is_varied, pn_beam_search},
     {PN_COPIES, true, has_alike_copies, pn_search_copies},
 };
 
 static pn_structure structure_of(const pn_reducer *r) {
-    pn_prices prices = pn_tightest_prices(r);
+    pn_multipliers prices = pn_tightest_multipliers(r);
     return pn_find_structure(r->sub, &prices, r->linear.scale);
 }
 

@@ -2,39 +2,39 @@
 
 #include <string.h>
 
-typedef struct choice_pass {
-    const pn_catalogue *c;
+typedef struct group_pass {
+    const pn_model *c;
     pn_block_task *task;
     void *context;
-} choice_pass;
+} group_pass;
 
-static size_t first_choice_from(const pn_catalogue *c, size_t item) {
+static size_t first_group_from(const pn_model *c, size_t item) {
     size_t low = 0;
-    for (size_t span = c->choices; span > 0; span /= 2)
+    for (size_t span = c->groups; span > 0; span /= 2)
         low += c->starts[low + span / 2] < item ? span - span / 2 : 0;
     return low;
 }
 
 static void pass_block(void *context, pn_block block) {
-    const choice_pass *p = context;
-    p->task(p->context, (pn_block){block.index, first_choice_from(p->c, block.from),
-                                   first_choice_from(p->c, block.to)});
+    const group_pass *p = context;
+    p->task(p->context, (pn_block){block.index, first_group_from(p->c, block.from),
+                                   first_group_from(p->c, block.to)});
 }
 
-bool pn_pass_choices(const pn_catalogue *c, pn_block_task *task, void *context) {
-    return pn_pass(c->run, c->n, pass_block, &(choice_pass){c, task, context});
+bool pn_pass_groups(const pn_model *c, pn_block_task *task, void *context) {
+    return pn_pass(c->run, c->n, pass_block, &(group_pass){c, task, context});
 }
 
 typedef struct spanning {
-    const pn_catalogue *c;
+    const pn_model *c;
     const int64_t *amounts;
     pn_span span;
 } spanning;
 
-pn_span pn_span_of_choice(const pn_catalogue *c, const int64_t *amounts, size_t choice) {
+pn_span pn_span_of_group(const pn_model *c, const int64_t *amounts, size_t group) {
     const pn_wide vast = (pn_wide)1 << 95;
-    pn_span span = {c->forced[choice] ? vast : 0, c->forced[choice] ? -vast : 0};
-    for (size_t i = c->starts[choice]; i < c->starts[choice + 1]; i++) {
+    pn_span span = {c->exactly_one[group] ? vast : 0, c->exactly_one[group] ? -vast : 0};
+    for (size_t i = c->starts[group]; i < c->starts[group + 1]; i++) {
         pn_wide one = pn_amount(amounts, i);
         bool unlimited = pn_most(c, i) == PANNIER_UNLIMITED;
         pn_wide all = unlimited ? ((one > 0) - (one < 0)) * vast
@@ -53,13 +53,13 @@ static void add_span(pn_span *to, pn_span span) {
 }
 
 /* The common case, with one of each item. */
-static pn_span span_of_singles(const pn_catalogue *c, const int64_t *amounts, pn_block block) {
+static pn_span span_of_singles(const pn_model *c, const int64_t *amounts, pn_block block) {
     pn_span span = {0};
     uint64_t widest = 0;
-    for (size_t choice = block.from, i = c->starts[choice]; choice < block.to; choice++) {
-        int64_t least = c->forced[choice] ? amounts[i] : 0;
+    for (size_t group = block.from, i = c->starts[group]; group < block.to; group++) {
+        int64_t least = c->exactly_one[group] ? amounts[i] : 0;
         int64_t greatest = least;
-        for (size_t end = c->starts[choice + 1]; i < end; i++) {
+        for (size_t end = c->starts[group + 1]; i < end; i++) {
             least = pn_min(least, amounts[i]);
             greatest = pn_max(greatest, amounts[i]);
         }
@@ -76,26 +76,26 @@ static void span_block(void *context, pn_block block) {
     spanning *s = context;
     bool singles = s->amounts && !s->c->most;
     pn_span own = singles ? span_of_singles(s->c, s->amounts, block) : (pn_span){0};
-    for (size_t choice = block.from; choice < block.to && !singles; choice++)
-        add_span(&own, pn_span_of_choice(s->c, s->amounts, choice));
+    for (size_t group = block.from; group < block.to && !singles; group++)
+        add_span(&own, pn_span_of_group(s->c, s->amounts, group));
     pn_lock(s->c->run);
     add_span(&s->span, own);
     pn_unlock(s->c->run);
 }
 
-bool pn_find_span(const pn_catalogue *c, const int64_t *amounts, pn_span *span) {
+bool pn_find_span(const pn_model *c, const int64_t *amounts, pn_span *span) {
     spanning s = {c, amounts};
-    bool done = pn_pass_choices(c, span_block, &s);
+    bool done = pn_pass_groups(c, span_block, &s);
     *span = s.span;
     return done;
 }
 
-pn_wide pn_find_stride(const pn_catalogue *c, const int64_t *amounts) {
+pn_wide pn_find_stride(const pn_model *c, const int64_t *amounts) {
     pn_wide stride = 0;
-    for (size_t choice = 0; choice < c->choices && stride != 1 && !pn_stopped_at(c->run, choice);
-         choice++) {
-        pn_wide origin = c->forced[choice] ? pn_amount(amounts, c->starts[choice]) : 0;
-        for (size_t i = c->starts[choice]; i < c->starts[choice + 1] && stride != 1; i++) {
+    for (size_t group = 0; group < c->groups && stride != 1 && !pn_stopped_at(c->run, group);
+         group++) {
+        pn_wide origin = c->exactly_one[group] ? pn_amount(amounts, c->starts[group]) : 0;
+        for (size_t i = c->starts[group]; i < c->starts[group + 1] && stride != 1; i++) {
             stride = pn_wide_gcd(pn_amount(amounts, i) - origin, stride);
             if (pn_most(c, i) > 1)
                 stride = pn_wide_gcd(pn_amount(amounts, i), stride);
@@ -117,7 +117,7 @@ void pn_tighten_constraint(pn_constraint *constraint, pn_wide stride) {
         constraint->low = span.least - pn_floor_div(span.least - constraint->low, stride) * stride;
 }
 
-bool pn_is_empty(const pn_catalogue *c) {
+bool pn_is_empty(const pn_model *c) {
     for (const pn_constraint *own = c->constraints; own < c->constraints + c->constraint_count;
          own++)
         if (pn_max_wide(own->low, own->span.least) > pn_min_wide(own->high, own->span.greatest))
@@ -126,8 +126,7 @@ bool pn_is_empty(const pn_catalogue *c) {
 }
 
 /* Each item takes no greater a share of this capacity than of the other. */
-static bool is_implied(const pn_catalogue *c, const pn_constraint *own,
-                       const pn_constraint *other) {
+static bool is_implied(const pn_model *c, const pn_constraint *own, const pn_constraint *other) {
     if (own->low > -PN_INFINITY || own->high < 0 || own->high > INT64_MAX || other->high <= 0 ||
         other->high > INT64_MAX)
         return false;
@@ -137,7 +136,7 @@ static bool is_implied(const pn_catalogue *c, const pn_constraint *own,
     return true;
 }
 
-void pn_drop_idle_capacities(pn_catalogue *c) {
+void pn_drop_idle_capacities(pn_model *c) {
     for (size_t r = c->capacities; r-- > 0 && c->capacities > 1;) {
         pn_constraint *own = &c->constraints[r];
         bool idle = pn_is_idle(own);

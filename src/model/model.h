@@ -1,5 +1,5 @@
-/* A problem with rules, in whole numbers and always to be maximised. Its items fall into choices: a
- * group, or one item in no group. A selection picks copies of at most one item of each choice. */
+/* A problem with rules, in whole numbers and always to be maximised. Its items fall into groups: a
+ * group, or one item in no group. A selection picks copies of at most one item of each group. */
 #ifndef PN_MODEL_MODEL_H
 #define PN_MODEL_MODEL_H
 
@@ -14,16 +14,16 @@ enum {
 #define PN_NOTHING UINT32_MAX
 #define PN_INFINITY ((pn_wide)1 << 100)
 
-typedef struct pn_pick {
+typedef struct pn_assignment {
     int64_t copies;
-    uint32_t item, choice; /* the item is PN_NOTHING if there are no copies */
-} pn_pick;
+    uint32_t item, group; /* the item is PN_NOTHING if there are no copies */
+} pn_assignment;
 
 /* Of a column, over all selections and whatever the constraints. */
 typedef struct pn_span {
     pn_wide least, greatest;
     pn_wide size;   /* the most that its amounts total without their signs */
-    pn_wide widest; /* the greatest width of one choice's span */
+    pn_wide widest; /* the greatest width of one group's span */
 } pn_span;
 
 /* A selection's amounts must total between low and high. A side that cannot bind is endless. */
@@ -38,20 +38,20 @@ static inline bool pn_is_idle(const pn_constraint *own) {
     return own->low == -PN_INFINITY && own->high == PN_INFINITY;
 }
 
-typedef struct pn_catalogue {
+typedef struct pn_model {
     pn_run *run;
-    size_t n, choices;
+    size_t n, groups;
     const int64_t *values;
-    pn_span value_span;     /* its size and its width are at most INT64_MAX */
-    const int64_t *most;    /* copies of each item, at least 1; NULL for 1 */
-    const uint32_t *starts; /* each choice's first item, then n; none is empty */
-    const uint8_t *forced;  /* a flag for each choice: it must pick an item */
+    pn_span value_span;         /* its size and its width are at most INT64_MAX */
+    const int64_t *most;        /* copies of each item, at least 1; NULL for 1 */
+    const uint32_t *starts;     /* each group's first item, then n; none is empty */
+    const uint8_t *exactly_one; /* a flag for each group: it must pick an item */
     size_t capacities; /* constraints on weights, which come first; one on a count may follow */
     size_t constraint_count;
     pn_constraint constraints[PN_MOST_CONSTRAINTS];
-} pn_catalogue;
+} pn_model;
 
-static inline int64_t pn_most(const pn_catalogue *c, size_t item) {
+static inline int64_t pn_most(const pn_model *c, size_t item) {
     return c->most ? c->most[item] : 1;
 }
 
@@ -59,47 +59,48 @@ static inline int64_t pn_amount(const int64_t *amounts, size_t item) {
     return amounts ? amounts[item] : 1;
 }
 
-static inline pn_wide pn_amount_of(const int64_t *amounts, pn_pick pick) {
-    return pick.copies > 0 ? (pn_wide)pn_amount(amounts, pick.item) * pick.copies : 0;
+static inline pn_wide pn_amount_of(const int64_t *amounts, pn_assignment assignment) {
+    return assignment.copies > 0 ? (pn_wide)pn_amount(amounts, assignment.item) * assignment.copies
+                                 : 0;
 }
 
-static inline pn_pick pn_pick_of(size_t choice, size_t item, int64_t copies) {
-    return (pn_pick){copies, copies > 0 ? (uint32_t)item : PN_NOTHING, (uint32_t)choice};
+static inline pn_assignment pn_assignment_of(size_t group, size_t item, int64_t copies) {
+    return (pn_assignment){copies, copies > 0 ? (uint32_t)item : PN_NOTHING, (uint32_t)group};
 }
 
-static inline bool pn_same_pick(pn_pick a, pn_pick b) {
+static inline bool pn_same_assignment(pn_assignment a, pn_assignment b) {
     return a.item == b.item && a.copies == b.copies;
 }
 
-/* Nothing, unless the choice is forced. */
-static inline pn_pick pn_lightest_pick(const pn_catalogue *c, const int64_t *weights,
-                                       size_t choice) {
-    size_t lightest = c->starts[choice];
-    for (size_t i = lightest; i < c->starts[choice + 1]; i++)
+/* Nothing, unless the group is forced. */
+static inline pn_assignment pn_lightest_assignment(const pn_model *c, const int64_t *weights,
+                                                   size_t group) {
+    size_t lightest = c->starts[group];
+    for (size_t i = lightest; i < c->starts[group + 1]; i++)
         lightest = weights[i] < weights[lightest] ? i : lightest;
-    return pn_pick_of(choice, lightest, c->forced[choice]);
+    return pn_assignment_of(group, lightest, c->exactly_one[group]);
 }
 
-/* A pass whose blocks are ranges of choices with about equally many items. Some may be empty. */
-bool pn_pass_choices(const pn_catalogue *c, pn_block_task *task, void *context);
+/* A pass whose blocks are ranges of groups with about equally many items. Some may be empty. */
+bool pn_pass_groups(const pn_model *c, pn_block_task *task, void *context);
 
-pn_span pn_span_of_choice(const pn_catalogue *c, const int64_t *amounts, size_t choice);
+pn_span pn_span_of_group(const pn_model *c, const int64_t *amounts, size_t group);
 
 /* Totals beyond 2^94 are not exact, and unlimited copies have one. False if the run halts. */
-bool pn_find_span(const pn_catalogue *c, const int64_t *amounts, pn_span *span);
+bool pn_find_span(const pn_model *c, const int64_t *amounts, pn_span *span);
 
 /* Every total is the least one plus a multiple of the result, which is 0 if there is only one. It
  * means nothing if the run halts. */
-pn_wide pn_find_stride(const pn_catalogue *c, const int64_t *amounts);
+pn_wide pn_find_stride(const pn_model *c, const int64_t *amounts);
 
 /* Moves each side in to a total that the stride allows, or out to no end if it cannot bind. */
 void pn_tighten_constraint(pn_constraint *constraint, pn_wide stride);
 
 /* Drops the capacities that cannot bind, alone or beside some one other, but not the last. The
  * constraints have been tightened, and are all on weights. */
-void pn_drop_idle_capacities(pn_catalogue *c);
+void pn_drop_idle_capacities(pn_model *c);
 
 /* Whether some constraint alone allows no total within its span. */
-bool pn_is_empty(const pn_catalogue *c);
+bool pn_is_empty(const pn_model *c);
 
 #endif

@@ -7,25 +7,25 @@
 
 typedef pn_wide pn_sort_key __attribute__((aligned(8)));
 
-typedef struct pn_ranked {
+typedef struct pn_pool_entry {
     int64_t value;
     uint64_t arrival; /* of equal values the earlier ranks higher */
     union {
         struct { /* while selections are offered */
             uint64_t hash;
-            struct pn_ranked *next; /* with the same bucket */
+            struct pn_pool_entry *next; /* with the same bucket */
         };
         pn_sort_key key; /* afterwards */
     };
     size_t count;
-    pn_pick picks[]; /* in the order of their choices */
-} pn_ranked;
+    pn_assignment assignments[]; /* in the order of their groups */
+} pn_pool_entry;
 
 enum { PN_RANK_SIZES = 88 /* up to 256 KB */ };
 
-typedef struct pn_ranking {
+typedef struct pn_pool {
     pn_run *run;
-    size_t choices, wanted;
+    size_t groups, wanted;
     bool reported;   /* it is the call's own, which obeys the gap and is followed by progress */
     bool failed;     /* a selection that belongs here was lost to a limit */
     pn_wide target;  /* the least value that would enter */
@@ -34,44 +34,44 @@ typedef struct pn_ranking {
     int64_t best;    /* value, if there is a selection */
     uint64_t priced; /* a bit for each of the caller's capacities that has a price */
     size_t count, room;
-    pn_ranked **heap, **buckets; /* the worst comes first in the heap */
+    pn_pool_entry **heap, **buckets; /* the worst comes first in the heap */
     uint64_t arrivals;
-    size_t picks, reference_items; /* in all the selections; that the reference takes */
-    double columns;                /* that each pick is checked in */
+    size_t assignments, reference_items; /* in all the selections; that the reference takes */
+    double columns;                      /* that each pick is checked in */
     struct pn_rank_slab *slab;
-    pn_ranked *spares[PN_RANK_SIZES];
-    pn_pick *reference; /* a pick for each choice */
-    const pn_pick *base;
-    pn_pick *offset; /* where the base differs from the reference */
+    pn_pool_entry *spares[PN_RANK_SIZES];
+    pn_assignment *reference; /* a pick for each group */
+    const pn_assignment *base;
+    pn_assignment *offset; /* where the base differs from the reference */
     size_t offset_count;
-} pn_ranking;
+} pn_pool;
 
 /* Only selections worth `least` count. It needs no memory yet. */
-pn_ranking pn_ranking_of(const pn_catalogue *c, size_t wanted, pn_wide least, bool reported);
-void pn_ranking_end(pn_ranking *ranking);
+pn_pool pn_pool_of(const pn_model *c, size_t wanted, pn_wide least, bool reported);
+void pn_pool_end(pn_pool *pool);
 
 /* Later offers are changes to this base, which must stay as it is until the next call. The first
  * becomes the reference. False if memory runs out or the run halts. */
-bool pn_set_base(pn_ranking *ranking, const pn_pick *base);
+bool pn_set_base(pn_pool *pool, const pn_assignment *base);
 
-/* Offers a feasible selection that reaches the target. The changes are in distinct choices, differ
+/* Offers a feasible selection that reaches the target. The changes are in distinct groups, differ
  * from the base, and are reordered. */
-void pn_rank(pn_ranking *ranking, pn_pick *changes, size_t count, int64_t value);
+void pn_offer_flips(pn_pool *pool, pn_assignment *flips, size_t count, int64_t value);
 
 /* Records that nothing else is worth more than this. */
-void pn_limit_ranking(pn_ranking *ranking, pn_wide bound);
+void pn_limit_pool(pn_pool *pool, pn_wide bound);
 
 /* Puts the heap in order, best first. Nothing may be offered afterwards. The run must not halt. */
-void pn_sort_ranking(pn_ranking *ranking);
+void pn_sort_pool(pn_pool *pool);
 
 /* Then puts some of them in the order of the keys that they have been given, greatest first. */
-void pn_sort_by_keys(pn_ranking *ranking, size_t from, size_t to);
+void pn_sort_by_keys(pn_pool *pool, size_t from, size_t to);
 
-/* A selection's pick in a choice. `*next` starts at 0, and no choice that it lists is skipped. */
-static inline pn_pick pn_ranked_pick(const pn_ranking *ranking, const pn_ranked *ranked,
-                                     size_t choice, size_t *next) {
-    bool own = *next < ranked->count && ranked->picks[*next].choice == choice;
-    return own ? ranked->picks[(*next)++] : ranking->reference[choice];
+/* A selection's pick in a group. `*next` starts at 0, and no group that it lists is skipped. */
+static inline pn_assignment pn_entry_assignment(const pn_pool *pool, const pn_pool_entry *ranked,
+                                                size_t group, size_t *next) {
+    bool own = *next < ranked->count && ranked->assignments[*next].group == group;
+    return own ? ranked->assignments[(*next)++] : pool->reference[group];
 }
 
 #endif

@@ -24,7 +24,7 @@ static void offer_relaxed(pn_reducer *r, const pn_relaxation *relaxed) {
     uint8_t *chosen = NULL;
     if (relaxed->slack < 0 || !PN_NEW(sub->run, chosen, sub->n))
         return;
-    const pn_prices prices = relaxed->prices;
+    const pn_multipliers prices = relaxed->prices;
     int64_t room = (int64_t)relaxed->slack;
     int64_t value = relaxed->value;
     size_t i = 0;

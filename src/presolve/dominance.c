@@ -38,7 +38,7 @@ typedef struct ranked {
 
 typedef struct judging {
     pn_subproblem *sub;
-    const pn_prices *prices;
+    const pn_multipliers *prices;
     pn_wide margin;
     ranked *by_value;
     uint32_t *ranks;   /* of each item, in that order */
@@ -99,7 +99,7 @@ static void combine(void *context, pn_block block) {
         j.verdicts[i] = j.verdicts[i] ? j.verdicts[i] : ins[i];
 }
 
-pn_outcome pn_fix_dominated(pn_subproblem *sub, const pn_prices *prices, pn_wide margin) {
+pn_outcome pn_fix_dominated(pn_subproblem *sub, const pn_multipliers *prices, pn_wide margin) {
     pn_run *run = sub->run;
     size_t n = sub->n;
     judging j = {sub, prices, margin};

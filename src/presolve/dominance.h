@@ -9,6 +9,6 @@
 
 /* `margin` belongs to `prices` and the subproblem's target. Sorts the items by weight, and does no
  * more if memory runs out. Returns as pn_fix. */
-pn_outcome pn_fix_dominated(pn_subproblem *sub, const pn_prices *prices, pn_wide margin);
+pn_outcome pn_fix_dominated(pn_subproblem *sub, const pn_multipliers *prices, pn_wide margin);
 
 #endif

@@ -47,7 +47,7 @@ static bool sample_weights(const pn_subproblem *sub, weights *known) {
 /* A group is one weight on one side of the prices. Groups 0 and 1 hold all other weights. */
 typedef struct grouping {
     pn_subproblem *sub;
-    const pn_prices *prices;
+    const pn_multipliers *prices;
     weights known;
     int shift;       /* costs are rounded down to 31 bits, which can only spare an item */
     uint8_t *groups; /* of each item */
@@ -57,7 +57,7 @@ typedef struct grouping {
 
 static void group_block(void *context, pn_block block) {
     grouping *g = context;
-    const pn_prices prices = *g->prices;
+    const pn_multipliers prices = *g->prices;
     const pn_item *items = g->sub->items;
     uint8_t *groups = g->groups;
     size_t counts[GROUPS] = {0};
@@ -105,7 +105,7 @@ static pn_outcome fix_groups(grouping *g, int64_t margin) {
     return pn_fix(g->sub, g->groups);
 }
 
-pn_outcome pn_fix_alike(pn_subproblem *sub, const pn_prices *prices, pn_wide margin) {
+pn_outcome pn_fix_alike(pn_subproblem *sub, const pn_multipliers *prices, pn_wide margin) {
     grouping g = {sub, prices};
     size_t n = sub->n;
     pn_outcome outcome = PN_OPEN;

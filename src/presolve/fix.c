@@ -5,7 +5,7 @@
 typedef struct fixing {
     pn_subproblem *sub;
     const uint8_t *verdicts;
-    pn_prices prices;
+    pn_multipliers prices;
     pn_wide margin;
 } fixing;
 
@@ -87,7 +87,7 @@ pn_outcome pn_fix(pn_subproblem *sub, const uint8_t *verdicts) {
     return apply(&(fixing){sub, verdicts}, sieve_as_given);
 }
 
-pn_outcome pn_fix_costly(pn_subproblem *sub, const pn_prices *prices, pn_wide margin) {
+pn_outcome pn_fix_costly(pn_subproblem *sub, const pn_multipliers *prices, pn_wide margin) {
     return apply(&(fixing){sub, .prices = *prices, .margin = margin}, sieve_by_cost);
 }
 

@@ -85,7 +85,7 @@ static pn_outcome merge_some(pn_reducer *r) {
 /* Whatever it fixes may have been all that spoiled a lattice. */
 static pn_outcome fix_dominated(pn_reducer *r) {
     size_t n = r->sub->n;
-    pn_prices prices = pn_tightest_prices(r);
+    pn_multipliers prices = pn_tightest_multipliers(r);
     pn_relaxation relaxed;
     if (!pn_relax(r->sub, &prices, &relaxed))
         return r->sub->run->halted ? PN_STOPPED : PN_OPEN;

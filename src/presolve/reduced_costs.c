@@ -34,7 +34,7 @@ pn_outcome pn_fix_by_ratio(pn_reducer *r) {
 }
 
 pn_outcome pn_fix_by_count(pn_reducer *r) {
-    pn_prices prices = pn_tightest_prices(r);
+    pn_multipliers prices = pn_tightest_multipliers(r);
     pn_relaxation relaxed;
     return pn_relax(r->sub, &prices, &relaxed) ? fix_by(r, &relaxed) : PN_OPEN;
 }

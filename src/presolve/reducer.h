@@ -10,7 +10,7 @@ typedef struct pn_count_limit {
     bool known;
     pn_count_case which;
     int64_t count;
-    pn_prices prices; /* of no use while the price per item is 0 */
+    pn_multipliers prices; /* of no use while the price per item is 0 */
     int64_t bound;
 } pn_count_limit;
 
@@ -39,16 +39,16 @@ typedef struct pn_reducer {
     pn_turn turns[PN_REDUCTIONS];
     bool thorough, was_thorough; /* whether the reductions that sort may run, and ever might */
     pn_break found;
-    size_t found_among; /* the number of items that `found` is the break of; 0 if none */
-    pn_prices linear;   /* of the last linear bound */
+    size_t found_among;    /* the number of items that `found` is the break of; 0 if none */
+    pn_multipliers linear; /* of the last linear bound */
     pn_wide linear_margin;
     pn_count_limit limit;       /* in a branch it is assumed, not proven */
     bool unmerged;              /* its items are to stay as they are */
     pn_count_limit branches[2]; /* if known: two cases worth searching apart, the likelier first */
 } pn_reducer;
 
-static inline pn_prices pn_tightest_prices(const pn_reducer *r) {
-    pn_prices counted = r->limit.prices;
+static inline pn_multipliers pn_tightest_multipliers(const pn_reducer *r) {
+    pn_multipliers counted = r->limit.prices;
     counted.count = r->limit.count - r->sub->fixed_count;
     return counted.per_item != 0 ? counted : r->linear;
 }

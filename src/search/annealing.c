@@ -9,18 +9,25 @@
 #include <string.h>
 
 /* A lane is one side of a constraint, in the unit of the fines. Their total stays below 2^30. */
-enum { BLOCK = 8, MOST_LANES = 72, FINE_BITS = 29, CHAINS = 16, PERIOD = 1024, RUN_PICKS = 6 };
+enum {
+    BLOCK = 8,
+    MOST_LANES = 72,
+    FINE_BITS = 29,
+    CHAINS = 16,
+    PERIOD = 1024,
+    RUN_ASSIGNMENTS = 6
+};
 
 /* A pick, as a difference from the base. Number 0 stands for the base's own. */
 typedef struct alternative {
-    pn_pick pick;
-    uint32_t slot; /* its choice, among those here */
+    pn_assignment assignment;
+    uint32_t slot; /* its group, among those here */
     double value;
     double cost; /* at the prices */
 } alternative;
 
 typedef struct annealer {
-    pn_menu menu;
+    pn_core core;
     alternative *list;
     int32_t *steps; /* a vector of lanes for each */
     size_t count, room, slots, lanes;
@@ -42,32 +49,33 @@ typedef struct chain {
 } chain;
 
 static pn_wide amount_of(const annealer *a, const int64_t *amounts, size_t i) {
-    pn_pick pick = a->list[i].pick;
-    return i > 0 ? pn_amount_of(amounts, pick) -
-                       pn_amount_of(amounts, a->menu.pricing->base[pick.choice])
+    pn_assignment assignment = a->list[i].assignment;
+    return i > 0 ? pn_amount_of(amounts, assignment) -
+                       pn_amount_of(amounts, a->core.lagrangian->base[assignment.group])
                  : 0;
 }
 
 /* Of a run, the first few picks. */
 static bool list_alternatives(annealer *a) {
-    const pn_menu *menu = &a->menu;
-    const pn_pricing *p = menu->pricing;
+    const pn_core *core = &a->core;
+    const pn_lagrangian *p = core->lagrangian;
     a->room = 1;
-    for (size_t i = 0; i < menu->count; i++)
-        a->room += (size_t)pn_min(menu->changes[i].more + 1, RUN_PICKS);
-    if (!PN_NEW(menu->c->run, a->list, a->room))
+    for (size_t i = 0; i < core->count; i++)
+        a->room += (size_t)pn_min(core->flips[i].more + 1, RUN_ASSIGNMENTS);
+    if (!PN_NEW(core->c->run, a->list, a->room))
         return false;
     a->list[a->count++] = (alternative){0};
-    for (const pn_change *own = menu->changes; own < menu->changes + menu->count; own++) {
-        a->slots += own == menu->changes || own->pick.choice != own[-1].pick.choice;
-        for (int64_t times = 0; times <= own->more && times < RUN_PICKS; times++, a->count++) {
+    for (const pn_flip *own = core->flips; own < core->flips + core->count; own++) {
+        a->slots += own == core->flips || own->assignment.group != own[-1].assignment.group;
+        for (int64_t times = 0; times <= own->more && times < RUN_ASSIGNMENTS;
+             times++, a->count++) {
             alternative *next = &a->list[a->count];
-            *next = (alternative){pn_pick_along(own, times), (uint32_t)a->slots - 1};
-            next->value = (double)amount_of(a, menu->c->values, a->count);
+            *next = (alternative){pn_assignment_along(own, times), (uint32_t)a->slots - 1};
+            next->value = (double)amount_of(a, core->c->values, a->count);
             next->cost = -next->value;
-            for (size_t r = 0; r < menu->c->constraint_count; r++)
-                next->cost += (double)p->prices[r] / (double)p->scale *
-                              (double)amount_of(a, menu->c->constraints[r].amounts, a->count);
+            for (size_t r = 0; r < core->c->constraint_count; r++)
+                next->cost += (double)p->multipliers[r] / (double)p->scale *
+                              (double)amount_of(a, core->c->constraints[r].amounts, a->count);
         }
     }
     return true;
@@ -75,8 +83,8 @@ static bool list_alternatives(annealer *a) {
 
 /* The fine on a constraint is its price, but no less than a share of what the others cost. */
 static double set_fines(const annealer *a, double *fines) {
-    const pn_catalogue *c = a->menu.c;
-    const pn_pricing *p = a->menu.pricing;
+    const pn_model *c = a->core.c;
+    const pn_lagrangian *p = a->core.lagrangian;
     double sizes[PN_MOST_CONSTRAINTS];
     double worth = 1;
     double total = 0;
@@ -86,7 +94,7 @@ static double set_fines(const annealer *a, double *fines) {
         sizes[r] = 1;
         for (size_t i = 0; i < a->count; i++)
             sizes[r] += fabs((double)amount_of(a, c->constraints[r].amounts, i));
-        fines[r] = fabs((double)p->prices[r] / (double)p->scale) +
+        fines[r] = fabs((double)p->multipliers[r] / (double)p->scale) +
                    pn_tuning.least_fine * worth / (double)c->constraint_count / sizes[r];
         total += 4 * fines[r] * sizes[r];
     }
@@ -96,19 +104,19 @@ static double set_fines(const annealer *a, double *fines) {
 }
 
 static bool set_lanes(annealer *a) {
-    const pn_catalogue *c = a->menu.c;
+    const pn_model *c = a->core.c;
     double fines[PN_MOST_CONSTRAINTS];
     size_t sides = 0;
     a->unit = set_fines(a, fines);
     for (size_t r = 0; r < c->constraint_count; r++)
-        sides += (a->menu.high[r] < PN_INFINITY) + (a->menu.low[r] > -PN_INFINITY);
+        sides += (a->core.high[r] < PN_INFINITY) + (a->core.low[r] > -PN_INFINITY);
     a->lanes = (sides + BLOCK - 1) / BLOCK * BLOCK;
     if (!PN_NEW(c->run, a->steps, a->count * a->lanes))
         return false;
     memset(a->steps, 0, a->count * a->lanes * sizeof *a->steps);
     for (size_t side = 0, lane = 0; side < 2 * c->constraint_count; side++) {
         size_t r = side / 2;
-        pn_wide limit = side % 2 ? a->menu.high[r] : a->menu.low[r];
+        pn_wide limit = side % 2 ? a->core.high[r] : a->core.low[r];
         double fine = side % 2 ? fines[r] : -fines[r];
         double size = 0;
         if (pn_abs(limit) == PN_INFINITY)
@@ -126,17 +134,17 @@ static bool set_lanes(annealer *a) {
 
 /* Its value if it obeys every constraint, in integers; else -PN_INFINITY. */
 static pn_wide check(const annealer *a, const uint32_t *picked) {
-    const pn_catalogue *c = a->menu.c;
+    const pn_model *c = a->core.c;
     pn_wide total = 0;
     for (size_t r = 0; r <= c->constraint_count; r++) {
         bool valued = r == c->constraint_count;
         total = 0;
         for (size_t slot = 0; slot < a->slots; slot++)
             total += amount_of(a, valued ? c->values : c->constraints[r].amounts, picked[slot]);
-        if (!valued && (total < a->menu.low[r] || total > a->menu.high[r]))
+        if (!valued && (total < a->core.low[r] || total > a->core.high[r]))
             return -PN_INFINITY;
     }
-    return a->menu.pricing->value + total;
+    return a->core.lagrangian->value + total;
 }
 
 /* Tries to switch one or two alternatives. Returns whether it has. */
@@ -188,13 +196,13 @@ static void run_chain(void *context, size_t index) {
     uint32_t *best = a->picked + (2 * index + 1) * a->slots;
     chain own = {best - a->slots, .random = pn_mix(a->periods * CHAINS + index),
                  .heat = a->unit * (1 << FINE_BITS) / (double)a->count / 64, .rate = 2 * a->unit};
-    double record = (double)(a->target - a->menu.pricing->value) - 0.5;
+    double record = (double)(a->target - a->core.lagrangian->value) - 0.5;
     memcpy(own.over, a->start, sizeof own.over);
     memset(own.now, 0, a->slots * sizeof *own.now);
     for (size_t i = 0; i < a->lanes; i++)
         own.fine += own.over[i] > 0 ? own.over[i] : 0;
     a->values[index] = -PN_INFINITY;
-    for (size_t period = 0; period < a->periods && !(period % 8 == 0 && pn_stopped(a->menu.c->run));
+    for (size_t period = 0; period < a->periods && !(period % 8 == 0 && pn_stopped(a->core.c->run));
          period++) {
         double left = 1 - (double)period / (double)a->periods;
         int accepted = 0;
@@ -219,43 +227,44 @@ static void run_chain(void *context, size_t index) {
     }
 }
 
-static void offer(const annealer *a, size_t index, pn_ranking *ranking, pn_pick *picks) {
+static void offer(const annealer *a, size_t index, pn_pool *pool, pn_assignment *assignments) {
     const uint32_t *best = a->picked + (2 * index + 1) * a->slots;
     size_t count = 0;
-    if (a->values[index] < ranking->target)
+    if (a->values[index] < pool->target)
         return;
     for (size_t slot = 0; slot < a->slots; slot++)
         if (best[slot] > 0)
-            picks[count++] = a->list[best[slot]].pick;
-    pn_rank(ranking, picks, count, (int64_t)a->values[index]);
+            assignments[count++] = a->list[best[slot]].assignment;
+    pn_offer_flips(pool, assignments, count, (int64_t)a->values[index]);
 }
 
-bool pn_anneal(const pn_catalogue *c, const pn_pricing *pricing, pn_ranking *ranking, double moves,
+bool pn_anneal(const pn_model *c, const pn_lagrangian *lagrangian, pn_pool *pool, double moves,
                size_t breadth) {
     pn_run *run = c->run;
     pn_technique outer = pn_enter(run, PN_ANNEALING);
     size_t chains = (size_t)fmin(fmax(moves / pn_tuning.chain_moves, 1), CHAINS / 2.0) * 2;
     size_t most = c->constraint_count +
-                  (size_t)(pn_tuning.annealed_changes * pn_rough_log2(moves / PERIOD + 2));
+                  (size_t)(pn_tuning.annealed_flips * pn_rough_log2(moves / PERIOD + 2));
     most *= breadth;
     annealer a = {.periods = (size_t)fmin(moves / (double)chains / PERIOD, 0x1p50) + 1,
-                  .target = ranking->target};
-    a.gap = (double)(pricing->bound - pricing->base_cost - pricing->scale * pricing->value) /
-            (double)pricing->scale;
-    pn_pick *picks = NULL;
-    bool ready = pn_list_menu(c, pricing, ranking->target, most, RUN_PICKS, &a.menu) &&
+                  .target = pool->target};
+    a.gap = (double)(lagrangian->bound - lagrangian->base_cost -
+                     lagrangian->scale * lagrangian->value) /
+            (double)lagrangian->scale;
+    pn_assignment *assignments = NULL;
+    bool ready = pn_list_core(c, lagrangian, pool->target, most, RUN_ASSIGNMENTS, &a.core) &&
                  list_alternatives(&a) && set_lanes(&a) &&
-                 PN_NEW(run, a.picked, 2 * chains * a.slots) && PN_NEW(run, picks, a.slots);
+                 PN_NEW(run, a.picked, 2 * chains * a.slots) && PN_NEW(run, assignments, a.slots);
     if (ready && a.slots > 0) {
         pn_parallel_for(run, chains, moves, run_chain, &a);
         for (size_t i = 0; i < chains; i++)
-            offer(&a, i, ranking, picks);
+            offer(&a, i, pool, assignments);
     }
-    PN_DELETE(run, picks, a.slots);
+    PN_DELETE(run, assignments, a.slots);
     PN_DELETE(run, a.picked, 2 * chains * a.slots);
     PN_DELETE(run, a.steps, a.count * a.lanes);
     PN_DELETE(run, a.list, a.room);
-    pn_menu_end(&a.menu);
+    pn_core_end(&a.core);
     pn_leave(run, outer);
-    return ready && !run->halted && !ranking->failed;
+    return ready && !run->halted && !pool->failed;
 }

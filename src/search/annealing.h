@@ -7,10 +7,10 @@
 #include "bound/lagrangian.h"
 #include "model/pool.h"
 
-/* For a ranking with the pricing's base. It makes about this many moves, among `breadth` times as
+/* For a pool with the lagrangian's base. It makes about this many moves, among `breadth` times as
  * many changes as suit items of like size. False if memory runs out
  * or the run halts; what it has found by then is still offered. */
-bool pn_anneal(const pn_catalogue *c, const pn_pricing *pricing, pn_ranking *ranking, double moves,
+bool pn_anneal(const pn_model *c, const pn_lagrangian *lagrangian, pn_pool *pool, double moves,
                size_t breadth);
 
 #endif

@@ -5,16 +5,16 @@
 
 #include <math.h>
 
-static bool rank_items(const pn_catalogue *c, int64_t *ranks) {
+static bool rank_items(const pn_model *c, int64_t *ranks) {
     const pn_constraint *weight = &c->constraints[0];
     pn_item *sorted = NULL;
     bool done = PN_NEW(c->run, sorted, c->n);
-    for (size_t choice = 0; choice < c->choices && done; choice++) {
-        uint32_t first = c->starts[choice];
-        size_t count = c->starts[choice + 1] - first;
+    for (size_t group = 0; group < c->groups && done; group++) {
+        uint32_t first = c->starts[group];
+        size_t count = c->starts[group + 1] - first;
         for (uint32_t i = 0; i < count; i++)
             sorted[i] = (pn_item){weight->amounts[first + i], -1, first + i};
-        done = !pn_stopped_at(c->run, choice) && pn_sort_by_weight(c->run, sorted, count);
+        done = !pn_stopped_at(c->run, group) && pn_sort_by_weight(c->run, sorted, count);
         for (size_t i = 0; i < count; i++)
             ranks[sorted[i].id] = (int64_t)i + 1;
     }
@@ -24,18 +24,18 @@ static bool rank_items(const pn_catalogue *c, int64_t *ranks) {
 
 /* The relaxation's total, rounded down. False if it is whole. */
 static bool find_fraction(const pn_node *node, const int64_t *amounts, pn_wide *total) {
-    const pn_catalogue *c = &node->c;
+    const pn_model *c = &node->c;
     const pn_basis *basis = &node->basis;
     long double part = 0;
     *total = 0;
-    for (size_t choice = 0; choice < c->choices && !pn_stopped_at(c->run, choice); choice++)
-        *total += pn_amount_of(amounts, pn_vertex_pick(c, choice, basis->keys[choice]));
+    for (size_t group = 0; group < c->groups && !pn_stopped_at(c->run, group); group++)
+        *total += pn_amount_of(amounts, pn_vertex_assignment(c, group, basis->keys[group]));
     for (size_t r = 0; r < basis->size; r++) {
         pn_basic edge = basis->basics[r];
-        if (edge.choice == PN_NOTHING)
+        if (edge.group == PN_NOTHING)
             continue;
-        pn_pick key = pn_vertex_pick(c, edge.choice, basis->keys[edge.choice]);
-        pn_pick end = pn_vertex_pick(c, edge.choice, edge.vertex);
+        pn_assignment key = pn_vertex_assignment(c, edge.group, basis->keys[edge.group]);
+        pn_assignment end = pn_vertex_assignment(c, edge.group, edge.vertex);
         part += fminl(fmaxl(basis->shares[r], 0), 1) *
                 (long double)(pn_amount_of(amounts, end) - pn_amount_of(amounts, key));
     }
@@ -44,7 +44,7 @@ static bool find_fraction(const pn_node *node, const int64_t *amounts, pn_wide *
 }
 
 /* The place of the constraint on a column, which is added if need be; 0 if that cannot be. */
-static size_t constrain(pn_catalogue *c, const int64_t *amounts) {
+static size_t constrain(pn_model *c, const int64_t *amounts) {
     size_t r = c->capacities;
     while (r < c->constraint_count && c->constraints[r].amounts != amounts)
         r++;
@@ -58,7 +58,7 @@ static size_t constrain(pn_catalogue *c, const int64_t *amounts) {
 }
 
 typedef struct contest {
-    pn_splitter *splitter;
+    pn_brancher *splitter;
     const pn_node *whole;
     pn_node **parts; /* the best so far */
     double gap, payoff, score;
@@ -66,8 +66,8 @@ typedef struct contest {
 
 /* The score guesses the work of the two parts, as a share of the whole's. */
 static void try_column(contest *k, const int64_t *amounts) {
-    pn_splitter *s = k->splitter;
-    pn_catalogue c = k->whole->c;
+    pn_brancher *s = k->splitter;
+    pn_model c = k->whole->c;
     pn_wide total = 0;
     size_t r = find_fraction(k->whole, amounts, &total) ? constrain(&c, amounts) : 0;
     if (r == 0 || total < c.constraints[r].low || total >= c.constraints[r].high)
@@ -95,9 +95,9 @@ static void try_column(contest *k, const int64_t *amounts) {
 }
 
 static void try_count(contest *k) {
-    pn_splitter *s = k->splitter;
-    const pn_catalogue *c = s->c;
-    bool ranked = c->constraint_count == c->capacities && c->choices < c->n;
+    pn_brancher *s = k->splitter;
+    const pn_model *c = s->c;
+    bool ranked = c->constraint_count == c->capacities && c->groups < c->n;
     if (ranked && !s->ranks && !(PN_NEW(c->run, s->ranks, c->n) && rank_items(c, s->ranks))) {
         PN_DELETE(c->run, s->ranks, c->n);
         s->ranks = NULL;
@@ -107,8 +107,8 @@ static void try_count(contest *k) {
 }
 
 static void try_edges(contest *k) {
-    pn_splitter *s = k->splitter;
-    const pn_catalogue *c = s->c;
+    pn_brancher *s = k->splitter;
+    const pn_model *c = s->c;
     const pn_basis *basis = &k->whole->basis;
     if (!s->spike) {
         if (!PN_NEW(c->run, s->spike, 2 * c->n + 1) ||
@@ -118,31 +118,30 @@ static void try_edges(contest *k) {
     }
     for (size_t r = 0; r < basis->size && !c->run->halted; r++) {
         pn_basic edge = basis->basics[r];
-        if (edge.choice != PN_NOTHING)
-            try_column(k, s->spike + c->n -
-                              (edge.vertex == PN_NOTHING ? basis->keys[edge.choice] : edge.vertex) /
-                                  2);
+        if (edge.group != PN_NOTHING)
+            try_column(k,
+                       s->spike + c->n -
+                           (edge.vertex == PN_NOTHING ? basis->keys[edge.group] : edge.vertex) / 2);
     }
 }
 
-bool pn_split_node(pn_splitter *s, const pn_node *whole, const pn_ranking *ranking,
-                   pn_node *parts[2]) {
+bool pn_branch(pn_brancher *s, const pn_node *whole, const pn_pool *pool, pn_node *parts[2]) {
     pn_run *run = s->c->run;
     pn_technique outer = pn_enter(run, PN_BRANCHING);
     bool several = s->c->capacities > 1;
     pn_wide searched = whole->linear - whole->bound;
-    pn_wide cost = pn_cost_at_rank(&whole->c, &whole->pricing, pn_tuning.first_choices);
-    pn_wide gap = pn_clamp_wide(cost / whole->pricing.scale, several ? 2 * searched : searched,
-                                whole->linear - ranking->sought);
-    double payoff = pn_many_bind(&whole->c, &whole->pricing) ? pn_tuning.linear_split_payoff
-                                                             : pn_tuning.split_payoff;
+    pn_wide cost = pn_cost_at_rank(&whole->c, &whole->lagrangian, pn_tuning.first_groups);
+    pn_wide gap = pn_clamp_wide(cost / whole->lagrangian.scale, several ? 2 * searched : searched,
+                                whole->linear - pool->sought);
+    double payoff = pn_many_bind(&whole->c, &whole->lagrangian) ? pn_tuning.linear_split_payoff
+                                                                : pn_tuning.split_payoff;
     contest k = {s, whole, parts, (double)gap + 1, payoff, 1};
     parts[0] = parts[1] = NULL;
     try_count(&k);
     if (several)
         try_edges(&k);
     for (int i = 0; i < 2 && parts[i] && !several; i++)
-        pn_take_sharper_prices(parts[i], whole, s->preferred);
+        pn_take_sharper_multipliers(parts[i], whole, s->preferred);
     pn_leave(run, outer);
     for (int i = 0; i < 2 && run->halted; i++) {
         pn_node_free(parts[i]);
@@ -151,7 +150,7 @@ bool pn_split_node(pn_splitter *s, const pn_node *whole, const pn_ranking *ranki
     return !run->halted;
 }
 
-void pn_splitter_end(pn_splitter *s) {
+void pn_brancher_end(pn_brancher *s) {
     PN_DELETE(s->c->run, s->ranks, s->c->n);
     PN_DELETE(s->c->run, s->spike, 2 * s->c->n + 1);
 }

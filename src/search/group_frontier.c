@@ -11,7 +11,7 @@
 #include <math.h>
 
 typedef struct tracer {
-    const pn_catalogue *c;
+    const pn_model *c;
     int64_t capacity;
     pn_point_store *store;
     void *context;
@@ -27,14 +27,14 @@ static pannier_point *store_points(void *context, size_t count) {
 }
 
 /* With no prices every change is free, and with the lightest picks for a base none goes down. */
-static bool lay_lightest_base(const pn_catalogue *c, pn_pricing *p) {
+static bool lay_lightest_base(const pn_model *c, pn_lagrangian *p) {
     const int64_t *weights = c->constraints[0].amounts;
-    if (!PN_NEW(c->run, p->base, c->choices) || !PN_NEW(c->run, p->doubts, c->choices))
+    if (!PN_NEW(c->run, p->base, c->groups) || !PN_NEW(c->run, p->least_costs, c->groups))
         return false;
-    for (size_t choice = 0; choice < c->choices; choice++) {
-        p->base[choice] = pn_lightest_pick(c, weights, choice);
-        p->doubts[choice] = 0;
-        p->value += (int64_t)pn_amount_of(c->values, p->base[choice]);
+    for (size_t group = 0; group < c->groups; group++) {
+        p->base[group] = pn_lightest_assignment(c, weights, group);
+        p->least_costs[group] = 0;
+        p->value += (int64_t)pn_amount_of(c->values, p->base[group]);
     }
     p->totals[0] = c->constraints[0].span.least;
     return true;
@@ -42,7 +42,7 @@ static bool lay_lightest_base(const pn_catalogue *c, pn_pricing *p) {
 
 static pn_outcome sweep_plan(tracer *t, const pn_plan *plan, double extended_limit) {
     pn_run *run = t->c->run;
-    const pn_pricing *p = plan->menu->pricing;
+    const pn_lagrangian *p = plan->core->lagrangian;
     pn_option_row row = {plan, plan->goal, 1};
     pn_outlook anything = PN_NO_OUTLOOK;
     anything.cheapest = 0;
@@ -61,22 +61,22 @@ static pn_outcome sweep_plan(tracer *t, const pn_plan *plan, double extended_lim
 }
 
 /* PN_OPEN if it takes more work than that. */
-static pn_outcome sweep_choices(tracer *t, double extended_limit) {
-    pn_catalogue c = *t->c;
+static pn_outcome sweep_groups(tracer *t, double extended_limit) {
+    pn_model c = *t->c;
     pn_technique outer = pn_enter(c.run, PN_OPTION_ROWS);
-    pn_pricing pricing = {0};
-    pn_menu menu = {&c};
+    pn_lagrangian lagrangian = {0};
+    pn_core core = {&c};
     pn_plan plan = {0};
     c.constraints[0].high = t->capacity;
-    pn_outcome outcome = lay_lightest_base(&c, &pricing) &&
-                                 pn_list_menu(&c, &pricing, 0, SIZE_MAX, INT64_MAX, &menu) &&
-                                 pn_make_plan(&menu, &plan)
+    pn_outcome outcome = lay_lightest_base(&c, &lagrangian) &&
+                                 pn_list_core(&c, &lagrangian, 0, SIZE_MAX, INT64_MAX, &core) &&
+                                 pn_make_plan(&core, &plan)
                              ? sweep_plan(t, &plan, extended_limit)
                              : pn_failure(c.run);
     pn_plan_end(&plan);
-    pn_menu_end(&menu);
-    PN_DELETE(c.run, pricing.base, c.choices);
-    PN_DELETE(c.run, pricing.doubts, c.choices);
+    pn_core_end(&core);
+    PN_DELETE(c.run, lagrangian.base, c.groups);
+    PN_DELETE(c.run, lagrangian.least_costs, c.groups);
     pn_leave(c.run, outer);
     return outcome;
 }
@@ -90,17 +90,17 @@ static pn_outcome sweep_items(tracer *t) {
     return outcome;
 }
 
-static bool find_best(const pn_catalogue *c, pn_wide least, int64_t *value) {
-    pn_ranking ranking = pn_ranking_of(c, 1, least, false);
-    bool done = pn_search_rules(c, &ranking) == PN_NONE;
-    *value = ranking.best;
-    pn_ranking_end(&ranking);
+static bool find_best(const pn_model *c, pn_wide least, int64_t *value) {
+    pn_pool pool = pn_pool_of(c, 1, least, false);
+    bool done = pn_search_rules(c, &pool) == PN_NONE;
+    *value = pool.best;
+    pn_pool_end(&pool);
     return done;
 }
 
 typedef struct job {
     tracer *t;
-    pn_catalogue swapped; /* its values are the weights negated, and its weights the values */
+    pn_model swapped; /* its values are the weights negated, and its weights the values */
     pn_wide strides[2];
     pannier_point *points;
 } job;
@@ -108,8 +108,8 @@ typedef struct job {
 /* The best value within the budget, and then the least weight with that value. */
 static void search_budget(void *context, size_t index) {
     job *j = context;
-    pn_catalogue within = *j->t->c;
-    pn_catalogue worth = j->swapped;
+    pn_model within = *j->t->c;
+    pn_model worth = j->swapped;
     pannier_point *point = &j->points[index];
     int64_t budget = pn_budget_at(j->t->capacity, index, within.run->options.points);
     *point = (pannier_point){-1};
@@ -126,7 +126,7 @@ static void search_budget(void *context, size_t index) {
 }
 
 static pn_outcome search_budgets(tracer *t) {
-    const pn_catalogue *c = t->c;
+    const pn_model *c = t->c;
     const pn_constraint *weight = &c->constraints[0];
     size_t budgets = c->run->options.points;
     int64_t *negated = NULL;
@@ -161,7 +161,7 @@ static size_t thin_out(const tracer *t) {
 }
 
 /* A sweep may take as long as searches of easy budgets would. */
-pn_outcome pn_trace_rule_frontier(const pn_catalogue *c, int64_t capacity, pn_point_store *store,
+pn_outcome pn_trace_rule_frontier(const pn_model *c, int64_t capacity, pn_point_store *store,
                                   void *context, size_t *count) {
     tracer t = {c, capacity, store, context};
     size_t budgets = c->run->options.points;
@@ -171,7 +171,7 @@ pn_outcome pn_trace_rule_frontier(const pn_catalogue *c, int64_t capacity, pn_po
         (double)budgets * pn_tuning.start_work * (pn_tuning.budget_work + (double)c->n);
     pn_outcome outcome = !few && pn_can_be_plain(&(pn_plain){c, 1})
                              ? sweep_items(&t)
-                             : sweep_choices(&t, few ? extended_limit : INFINITY);
+                             : sweep_groups(&t, few ? extended_limit : INFINITY);
     if (few && (outcome == PN_OPEN || outcome == PN_NO_MEMORY))
         outcome = search_budgets(&t);
     *count = outcome == PN_FOUND ? thin_out(&t) : 0;

@@ -17,12 +17,12 @@ typedef struct knapsack {
 } knapsack;
 
 static inline substitute substitute_for(const knapsack *k, size_t i) {
-    const pn_catalogue *c = k->plain->c;
+    const pn_model *c = k->plain->c;
     pn_wide weight = (pn_wide)k->plain->side * c->constraints[0].amounts[i];
     pn_wide value = k->plain->nearest ? weight : c->values[i];
     int direction = weight < 0 || (weight == 0 && value > 0) ? -1 : 1;
-    substitute own = {direction < 0 ? pn_most(c, i) : c->forced[i], direction,
-                      pn_most(c, i) - c->forced[i], direction * weight, direction * value};
+    substitute own = {direction < 0 ? pn_most(c, i) : c->exactly_one[i], direction,
+                      pn_most(c, i) - c->exactly_one[i], direction * weight, direction * value};
     if (own.value <= 0 || own.weight == 0 || own.weight > k->capacity)
         own.copies = 0;
     else if (own.copies > 1)
@@ -37,15 +37,15 @@ static pn_wide capacity_for(const pn_plain *plain) {
 }
 
 bool pn_can_be_plain(const pn_plain *plain) {
-    const pn_catalogue *c = plain->c;
+    const pn_model *c = plain->c;
     pn_span span = c->constraints[0].span;
-    return c->choices == c->n && capacity_for(plain) <= INT64_MAX &&
+    return c->groups == c->n && capacity_for(plain) <= INT64_MAX &&
            (!c->most || c->n <= INT32_MAX / 64) &&
            (!plain->nearest || span.greatest - span.least <= INT64_MAX);
 }
 
 static bool count_pieces(knapsack *k) {
-    const pn_catalogue *c = k->plain->c;
+    const pn_model *c = k->plain->c;
     for (size_t i = 0; i < c->n && !pn_stopped_at(c->run, i); i++) {
         substitute own = substitute_for(k, i);
         k->origin += own.value * own.start * own.direction;
@@ -55,7 +55,7 @@ static bool count_pieces(knapsack *k) {
 }
 
 static bool load(const pn_plain *plain, knapsack *k) {
-    const pn_catalogue *c = plain->c;
+    const pn_model *c = plain->c;
     pn_subproblem *sub = &k->sub;
     *k = (knapsack){plain, capacity_for(plain)};
     *sub = (pn_subproblem){c->run, .capacity = (int64_t)k->capacity, .weight_unit = 1,
@@ -81,12 +81,12 @@ static void unload(knapsack *k) {
     PN_DELETE(k->sub.run, k->sub.copies, k->sub.ids);
 }
 
-static void restore(const knapsack *k, const uint8_t *flags, pn_pick *picks) {
+static void restore(const knapsack *k, const uint8_t *flags, pn_assignment *assignments) {
     for (size_t i = 0; i < k->plain->c->n; i++) {
         substitute own = substitute_for(k, i);
         for (size_t j = 0; j < pn_piece_count(own.copies); j++)
             own.start += own.direction * *flags++ * pn_piece(own.copies, j);
-        picks[i] = pn_pick_of(i, i, own.start);
+        assignments[i] = pn_assignment_of(i, i, own.start);
     }
 }
 
@@ -112,13 +112,13 @@ pn_outcome pn_search_plain(pn_plain *plain) {
         plain->found = incumbent.value >= 0;
     }
     if (plain->found)
-        restore(&k, incumbent.best, plain->picks);
+        restore(&k, incumbent.best, plain->assignments);
     pn_incumbent_end(&incumbent);
     unload(&k);
     return loaded ? outcome : pn_failure(run);
 }
 
-pn_outcome pn_trace_plain_frontier(const pn_catalogue *c, pn_point_store *store, void *context,
+pn_outcome pn_trace_plain_frontier(const pn_model *c, pn_point_store *store, void *context,
                                    pannier_point *origin) {
     knapsack k;
     size_t points = c->run->options.points;

@@ -14,25 +14,25 @@
 enum { NODES = 64 };
 
 typedef struct searcher {
-    const pn_catalogue *c;
-    pn_ranking *ranking;
+    const pn_model *c;
+    pn_pool *pool;
     pn_node *whole;
     pn_node *nodes[NODES]; /* those that are open: the whole, or parts of it */
     size_t count;
     pn_wide closed_bound;
-    pn_splitter splitter;
-    pn_pick *best;       /* what a plain search has found, or NULL */
+    pn_brancher splitter;
+    pn_assignment *best; /* what a plain search has found, or NULL */
     bool valued, neared; /* what has been done, or cannot be */
     double work, next_inspection;
 } searcher;
 
-static bool is_open(const searcher *s) { return s->ranking->bound >= s->ranking->sought; }
+static bool is_open(const searcher *s) { return s->pool->bound >= s->pool->sought; }
 
 static void close_node(searcher *s, size_t place) {
     if (s->nodes[place] != s->whole)
         pn_node_free(s->nodes[place]);
     s->nodes[place] = s->nodes[--s->count];
-    s->ranking->base = NULL;
+    s->pool->base = NULL;
 }
 
 /* Those that have nothing more to offer are closed, but still count for the bound. */
@@ -41,12 +41,12 @@ static void limit_nodes(searcher *s, pn_wide bound) {
     for (size_t i = s->count; i-- > 0;) {
         pn_limit_node(s->nodes[i], bound);
         greatest = pn_max_wide(greatest, s->nodes[i]->bound);
-        if (s->nodes[i]->bound < s->ranking->sought) {
+        if (s->nodes[i]->bound < s->pool->sought) {
             s->closed_bound = pn_max_wide(s->closed_bound, s->nodes[i]->bound);
             close_node(s, i);
         }
     }
-    pn_limit_ranking(s->ranking, pn_min_wide(greatest, bound));
+    pn_limit_pool(s->pool, pn_min_wide(greatest, bound));
 }
 
 typedef struct summing {
@@ -56,12 +56,12 @@ typedef struct summing {
 
 static void sum_block(void *context, pn_block block) {
     summing *all = context;
-    const pn_catalogue *c = all->s->c;
+    const pn_model *c = all->s->c;
     for (size_t r = 0; r <= c->constraint_count; r++) {
         const int64_t *amounts = r < c->constraint_count ? c->constraints[r].amounts : c->values;
         pn_wide total = 0;
-        for (size_t choice = block.from; choice < block.to; choice++)
-            total += pn_amount_of(amounts, all->s->best[choice]);
+        for (size_t group = block.from; group < block.to; group++)
+            total += pn_amount_of(amounts, all->s->best[group]);
         pn_lock(c->run);
         all->totals[r] += total;
         pn_unlock(c->run);
@@ -69,78 +69,76 @@ static void sum_block(void *context, pn_block block) {
 }
 
 static void rank_if_feasible(searcher *s) {
-    const pn_catalogue *c = s->c;
+    const pn_model *c = s->c;
     summing sums = {.s = s};
-    bool feasible = pn_pass(c->run, c->choices, sum_block, &sums);
+    bool feasible = pn_pass(c->run, c->groups, sum_block, &sums);
     for (size_t r = 0; r < c->constraint_count; r++)
         feasible &=
             sums.totals[r] >= c->constraints[r].low && sums.totals[r] <= c->constraints[r].high;
     pn_wide value = sums.totals[c->constraint_count];
-    if (!c->run->halted && (!feasible || value < s->ranking->target))
+    if (!c->run->halted && (!feasible || value < s->pool->target))
         return;
-    if (!c->run->halted && pn_set_base(s->ranking, s->best))
-        pn_rank(s->ranking, NULL, 0, (int64_t)value);
+    if (!c->run->halted && pn_set_base(s->pool, s->best))
+        pn_offer_flips(s->pool, NULL, 0, (int64_t)value);
     else
-        s->ranking->failed = true;
-    s->ranking->base = NULL;
+        s->pool->failed = true;
+    s->pool->base = NULL;
 }
 
 /* Ranks the picks in `best`, if they obey every constraint. */
 static bool offer_best(searcher *s) {
-    const pn_catalogue *c = s->c;
+    const pn_model *c = s->c;
     bool halted = c->run->halted;
-    int64_t deferral = s->ranking->reported ? pn_defer_stop(c->run, 0) : 0;
+    int64_t deferral = s->pool->reported ? pn_defer_stop(c->run, 0) : 0;
     rank_if_feasible(s);
     pn_end_deferral(c->run, deferral);
     if (halted)
         c->run->halted = true;
-    return !s->ranking->failed;
+    return !s->pool->failed;
 }
 
-/* When a limit has come before any selection: no more than the choices must take may be one. */
+/* When a limit has come before any selection: no more than the groups must take may be one. */
 static void offer_least(searcher *s) {
-    const pn_catalogue *c = s->c;
+    const pn_model *c = s->c;
     const int64_t *weights = c->constraints[0].amounts;
-    if (!s->best && !PN_NEW(c->run, s->best, c->choices))
+    if (!s->best && !PN_NEW(c->run, s->best, c->groups))
         return;
-    for (size_t choice = 0; choice < c->choices; choice++)
-        s->best[choice] = pn_lightest_pick(c, weights, choice);
+    for (size_t group = 0; group < c->groups; group++)
+        s->best[group] = pn_lightest_assignment(c, weights, group);
     offer_best(s);
 }
 
 static pn_outcome search_plain(searcher *s, pn_plain *plain) {
     plain->bound = PN_INFINITY;
-    if (!s->best && !PN_NEW(s->c->run, s->best, s->c->choices))
+    if (!s->best && !PN_NEW(s->c->run, s->best, s->c->groups))
         return PN_NO_MEMORY;
-    plain->picks = s->best;
+    plain->assignments = s->best;
     pn_outcome outcome = pn_search_plain(plain);
     return plain->found && !offer_best(s) ? PN_NO_MEMORY : outcome;
 }
 
 /* The plain solver bounds any selection, and often its own obeys the other rules as well. */
 static pn_outcome relax_to_plain(searcher *s, int side, double work_limit) {
-    pn_ranking *ranking = s->ranking;
-    pn_plain plain = {s->c, side, .work_limit = work_limit, .target = ranking->target};
-    plain.whole = work_limit == INFINITY && ranking->reported && ranking->wanted == 1;
+    pn_pool *pool = s->pool;
+    pn_plain plain = {s->c, side, .work_limit = work_limit, .target = pool->target};
+    plain.whole = work_limit == INFINITY && pool->reported && pool->wanted == 1;
     s->valued = s->valued || !pn_can_be_plain(&plain);
     if (s->valued)
         return PN_OPEN;
     pn_outcome outcome = search_plain(s, &plain);
     limit_nodes(s, plain.bound);
     s->valued = outcome != PN_OPEN;
-    bool known =
-        ranking->wanted > 1 && plain.found && ranking->count > 0 && ranking->best == plain.bound;
+    bool known = pool->wanted > 1 && plain.found && pool->count > 0 && pool->best == plain.bound;
     s->splitter.preferred = known ? s->best : NULL;
-    return outcome == PN_STOPPED || ranking->failed || (plain.whole && outcome != PN_NONE)
-               ? outcome
-               : PN_OPEN;
+    return outcome == PN_STOPPED || pool->failed || (plain.whole && outcome != PN_NONE) ? outcome
+                                                                                        : PN_OPEN;
 }
 
 /* Between a floor and a capacity there may be no total at all, which the plain solver can prove. */
 static pn_outcome approach_capacity(searcher *s, double work_limit) {
     const pn_constraint *weight = &s->c->constraints[0];
     pn_plain plain = {s->c, 1, true, .work_limit = work_limit, .target = weight->low};
-    s->neared = s->neared || s->ranking->count > 0 || weight->low == -PN_INFINITY ||
+    s->neared = s->neared || s->pool->count > 0 || weight->low == -PN_INFINITY ||
                 weight->high == PN_INFINITY || !pn_can_be_plain(&plain);
     if (s->neared)
         return PN_OPEN;
@@ -149,10 +147,10 @@ static pn_outcome approach_capacity(searcher *s, double work_limit) {
     s->splitter.preferred = NULL;
     if (plain.bound < weight->low)
         limit_nodes(s, -PN_INFINITY);
-    return outcome == PN_STOPPED || s->ranking->failed ? outcome : PN_OPEN;
+    return outcome == PN_STOPPED || s->pool->failed ? outcome : PN_OPEN;
 }
 
-static double work_before_split(const pn_catalogue *c) {
+static double work_before_split(const pn_model *c) {
     double n = (double)c->n;
     double m = (double)c->constraint_count;
     return c->capacities > 1 ? pn_tuning.splitting_work * m * m * (n + m * m)
@@ -165,7 +163,7 @@ static pn_outcome split(searcher *s, size_t place) {
     pn_node *parts[2];
     bool several = s->c->capacities > 1;
     node->split_work = several ? node->work * pn_tuning.resplitting_factor : INFINITY;
-    if (!pn_split_node(&s->splitter, node, s->ranking, parts))
+    if (!pn_branch(&s->splitter, node, s->pool, parts))
         return PN_STOPPED;
     if (!parts[0])
         return PN_OPEN;
@@ -180,7 +178,7 @@ static pn_outcome split(searcher *s, size_t place) {
 /* Only if the other constraints may not matter. */
 static bool may_relax(const searcher *s) {
     for (size_t r = 1; r < s->c->constraint_count; r++)
-        if (s->whole->pricing.prices[r] != 0)
+        if (s->whole->lagrangian.multipliers[r] != 0)
             return false;
     return true;
 }
@@ -188,16 +186,16 @@ static bool may_relax(const searcher *s) {
 /* It gets most of the time once a proof seems far off. Where sizes differ widely, the cheapest few
  * changes are too small to fill the capacities, so a share goes to many more. */
 static pn_outcome anneal(searcher *s, const pn_node *node, double work) {
-    const pn_pricing *p = &node->pricing;
-    pn_ranking *ranking = s->ranking;
-    bool near = (double)(s->whole->linear - ranking->bound) >
-                pn_tuning.near_share * (double)(s->whole->linear - ranking->sought);
+    const pn_lagrangian *p = &node->lagrangian;
+    pn_pool *pool = s->pool;
+    bool near = (double)(s->whole->linear - pool->bound) >
+                pn_tuning.near_share * (double)(s->whole->linear - pool->sought);
     double far = pn_tuning.far_annealing * work / (work + pn_tuning.annealing_delay);
     double moves = work * fmax(near ? 0 : far, pn_tuning.near_annealing);
     bool done =
-        pn_set_base(ranking, p->base) &&
-        pn_anneal(&node->c, p, ranking, moves * pn_tuning.broad_share, pn_tuning.broad_factor) &&
-        (!is_open(s) || pn_anneal(&node->c, p, ranking, moves, 1));
+        pn_set_base(pool, p->base) &&
+        pn_anneal(&node->c, p, pool, moves * pn_tuning.broad_share, pn_tuning.broad_factor) &&
+        (!is_open(s) || pn_anneal(&node->c, p, pool, moves, 1));
     return done ? PN_OPEN : pn_failure(s->c->run);
 }
 
@@ -205,7 +203,7 @@ static pn_outcome inspect(searcher *s, const pn_node *node) {
     double work_limit = s->work;
     s->next_inspection = s->work * pn_tuning.allowance_growth;
     if (pn_is_for_fewest(s->c)) {
-        pn_outcome outcome = pn_seek_fewest(s->c, s->ranking, work_limit * pn_tuning.fewest_share);
+        pn_outcome outcome = pn_seek_fewest(s->c, s->pool, work_limit * pn_tuning.fewest_share);
         if (outcome != PN_OPEN || !is_open(s))
             return outcome;
     }
@@ -214,10 +212,10 @@ static pn_outcome inspect(searcher *s, const pn_node *node) {
         if (outcome != PN_OPEN || !is_open(s))
             return outcome;
     }
-    const pn_pricing *p = &s->whole->pricing;
+    const pn_lagrangian *p = &s->whole->lagrangian;
     pn_outcome outcome = PN_OPEN;
     if (may_relax(s))
-        outcome = relax_to_plain(s, p->prices[0] < 0 ? -1 : 1, work_limit);
+        outcome = relax_to_plain(s, p->multipliers[0] < 0 ? -1 : 1, work_limit);
     return outcome == PN_OPEN ? approach_capacity(s, work_limit) : outcome;
 }
 
@@ -228,29 +226,28 @@ static pn_outcome take_turn(searcher *s) {
         place = s->nodes[i]->bound > s->nodes[place]->bound ? i : place;
     pn_node *node = s->nodes[place];
     bool roomy =
-        s->count < NODES && (s->count == 1 || s->count * s->c->choices < pn_tuning.node_choices);
+        s->count < NODES && (s->count == 1 || s->count * s->c->groups < pn_tuning.node_groups);
     if (roomy && node->work > node->split_work)
         return split(s, place);
     if (s->work >= s->next_inspection)
         return inspect(s, node);
-    if (s->ranking->base != node->pricing.base && !pn_set_base(s->ranking, node->pricing.base))
+    if (s->pool->base != node->lagrangian.base && !pn_set_base(s->pool, node->lagrangian.base))
         return pn_failure(s->c->run);
     bool inspected = (s->valued || !may_relax(s)) && s->neared && s->c->capacities == 1 &&
                      !pn_is_for_fewest(s->c);
-    bool last = s->c->capacities > 1 && s->ranking->count > 0 &&
-                pn_node_aim(node, s->ranking) == s->ranking->sought;
+    bool last = s->c->capacities > 1 && s->pool->count > 0 &&
+                pn_node_trial_cutoff(node, s->pool) == s->pool->sought;
     double extended_limit = fmin(inspected || last ? INFINITY : s->next_inspection - s->work,
                                  roomy ? node->split_work - node->work : INFINITY);
-    return pn_explore(node, s->ranking, extended_limit, &s->work);
+    return pn_explore(node, s->pool, extended_limit, &s->work);
 }
 
-/* Prices and the first quest are to rules what the greedy selection is to a plain problem. */
+/* Prices and the first core solve are to rules what the greedy selection is to a plain problem. */
 static pn_outcome start(searcher *s) {
     pn_run *run = s->c->run;
     size_t size = s->c->n * s->c->capacities * s->c->capacities;
-    double ranks = pn_tuning.offering_work * fmin((double)s->ranking->wanted, 1e4);
-    int64_t deferral =
-        s->ranking->reported && s->ranking->count == 0 ? pn_defer_stop(run, size) : 0;
+    double ranks = pn_tuning.offering_work * fmin((double)s->pool->wanted, 1e4);
+    int64_t deferral = s->pool->reported && s->pool->count == 0 ? pn_defer_stop(run, size) : 0;
     s->whole = pn_node_new(s->c, NULL, s->splitter.preferred, &s->work);
     pn_outcome outcome = s->whole ? PN_OPEN : pn_failure(run);
     if (s->whole) {
@@ -258,40 +255,40 @@ static pn_outcome start(searcher *s) {
         s->nodes[s->count++] = s->whole;
     }
     for (size_t r = 0; r < s->c->capacities && outcome == PN_OPEN; r++)
-        s->ranking->priced |= (uint64_t)(s->whole->pricing.prices[r] > 0)
-                              << s->c->constraints[r].origin;
+        s->pool->priced |= (uint64_t)(s->whole->lagrangian.multipliers[r] > 0)
+                           << s->c->constraints[r].origin;
     s->next_inspection = s->work + pn_tuning.rule_inspection_work + ranks +
                          pn_tuning.inspection_item_work * (double)s->c->n;
-    limit_nodes(s, s->ranking->bound);
+    limit_nodes(s, s->pool->bound);
     if (outcome == PN_OPEN && is_open(s))
         outcome = take_turn(s);
     pn_end_deferral(run, deferral);
     return outcome;
 }
 
-pn_outcome pn_search_rules(const pn_catalogue *c, pn_ranking *ranking) {
-    searcher s = {c, ranking, .closed_bound = -PN_INFINITY, .splitter = {c}};
+pn_outcome pn_search_rules(const pn_model *c, pn_pool *pool) {
+    searcher s = {c, pool, .closed_bound = -PN_INFINITY, .splitter = {c}};
     const pn_constraint *weight = &c->constraints[0];
     pn_outcome outcome = PN_OPEN;
     if (pn_is_empty(c))
-        pn_limit_ranking(ranking, -PN_INFINITY);
+        pn_limit_pool(pool, -PN_INFINITY);
     else if (c->constraint_count == 1 &&
              (weight->low == -PN_INFINITY || weight->high == PN_INFINITY))
         outcome = relax_to_plain(&s, weight->low == -PN_INFINITY ? 1 : -1, INFINITY);
     if (s.valued && weight->high < PN_INFINITY)
-        ranking->priced |= UINT64_C(1) << weight->origin;
+        pool->priced |= UINT64_C(1) << weight->origin;
     if (outcome == PN_OPEN && is_open(&s))
         outcome = start(&s);
-    for (limit_nodes(&s, ranking->bound); outcome == PN_OPEN && is_open(&s);
-         limit_nodes(&s, ranking->bound))
+    for (limit_nodes(&s, pool->bound); outcome == PN_OPEN && is_open(&s);
+         limit_nodes(&s, pool->bound))
         outcome = pn_stopped(c->run) ? PN_STOPPED : take_turn(&s);
-    if (outcome != PN_OPEN && is_open(&s) && ranking->count == 0 && !ranking->failed)
+    if (outcome != PN_OPEN && is_open(&s) && pool->count == 0 && !pool->failed)
         offer_least(&s);
     while (s.count > 0)
         close_node(&s, 0);
     pn_node_free(s.whole);
-    pn_splitter_end(&s.splitter);
-    PN_DELETE(c->run, s.best, c->choices);
-    ranking->base = NULL;
-    return is_open(&s) || ranking->failed ? outcome : PN_NONE;
+    pn_brancher_end(&s.splitter);
+    PN_DELETE(c->run, s.best, c->groups);
+    pool->base = NULL;
+    return is_open(&s) || pool->failed ? outcome : PN_NONE;
 }

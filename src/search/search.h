@@ -4,8 +4,8 @@
 
 #include "model/pool.h"
 
-/* Fills the ranking and lowers its bound. The constraints have been tightened. PN_NONE once nothing
+/* Fills the pool and lowers its bound. The constraints have been tightened. PN_NONE once nothing
  * else is sought, or a failure. */
-pn_outcome pn_search_rules(const pn_catalogue *c, pn_ranking *ranking);
+pn_outcome pn_search_rules(const pn_model *c, pn_pool *pool);
 
 #endif

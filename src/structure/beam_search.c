@@ -19,7 +19,7 @@ typedef struct node {
 typedef struct beam {
     const pn_subproblem *sub;
     pn_item *items; /* by weight */
-    pn_ladder ladder;
+    pn_prefix_sums ladder;
     size_t width, length;
     node *nodes, *next; /* ascending */
     double *promises;
@@ -52,7 +52,7 @@ static void appraise(beam *b, size_t count) {
     for (size_t i = 0; i < count; i++) {
         pn_state state = b->next[i].state;
         int64_t room = b->sub->capacity - state.weight;
-        pn_ladder_seek(&b->ladder, cursor, room);
+        pn_prefix_sums_seek(&b->ladder, cursor, room);
         const pn_rung *rung = &b->ladder.rungs[cursor->at];
         double promise = (double)(state.value - needed + cursor->gain) +
                          (double)(room - cursor->size) * (double)rung->gain / (double)rung->size;
@@ -62,7 +62,7 @@ static void appraise(beam *b, size_t count) {
 }
 
 static void step(beam *b, size_t place) {
-    pn_ladder_remove(&b->ladder, place);
+    pn_prefix_sums_remove(&b->ladder, place);
     size_t count = branch(b, &b->items[place]);
     appraise(b, count);
     size_t last = pn_min_size(count, b->width) - 1;
@@ -81,7 +81,7 @@ static bool sweep(beam *b, pn_item *by_ratio, uint8_t *chosen) {
     if (!pn_copy_numbered(run, b->items, b->sub->items, n, 0) ||
         !pn_sort_by_weight(run, b->items, n) || !pn_copy_numbered(run, by_ratio, b->items, n, 0) ||
         !pn_sort_by_ratio(run, by_ratio, n) ||
-        !pn_ladder_build(run, &b->ladder, by_ratio, n, n, false))
+        !pn_prefix_sums_build(run, &b->ladder, by_ratio, n, n, false))
         return false;
     b->nodes[0] = (node){{0, 0}};
     b->length = 1;
@@ -116,7 +116,7 @@ static void search_lighter(pn_attempt *attempt, const pn_item *by_weight, pn_ite
     }
 }
 
-void pn_dive(pn_attempt *attempt) {
+void pn_beam_search(pn_attempt *attempt) {
     const pn_subproblem *sub = attempt->reducer->sub;
     pn_run *run = sub->run;
     size_t n = sub->n;
@@ -134,7 +134,7 @@ void pn_dive(pn_attempt *attempt) {
         search_lighter(attempt, b.items, by_ratio, chosen);
         attempt->unfinished = b.width < WIDEST;
     }
-    pn_ladder_free(run, &b.ladder);
+    pn_prefix_sums_free(run, &b.ladder);
     PN_DELETE(run, b.items, n);
     PN_DELETE(run, by_ratio, n);
     PN_DELETE(run, chosen, n);

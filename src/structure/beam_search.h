@@ -7,6 +7,6 @@
 
 #include "structure/rewriting.h"
 
-void pn_dive(pn_attempt *attempt);
+void pn_beam_search(pn_attempt *attempt);
 
 #endif

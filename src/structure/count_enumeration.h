@@ -7,7 +7,7 @@
 typedef struct pn_census {
     const pn_subproblem *sub;
     const pn_classes *classes;
-    pn_pricing pricing;
+    pn_hull_multipliers pricing;
     pn_hull *hulls; /* of all the options */
     struct pn_level *levels;
 } pn_census;

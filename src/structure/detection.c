@@ -149,7 +149,7 @@ static int64_t find_modulus(const sample *s) {
 }
 
 /* Items that cost nothing are the ones that fill a capacity, so their modulus matters most. */
-pn_structure pn_find_structure(const pn_subproblem *sub, const pn_prices *prices,
+pn_structure pn_find_structure(const pn_subproblem *sub, const pn_multipliers *prices,
                                int64_t break_weight) {
     sample all = {.n = 0};
     sample tied = {.n = 0};

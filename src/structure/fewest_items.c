@@ -6,28 +6,28 @@
 
 /* A selection is some strays and then some regular amounts, each kind in descending order. */
 typedef struct seeker {
-    const pn_catalogue *c;
-    pn_ranking *ranking;
+    const pn_model *c;
+    pn_pool *pool;
     pn_amounts amounts;
-    pn_pick *base; /* the required copies */
+    pn_assignment *base; /* the required copies */
     int64_t base_count;
     pn_wide base_weight;
     size_t count, strays;           /* to be picked */
-    uint32_t places[PN_MOST_PICKS]; /* of those picked so far */
+    uint32_t places[PN_MOST_TAKEN]; /* of those picked so far */
     int64_t value;
     int64_t width; /* of the window */
     double work, next_poll, work_limit;
 } seeker;
 
-bool pn_is_for_fewest(const pn_catalogue *c) {
+bool pn_is_for_fewest(const pn_model *c) {
     const pn_constraint *weight = c->constraints;
     if (c->n == 0 || c->n > pn_tuning.nested_items || c->values[0] >= 0 ||
         weight->low == -PN_INFINITY || weight->high == PN_INFINITY ||
         weight->span.size > INT64_MAX / 8)
         return false;
-    for (size_t choice = 0; choice < c->choices; choice++)
-        for (size_t i = c->starts[choice]; i < c->starts[choice + 1]; i++)
-            if (c->values[i] != c->values[0] || (c->forced[choice] && i > c->starts[choice]))
+    for (size_t group = 0; group < c->groups; group++)
+        for (size_t i = c->starts[group]; i < c->starts[group + 1]; i++)
+            if (c->values[i] != c->values[0] || (c->exactly_one[group] && i > c->starts[group]))
                 return false;
     return true;
 }
@@ -37,38 +37,39 @@ static bool is_over(seeker *s) {
         s->next_poll = s->work + 4 * pn_tuning.poll_states;
         s->work_limit = pn_stopped(s->c->run) ? 0 : s->work_limit;
     }
-    return s->work >= s->work_limit || s->value < s->ranking->sought || s->ranking->failed;
+    return s->work >= s->work_limit || s->value < s->pool->sought || s->pool->failed;
 }
 
 /* Offers the picks if they obey the groups and the other constraints too. */
 static void offer(seeker *s) {
-    const pn_catalogue *c = s->c;
-    pn_pick picks[PN_MOST_PICKS];
+    const pn_model *c = s->c;
+    pn_assignment assignments[PN_MOST_TAKEN];
     size_t count = 0;
     s->work += pn_tuning.step_work;
     for (size_t i = 0; i < s->count; i++) {
         const pn_copy_of *own = &s->amounts.copies[s->places[i]];
-        if (count > 0 && picks[count - 1].item == own->item) {
-            picks[count - 1].copies++;
+        if (count > 0 && assignments[count - 1].item == own->item) {
+            assignments[count - 1].copies++;
             continue;
         }
         for (size_t j = 0; j < count; j++)
-            if (picks[j].choice == own->choice)
+            if (assignments[j].group == own->group)
                 return;
-        picks[count++] = pn_pick_of(own->choice, own->item, s->base[own->choice].copies + 1);
+        assignments[count++] =
+            pn_assignment_of(own->group, own->item, s->base[own->group].copies + 1);
     }
     for (size_t r = 1; r < c->capacities; r++) {
         pn_wide total = 0;
-        for (size_t choice = 0; choice < c->choices; choice++)
-            total += pn_amount_of(c->constraints[r].amounts, s->base[choice]);
+        for (size_t group = 0; group < c->groups; group++)
+            total += pn_amount_of(c->constraints[r].amounts, s->base[group]);
         for (size_t i = 0; i < s->count; i++)
             total += c->constraints[r].amounts[s->amounts.copies[s->places[i]].item];
-        s->work += (double)c->choices;
+        s->work += (double)c->groups;
         if (total > c->constraints[r].high)
             return;
     }
-    if (s->value >= s->ranking->target)
-        pn_rank(s->ranking, picks, count, s->value);
+    if (s->value >= s->pool->target)
+        pn_offer_flips(s->pool, assignments, count, s->value);
 }
 
 static bool may_be_filled(const seeker *s, size_t depth, int64_t room) {
@@ -83,7 +84,7 @@ static bool may_be_filled(const seeker *s, size_t depth, int64_t room) {
 }
 
 /* The picks from this depth on must weigh the room, or up to the width less. False to give up. */
-static bool pick_from(seeker *s, size_t depth, size_t from, int64_t room) {
+static bool assignment_from(seeker *s, size_t depth, size_t from, int64_t room) {
     const pn_amounts *a = &s->amounts;
     if (depth == s->count) {
         offer(s);
@@ -109,7 +110,7 @@ static bool pick_from(seeker *s, size_t depth, size_t from, int64_t room) {
             (i > first && a->copies[i].item == a->copies[i - 1].item))
             continue;
         s->places[depth] = (uint32_t)i;
-        if (!pick_from(s, depth + 1, i + 1, rest))
+        if (!assignment_from(s, depth + 1, i + 1, rest))
             return false;
     }
     s->work += (double)(i - start) / 2 + 4;
@@ -120,27 +121,27 @@ static bool try_count(seeker *s) {
     const pn_amounts *a = &s->amounts;
     int64_t room = (int64_t)(s->c->constraints[0].high - s->base_weight);
     if (s->count == 0)
-        return room < 0 || room > s->width || pick_from(s, 0, 0, room);
+        return room < 0 || room > s->width || assignment_from(s, 0, 0, room);
     for (s->strays = 0; s->strays <= pn_min_size(s->count, a->stray_count); s->strays++)
         if (s->count - s->strays <= a->count - a->stray_count && may_be_filled(s, 0, room) &&
-            !pick_from(s, 0, 0, room))
+            !assignment_from(s, 0, 0, room))
             return false;
     return true;
 }
 
 static void try_counts(seeker *s) {
-    const pn_catalogue *c = s->c;
+    const pn_model *c = s->c;
     const pn_constraint *counted =
         c->constraint_count > c->capacities ? &c->constraints[c->capacities] : NULL;
-    pn_wide total = pn_max_wide(-pn_floor_div(s->ranking->bound, -c->values[0]), s->base_count);
+    pn_wide total = pn_max_wide(-pn_floor_div(s->pool->bound, -c->values[0]), s->base_count);
     total = counted ? pn_max_wide(total, counted->low) : total;
     bool possible = pn_may_have_remainder(
         &s->amounts, (int64_t)(c->constraints[0].high - s->base_weight), s->width);
     for (;; total++) {
         bool beyond = !possible || (counted && total > counted->high) ||
                       total * c->values[0] < c->value_span.least;
-        pn_limit_ranking(s->ranking, beyond ? -PN_INFINITY : total * c->values[0]);
-        if (s->ranking->bound < s->ranking->sought || total - s->base_count > PN_MOST_PICKS)
+        pn_limit_pool(s->pool, beyond ? -PN_INFINITY : total * c->values[0]);
+        if (s->pool->bound < s->pool->sought || total - s->base_count > PN_MOST_TAKEN)
             return;
         s->count = (size_t)(total - s->base_count);
         s->value = (int64_t)total * c->values[0];
@@ -149,27 +150,27 @@ static void try_counts(seeker *s) {
     }
 }
 
-pn_outcome pn_seek_fewest(const pn_catalogue *c, pn_ranking *ranking, double work_limit) {
-    pn_technique outer = pn_enter(c->run, PN_FEWEST);
+pn_outcome pn_seek_fewest(const pn_model *c, pn_pool *pool, double work_limit) {
+    pn_technique outer = pn_enter(c->run, PN_FEWEST_ITEMS);
     const pn_constraint *weight = c->constraints;
     seeker s = {c,
-                ranking,
+                pool,
                 {c->run},
                 .width = (int64_t)(weight->high - weight->low),
                 .work_limit = work_limit};
-    bool ready = PN_NEW(c->run, s.base, c->choices);
-    for (size_t choice = 0; choice < c->choices && ready; choice++) {
-        s.base[choice] = pn_pick_of(choice, c->starts[choice], c->forced[choice]);
-        s.base_count += c->forced[choice];
-        s.base_weight += pn_amount_of(weight->amounts, s.base[choice]);
+    bool ready = PN_NEW(c->run, s.base, c->groups);
+    for (size_t group = 0; group < c->groups && ready; group++) {
+        s.base[group] = pn_assignment_of(group, c->starts[group], c->exactly_one[group]);
+        s.base_count += c->exactly_one[group];
+        s.base_weight += pn_amount_of(weight->amounts, s.base[group]);
     }
     if (ready && pn_list_amounts(c, s.width == 0 ? work_limit : 0, &s.amounts) &&
-        pn_set_base(ranking, s.base))
+        pn_set_base(pool, s.base))
         try_counts(&s);
-    ranking->base = NULL;
+    pool->base = NULL;
     pn_count_cells(c->run, (uint64_t)s.work);
     pn_amounts_end(&s.amounts);
-    PN_DELETE(c->run, s.base, c->choices);
+    PN_DELETE(c->run, s.base, c->groups);
     pn_leave(c->run, outer);
-    return c->run->halted || ranking->failed ? pn_failure(c->run) : PN_OPEN;
+    return c->run->halted || pool->failed ? pn_failure(c->run) : PN_OPEN;
 }

@@ -11,7 +11,7 @@ enum { MAGNITUDES = 64, MOST_CHEAP = 256, CHEAP_FOR_A_MOVE = 12 };
 typedef struct filler {
     pn_attempt *attempt;
     const pn_subproblem *sub;
-    pn_prices prices;
+    pn_multipliers prices;
     pn_item *tied, *sample; /* with their copies for values; the first in descending magnitude */
     size_t n, n_cheap;      /* the tied ones are followed by those that cost little */
     pn_wide margin;
@@ -74,7 +74,7 @@ static void draft_roughly(const filler *f, pn_draft *draft, unsigned round, uint
     for (size_t i = 0; i < f->n && course.counting && !f->sub->run->halted; i++)
         course.more_items -= f->chosen[f->tied[i].id];
     if (course.counting || course.divisor)
-        f->attempt->work += 3 * (double)pn_steer(draft, course, seed);
+        f->attempt->work += 3 * (double)pn_local_search(draft, course, seed);
 }
 
 /* Items that cost so little that half of them together would use up the margin. Taken at random,
@@ -112,8 +112,9 @@ static bool try_once(filler *f, unsigned round, bool singly) {
     pn_segment all = {f->sample,
                       take_sample(f, pn_tuning.sampled_moves << pn_min_size(growth, 20), seed)};
     moves = pn_min_size(pn_max_size(moves - cheap_moves, 1), f->n);
-    return pn_mend(f->attempt, &(pn_mending){&all, 1, f->chosen, draft.room + f->shortfall, moves,
-                                             singly, seed / 4 * 4 + round % 4, &few, cheap_moves});
+    return pn_repair(f->attempt,
+                     &(pn_repairing){&all, 1, f->chosen, draft.room + f->shortfall, moves, singly,
+                                     seed / 4 * 4 + round % 4, &few, cheap_moves});
 }
 
 static void fill(filler *f) {
@@ -140,7 +141,7 @@ static void fill(filler *f) {
 void pn_fill_exactly(pn_attempt *attempt) {
     const pn_subproblem *sub = attempt->reducer->sub;
     pn_run *run = sub->run;
-    filler f = {attempt, sub, pn_tightest_prices(attempt->reducer)};
+    filler f = {attempt, sub, pn_tightest_multipliers(attempt->reducer)};
     if (PN_NEW(run, f.tied, sub->n) && PN_NEW(run, f.sample, sub->n + 1) &&
         PN_NEW(run, f.chosen, sub->n))
         fill(&f);

@@ -152,8 +152,9 @@ static void fill(solver *s, size_t tied) {
         size_t count = list_by_cost(s, 0, 4 / (double)moves, seed | 1, s->items + tied, cheap);
         size_t cheap_moves = pn_min_size(moves / 2, count / 4);
         pn_wide room = scatter(s, pn_offer_if_it_fits(attempt->reducer, s->chosen), seed);
-        if (!pn_mend(attempt, &(pn_mending){s->segments, s->classes->count, s->chosen, room,
-                                            moves - cheap_moves, false, seed, cheap, cheap_moves}))
+        if (!pn_repair(attempt,
+                       &(pn_repairing){s->segments, s->classes->count, s->chosen, room,
+                                       moves - cheap_moves, false, seed, cheap, cheap_moves}))
             return;
     }
 }

@@ -45,7 +45,8 @@ pn_ratios pn_ratios_around(const pn_classes *classes, double ratio) {
     return ratios;
 }
 
-bool pn_set_prices(const pn_subproblem *sub, const pn_ratios *ratios, pn_pricing *pricing) {
+bool pn_set_prices(const pn_subproblem *sub, const pn_ratios *ratios,
+                   pn_hull_multipliers *pricing) {
     double most = 0x1p-63;
     for (int i = 0; i < PN_RATIOS; i++)
         most = fmax(most, ratios->each[i]);
@@ -60,17 +61,18 @@ bool pn_set_prices(const pn_subproblem *sub, const pn_ratios *ratios, pn_pricing
     return true;
 }
 
-static pn_wide profit_of(const pn_pricing *pricing, int lane, int64_t weight, int64_t value) {
+static pn_wide profit_of(const pn_hull_multipliers *pricing, int lane, int64_t weight,
+                         int64_t value) {
     return lane == 0 ? -weight
                      : value * ((pn_wide)1 << pricing->price_bits) -
                            (pn_wide)pricing->prices[lane] * weight;
 }
 
-static int64_t round_up(const pn_pricing *pricing, int lane, pn_wide profit) {
+static int64_t round_up(const pn_hull_multipliers *pricing, int lane, pn_wide profit) {
     return (int64_t)(lane == 0 ? profit : -(-profit >> (pricing->price_bits - pricing->lane_bits)));
 }
 
-pn_hull pn_allowance(const pn_pricing *pricing, int64_t capacity, int64_t target) {
+pn_hull pn_allowance(const pn_hull_multipliers *pricing, int64_t capacity, int64_t target) {
     pn_hull hull = {.key = 0};
     for (int lane = 0; lane < PN_LANES; lane++)
         hull.lanes[lane] = round_up(pricing, lane, profit_of(pricing, lane, -capacity, -target));
@@ -87,8 +89,8 @@ typedef struct ranked {
 #define SORT_BEFORE(a, b) ((a)->profit + ((a)->place < (b)->place) > (b)->profit)
 #include "runtime/sort_template.h"
 
-static bool list_lane(pn_run *run, const pn_pricing *pricing, int lane, const pn_class *members,
-                      ranked *order, pn_options *options) {
+static bool list_lane(pn_run *run, const pn_hull_multipliers *pricing, int lane,
+                      const pn_class *members, ranked *order, pn_options *options) {
     size_t n = members->n;
     size_t rises = 0;
     size_t falls = 0;
@@ -110,8 +112,8 @@ static bool list_lane(pn_run *run, const pn_pricing *pricing, int lane, const pn
     return !pn_stopped(run);
 }
 
-bool pn_list_options(pn_run *run, const pn_pricing *pricing, const pn_class *members, bool counted,
-                     pn_options *options) {
+bool pn_list_options(pn_run *run, const pn_hull_multipliers *pricing, const pn_class *members,
+                     bool counted, pn_options *options) {
     *options = (pn_options){options->hulls, counted ? members->n + 1 : 1};
     for (size_t k = 0; k < options->n; k++)
         options->hulls[k] = (pn_hull){.key = (int64_t)k * members->base};

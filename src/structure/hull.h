@@ -16,10 +16,10 @@ typedef struct pn_hull {
     int64_t key; /* the total of the classes' bases, for one of the selections */
 } pn_hull;
 
-typedef struct pn_pricing {
+typedef struct pn_hull_multipliers {
     int64_t prices[PN_LANES]; /* times 2^price_bits */
     int price_bits, lane_bits;
-} pn_pricing;
+} pn_hull_multipliers;
 
 /* The hull of each count of a class; the one that is not counted has a single hull of all. */
 typedef struct pn_options {
@@ -37,15 +37,15 @@ typedef struct pn_ratios {
 pn_ratios pn_ratios_around(const pn_classes *classes, double ratio);
 
 /* False if the subproblem's numbers are too large. */
-bool pn_set_prices(const pn_subproblem *sub, const pn_ratios *ratios, pn_pricing *pricing);
+bool pn_set_prices(const pn_subproblem *sub, const pn_ratios *ratios, pn_hull_multipliers *pricing);
 
 /* Fills in a class's options, which have room. False if memory runs out or the run halts. */
-bool pn_list_options(pn_run *run, const pn_pricing *pricing, const pn_class *members, bool counted,
-                     pn_options *options);
+bool pn_list_options(pn_run *run, const pn_hull_multipliers *pricing, const pn_class *members,
+                     bool counted, pn_options *options);
 
 /* What a capacity adds to each lane, less a target: a set can reach that target only if no lane of
  * the sum is negative. */
-pn_hull pn_allowance(const pn_pricing *pricing, int64_t capacity, int64_t target);
+pn_hull pn_allowance(const pn_hull_multipliers *pricing, int64_t capacity, int64_t target);
 
 static inline pn_hull pn_join_hulls(const pn_hull *a, const pn_hull *b) {
     pn_hull sum = {.key = a->key + b->key};

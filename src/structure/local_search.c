@@ -79,7 +79,7 @@ static point along(const point axes[AXES], point p) {
     return (point){{dot(axes[0], p), dot(axes[1], p), dot(axes[2], p)}};
 }
 
-size_t pn_steer(pn_draft *draft, pn_course course, uint64_t seed) {
+size_t pn_local_search(pn_draft *draft, pn_course course, uint64_t seed) {
     size_t first = 0;
     while (draft->items[first].weight / HEAVY > draft->items[draft->n / 2].weight)
         first++;

@@ -28,6 +28,6 @@ typedef struct pn_course {
 
 /* Changes single items for as long as that brings the weight and those totals nearer. Each item has
  * its copies for a value. Returns the number of items visited. */
-size_t pn_steer(pn_draft *draft, pn_course course, uint64_t seed);
+size_t pn_local_search(pn_draft *draft, pn_course course, uint64_t seed);
 
 #endif

@@ -7,14 +7,14 @@
 
 enum { MOST_MOVES = 96, MOST_EQUAL = 2 /* more moves of one weight add few sums */ };
 
-static void exchange(pn_mending *m, const pn_item *leaving, const pn_item *joining) {
+static void exchange(pn_repairing *m, const pn_item *leaving, const pn_item *joining) {
     m->chosen[leaving->id] = 0;
     m->chosen[joining->id] = 1;
     m->room += leaving->weight - joining->weight;
 }
 
 /* Exchanges from the two ends inward, each as large as does not overshoot. */
-static void exchange_ends(pn_mending *m, const pn_segment *s) {
+static void exchange_ends(pn_repairing *m, const pn_segment *s) {
     bool gaining = m->room > 0;
     for (const pn_item *light = s->items, *heavy = light + s->n;
          light + 1 < heavy && m->room != 0;) {
@@ -27,7 +27,7 @@ static void exchange_ends(pn_mending *m, const pn_segment *s) {
 }
 
 /* The one exchange that comes nearest. */
-static void exchange_best(pn_mending *m, const pn_segment *s) {
+static void exchange_best(pn_repairing *m, const pn_segment *s) {
     const pn_item *end = s->items + s->n;
     const pn_item *best[2] = {NULL, NULL};
     pn_wide least = pn_abs(m->room);
@@ -75,7 +75,7 @@ static void consider(smallest *list, move next) {
 }
 
 /* Single items are thinned out at random, in case the lightest are all alike. */
-static void list_singles(const pn_mending *m, const pn_segment *s, smallest *list) {
+static void list_singles(const pn_repairing *m, const pn_segment *s, smallest *list) {
     uint64_t share = pn_min_size((size_t)1 << m->seed % 4 * 2, s->n / list->most);
     for (size_t i = 0; i < s->n; i++)
         if (share <= 1 || pn_mix(m->seed + i) % share == 0)
@@ -83,7 +83,7 @@ static void list_singles(const pn_mending *m, const pn_segment *s, smallest *lis
 }
 
 /* Matches each item with the nearest unmatched one before it, if their flags differ. */
-static void list_exchanges(const pn_mending *m, const pn_segment *s, smallest *list) {
+static void list_exchanges(const pn_repairing *m, const pn_segment *s, smallest *list) {
     const pn_item *waiting[MOST_MOVES];
     size_t top = 0;
     size_t depth = 0;
@@ -107,7 +107,7 @@ static pn_item item_of(const pn_subproblem *sub, const move *own, uint32_t id) {
 }
 
 /* PN_FOUND if some choice of the moves is an improvement. */
-static pn_outcome solve_moves(pn_attempt *attempt, pn_mending *m, const smallest *list) {
+static pn_outcome solve_moves(pn_attempt *attempt, pn_repairing *m, const smallest *list) {
     const pn_subproblem *sub = attempt->reducer->sub;
     pn_item items[MOST_MOVES];
     uint8_t taken[MOST_MOVES] = {0};
@@ -135,7 +135,7 @@ static pn_outcome solve_moves(pn_attempt *attempt, pn_mending *m, const smallest
     return solution.outcome;
 }
 
-bool pn_mend(pn_attempt *attempt, pn_mending *m) {
+bool pn_repair(pn_attempt *attempt, pn_repairing *m) {
     smallest list = {.most = pn_min_size(m->moves, MOST_MOVES)};
     const pn_segment *end = m->segments + m->count;
     for (const pn_segment *s = m->segments; s < end && !m->singly; s++)

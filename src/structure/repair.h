@@ -12,7 +12,7 @@ typedef struct pn_segment {
     size_t n;
 } pn_segment;
 
-typedef struct pn_mending {
+typedef struct pn_repairing {
     const pn_segment *segments;
     size_t count;
     uint8_t *chosen; /* a flag for each free item */
@@ -22,10 +22,10 @@ typedef struct pn_mending {
     uint64_t seed;
     const pn_segment *cheap; /* as many again, of items that cost a little; or NULL */
     size_t cheap_moves;      /* of those, as well */
-} pn_mending;
+} pn_repairing;
 
 /* Changes the flags within each segment to fill the capacity, and offers the result. False if
  * memory runs out. */
-bool pn_mend(pn_attempt *attempt, pn_mending *m);
+bool pn_repair(pn_attempt *attempt, pn_repairing *m);
 
 #endif

@@ -17,12 +17,12 @@ enum {
     FILTER_BITS = 4 /* 2 to this many bits for each sum */
 };
 
-static int64_t sampled(const pn_catalogue *c, uint64_t turn) {
+static int64_t sampled(const pn_model *c, uint64_t turn) {
     return c->constraints[0].amounts[(size_t)((pn_uwide)pn_mix(turn + 1) * c->n >> 64)];
 }
 
 /* The greatest modulus that a few weights propose, and that half of a sample agrees with. */
-static void find_modulus(const pn_catalogue *c, pn_amounts *a) {
+static void find_modulus(const pn_model *c, pn_amounts *a) {
     a->modulus = 1;
     for (uint64_t trial = 0; trial < TRIALS; trial++) {
         int64_t first = sampled(c, 3 * trial);
@@ -38,29 +38,29 @@ static void find_modulus(const pn_catalogue *c, pn_amounts *a) {
     }
 }
 
-static size_t free_copies(const pn_catalogue *c, size_t choice, size_t item) {
-    return (size_t)pn_min(pn_most(c, item) - c->forced[choice], PN_MOST_PICKS);
+static size_t free_copies(const pn_model *c, size_t group, size_t item) {
+    return (size_t)pn_min(pn_most(c, item) - c->exactly_one[group], PN_MOST_TAKEN);
 }
 
-static bool list_copies(const pn_catalogue *c, pn_amounts *a) {
+static bool list_copies(const pn_model *c, pn_amounts *a) {
     size_t items = 0;
     pn_copy_of *sorted = NULL;
     if (!PN_NEW(c->run, sorted, c->n))
         return false;
-    for (uint32_t choice = 0; choice < c->choices; choice++) {
-        for (uint32_t i = c->starts[choice]; i < c->starts[choice + 1]; i++) {
+    for (uint32_t group = 0; group < c->groups; group++) {
+        for (uint32_t i = c->starts[group]; i < c->starts[group + 1]; i++) {
             int64_t weight = c->constraints[0].amounts[i];
             sorted[items++] =
-                (pn_copy_of){weight, i, choice, (weight - a->remainder) % a->modulus == 0};
-            a->count += free_copies(c, choice, i);
-            a->partial |= !sorted[items - 1].regular && pn_most(c, i) > PN_MOST_PICKS;
+                (pn_copy_of){weight, i, group, (weight - a->remainder) % a->modulus == 0};
+            a->count += free_copies(c, group, i);
+            a->partial |= !sorted[items - 1].regular && pn_most(c, i) > PN_MOST_TAKEN;
         }
     }
     bool done = sort_copies(c->run, sorted, items) && PN_NEW(c->run, a->copies, a->count) &&
                 PN_NEW(c->run, a->sums, a->count + 1);
     for (size_t i = 0, place = 0, sum = 0; i < items && done; i++) {
         a->sums[place] = sum;
-        for (size_t k = free_copies(c, sorted[i].choice, sorted[i].item); k > 0; k--) {
+        for (size_t k = free_copies(c, sorted[i].group, sorted[i].item); k > 0; k--) {
             a->stray_count += !sorted[i].regular;
             a->copies[place++] = sorted[i];
             a->sums[place] = sum += (uint64_t)sorted[i].weight;
@@ -82,7 +82,7 @@ static void add_sums(const pn_amounts *a, pn_sum_filter *filter, size_t from, si
 
 static size_t words_in(const pn_sum_filter *filter) { return (size_t)1 << filter->bits >> 6; }
 
-bool pn_list_amounts(const pn_catalogue *c, double work, pn_amounts *a) {
+bool pn_list_amounts(const pn_model *c, double work, pn_amounts *a) {
     *a = (pn_amounts){c->run};
     find_modulus(c, a);
     if (!list_copies(c, a))

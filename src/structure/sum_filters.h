@@ -1,15 +1,15 @@
-/* The copies that a catalogue leaves free to take, arranged for finding a few with a given total.
+/* The copies that a model leaves free to take, arranged for finding a few with a given total.
  */
 #ifndef PN_STRUCTURE_SUM_FILTERS_H
 #define PN_STRUCTURE_SUM_FILTERS_H
 
 #include "model/model.h"
 
-enum { PN_MOST_PICKS = 24, PN_FILTERS = 6 };
+enum { PN_MOST_TAKEN = 24, PN_FILTERS = 6 };
 
 typedef struct pn_copy_of {
     int64_t weight;
-    uint32_t item, choice;
+    uint32_t item, group;
     bool regular;
 } pn_copy_of;
 
@@ -22,7 +22,7 @@ typedef struct pn_sum_filter {
 typedef struct pn_amounts {
     pn_run *run;
     /* Most weights may leave one remainder by a modulus. The strays, which do not, come first. Each
-     * kind descends, and has at most PN_MOST_PICKS copies of an item, as neighbours. */
+     * kind descends, and has at most PN_MOST_TAKEN copies of an item, as neighbours. */
     pn_copy_of *copies;
     size_t count, stray_count;
     bool partial; /* some stray has more copies than are here */
@@ -33,7 +33,7 @@ typedef struct pn_amounts {
 
 /* Makes the filters that take a share of the work. The weights' size is within INT64_MAX / 8. False
  * if memory runs out or the run halts; end it either way. */
-bool pn_list_amounts(const pn_catalogue *c, double work, pn_amounts *amounts);
+bool pn_list_amounts(const pn_model *c, double work, pn_amounts *amounts);
 void pn_amounts_end(pn_amounts *amounts);
 
 /* False only if no number of copies has a sum from `high - width` to `high`, by its remainder. It

@@ -27,18 +27,18 @@ typedef struct builder {
 } builder;
 
 static void find_endings(builder *b) {
-    const pn_menu *menu = b->order->menu;
+    const pn_core *core = b->order->core;
     for (size_t r = 0; r < b->m; r++) {
-        pn_wide price = menu->pricing->prices[r];
+        pn_wide price = core->lagrangian->multipliers[r];
         pn_wide size = 1;
         for (size_t i = 0; i < b->order->count; i++) {
             b->amounts[i * b->m + r] =
-                pn_branch_amount(menu, menu->c->constraints[r].amounts, b->order->list[i].branch);
+                pn_binary_amount(core, core->c->constraints[r].amounts, b->order->list[i].branch);
             size += pn_abs(b->amounts[i * b->m + r]);
         }
-        pn_wide high = price > 0 ? menu->high[r] : pn_min_wide(menu->high[r], size);
-        pn_wide low = price < 0 ? menu->low[r] : pn_max_wide(menu->low[r], -size);
-        bool held_low = price < 0 || (price == 0 && menu->high[r] == PN_INFINITY);
+        pn_wide high = price > 0 ? core->high[r] : pn_min_wide(core->high[r], size);
+        pn_wide low = price < 0 ? core->low[r] : pn_max_wide(core->low[r], -size);
+        bool held_low = price < 0 || (price == 0 && core->high[r] == PN_INFINITY);
         pn_wide limit = held_low ? low : high;
         b->endings[r] = (ending){limit, pn_max_wide(high - low, 0), pn_abs(price),
                                  size + pn_abs(high) + pn_abs(low), held_low ? -1 : 1};
@@ -101,14 +101,14 @@ static void add_lane(const builder *b, const long double *weights, size_t lane) 
 }
 
 static void add_lanes(const builder *b, const pn_basis *basis) {
-    const pn_menu *menu = b->order->menu;
+    const pn_core *core = b->order->core;
     long double inverse[PN_MOST_CONSTRAINTS][PN_MOST_CONSTRAINTS];
     long double weights[PN_MOST_CONSTRAINTS] = {0};
     size_t lane = 0;
     for (size_t r = 0; r < b->m; r++)
-        weights[r] = (long double)menu->pricing->prices[r];
+        weights[r] = (long double)core->lagrangian->multipliers[r];
     add_lane(b, weights, lane++);
-    if (pn_invert_basis(menu->c, basis, inverse))
+    if (pn_invert_basis(core->c, basis, inverse))
         for (size_t p = 0; p < b->m; p++)
             add_lane(b, inverse[p], lane++);
     for (size_t own = 0; own < b->m && lane < b->lanes; own++) {
@@ -138,11 +138,11 @@ static void add_branch(const builder *b, size_t i, size_t cost) {
 
 bool pn_find_reach(const pn_order *order, const pn_basis *basis, int32_t margin, size_t budgets,
                    pn_reach *reach) {
-    const pn_menu *menu = order->menu;
-    pn_run *run = menu->c->run;
+    const pn_core *core = order->core;
+    pn_run *run = core->c->run;
     size_t count = order->count;
     int bits = (int)pn_max(pn_bit_length(margin) - pn_bit_length((pn_wide)budgets - 1), 0);
-    builder b = {order, menu->c->constraint_count, .budgets = (size_t)(margin >> bits) + 1};
+    builder b = {order, core->c->constraint_count, .budgets = (size_t)(margin >> bits) + 1};
     b.lanes = (b.m / PN_LANE_BLOCK + 1) * PN_LANE_BLOCK;
     size_t first = b.lanes * (1 + count + 2 * b.budgets);
     *reach = (pn_reach){run, .cells = first + b.lanes * count * 2 * b.budgets};
@@ -154,7 +154,7 @@ bool pn_find_reach(const pn_order *order, const pn_basis *basis, int32_t margin,
         b.rows = b.steps + count * b.lanes;
         reach->table = (pn_lane_table){b.lanes, b.budgets, bits, order->costs, b.steps, b.rows};
         find_endings(&b);
-        find_slacks(&b, bits + menu->unit);
+        find_slacks(&b, bits + core->unit);
         add_lanes(&b, basis);
     }
     for (size_t i = 0; i < count && done; i++) {

@@ -24,32 +24,32 @@ typedef struct terrain {
     size_t room; /* frames of a stack */
 } terrain;
 
-static const pn_branching *branch_at(const terrain *t, const stack *s, size_t depth) {
+static const pn_binary *branch_at(const terrain *t, const stack *s, size_t depth) {
     return t->order.list[s->frames[depth].branch].branch;
 }
 
-static bool is_allowed(const terrain *t, const stack *s, const pn_branching *own) {
+static bool is_allowed(const terrain *t, const stack *s, const pn_binary *own) {
     for (size_t depth = s->depth; own->to - own->from > 1 && --depth > 0;)
         if (branch_at(t, s, depth)->from == own->from)
-            return own->times > 0 && branch_at(t, s, depth)->change == own->change;
+            return own->times > 0 && branch_at(t, s, depth)->flip == own->flip;
     return own->times == 0 || own->head == PN_NOTHING;
 }
 
 static bool is_feasible(const terrain *t, const stack *s) {
-    const pn_menu *menu = t->order.menu;
-    for (size_t r = 0; r < menu->c->constraint_count; r++) {
+    const pn_core *core = t->order.core;
+    for (size_t r = 0; r < core->c->constraint_count; r++) {
         pn_wide total = 0;
         for (size_t depth = 1; depth < s->depth; depth++)
             total +=
-                pn_branch_amount(menu, menu->c->constraints[r].amounts, branch_at(t, s, depth));
-        if (total < menu->low[r] || total > menu->high[r])
+                pn_binary_amount(core, core->c->constraints[r].amounts, branch_at(t, s, depth));
+        if (total < core->low[r] || total > core->high[r])
             return false;
     }
     return true;
 }
 
 /* For a frame whose lanes are set. */
-static inline void push(const pn_tree *tree, pn_walker *w, const pn_kernel *kernel, frame own) {
+static inline void push(const pn_tree *tree, pn_worker *w, const pn_kernel *kernel, frame own) {
     const terrain *t = tree->own;
     stack *s = w->own;
     const int32_t *lack = s->lacks + s->depth * t->reach.table.lanes;
@@ -63,7 +63,7 @@ static inline void push(const pn_tree *tree, pn_walker *w, const pn_kernel *kern
     }
 }
 
-static void walk(const pn_tree *tree, pn_walker *w) {
+static void walk(const pn_tree *tree, pn_worker *w) {
     const terrain *t = tree->own;
     const pn_lane_table *table = &t->reach.table;
     const pn_kernel *kernel = pn_kernel_chosen();
@@ -85,15 +85,16 @@ static void walk(const pn_tree *tree, pn_walker *w) {
     w->busy = s->depth > 0;
 }
 
-static size_t list_picks(const pn_tree *tree, const pn_walker *w, pn_pick *picks) {
+static size_t list_assignments(const pn_tree *tree, const pn_worker *w,
+                               pn_assignment *assignments) {
     const stack *s = w->own;
     size_t count = 0;
     for (size_t depth = 1; depth < s->depth; depth++) {
-        const pn_branching *own = branch_at(tree->own, s, depth);
+        const pn_binary *own = branch_at(tree->own, s, depth);
         size_t i = 0;
-        while (i < count && picks[i].choice != own->change->pick.choice)
+        while (i < count && assignments[i].group != own->flip->assignment.group)
             i++;
-        pn_add_to_pick(&picks[i], own, i == count);
+        pn_add_to_assignment(&assignments[i], own, i == count);
         count += i == count;
     }
     return count;
@@ -101,14 +102,14 @@ static size_t list_picks(const pn_tree *tree, const pn_walker *w, pn_pick *picks
 
 static size_t stack_bytes(const terrain *t) { return sizeof(stack) + t->room * sizeof(frame); }
 
-static bool equip(const pn_tree *tree, pn_walker *w) {
+static bool equip(const pn_tree *tree, pn_worker *w) {
     const terrain *t = tree->own;
     stack *s = w->own = pn_alloc(tree->run, 1, stack_bytes(t));
     return s && PN_NEW(tree->run, s->lacks, t->room * t->reach.table.lanes);
 }
 
 /* Hands over the later half of the children of the lowest frame that has some to spare. */
-static bool send(const pn_tree *tree, pn_walker *to, pn_walker *from) {
+static bool send(const pn_tree *tree, pn_worker *to, pn_worker *from) {
     const terrain *t = tree->own;
     size_t lanes = t->reach.table.lanes;
     stack *giver = from ? from->own : NULL;
@@ -138,7 +139,8 @@ static bool send(const pn_tree *tree, pn_walker *to, pn_walker *from) {
 static size_t budgets_for(const pn_tree *t) {
     size_t budgets = pn_tuning.least_budgets;
     double cells = (double)t->branches.count + 1;
-    while (budgets < pn_tuning.most_budgets && cells * (double)budgets * 8 < t->quest->expected &&
+    while (budgets < pn_tuning.most_budgets &&
+           cells * (double)budgets * 8 < t->core_solve->expected &&
            cells * (double)budgets < pn_tuning.reach_cells)
         budgets *= 2;
     return budgets;
@@ -149,7 +151,7 @@ static bool begin(pn_tree *tree, const pn_basis *basis) {
     if (!(tree->own = PN_NEW(tree->run, t, 1)))
         return false;
     *t = (terrain){.reach.run = tree->run};
-    if (!pn_order_branches(&tree->branches, tree->margin, &t->order))
+    if (!pn_order_binaries(&tree->branches, tree->margin, &t->order))
         return false;
     t->room = t->order.deepest + 2;
     return pn_find_reach(&t->order, basis, tree->margin, budgets_for(tree), &t->reach);
@@ -159,7 +161,7 @@ static void end(pn_tree *tree) {
     terrain *t = tree->own;
     if (!t)
         return;
-    for (pn_walker *w = tree->walkers; w < tree->walkers + PN_WALKERS && w->own; w++) {
+    for (pn_worker *w = tree->workers; w < tree->workers + PN_WORKERS && w->own; w++) {
         stack *s = w->own;
         PN_DELETE(tree->run, s->lacks, t->room * t->reach.table.lanes);
         pn_free(tree->run, s, 1, stack_bytes(t));
@@ -169,4 +171,4 @@ static void end(pn_tree *tree) {
     PN_DELETE(tree->run, t, 1);
 }
 
-const pn_tree_form pn_reach_tree = {begin, end, NULL, send, walk, list_picks};
+const pn_tree_form pn_activity_tree = {begin, end, NULL, send, walk, list_assignments};

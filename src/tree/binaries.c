@@ -3,32 +3,32 @@
 #include "model/pieces.h"
 #include "runtime/workspace.h"
 
-static void add_change(pn_branches *all, const pn_change *change) {
-    pn_pick base = all->menu->pricing->base[change->pick.choice];
-    bool onward = change->more > 0 && change->more < INT64_MAX &&
-                  (base.copies == 0 || base.item == change->pick.item) &&
-                  change->pick.copies == base.copies + change->direction &&
-                  change->cost == change->unit_cost;
-    int64_t length = change->more + onward;
+static void add_flip(pn_binaries *all, const pn_flip *flip) {
+    pn_assignment base = all->core->lagrangian->base[flip->assignment.group];
+    bool onward = flip->more > 0 && flip->more < INT64_MAX &&
+                  (base.copies == 0 || base.item == flip->assignment.item) &&
+                  flip->assignment.copies == base.copies + flip->direction &&
+                  flip->cost == flip->unit_cost;
+    int64_t length = flip->more + onward;
     uint32_t head = onward ? PN_NOTHING : (uint32_t)all->count;
     if (!onward)
-        all->list[all->count++] = (pn_branching){change, 0, head};
+        all->list[all->count++] = (pn_binary){flip, 0, head};
     for (size_t i = pn_piece_count(length); i-- > 0;)
-        all->list[all->count++] = (pn_branching){change, pn_piece(length, i), head};
+        all->list[all->count++] = (pn_binary){flip, pn_piece(length, i), head};
 }
 
-bool pn_list_branches(const pn_menu *menu, int32_t margin, pn_branches *all) {
-    pn_run *run = menu->c->run;
-    *all = (pn_branches){menu};
-    for (size_t i = 0; i < menu->count; i++)
-        all->room += pn_piece_count(menu->changes[i].more) + 1;
+bool pn_list_binaries(const pn_core *core, int32_t margin, pn_binaries *all) {
+    pn_run *run = core->c->run;
+    *all = (pn_binaries){core};
+    for (size_t i = 0; i < core->count; i++)
+        all->room += pn_piece_count(core->flips[i].more) + 1;
     if (all->room > INT32_MAX / 2 || !PN_NEW(run, all->list, all->room))
         return false;
-    for (size_t i = 0, from = 0; i < menu->count && !pn_stopped_at(run, i); i++) {
-        const pn_change *change = &menu->changes[i];
-        if (change->cost <= margin)
-            add_change(all, change);
-        if (i + 1 < menu->count && change[1].pick.choice == change->pick.choice)
+    for (size_t i = 0, from = 0; i < core->count && !pn_stopped_at(run, i); i++) {
+        const pn_flip *flip = &core->flips[i];
+        if (flip->cost <= margin)
+            add_flip(all, flip);
+        if (i + 1 < core->count && flip[1].assignment.group == flip->assignment.group)
             continue;
         for (size_t k = from; k < all->count; k++) {
             all->list[k].from = (uint32_t)from;
@@ -39,45 +39,46 @@ bool pn_list_branches(const pn_menu *menu, int32_t margin, pn_branches *all) {
     return !run->halted;
 }
 
-void pn_branches_end(pn_branches *all) { PN_DELETE(all->menu->c->run, all->list, all->room); }
+void pn_binaries_end(pn_binaries *all) { PN_DELETE(all->core->c->run, all->list, all->room); }
 
-uint32_t pn_clash_in_set(const pn_branches *all, const uint64_t *set, const uint64_t *open) {
-    const pn_branching *last = NULL;
+uint32_t pn_clash_in_set(const pn_binaries *all, const uint64_t *set, const uint64_t *open) {
+    const pn_binary *last = NULL;
     for (size_t i = pn_next_in(all, set, 0); i < all->count; i = pn_next_in(all, set, i + 1)) {
-        const pn_branching *own = &all->list[i];
+        const pn_binary *own = &all->list[i];
         if (own->head != PN_NOTHING && !pn_has(set, own->head))
             return own->head;
-        if (last && last->from == own->from && last->change != own->change)
+        if (last && last->from == own->from && last->flip != own->flip)
             return (uint32_t)(pn_has(open, i) ? own - all->list : last - all->list);
         last = own;
     }
     return PN_NOTHING;
 }
 
-static pn_wide total_of(const pn_branches *all, const uint64_t *set, const int64_t *amounts) {
+static pn_wide total_of(const pn_binaries *all, const uint64_t *set, const int64_t *amounts) {
     pn_wide total = 0;
     for (size_t i = pn_next_in(all, set, 0); i < all->count; i = pn_next_in(all, set, i + 1))
-        total += pn_branch_amount(all->menu, amounts, &all->list[i]);
+        total += pn_binary_amount(all->core, amounts, &all->list[i]);
     return total;
 }
 
-pn_wide pn_value_of_set(const pn_branches *all, const uint64_t *set) {
-    const pn_menu *menu = all->menu;
-    for (size_t r = 0; r < menu->c->constraint_count; r++) {
-        pn_wide total = total_of(all, set, menu->c->constraints[r].amounts);
-        if (total < menu->low[r] || total > menu->high[r])
+pn_wide pn_value_of_set(const pn_binaries *all, const uint64_t *set) {
+    const pn_core *core = all->core;
+    for (size_t r = 0; r < core->c->constraint_count; r++) {
+        pn_wide total = total_of(all, set, core->c->constraints[r].amounts);
+        if (total < core->low[r] || total > core->high[r])
             return -PN_INFINITY;
     }
-    return total_of(all, set, menu->c->values);
+    return total_of(all, set, core->c->values);
 }
 
-size_t pn_picks_of_set(const pn_branches *all, const uint64_t *set, pn_pick *picks) {
+size_t pn_assignments_of_set(const pn_binaries *all, const uint64_t *set,
+                             pn_assignment *assignments) {
     size_t count = 0;
     for (size_t i = pn_next_in(all, set, 0); i < all->count; i = pn_next_in(all, set, i + 1)) {
-        const pn_branching *own = &all->list[i];
-        bool first = count == 0 || picks[count - 1].choice != own->change->pick.choice;
+        const pn_binary *own = &all->list[i];
+        bool first = count == 0 || assignments[count - 1].group != own->flip->assignment.group;
         count += first;
-        pn_add_to_pick(&picks[count - 1], own, first);
+        pn_add_to_assignment(&assignments[count - 1], own, first);
     }
     return count;
 }

@@ -29,42 +29,42 @@ static void set_sides(pn_rows *rows, size_t r, pn_wide low, pn_wide high) {
 }
 
 static void scale_row(pn_rows *rows, size_t r, const int64_t *amounts) {
-    const pn_branches *all = rows->branches;
-    pn_run *run = all->menu->c->run;
+    const pn_binaries *all = rows->branches;
+    pn_run *run = all->core->c->run;
     pn_wide size = 0;
     int sign = r + 1 < rows->height ? 1 : -1;
     for (size_t i = 0; i < all->count && !pn_stopped_at(run, i); i++)
-        size += pn_abs(pn_branch_amount(all->menu, amounts, &all->list[i]));
+        size += pn_abs(pn_binary_amount(all->core, amounts, &all->list[i]));
     rows->shifts[r] = pn_bit_length(size) - PN_ROW_BITS;
     for (size_t i = 0; i < all->count && !pn_stopped_at(run, i); i++) {
-        pn_wide exact = pn_branch_amount(all->menu, amounts, &all->list[i]);
+        pn_wide exact = pn_binary_amount(all->core, amounts, &all->list[i]);
         int64_t amount = (int64_t)(sign * shifted(sign * exact, rows->shifts[r]));
         rows->amounts[pn_block_cell(rows->height, r, i)] = amount;
         *(amount < 0 ? &rows->least[r] : &rows->most[r]) += amount;
     }
 }
 
-bool pn_scale_rows(const pn_branches *branches, pn_rows *rows) {
-    const pn_menu *menu = branches->menu;
-    const pn_catalogue *c = menu->c;
+bool pn_scale_rows(const pn_binaries *branches, pn_rows *rows) {
+    const pn_core *core = branches->core;
+    const pn_model *c = core->c;
     *rows = (pn_rows){branches, c->constraint_count + 1};
     if (!PN_NEW(c->run, rows->amounts, cells_of(rows)) ||
         !pn_clear(c->run, rows->amounts, cells_of(rows) * sizeof *rows->amounts))
         return false;
     for (size_t r = 0; r < c->constraint_count; r++) {
         scale_row(rows, r, c->constraints[r].amounts);
-        set_sides(rows, r, menu->low[r], menu->high[r]);
+        set_sides(rows, r, core->low[r], core->high[r]);
     }
     scale_row(rows, c->constraint_count, c->values);
     return !c->run->halted;
 }
 
 void pn_rows_end(pn_rows *rows) {
-    PN_DELETE(rows->branches->menu->c->run, rows->amounts, cells_of(rows));
+    PN_DELETE(rows->branches->core->c->run, rows->amounts, cells_of(rows));
 }
 
 bool pn_seek(pn_rows *rows, pn_wide value, int32_t margin) {
-    pn_wide stride = rows->branches->menu->value_stride;
+    pn_wide stride = rows->branches->core->value_stride;
     set_sides(rows, rows->height - 1, -pn_floor_div(-value, stride) * stride, PN_INFINITY);
     rows->margin = margin;
     for (size_t r = 0; r < rows->height; r++)
@@ -76,19 +76,19 @@ bool pn_seek(pn_rows *rows, pn_wide value, int32_t margin) {
 static inline void take(const pn_rows *rows, pn_decisions *d, size_t branch) {
     const int64_t *amounts = rows->amounts + pn_block_cell(rows->height, 0, branch);
     pn_toggle(d->taken, branch);
-    d->cost += pn_branch_cost(&rows->branches->list[branch]);
+    d->cost += pn_binary_cost(&rows->branches->list[branch]);
     for (size_t r = 0; r < rows->height; r++)
         d->totals[r] += amounts[r * PN_BLOCK];
 }
 
-/* Afterwards every open branch of the choice can be taken or left. */
+/* Afterwards every open branch of the group can be taken or left. */
 static void decide_siblings(const pn_rows *rows, pn_decisions *d, size_t branch, bool taken) {
-    const pn_branching *list = rows->branches->list;
-    const pn_branching *own = &list[branch];
+    const pn_binary *list = rows->branches->list;
+    const pn_binary *own = &list[branch];
     if (!taken && own->head != branch)
         return;
     for (size_t i = own->from; i < own->to; i++) {
-        bool same = list[i].change == own->change;
+        bool same = list[i].flip == own->flip;
         if (!pn_has(d->open, i) || (same == taken && i != own->head))
             continue;
         pn_toggle(d->open, i);
@@ -98,7 +98,7 @@ static void decide_siblings(const pn_rows *rows, pn_decisions *d, size_t branch,
 }
 
 bool pn_decide(const pn_rows *rows, pn_decisions *d, size_t branch, bool taken) {
-    const pn_branching *own = &rows->branches->list[branch];
+    const pn_binary *own = &rows->branches->list[branch];
     pn_toggle(d->open, branch);
     if (taken)
         take(rows, d, branch);
@@ -124,7 +124,7 @@ static int64_t weigh(const pn_rows *rows, const pn_decisions *d, const double *f
 }
 
 bool pn_certify(const pn_rows *rows, pn_decisions *d, const double *factors, int64_t *scratch) {
-    const pn_branches *all = rows->branches;
+    const pn_binaries *all = rows->branches;
     int64_t weights[PN_MOST_ROWS];
     int64_t left = weigh(rows, d, factors, weights);
     left -= pn_kernel_chosen()->weigh(rows->amounts, pn_blocks(all->count), rows->height, weights,
@@ -132,13 +132,13 @@ bool pn_certify(const pn_rows *rows, pn_decisions *d, const double *factors, int
     if (left < 0)
         return false;
     for (size_t word = 0; word < pn_set_words(all); word++) {
-        uint64_t forced = 0;
+        uint64_t exactly_one = 0;
         for (uint64_t bits = d->open[word]; bits; bits &= bits - 1) {
             int64_t own = scratch[word * 64 + (size_t)__builtin_ctzll(bits)];
-            forced |= bits & -bits & -(uint64_t)(own > left || own < -left);
+            exactly_one |= bits & -bits & -(uint64_t)(own > left || own < -left);
         }
-        for (; forced; forced &= forced - 1) {
-            size_t i = word * 64 + (size_t)__builtin_ctzll(forced);
+        for (; exactly_one; exactly_one &= exactly_one - 1) {
+            size_t i = word * 64 + (size_t)__builtin_ctzll(exactly_one);
             bool taken = scratch[i] < 0;
             if (pn_has(d->open, i) ? !pn_decide(rows, d, i, taken) : pn_has(d->taken, i) != taken)
                 return false;

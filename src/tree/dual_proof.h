@@ -12,13 +12,13 @@
 enum { PN_MOST_ROWS = PN_MOST_CONSTRAINTS + 1, PN_ROW_BITS = 30 };
 
 typedef struct pn_rows {
-    const pn_branches *branches;
+    const pn_binaries *branches;
     size_t height;    /* the value's row is the last */
     int64_t *amounts; /* laid out as pn_block_cell says */
     int64_t low[PN_MOST_ROWS], high[PN_MOST_ROWS];
     int64_t least[PN_MOST_ROWS], most[PN_MOST_ROWS]; /* of any set */
     int shifts[PN_MOST_ROWS];                        /* to the right */
-    int32_t margin;                                  /* of the menu's costs */
+    int32_t margin;                                  /* of the core's costs */
 } pn_rows;
 
 /* What a node has decided. */
@@ -29,14 +29,14 @@ typedef struct pn_decisions {
 } pn_decisions;
 
 /* False if memory runs out or the run halts; end them either way. */
-bool pn_scale_rows(const pn_branches *branches, pn_rows *rows);
+bool pn_scale_rows(const pn_binaries *branches, pn_rows *rows);
 void pn_rows_end(pn_rows *rows);
 
 /* Only sets that add this much value, within this margin, are sought from now on. False if a row
  * alone shows that there are none. */
 bool pn_seek(pn_rows *rows, pn_wide value, int32_t margin);
 
-/* Decides an open branch, and whatever else in its choice follows. False if nothing is left. */
+/* Decides an open branch, and whatever else in its group follows. False if nothing is left. */
 bool pn_decide(const pn_rows *rows, pn_decisions *d, size_t branch, bool taken);
 
 /* Weighs the rows, roughly by the factors, of which a positive one takes a row's high side. False

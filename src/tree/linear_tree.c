@@ -22,7 +22,7 @@ typedef struct terrain {
     pn_rows rows;
     node root;
     size_t columns, words, bytes; /* of a node's arrays */
-    size_t kept;                  /* nodes that a walker has room for; at least 2 */
+    size_t kept;                  /* nodes that a worker has room for; at least 2 */
 } terrain;
 
 typedef struct turn {
@@ -71,14 +71,14 @@ static bool follow_path(hiker *h, size_t depth) {
     return true;
 }
 
-static bool return_from_root(pn_walker *w) {
+static bool return_from_root(pn_worker *w) {
     hiker *h = w->own;
     copy_node(h->t, &h->nodes[h->now], &h->t->root);
     w->work += h->depth;
     return follow_path(h, 0);
 }
 
-static void backtrack(pn_walker *w) {
+static void backtrack(pn_worker *w) {
     hiker *h = w->own;
     while (h->pending > 0) {
         while (!h->path[h->depth - 1].pending)
@@ -106,8 +106,8 @@ static bool branch(hiker *h, size_t variable, bool taken) {
 }
 
 /* Where the relaxation has no fraction, its selection is tried. Others may still be sought. */
-static bool branch_on_whole(const pn_tree *tree, pn_walker *w) {
-    const pn_branches *all = &tree->branches;
+static bool branch_on_whole(const pn_tree *tree, pn_worker *w) {
+    const pn_binaries *all = &tree->branches;
     hiker *h = w->own;
     const node *now = &h->nodes[h->now];
     uint64_t *set = (uint64_t *)h->scratch;
@@ -128,7 +128,7 @@ static bool branch_on_whole(const pn_tree *tree, pn_walker *w) {
 }
 
 /* False if nothing is left of the node. */
-static bool take_step(const pn_tree *tree, pn_walker *w) {
+static bool take_step(const pn_tree *tree, pn_worker *w) {
     hiker *h = w->own;
     const pn_rows *rows = &h->t->rows;
     node *now = &h->nodes[h->now];
@@ -148,19 +148,20 @@ static bool take_step(const pn_tree *tree, pn_walker *w) {
     return line ? branch(h, line->variable, line->level > 0.5) : branch_on_whole(tree, w);
 }
 
-static void walk(const pn_tree *tree, pn_walker *w) {
+static void walk(const pn_tree *tree, pn_worker *w) {
     while (w->busy && !w->found && w->work < pn_tuning.round_work)
         if (!take_step(tree, w))
             backtrack(w);
 }
 
-static size_t list_picks(const pn_tree *tree, const pn_walker *w, pn_pick *picks) {
-    return pn_picks_of_set(&tree->branches, ((const hiker *)w->own)->set, picks);
+static size_t list_assignments(const pn_tree *tree, const pn_worker *w,
+                               pn_assignment *assignments) {
+    return pn_assignments_of_set(&tree->branches, ((const hiker *)w->own)->set, assignments);
 }
 
 static size_t hiker_bytes(const terrain *t) { return sizeof(hiker) + t->kept * sizeof(node); }
 
-static bool equip(const pn_tree *tree, pn_walker *w) {
+static bool equip(const pn_tree *tree, pn_worker *w) {
     const terrain *t = tree->own;
     pn_run *run = tree->run;
     hiker *h = w->own = pn_alloc(run, 1, hiker_bytes(t));
@@ -176,7 +177,7 @@ static bool equip(const pn_tree *tree, pn_walker *w) {
 }
 
 /* Hands over the first pending turn. */
-static bool send(const pn_tree *tree, pn_walker *to, pn_walker *from) {
+static bool send(const pn_tree *tree, pn_worker *to, pn_worker *from) {
     hiker *giver = from ? from->own : NULL;
     if (giver && giver->pending == 0)
         return true;
@@ -212,9 +213,9 @@ static bool begin(pn_tree *tree, const pn_basis *basis) {
     size_t bytes = t->columns * (t->rows.height * sizeof(double) + sizeof(uint32_t)) +
                    2 * t->words * sizeof(uint64_t);
     t->bytes = (bytes + 63) / 64 * 64;
-    t->kept = pn_max_size(pn_min_size(pn_tuning.walker_bytes / t->bytes, pn_tuning.kept_nodes), 2);
+    t->kept = pn_max_size(pn_min_size(pn_tuning.worker_bytes / t->bytes, pn_tuning.kept_nodes), 2);
     tree->count =
-        pn_max_size(pn_min_size(pn_tuning.tree_bytes / (t->kept * t->bytes), PN_WALKERS / 2), 2);
+        pn_max_size(pn_min_size(pn_tuning.tree_bytes / (t->kept * t->bytes), PN_WORKERS / 2), 2);
     if (!equip_nodes(tree->run, t, &t->root, 1))
         return false;
     memset(t->root.decisions.open, 0, 2 * t->words * sizeof(uint64_t));
@@ -230,7 +231,7 @@ static void end(pn_tree *tree) {
     pn_run *run = tree->run;
     if (!t)
         return;
-    for (pn_walker *w = tree->walkers; w < tree->walkers + PN_WALKERS && w->own; w++) {
+    for (pn_worker *w = tree->workers; w < tree->workers + PN_WORKERS && w->own; w++) {
         hiker *h = w->own;
         pn_free(run, h->nodes->tableau.cells, t->kept, t->bytes);
         PN_DELETE(run, h->path, t->columns);
@@ -243,4 +244,4 @@ static void end(pn_tree *tree) {
     PN_DELETE(run, t, 1);
 }
 
-const pn_tree_form pn_linear_tree = {begin, end, seek, send, walk, list_picks};
+const pn_tree_form pn_linear_tree = {begin, end, seek, send, walk, list_assignments};

@@ -11,13 +11,13 @@
 #include "runtime/sort_template.h"
 
 /* Costly branches are decided first, and so are large ones, which small ones cannot make up for. */
-static double priority_of(const pn_menu *menu, const pn_branching *b, int32_t margin) {
-    const pn_catalogue *c = menu->c;
+static double priority_of(const pn_core *core, const pn_binary *b, int32_t margin) {
+    const pn_model *c = core->c;
     double size = 0x1p-80;
     for (size_t r = 0; r < c->capacities; r++)
-        size += fabs((double)pn_branch_amount(menu, c->constraints[r].amounts, b)) /
+        size += fabs((double)pn_binary_amount(core, c->constraints[r].amounts, b)) /
                 ((double)c->constraints[r].span.size + 1);
-    return (double)pn_branch_cost(b) / (margin + 1.0) +
+    return (double)pn_binary_cost(b) / (margin + 1.0) +
            pn_tuning.size_priority * pn_rough_log2(size);
 }
 
@@ -35,29 +35,29 @@ static size_t count_affordable(const pn_order *all, int32_t margin) {
     return total;
 }
 
-bool pn_order_branches(const pn_branches *branches, int32_t margin, pn_order *order) {
-    const pn_menu *menu = branches->menu;
-    pn_run *run = menu->c->run;
-    *order = (pn_order){menu, .count = branches->count};
+bool pn_order_binaries(const pn_binaries *branches, int32_t margin, pn_order *order) {
+    const pn_core *core = branches->core;
+    pn_run *run = core->c->run;
+    *order = (pn_order){core, .count = branches->count};
     if (!PN_NEW(run, order->list, order->count) || !PN_NEW(run, order->costs, order->count))
         return false;
     for (size_t i = 0; i < order->count && !pn_stopped_at(run, i); i++) {
-        const pn_branching *own = &branches->list[i];
-        double priority = priority_of(menu, own, margin);
+        const pn_binary *own = &branches->list[i];
+        double priority = priority_of(core, own, margin);
         order->list[i] =
-            (pn_ordered){own, (int64_t)pn_branch_amount(menu, menu->c->values, own), priority};
+            (pn_ordered){own, (int64_t)pn_binary_amount(core, core->c->values, own), priority};
         if (own->head != PN_NOTHING)
             order->list[own->head].priority = fmax(order->list[own->head].priority, priority);
     }
     if (run->halted || !sort_branches(run, order->list, order->count))
         return false;
     for (size_t i = 0; i < order->count; i++)
-        order->costs[i] = (int32_t)pn_branch_cost(order->list[i].branch);
+        order->costs[i] = (int32_t)pn_binary_cost(order->list[i].branch);
     order->deepest = count_affordable(order, margin);
     return true;
 }
 
 void pn_order_end(pn_order *order) {
-    PN_DELETE(order->menu->c->run, order->list, order->count);
-    PN_DELETE(order->menu->c->run, order->costs, order->count);
+    PN_DELETE(order->core->c->run, order->list, order->count);
+    PN_DELETE(order->core->c->run, order->costs, order->count);
 }

@@ -5,13 +5,13 @@
 #include "tree/binaries.h"
 
 typedef struct pn_ordered {
-    const pn_branching *branch;
+    const pn_binary *branch;
     int64_t value;
     double priority; /* it only orders */
 } pn_ordered;
 
 typedef struct pn_order {
-    const pn_menu *menu;
+    const pn_core *core;
     pn_ordered *list; /* a head comes after its pieces */
     int32_t *costs;
     size_t count;
@@ -19,7 +19,7 @@ typedef struct pn_order {
 } pn_order;
 
 /* False if memory runs out or the run halts; end it either way. */
-bool pn_order_branches(const pn_branches *branches, int32_t margin, pn_order *order);
+bool pn_order_binaries(const pn_binaries *branches, int32_t margin, pn_order *order);
 void pn_order_end(pn_order *order);
 
 #endif

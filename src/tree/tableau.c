@@ -89,7 +89,7 @@ static void hold_constraint(pn_tableau *t, size_t r, double side) {
         double size = fabs(column_at(t, k)[r * PN_BLOCK]);
         if (variable >= count_of(t) || !(size > TOLERANCE))
             continue;
-        size /= (double)pn_branch_cost(&t->rows->branches->list[variable]) +
+        size /= (double)pn_binary_cost(&t->rows->branches->list[variable]) +
                 TOLERANCE * (t->rows->margin + 1.0);
         best = size > greatest ? k : best;
         greatest = size > greatest ? size : greatest;
@@ -99,7 +99,7 @@ static void hold_constraint(pn_tableau *t, size_t r, double side) {
 }
 
 void pn_start_tableau(pn_tableau *t, const pn_rows *rows) {
-    const pn_wide *prices = rows->branches->menu->pricing->prices;
+    const pn_wide *multipliers = rows->branches->core->lagrangian->multipliers;
     size_t last = rows->height - 1;
     t->rows = rows;
     t->width = count_of(t);
@@ -111,8 +111,8 @@ void pn_start_tableau(pn_tableau *t, const pn_rows *rows) {
     for (size_t r = 0; r <= last; r++)
         t->lines[r] = line_of(t, count_of(t) + r);
     for (size_t r = 0; r < last; r++)
-        if (prices[r] != 0)
-            hold_constraint(t, r, prices[r] > 0 ? 1 : -1);
+        if (multipliers[r] != 0)
+            hold_constraint(t, r, multipliers[r] > 0 ? 1 : -1);
     for (size_t k = 0; k < t->width; k++)
         if (column_at(t, k)[last * PN_BLOCK] < -LEAST_PIVOT)
             flip(t, k);

@@ -29,7 +29,7 @@ typedef enum pn_progress {
     PN_HOPELESS /* it seems that nothing sought is left */
 } pn_progress;
 
-/* The arrays must have room for all branches. Starts near the basis of the menu's prices. */
+/* The arrays must have room for all branches. Starts near the basis of the core's prices. */
 void pn_start_tableau(pn_tableau *t, const pn_rows *rows);
 
 void pn_copy_tableau(pn_tableau *to, const pn_tableau *from);

@@ -247,9 +247,9 @@ bool same_items(const pannier_result *a, const pannier_result *b) {
 static void lower_rule_thresholds(uint64_t seed) {
     pn_thresholds *t = &pn_tuning;
     t->simplex_steps = draw(&seed, 0, 7) ? 40 : (size_t)draw(&seed, 0, 1);
-    t->first_choices = (size_t)draw(&seed, 0, 8);
-    t->quest_work = (double)(1 << draw(&seed, 4, 13));
-    t->least_choices = (size_t)draw(&seed, 1, 4);
+    t->first_groups = (size_t)draw(&seed, 0, 8);
+    t->core_solve_work = (double)(1 << draw(&seed, 4, 13));
+    t->least_groups = (size_t)draw(&seed, 1, 4);
     t->rule_inspection_work = (double)(1 << draw(&seed, 0, 13));
     t->meeting_work = draw(&seed, 0, 2) ? (double)draw(&seed, 0, 100) : 1e9;
     t->meeting_share = (double)(1 << draw(&seed, 0, 10)) / 8;

@@ -35,7 +35,7 @@ static void begin(trial *t, uint64_t *seed) {
 /* Every subset that reaches the target, within the count if there is a limit, keeps the limits. */
 static void check_subset(void *context, uint32_t subset, int64_t weight, int64_t value) {
     trial *t = context;
-    const pn_prices *prices = &t->relaxed.prices;
+    const pn_multipliers *prices = &t->relaxed.prices;
     int count = __builtin_popcount(subset);
     (void)weight;
     if (value < t->target ||
@@ -83,7 +83,7 @@ Test(bounds, cardinality) {
         t.which = i % 2 ? PN_AT_LEAST : PN_AT_MOST;
         int64_t beyond = draw(&seed, 0, 3) / 3;
         size_t count = (size_t)pn_max((int64_t)t.found.count + (i % 2 ? 1 + beyond : -beyond), 1);
-        pn_prices prices;
+        pn_multipliers prices;
         if (!pn_price_count(test_run(), &(pn_counting){t.items, t.n, t.capacity, &t.found}, t.which,
                             count, &prices)) {
             pn_sort_by_weight(test_run(), t.items, t.n);
@@ -116,7 +116,7 @@ Test(bounds, the_probe_gives_a_selection_and_a_bound) {
                                   .bound = pn_linear_bound(&t.found)};
         pn_set_flags(incumbent.run, t.items, t.found.count, NULL, best);
         pn_improve(&incumbent, t.found.value);
-        pn_probe(&(pn_subproblem){incumbent.run, t.items, t.n}, &incumbent, &t.found);
+        pn_expand_core(&(pn_subproblem){incumbent.run, t.items, t.n}, &incumbent, &t.found);
         pn_run_end(incumbent.run);
         int64_t weight = 0;
         int64_t value = 0;

@@ -24,7 +24,7 @@ static void check_reduction(reduction which) {
         pn_subproblem sub = to_subproblem(&c, items, taken, pn_max(optimum - draw(&seed, 0, 2), 1));
         pn_break found;
         pn_find_break(sub.run, items, n, sub.total, c.capacity, &found);
-        pn_prices prices = pn_prices_at(&found.item);
+        pn_multipliers prices = pn_multipliers_at(&found.item);
         pn_wide margin = pn_linear_margin(&found, sub.target);
         pn_outcome outcome = which == COSTLY      ? pn_fix_costly(&sub, &prices, margin)
                              : which == ALIKE     ? pn_fix_alike(&sub, &prices, margin)

@@ -238,7 +238,7 @@ Test(rules, payments_in_round_amounts_match_enumeration) {
     int infeasible = 0;
     pn_tuning.rule_inspection_work = pn_tuning.inspection_item_work = 0;
     for (uint64_t seed = 1, turn = 0; turn < 1500; turn++) {
-        pn_tuning.quest_work = 16;
+        pn_tuning.core_solve_work = 16;
         pn_tuning.fewest_share = (double)(1 << draw(&seed, 0, 14));
         r = (rule_case){.c.n = 11,
                         .tiny = true,

@@ -74,7 +74,7 @@ static int check_technique(void (*apply)(pn_attempt *attempt), bool proving) {
 }
 
 Test(structure, filling) { cr_assert_geq(check_technique(pn_fill_exactly, false), 5); }
-Test(structure, diving) { cr_assert_geq(check_technique(pn_dive, false), 80); }
+Test(structure, diving) { cr_assert_geq(check_technique(pn_beam_search, false), 80); }
 Test(structure, a_near_divisor) { cr_assert_geq(check_technique(pn_round_to_divisor, true), 25); }
 Test(structure, remainders) { cr_assert_geq(check_technique(pn_count_remainders, true), 50); }
 Test(structure, clusters) { cr_assert_geq(check_technique(pn_count_clusters, true), 20); }

@@ -65,7 +65,7 @@ static void favour_branching(uint64_t *seed, test_case *c, pannier_options *opti
 Test(techniques, a_few_items) { check_technique("few_items", favour_few); }
 Test(techniques, rows_of_bits) { check_technique("bit_rows", favour_bits); }
 Test(techniques, four_rows) { check_technique("four_rows", favour_four_rows); }
-Test(techniques, branching_on_items) { check_technique("item_branching", favour_branching); }
+Test(techniques, branching_on_items) { check_technique("low_memory_branching", favour_branching); }
 
 enum { FILES, ODD_ITEM, CHANGE, TWO_SIZES, PRICES, NO_MATCH, KINDS };
 

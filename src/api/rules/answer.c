@@ -12,7 +12,7 @@
 
 /* What one search has found that obeys the caller's own numbers. */
 typedef struct findings {
-    pn_ranking ranking; /* sorted, with those first */
+    pn_pool pool; /* sorted, with those first */
     size_t count;
     pn_outcome outcome;
     pn_totals reference;
@@ -22,23 +22,23 @@ typedef struct findings {
 } findings;
 
 static void audit(const pn_layout *l, findings *f) {
-    pn_ranking *ranking = &f->ranking;
-    pn_sort_ranking(ranking);
-    pn_total_reference(l, ranking, &f->reference);
-    f->ceiling = ranking->bound;
-    if (ranking->count == ranking->wanted)
-        f->ceiling = pn_max_wide(f->ceiling, ranking->heap[ranking->count - 1]->value);
-    for (size_t i = 0; i < ranking->count; i++) {
-        pn_ranked *own = ranking->heap[i];
+    pn_pool *pool = &f->pool;
+    pn_sort_pool(pool);
+    pn_total_reference(l, pool, &f->reference);
+    f->ceiling = pool->bound;
+    if (pool->count == pool->wanted)
+        f->ceiling = pn_max_wide(f->ceiling, pool->heap[pool->count - 1]->value);
+    for (size_t i = 0; i < pool->count; i++) {
+        pn_pool_entry *own = pool->heap[i];
         pn_totals totals;
-        pn_total_ranked(l, ranking, own, &f->reference, &totals);
-        pn_verdict verdict = pn_judge(l, ranking, own, &totals);
+        pn_total_ranked(l, pool, own, &f->reference, &totals);
+        pn_verdict verdict = pn_judge(l, pool, own, &totals);
         f->faulty |= verdict == PN_FAULTY;
         if (verdict == PN_UNSURE)
             f->ceiling = pn_max_wide(f->ceiling, own->value);
         if (verdict == PN_OBEYS) {
-            ranking->heap[i] = ranking->heap[f->count];
-            ranking->heap[f->count++] = own;
+            pool->heap[i] = pool->heap[f->count];
+            pool->heap[f->count++] = own;
         }
     }
     f->count = pn_min_size(f->count, l->terms->rules.best);
@@ -49,9 +49,9 @@ static void search(pn_layout *l, bool inward, size_t wanted, findings *f) {
     int64_t deferral = pn_defer_stop(run, l->c.n);
     pn_wide least = pn_set_constraints(l, inward);
     pn_end_deferral(run, deferral);
-    *f = (findings){pn_ranking_of(&l->c, wanted, least, true)};
-    f->least = f->ranking.target;
-    f->outcome = run->halted ? PN_STOPPED : pn_search_rules(&l->c, &f->ranking);
+    *f = (findings){pn_pool_of(&l->c, wanted, least, true)};
+    f->least = f->pool.target;
+    f->outcome = run->halted ? PN_STOPPED : pn_search_rules(&l->c, &f->pool);
     pn_technique outer = pn_enter(run, PN_RESTORING);
     deferral = pn_defer_stop(run, 0);
     audit(l, f);
@@ -60,11 +60,11 @@ static void search(pn_layout *l, bool inward, size_t wanted, findings *f) {
 }
 
 static pn_wide best_of(const findings *f) {
-    return f->count > 0 ? f->ranking.heap[0]->value : -PN_INFINITY;
+    return f->count > 0 ? f->pool.heap[0]->value : -PN_INFINITY;
 }
 
 static bool is_proved(const findings *f, size_t wanted) {
-    return f->count == wanted ? f->ceiling <= f->ranking.heap[wanted - 1]->value
+    return f->count == wanted ? f->ceiling <= f->pool.heap[wanted - 1]->value
                               : f->ceiling < f->least;
 }
 
@@ -85,7 +85,7 @@ static void search_again(pn_layout *l, findings *f) {
         f->outcome = next.outcome;
         bool better = next.faulty || best_of(&next) > best_of(f) ||
                       (best_of(&next) == best_of(f) && next.count >= f->count + inward);
-        pn_ranking_end(better ? &f->ranking : &next.ranking);
+        pn_pool_end(better ? &f->pool : &next.pool);
         if (better)
             *f = next;
     }
@@ -105,9 +105,8 @@ static pannier_result *report_findings(const pn_layout *l, findings *f) {
                       "found obey the rules",
                       SIZE_MAX};
     pn_wide bound = pn_max_wide(f->ceiling, best_of(f));
-    pn_order_by_given_values(l, &f->ranking, f->count);
-    pannier_result *result = f->count > 0
-                                 ? pn_report_ranking(l, &f->ranking, f->count, &f->reference)
+    pn_order_by_given_values(l, &f->pool, f->count);
+    pannier_result *result = f->count > 0 ? pn_report_pool(l, &f->pool, f->count, &f->reference)
                              : f->outcome == PN_NONE ? pn_result_saying(doubt, -1)
                                                      : pn_result_new(0);
     if (!result || result->error)
@@ -122,14 +121,14 @@ static pannier_result *select_items(pn_layout *l) {
     size_t wanted = l->terms->rules.best;
     findings f;
     search(l, false, wanted, &f);
-    if (f.count < f.ranking.count)
+    if (f.count < f.pool.count)
         search_again(l, &f);
     pn_technique outer = pn_enter(run, PN_RESTORING);
     int64_t deferral = pn_defer_stop(run, 0);
     pannier_result *result = report_findings(l, &f);
     pn_end_deferral(run, deferral);
     pn_leave(run, outer);
-    pn_ranking_end(&f.ranking);
+    pn_pool_end(&f.pool);
     return result;
 }
 
@@ -142,7 +141,7 @@ static pannier_result *trace_frontier(pn_layout *l) {
         findings f;
         search(l, false, 1, &f);
         bound = pn_max_wide(f.ceiling, best_of(&f));
-        pn_ranking_end(&f.ranking);
+        pn_pool_end(&f.pool);
     }
     pn_set_constraints(l, t->weights->has[PN_HIGH]);
     pn_wide capacity = pn_gauge_limit(t->weights, PN_HIGH, true);
@@ -196,7 +195,7 @@ pannier_result *pn_answer_rules(const pn_question *q) {
     }
     if (ready && !frontier && terms.n > pn_tuning.greedy_items) {
         int passes = 2 + (terms.counts != NULL) + !terms.ordered + terms.value.unit.rounded;
-        pn_reserve_finish(run, (double)layout.c.choices * passes * pn_tuning.choice_nanoseconds);
+        pn_reserve_finish(run, (double)layout.c.groups * passes * pn_tuning.group_nanoseconds);
         ready = !pn_stopped(run); /* there is no time to report even the empty selection */
     }
     pannier_result *result = !ready     ? pn_report_setback(&terms, &setback)

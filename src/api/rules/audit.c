@@ -10,25 +10,27 @@ static inline void add_to_sum(pn_sum_of *sum, const pn_gauge *g, size_t position
 }
 
 /* `times` is 1, or -1 to take it out again. */
-static void add_pick(const pn_layout *l, pn_pick pick, int times, pn_totals *totals) {
+static void add_assignment(const pn_layout *l, pn_assignment assignment, int times,
+                           pn_totals *totals) {
     const pn_terms *t = l->terms;
-    if (pick.copies == 0) {
-        totals->faults += (pn_wide)times * l->forced[pick.choice];
+    if (assignment.copies == 0) {
+        totals->faults += (pn_wide)times * l->exactly_one[assignment.group];
         return;
     }
-    size_t position = pn_position(l, pick.item);
-    bool allowed = pick.item >= l->starts[pick.choice] && pick.item < l->starts[pick.choice + 1] &&
-                   pick.copies > 0 && pick.copies <= (t->counts ? t->counts[position] : 1);
+    size_t position = pn_position(l, assignment.item);
+    bool allowed = assignment.item >= l->starts[assignment.group] &&
+                   assignment.item < l->starts[assignment.group + 1] && assignment.copies > 0 &&
+                   assignment.copies <= (t->counts ? t->counts[position] : 1);
     totals->faults += (pn_wide)times * !allowed;
-    totals->copies += (pn_wide)times * pick.copies;
-    add_to_sum(&totals->value, &t->value, position, times * pick.copies);
+    totals->copies += (pn_wide)times * assignment.copies;
+    add_to_sum(&totals->value, &t->value, position, times * assignment.copies);
     for (size_t r = 0; r < t->capacities; r++)
-        add_to_sum(&totals->weights[r], &t->weights[r], position, times * pick.copies);
+        add_to_sum(&totals->weights[r], &t->weights[r], position, times * assignment.copies);
 }
 
 typedef struct summing {
     const pn_layout *l;
-    const pn_ranking *ranking;
+    const pn_pool *pool;
     pn_totals *totals;
 } summing;
 
@@ -40,8 +42,8 @@ static void add_sums(pn_sum_of *to, pn_sum_of sum) {
 static void total_block(void *context, pn_block block) {
     const summing *s = context;
     pn_totals own = {0};
-    for (size_t choice = block.from; choice < block.to; choice++)
-        add_pick(s->l, s->ranking->reference[choice], 1, &own);
+    for (size_t group = block.from; group < block.to; group++)
+        add_assignment(s->l, s->pool->reference[group], 1, &own);
     pn_lock(s->l->c.run);
     s->totals->copies += own.copies;
     s->totals->faults += own.faults;
@@ -51,26 +53,27 @@ static void total_block(void *context, pn_block block) {
     pn_unlock(s->l->c.run);
 }
 
-void pn_total_reference(const pn_layout *l, const pn_ranking *ranking, pn_totals *totals) {
+void pn_total_reference(const pn_layout *l, const pn_pool *pool, pn_totals *totals) {
     *totals = (pn_totals){0};
-    pn_pass(l->c.run, ranking->count > 0 ? l->c.choices : 0, total_block,
-            &(summing){.l = l, .ranking = ranking, .totals = totals});
+    pn_pass(l->c.run, pool->count > 0 ? l->c.groups : 0, total_block,
+            &(summing){.l = l, .pool = pool, .totals = totals});
 }
 
-void pn_total_ranked(const pn_layout *l, const pn_ranking *ranking, const pn_ranked *ranked,
+void pn_total_ranked(const pn_layout *l, const pn_pool *pool, const pn_pool_entry *ranked,
                      const pn_totals *reference, pn_totals *totals) {
     memcpy(totals, reference,
            offsetof(pn_totals, weights) + l->terms->capacities * sizeof(pn_sum_of));
-    for (const pn_pick *pick = ranked->picks; pick < ranked->picks + ranked->count; pick++) {
-        add_pick(l, ranking->reference[pick->choice], -1, totals);
-        add_pick(l, *pick, 1, totals);
+    for (const pn_assignment *assignment = ranked->assignments;
+         assignment < ranked->assignments + ranked->count; assignment++) {
+        add_assignment(l, pool->reference[assignment->group], -1, totals);
+        add_assignment(l, *assignment, 1, totals);
     }
 }
 
 typedef struct trial {
     const pn_layout *l;
-    const pn_ranking *ranking;
-    const pn_ranked *ranked;
+    const pn_pool *pool;
+    const pn_pool_entry *ranked;
 } trial;
 
 /* The sign of the most that `factor` times (total - limit) can be. */
@@ -78,11 +81,11 @@ static int sign_of_excess(const trial *t, const pn_gauge *g, int side, int facto
     pn_exact_sum sum;
     pn_exact_begin(&sum, g->unit.radix);
     pn_exact_add(&sum, g->limits[side], -factor);
-    for (size_t choice = 0, next = 0; choice < t->l->c.choices; choice++) {
-        pn_pick pick = pn_ranked_pick(t->ranking, t->ranked, choice, &next);
-        if (pick.copies > 0)
-            pn_exact_add(&sum, pn_given_number(&g->column, pn_position(t->l, pick.item)),
-                         factor * pick.copies);
+    for (size_t group = 0, next = 0; group < t->l->c.groups; group++) {
+        pn_assignment assignment = pn_entry_assignment(t->pool, t->ranked, group, &next);
+        if (assignment.copies > 0)
+            pn_exact_add(&sum, pn_given_number(&g->column, pn_position(t->l, assignment.item)),
+                         factor * assignment.copies);
     }
     return pn_exact_sign(&sum);
 }
@@ -99,7 +102,7 @@ static pn_verdict judge_side(const trial *t, const pn_gauge *g, const pn_sum_of 
     return sign_of_excess(t, g, side, -outward * g->sign) < g->strict ? PN_BREAKS : PN_UNSURE;
 }
 
-pn_verdict pn_judge(const pn_layout *l, const pn_ranking *ranking, const pn_ranked *ranked,
+pn_verdict pn_judge(const pn_layout *l, const pn_pool *pool, const pn_pool_entry *ranked,
                     const pn_totals *totals) {
     const pn_terms *terms = l->terms;
     const pannier_rules *rules = &terms->rules;
@@ -107,7 +110,7 @@ pn_verdict pn_judge(const pn_layout *l, const pn_ranking *ranking, const pn_rank
         totals->copies < rules->min_items ||
         (totals->copies > rules->max_items && rules->max_items < PANNIER_UNLIMITED))
         return PN_FAULTY;
-    trial t = {l, ranking, ranked};
+    trial t = {l, pool, ranked};
     pn_verdict verdict = judge_side(&t, &terms->value, &totals->value, PN_LOW);
     for (size_t r = 0; r < terms->capacities; r++) {
         for (int side = PN_LOW; side <= PN_HIGH; side++) {
@@ -118,11 +121,12 @@ pn_verdict pn_judge(const pn_layout *l, const pn_ranking *ranking, const pn_rank
     return verdict;
 }
 
-static void add_given_value(const pn_layout *l, pn_pick pick, int times, pn_exact_sum *sum) {
+static void add_given_value(const pn_layout *l, pn_assignment assignment, int times,
+                            pn_exact_sum *sum) {
     const pn_gauge *value = &l->terms->value;
-    if (pick.copies > 0)
-        pn_exact_add_digits(sum, pn_given_number(&value->column, pn_position(l, pick.item)),
-                            pick.copies * times * value->sign);
+    if (assignment.copies > 0)
+        pn_exact_add_digits(sum, pn_given_number(&value->column, pn_position(l, assignment.item)),
+                            assignment.copies * times * value->sign);
 }
 
 /* An integer that rises with the number: its magnitude, and then its leading 63 bits. */
@@ -137,46 +141,46 @@ static pn_wide key_of(pn_number number, int radix) {
 }
 
 /* Of a rank's value, where `origin` stands for the reference's. */
-__attribute__((noinline)) static pn_number given_value(const pn_layout *l,
-                                                       const pn_ranking *ranking, size_t rank,
-                                                       const pn_exact_sum *origin) {
-    const pn_ranked *own = ranking->heap[rank];
+__attribute__((noinline)) static pn_number given_value(const pn_layout *l, const pn_pool *pool,
+                                                       size_t rank, const pn_exact_sum *origin) {
+    const pn_pool_entry *own = pool->heap[rank];
     pn_exact_sum sum;
     pn_exact_begin(&sum, origin->radix);
     pn_exact_merge(&sum, origin, 1);
-    for (const pn_pick *pick = own->picks; pick < own->picks + own->count; pick++) {
-        add_given_value(l, ranking->reference[pick->choice], -1, &sum);
-        add_given_value(l, *pick, 1, &sum);
+    for (const pn_assignment *assignment = own->assignments;
+         assignment < own->assignments + own->count; assignment++) {
+        add_given_value(l, pool->reference[assignment->group], -1, &sum);
+        add_given_value(l, *assignment, 1, &sum);
     }
     return pn_exact_number(&sum);
 }
 
 /* A radix sort: by the leading digits, and where those tie, by what is left without them. */
-static void order_ranks(const pn_layout *l, pn_ranking *ranking, size_t from, size_t to,
+static void order_ranks(const pn_layout *l, pn_pool *pool, size_t from, size_t to,
                         pn_exact_sum *origin) {
-    pn_ranked **ranks = ranking->heap;
+    pn_pool_entry **ranks = pool->heap;
     for (size_t rank = from; rank < to; rank++)
-        ranks[rank]->key = key_of(given_value(l, ranking, rank, origin), origin->radix);
-    pn_sort_by_keys(ranking, from, to);
+        ranks[rank]->key = key_of(given_value(l, pool, rank, origin), origin->radix);
+    pn_sort_by_keys(pool, from, to);
     for (size_t end = from; from < to; from = end) {
         while (end < to && ranks[end]->key == ranks[from]->key)
             end++;
         if (end - from == 1 || ranks[from]->key == 0)
             continue;
-        pn_number leading = given_value(l, ranking, from, origin);
+        pn_number leading = given_value(l, pool, from, origin);
         pn_exact_add_digits(origin, leading, -1);
-        order_ranks(l, ranking, from, end, origin);
+        order_ranks(l, pool, from, end, origin);
         pn_exact_add_digits(origin, leading, 1);
     }
 }
 
-void pn_order_by_given_values(const pn_layout *l, pn_ranking *ranking, size_t count) {
+void pn_order_by_given_values(const pn_layout *l, pn_pool *pool, size_t count) {
     const pn_gauge *value = &l->terms->value;
     if (count < 2 || !(value->unit.rounded || value->column.saturated))
         return;
     pn_exact_sum origin;
     pn_exact_begin(&origin, value->unit.radix);
-    for (size_t choice = 0; choice < l->c.choices; choice++)
-        add_given_value(l, ranking->reference[choice], 1, &origin);
-    order_ranks(l, ranking, 0, count, &origin);
+    for (size_t group = 0; group < l->c.groups; group++)
+        add_given_value(l, pool->reference[group], 1, &origin);
+    order_ranks(l, pool, 0, count, &origin);
 }

@@ -1,4 +1,4 @@
-/* The last check of a ranking's selections, against the caller's own arrays. */
+/* The last check of a pool's selections, against the caller's own arrays. */
 #ifndef PN_AUDIT_H
 #define PN_AUDIT_H
 
@@ -12,7 +12,7 @@ typedef struct pn_sum_of {
 
 typedef struct pn_totals {
     pn_wide copies;
-    pn_wide faults; /* picks that their choice does not allow */
+    pn_wide faults; /* picks that their group does not allow */
     pn_sum_of value, weights[PANNIER_MOST_CAPACITIES];
 } pn_totals;
 
@@ -24,16 +24,16 @@ typedef enum pn_verdict {
 } pn_verdict;
 
 /* The run must not halt during these. */
-void pn_total_reference(const pn_layout *layout, const pn_ranking *ranking, pn_totals *totals);
+void pn_total_reference(const pn_layout *layout, const pn_pool *pool, pn_totals *totals);
 
-void pn_total_ranked(const pn_layout *layout, const pn_ranking *ranking, const pn_ranked *ranked,
+void pn_total_ranked(const pn_layout *layout, const pn_pool *pool, const pn_pool_entry *ranked,
                      const pn_totals *reference, pn_totals *totals);
 
-pn_verdict pn_judge(const pn_layout *layout, const pn_ranking *ranking, const pn_ranked *ranked,
+pn_verdict pn_judge(const pn_layout *layout, const pn_pool *pool, const pn_pool_entry *ranked,
                     const pn_totals *totals);
 
-/* Where the search saw rounded or saturated values: puts the first `count` of a sorted ranking in
+/* Where the search saw rounded or saturated values: puts the first `count` of a sorted pool in
  * the order of the caller's own. */
-void pn_order_by_given_values(const pn_layout *layout, pn_ranking *ranking, size_t count);
+void pn_order_by_given_values(const pn_layout *layout, pn_pool *pool, size_t count);
 
 #endif

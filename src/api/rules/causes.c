@@ -5,16 +5,15 @@ static bool rule_out(pn_layout *l, const char *cause) {
     return pn_rule_out(l->setback, cause, SIZE_MAX, false);
 }
 
-/* One choice is the cause if it would not fit even alone. */
+/* One group is the cause if it would not fit even alone. */
 static bool blame_capacity(pn_layout *l, size_t r, pn_wide high) {
     const pannier_rules *rules = &l->terms->rules;
     bool groups = rules->flags & PANNIER_ONE_PER_GROUP;
     if (l->weights[r].spans[0].least <= 0)
         return rule_out(l, "no selection is as light as the capacity");
-    for (size_t choice = 0; choice < l->c.choices && !l->terms->weights[r].negative; choice++) {
-        size_t position = pn_position(l, l->starts[choice]);
-        if (pn_span_of_choice(&l->c, l->weights[r].amounts[0], choice).least <=
-            pn_max_wide(high, 0))
+    for (size_t group = 0; group < l->c.groups && !l->terms->weights[r].negative; group++) {
+        size_t position = pn_position(l, l->starts[group]);
+        if (pn_span_of_group(&l->c, l->weights[r].amounts[0], group).least <= pn_max_wide(high, 0))
             continue;
         bool own = pn_marks_of(l, position) & PN_REQUIRED;
         return pn_rule_out(l->setback,
@@ -49,7 +48,7 @@ bool pn_check_spans(pn_layout *l) {
 }
 
 const char *pn_blame(const pn_layout *l) {
-    const pn_catalogue *c = &l->c;
+    const pn_model *c = &l->c;
     const pn_constraint *weight = c->constraints;
     const pn_constraint *count = &c->constraints[c->capacities];
     bool counted = c->constraint_count > c->capacities;

@@ -8,7 +8,7 @@
 typedef struct side {
     const int64_t *amounts[2]; /* rounded to seem least, and most */
     int sign;
-    pn_wide room;   /* above the least that the choices can total */
+    pn_wide room;   /* above the least that the groups can total */
     bool roomy;     /* every pick fits in that */
     pn_wide excess; /* of the most that they can total */
 } side;
@@ -68,32 +68,32 @@ static inline bool is_worthless(const pn_layout *l, size_t item) {
     return value->sign > 0 ? digits <= 0 : digits >= 0;
 }
 
-static bool has_worthless(const pn_layout *l, size_t choice) {
+static bool has_worthless(const pn_layout *l, size_t group) {
     bool found = false;
-    for (size_t i = l->starts[choice]; i < l->starts[choice + 1]; i++)
+    for (size_t i = l->starts[group]; i < l->starts[group + 1]; i++)
         found |= is_worthless(l, i);
     return found;
 }
 
-/* What the other choices leave at most. */
-static void clip_to_room(clipper *k, size_t choice, const side *own, pn_wide room) {
-    const pn_catalogue *c = &k->l->c;
-    for (size_t i = c->starts[choice]; i < c->starts[choice + 1] && room < VAST; i++) {
+/* What the other groups leave at most. */
+static void clip_to_room(clipper *k, size_t group, const side *own, pn_wide room) {
+    const pn_model *c = &k->l->c;
+    for (size_t i = c->starts[group]; i < c->starts[group + 1] && room < VAST; i++) {
         pn_wide amount = (pn_wide)own->sign * pn_amount(own->amounts[0], i);
         if (amount > 0 && amount * pn_most(c, i) > room)
             limit_to(k, i, room / amount);
     }
 }
 
-/* Beyond the copies that meet every side whatever the other choices do, one fewer is as good. Each
+/* Beyond the copies that meet every side whatever the other groups do, one fewer is as good. Each
  * runner-up may have one more. */
-static void clip_to_use(clipper *k, size_t choice, const pn_wide *excesses) {
-    const pn_catalogue *c = &k->l->c;
+static void clip_to_use(clipper *k, size_t group, const pn_wide *excesses) {
+    const pn_model *c = &k->l->c;
     const pn_terms *t = k->l->terms;
-    for (size_t i = c->starts[choice]; i < c->starts[choice + 1]; i++) {
+    for (size_t i = c->starts[group]; i < c->starts[group + 1]; i++) {
         if (!is_worthless(k->l, i))
             continue;
-        pn_wide need = c->forced[choice];
+        pn_wide need = c->exactly_one[group];
         for (size_t s = 0; s < k->count; s++) {
             pn_wide relief = -(pn_wide)k->sides[s].sign * pn_amount(k->sides[s].amounts[1], i);
             bool helps = (pn_wide)k->sides[s].sign * pn_amount(k->sides[s].amounts[0], i) < 0;
@@ -108,30 +108,30 @@ static void clip_to_use(clipper *k, size_t choice, const pn_wide *excesses) {
 
 static void clip_block(void *context, pn_block block) {
     clipper *k = context;
-    const pn_catalogue *c = &k->l->c;
+    const pn_model *c = &k->l->c;
     pn_wide rooms[2 * PN_MOST_CONSTRAINTS] = {0};
     pn_wide excesses[2 * PN_MOST_CONSTRAINTS] = {0};
     bool roomy = !c->most;
     for (size_t s = 0; s < k->count; s++)
         roomy &= k->sides[s].roomy;
-    for (size_t choice = block.from; choice < block.to; choice++) {
-        bool useless = c->most || (!c->forced[choice] && k->l->terms->rules.best == 1 &&
-                                   has_worthless(k->l, choice));
+    for (size_t group = block.from; group < block.to; group++) {
+        bool useless = c->most || (!c->exactly_one[group] && k->l->terms->rules.best == 1 &&
+                                   has_worthless(k->l, group));
         if (roomy && !useless)
             continue;
         for (size_t s = 0; s < k->count; s++) {
             const side *own = &k->sides[s];
-            pn_span least = pn_span_of_choice(c, own->amounts[0], choice);
+            pn_span least = pn_span_of_group(c, own->amounts[0], group);
             pn_span most = own->amounts[1] == own->amounts[0]
                                ? least
-                               : pn_span_of_choice(c, own->amounts[1], choice);
+                               : pn_span_of_group(c, own->amounts[1], group);
             rooms[s] = own->room + (own->sign > 0 ? least.least : -least.greatest);
             excesses[s] = own->excess - (own->sign > 0 ? most.greatest : -most.least);
         }
         for (size_t s = 0; s < k->count; s++)
-            clip_to_room(k, choice, &k->sides[s], rooms[s]);
+            clip_to_room(k, group, &k->sides[s], rooms[s]);
         if (useless)
-            clip_to_use(k, choice, excesses);
+            clip_to_use(k, group, excesses);
     }
 }
 
@@ -178,7 +178,7 @@ bool pn_clip_copies(pn_layout *l) {
     for (int round = 0; round < (l->most ? 4 : 1) && k.changed; round++) {
         k.changed = false;
         list_sides(&k);
-        if (!pn_check_spans(l) || !pn_pass_choices(&l->c, clip_block, &k))
+        if (!pn_check_spans(l) || !pn_pass_groups(&l->c, clip_block, &k))
             return false;
         if (k.changed &&
             !(pn_close_gaps(l, "it is required, but the other rules leave no room for it",

@@ -160,7 +160,7 @@ bool pn_convert_values(pn_layout *l) {
            overflow(l, "min_items and max_items can count at most 2^44 copies", SIZE_MAX);
 }
 
-static void add_constraint(pn_catalogue *c, pn_constraint own) {
+static void add_constraint(pn_model *c, pn_constraint own) {
     pn_tighten_constraint(&own, pn_find_stride(c, own.amounts));
     c->constraints[c->constraint_count++] = own;
 }
@@ -169,7 +169,7 @@ static void add_constraint(pn_catalogue *c, pn_constraint own) {
  * may then be out by a unit. */
 pn_wide pn_set_constraints(pn_layout *l, bool inward) {
     const pn_terms *t = l->terms;
-    pn_catalogue *c = &l->c;
+    pn_model *c = &l->c;
     pn_wide doubt = pn_min_wide(l->count_span.greatest, t->rules.max_items);
     c->values = l->value.amounts[1];
     c->value_span = l->value.spans[1];

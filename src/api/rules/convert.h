@@ -10,7 +10,7 @@ bool pn_choose_weight_units(pn_layout *layout);
 bool pn_convert_weights(pn_layout *layout);
 bool pn_convert_values(pn_layout *layout);
 
-/* Sets the catalogue's values and constraints, and returns the least value that counts. Outward,
+/* Sets the model's values and constraints, and returns the least value that counts. Outward,
  * every selection that obeys the caller's rules obeys these. Inward it is the other way round. */
 pn_wide pn_set_constraints(pn_layout *layout, bool inward);
 

@@ -1,4 +1,4 @@
-/* Builds the catalogue from the caller's arrays. */
+/* Builds the model from the caller's arrays. */
 #include "api/rules/layout.h"
 
 #include "runtime/workspace.h"
@@ -31,31 +31,31 @@ static int64_t label_of(const pn_layout *l, size_t item) {
     return l->terms->rules.groups ? l->terms->rules.groups[pn_position(l, item)] : -1;
 }
 
-static bool find_choices(pn_layout *l) {
+static bool find_groups(pn_layout *l) {
     const pn_terms *t = l->terms;
     bool one_each = t->rules.flags & PANNIER_ONE_PER_GROUP;
-    size_t choices = 0;
-    l->choice_room = t->n + 1;
-    if (!PN_NEW(t->run, l->starts, l->choice_room) || !PN_NEW(t->run, l->forced, l->choice_room))
+    size_t groups = 0;
+    l->group_room = t->n + 1;
+    if (!PN_NEW(t->run, l->starts, l->group_room) || !PN_NEW(t->run, l->exactly_one, l->group_room))
         return false;
     for (uint32_t i = 0; i < t->n;) {
         int64_t label = label_of(l, i);
-        if (pn_stopped_at(t->run, choices))
+        if (pn_stopped_at(t->run, groups))
             return false;
-        l->starts[choices] = i++;
-        l->forced[choices++] = one_each && label >= 0;
+        l->starts[groups] = i++;
+        l->exactly_one[groups++] = one_each && label >= 0;
         while (label >= 0 && i < t->n && label_of(l, i) == label)
             i++;
     }
-    l->starts[choices] = (uint32_t)t->n;
-    l->c = (pn_catalogue){t->run, t->n, choices, .starts = l->starts, .forced = l->forced};
+    l->starts[groups] = (uint32_t)t->n;
+    l->c = (pn_model){t->run, t->n, groups, .starts = l->starts, .exactly_one = l->exactly_one};
     return true;
 }
 
-static bool mark_choice(pn_layout *l, size_t choice) {
+static bool mark_group(pn_layout *l, size_t group) {
     const pn_terms *t = l->terms;
     size_t required = SIZE_MAX;
-    for (size_t i = l->starts[choice]; i < l->starts[choice + 1]; i++) {
+    for (size_t i = l->starts[group]; i < l->starts[group + 1]; i++) {
         size_t position = pn_position(l, i);
         uint8_t mark = pn_marks_of(l, position);
         if (l->most)
@@ -73,9 +73,9 @@ static bool mark_choice(pn_layout *l, size_t choice) {
                                true);
         required = i;
     }
-    for (size_t i = l->starts[choice]; i < l->starts[choice + 1] && required != SIZE_MAX; i++)
+    for (size_t i = l->starts[group]; i < l->starts[group + 1] && required != SIZE_MAX; i++)
         l->dropped[i] = i != required;
-    l->forced[choice] |= required != SIZE_MAX;
+    l->exactly_one[group] |= required != SIZE_MAX;
     return true;
 }
 
@@ -90,14 +90,14 @@ static bool apply_marks(pn_layout *l) {
         l->marks[r->required[i]] |= PN_REQUIRED;
     for (size_t i = 0; i < r->excluded_count && done; i++)
         l->marks[r->excluded[i]] |= PN_EXCLUDED;
-    for (size_t choice = 0; choice < l->c.choices && done; choice++)
-        done = !pn_stopped_at(t->run, choice) && mark_choice(l, choice);
+    for (size_t group = 0; group < l->c.groups && done; group++)
+        done = !pn_stopped_at(t->run, group) && mark_group(l, group);
     return done && pn_close_gaps(l, "", "none of its items may be taken");
 }
 
 bool pn_lay_out(pn_terms *t, pn_setback *setback, pn_layout *l) {
     *l = (pn_layout){t, setback};
-    if ((!t->ordered && !gather_groups(l)) || !find_choices(l) ||
+    if ((!t->ordered && !gather_groups(l)) || !find_groups(l) ||
         !PN_NEW(t->run, l->dropped, t->n) || (t->counts && !PN_NEW(t->run, l->most, t->n)))
         return false;
     l->c.most = l->most;
@@ -112,29 +112,29 @@ bool pn_close_gaps(pn_layout *l, const char *item_cause, const char *group_cause
     if (!placed && !PN_NEW(t->run, l->positions, t->n))
         return false;
     uint32_t n = 0;
-    size_t choices = 0;
-    for (uint32_t choice = 0, i = 0; choice < l->c.choices; choice++) {
+    size_t groups = 0;
+    for (uint32_t group = 0, i = 0; group < l->c.groups; group++) {
         uint32_t first = n;
-        if (pn_stopped_at(t->run, choice))
+        if (pn_stopped_at(t->run, group))
             return false;
-        for (; i < l->starts[choice + 1]; i++) {
+        for (; i < l->starts[group + 1]; i++) {
             l->positions[n] = placed ? l->positions[i] : i;
             if (l->most)
                 l->most[n] = l->most[i];
             n += !l->dropped[i];
             l->dropped[i] = false;
         }
-        if (n == first && l->forced[choice]) {
+        if (n == first && l->exactly_one[group]) {
             bool own = pn_marks_of(l, l->positions[n]) & PN_REQUIRED;
             return pn_rule_out(l->setback, own ? item_cause : group_cause, l->positions[n], !own);
         }
-        l->starts[choices] = first;
-        l->forced[choices] = l->forced[choice];
-        choices += n > first;
+        l->starts[groups] = first;
+        l->exactly_one[groups] = l->exactly_one[group];
+        groups += n > first;
     }
-    l->starts[choices] = n;
+    l->starts[groups] = n;
     l->c.n = n;
-    l->c.choices = choices;
+    l->c.groups = groups;
     return true;
 }
 
@@ -151,6 +151,6 @@ void pn_layout_end(pn_layout *l) {
     PN_DELETE(t->run, l->marks, t->n);
     PN_DELETE(t->run, l->most, t->n);
     PN_DELETE(t->run, l->dropped, t->n);
-    PN_DELETE(t->run, l->starts, l->choice_room);
-    PN_DELETE(t->run, l->forced, l->choice_room);
+    PN_DELETE(t->run, l->starts, l->group_room);
+    PN_DELETE(t->run, l->exactly_one, l->group_room);
 }

@@ -1,4 +1,4 @@
-/* Writes a ranking as the caller's result. */
+/* Writes a pool as the caller's result. */
 #include "api/rules/report.h"
 
 #include "api/result.h"
@@ -13,25 +13,25 @@
 #define SORT_BEFORE(a, b) (*(a) < *(b))
 #include "runtime/sort_template.h"
 
-static uint32_t next_choice(const pn_ranked *ranked, size_t next) {
-    return next < ranked->count ? ranked->picks[next].choice : UINT32_MAX;
+static uint32_t next_group(const pn_pool_entry *ranked, size_t next) {
+    return next < ranked->count ? ranked->assignments[next].group : UINT32_MAX;
 }
 
 /* Counts how another selection differs from the best, and writes that if there is somewhere to. */
-static size_t list_changes(const pn_layout *l, const pn_ranking *ranking, const pn_ranked *other,
+static size_t list_changes(const pn_layout *l, const pn_pool *pool, const pn_pool_entry *other,
                            pannier_change *changes) {
-    const pn_ranked *best = ranking->heap[0];
+    const pn_pool_entry *best = pool->heap[0];
     size_t count = 0;
     for (size_t i = 0, j = 0; i < best->count || j < other->count;) {
-        size_t choice = pn_min_size(next_choice(best, i), next_choice(other, j));
-        pn_pick picks[2] = {pn_ranked_pick(ranking, best, choice, &i),
-                            pn_ranked_pick(ranking, other, choice, &j)};
-        for (int now = picks[0].item == picks[1].item; now < 2; now++) {
-            if (picks[now].copies == 0 || pn_same_pick(picks[0], picks[1]))
+        size_t group = pn_min_size(next_group(best, i), next_group(other, j));
+        pn_assignment assignments[2] = {pn_entry_assignment(pool, best, group, &i),
+                                        pn_entry_assignment(pool, other, group, &j)};
+        for (int now = assignments[0].item == assignments[1].item; now < 2; now++) {
+            if (assignments[now].copies == 0 || pn_same_assignment(assignments[0], assignments[1]))
                 continue;
             if (changes)
-                changes[count] =
-                    (pannier_change){pn_position(l, picks[now].item), now * picks[now].copies};
+                changes[count] = (pannier_change){pn_position(l, assignments[now].item),
+                                                  now * assignments[now].copies};
             count++;
         }
     }
@@ -47,13 +47,13 @@ static pn_wide total_in_units(const pn_gauge *g, const pn_sum_of *sum) {
 }
 
 /* False if the weight does not fit. */
-static bool describe(const pn_layout *l, const pn_ranking *ranking, size_t rank,
+static bool describe(const pn_layout *l, const pn_pool *pool, size_t rank,
                      const pn_totals *reference, pannier_other *other) {
     const pn_terms *t = l->terms;
     pn_totals totals;
-    pn_total_ranked(l, ranking, ranking->heap[rank], reference, &totals);
+    pn_total_ranked(l, pool, pool->heap[rank], reference, &totals);
     pn_wide weight = total_in_units(t->weights, totals.weights);
-    int64_t value = t->value.sign * ranking->heap[rank]->value;
+    int64_t value = t->value.sign * pool->heap[rank]->value;
     *other = (pannier_other){.value = value,
                              .weight = (int64_t)weight,
                              .real_value = pn_to_real(value, t->value.unit),
@@ -62,21 +62,21 @@ static bool describe(const pn_layout *l, const pn_ranking *ranking, size_t rank,
 }
 
 /* The sort needs each count beside its item, so they are written after it. */
-static void list_items(const pn_layout *l, const pn_ranking *ranking, pannier_result *result,
+static void list_items(const pn_layout *l, const pn_pool *pool, pannier_result *result,
                        size_t *items, int64_t *counts) {
     for (int counting = 0; counting <= (counts != NULL); counting++) {
-        for (size_t choice = 0, next = 0, place = 0; choice < l->c.choices; choice++) {
-            pn_pick pick = pn_ranked_pick(ranking, ranking->heap[0], choice, &next);
-            if (pick.copies == 0)
+        for (size_t group = 0, next = 0, place = 0; group < l->c.groups; group++) {
+            pn_assignment assignment = pn_entry_assignment(pool, pool->heap[0], group, &next);
+            if (assignment.copies == 0)
                 continue;
-            size_t position = pn_position(l, pick.item);
+            size_t position = pn_position(l, assignment.item);
             if (counting && !l->terms->ordered) {
                 place = 0;
                 for (size_t span = result->item_count; span > 0; span /= 2)
                     place += items[place + span / 2] < position ? span - span / 2 : 0;
             }
             if (counting)
-                counts[place++] = pick.copies;
+                counts[place++] = assignment.copies;
             else
                 items[place++] = position;
         }
@@ -108,18 +108,18 @@ static void mark_keepers(const pn_layout *l, const pannier_result *result, panni
 }
 
 /* False if a weight does not fit. */
-static bool describe_uses(const pn_layout *l, const pn_ranking *ranking, const pn_totals *reference,
+static bool describe_uses(const pn_layout *l, const pn_pool *pool, const pn_totals *reference,
                           const pannier_result *result, pannier_use *uses) {
     const pn_terms *t = l->terms;
     pn_totals totals;
-    pn_total_ranked(l, ranking, ranking->heap[0], reference, &totals);
+    pn_total_ranked(l, pool, pool->heap[0], reference, &totals);
     for (size_t r = 0; r < t->capacities; r++) {
         const pn_gauge *g = &t->weights[r];
         pn_wide weight = total_in_units(g, &totals.weights[r]);
         pn_wide capacity = pn_gauge_limit(g, PN_HIGH, true);
         uses[r] = (pannier_use){(int64_t)weight, pn_clamp(capacity, INT64_MIN, INT64_MAX),
                                 pn_to_real((int64_t)weight, g->unit), g->unit, weight == capacity};
-        uses[r].binding |= (int32_t)(ranking->priced >> r & 1);
+        uses[r].binding |= (int32_t)(pool->priced >> r & 1);
         if (uses[r].weight != weight)
             return false;
     }
@@ -127,16 +127,16 @@ static bool describe_uses(const pn_layout *l, const pn_ranking *ranking, const p
     return true;
 }
 
-pannier_result *pn_report_ranking(const pn_layout *l, const pn_ranking *ranking, size_t count,
-                                  const pn_totals *reference) {
+pannier_result *pn_report_pool(const pn_layout *l, const pn_pool *pool, size_t count,
+                               const pn_totals *reference) {
     size_t chosen = 0;
     size_t changed = 0;
     size_t others = count - 1;
     size_t uses = l->terms->capacities > 1 ? l->terms->capacities : 0;
-    for (size_t choice = 0, next = 0; choice < l->c.choices; choice++)
-        chosen += pn_ranked_pick(ranking, ranking->heap[0], choice, &next).copies > 0;
+    for (size_t group = 0, next = 0; group < l->c.groups; group++)
+        chosen += pn_entry_assignment(pool, pool->heap[0], group, &next).copies > 0;
     for (size_t rank = 1; rank < count; rank++)
-        changed += list_changes(l, ranking, ranking->heap[rank], NULL);
+        changed += list_changes(l, pool, pool->heap[rank], NULL);
     size_t words = chosen * (l->terms->counts ? 2 : 1);
     pannier_result *result =
         pn_result_new(words * sizeof(int64_t) + others * (sizeof(void *) + sizeof(pannier_other)) +
@@ -149,7 +149,7 @@ pannier_result *pn_report_ranking(const pn_layout *l, const pn_ranking *ranking,
     pannier_other *other = (pannier_other *)(links + others);
     pannier_change *changes = (pannier_change *)(other + others);
     pannier_other best;
-    bool fits = describe(l, ranking, 0, reference, &best);
+    bool fits = describe(l, pool, 0, reference, &best);
     result->item_count = chosen;
     result->items = items;
     result->counts = counts;
@@ -159,16 +159,16 @@ pannier_result *pn_report_ranking(const pn_layout *l, const pn_ranking *ranking,
     result->real_weight = best.real_weight;
     result->selection_count = count;
     result->others = others > 0 ? links : NULL;
-    list_items(l, ranking, result, items, counts);
+    list_items(l, pool, result, items, counts);
     for (size_t rank = 1; rank < count; rank++, changes += other++->change_count) {
-        fits &= describe(l, ranking, rank, reference, other);
+        fits &= describe(l, pool, rank, reference, other);
         other->changes = changes;
-        other->change_count = list_changes(l, ranking, ranking->heap[rank], changes);
+        other->change_count = list_changes(l, pool, pool->heap[rank], changes);
         links[rank - 1] = other;
     }
     result->use_count = uses;
     result->uses = uses > 0 ? (pannier_use *)changes : NULL;
-    if (fits && (uses == 0 || describe_uses(l, ranking, reference, result, (pannier_use *)changes)))
+    if (fits && (uses == 0 || describe_uses(l, pool, reference, result, (pannier_use *)changes)))
         return result;
     pannier_result_free(result);
     return pn_result_failed((pn_fault){

@@ -4,15 +4,15 @@
 
 #include "api/rules/audit.h"
 
-/* The first `count` selections of a sorted ranking, with their reference's totals. It sets neither
+/* The first `count` selections of a sorted pool, with their reference's totals. It sets neither
  * the status nor the bound. The run must not halt. */
-pannier_result *pn_report_ranking(const pn_layout *layout, const pn_ranking *ranking, size_t count,
-                                  const pn_totals *reference);
+pannier_result *pn_report_pool(const pn_layout *layout, const pn_pool *pool, size_t count,
+                               const pn_totals *reference);
 
 /* A refusal, a proof that there is no selection, or a stop before anything was known. */
 pannier_result *pn_report_setback(const pn_terms *terms, const pn_setback *setback);
 
-/* Sets the units, and the bound from one on the values as the catalogue has them. */
+/* Sets the units, and the bound from one on the values as the model has them. */
 void pn_report_bound(pannier_result *result, const pn_terms *terms, pn_wide bound);
 
 #endif

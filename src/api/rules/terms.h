@@ -18,7 +18,7 @@ typedef struct pn_terms {
     pn_gauge weights[PANNIER_MOST_CAPACITIES];
 } pn_terms;
 
-/* Why there is no catalogue: the call is refused, or no selection obeys the rules, or else the run
+/* Why there is no model: the call is refused, or no selection obeys the rules, or else the run
  * has halted or is out of memory. */
 typedef struct pn_setback {
     pn_fault fault; /* with no error, its cause and item say why there is no selection */
