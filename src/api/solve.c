@@ -10,23 +10,23 @@
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
-static pn_outcome search(const pn_plain_input *model, pn_incumbent *incumbent) {
+static pn_outcome search(const pn_plain_input *model, pn_pool *pool) {
     pn_run *run = model->run;
     pn_item *items = NULL;
     int64_t *copies = NULL;
     pn_subproblem whole;
-    if (!pn_incumbent_begin(run, incumbent, model->pieces, model->total_value) ||
+    if (!pn_pool_of_flags(run, pool, model->pieces, model->total_value) ||
         !PN_NEW(run, items, model->pieces))
         return PN_NO_MEMORY;
     if (model->counts) /* it can do without */
         PN_NEW(run, copies, model->pieces);
-    incumbent->reported = true;
+    pool->reported = true;
     int64_t deferral = pn_defer_stop(run, model->n);
     bool loaded = pn_load(model, items, copies, &whole);
     pn_end_deferral(run, deferral);
     if (model->n > pn_tuning.greedy_items && !model->inward)
         pn_reserve_finish(run, (double)(pn_now() - run->start) * pn_tuning.finish_share);
-    pn_outcome outcome = loaded ? pn_search(whole, incumbent) : PN_STOPPED;
+    pn_outcome outcome = loaded ? pn_search(whole, pool) : PN_STOPPED;
     PN_DELETE(run, items, model->pieces);
     PN_DELETE(run, copies, model->pieces);
     return outcome;
@@ -35,18 +35,18 @@ static pn_outcome search(const pn_plain_input *model, pn_incumbent *incumbent) {
 /* The status is the one that holds if the value is below the bound. */
 static pannier_result *select_items(const pn_plain_input *model, pn_finding *finding) {
     pn_run *run = model->run;
-    pn_incumbent incumbent;
-    pn_outcome outcome = search(model, &incumbent);
+    pn_pool pool;
+    pn_outcome outcome = search(model, &pool);
     pn_technique outer = pn_enter(run, PN_RESTORING);
     int64_t deferral = pn_defer_stop(run, 0);
-    pannier_result *result = incumbent.value >= 0    ? pn_restore(model, incumbent.best)
+    pannier_result *result = pool.value >= 0         ? pn_restore(model, pool.flags.best)
                              : outcome == PN_STOPPED ? pn_solve_hastily(model)
                                                      : pn_solve_frugally(model);
-    pn_incumbent_end(&incumbent);
+    pn_pool_end(&pool);
     if (result) {
-        result->value = pn_max(result->value, incumbent.value);
+        result->value = pn_max(result->value, pool.value);
         result->bound =
-            incumbent.value >= 0 ? incumbent.bound : pn_min(result->bound, incumbent.bound);
+            pool.value >= 0 ? pn_leaf_bound(&pool) : pn_min(result->bound, pn_leaf_bound(&pool));
         result->status = pn_status_after(run, outcome);
         *finding = pn_verify(result, model);
     }

@@ -144,23 +144,6 @@ static void price_block(void *context, pn_block block) {
     pn_unlock(c->run);
 }
 
-static void total_block(void *context, pn_block block) {
-    const job *j = context;
-    for (size_t r = 0; r <= j->c->constraint_count; r++) {
-        bool valued = r == j->c->constraint_count;
-        const int64_t *amounts = valued ? j->c->values : j->c->constraints[r].amounts;
-        pn_wide total = 0;
-        for (size_t group = block.from; group < block.to; group++)
-            total += pn_amount_of(amounts, j->p->base[group]);
-        pn_lock(j->c->run);
-        if (valued)
-            j->p->value += (int64_t)total;
-        else
-            j->p->totals[r] += total;
-        pn_unlock(j->c->run);
-    }
-}
-
 /* An edge between copies of one item stops at a whole number of them, and any other at its lighter
  * end unless it is all but whole. With several capacities, the priced weight goes with the value.
  */
@@ -215,7 +198,8 @@ pn_outcome pn_evaluate_lagrangian(const pn_model *c, const pn_basis *basis,
     job j = {c, lagrangian};
     *lagrangian = (pn_lagrangian){.base = lagrangian->base, .least_costs = lagrangian->least_costs};
     scale_multipliers(c, basis, lagrangian);
-    if (!pn_pass_groups(c, price_block, &j) || !pn_pass(c->run, c->groups, total_block, &j))
+    if (!pn_pass_groups(c, price_block, &j) ||
+        !pn_total_selection(c, lagrangian->base, lagrangian->totals, &lagrangian->value))
         return PN_STOPPED;
     for (size_t r = 0; r < basis->size; r++)
         if (basis->basics[r].group != PN_NOTHING)

@@ -25,8 +25,8 @@ typedef struct sweeper {
 
 static void update(sweeper *s) {
     const pn_pool *pool = s->core_solve->pool;
-    pn_wide beyond = s->waiting ? (pn_wide)s->value + 1 : pool->target;
-    s->row.margin = pn_core_solve_margin(s->core_solve, pn_max_wide(beyond, pool->sought));
+    pn_wide beyond = s->waiting ? (pn_wide)s->value + 1 : pool->admission;
+    s->row.margin = pn_core_solve_margin(s->core_solve, pn_max_wide(beyond, pool->cutoff));
     s->row.wanted =
         pn_max_wide(beyond, pn_core_solve_target(s->core_solve)) - s->plan.core->lagrangian->value;
 }

@@ -11,14 +11,14 @@ typedef struct branch {
     pn_subproblem sub;
     pn_leaf_search searcher;
     pn_item *items; /* as allocated */
-    pn_incumbent incumbent;
+    pn_pool pool;
     pn_outcome outcome;
 } branch;
 
-static bool copy_selection(pn_incumbent *to, const pn_incumbent *from) {
+static bool copy_selection(pn_pool *to, const pn_pool *from) {
     if (from->value <= to->value)
         return true;
-    if (!pn_copy(to->run, to->draft, from->best, to->ids))
+    if (!pn_copy(to->run, to->flags.draft, from->flags.best, to->flags.ids))
         return false;
     pn_adopt_draft(to, from->value);
     return true;
@@ -31,19 +31,19 @@ static void begin(branch *b, const pn_leaf_search *whole, const pn_count_limit *
     b->sub = *sub;
     b->sub.taken = NULL;
     b->sub.budget /= 2;
-    b->searcher = (pn_leaf_search){{&b->sub, &b->incumbent, .limit = *limit, .unmerged = true},
+    b->searcher = (pn_leaf_search){{&b->sub, &b->pool, .limit = *limit, .unmerged = true},
                                    pn_first_schedule(),
                                    {whole->inspector.depth},
                                    pn_work_left(whole)};
     b->searcher.reducer.turns[PN_PRICE_COUNT].n = sub->n;
-    int64_t bound = pn_min(pn_max(limit->bound, sub->target - 1), r->incumbent->bound);
-    bool ready = pn_incumbent_begin(run, &b->incumbent, sub->ids, bound) &&
+    int64_t bound = pn_min(pn_max(limit->bound, sub->target - 1), pn_leaf_bound(r->pool));
+    bool ready = pn_pool_of_flags(run, &b->pool, sub->ids, bound) &&
                  PN_NEW(run, b->items, sub->n) && PN_NEW(run, b->sub.taken, sub->ids) &&
                  pn_copy(run, b->items, sub->items, sub->n * sizeof *b->items) &&
                  pn_copy(run, b->sub.taken, sub->taken, sub->ids);
-    b->incumbent.step = r->incumbent->step;
-    b->incumbent.origin = r->incumbent->origin;
-    b->incumbent.target = sub->target;
+    b->pool.step = r->pool->step;
+    b->pool.origin = r->pool->origin;
+    b->pool.cutoff = sub->target;
     b->sub.items = b->items;
     b->outcome = ready ? PN_OPEN : pn_failure(run);
 }
@@ -51,19 +51,19 @@ static void begin(branch *b, const pn_leaf_search *whole, const pn_count_limit *
 static void end(branch *b, size_t n) {
     PN_DELETE(b->sub.run, b->items, n);
     PN_DELETE(b->sub.run, b->sub.taken, b->sub.ids);
-    pn_incumbent_end(&b->incumbent);
+    pn_pool_end(&b->pool);
 }
 
 typedef struct turn {
     branch *branches[2];
-    const pn_incumbent *incumbent;
+    const pn_pool *pool;
 } turn;
 
 static void step(void *context, size_t index) {
     const turn *t = context;
     branch *b = t->branches[index];
-    bool current = copy_selection(&b->incumbent, t->incumbent);
-    b->sub.target = b->incumbent.target;
+    bool current = copy_selection(&b->pool, t->pool);
+    b->sub.target = pn_leaf_cutoff(&b->pool);
     b->outcome = current ? pn_leaf_step(&b->searcher) : PN_STOPPED;
 }
 
@@ -81,12 +81,11 @@ static bool play_round(pn_reducer *r, branch branches[2]) {
     branches[1].searcher.cores_only = leading;
     pn_pipeline(run, count, count > 1 && pn_memory_is_ample(run) ? 2 : 1,
                 branches[0].searcher.schedule.last_work, step,
-                &(turn){{&branches[!leading], &branches[1]}, r->incumbent});
-    if (!copy_selection(r->incumbent, &branches[0].incumbent) ||
-        !copy_selection(r->incumbent, &branches[1].incumbent))
+                &(turn){{&branches[!leading], &branches[1]}, r->pool});
+    if (!copy_selection(r->pool, &branches[0].pool) || !copy_selection(r->pool, &branches[1].pool))
         return false;
-    int64_t bound = pn_max(branches[0].incumbent.bound, branches[1].incumbent.bound);
-    pn_close(r->incumbent, pn_min(bound, INT64_MAX - 1) + 1);
+    int64_t bound = pn_max(pn_leaf_bound(&branches[0].pool), pn_leaf_bound(&branches[1].pool));
+    pn_close(r->pool, pn_min(bound, INT64_MAX - 1) + 1);
     return branches[0].outcome != PN_STOPPED && branches[1].outcome != PN_STOPPED;
 }
 
@@ -99,7 +98,7 @@ pn_outcome pn_branch_on_cardinality(pn_leaf_search *searcher) {
         begin(&branches[i], searcher, &r->branches[i]);
     bool going = true;
     double work = 0;
-    while (going && !pn_is_proved(r->incumbent) && work < pn_work_left(searcher) &&
+    while (going && !pn_is_proved(r->pool) && work < pn_work_left(searcher) &&
            (branches[0].outcome == PN_OPEN || branches[1].outcome == PN_OPEN)) {
         going = play_round(r, branches);
         work = pn_work_done(&branches[0].searcher) + pn_work_done(&branches[1].searcher);
@@ -108,7 +107,7 @@ pn_outcome pn_branch_on_cardinality(pn_leaf_search *searcher) {
     for (size_t i = 0; i < 2; i++)
         end(&branches[i], r->sub->n);
     pn_leave(run, outer);
-    return pn_is_proved(r->incumbent)             ? PN_NONE
+    return pn_is_proved(r->pool)                  ? PN_NONE
            : going && pn_work_left(searcher) <= 0 ? PN_OPEN
                                                   : pn_failure(run);
 }

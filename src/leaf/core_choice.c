@@ -42,7 +42,7 @@ static void guess_by_prices(void *context, pn_block block) {
     picking *p = context;
     const picking own = {p->reducer, p->prices, .band = p->band, .guess = p->guess};
     const pn_item *items = own.reducer->sub->items;
-    const uint8_t *best = own.reducer->incumbent->best;
+    const uint8_t *best = own.reducer->pool->flags.best;
     size_t contrary = 0;
     for (size_t i = block.from; i < block.to; i++) {
         pn_wide cost = pn_reduced_cost(&own.prices, &items[i]);
@@ -74,7 +74,7 @@ static uint64_t order_of(const picking *p, const pn_item *item, bool taken) {
 static size_t rank_block(void *context, pn_block block) {
     picking *p = context;
     const pn_item *items = p->reducer->sub->items;
-    const uint8_t *best = p->reducer->incumbent->best;
+    const uint8_t *best = p->reducer->pool->flags.best;
     pn_total guessed = {0, 0};
     size_t front = block.from;
     size_t back = block.to;

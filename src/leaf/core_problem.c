@@ -87,7 +87,7 @@ void pn_discard_core_problem(pn_core_problem *core) {
 
 pn_outcome pn_offer_core_problem(pn_core_problem *core, pn_reducer *r) {
     pn_outcome outcome = core->solution.outcome;
-    if (outcome == PN_FOUND && !pn_offer(r->incumbent, r->sub, core->chosen, core->value))
+    if (outcome == PN_FOUND && !pn_offer_flags(r->pool, r->sub, core->chosen, core->value))
         outcome = PN_STOPPED;
     pn_discard_core_problem(core);
     return outcome;

@@ -11,7 +11,7 @@ enum { SAMPLE = 32 };
 
 typedef struct probe {
     const pn_subproblem *sub;
-    pn_incumbent *incumbent;
+    pn_pool *pool;
     pn_break *found;
     pn_expansion in, out;
     pn_sparse row; /* its weights are less the capacity */
@@ -32,7 +32,7 @@ static void improve(probe *p, int64_t value, pn_state state, int64_t paired_id) 
     p->improved = true;
     p->paired_id = paired_id;
     p->best_steps = p->history->steps;
-    pn_improve(p->incumbent, value);
+    pn_improve(p->pool, value);
 }
 
 /* Keeps the states that can reach the target by trading weight at this item's ratio. */
@@ -52,7 +52,7 @@ static pn_state *keep_hopeful(const pn_state *from, const pn_state *to, pn_state
 /* Room is worth at most the next ratio outside; shedding weight costs the next one inside. */
 static void prune(probe *p, size_t fitting, const pn_item *gain, const pn_item *loss) {
     size_t before = p->row.length;
-    int64_t target = p->incumbent->target;
+    int64_t target = pn_leaf_cutoff(p->pool);
     for (pn_part *part = p->row.parts; part < p->row.parts + p->row.part_count; part++) {
         pn_state *over =
             part->states + pn_min_size(fitting - pn_min_size(fitting, part->rank), part->length);
@@ -85,21 +85,21 @@ static bool step(probe *p, pn_expansion *side, pn_item item) {
 /* Takes items from both sides in turn, until the row or the work passes a limit. False if it can
  * take no more at all. */
 static bool grow(probe *p, size_t longest, size_t most_states) {
-    pn_incumbent *incumbent = p->incumbent;
+    pn_pool *pool = p->pool;
     for (;;) {
         size_t fitting = pn_sparse_within(&p->row, 0);
         const pn_state *fullest = fitting > 0 ? pn_sparse_at(&p->row, fitting - 1) : NULL;
-        if (fullest && fullest->value > incumbent->value)
+        if (fullest && fullest->value > pool->value)
             improve(p, fullest->value, *fullest, -1);
-        const pn_item *gain = pn_expansion_peek(&p->out, incumbent->target);
-        const pn_item *loss = pn_expansion_peek(&p->in, incumbent->target);
+        const pn_item *gain = pn_expansion_peek(&p->out, pn_leaf_cutoff(pool));
+        const pn_item *loss = pn_expansion_peek(&p->in, pn_leaf_cutoff(pool));
         if (p->sub->run->halted)
             return false;
         prune(p, fitting, gain, loss);
         if (p->row.length == 0)
-            pn_close(incumbent, incumbent->target);
-        if (pn_is_proved(incumbent) || p->row.length > longest || p->states > most_states)
-            return !pn_is_proved(incumbent);
+            pn_close(pool, pn_leaf_cutoff(pool));
+        if (pn_is_proved(pool) || p->row.length > longest || p->states > most_states)
+            return !pn_is_proved(pool);
         bool outside = !loss || (gain && p->history->steps % 2 == 0);
         const pn_item *next = outside ? gain : loss;
         if (!next || !step(p, outside ? &p->out : &p->in, *next))
@@ -107,17 +107,17 @@ static bool grow(probe *p, size_t longest, size_t most_states) {
     }
 }
 
-static bool is_over(const probe *p) { return pn_is_proved(p->incumbent) || p->sub->run->halted; }
+static bool is_over(const probe *p) { return pn_is_proved(p->pool) || p->sub->run->halted; }
 
 static void pair(probe *p, size_t stride) {
     pn_run *run = p->sub->run;
     pn_pairing pairing = {
-        run, {0}, p->sub->items, p->found, p->incumbent->bound, {p->incumbent->value}};
+        run, {0}, p->sub->items, p->found, pn_leaf_bound(p->pool), {p->pool->value}};
     if (is_over(p) || !pn_take_snapshot(run, &p->row, &pairing.row))
         return;
     pn_pair_items(&pairing, (size_t)(p->in.end + 1), (size_t)(p->in.edge + 1), stride);
     pn_pair_items(&pairing, (size_t)p->out.edge, (size_t)p->out.end, stride);
-    if (pairing.best.value > p->incumbent->value)
+    if (pairing.best.value > p->pool->value)
         improve(p, pairing.best.value, pairing.best.state, p->sub->items[pairing.best.place].id);
     PN_DELETE(run, pairing.row.states, pairing.row.length);
 }
@@ -129,7 +129,7 @@ static pn_block range_of(const probe *p) {
 /* Later passes are cheaper without the items that are ruled out, if a sample says that most are. */
 static void narrow(probe *p) {
     size_t n = p->sub->n;
-    int64_t target = p->incumbent->value + 1;
+    int64_t target = p->pool->value + 1;
     size_t affordable = 0;
     if (n < pn_tuning.narrowing_items)
         return;
@@ -149,9 +149,9 @@ static void bound_by_lattice(probe *p) {
     pn_block range = range_of(p);
     pn_relaxation linear = pn_linear_relaxation(p->found);
     pn_technique outer = pn_enter(run, PN_LATTICE_BOUND);
-    pn_tighten_bound(p->incumbent,
+    pn_tighten_bound(p->pool,
                      pn_lattice_bound(run, p->sub->items + range.from, range.to - range.from,
-                                      &linear, p->incumbent->target)
+                                      &linear, pn_leaf_cutoff(p->pool))
                          .bound);
     pn_leave(run, outer);
 }
@@ -188,22 +188,22 @@ static void write_best(const probe *p) {
     if (!p->improved)
         return;
     for (size_t i = 0; i < p->sub->n && p->sub->n <= PN_FEW; i++) /* it may not be the prefix */
-        p->incumbent->best[items[i].id] = i < p->found->count;
+        p->pool->flags.best[items[i].id] = i < p->found->count;
     pn_history_trace(p->history, p->best_steps, p->best, changed);
     for (size_t i = 0; i < p->best_steps; i++)
-        p->incumbent->best[items[p->places[i]].id] ^= changed[i];
+        p->pool->flags.best[items[p->places[i]].id] ^= changed[i];
     if (p->paired_id >= 0)
-        p->incumbent->best[p->paired_id] ^= 1;
+        p->pool->flags.best[p->paired_id] ^= 1;
 }
 
-pn_block pn_expand_core(const pn_subproblem *sub, pn_incumbent *incumbent, pn_break *found) {
+pn_block pn_expand_core(const pn_subproblem *sub, pn_pool *pool, pn_break *found) {
     pn_run *run = sub->run;
     pn_technique outer = pn_enter(run, PN_EXPANDING_CORE);
     pn_history history; /* large, and set as far as it is used */
     uint32_t places[PN_MOST_STEPS];
     history.steps = 0;
     probe p = {sub,
-               incumbent,
+               pool,
                found,
                pn_expansion_begin(run, sub->items, sub->n, found, -1),
                pn_expansion_begin(run, sub->items, sub->n, found, 1),

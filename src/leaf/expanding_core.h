@@ -5,12 +5,12 @@
 #define PN_LEAF_EXPANDING_CORE_H
 
 #include "bound/greedy.h"
-#include "model/incumbent.h"
+#include "model/pool.h"
 
 /* The items are partitioned at `found`, and the incumbent is the greedy prefix, or what
  * pn_search_few left. Improves that as far as it can. Returns the range of the items in which a
  * better selection may differ from the prefix.
  */
-pn_block pn_expand_core(const pn_subproblem *sub, pn_incumbent *incumbent, pn_break *found);
+pn_block pn_expand_core(const pn_subproblem *sub, pn_pool *pool, pn_break *found);
 
 #endif

@@ -142,25 +142,25 @@ static void take_greedily(search *s) {
     s->best = best;
 }
 
-void pn_search_few(pn_subproblem *sub, pn_incumbent *incumbent) {
+void pn_search_few(pn_subproblem *sub, pn_pool *pool) {
     pn_technique outer = pn_enter(sub->run, PN_FEW_ITEMS);
     search s = {sub->items, sub->n, .prefix = {-sub->capacity, sub->fixed_value}};
     sort_few(sub->items, sub->n);
     take_greedily(&s);
     int64_t bound =
         s.prefix.value + (int64_t)((pn_wide)-s.prefix.excess * s.split.value / s.split.weight);
-    s.target = pn_max(incumbent->target, s.best.value + 1);
+    s.target = pn_max(pn_leaf_cutoff(pool), s.best.value + 1);
     size_t most = pn_min_size(sub->n <= pn_tuning.very_few_items ? pn_tuning.very_few_states
                                                                  : pn_tuning.few_states,
                               MOST_STATES / 2);
     uint64_t work = 0;
     bool complete = explore(&s, bound, most, &work);
     for (size_t i = 0; i < sub->n; i++)
-        incumbent->best[sub->items[i].id] = s.best.taken >> i & 1;
-    pn_improve(incumbent, s.best.value);
-    pn_tighten_bound(incumbent, bound);
+        pool->flags.best[sub->items[i].id] = s.best.taken >> i & 1;
+    pn_improve(pool, s.best.value);
+    pn_tighten_bound(pool, bound);
     if (complete)
-        pn_close(incumbent, s.target);
+        pn_close(pool, s.target);
     pn_count_cells(sub->run, work);
     pn_leave(sub->run, outer);
 }

@@ -3,12 +3,12 @@
 #ifndef PN_LEAF_FEW_ITEMS_H
 #define PN_LEAF_FEW_ITEMS_H
 
-#include "model/incumbent.h"
+#include "model/pool.h"
 
 enum { PN_FEW = 64 };
 
 /* Of at most that many items, which do not all fit. Gives the incumbent a selection no worse than
  * greedy, and proves it unless the states grow too many. Sorts the items. */
-void pn_search_few(pn_subproblem *sub, pn_incumbent *incumbent);
+void pn_search_few(pn_subproblem *sub, pn_pool *pool);
 
 #endif

@@ -40,34 +40,34 @@ pn_outcome pn_leaf_step(pn_leaf_search *searcher) {
     return searcher->cores_only ? PN_OPEN : pn_solve_all(schedule, reducer);
 }
 
-static void restore(pn_subproblem *sub, pn_incumbent *incumbent) {
+static void restore(pn_subproblem *sub, pn_pool *pool) {
     pn_technique outer = pn_resume(sub->run, PN_MERGING);
-    int64_t deferral = pn_defer_stop_for(incumbent, 0);
-    pn_unmerge(sub, incumbent->best);
+    int64_t deferral = pn_defer_stop_for(pool, 0);
+    pn_unmerge(sub, pool->flags.best);
     pn_end_deferral(sub->run, deferral);
     pn_leave(sub->run, outer);
 }
 
-pn_outcome pn_search_within(pn_subproblem sub, pn_incumbent *incumbent, pn_nesting *nesting) {
+pn_outcome pn_search_within(pn_subproblem sub, pn_pool *pool, pn_nesting *nesting) {
     int64_t capacity = sub.capacity;
-    pn_outcome outcome = pn_start(&sub, incumbent);
+    pn_outcome outcome = pn_start(&sub, pool);
     if (outcome == PN_OPEN) {
-        pn_leaf_search searcher = {{&sub, incumbent, capacity, .unmerged = nesting->unmerged},
+        pn_leaf_search searcher = {{&sub, pool, capacity, .unmerged = nesting->unmerged},
                                    pn_first_schedule(),
                                    {nesting->depth},
                                    nesting->work_limit};
         while (outcome == PN_OPEN && pn_work_left(&searcher) > 0)
             outcome = pn_leaf_step(&searcher);
-        if (outcome == PN_NO_MEMORY && incumbent->reported &&
+        if (outcome == PN_NO_MEMORY && pool->reported &&
             sub.run->options.method != PANNIER_METHOD_DENSE)
             outcome = pn_branch_on_items(&searcher.reducer);
         nesting->work = pn_work_done(&searcher);
-        restore(&sub, incumbent);
+        restore(&sub, pool);
     }
     PN_DELETE(sub.run, sub.taken, sub.ids);
-    return outcome == PN_OPEN && pn_is_proved(incumbent) ? PN_NONE : outcome;
+    return outcome == PN_OPEN && pn_is_proved(pool) ? PN_NONE : outcome;
 }
 
-pn_outcome pn_search(pn_subproblem sub, pn_incumbent *incumbent) {
-    return pn_search_within(sub, incumbent, &(pn_nesting){.work_limit = INFINITY});
+pn_outcome pn_search(pn_subproblem sub, pn_pool *pool) {
+    return pn_search_within(sub, pool, &(pn_nesting){.work_limit = INFINITY});
 }

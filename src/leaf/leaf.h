@@ -7,7 +7,7 @@
 
 /* Every item fits the capacity, the ids run from 0, and the subproblem has no flags yet. Returns
  * PN_NONE once nothing can beat the incumbent, or else PN_STOPPED or PN_NO_MEMORY. */
-pn_outcome pn_search(pn_subproblem sub, pn_incumbent *incumbent);
+pn_outcome pn_search(pn_subproblem sub, pn_pool *pool);
 
 /* How a search sits inside others. */
 typedef struct pn_nesting {
@@ -17,7 +17,7 @@ typedef struct pn_nesting {
 } pn_nesting;
 
 /* The same, or PN_OPEN if the allowance runs out. */
-pn_outcome pn_search_within(pn_subproblem sub, pn_incumbent *incumbent, pn_nesting *nesting);
+pn_outcome pn_search_within(pn_subproblem sub, pn_pool *pool, pn_nesting *nesting);
 
 /* The search of one subproblem, between its steps. */
 typedef struct pn_leaf_search {

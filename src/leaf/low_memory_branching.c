@@ -84,7 +84,7 @@ static pn_outcome search(tree *t) {
                                (float)sub->items[i].weight, i};
     if (!sort_choices(sub->run, t->order, sub->n))
         return PN_STOPPED;
-    for (pn_outcome outcome = PN_OPEN; !pn_is_proved(t->r->incumbent); outcome = visit(t)) {
+    for (pn_outcome outcome = PN_OPEN; !pn_is_proved(t->r->pool); outcome = visit(t)) {
         if (outcome != PN_OPEN && outcome != PN_NONE)
             return outcome;
         bool second = outcome == PN_NONE;
@@ -114,7 +114,7 @@ pn_outcome pn_branch_on_items(pn_reducer *r) {
                              ? search(&t)
                              : PN_NO_MEMORY;
     if (outcome == PN_NONE)
-        pn_close(r->incumbent, r->incumbent->target);
+        pn_close(r->pool, pn_leaf_cutoff(r->pool));
     PN_DELETE(run, t.order, n);
     PN_DELETE(run, t.items, n);
     PN_DELETE(run, t.chosen, n);

@@ -39,7 +39,7 @@ bool pn_sorting_is_due(pn_schedule *schedule, const pn_subproblem *sub) {
 
 /* Only a sliver is left between the target and the bound. */
 static bool is_filling(const pn_reducer *r) {
-    int64_t room = (r->incumbent->bound - r->incumbent->target) / r->sub->value_unit;
+    int64_t room = (pn_leaf_bound(r->pool) - pn_leaf_cutoff(r->pool)) / r->sub->value_unit;
     return r->sub->n > pn_tuning.many_items &&
            (room < pn_tuning.filling_units ||
             room < r->linear_margin / r->linear.scale / pn_tuning.filling_units);
@@ -89,7 +89,7 @@ typedef struct pair {
 static bool meets_bound(const pn_core_problem *core) {
     const pn_reducer *r = core->reducer;
     return core->solution.outcome == PN_FOUND &&
-           pn_whole_value(r->sub, core->value) >= r->incumbent->bound;
+           pn_whole_value(r->sub, core->value) >= pn_leaf_bound(r->pool);
 }
 
 static void solve_one(void *context, size_t index) {
@@ -138,9 +138,9 @@ pn_outcome pn_solve_all(pn_schedule *schedule, pn_reducer *r) {
     pn_outcome outcome = pn_offer_core_problem(&core, r);
     bool solved = outcome == PN_FOUND || outcome == PN_NONE;
     if (solved)
-        pn_close(r->incumbent, target);
+        pn_close(r->pool, target);
     else if (core.solution.optimum >= 0) /* proved, though its items were not recovered */
-        pn_tighten_bound(r->incumbent, pn_whole_value(r->sub, core.solution.optimum));
+        pn_tighten_bound(r->pool, pn_whole_value(r->sub, core.solution.optimum));
     pn_leave(run, outer);
     return solved ? PN_NONE : outcome;
 }

@@ -7,36 +7,33 @@
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
-static bool offer_first(const pn_subproblem *sub, pn_incumbent *incumbent, size_t count,
-                        int64_t value) {
-    if (value <= incumbent->value)
+static bool offer_first(const pn_subproblem *sub, pn_pool *pool, size_t count, int64_t value) {
+    if (value <= pool->value)
         return true;
-    if (!pn_clear(sub->run, incumbent->draft, sub->ids) ||
-        !pn_set_flags(sub->run, sub->items, count, NULL, incumbent->draft))
+    if (!pn_clear(sub->run, pool->flags.draft, sub->ids) ||
+        !pn_set_flags(sub->run, sub->items, count, NULL, pool->flags.draft))
         return false;
-    pn_adopt_draft(incumbent, value);
+    pn_adopt_draft(pool, value);
     return true;
 }
 
 /* The break's value counts the fixed items too. */
-static pn_outcome take_prefix(pn_subproblem *sub, pn_incumbent *incumbent, pn_break *found) {
+static pn_outcome take_prefix(pn_subproblem *sub, pn_pool *pool, pn_break *found) {
     if (pn_all_fit(sub))
-        return offer_first(sub, incumbent, sub->n, sub->fixed_value + sub->total.value)
-                   ? PN_NONE
-                   : PN_STOPPED;
+        return offer_first(sub, pool, sub->n, sub->fixed_value + sub->total.value) ? PN_NONE
+                                                                                   : PN_STOPPED;
     if (!pn_find_break(sub->run, sub->items, sub->n, sub->total, sub->capacity, found))
         return PN_STOPPED;
     found->value += sub->fixed_value;
-    pn_tighten_bound(incumbent, pn_linear_bound(found));
-    return offer_first(sub, incumbent, found->count, found->value) ? PN_OPEN : PN_STOPPED;
+    pn_tighten_bound(pool, pn_linear_bound(found));
+    return offer_first(sub, pool, found->count, found->value) ? PN_OPEN : PN_STOPPED;
 }
 
-static void fill_up(pn_subproblem *sub, pn_incumbent *incumbent, const pn_break *found,
-                    size_t end) {
+static void fill_up(pn_subproblem *sub, pn_pool *pool, const pn_break *found, size_t end) {
     int64_t value = 0;
     size_t more =
         pn_fill(sub->run, sub->items + found->count, end - found->count, found->slack, &value);
-    offer_first(sub, incumbent, found->count + more, found->value + value);
+    offer_first(sub, pool, found->count + more, found->value + value);
 }
 
 /* The items before `free` are in every better selection, and those after it in none. */
@@ -75,38 +72,38 @@ static bool is_few(const pn_subproblem *sub) {
 }
 
 /* The probe goes before the rest of the greedy selection, which it usually makes needless. */
-static pn_outcome start(pn_subproblem *sub, pn_incumbent *incumbent) {
+static pn_outcome start(pn_subproblem *sub, pn_pool *pool) {
     pn_run *run = sub->run;
     bool pruning = run->options.method != PANNIER_METHOD_DENSE;
     pn_break found;
     pn_block free = {0, 0, sub->n};
     if (pruning && is_few(sub)) {
-        pn_search_few(sub, incumbent);
-        if (pn_is_proved(incumbent))
+        pn_search_few(sub, pool);
+        if (pn_is_proved(pool))
             return PN_NONE;
     }
-    int64_t deferral = pn_defer_stop_for(incumbent, sub->n);
-    pn_outcome outcome = take_prefix(sub, incumbent, &found);
+    int64_t deferral = pn_defer_stop_for(pool, sub->n);
+    pn_outcome outcome = take_prefix(sub, pool, &found);
     pn_end_deferral(run, deferral);
     if (outcome != PN_OPEN)
         return outcome;
-    if (pruning && !pn_is_proved(incumbent))
-        free = pn_expand_core(sub, incumbent, &found);
-    if (incumbent->value < incumbent->bound) {
-        deferral = pn_defer_stop_for(incumbent, sub->n);
-        fill_up(sub, incumbent, &found, free.to);
+    if (pruning && !pn_is_proved(pool))
+        free = pn_expand_core(sub, pool, &found);
+    if (pool->value < pn_leaf_bound(pool)) {
+        deferral = pn_defer_stop_for(pool, sub->n);
+        fill_up(sub, pool, &found, free.to);
         pn_end_deferral(run, deferral);
     }
-    if (pn_is_proved(incumbent) && (pruning || run->options.gap > 0))
+    if (pn_is_proved(pool) && (pruning || run->options.gap > 0))
         return PN_NONE;
-    sub->target = incumbent->target;
+    sub->target = pn_leaf_cutoff(pool);
     sub->budget = pn_sparse_budget(sub);
     return pn_stopped(run) ? PN_STOPPED : narrow(sub, &found, free);
 }
 
-pn_outcome pn_start(pn_subproblem *sub, pn_incumbent *incumbent) {
+pn_outcome pn_start(pn_subproblem *sub, pn_pool *pool) {
     pn_technique outer = pn_enter(sub->run, PN_GREEDY);
-    pn_outcome outcome = start(sub, incumbent);
+    pn_outcome outcome = start(sub, pool);
     pn_leave(sub->run, outer);
     return outcome;
 }

@@ -90,8 +90,8 @@ bool pn_inspection_is_due(const pn_inspector *inspector, const pn_reducer *r,
 static void take_turn(pn_inspector *inspector, size_t which, pn_attempt attempt, double most) {
     pn_reducer *r = attempt.reducer;
     double *due = &inspector->techniques[which].due;
-    int64_t bound = r->incumbent->bound;
-    int64_t value = r->incumbent->value;
+    int64_t bound = pn_leaf_bound(r->pool);
+    int64_t value = r->pool->value;
     attempt.turn = inspector->techniques[which].turns++;
     double share =
         first_work(r) * pn_tuning.inspection_share * pow(pn_tuning.inspection_growth, attempt.turn);
@@ -101,8 +101,8 @@ static void take_turn(pn_inspector *inspector, size_t which, pn_attempt attempt,
     pn_leave(r->sub->run, outer);
     inspector->work += attempt.work;
     bool gaining =
-        r->incumbent->bound < bound ||
-        (double)(r->incumbent->value - value) > (double)(bound - value) * pn_tuning.gained_share;
+        pn_leaf_bound(r->pool) < bound ||
+        (double)(r->pool->value - value) > (double)(bound - value) * pn_tuning.gained_share;
     *due = !attempt.unfinished ? INFINITY
            : gaining           ? fmax(*due, share / pn_tuning.gaining_share)
                                : share;
@@ -116,8 +116,7 @@ pn_outcome pn_inspect(pn_inspector *inspector, pn_reducer *r, const pn_schedule 
         inspector->depth < pn_tuning.nesting_depth && r->sub->n <= pn_tuning.nested_items;
     bool fresh = needs_a_look(inspector, r);
     inspector->items = fresh ? r->sub->n : inspector->items;
-    for (size_t i = 0; i < PN_INSPECTIONS && !pn_is_proved(r->incumbent) && !r->sub->run->halted;
-         i++) {
+    for (size_t i = 0; i < PN_INSPECTIONS && !pn_is_proved(r->pool) && !r->sub->run->halted; i++) {
         if (!INSPECTIONS[i].worth_trying(&attempt.structure) || (INSPECTIONS[i].nests && !may_nest))
             inspector->techniques[i].due = INFINITY;
         else if (inspector->work < end &&

@@ -117,6 +117,36 @@ void pn_tighten_constraint(pn_constraint *constraint, pn_wide stride) {
         constraint->low = span.least - pn_floor_div(span.least - constraint->low, stride) * stride;
 }
 
+typedef struct summing {
+    const pn_model *model;
+    const pn_assignment *selection;
+    pn_wide totals[PN_MOST_CONSTRAINTS + 1]; /* of each constraint, and then of the values */
+} summing;
+
+static void sum_block(void *context, pn_block block) {
+    summing *sums = context;
+    const pn_model *model = sums->model;
+    for (size_t r = 0; r <= model->constraint_count; r++) {
+        const int64_t *amounts =
+            r < model->constraint_count ? model->constraints[r].amounts : model->values;
+        pn_wide total = 0;
+        for (size_t group = block.from; group < block.to; group++)
+            total += pn_amount_of(amounts, sums->selection[group]);
+        pn_lock(model->run);
+        sums->totals[r] += total;
+        pn_unlock(model->run);
+    }
+}
+
+bool pn_total_selection(const pn_model *model, const pn_assignment *selection, pn_wide *totals,
+                        int64_t *value) {
+    summing sums = {.model = model, .selection = selection};
+    bool done = pn_pass(model->run, model->groups, sum_block, &sums);
+    memcpy(totals, sums.totals, model->constraint_count * sizeof *totals);
+    *value = (int64_t)sums.totals[model->constraint_count];
+    return done;
+}
+
 bool pn_is_empty(const pn_model *c) {
     for (const pn_constraint *own = c->constraints; own < c->constraints + c->constraint_count;
          own++)

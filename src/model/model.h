@@ -100,6 +100,19 @@ void pn_tighten_constraint(pn_constraint *constraint, pn_wide stride);
  * constraints have been tightened, and are all on weights. */
 void pn_drop_idle_capacities(pn_model *c);
 
+/* Sets the total of each constraint, and the value, of a selection with an assignment for each
+ * group. False if the run halts. */
+bool pn_total_selection(const pn_model *model, const pn_assignment *selection, pn_wide *totals,
+                        int64_t *value);
+
+/* The one test of feasibility: low <= total <= high for each constraint. */
+static inline bool pn_is_feasible(const pn_model *model, const pn_wide *totals) {
+    for (size_t r = 0; r < model->constraint_count; r++)
+        if (totals[r] < model->constraints[r].low || totals[r] > model->constraints[r].high)
+            return false;
+    return true;
+}
+
 /* Whether some constraint alone allows no total within its span. */
 bool pn_is_empty(const pn_model *c);
 

@@ -8,7 +8,7 @@
  * those.
  */
 bool pn_count_is_due(const pn_reducer *r, const pn_turn *last) {
-    double gap = (double)(r->incumbent->bound - r->sub->target);
+    double gap = (double)(pn_leaf_bound(r->pool) - r->sub->target);
     bool due =
         last->n == 0 || (double)r->sub->n < (double)last->n * pn_tuning.repricing_share ||
         (!r->limit.known && gap < (double)(last->bound - last->target) * pn_tuning.repricing_share);
@@ -39,7 +39,7 @@ static void offer_relaxed(pn_reducer *r, const pn_relaxation *relaxed) {
         }
     }
     if (i == sub->n)
-        pn_offer(r->incumbent, sub, chosen, value);
+        pn_offer_flags(r->pool, sub, chosen, value);
     PN_DELETE(sub->run, chosen, sub->n);
 }
 
@@ -51,7 +51,7 @@ static void price(pn_reducer *r, pn_count_limit *limit) {
     bool binding = (limit->which == PN_AT_MOST) == (count <= (int64_t)r->found.count);
     pn_relaxation relaxed;
     limit->prices.per_item = 0;
-    limit->bound = r->incumbent->bound;
+    limit->bound = pn_leaf_bound(r->pool);
     if (!binding)
         return;
     if (count < 0 || (count == 0 && pn_needed(sub) > 0) ||
@@ -61,7 +61,7 @@ static void price(pn_reducer *r, pn_count_limit *limit) {
         int64_t bound =
             pn_lattice_bound(sub->run, sub->items, sub->n, &relaxed, pn_needed(sub)).bound;
         limit->bound = pn_min(limit->bound, pn_whole_value(sub, bound));
-        if (limit->bound > r->incumbent->value && limit->prices.per_item != 0)
+        if (limit->bound > r->pool->value && limit->prices.per_item != 0)
             offer_relaxed(r, &relaxed);
     }
 }
@@ -69,15 +69,15 @@ static void price(pn_reducer *r, pn_count_limit *limit) {
 /* Of the two cases, keeps the one that can reach the target. If both can, but lose a good share of
  * the gap, they are worth searching apart. Returns the bound for both. */
 static int64_t find_limit(pn_reducer *r) {
-    const pn_incumbent *incumbent = r->incumbent;
+    const pn_pool *pool = r->pool;
     int64_t greedy = r->sub->fixed_count + (int64_t)r->found.count;
     pn_count_limit cases[2] = {{true, PN_AT_MOST, greedy}, {true, PN_AT_LEAST, greedy + 1}};
     price(r, &cases[0]);
     price(r, &cases[1]);
     bool second = cases[1].bound > cases[0].bound;
-    double gap = (double)(incumbent->bound - incumbent->target);
-    double lost = 2 * (double)incumbent->bound - (double)cases[0].bound - (double)cases[1].bound;
-    if (cases[!second].bound < incumbent->target) {
+    double gap = (double)(pn_leaf_bound(pool) - pn_leaf_cutoff(pool));
+    double lost = 2 * (double)pn_leaf_bound(pool) - (double)cases[0].bound - (double)cases[1].bound;
+    if (cases[!second].bound < pn_leaf_cutoff(pool)) {
         r->limit = cases[second];
         r->branches[0].known = false;
     } else if (lost > gap * pn_tuning.branching_share && r->sub->n > pn_tuning.many_items) {
@@ -92,7 +92,7 @@ pn_outcome pn_price_the_count(pn_reducer *r) {
         return PN_STOPPED;
     if (r->limit.known)
         price(r, &r->limit);
-    pn_tighten_bound(r->incumbent, r->limit.known ? r->limit.bound : find_limit(r));
+    pn_tighten_bound(r->pool, r->limit.known ? r->limit.bound : find_limit(r));
     r->turns[PN_FIX_BY_COUNT] = (pn_turn){0};
     return PN_OPEN;
 }

@@ -30,8 +30,8 @@ static inline void pn_core_solve_worked(pn_core_solve *q, double work) {
 /* The least value to offer. */
 static inline pn_wide pn_core_solve_target(const pn_core_solve *q) {
     const pn_pool *r = q->pool;
-    pn_wide least = r->count > 0 ? pn_min_wide(q->least, (pn_wide)r->best + 1) : r->target;
-    return r->failed ? PN_INFINITY : pn_max_wide(r->target, least);
+    pn_wide least = r->count > 0 ? pn_min_wide(q->least, (pn_wide)r->value + 1) : r->admission;
+    return r->failed ? PN_INFINITY : pn_max_wide(r->admission, least);
 }
 
 /* With one capacity: a row that grows from the cheapest group on, and now and then meets the rest.

@@ -156,13 +156,12 @@ static void release(pn_run *run, pn_merged *m) {
     PN_DELETE(run, m, 1);
 }
 
-pn_outcome pn_merge(pn_subproblem *sub, int64_t whole_capacity, size_t most,
-                    pn_incumbent *incumbent) {
+pn_outcome pn_merge(pn_subproblem *sub, int64_t whole_capacity, size_t most, pn_pool *pool) {
     pn_run *run = sub->run;
     size_t n = sub->n;
     pn_merged *m = NULL;
     uint32_t *numbers = NULL;
-    uint8_t *draft = incumbent ? incumbent->draft : NULL;
+    uint8_t *draft = pool ? pool->flags.draft : NULL;
     if ((most == 0 && n > 0) || !PN_NEW(run, m, 1))
         return PN_OPEN;
     *m = (pn_merged){.n = n, .capacity = whole_capacity / sub->weight_unit, .id_count = sub->ids};
@@ -176,12 +175,12 @@ pn_outcome pn_merge(pn_subproblem *sub, int64_t whole_capacity, size_t most,
                   sort_kinds(run, m->kinds, m->kind_count) && count_pieces(run, m) <= most &&
                   PN_NEW(run, m->ids, n) &&
                   (!draft || sub->copies || PN_NEW(run, m->copies, sub->ids)) &&
-                  (!draft || pn_copy(run, draft, incumbent->best, sub->ids)) &&
+                  (!draft || pn_copy(run, draft, pool->flags.best, sub->ids)) &&
                   enlist(sub, m, numbers, draft) && write_pieces(sub, m, draft);
     PN_DELETE(run, numbers, n);
-    if (merged && incumbent) {
-        incumbent->draft = incumbent->best;
-        incumbent->best = draft;
+    if (merged && pool) {
+        pool->flags.draft = pool->flags.best;
+        pool->flags.best = draft;
         sub->merged = m;
     } else {
         release(run, m);

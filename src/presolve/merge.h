@@ -3,13 +3,12 @@
 #ifndef PN_PRESOLVE_MERGE_H
 #define PN_PRESOLVE_MERGE_H
 
-#include "model/incumbent.h"
+#include "model/pool.h"
 
 /* Merges if that leaves at most `most` free items, and then sets the subproblem's `merged`, and
  * rewrites the incumbent, which fits `whole_capacity`, in terms of the pieces. With no incumbent
  * there is no way back. PN_OPEN or PN_STOPPED. */
-pn_outcome pn_merge(pn_subproblem *sub, int64_t whole_capacity, size_t most,
-                    pn_incumbent *incumbent);
+pn_outcome pn_merge(pn_subproblem *sub, int64_t whole_capacity, size_t most, pn_pool *pool);
 
 /* Rewrites a selection in terms of the items before any merging, and frees the way back. If the
  * run halts, the selection is lost. */

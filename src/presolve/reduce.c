@@ -68,7 +68,7 @@ static pn_outcome divide(pn_reducer *r) {
  * some share of the items. */
 static pn_outcome merge(pn_reducer *r, double share) {
     pn_outcome outcome =
-        pn_merge(r->sub, r->whole_capacity, (size_t)((double)r->sub->n * share), r->incumbent);
+        pn_merge(r->sub, r->whole_capacity, (size_t)((double)r->sub->n * share), r->pool);
     if (r->sub->merged) {
         forget_prices(r);
         r->limit.known = false;
@@ -111,13 +111,13 @@ static const reduction REDUCTIONS[PN_REDUCTIONS] = {
 
 static pn_outcome take_turn(pn_reducer *r, pn_reduction which) {
     pn_run *run = r->sub->run;
-    pn_turn turn = {r->sub->target, r->incumbent->bound};
+    pn_turn turn = {r->sub->target, pn_leaf_bound(r->pool)};
     pn_technique outer = pn_enter(run, REDUCTIONS[which].technique);
     pn_outcome outcome = REDUCTIONS[which].apply(r);
     turn.n = r->sub->n;
     r->turns[which] = turn;
     if (outcome == PN_NONE)
-        pn_close(r->incumbent, r->sub->target);
+        pn_close(r->pool, r->sub->target);
     pn_leave(run, outer);
     return outcome;
 }
@@ -125,15 +125,15 @@ static pn_outcome take_turn(pn_reducer *r, pn_reduction which) {
 static pn_outcome check(pn_reducer *r) {
     pn_subproblem *sub = r->sub;
     int64_t target = sub->target;
-    assert(target == r->incumbent->target && sub->capacity >= 0);
+    assert(target == pn_leaf_cutoff(r->pool) && sub->capacity >= 0);
     assert(sub->total.value == pn_total_of(sub->items, sub->n).value);
     assert(sub->total.weight == pn_total_of(sub->items, sub->n).weight);
-    if (pn_all_fit(sub) && !pn_is_proved(r->incumbent)) {
-        if (!pn_offer(r->incumbent, sub, NULL, sub->total.value))
+    if (pn_all_fit(sub) && !pn_is_proved(r->pool)) {
+        if (!pn_offer_flags(r->pool, sub, NULL, sub->total.value))
             return PN_STOPPED;
-        pn_close(r->incumbent, target);
+        pn_close(r->pool, target);
     }
-    return pn_is_proved(r->incumbent) ? PN_NONE : pn_stopped(sub->run) ? PN_STOPPED : PN_OPEN;
+    return pn_is_proved(r->pool) ? PN_NONE : pn_stopped(sub->run) ? PN_STOPPED : PN_OPEN;
 }
 
 pn_outcome pn_reduce(pn_reducer *r, bool thorough) {

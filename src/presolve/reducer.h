@@ -3,7 +3,7 @@
 #define PN_PRESOLVE_REDUCER_H
 
 #include "bound/cardinality.h"
-#include "model/incumbent.h"
+#include "model/pool.h"
 
 /* A limit on the number of items, counted with those fixed in, and the prices that go with it. */
 typedef struct pn_count_limit {
@@ -34,7 +34,7 @@ typedef struct pn_turn {
 
 typedef struct pn_reducer {
     pn_subproblem *sub;
-    pn_incumbent *incumbent;
+    pn_pool *pool;
     int64_t whole_capacity;
     pn_turn turns[PN_REDUCTIONS];
     bool thorough, was_thorough; /* whether the reductions that sort may run, and ever might */
@@ -55,7 +55,7 @@ static inline pn_multipliers pn_tightest_multipliers(const pn_reducer *r) {
 
 /* The bound, on the free items alone. */
 static inline int64_t pn_free_bound(const pn_reducer *r) {
-    return (r->incumbent->bound - r->sub->fixed_value) / r->sub->value_unit;
+    return (pn_leaf_bound(r->pool) - r->sub->fixed_value) / r->sub->value_unit;
 }
 
 /* Like the reductions, these return PN_OPEN, PN_STOPPED, or PN_NONE once nothing can reach the
@@ -63,8 +63,8 @@ static inline int64_t pn_free_bound(const pn_reducer *r) {
 
 /* Takes a bound on the free items. */
 static inline pn_outcome pn_bound_free_items(pn_reducer *r, int64_t bound) {
-    pn_tighten_bound(r->incumbent, pn_whole_value(r->sub, bound));
-    return pn_is_proved(r->incumbent) ? PN_NONE : PN_OPEN;
+    pn_tighten_bound(r->pool, pn_whole_value(r->sub, bound));
+    return pn_is_proved(r->pool) ? PN_NONE : PN_OPEN;
 }
 
 static inline pn_outcome pn_update_break(pn_reducer *r) {

@@ -230,7 +230,7 @@ static void run_chain(void *context, size_t index) {
 static void offer(const annealer *a, size_t index, pn_pool *pool, pn_assignment *assignments) {
     const uint32_t *best = a->picked + (2 * index + 1) * a->slots;
     size_t count = 0;
-    if (a->values[index] < pool->target)
+    if (a->values[index] < pool->admission)
         return;
     for (size_t slot = 0; slot < a->slots; slot++)
         if (best[slot] > 0)
@@ -247,12 +247,12 @@ bool pn_anneal(const pn_model *c, const pn_lagrangian *lagrangian, pn_pool *pool
                   (size_t)(pn_tuning.annealed_flips * pn_rough_log2(moves / PERIOD + 2));
     most *= breadth;
     annealer a = {.periods = (size_t)fmin(moves / (double)chains / PERIOD, 0x1p50) + 1,
-                  .target = pool->target};
+                  .target = pool->admission};
     a.gap = (double)(lagrangian->bound - lagrangian->base_cost -
                      lagrangian->scale * lagrangian->value) /
             (double)lagrangian->scale;
     pn_assignment *assignments = NULL;
-    bool ready = pn_list_core(c, lagrangian, pool->target, most, RUN_ASSIGNMENTS, &a.core) &&
+    bool ready = pn_list_core(c, lagrangian, pool->admission, most, RUN_ASSIGNMENTS, &a.core) &&
                  list_alternatives(&a) && set_lanes(&a) &&
                  PN_NEW(run, a.picked, 2 * chains * a.slots) && PN_NEW(run, assignments, a.slots);
     if (ready && a.slots > 0) {

@@ -34,22 +34,22 @@ static pn_outcome find(const finder *f, int64_t capacity, int64_t target, int64_
         sub.n += (item->weight <= capacity) & (value > 0);
     }
     sub.total = pn_total_of(sub.items, sub.n);
-    pn_incumbent incumbent;
+    pn_pool pool;
     pn_outcome outcome = PN_NO_MEMORY;
-    if (pn_incumbent_begin(f->run, &incumbent, f->n, sub.total.value) &&
-        pn_clear(f->run, incumbent.best, f->n)) {
-        incumbent.target = target;
-        incumbent.step = 1;
-        outcome = pn_search(sub, &incumbent);
+    if (pn_pool_of_flags(f->run, &pool, f->n, sub.total.value) &&
+        pn_clear(f->run, pool.flags.best, f->n)) {
+        pool.cutoff = target;
+        pool.step = 1;
+        outcome = pn_search(sub, &pool);
     }
-    if (outcome == PN_NONE && incumbent.value >= target) {
+    if (outcome == PN_NONE && pool.value >= target) {
         outcome = PN_FOUND;
         *found = (pn_state){0, 0};
         for (size_t i = 0; i < f->n; i++)
-            *found = (pn_state){found->weight + f->items[i].weight * incumbent.best[i],
-                                found->value + f->items[i].value * incumbent.best[i]};
+            *found = (pn_state){found->weight + f->items[i].weight * pool.flags.best[i],
+                                found->value + f->items[i].value * pool.flags.best[i]};
     }
-    pn_incumbent_end(&incumbent);
+    pn_pool_end(&pool);
     return outcome;
 }
 

@@ -91,9 +91,9 @@ static pn_outcome sweep_items(tracer *t) {
 }
 
 static bool find_best(const pn_model *c, pn_wide least, int64_t *value) {
-    pn_pool pool = pn_pool_of(c, 1, least, false);
+    pn_pool pool = pn_pool_of_ranks(c, 1, least, false);
     bool done = pn_search_rules(c, &pool) == PN_NONE;
-    *value = pool.best;
+    *value = pool.value;
     pn_pool_end(&pool);
     return done;
 }

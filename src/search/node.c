@@ -86,7 +86,7 @@ pn_wide pn_node_trial_cutoff(const pn_node *node, const pn_pool *pool) {
     if (node->depth < 0)
         return node->bound;
     pn_wide trial_cutoff = pn_min_wide(node->top - node->depth, node->bound);
-    return trial_cutoff - (linear_bound(node) - trial_cutoff) / 4 <= pool->sought ? pool->sought
+    return trial_cutoff - (linear_bound(node) - trial_cutoff) / 4 <= pool->cutoff ? pool->cutoff
                                                                                   : trial_cutoff;
 }
 
@@ -142,14 +142,14 @@ pn_outcome pn_explore(pn_node *node, pn_pool *pool, double extended_limit, doubl
     node->work += core_solve.work;
     *work += core_solve.work + (double)c->groups / 4;
     if (outcome == PN_NONE && !core.partial) {
-        pn_limit_node(node, pn_max_wide(core_solve.trial_cutoff, pool->sought) - 1);
+        pn_limit_node(node, pn_max_wide(core_solve.trial_cutoff, pool->cutoff) - 1);
         trial_cutoff_lower(node, core_solve.work);
         node->work_limit =
             fmax(node->work_limit, core_solve.work * 2 * pn_tuning.core_solve_growth);
     } else {
         node->work_limit = fmax(node->work_limit, core_solve.work) * pn_tuning.allowance_growth;
         if (c->capacities > 1 && !core.partial &&
-            core_solve.trial_cutoff > pool->sought) /* it has aimed too far */
+            core_solve.trial_cutoff > pool->cutoff) /* it has aimed too far */
             node->depth -= (node->bound - core_solve.trial_cutoff) / 2;
     }
     pn_leave(c->run, outer);

@@ -26,13 +26,13 @@ typedef struct searcher {
     double work, next_inspection;
 } searcher;
 
-static bool is_open(const searcher *s) { return s->pool->bound >= s->pool->sought; }
+static bool is_open(const searcher *s) { return s->pool->bound >= s->pool->cutoff; }
 
 static void close_node(searcher *s, size_t place) {
     if (s->nodes[place] != s->whole)
         pn_node_free(s->nodes[place]);
     s->nodes[place] = s->nodes[--s->count];
-    s->pool->base = NULL;
+    s->pool->ranks.base = NULL;
 }
 
 /* Those that have nothing more to offer are closed, but still count for the bound. */
@@ -41,60 +41,12 @@ static void limit_nodes(searcher *s, pn_wide bound) {
     for (size_t i = s->count; i-- > 0;) {
         pn_limit_node(s->nodes[i], bound);
         greatest = pn_max_wide(greatest, s->nodes[i]->bound);
-        if (s->nodes[i]->bound < s->pool->sought) {
+        if (s->nodes[i]->bound < s->pool->cutoff) {
             s->closed_bound = pn_max_wide(s->closed_bound, s->nodes[i]->bound);
             close_node(s, i);
         }
     }
     pn_limit_pool(s->pool, pn_min_wide(greatest, bound));
-}
-
-typedef struct summing {
-    const searcher *s;
-    pn_wide totals[PN_MOST_CONSTRAINTS + 1]; /* of each constraint, and then of the values */
-} summing;
-
-static void sum_block(void *context, pn_block block) {
-    summing *all = context;
-    const pn_model *c = all->s->c;
-    for (size_t r = 0; r <= c->constraint_count; r++) {
-        const int64_t *amounts = r < c->constraint_count ? c->constraints[r].amounts : c->values;
-        pn_wide total = 0;
-        for (size_t group = block.from; group < block.to; group++)
-            total += pn_amount_of(amounts, all->s->best[group]);
-        pn_lock(c->run);
-        all->totals[r] += total;
-        pn_unlock(c->run);
-    }
-}
-
-static void rank_if_feasible(searcher *s) {
-    const pn_model *c = s->c;
-    summing sums = {.s = s};
-    bool feasible = pn_pass(c->run, c->groups, sum_block, &sums);
-    for (size_t r = 0; r < c->constraint_count; r++)
-        feasible &=
-            sums.totals[r] >= c->constraints[r].low && sums.totals[r] <= c->constraints[r].high;
-    pn_wide value = sums.totals[c->constraint_count];
-    if (!c->run->halted && (!feasible || value < s->pool->target))
-        return;
-    if (!c->run->halted && pn_set_base(s->pool, s->best))
-        pn_offer_flips(s->pool, NULL, 0, (int64_t)value);
-    else
-        s->pool->failed = true;
-    s->pool->base = NULL;
-}
-
-/* Ranks the picks in `best`, if they obey every constraint. */
-static bool offer_best(searcher *s) {
-    const pn_model *c = s->c;
-    bool halted = c->run->halted;
-    int64_t deferral = s->pool->reported ? pn_defer_stop(c->run, 0) : 0;
-    rank_if_feasible(s);
-    pn_end_deferral(c->run, deferral);
-    if (halted)
-        c->run->halted = true;
-    return !s->pool->failed;
 }
 
 /* When a limit has come before any selection: no more than the groups must take may be one. */
@@ -105,7 +57,7 @@ static void offer_least(searcher *s) {
         return;
     for (size_t group = 0; group < c->groups; group++)
         s->best[group] = pn_lightest_assignment(c, weights, group);
-    offer_best(s);
+    pn_offer_selection(s->pool, s->c, s->best);
 }
 
 static pn_outcome search_plain(searcher *s, pn_plain *plain) {
@@ -114,13 +66,13 @@ static pn_outcome search_plain(searcher *s, pn_plain *plain) {
         return PN_NO_MEMORY;
     plain->assignments = s->best;
     pn_outcome outcome = pn_search_plain(plain);
-    return plain->found && !offer_best(s) ? PN_NO_MEMORY : outcome;
+    return plain->found && !pn_offer_selection(s->pool, s->c, s->best) ? PN_NO_MEMORY : outcome;
 }
 
 /* The plain solver bounds any selection, and often its own obeys the other rules as well. */
 static pn_outcome relax_to_plain(searcher *s, int side, double work_limit) {
     pn_pool *pool = s->pool;
-    pn_plain plain = {s->c, side, .work_limit = work_limit, .target = pool->target};
+    pn_plain plain = {s->c, side, .work_limit = work_limit, .target = pool->admission};
     plain.whole = work_limit == INFINITY && pool->reported && pool->wanted == 1;
     s->valued = s->valued || !pn_can_be_plain(&plain);
     if (s->valued)
@@ -128,7 +80,7 @@ static pn_outcome relax_to_plain(searcher *s, int side, double work_limit) {
     pn_outcome outcome = search_plain(s, &plain);
     limit_nodes(s, plain.bound);
     s->valued = outcome != PN_OPEN;
-    bool known = pool->wanted > 1 && plain.found && pool->count > 0 && pool->best == plain.bound;
+    bool known = pool->wanted > 1 && plain.found && pool->count > 0 && pool->value == plain.bound;
     s->splitter.preferred = known ? s->best : NULL;
     return outcome == PN_STOPPED || pool->failed || (plain.whole && outcome != PN_NONE) ? outcome
                                                                                         : PN_OPEN;
@@ -189,7 +141,7 @@ static pn_outcome anneal(searcher *s, const pn_node *node, double work) {
     const pn_lagrangian *p = &node->lagrangian;
     pn_pool *pool = s->pool;
     bool near = (double)(s->whole->linear - pool->bound) >
-                pn_tuning.near_share * (double)(s->whole->linear - pool->sought);
+                pn_tuning.near_share * (double)(s->whole->linear - pool->cutoff);
     double far = pn_tuning.far_annealing * work / (work + pn_tuning.annealing_delay);
     double moves = work * fmax(near ? 0 : far, pn_tuning.near_annealing);
     bool done =
@@ -231,12 +183,13 @@ static pn_outcome take_turn(searcher *s) {
         return split(s, place);
     if (s->work >= s->next_inspection)
         return inspect(s, node);
-    if (s->pool->base != node->lagrangian.base && !pn_set_base(s->pool, node->lagrangian.base))
+    if (s->pool->ranks.base != node->lagrangian.base &&
+        !pn_set_base(s->pool, node->lagrangian.base))
         return pn_failure(s->c->run);
     bool inspected = (s->valued || !may_relax(s)) && s->neared && s->c->capacities == 1 &&
                      !pn_is_for_fewest(s->c);
     bool last = s->c->capacities > 1 && s->pool->count > 0 &&
-                pn_node_trial_cutoff(node, s->pool) == s->pool->sought;
+                pn_node_trial_cutoff(node, s->pool) == s->pool->cutoff;
     double extended_limit = fmin(inspected || last ? INFINITY : s->next_inspection - s->work,
                                  roomy ? node->split_work - node->work : INFINITY);
     return pn_explore(node, s->pool, extended_limit, &s->work);
@@ -289,6 +242,6 @@ pn_outcome pn_search_rules(const pn_model *c, pn_pool *pool) {
     pn_node_free(s.whole);
     pn_brancher_end(&s.splitter);
     PN_DELETE(c->run, s.best, c->groups);
-    pool->base = NULL;
+    pool->ranks.base = NULL;
     return is_open(&s) || pool->failed ? outcome : PN_NONE;
 }

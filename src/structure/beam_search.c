@@ -103,7 +103,7 @@ static void search_lighter(pn_attempt *attempt, const pn_item *by_weight, pn_ite
                            uint8_t *chosen) {
     const pn_subproblem *sub = attempt->reducer->sub;
     for (size_t held = sub->n / 2;
-         held > 0 && !pn_is_proved(attempt->reducer->incumbent) && pn_spend(attempt, 0);
+         held > 0 && !pn_is_proved(attempt->reducer->pool) && pn_spend(attempt, 0);
          held /= pn_tuning.held_factor) {
         size_t n = sub->n - held;
         for (size_t i = 0; i < n; i++) {

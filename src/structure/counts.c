@@ -56,8 +56,8 @@ static bool solve_list(counter *c) {
             continue;
         pn_attempt own = {c->reducer, attempt->structure, attempt->depth, attempt->turn,
                           end - attempt->work};
-        bool hopeful = next->bound >= pn_needed(sub) && !pn_is_proved(c->reducer->incumbent) &&
-                       pn_spend(&own, 0);
+        bool hopeful =
+            next->bound >= pn_needed(sub) && !pn_is_proved(c->reducer->pool) && pn_spend(&own, 0);
         int64_t solved = hopeful ? solve_counts(c, &own, next) : next->bound;
         c->above = next->bound >= c->list.floor ? pn_max(c->above, solved) : c->above;
         attempt->work += own.work;

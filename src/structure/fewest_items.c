@@ -37,7 +37,7 @@ static bool is_over(seeker *s) {
         s->next_poll = s->work + 4 * pn_tuning.poll_states;
         s->work_limit = pn_stopped(s->c->run) ? 0 : s->work_limit;
     }
-    return s->work >= s->work_limit || s->value < s->pool->sought || s->pool->failed;
+    return s->work >= s->work_limit || s->value < s->pool->cutoff || s->pool->failed;
 }
 
 /* Offers the picks if they obey the groups and the other constraints too. */
@@ -68,7 +68,7 @@ static void offer(seeker *s) {
         if (total > c->constraints[r].high)
             return;
     }
-    if (s->value >= s->pool->target)
+    if (s->value >= s->pool->admission)
         pn_offer_flips(s->pool, assignments, count, s->value);
 }
 
@@ -141,7 +141,7 @@ static void try_counts(seeker *s) {
         bool beyond = !possible || (counted && total > counted->high) ||
                       total * c->values[0] < c->value_span.least;
         pn_limit_pool(s->pool, beyond ? -PN_INFINITY : total * c->values[0]);
-        if (s->pool->bound < s->pool->sought || total - s->base_count > PN_MOST_TAKEN)
+        if (s->pool->bound < s->pool->cutoff || total - s->base_count > PN_MOST_TAKEN)
             return;
         s->count = (size_t)(total - s->base_count);
         s->value = (int64_t)total * c->values[0];
@@ -167,7 +167,7 @@ pn_outcome pn_seek_fewest(const pn_model *c, pn_pool *pool, double work_limit) {
     if (ready && pn_list_amounts(c, s.width == 0 ? work_limit : 0, &s.amounts) &&
         pn_set_base(pool, s.base))
         try_counts(&s);
-    pool->base = NULL;
+    pool->ranks.base = NULL;
     pn_count_cells(c->run, (uint64_t)s.work);
     pn_amounts_end(&s.amounts);
     PN_DELETE(c->run, s.base, c->groups);

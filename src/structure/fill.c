@@ -119,7 +119,7 @@ static bool try_once(filler *f, unsigned round, bool singly) {
 
 static void fill(filler *f) {
     pn_attempt *attempt = f->attempt;
-    const pn_incumbent *incumbent = attempt->reducer->incumbent;
+    const pn_pool *pool = attempt->reducer->pool;
     pn_relaxation relaxed;
     if (f->prices.per_weight == 0 || !pn_relax(f->sub, &f->prices, &relaxed))
         return;
@@ -132,7 +132,7 @@ static void fill(filler *f) {
          pn_min_size(f->n + f->n_cheap, pn_tuning.most_moves);
          round++)
         for (int singly = 0; singly < 2; singly++) {
-            if (!try_once(f, round, singly) || pn_is_proved(incumbent) ||
+            if (!try_once(f, round, singly) || pn_is_proved(pool) ||
                 !pn_spend(attempt, 3 * (double)f->n))
                 return;
         }

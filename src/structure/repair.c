@@ -155,7 +155,7 @@ bool pn_repair(pn_attempt *attempt, pn_repairing *m) {
     if (m->room == 0)
         pn_offer_if_it_fits(attempt->reducer, m->chosen);
     pn_outcome outcome =
-        pn_is_proved(attempt->reducer->incumbent) ? PN_NONE : solve_moves(attempt, m, &list);
+        pn_is_proved(attempt->reducer->pool) ? PN_NONE : solve_moves(attempt, m, &list);
     if (outcome == PN_FOUND)
         pn_offer_if_it_fits(attempt->reducer, m->chosen);
     return outcome != PN_NO_MEMORY;

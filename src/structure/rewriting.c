@@ -30,7 +30,7 @@ pn_total pn_total_chosen(const pn_subproblem *sub, const uint8_t *chosen) {
 pn_wide pn_offer_if_it_fits(pn_reducer *r, const uint8_t *chosen) {
     pn_total total = pn_total_chosen(r->sub, chosen);
     if (!r->sub->run->halted && total.weight <= r->sub->capacity)
-        pn_offer(r->incumbent, r->sub, chosen, total.value);
+        pn_offer_flags(r->pool, r->sub, chosen, total.value);
     return r->sub->capacity - total.weight;
 }
 
@@ -65,15 +65,15 @@ pn_wide pn_search_nested(pn_attempt *attempt, pn_rewriting *problem) {
     pn_total taken = take_weightless(problem);
     pn_wide capacity = problem->capacity - taken.weight;
     pn_wide bound = capacity < 0 ? -1 : INT64_MAX;
-    pn_incumbent own = {run};
+    pn_pool own = {run};
     uint32_t *places = NULL;
     if (capacity >= 0 && capacity <= INT64_MAX && PN_NEW(run, places, problem->n + 1)) {
         pn_subproblem sub = gather(run, problem, (int64_t)capacity, places);
-        if (pn_incumbent_begin(run, &own, sub.n, sub.total.value)) {
-            own.target = pn_clamp(problem->target - taken.value, 0, INT64_MAX);
+        if (pn_pool_of_flags(run, &own, sub.n, sub.total.value)) {
+            own.cutoff = pn_clamp(problem->target - taken.value, 0, INT64_MAX);
             own.step = problem->step;
             if (problem->ceiling > 0)
-                own.bound = pn_clamp(problem->ceiling - taken.value, 0, own.bound);
+                own.bound = pn_clamp_wide(problem->ceiling - taken.value, 0, own.bound);
             pn_nesting nesting = {problem->artificial ? pn_tuning.nesting_depth + 1
                                                       : attempt->depth + !problem->expanded,
                                   problem->expanded, attempt->work_limit - attempt->work};
@@ -83,10 +83,10 @@ pn_wide pn_search_nested(pn_attempt *attempt, pn_rewriting *problem) {
         }
         problem->found = own.value >= 0 && !run->halted;
         for (size_t i = 0; i < sub.n && problem->found; i++)
-            problem->chosen[places[i]] = own.best[i];
+            problem->chosen[places[i]] = own.flags.best[i];
         if (problem->found && !problem->expanded)
             pn_offer_if_it_fits(attempt->reducer, problem->chosen);
-        pn_incumbent_end(&own);
+        pn_pool_end(&own);
     }
     PN_DELETE(run, places, problem->n + 1);
     return capacity >= 0 && bound >= problem->target ? bound : problem->target - 1;

@@ -13,8 +13,8 @@ static void walk(void *context, size_t index) {
 static void update(pn_tree *t) {
     const pn_core_solve *q = t->core_solve;
     int64_t base = q->core->lagrangian->value;
-    t->margin = pn_core_solve_margin(q, q->pool->sought);
-    t->sought = pn_max_wide(q->pool->sought, q->trial_cutoff) - base;
+    t->margin = pn_core_solve_margin(q, q->pool->cutoff);
+    t->sought = pn_max_wide(q->pool->cutoff, q->trial_cutoff) - base;
     t->wanted = pn_core_solve_target(q) - base;
     t->most = q->bound - base;
     if (t->form && t->form->seek && !t->form->seek(t))

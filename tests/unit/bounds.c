@@ -109,24 +109,24 @@ Test(bounds, the_probe_gives_a_selection_and_a_bound) {
         lower_thresholds(&seed);
         begin(&t, &seed);
         uint8_t best[CASE_ITEMS] = {0};
-        pn_incumbent incumbent = {.run = test_run(),
-                                  .best = best,
-                                  .ids = t.n,
-                                  .value = -1,
-                                  .bound = pn_linear_bound(&t.found)};
-        pn_set_flags(incumbent.run, t.items, t.found.count, NULL, best);
-        pn_improve(&incumbent, t.found.value);
-        pn_expand_core(&(pn_subproblem){incumbent.run, t.items, t.n}, &incumbent, &t.found);
-        pn_run_end(incumbent.run);
+        pn_pool pool = {.run = test_run(),
+                        .wanted = 1,
+                        .flags = {.best = best, .ids = t.n},
+                        .value = -1,
+                        .bound = pn_linear_bound(&t.found)};
+        pn_set_flags(pool.run, t.items, t.found.count, NULL, best);
+        pn_improve(&pool, t.found.value);
+        pn_expand_core(&(pn_subproblem){pool.run, t.items, t.n}, &pool, &t.found);
+        pn_run_end(pool.run);
         int64_t weight = 0;
         int64_t value = 0;
         for (size_t j = 0; j < t.n; j++) {
             weight += best[t.items[j].id] * t.items[j].weight;
             value += best[t.items[j].id] * t.items[j].value;
         }
-        cr_assert(weight <= t.capacity && value == incumbent.value && incumbent.bound >= t.optimum,
+        cr_assert(weight <= t.capacity && value == pool.value && pn_leaf_bound(&pool) >= t.optimum,
                   "case %lu", i);
-        closed += pn_is_proved(&incumbent);
+        closed += pn_is_proved(&pool);
     }
     cr_assert(closed > SEEDS / 4);
 }

@@ -75,7 +75,7 @@ Test(reductions, merging_keeps_every_selection_both_ways) {
         lower_thresholds(&seed);
         to_items(&c, given);
         pn_subproblem sub = to_subproblem(&c, pieces, flags[0], 0);
-        pn_incumbent some = {sub.run, flags[1], flags[2], n};
+        pn_pool some = {sub.run, flags[1], flags[2], n};
         pn_total before = pick_some(&seed, given, n, c.capacity, some.best);
         cr_assert(pn_merge(&sub, c.capacity, n, &some) == PN_OPEN && sub.merged);
         cr_assert(equal(before, total_taken(pieces, sub.n, some.best)), "case %lu", i);

@@ -53,7 +53,7 @@ static int check_technique(void (*apply)(pn_attempt *attempt), bool proving) {
         int64_t optimum = brute_force_case(&c);
         pn_subproblem sub = to_subproblem(&c, items, flags[0], 1);
         sub.copies = copies;
-        pn_incumbent best = {sub.run, flags[1], flags[2], c.n, 0, sub.total.value, 1};
+        pn_pool best = {sub.run, flags[1], flags[2], c.n, 0, sub.total.value, 1};
         pn_reducer r = {&sub, &best, c.capacity};
         int64_t divisor = pn_max(
             i % 2 ? pn_gcd(c.weights[3], c.weights[4]) : c.weights[5] / draw(&seed, 1, 4), 2);

@@ -27,9 +27,9 @@ static void audit(const pn_layout *l, findings *f) {
     pn_total_reference(l, pool, &f->reference);
     f->ceiling = pool->bound;
     if (pool->count == pool->wanted)
-        f->ceiling = pn_max_wide(f->ceiling, pool->heap[pool->count - 1]->value);
+        f->ceiling = pn_max_wide(f->ceiling, pool->ranks.heap[pool->count - 1]->value);
     for (size_t i = 0; i < pool->count; i++) {
-        pn_pool_entry *own = pool->heap[i];
+        pn_pool_entry *own = pool->ranks.heap[i];
         pn_totals totals;
         pn_total_ranked(l, pool, own, &f->reference, &totals);
         pn_verdict verdict = pn_judge(l, pool, own, &totals);
@@ -37,8 +37,8 @@ static void audit(const pn_layout *l, findings *f) {
         if (verdict == PN_UNSURE)
             f->ceiling = pn_max_wide(f->ceiling, own->value);
         if (verdict == PN_OBEYS) {
-            pool->heap[i] = pool->heap[f->count];
-            pool->heap[f->count++] = own;
+            pool->ranks.heap[i] = pool->ranks.heap[f->count];
+            pool->ranks.heap[f->count++] = own;
         }
     }
     f->count = pn_min_size(f->count, l->terms->rules.best);
@@ -49,8 +49,8 @@ static void search(pn_layout *l, bool inward, size_t wanted, findings *f) {
     int64_t deferral = pn_defer_stop(run, l->c.n);
     pn_wide least = pn_set_constraints(l, inward);
     pn_end_deferral(run, deferral);
-    *f = (findings){pn_pool_of(&l->c, wanted, least, true)};
-    f->least = f->pool.target;
+    *f = (findings){pn_pool_of_ranks(&l->c, wanted, least, true)};
+    f->least = f->pool.admission;
     f->outcome = run->halted ? PN_STOPPED : pn_search_rules(&l->c, &f->pool);
     pn_technique outer = pn_enter(run, PN_RESTORING);
     deferral = pn_defer_stop(run, 0);
@@ -60,11 +60,11 @@ static void search(pn_layout *l, bool inward, size_t wanted, findings *f) {
 }
 
 static pn_wide best_of(const findings *f) {
-    return f->count > 0 ? f->pool.heap[0]->value : -PN_INFINITY;
+    return f->count > 0 ? f->pool.ranks.heap[0]->value : -PN_INFINITY;
 }
 
 static bool is_proved(const findings *f, size_t wanted) {
-    return f->count == wanted ? f->ceiling <= f->pool.heap[wanted - 1]->value
+    return f->count == wanted ? f->ceiling <= f->pool.ranks.heap[wanted - 1]->value
                               : f->ceiling < f->least;
 }
 

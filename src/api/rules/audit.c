@@ -43,7 +43,7 @@ static void total_block(void *context, pn_block block) {
     const summing *s = context;
     pn_totals own = {0};
     for (size_t group = block.from; group < block.to; group++)
-        add_assignment(s->l, s->pool->reference[group], 1, &own);
+        add_assignment(s->l, s->pool->ranks.reference[group], 1, &own);
     pn_lock(s->l->c.run);
     s->totals->copies += own.copies;
     s->totals->faults += own.faults;
@@ -65,7 +65,7 @@ void pn_total_ranked(const pn_layout *l, const pn_pool *pool, const pn_pool_entr
            offsetof(pn_totals, weights) + l->terms->capacities * sizeof(pn_sum_of));
     for (const pn_assignment *assignment = ranked->assignments;
          assignment < ranked->assignments + ranked->count; assignment++) {
-        add_assignment(l, pool->reference[assignment->group], -1, totals);
+        add_assignment(l, pool->ranks.reference[assignment->group], -1, totals);
         add_assignment(l, *assignment, 1, totals);
     }
 }
@@ -143,13 +143,13 @@ static pn_wide key_of(pn_number number, int radix) {
 /* Of a rank's value, where `origin` stands for the reference's. */
 __attribute__((noinline)) static pn_number given_value(const pn_layout *l, const pn_pool *pool,
                                                        size_t rank, const pn_exact_sum *origin) {
-    const pn_pool_entry *own = pool->heap[rank];
+    const pn_pool_entry *own = pool->ranks.heap[rank];
     pn_exact_sum sum;
     pn_exact_begin(&sum, origin->radix);
     pn_exact_merge(&sum, origin, 1);
     for (const pn_assignment *assignment = own->assignments;
          assignment < own->assignments + own->count; assignment++) {
-        add_given_value(l, pool->reference[assignment->group], -1, &sum);
+        add_given_value(l, pool->ranks.reference[assignment->group], -1, &sum);
         add_given_value(l, *assignment, 1, &sum);
     }
     return pn_exact_number(&sum);
@@ -158,7 +158,7 @@ __attribute__((noinline)) static pn_number given_value(const pn_layout *l, const
 /* A radix sort: by the leading digits, and where those tie, by what is left without them. */
 static void order_ranks(const pn_layout *l, pn_pool *pool, size_t from, size_t to,
                         pn_exact_sum *origin) {
-    pn_pool_entry **ranks = pool->heap;
+    pn_pool_entry **ranks = pool->ranks.heap;
     for (size_t rank = from; rank < to; rank++)
         ranks[rank]->key = key_of(given_value(l, pool, rank, origin), origin->radix);
     pn_sort_by_keys(pool, from, to);
@@ -181,6 +181,6 @@ void pn_order_by_given_values(const pn_layout *l, pn_pool *pool, size_t count) {
     pn_exact_sum origin;
     pn_exact_begin(&origin, value->unit.radix);
     for (size_t group = 0; group < l->c.groups; group++)
-        add_given_value(l, pool->reference[group], 1, &origin);
+        add_given_value(l, pool->ranks.reference[group], 1, &origin);
     order_ranks(l, pool, 0, count, &origin);
 }

@@ -20,7 +20,7 @@ static uint32_t next_group(const pn_pool_entry *ranked, size_t next) {
 /* Counts how another selection differs from the best, and writes that if there is somewhere to. */
 static size_t list_changes(const pn_layout *l, const pn_pool *pool, const pn_pool_entry *other,
                            pannier_change *changes) {
-    const pn_pool_entry *best = pool->heap[0];
+    const pn_pool_entry *best = pool->ranks.heap[0];
     size_t count = 0;
     for (size_t i = 0, j = 0; i < best->count || j < other->count;) {
         size_t group = pn_min_size(next_group(best, i), next_group(other, j));
@@ -51,9 +51,9 @@ static bool describe(const pn_layout *l, const pn_pool *pool, size_t rank,
                      const pn_totals *reference, pannier_other *other) {
     const pn_terms *t = l->terms;
     pn_totals totals;
-    pn_total_ranked(l, pool, pool->heap[rank], reference, &totals);
+    pn_total_ranked(l, pool, pool->ranks.heap[rank], reference, &totals);
     pn_wide weight = total_in_units(t->weights, totals.weights);
-    int64_t value = t->value.sign * pool->heap[rank]->value;
+    int64_t value = t->value.sign * pool->ranks.heap[rank]->value;
     *other = (pannier_other){.value = value,
                              .weight = (int64_t)weight,
                              .real_value = pn_to_real(value, t->value.unit),
@@ -66,7 +66,7 @@ static void list_items(const pn_layout *l, const pn_pool *pool, pannier_result *
                        size_t *items, int64_t *counts) {
     for (int counting = 0; counting <= (counts != NULL); counting++) {
         for (size_t group = 0, next = 0, place = 0; group < l->c.groups; group++) {
-            pn_assignment assignment = pn_entry_assignment(pool, pool->heap[0], group, &next);
+            pn_assignment assignment = pn_entry_assignment(pool, pool->ranks.heap[0], group, &next);
             if (assignment.copies == 0)
                 continue;
             size_t position = pn_position(l, assignment.item);
@@ -112,7 +112,7 @@ static bool describe_uses(const pn_layout *l, const pn_pool *pool, const pn_tota
                           const pannier_result *result, pannier_use *uses) {
     const pn_terms *t = l->terms;
     pn_totals totals;
-    pn_total_ranked(l, pool, pool->heap[0], reference, &totals);
+    pn_total_ranked(l, pool, pool->ranks.heap[0], reference, &totals);
     for (size_t r = 0; r < t->capacities; r++) {
         const pn_gauge *g = &t->weights[r];
         pn_wide weight = total_in_units(g, &totals.weights[r]);
@@ -134,9 +134,9 @@ pannier_result *pn_report_pool(const pn_layout *l, const pn_pool *pool, size_t c
     size_t others = count - 1;
     size_t uses = l->terms->capacities > 1 ? l->terms->capacities : 0;
     for (size_t group = 0, next = 0; group < l->c.groups; group++)
-        chosen += pn_entry_assignment(pool, pool->heap[0], group, &next).copies > 0;
+        chosen += pn_entry_assignment(pool, pool->ranks.heap[0], group, &next).copies > 0;
     for (size_t rank = 1; rank < count; rank++)
-        changed += list_changes(l, pool, pool->heap[rank], NULL);
+        changed += list_changes(l, pool, pool->ranks.heap[rank], NULL);
     size_t words = chosen * (l->terms->counts ? 2 : 1);
     pannier_result *result =
         pn_result_new(words * sizeof(int64_t) + others * (sizeof(void *) + sizeof(pannier_other)) +
@@ -163,7 +163,7 @@ pannier_result *pn_report_pool(const pn_layout *l, const pn_pool *pool, size_t c
     for (size_t rank = 1; rank < count; rank++, changes += other++->change_count) {
         fits &= describe(l, pool, rank, reference, other);
         other->changes = changes;
-        other->change_count = list_changes(l, pool, pool->heap[rank], changes);
+        other->change_count = list_changes(l, pool, pool->ranks.heap[rank], changes);
         links[rank - 1] = other;
     }
     result->use_count = uses;
