@@ -14,19 +14,21 @@ static pn_outcome search(const pn_plain_input *model, pn_pool *pool) {
     pn_run *run = model->run;
     pn_item *items = NULL;
     int64_t *copies = NULL;
-    pn_subproblem whole;
-    if (!pn_pool_of_flags(run, pool, model->pieces, model->total_value) ||
-        !PN_NEW(run, items, model->pieces))
+    pn_leaf_call call = {.reported = true,
+                         .work_limit = INFINITY,
+                         .pool = {.run = run, .value = -1, .bound = model->total_value}};
+    *pool = call.pool;
+    if (!PN_NEW(run, items, model->pieces))
         return PN_NO_MEMORY;
     if (model->counts) /* it can do without */
         PN_NEW(run, copies, model->pieces);
-    pool->reported = true;
     int64_t deferral = pn_defer_stop(run, model->n);
-    bool loaded = pn_load(model, items, copies, &whole);
+    bool loaded = pn_load(model, items, copies, &call.knapsack);
     pn_end_deferral(run, deferral);
     if (model->n > pn_tuning.greedy_items && !model->inward)
         pn_reserve_finish(run, (double)(pn_now() - run->start) * pn_tuning.finish_share);
-    pn_outcome outcome = loaded ? pn_search(whole, pool) : PN_STOPPED;
+    pn_outcome outcome = loaded ? pn_solve_leaf(&call) : PN_STOPPED;
+    *pool = call.pool;
     PN_DELETE(run, items, model->pieces);
     PN_DELETE(run, copies, model->pieces);
     return outcome;

@@ -33,7 +33,7 @@ static void begin(branch *b, const pn_leaf_search *whole, const pn_count_limit *
     b->sub.budget /= 2;
     b->searcher = (pn_leaf_search){{&b->sub, &b->pool, .limit = *limit, .unmerged = true},
                                    pn_first_schedule(),
-                                   {whole->inspector.depth},
+                                   {whole->inspector.solve_leaf, whole->inspector.depth},
                                    pn_work_left(whole)};
     b->searcher.reducer.turns[PN_PRICE_COUNT].n = sub->n;
     int64_t bound = pn_min(pn_max(limit->bound, sub->target - 1), pn_leaf_bound(r->pool));
@@ -57,14 +57,15 @@ static void end(branch *b, size_t n) {
 typedef struct turn {
     branch *branches[2];
     const pn_pool *pool;
+    pn_leaf_step *step;
 } turn;
 
-static void step(void *context, size_t index) {
+static void advance(void *context, size_t index) {
     const turn *t = context;
     branch *b = t->branches[index];
     bool current = copy_selection(&b->pool, t->pool);
     b->sub.target = pn_leaf_cutoff(&b->pool);
-    b->outcome = current ? pn_leaf_step(&b->searcher) : PN_STOPPED;
+    b->outcome = current ? t->step(&b->searcher) : PN_STOPPED;
 }
 
 /* Beside the first, the second solves only cores, and only for a share of the first's work. */
@@ -74,14 +75,14 @@ static bool second_may_join(const branch *first, const branch *second) {
     return second->outcome == PN_OPEN && pn_work_done(&second->searcher) < allowed;
 }
 
-static bool play_round(pn_reducer *r, branch branches[2]) {
+static bool play_round(pn_reducer *r, branch branches[2], pn_leaf_step *step) {
     pn_run *run = r->sub->run;
     bool leading = branches[0].outcome == PN_OPEN;
     size_t count = leading && second_may_join(&branches[0], &branches[1]) ? 2 : 1;
     branches[1].searcher.cores_only = leading;
     pn_pipeline(run, count, count > 1 && pn_memory_is_ample(run) ? 2 : 1,
-                branches[0].searcher.schedule.last_work, step,
-                &(turn){{&branches[!leading], &branches[1]}, r->pool});
+                branches[0].searcher.schedule.last_work, advance,
+                &(turn){{&branches[!leading], &branches[1]}, r->pool, step});
     if (!copy_selection(r->pool, &branches[0].pool) || !copy_selection(r->pool, &branches[1].pool))
         return false;
     int64_t bound = pn_max(pn_leaf_bound(&branches[0].pool), pn_leaf_bound(&branches[1].pool));
@@ -89,7 +90,7 @@ static bool play_round(pn_reducer *r, branch branches[2]) {
     return branches[0].outcome != PN_STOPPED && branches[1].outcome != PN_STOPPED;
 }
 
-pn_outcome pn_branch_on_cardinality(pn_leaf_search *searcher) {
+pn_outcome pn_branch_on_cardinality(pn_leaf_search *searcher, pn_leaf_step *step) {
     pn_reducer *r = &searcher->reducer;
     pn_run *run = r->sub->run;
     pn_technique outer = pn_enter(run, PN_BRANCHING);
@@ -100,7 +101,7 @@ pn_outcome pn_branch_on_cardinality(pn_leaf_search *searcher) {
     double work = 0;
     while (going && !pn_is_proved(r->pool) && work < pn_work_left(searcher) &&
            (branches[0].outcome == PN_OPEN || branches[1].outcome == PN_OPEN)) {
-        going = play_round(r, branches);
+        going = play_round(r, branches, step);
         work = pn_work_done(&branches[0].searcher) + pn_work_done(&branches[1].searcher);
     }
     searcher->schedule.work += work;

@@ -16,7 +16,7 @@ static pn_outcome give_up(pn_leaf_search *searcher) {
     return PN_OPEN;
 }
 
-pn_outcome pn_leaf_step(pn_leaf_search *searcher) {
+static pn_outcome step(pn_leaf_search *searcher) {
     pn_reducer *reducer = &searcher->reducer;
     pn_schedule *schedule = &searcher->schedule;
     pn_inspector *inspector = &searcher->inspector;
@@ -31,7 +31,7 @@ pn_outcome pn_leaf_step(pn_leaf_search *searcher) {
     if (outcome != PN_OPEN)
         return outcome;
     if (reducer->branches[0].known)
-        return pn_branch_on_cardinality(searcher);
+        return pn_branch_on_cardinality(searcher, step);
     if (schedule->refused && schedule->sweep_limit.work >= pn_work_left(searcher))
         return give_up(searcher);
     pn_set_sweep_limit(inspector, reducer, schedule, pn_work_left(searcher));
@@ -48,26 +48,42 @@ static void restore(pn_subproblem *sub, pn_pool *pool) {
     pn_leave(sub->run, outer);
 }
 
-pn_outcome pn_search_within(pn_subproblem sub, pn_pool *pool, pn_nesting *nesting) {
-    int64_t capacity = sub.capacity;
+static pn_outcome search(pn_leaf_call *call) {
+    pn_subproblem sub = call->knapsack;
+    pn_pool *pool = &call->pool;
     pn_outcome outcome = pn_start(&sub, pool);
     if (outcome == PN_OPEN) {
-        pn_leaf_search searcher = {{&sub, pool, capacity, .unmerged = nesting->unmerged},
-                                   pn_first_schedule(),
-                                   {nesting->depth},
-                                   nesting->work_limit};
+        pn_leaf_search searcher = {.reducer = {.sub = &sub,
+                                               .pool = pool,
+                                               .whole_capacity = call->knapsack.capacity,
+                                               .unmerged = call->unmerged},
+                                   .schedule = pn_first_schedule(),
+                                   .inspector = {.solve_leaf = pn_solve_leaf, .depth = call->depth},
+                                   .work_limit = call->work_limit};
         while (outcome == PN_OPEN && pn_work_left(&searcher) > 0)
-            outcome = pn_leaf_step(&searcher);
+            outcome = step(&searcher);
         if (outcome == PN_NO_MEMORY && pool->reported &&
             sub.run->options.method != PANNIER_METHOD_DENSE)
-            outcome = pn_branch_on_items(&searcher.reducer);
-        nesting->work = pn_work_done(&searcher);
+            outcome = pn_branch_on_items(&searcher.reducer, pn_solve_leaf);
+        call->work = pn_work_done(&searcher);
         restore(&sub, pool);
     }
     PN_DELETE(sub.run, sub.taken, sub.ids);
     return outcome == PN_OPEN && pn_is_proved(pool) ? PN_NONE : outcome;
 }
 
-pn_outcome pn_search(pn_subproblem sub, pn_pool *pool) {
-    return pn_search_within(sub, pool, &(pn_nesting){.work_limit = INFINITY});
+pn_outcome pn_solve_leaf(pn_leaf_call *call) {
+    const pn_subproblem *knapsack = &call->knapsack;
+    pn_pool *pool = &call->pool;
+    assert(knapsack->ids == knapsack->n && !knapsack->taken);
+    call->work = 0;
+    if (!pn_pool_of_flags(knapsack->run, pool, knapsack->ids,
+                          knapsack->fixed_value + knapsack->total.value))
+        return pn_failure(knapsack->run);
+    pool->cutoff = pn_clamp(call->cutoff, 0, INT64_MAX);
+    pool->bound = call->ceiling > 0 ? pn_min_wide(pool->bound, call->ceiling) : pool->bound;
+    pool->step = call->step;
+    pool->origin = call->origin;
+    pool->reported = call->reported;
+    return search(call);
 }

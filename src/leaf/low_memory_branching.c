@@ -22,6 +22,7 @@ typedef struct choice {
 
 typedef struct tree {
     pn_reducer *r;
+    pn_leaf_solver *solve_leaf;
     pn_relaxation linear;
     choice *order;
     pn_item *items;
@@ -64,7 +65,10 @@ static pn_outcome visit(tree *t) {
     for (size_t i = 0; i < n; i++)
         t->items[i] = (pn_item){item_at(t, t->depth + i)->weight, item_at(t, t->depth + i)->value,
                                 t->order[t->depth + i].place};
-    pn_attempt attempt = {t->r, .depth = pn_tuning.nesting_depth, .work_limit = INFINITY};
+    pn_attempt attempt = {.reducer = t->r,
+                          .solve_leaf = t->solve_leaf,
+                          .depth = pn_tuning.nesting_depth,
+                          .work_limit = INFINITY};
     pn_wide bound =
         pn_search_nested(&attempt, &(pn_rewriting){t->items, n, sub->capacity - t->taken.weight,
                                                    pn_needed(sub) - t->taken.value, 0, t->chosen});
@@ -99,7 +103,7 @@ static pn_outcome search(tree *t) {
     return PN_NONE;
 }
 
-pn_outcome pn_branch_on_items(pn_reducer *r) {
+pn_outcome pn_branch_on_items(pn_reducer *r, pn_leaf_solver *solve_leaf) {
     const pn_subproblem *sub = r->sub;
     pn_run *run = sub->run;
     size_t n = sub->n;
@@ -108,7 +112,8 @@ pn_outcome pn_branch_on_items(pn_reducer *r) {
     if (pn_update_break(r) != PN_OPEN)
         return PN_STOPPED;
     pn_technique outer = pn_enter(run, PN_LOW_MEMORY_BRANCHING);
-    tree t = {r, pn_linear_relaxation(&r->found), .next_depth = pn_min_size(2, n), .next_cost = 1};
+    tree t = {r, solve_leaf, pn_linear_relaxation(&r->found), .next_depth = pn_min_size(2, n),
+              .next_cost = 1};
     pn_outcome outcome = PN_NEW(run, t.order, n) && PN_NEW(run, t.items, n) &&
                                  PN_NEW(run, t.chosen, n) && PN_NEW(run, t.second, n)
                              ? search(&t)

@@ -110,7 +110,10 @@ static void take_turn(pn_inspector *inspector, size_t which, pn_attempt attempt,
 
 pn_outcome pn_inspect(pn_inspector *inspector, pn_reducer *r, const pn_schedule *schedule,
                       double most) {
-    pn_attempt attempt = {r, structure_of(r), inspector->depth};
+    pn_attempt attempt = {.reducer = r,
+                          .solve_leaf = inspector->solve_leaf,
+                          .structure = structure_of(r),
+                          .depth = inspector->depth};
     double end = inspector->work + most;
     bool may_nest =
         inspector->depth < pn_tuning.nesting_depth && r->sub->n <= pn_tuning.nested_items;

@@ -4,10 +4,12 @@
 #define PN_LEAF_STRUCTURE_TURNS_H
 
 #include "leaf/schedule.h"
+#include "model/leaf_call.h"
 
 enum { PN_INSPECTIONS = 6 };
 
 typedef struct pn_inspector {
+    pn_leaf_solver *solve_leaf;
     unsigned depth; /* of searches around this one */
     size_t items;   /* that were free at the last look; 0 before any */
     double work;    /* of all turns */

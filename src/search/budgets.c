@@ -21,35 +21,47 @@ typedef struct finder {
     pn_wide scale; /* no loss of value saves this much weight for each unit */
 } finder;
 
+static int64_t worth(const pn_item *item, int64_t scale) {
+    return scale ? item->value * scale - item->weight : item->value;
+}
+
+static bool is_candidate(const pn_item *item, int64_t capacity, int64_t scale) {
+    return (item->weight <= capacity) & (worth(item, scale) > 0);
+}
+
 /* The best of these items that is worth the target: PN_FOUND, PN_NONE or a failure. With a `scale`,
  * each is worth that many times its value, less its weight. */
 static pn_outcome find(const finder *f, int64_t capacity, int64_t target, int64_t scale,
                        pn_state *found) {
-    pn_subproblem sub = {f->run,           f->scratch,      .capacity = capacity,
-                         .weight_unit = 1, .value_unit = 1, .ids = f->n};
-    for (uint32_t i = 0; i < f->n; i++) {
-        const pn_item *item = &f->items[i];
-        int64_t value = scale ? item->value * scale - item->weight : item->value;
-        sub.items[sub.n] = (pn_item){item->weight, value, i};
-        sub.n += (item->weight <= capacity) & (value > 0);
+    pn_leaf_call call = {.knapsack = {.run = f->run,
+                                      .items = f->scratch,
+                                      .capacity = capacity,
+                                      .weight_unit = 1,
+                                      .value_unit = 1},
+                         .cutoff = target,
+                         .step = 1,
+                         .work_limit = INFINITY};
+    pn_subproblem *sub = &call.knapsack;
+    for (size_t i = 0; i < f->n; i++) {
+        sub->items[sub->n] = (pn_item){.weight = f->items[i].weight,
+                                       .value = worth(&f->items[i], scale),
+                                       .id = (uint32_t)sub->n};
+        sub->n += is_candidate(&f->items[i], capacity, scale);
     }
-    sub.total = pn_total_of(sub.items, sub.n);
-    pn_pool pool;
-    pn_outcome outcome = PN_NO_MEMORY;
-    if (pn_pool_of_flags(f->run, &pool, f->n, sub.total.value) &&
-        pn_clear(f->run, pool.flags.best, f->n)) {
-        pool.cutoff = target;
-        pool.step = 1;
-        outcome = pn_search(sub, &pool);
-    }
-    if (outcome == PN_NONE && pool.value >= target) {
+    sub->ids = sub->n;
+    sub->total = pn_total_of(sub->items, sub->n);
+    pn_outcome outcome = pn_solve_leaf(&call);
+    if (outcome == PN_NONE && call.pool.value >= target) {
+        const uint8_t *flag = call.pool.flags.best;
         outcome = PN_FOUND;
-        *found = (pn_state){0, 0};
-        for (size_t i = 0; i < f->n; i++)
-            *found = (pn_state){found->weight + f->items[i].weight * pool.flags.best[i],
-                                found->value + f->items[i].value * pool.flags.best[i]};
+        *found = (pn_state){0};
+        for (const pn_item *item = f->items; item < f->items + f->n; item++) {
+            bool taken = is_candidate(item, capacity, scale) && *flag++;
+            found->weight += item->weight * taken;
+            found->value += item->value * taken;
+        }
     }
-    pn_pool_end(&pool);
+    pn_pool_end(&call.pool);
     return outcome;
 }
 

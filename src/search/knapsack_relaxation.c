@@ -93,25 +93,26 @@ static void restore(const knapsack *k, const uint8_t *flags, pn_assignment *assi
 pn_outcome pn_search_plain(pn_plain *plain) {
     pn_run *run = plain->c->run;
     knapsack k;
-    pn_pool pool = {run};
     pn_outcome outcome = PN_NO_MEMORY;
     plain->bound = PN_INFINITY;
     plain->found = false;
     int64_t deferral = plain->whole ? pn_defer_stop(run, plain->c->n) : 0;
-    bool loaded = load(plain, &k) && pn_pool_of_flags(run, &pool, k.sub.ids, k.sub.total.value);
+    bool loaded = load(plain, &k);
     pn_end_deferral(run, deferral);
     if (loaded) {
-        pool.cutoff = pn_clamp(plain->target - k.origin, 0, INT64_MAX);
-        pool.step = !plain->whole;
-        pool.reported = plain->whole;
-        pool.origin = plain->whole ? (int64_t)k.origin : 0;
-        outcome = pn_search_within(k.sub, &pool, &(pn_nesting){.work_limit = plain->work_limit});
-        plain->bound = k.origin + pn_leaf_bound(&pool);
-        plain->found = pool.value >= 0;
+        pn_leaf_call call = {.knapsack = k.sub,
+                             .cutoff = plain->target - k.origin,
+                             .step = !plain->whole,
+                             .origin = plain->whole ? (int64_t)k.origin : 0,
+                             .reported = plain->whole,
+                             .work_limit = plain->work_limit};
+        outcome = pn_solve_leaf(&call);
+        plain->bound = k.origin + call.pool.bound;
+        plain->found = call.pool.count > 0;
+        if (plain->found)
+            restore(&k, call.pool.flags.best, plain->assignments);
+        pn_pool_end(&call.pool);
     }
-    if (plain->found)
-        restore(&k, pool.flags.best, plain->assignments);
-    pn_pool_end(&pool);
     unload(&k);
     return loaded ? outcome : pn_failure(run);
 }

@@ -54,8 +54,12 @@ static bool solve_list(counter *c) {
     for (const pn_counts *next = c->list.entries; next < c->list.entries + c->list.n; next++) {
         if (next->bound >= c->ceiling)
             continue;
-        pn_attempt own = {c->reducer, attempt->structure, attempt->depth, attempt->turn,
-                          end - attempt->work};
+        pn_attempt own = {.reducer = c->reducer,
+                          .solve_leaf = attempt->solve_leaf,
+                          .structure = attempt->structure,
+                          .depth = attempt->depth,
+                          .turn = attempt->turn,
+                          .work_limit = end - attempt->work};
         bool hopeful =
             next->bound >= pn_needed(sub) && !pn_is_proved(c->reducer->pool) && pn_spend(&own, 0);
         int64_t solved = hopeful ? solve_counts(c, &own, next) : next->bound;

@@ -1,6 +1,5 @@
 #include "structure/rewriting.h"
 
-#include "leaf/leaf.h"
 #include "runtime/workspace.h"
 
 typedef struct summing {
@@ -65,28 +64,26 @@ pn_wide pn_search_nested(pn_attempt *attempt, pn_rewriting *problem) {
     pn_total taken = take_weightless(problem);
     pn_wide capacity = problem->capacity - taken.weight;
     pn_wide bound = capacity < 0 ? -1 : INT64_MAX;
-    pn_pool own = {run};
     uint32_t *places = NULL;
     if (capacity >= 0 && capacity <= INT64_MAX && PN_NEW(run, places, problem->n + 1)) {
-        pn_subproblem sub = gather(run, problem, (int64_t)capacity, places);
-        if (pn_pool_of_flags(run, &own, sub.n, sub.total.value)) {
-            own.cutoff = pn_clamp(problem->target - taken.value, 0, INT64_MAX);
-            own.step = problem->step;
-            if (problem->ceiling > 0)
-                own.bound = pn_clamp_wide(problem->ceiling - taken.value, 0, own.bound);
-            pn_nesting nesting = {problem->artificial ? pn_tuning.nesting_depth + 1
-                                                      : attempt->depth + !problem->expanded,
-                                  problem->expanded, attempt->work_limit - attempt->work};
-            attempt->unfinished |= pn_search_within(sub, &own, &nesting) == PN_OPEN;
-            attempt->work += nesting.work + pn_tuning.start_work * (double)problem->n;
-            bound = (pn_wide)own.bound + taken.value;
-        }
-        problem->found = own.value >= 0 && !run->halted;
-        for (size_t i = 0; i < sub.n && problem->found; i++)
-            problem->chosen[places[i]] = own.flags.best[i];
+        pn_leaf_call call = {
+            .knapsack = gather(run, problem, (int64_t)capacity, places),
+            .cutoff = problem->target - taken.value,
+            .ceiling = problem->ceiling > 0 ? pn_max_wide(problem->ceiling - taken.value, 1) : 0,
+            .step = problem->step,
+            .work_limit = attempt->work_limit - attempt->work,
+            .depth = problem->artificial ? pn_tuning.nesting_depth + 1
+                                         : attempt->depth + !problem->expanded,
+            .unmerged = problem->expanded};
+        attempt->unfinished |= attempt->solve_leaf(&call) == PN_OPEN;
+        attempt->work += call.work + pn_tuning.start_work * (double)problem->n;
+        bound = call.pool.bound + taken.value;
+        problem->found = call.pool.count > 0 && !run->halted;
+        for (size_t i = 0; i < call.knapsack.n && problem->found; i++)
+            problem->chosen[places[i]] = call.pool.flags.best[i];
         if (problem->found && !problem->expanded)
             pn_offer_if_it_fits(attempt->reducer, problem->chosen);
-        pn_pool_end(&own);
+        pn_pool_end(&call.pool);
     }
     PN_DELETE(run, places, problem->n + 1);
     return capacity >= 0 && bound >= problem->target ? bound : problem->target - 1;

@@ -2,12 +2,14 @@
 #ifndef PN_STRUCTURE_REWRITING_H
 #define PN_STRUCTURE_REWRITING_H
 
+#include "model/leaf_call.h"
 #include "presolve/reducer.h"
 #include "structure/detection.h"
 
 /* One turn of a technique that uses structure. */
 typedef struct pn_attempt {
     pn_reducer *reducer;
+    pn_leaf_solver *solve_leaf;
     pn_structure structure;
     unsigned depth, turn; /* of searches around this one; the technique's earlier turns */
     double work_limit, work;

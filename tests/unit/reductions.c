@@ -75,14 +75,14 @@ Test(reductions, merging_keeps_every_selection_both_ways) {
         lower_thresholds(&seed);
         to_items(&c, given);
         pn_subproblem sub = to_subproblem(&c, pieces, flags[0], 0);
-        pn_pool some = {sub.run, flags[1], flags[2], n};
-        pn_total before = pick_some(&seed, given, n, c.capacity, some.best);
+        pn_pool some = {.run = sub.run, .flags = {flags[1], flags[2], n}};
+        pn_total before = pick_some(&seed, given, n, c.capacity, some.flags.best);
         cr_assert(pn_merge(&sub, c.capacity, n, &some) == PN_OPEN && sub.merged);
-        cr_assert(equal(before, total_taken(pieces, sub.n, some.best)), "case %lu", i);
+        cr_assert(equal(before, total_taken(pieces, sub.n, some.flags.best)), "case %lu", i);
         cr_assert_eq(brute_force(pieces, sub.n, c.capacity), brute_force(given, n, c.capacity));
-        before = pick_some(&seed, pieces, sub.n, INT64_MAX, some.best);
-        pn_unmerge(&sub, some.best);
-        cr_assert(equal(before, total_taken(given, n, some.best)), "case %lu", i);
+        before = pick_some(&seed, pieces, sub.n, INT64_MAX, some.flags.best);
+        pn_unmerge(&sub, some.flags.best);
+        cr_assert(equal(before, total_taken(given, n, some.flags.best)), "case %lu", i);
         reduced += sub.n < n;
     }
     cr_assert(reduced > SEEDS / 10);

@@ -1,5 +1,6 @@
 /* Each technique that uses structure, alone, against brute force. The structure that it is told of
  * is often false, since it must be sound for any. */
+#include "leaf/leaf.h"
 #include "model/pieces.h"
 #include "presolve/reduced_costs.h"
 #include "structure/beam_search.h"
@@ -53,18 +54,25 @@ static int check_technique(void (*apply)(pn_attempt *attempt), bool proving) {
         int64_t optimum = brute_force_case(&c);
         pn_subproblem sub = to_subproblem(&c, items, flags[0], 1);
         sub.copies = copies;
-        pn_pool best = {sub.run, flags[1], flags[2], c.n, 0, sub.total.value, 1};
+        pn_pool best = {.run = sub.run,
+                        .wanted = 1,
+                        .count = 1,
+                        .bound = sub.total.value,
+                        .cutoff = 1,
+                        .flags = {flags[1], flags[2], c.n}};
         pn_reducer r = {&sub, &best, c.capacity};
         int64_t divisor = pn_max(
             i % 2 ? pn_gcd(c.weights[3], c.weights[4]) : c.weights[5] / draw(&seed, 1, 4), 2);
-        pn_attempt attempt = {
-            &r, {divisor, divisor}, .allowance = (double)(1 << draw(&seed, 8, 22))};
+        pn_attempt attempt = {.reducer = &r,
+                              .solve_leaf = pn_solve_leaf,
+                              .structure = {divisor, divisor},
+                              .work_limit = (double)(1 << draw(&seed, 8, 22))};
         if (pn_fix_by_ratio(&r) == PN_OPEN && !pn_all_fit(&sub))
             apply(&attempt);
         pn_total taken = {0, 0};
         for (size_t j = 0; j < c.n; j++)
-            taken = pn_plus(taken,
-                            pn_total_of(&(pn_item){c.weights[j], c.values[j]}, best.best[j] != 0));
+            taken = pn_plus(
+                taken, pn_total_of(&(pn_item){c.weights[j], c.values[j]}, best.flags.best[j] != 0));
         cr_assert(taken.weight <= c.capacity && taken.value == best.value && best.bound >= optimum,
                   "case %lu", i);
         successes += best.value == optimum && (!proving || best.bound == optimum);
