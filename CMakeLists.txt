@@ -20,6 +20,9 @@ option(PANNIER_OPENMP "Use OpenMP, if the compiler has it" ON)
 option(PANNIER_INSTALL "Install the libraries and their packages" ${whole})
 option(PANNIER_TESTS "Build the tests and benchmarks" OFF)
 set(PANNIER_SANITIZE "" CACHE STRING "Sanitizers, as -fsanitize takes them")
+# Sanitizer builds are only for tests, so they need not compile the library twice.
+string(COMPARE NOTEQUAL "${PANNIER_SANITIZE}" "" sanitized)
+option(PANNIER_TUNABLE "Let thresholds change and techniques be left out; not for production" ${sanitized})
 
 include(GNUInstallDirs)
 include(cmake/library.cmake)

@@ -22,7 +22,7 @@ target_link_libraries(pannier_command_parts PUBLIC
   pannier_program PkgConfig::command_libraries ${CSV_LIBRARY} ${XLSX_LIBRARY} ${EXPAT_LIBRARY})
 
 add_executable(pannier_command src/cli/command/main.c)
-target_link_libraries(pannier_command PRIVATE pannier_command_parts)
+target_link_libraries(pannier_command PRIVATE pannier_command_parts pannier_static)
 set_target_properties(pannier_command PROPERTIES OUTPUT_NAME pannier)
 
 # Each row passes through a dozen small functions in several files.

@@ -15,6 +15,9 @@ target_compile_options(pannier_flags INTERFACE
   -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 target_include_directories(pannier_flags INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+if(PANNIER_TUNABLE)
+  target_compile_definitions(pannier_flags INTERFACE PN_TUNABLE)
+endif()
 if(PANNIER_SANITIZE)
   target_compile_definitions(pannier_flags INTERFACE PN_SANITIZE)
   target_compile_options(pannier_flags INTERFACE -UNDEBUG
@@ -26,24 +29,18 @@ file(GLOB pannier_sources CONFIGURE_DEPENDS
   src/runtime/*.c src/model/*.c src/bound/*.c src/presolve/*.c src/dp/*.c src/tree/*.c
   src/structure/*.c src/leaf/*.c src/search/*.c src/api/*.c src/api/rules/*.c)
 list(FILTER pannier_sources EXCLUDE REGEX "parallel_region\\.c$")
-add_library(pannier_objects OBJECT ${pannier_sources})
-target_link_libraries(pannier_objects PRIVATE pannier_flags)
-target_compile_definitions(pannier_objects PRIVATE PN_EXPORTING)
-target_compile_options(pannier_objects PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
-set_target_properties(pannier_objects PROPERTIES
-  POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
 set(platform src/runtime/platform)
 if(WIN32)
-  target_sources(pannier_objects PRIVATE ${platform}/windows.c)
+  list(APPEND pannier_sources ${platform}/windows.c)
   target_compile_options(pannier_flags INTERFACE -mno-ms-bitfields)
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU") # it spills wide vectors to a stack that it has not aligned
     target_compile_options(pannier_flags INTERFACE -Wa,-muse-unaligned-vector-move)
   endif()
 elseif(APPLE)
-  target_sources(pannier_objects PRIVATE ${platform}/posix.c ${platform}/macos.c)
+  list(APPEND pannier_sources ${platform}/posix.c ${platform}/macos.c)
 else()
-  target_sources(pannier_objects PRIVATE ${platform}/posix.c ${platform}/linux.c)
+  list(APPEND pannier_sources ${platform}/posix.c ${platform}/linux.c)
   # Binding at load time keeps symbol look-ups out of the first solve.
   target_link_options(pannier_flags INTERFACE LINKER:-z,now)
   # OpenMP's threads may outlive a dlclose, so the library is never unloaded.
@@ -54,8 +51,8 @@ endif()
 set(pannier_runtime -lm -pthread)
 set(pannier_installed_runtime ${pannier_runtime})
 if(PANNIER_OPENMP AND OpenMP_C_FOUND)
-  target_sources(pannier_objects PRIVATE src/runtime/parallel_region.c)
-  target_link_libraries(pannier_objects PRIVATE OpenMP::OpenMP_C)
+  list(APPEND pannier_sources src/runtime/parallel_region.c)
+  set(pannier_openmp OpenMP::OpenMP_C)
   if("gomp" IN_LIST OpenMP_C_LIB_NAMES)
     list(PREPEND pannier_runtime -lgomp)
     list(PREPEND pannier_installed_runtime -lgomp)
@@ -69,10 +66,20 @@ if(PANNIER_OPENMP AND OpenMP_C_FOUND)
   endif()
 else()
   message(WARNING "No OpenMP: pannier will run on one thread")
-  target_sources(pannier_objects PRIVATE src/runtime/no_parallel_region.c)
+  list(APPEND pannier_sources src/runtime/no_parallel_region.c)
   target_compile_definitions(pannier_flags INTERFACE PN_ONE_THREAD)
 endif()
 
+list(TRANSFORM pannier_sources PREPEND ${PROJECT_SOURCE_DIR}/ REGEX "^src/")
+function(pannier_compile target kind)
+  add_library(${target} ${kind} ${pannier_sources})
+  target_link_libraries(${target} PRIVATE pannier_flags ${pannier_openmp})
+  target_compile_definitions(${target} PRIVATE PN_EXPORTING)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+endfunction()
+
+pannier_compile(pannier_objects OBJECT)
 add_library(pannier_shared SHARED $<TARGET_OBJECTS:pannier_objects>)
 add_library(pannier_static STATIC $<TARGET_OBJECTS:pannier_objects>)
 foreach(target pannier_shared pannier_static)
@@ -97,9 +104,9 @@ target_link_libraries(pannier_jemalloc INTERFACE
 set_target_properties(pannier_jemalloc PROPERTIES EXPORT_NAME jemalloc)
 add_library(pannier::jemalloc ALIAS pannier_jemalloc)
 
-# What the project's own programs link. Sanitizers bring their own allocator.
+# What the project's own programs link beside the library. Sanitizers bring their own allocator.
 add_library(pannier_program INTERFACE)
-target_link_libraries(pannier_program INTERFACE pannier_flags pannier_static m)
+target_link_libraries(pannier_program INTERFACE pannier_flags m)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT PANNIER_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   target_link_libraries(pannier_program INTERFACE pannier_jemalloc)
 endif()

@@ -1,6 +1,17 @@
+# Tests lower the thresholds, which the product's library holds as constants. The command, the
+# shared library and Python are tested as they are shipped.
+if(PANNIER_TUNABLE)
+  add_library(pannier_tunable ALIAS pannier_static)
+else()
+  pannier_compile(pannier_tunable STATIC)
+  target_compile_definitions(pannier_tunable PUBLIC PN_TUNABLE)
+  target_link_libraries(pannier_tunable PRIVATE ${pannier_runtime})
+endif()
+
 add_library(test_support STATIC support/cases.c support/checks.c support/rule_cases.c
   support/wide_kernel.c)
-target_link_libraries(test_support PUBLIC pannier_program $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
+target_link_libraries(test_support PUBLIC pannier_program pannier_tunable
+  $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(test_support PRIVATE -Wno-psabi)
 
@@ -22,7 +33,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT PANNIER_SANITIZE)
     foreach(allocator system jemalloc)
       add_executable(resident_${allocator} programs/resident.c support/cases.c)
       target_include_directories(resident_${allocator} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-      target_link_libraries(resident_${allocator} PRIVATE pannier_flags pannier_static m)
+      target_link_libraries(resident_${allocator} PRIVATE pannier_flags pannier_tunable m)
       add_test(NAME resident_${allocator} COMMAND resident_${allocator} ${allocator})
     endforeach()
     target_link_libraries(resident_jemalloc PRIVATE pannier_jemalloc)
@@ -32,7 +43,7 @@ endif()
 if(PANNIER_SANITIZE MATCHES "fuzzer")
   foreach(name api readers)
     add_executable(fuzz_${name} fuzz/${name}.c)
-    target_link_libraries(fuzz_${name} PRIVATE test_support pannier_command_parts)
+    target_link_libraries(fuzz_${name} PRIVATE pannier_command_parts test_support)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   endforeach()
 endif()
@@ -40,7 +51,7 @@ endif()
 if(PANNIER_COMMAND)
   pkg_check_modules(criterion REQUIRED IMPORTED_TARGET criterion)
   add_library(test_shell STATIC support/shell.c)
-  target_link_libraries(test_shell PUBLIC test_support pannier_command_parts PkgConfig::criterion)
+  target_link_libraries(test_shell PUBLIC pannier_command_parts test_support PkgConfig::criterion)
   target_compile_definitions(test_shell PUBLIC
     COMMAND_FOLDER="$<TARGET_FILE_DIR:pannier_command>"
     SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"

@@ -1,5 +1,7 @@
 #include "bound/lattice.h"
 
+#include "runtime/stats.h"
+
 #include <math.h>
 
 enum { MOST_REDUCTION_STEPS = 128, MOST_LINES = 32 };
@@ -206,7 +208,7 @@ pn_lattice_limits pn_lattice_bound(pn_run *run, const pn_item *items, size_t n,
     pn_lattice_limits limits = {pn_relaxed_bound(relaxed), pn_margin(relaxed, target)};
     lattice grid;
     lines l;
-    if (limits.bound < target || !span(run, items, n, &grid))
+    if (!pn_uses(PN_LATTICE_BOUND) || limits.bound < target || !span(run, items, n, &grid))
         return limits;
     if (grid.period == 0) { /* all items have one ratio */
         pn_wide steps = pn_floor_div(relaxed->slack, grid.step);

@@ -111,7 +111,9 @@ static pn_outcome take_steps(sweeper *s, const pn_outlook *outlooks) {
             pn_core_solve_worked(s->core_solve, row->work);
             update(s);
             pn_outcome outcome =
-                pn_meet_row(row, s->steps, row->work * pn_tuning.meeting_share, offer_pair);
+                pn_uses(PN_MEET_IN_THE_MIDDLE)
+                    ? pn_meet_row(row, s->steps, row->work * pn_tuning.meeting_share, offer_pair)
+                    : PN_OPEN;
             if (outcome == PN_NONE || outcome == PN_STOPPED)
                 return outcome;
             next_meeting = row->work * pn_tuning.meeting_growth;

@@ -104,7 +104,7 @@ pn_outcome pn_sweep_rows(pn_sweep *sweep) {
     pn_cost costs[RIVAL_COUNT];
     size_t best = 0;
     for (size_t i = 0; i < RIVAL_COUNT; i++) {
-        costs[i] = RIVALS[i]->estimate(sweep);
+        costs[i] = pn_uses(RIVALS[i]->technique) ? RIVALS[i]->estimate(sweep) : PN_NO_COST;
         best = is_better(sweep, costs[i], costs[best]) ? i : best;
     }
     return sweep_in_best_form(sweep, costs, best);

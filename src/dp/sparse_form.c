@@ -31,7 +31,7 @@ static size_t unswept(const pn_sweep *sweep) {
 /* Tuning takes time linear in the items, so it waits for as many states, and longer each time
  * that it finds nothing. */
 static void tune(const pn_subproblem *sub, side *own, int which) {
-    if (own->states < own->next_tuning || own->taken == sub->n)
+    if (own->states < own->next_tuning || own->taken == sub->n || !pn_uses(PN_CARDINALITY_BOUND))
         return;
     pn_technique outer = pn_enter(sub->run, PN_CARDINALITY_BOUND);
     pn_state sample[SAMPLE];

@@ -93,7 +93,7 @@ static bool play_round(pn_reducer *r, branch branches[2], pn_leaf_step *step) {
 pn_outcome pn_branch_on_cardinality(pn_leaf_search *searcher, pn_leaf_step *step) {
     pn_reducer *r = &searcher->reducer;
     pn_run *run = r->sub->run;
-    pn_technique outer = pn_enter(run, PN_BRANCHING);
+    pn_technique outer = pn_enter(run, PN_CARDINALITY_BRANCHING);
     branch branches[2] = {0};
     for (size_t i = 0; i < 2; i++)
         begin(&branches[i], searcher, &r->branches[i]);

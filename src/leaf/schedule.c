@@ -26,7 +26,8 @@ double pn_sparse_budget(const pn_subproblem *sub) {
 }
 
 bool pn_cores_pay(const pn_schedule *schedule, const pn_subproblem *sub) {
-    return !schedule->cramped && schedule->size + 2 * schedule->step < sub->n &&
+    return pn_uses(PN_CORES) && !schedule->cramped &&
+           schedule->size + 2 * schedule->step < sub->n &&
            schedule->work <= fmin(sub->budget, dense_work(sub)) * pn_tuning.cores_share;
 }
 

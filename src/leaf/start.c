@@ -77,7 +77,7 @@ static pn_outcome start(pn_subproblem *sub, pn_pool *pool) {
     bool pruning = run->options.method != PANNIER_METHOD_DENSE;
     pn_break found;
     pn_block free = {0, 0, sub->n};
-    if (pruning && is_few(sub)) {
+    if (pruning && pn_uses(PN_FEW_ITEMS) && is_few(sub)) {
         pn_search_few(sub, pool);
         if (pn_is_proved(pool))
             return PN_NONE;
@@ -87,7 +87,7 @@ static pn_outcome start(pn_subproblem *sub, pn_pool *pool) {
     pn_end_deferral(run, deferral);
     if (outcome != PN_OPEN)
         return outcome;
-    if (pruning && !pn_is_proved(pool))
+    if (pruning && pn_uses(PN_EXPANDING_CORE) && !pn_is_proved(pool))
         free = pn_expand_core(sub, pool, &found);
     if (pool->value < pn_leaf_bound(pool)) {
         deferral = pn_defer_stop_for(pool, sub->n);

@@ -46,7 +46,7 @@ static bool has_structure(const void *reducer) {
     pn_structure found = structure_of(reducer);
     bool any = false;
     for (size_t i = 0; i < PN_INSPECTIONS; i++)
-        any |= INSPECTIONS[i].worth_trying(&found);
+        any |= pn_uses(INSPECTIONS[i].technique) && INSPECTIONS[i].worth_trying(&found);
     return any;
 }
 
@@ -120,7 +120,8 @@ pn_outcome pn_inspect(pn_inspector *inspector, pn_reducer *r, const pn_schedule 
     bool fresh = needs_a_look(inspector, r);
     inspector->items = fresh ? r->sub->n : inspector->items;
     for (size_t i = 0; i < PN_INSPECTIONS && !pn_is_proved(r->pool) && !r->sub->run->halted; i++) {
-        if (!INSPECTIONS[i].worth_trying(&attempt.structure) || (INSPECTIONS[i].nests && !may_nest))
+        if (!pn_uses(INSPECTIONS[i].technique) ||
+            !INSPECTIONS[i].worth_trying(&attempt.structure) || (INSPECTIONS[i].nests && !may_nest))
             inspector->techniques[i].due = INFINITY;
         else if (inspector->work < end &&
                  (fresh || inspector->techniques[i].due <= cores_work(schedule)))

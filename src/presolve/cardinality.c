@@ -1,6 +1,7 @@
 #include "presolve/cardinality.h"
 
 #include "bound/lattice.h"
+#include "runtime/stats.h"
 #include "runtime/workspace.h"
 
 /* Pricing takes several passes, so it waits until the free items or the gap have halved. Where the
@@ -80,7 +81,8 @@ static int64_t find_limit(pn_reducer *r) {
     if (cases[!second].bound < pn_leaf_cutoff(pool)) {
         r->limit = cases[second];
         r->branches[0].known = false;
-    } else if (lost > gap * pn_tuning.branching_share && r->sub->n > pn_tuning.many_items) {
+    } else if (lost > gap * pn_tuning.branching_share && r->sub->n > pn_tuning.many_items &&
+               pn_uses(PN_CARDINALITY_BRANCHING)) {
         r->branches[0] = cases[second];
         r->branches[1] = cases[!second];
     }

@@ -44,7 +44,8 @@ static bool merging_is_untried(const pn_reducer *r, const pn_turn *last) {
 }
 
 static bool merging_may_pay(const pn_reducer *r, const pn_turn *last) {
-    return may_merge(r) && r->thorough && r->turns[PN_FIX_DOMINATED].target == r->sub->target &&
+    return may_merge(r) && r->thorough &&
+           (r->turns[PN_FIX_DOMINATED].target == r->sub->target || !pn_uses(PN_DOMINANCE)) &&
            target_has_risen(r, last);
 }
 
@@ -141,7 +142,8 @@ pn_outcome pn_reduce(pn_reducer *r, bool thorough) {
     r->was_thorough |= thorough;
     pn_outcome outcome = check(r);
     for (pn_reduction next = 0; outcome == PN_OPEN && next < PN_REDUCTIONS;) {
-        if (!REDUCTIONS[next].worth_trying(r, &r->turns[next])) {
+        if (!pn_uses(REDUCTIONS[next].technique) ||
+            !REDUCTIONS[next].worth_trying(r, &r->turns[next])) {
             next++;
             continue;
         }

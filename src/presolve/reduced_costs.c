@@ -16,7 +16,7 @@ static pn_outcome fix_by(pn_reducer *r, const pn_relaxation *relaxed) {
     pn_leave(sub->run, outer);
     if (outcome == PN_OPEN)
         outcome = pn_fix_costly(sub, &relaxed->prices, limits.cost);
-    if (outcome == PN_OPEN) {
+    if (outcome == PN_OPEN && pn_uses(PN_EQUAL_WEIGHTS)) {
         pn_enter(sub->run, PN_EQUAL_WEIGHTS);
         outcome = pn_fix_alike(sub, &relaxed->prices, limits.cost);
         pn_leave(sub->run, outer);

@@ -6,6 +6,7 @@
 #define PN_STATS_H
 
 #include "runtime/run.h"
+#include "runtime/tuning.h"
 
 typedef enum pn_technique {
     PN_READING,
@@ -20,7 +21,7 @@ typedef enum pn_technique {
     PN_MERGING,
     PN_DIVISOR,
     PN_CORES,
-    PN_BRANCHING,
+    PN_CARDINALITY_BRANCHING,
     PN_FILLING,
     PN_NEAR_DIVISOR,
     PN_REMAINDERS,
@@ -35,6 +36,7 @@ typedef enum pn_technique {
     PN_FOUR_ROWS,
     PN_LOW_MEMORY_BRANCHING,
     PN_LAGRANGIAN_BOUND,
+    PN_BRANCHING,
     PN_OPTION_ROWS,
     PN_MEET_IN_THE_MIDDLE,
     PN_FEWEST_ITEMS,
@@ -46,6 +48,9 @@ typedef enum pn_technique {
 } pn_technique;
 
 extern const char *const pn_technique_names[PN_TECHNIQUES];
+
+/* Always true, unless an ablation has switched the technique off; see tuning.h. */
+static inline bool pn_uses(pn_technique technique) { return !(pn_tuning.without >> technique & 1); }
 
 typedef enum pn_measure {
     PN_RUNS,

@@ -96,7 +96,9 @@ pn_outcome pn_walk_core(pn_core_solve *core_solve, const pn_basis *basis) {
     pn_outcome outcome = PN_NO_MEMORY;
     if (pn_list_binaries(core_solve->core, t.margin, &t.branches) &&
         PN_NEW(run, assignments, t.branches.count)) {
-        t.form = choose_form(&t);
+        t.form = !pn_uses(PN_LINEAR_TREE)     ? &pn_activity_tree
+                 : !pn_uses(PN_ACTIVITY_TREE) ? &pn_linear_tree
+                                              : choose_form(&t);
         pn_technique outer =
             pn_enter(run, t.form == &pn_linear_tree ? PN_LINEAR_TREE : PN_ACTIVITY_TREE);
         core_solve->work = (double)t.branches.count * pn_tuning.step_work;
