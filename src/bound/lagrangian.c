@@ -193,7 +193,7 @@ pn_outcome pn_evaluate_lagrangian(const pn_model *c, const pn_basis *basis,
     if (preferred ? !pn_copy(c->run, lagrangian->base, preferred, c->groups * sizeof *preferred)
                   : !lay_base(c, basis, lagrangian))
         return PN_STOPPED;
-    if (basis->blocked && is_contradiction(&(job){c, lagrangian}, basis->ray))
+    if (basis->infeasible && is_contradiction(&(job){c, lagrangian}, basis->ray))
         return PN_NONE;
     job j = {c, lagrangian};
     *lagrangian = (pn_lagrangian){.base = lagrangian->base, .least_costs = lagrangian->least_costs};

@@ -4,7 +4,7 @@
 #ifndef PN_BOUND_LAGRANGIAN_H
 #define PN_BOUND_LAGRANGIAN_H
 
-#include "bound/simplex.h"
+#include "bound/basis.h"
 
 typedef struct pn_lagrangian {
     pn_wide scale, multipliers[PN_MOST_CONSTRAINTS]; /* a positive price holds a constraint high */
@@ -41,7 +41,7 @@ static inline pn_wide pn_profit(const pn_model *c, const pn_lagrangian *p, size_
 }
 
 /* Whether enough capacities have a price that a tree's nodes are best given their own prices. */
-static inline bool pn_many_bind(const pn_model *c, const pn_lagrangian *p) {
+static inline bool pn_many_capacities_bind(const pn_model *c, const pn_lagrangian *p) {
     size_t count = 0;
     for (size_t r = 0; r < c->capacities; r++)
         count += p->multipliers[r] != 0;

@@ -4,7 +4,7 @@
 #ifndef PN_BOUND_RATIO_TEST_H
 #define PN_BOUND_RATIO_TEST_H
 
-#include "bound/simplex.h"
+#include "bound/basis.h"
 
 /* From a group's key to another vertex. It pays once the step is longer than cost / gain. */
 typedef struct pn_breakpoint {

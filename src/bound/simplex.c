@@ -344,8 +344,8 @@ static bool step(simplex *s, breach found) {
     size_t n = gather_climbs(s, found.place, &barrier);
     double need = (double)fabsl(found.amount) * (1 - LEAST_GAIN);
     pn_basic entering = pn_take_long_step(s->c->run, s->climbs, n, need, &barrier, b->keys);
-    b->blocked = entering.group == PN_NOTHING && entering.vertex == PN_NOTHING;
-    if (b->blocked)
+    b->infeasible = entering.group == PN_NOTHING && entering.vertex == PN_NOTHING;
+    if (b->infeasible)
         return false;
     if (leaving->group == PN_NOTHING)
         b->sides[leaving->vertex] = found.amount > 0 ? -1 : 1;
@@ -373,7 +373,7 @@ static void begin(simplex *s, const pn_model *c, pn_basis *basis, long double (*
         }
     }
     basis->size = s->m;
-    basis->blocked = false;
+    basis->infeasible = false;
 }
 
 bool pn_invert_basis(const pn_model *c, const pn_basis *basis,

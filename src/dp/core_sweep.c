@@ -1,6 +1,7 @@
+#include "dp/core_sweep.h"
+
 #include "dp/meet_in_the_middle.h"
 #include "dp/recover.h"
-#include "presolve/core_solve.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
@@ -26,7 +27,7 @@ typedef struct sweeper {
 static void update(sweeper *s) {
     const pn_pool *pool = s->core_solve->pool;
     pn_wide beyond = s->waiting ? (pn_wide)s->value + 1 : pool->admission;
-    s->row.margin = pn_core_solve_margin(s->core_solve, pn_max_wide(beyond, pool->cutoff));
+    s->row.margin = pn_core_solve_gap(s->core_solve, pn_max_wide(beyond, pool->cutoff));
     s->row.wanted =
         pn_max_wide(beyond, pn_core_solve_target(s->core_solve)) - s->plan.core->lagrangian->value;
 }
@@ -130,7 +131,7 @@ static pn_outcome take_steps(sweeper *s, const pn_outlook *outlooks) {
 
 /* Like the plain recursion, it is allowed a moment after a stop. */
 static bool rank_waiting(sweeper *s) {
-    const pn_model *c = s->plan.core->c;
+    const pn_model *c = s->plan.core->model;
     const pn_lagrangian *lagrangian = s->plan.core->lagrangian;
     bool halted = s->run->halted;
     int64_t deferral =
@@ -156,7 +157,7 @@ static bool rank_waiting(sweeper *s) {
 }
 
 pn_outcome pn_sweep_core(pn_core_solve *core_solve) {
-    pn_run *run = core_solve->core->c->run;
+    pn_run *run = core_solve->core->model->run;
     pn_technique outer = pn_enter(run, PN_OPTION_ROWS);
     sweeper s = {core_solve, run, .trail = {run}};
     pn_outlook *outlooks = NULL;

@@ -16,25 +16,26 @@ typedef struct pn_lane_loops {
                     int64_t to);
 } pn_lane_loops;
 
-enum { PN_LANE_BLOCK = 16 };
+enum { PN_SURROGATE_BLOCK = 16 };
 
-/* The bounds of a tree with several capacities: see tree/activity.h. */
-typedef struct pn_lane_table {
-    size_t lanes; /* a multiple of the block */
-    size_t budgets;
-    int bits;             /* that a cost loses to become a budget */
-    const int32_t *costs; /* of each branch */
-    const int32_t *steps; /* its lanes */
-    const int32_t *rows;  /* for each prefix of the branches and each budget: least, then most */
-} pn_lane_table;
+/* The activity bounds of a tree with several capacities, which tree/activity.h explains. Each
+ * surrogate constraint has a vector lane. */
+typedef struct pn_activity_table {
+    size_t surrogates;      /* a multiple of PN_SURROGATE_BLOCK */
+    size_t levels;          /* of cost */
+    int level_shift;        /* level = cost >> level_shift */
+    const int32_t *costs;   /* of each binary variable */
+    const int32_t *amounts; /* of each binary variable, in each surrogate */
+    const int32_t *bounds;  /* [prefix of the variables][level][least, greatest][surrogate] */
+} pn_activity_table;
 
-/* A matrix of a few rows is kept in blocks of this many columns, each block row by row. */
-enum { PN_BLOCK = 8 };
+/* A short, wide matrix is stored in panels of this many columns, each panel in row-major order. */
+enum { PN_PANEL = 8 };
 
-static inline size_t pn_blocks(size_t columns) { return (columns + PN_BLOCK - 1) / PN_BLOCK; }
+static inline size_t pn_panels(size_t columns) { return (columns + PN_PANEL - 1) / PN_PANEL; }
 
-static inline size_t pn_block_cell(size_t height, size_t row, size_t column) {
-    return (column / PN_BLOCK * height + row) * PN_BLOCK + column % PN_BLOCK;
+static inline size_t pn_panel_cell(size_t height, size_t row, size_t column) {
+    return (column / PN_PANEL * height + row) * PN_PANEL + column % PN_PANEL;
 }
 
 typedef struct pn_kernel {
@@ -43,23 +44,25 @@ typedef struct pn_kernel {
     /* Ors a row of bits, moved up by `weight`, into its words [from, to), all at once. It reads
      * from the word before from - weight / 64. */
     void (*shift)(uint64_t *words, size_t from, size_t to, int64_t weight);
-    /* The first branch in [from, to) after which those before it could make up the lack; else `to`,
-     * or `from` if that is more. It writes the lack that the branch leaves behind the one given. */
-    size_t (*next_branch)(const pn_lane_table *table, int32_t *lack, int32_t left, size_t from,
-                          size_t to);
-    /* Whether slack alone could make it up. */
-    bool (*may_end)(const pn_lane_table *table, const int32_t *lack, int32_t left);
-    /* The rest are for matrices in blocks. Floating point never crosses lanes, so all kernels round
-     * alike. Takes row p, times its factor, from each other row, and then scales row p. */
-    void (*eliminate)(double *cells, size_t blocks, size_t height, size_t p, const double *factors,
+    /* The first binary variable in [from, to) that costs at most `gap` and leaves a residual
+     * within the activity bounds of those before it; else max(from, to). That residual is written
+     * directly after the given one. */
+    size_t (*next_binary)(const pn_activity_table *table, int32_t *residual, int32_t gap,
+                          size_t from, size_t to);
+    /* Whether the residual is within the activity bounds of the slack variables alone. */
+    bool (*slack_suffices)(const pn_activity_table *table, const int32_t *residual, int32_t gap);
+    /* The rest are for matrices in panels. Floating point never crosses lanes, so all kernels round
+     * alike. A pivot: cell[i][k] -= factors[i] cell[p][k] for i != p, and cell[p][k] *= scale. */
+    void (*eliminate)(double *cells, size_t panels, size_t height, size_t p, const double *factors,
                       double scale);
-    /* About the column with the least ratio of the last row to row p times the side, among those
-     * where that is positive; else SIZE_MAX. */
-    size_t (*enter)(const double *cells, size_t blocks, size_t height, size_t p, double side);
-    /* Writes the weighted sum of the rows for each column that has a bit, and returns the total of
-     * the negative ones. Cells and weights fit 32 bits. */
-    int64_t (*weigh)(const int64_t *cells, size_t blocks, size_t height, const int64_t *weights,
-                     const uint8_t *bits, int64_t *sums);
+    /* The dual ratio test: a column k with side cell[p][k] > 0 for which the ratio
+     * cell[height - 1][k] / (side cell[p][k]) is least, or nearly; SIZE_MAX if there is none. */
+    size_t (*choose_entering)(const double *cells, size_t panels, size_t height, size_t p,
+                              double side);
+    /* Sets sums[k] = sum factors[i] cell[i][k] for each column k that has a bit, and returns the
+     * total of those that are negative. Cells and factors fit 32 bits. */
+    int64_t (*combine)(const int64_t *cells, size_t panels, size_t height, const int64_t *factors,
+                       const uint8_t *bits, int64_t *sums);
 } pn_kernel;
 
 extern const pn_kernel pn_kernel_sse2, pn_kernel_avx2, pn_kernel_avx512, pn_kernel_neon;

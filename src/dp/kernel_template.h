@@ -48,4 +48,4 @@ KERNEL_TARGET static void shift_bits(uint64_t *words, size_t from, size_t to, in
 
 #define KERNEL_LOOPS                                                                               \
     {{add16, fill16, join16}, {add32, fill32, join32}, {add64, fill64, join64}}, shift_bits,       \
-        next_branch, may_end, eliminate, enter, weigh
+        next_binary, slack_suffices, eliminate, choose_entering, combine

@@ -2,10 +2,10 @@
 typedef double reals __attribute__((vector_size(VECTOR_BYTES), aligned(8), may_alias));
 typedef int64_t wholes __attribute__((vector_size(VECTOR_BYTES), aligned(8), may_alias));
 
-enum { WIDTH = VECTOR_BYTES / 8, PARTS = PN_BLOCK / WIDTH };
+enum { WIDTH = VECTOR_BYTES / 8, PARTS = PN_PANEL / WIDTH };
 
-static const int64_t LANE_NUMBERS[PN_BLOCK] = {0, 1, 2, 3, 4, 5, 6, 7};
-static const int64_t LANE_BITS_OF_BYTE[PN_BLOCK] = {1, 2, 4, 8, 16, 32, 64, 128};
+static const int64_t LANE_NUMBERS[PN_PANEL] = {0, 1, 2, 3, 4, 5, 6, 7};
+static const int64_t LANE_BITS_OF_BYTE[PN_PANEL] = {1, 2, 4, 8, 16, 32, 64, 128};
 
 /* Smaller cells count as 0, and so do differences between costs. */
 static const double NEGLIGIBLE = 1e-9;
@@ -29,9 +29,9 @@ KERNEL_TARGET static void eliminate(double *cells, size_t blocks, size_t height,
 KERNEL_TARGET static inline reals positive_part(reals x) { return (reals)((wholes)x & (x > 0)); }
 
 /* Positive numbers are in the order of their bits, of which the last few give way to the column. */
-KERNEL_TARGET static size_t enter(const double *cells, size_t blocks, size_t height, size_t p,
-                                  double side) {
-    const int64_t mask = (INT64_C(1) << pn_bit_length((pn_wide)blocks * PN_BLOCK)) - 1;
+KERNEL_TARGET static size_t choose_entering(const double *cells, size_t blocks, size_t height,
+                                            size_t p, double side) {
+    const int64_t mask = (INT64_C(1) << pn_bit_length((pn_wide)blocks * PN_PANEL)) - 1;
     const reals *block = (const reals *)cells;
     wholes columns = *(const wholes *)LANE_NUMBERS;
     wholes best = {0};
@@ -48,8 +48,8 @@ KERNEL_TARGET static size_t enter(const double *cells, size_t blocks, size_t hei
     return greatest > mask ? (size_t)(greatest & mask) : SIZE_MAX;
 }
 
-KERNEL_TARGET static int64_t weigh(const int64_t *cells, size_t blocks, size_t height,
-                                   const int64_t *weights, const uint8_t *bits, int64_t *sums) {
+KERNEL_TARGET static int64_t combine(const int64_t *cells, size_t blocks, size_t height,
+                                     const int64_t *weights, const uint8_t *bits, int64_t *sums) {
     wholes negatives = {0};
     for (size_t b = 0; b < blocks; b++) {
         if (!bits[b])

@@ -56,7 +56,7 @@ static bool may_go_on(const meeter *m, const pn_partial *sum, size_t place) {
 static void move_on(const meeter *m, frame *top) {
     const pn_option *option = option_at(m, top->place);
     bool along =
-        top->times < option->flip->more &&
+        top->times < option->flip->repeats &&
         top->sum.cost + option->first.cost + (top->times + 1) * option->unit.cost <= m->row->margin;
     top->times = along ? top->times + 1 : 0;
     top->place += !along;
@@ -138,7 +138,7 @@ static pn_outcome list_all_sets(meeter *m, double work_limit) {
 pn_outcome pn_meet_row(pn_option_row *row, size_t steps, double work_limit,
                        pn_meeting_visitor *visit) {
     const pn_plan *plan = row->plan;
-    pn_run *run = plan->core->c->run;
+    pn_run *run = plan->core->model->run;
     pn_technique outer = pn_enter(run, PN_MEET_IN_THE_MIDDLE);
     size_t deepest = plan->step_count - steps + 1;
     meeter m = {row, run, visit};

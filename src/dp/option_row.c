@@ -103,7 +103,7 @@ static bool shift_into(stepper *s, const pn_partials *from, shifting how, pn_par
 static bool spread_run(stepper *s, uint32_t number, pn_partials *result) {
     const pn_option *option = &s->row->plan->options[number];
     const pn_partial zero = {0};
-    pn_wide assignments = (pn_wide)option->flip->more + 1;
+    pn_wide assignments = (pn_wide)option->flip->repeats + 1;
     pn_partials loose = {0};
     bool done = true;
     for (int digit = pn_bit_length(assignments) - 1; digit >= 0 && done; digit--) {
@@ -138,7 +138,7 @@ static bool spread(stepper *s, uint32_t from, uint32_t to, pn_partials *result) 
     const pn_option *option = &s->row->plan->options[from];
     if (to - from == 1 && option->first.cost > s->row->margin)
         return true;
-    if (to - from == 1 && option->flip->more > 0)
+    if (to - from == 1 && option->flip->repeats > 0)
         return spread_run(s, from, result);
     if (to - from == 1)
         return shift(s, &s->row->list, (shifting){option->first, s->after, from, 0, true, true},
@@ -168,7 +168,7 @@ static bool settle(const stepper *s, pn_partials *next, size_t fresh) {
 }
 
 bool pn_option_row_step(pn_option_row *row, const pn_step *step, const pn_outlook *after) {
-    stepper s = {row, row->plan->core->c->run, after};
+    stepper s = {row, row->plan->core->model->run, after};
     pn_partials next = {0};
     pn_partials shifted = {0};
     bool done = spread(&s, step->from, step->to, &shifted);
@@ -185,10 +185,10 @@ bool pn_option_row_step(pn_option_row *row, const pn_step *step, const pn_outloo
 }
 
 bool pn_option_row_begin(pn_option_row *row) {
-    if (!allot(row->plan->core->c->run, &row->list, 1))
+    if (!allot(row->plan->core->model->run, &row->list, 1))
         return false;
     row->list.states[row->list.length++] = (pn_partial){0};
     return true;
 }
 
-void pn_option_row_end(pn_option_row *row) { release(row->plan->core->c->run, &row->list); }
+void pn_option_row_end(pn_option_row *row) { release(row->plan->core->model->run, &row->list); }

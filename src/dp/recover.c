@@ -31,9 +31,9 @@ static void sweep_half(void *context, size_t side) {
     pn_outlook *outlooks = pn_list_outlooks(plan, steps, &beyond);
     bool done = outlooks && pn_option_row_begin(&own->rows[side]);
     for (size_t i = steps.from; i < steps.to && done; i++)
-        done = !pn_stopped(plan->core->c->run) &&
+        done = !pn_stopped(plan->core->model->run) &&
                pn_option_row_step(&own->rows[side], &plan->steps[i], &outlooks[i - steps.from + 1]);
-    PN_DELETE(plan->core->c->run, outlooks, steps.to - steps.from + 1);
+    PN_DELETE(plan->core->model->run, outlooks, steps.to - steps.from + 1);
     if (!done)
         own->failed = true;
 }
@@ -48,7 +48,7 @@ static void meet(void *context, const pn_partial *right) {
 static bool join(node *own) {
     const pn_partials *left = &own->rows[0].list;
     pn_partners partners;
-    bool done = pn_index_partners(own->plan->core->c->run, &own->rows[1].list, &partners);
+    bool done = pn_index_partners(own->plan->core->model->run, &own->rows[1].list, &partners);
     for (size_t i = 0; done && i < left->length && own->wanted < PN_INFINITY; i++) {
         own->left = &left->states[i];
         pn_visit_partners(&partners, own->goal, own->left, &own->wanted, meet, own);
@@ -68,7 +68,7 @@ static pn_assignment assignment_for(const pn_plan *plan, const pn_step *step,
         pn_wide times = unit->key     ? (state->key - option->first.key) / unit->key
                         : unit->value ? ((pn_wide)state->value - option->first.value) / unit->value
                                       : 0;
-        if (times < 0 || times > option->flip->more)
+        if (times < 0 || times > option->flip->repeats)
             continue;
         pn_partial own = pn_shifted(option->first, unit, (int64_t)times);
         if (own.key == state->key && own.value == state->value)
@@ -89,7 +89,7 @@ static void recover_half(void *context, size_t side) {
 
 static bool recover(const pn_plan *plan, pn_block steps, pn_partial state,
                     pn_assignment *assignments) {
-    pn_run *run = plan->core->c->run;
+    pn_run *run = plan->core->model->run;
     if (steps.to - steps.from <= 1 || (state.key == 0 && state.value == 0)) {
         for (size_t i = steps.from; i < steps.to; i++)
             assignments[i] = assignment_for(plan, &plan->steps[i], &state);
@@ -119,8 +119,8 @@ static bool recover(const pn_plan *plan, pn_block steps, pn_partial state,
 }
 
 bool pn_recover(const pn_plan *plan, size_t steps, pn_partial state, pn_assignment *assignments) {
-    pn_technique outer = pn_enter(plan->core->c->run, PN_RECURSION);
+    pn_technique outer = pn_enter(plan->core->model->run, PN_RECURSION);
     bool done = recover(plan, (pn_block){0, 0, steps}, state, assignments);
-    pn_leave(plan->core->c->run, outer);
+    pn_leave(plan->core->model->run, outer);
     return done;
 }

@@ -18,7 +18,7 @@ typedef struct ticket {
 
 static pn_option option_of(const pn_plan *plan, const pn_flip *flip) {
     const pn_core *core = plan->core;
-    const pn_model *c = core->c;
+    const pn_model *c = core->model;
     const int64_t *weights = c->constraints[PN_WEIGHT].amounts;
     pn_option option = {{plan->sign * pn_first_amount(core, weights, flip),
                          (int64_t)pn_first_amount(core, c->values, flip), flip->cost},
@@ -42,13 +42,13 @@ static pn_rate rate_of(pn_wide price, int unit) {
 }
 
 static pn_goal goal_of(const pn_core *core, size_t axis, int sign) {
-    if (axis >= core->c->constraint_count)
+    if (axis >= core->model->constraint_count)
         return (pn_goal){0};
     pn_wide price = sign * core->lagrangian->multipliers[axis];
     pn_wide low = sign > 0 ? core->low[axis] : -core->high[axis];
     pn_wide high = sign > 0 ? core->high[axis] : -core->low[axis];
     return (pn_goal){low, high, price > 0 ? high : low, price < 0 ? low : high,
-                     rate_of(pn_abs(price), core->unit)};
+                     rate_of(pn_abs(price), core->cost_shift)};
 }
 
 static ticket ticket_from(pn_plan *plan, uint32_t first) {
@@ -68,9 +68,9 @@ static ticket ticket_from(pn_plan *plan, uint32_t first) {
 }
 
 static void widen_by(pn_outlook *outlook, const pn_option *option) {
-    pn_partial last = pn_shifted(option->first, &option->unit, option->flip->more);
+    pn_partial last = pn_shifted(option->first, &option->unit, option->flip->repeats);
     pn_widen_outlook(outlook, &option->first);
-    if (option->flip->more > 0)
+    if (option->flip->repeats > 0)
         pn_widen_outlook(outlook, &last);
 }
 
@@ -92,7 +92,7 @@ static void add_step(pn_plan *plan, ticket own) {
 
 /* Steps down and steps up take turns, so that a row stays around the capacity. */
 static bool order_steps(pn_plan *plan, ticket *tickets) {
-    pn_run *run = plan->core->c->run;
+    pn_run *run = plan->core->model->run;
     size_t count = 0;
     size_t downs = 0;
     for (uint32_t first = 0; first < plan->core->count; first = tickets[count++].to) {
@@ -110,7 +110,7 @@ static bool order_steps(pn_plan *plan, ticket *tickets) {
 }
 
 bool pn_make_plan(const pn_core *core, pn_plan *plan) {
-    pn_run *run = core->c->run;
+    pn_run *run = core->model->run;
     pn_wide price = core->lagrangian->multipliers[PN_WEIGHT];
     *plan = (pn_plan){core, .sign = price < 0 || core->high[PN_WEIGHT] == PN_INFINITY ? -1 : 1};
     plan->goal[PN_WEIGHT] = goal_of(core, PN_WEIGHT, plan->sign);
@@ -125,14 +125,14 @@ bool pn_make_plan(const pn_core *core, pn_plan *plan) {
 void pn_plan_end(pn_plan *plan) {
     if (!plan->core)
         return;
-    PN_DELETE(plan->core->c->run, plan->options, plan->core->count);
-    PN_DELETE(plan->core->c->run, plan->steps, plan->step_count);
+    PN_DELETE(plan->core->model->run, plan->options, plan->core->count);
+    PN_DELETE(plan->core->model->run, plan->steps, plan->step_count);
 }
 
 pn_outlook *pn_list_outlooks(const pn_plan *plan, pn_block steps, const pn_outlook *beyond) {
     size_t count = steps.to - steps.from;
     pn_outlook *outlooks = NULL;
-    if (!PN_NEW(plan->core->c->run, outlooks, count + 1))
+    if (!PN_NEW(plan->core->model->run, outlooks, count + 1))
         return NULL;
     outlooks[count] = *beyond;
     for (size_t i = count; i-- > 0;) {
@@ -146,7 +146,7 @@ int32_t pn_cost_of_totals(const pn_plan *plan, const pn_partial *totals) {
     const pn_lagrangian *p = plan->core->lagrangian;
     pn_wide cost = p->base_cost - p->scale * totals->value +
                    p->multipliers[PN_WEIGHT] * plan->sign * pn_weight_in(totals->key);
-    if (plan->core->c->constraint_count > PN_COUNT)
+    if (plan->core->model->constraint_count > PN_COUNT)
         cost += p->multipliers[PN_COUNT] * pn_count_in(totals->key);
     return pn_in_core_units(plan->core, cost);
 }

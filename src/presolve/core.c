@@ -23,7 +23,7 @@ static bool make_room(pn_core *core) {
         return true;
     pn_flip *flips = NULL;
     size_t room = pn_max_size(4 * core->room, 48);
-    if (!PN_NEW(core->c->run, flips, room))
+    if (!PN_NEW(core->model->run, flips, room))
         return false;
     if (core->count > 0)
         memcpy(flips, core->flips, core->count * sizeof *flips);
@@ -36,18 +36,18 @@ static bool make_room(pn_core *core) {
 /* A run starts at its cheapest pick. */
 static inline bool list_run(const lister *l, pn_flip run, pn_wide cost, pn_wide unit_cost) {
     pn_core *core = l->core;
-    if (cost > l->margin || run.more < 0)
+    if (cost > l->margin || run.repeats < 0)
         return true;
     if (cost < 0 || unit_cost < 0) {
         cost = unit_cost < 0 ? 0 : pn_max_wide(cost, 0);
         unit_cost = 0;
     }
-    if (run.more > 0 && unit_cost > 0)
-        run.more = pn_clamp((l->margin - cost) / unit_cost, 0, run.more);
-    core->partial |= run.more > l->longest;
-    run.more = pn_min(run.more, l->longest);
-    run.cost = (int32_t)(cost >> core->unit);
-    run.unit_cost = run.more > 0 ? (int32_t)(unit_cost >> core->unit) : 0;
+    if (run.repeats > 0 && unit_cost > 0)
+        run.repeats = pn_clamp((l->margin - cost) / unit_cost, 0, run.repeats);
+    core->partial |= run.repeats > l->longest;
+    run.repeats = pn_min(run.repeats, l->longest);
+    run.cost = (int32_t)(cost >> core->cost_shift);
+    run.unit_cost = run.repeats > 0 ? (int32_t)(unit_cost >> core->cost_shift) : 0;
     if (!make_room(core))
         return false;
     core->flips[core->count++] = run;
@@ -55,7 +55,7 @@ static inline bool list_run(const lister *l, pn_flip run, pn_wide cost, pn_wide 
 }
 
 static bool list_group(const lister *l, size_t group) {
-    const pn_model *c = l->core->c;
+    const pn_model *c = l->core->model;
     const pn_lagrangian *p = l->core->lagrangian;
     pn_assignment base = p->base[group];
     pn_wide own = base.copies > 0 ? pn_profit(c, p, base.item) * base.copies : 0;
@@ -86,7 +86,7 @@ static bool list_group(const lister *l, size_t group) {
 
 /* Those whose cheapest change makes them lighter go to the front, and the others to the back. */
 static void draw_tickets(const pn_core *core, uint32_t grade, uint64_t *tickets, size_t counts[2]) {
-    const pn_model *c = core->c;
+    const pn_model *c = core->model;
     for (uint32_t group = 0; group < c->groups && !pn_stopped_at(c->run, group); group++) {
         uint32_t doubt = core->lagrangian->least_costs[group];
         if (doubt / 2 > grade)
@@ -100,7 +100,7 @@ static void draw_tickets(const pn_core *core, uint32_t grade, uint64_t *tickets,
 /* The two kinds take turns, cheapest first, so that a core that cannot have all has both. */
 static bool list_flips(const lister *l, uint64_t *tickets, size_t most) {
     pn_core *core = l->core;
-    const pn_model *c = core->c;
+    const pn_model *c = core->model;
     size_t counts[2] = {0, 0};
     draw_tickets(core, pn_grade(l->margin), tickets, counts);
     uint64_t *kinds[2] = {tickets, tickets + c->groups - counts[1]};
@@ -134,9 +134,9 @@ static pn_wide stride_of(const pn_core *core, const int64_t *amounts) {
 /* What no sum of the changes can reach is left unused, and costs its price. */
 static void set_windows(pn_core *core) {
     const pn_lagrangian *p = core->lagrangian;
-    core->value_stride = stride_of(core, core->c->values);
-    for (size_t r = 0; r < core->c->constraint_count; r++) {
-        const pn_constraint *own = &core->c->constraints[r];
+    core->value_stride = stride_of(core, core->model->values);
+    for (size_t r = 0; r < core->model->constraint_count; r++) {
+        const pn_constraint *own = &core->model->constraints[r];
         pn_wide stride = stride_of(core, own->amounts);
         pn_wide high = own->high - p->totals[r];
         pn_wide low = own->low - p->totals[r];
@@ -155,7 +155,7 @@ bool pn_list_core(const pn_model *c, const pn_lagrangian *lagrangian, pn_wide tr
     *core = (pn_core){c, lagrangian, .bound = lagrangian->bound};
     lister l = {core, pn_max_wide(lagrangian->bound - lagrangian->scale * trial_cutoff, 0),
                 longest};
-    core->unit = (int)pn_max(pn_bit_length(l.margin) - PN_COST_BITS, 0);
+    core->cost_shift = (int)pn_max(pn_bit_length(l.margin) - PN_COST_BITS, 0);
     uint64_t *tickets = NULL;
     bool done =
         make_room(core) && PN_NEW(c->run, tickets, c->groups) && list_flips(&l, tickets, most);
@@ -165,13 +165,13 @@ bool pn_list_core(const pn_model *c, const pn_lagrangian *lagrangian, pn_wide tr
     return done;
 }
 
-void pn_core_end(pn_core *core) { PN_DELETE(core->c->run, core->flips, core->room); }
+void pn_core_end(pn_core *core) { PN_DELETE(core->model->run, core->flips, core->room); }
 
-int32_t pn_margin_for(const pn_core *core, pn_wide value) {
+int32_t pn_gap_for(const pn_core *core, pn_wide value) {
     const pn_lagrangian *p = core->lagrangian;
     if (core->value_stride > 1)
         value = p->value - pn_floor_div(p->value - value, core->value_stride) * core->value_stride;
-    if (value > core->c->value_span.greatest)
+    if (value > core->model->value_span.greatest)
         return -1;
     pn_wide margin = core->bound - p->scale * value;
     return margin < 0 ? -1 : pn_in_core_units(core, margin);

@@ -61,21 +61,21 @@ static bool list_alternatives(annealer *a) {
     const pn_lagrangian *p = core->lagrangian;
     a->room = 1;
     for (size_t i = 0; i < core->count; i++)
-        a->room += (size_t)pn_min(core->flips[i].more + 1, RUN_ASSIGNMENTS);
-    if (!PN_NEW(core->c->run, a->list, a->room))
+        a->room += (size_t)pn_min(core->flips[i].repeats + 1, RUN_ASSIGNMENTS);
+    if (!PN_NEW(core->model->run, a->list, a->room))
         return false;
     a->list[a->count++] = (alternative){0};
     for (const pn_flip *own = core->flips; own < core->flips + core->count; own++) {
         a->slots += own == core->flips || own->assignment.group != own[-1].assignment.group;
-        for (int64_t times = 0; times <= own->more && times < RUN_ASSIGNMENTS;
+        for (int64_t times = 0; times <= own->repeats && times < RUN_ASSIGNMENTS;
              times++, a->count++) {
             alternative *next = &a->list[a->count];
             *next = (alternative){pn_assignment_along(own, times), (uint32_t)a->slots - 1};
-            next->value = (double)amount_of(a, core->c->values, a->count);
+            next->value = (double)amount_of(a, core->model->values, a->count);
             next->cost = -next->value;
-            for (size_t r = 0; r < core->c->constraint_count; r++)
+            for (size_t r = 0; r < core->model->constraint_count; r++)
                 next->cost += (double)p->multipliers[r] / (double)p->scale *
-                              (double)amount_of(a, core->c->constraints[r].amounts, a->count);
+                              (double)amount_of(a, core->model->constraints[r].amounts, a->count);
         }
     }
     return true;
@@ -83,7 +83,7 @@ static bool list_alternatives(annealer *a) {
 
 /* The fine on a constraint is its price, but no less than a share of what the others cost. */
 static double set_fines(const annealer *a, double *fines) {
-    const pn_model *c = a->core.c;
+    const pn_model *c = a->core.model;
     const pn_lagrangian *p = a->core.lagrangian;
     double sizes[PN_MOST_CONSTRAINTS];
     double worth = 1;
@@ -95,7 +95,7 @@ static double set_fines(const annealer *a, double *fines) {
         for (size_t i = 0; i < a->count; i++)
             sizes[r] += fabs((double)amount_of(a, c->constraints[r].amounts, i));
         fines[r] = fabs((double)p->multipliers[r] / (double)p->scale) +
-                   pn_tuning.least_fine * worth / (double)c->constraint_count / sizes[r];
+                   pn_tuning.least_penalty * worth / (double)c->constraint_count / sizes[r];
         total += 4 * fines[r] * sizes[r];
     }
     for (size_t r = 0; r < c->constraint_count; r++)
@@ -104,7 +104,7 @@ static double set_fines(const annealer *a, double *fines) {
 }
 
 static bool set_lanes(annealer *a) {
-    const pn_model *c = a->core.c;
+    const pn_model *c = a->core.model;
     double fines[PN_MOST_CONSTRAINTS];
     size_t sides = 0;
     a->unit = set_fines(a, fines);
@@ -134,7 +134,7 @@ static bool set_lanes(annealer *a) {
 
 /* Its value if it obeys every constraint, in integers; else -PN_INFINITY. */
 static pn_wide check(const annealer *a, const uint32_t *picked) {
-    const pn_model *c = a->core.c;
+    const pn_model *c = a->core.model;
     pn_wide total = 0;
     for (size_t r = 0; r <= c->constraint_count; r++) {
         bool valued = r == c->constraint_count;
@@ -202,8 +202,8 @@ static void run_chain(void *context, size_t index) {
     for (size_t i = 0; i < a->lanes; i++)
         own.fine += own.over[i] > 0 ? own.over[i] : 0;
     a->values[index] = -PN_INFINITY;
-    for (size_t period = 0; period < a->periods && !(period % 8 == 0 && pn_stopped(a->core.c->run));
-         period++) {
+    for (size_t period = 0;
+         period < a->periods && !(period % 8 == 0 && pn_stopped(a->core.model->run)); period++) {
         double left = 1 - (double)period / (double)a->periods;
         int accepted = 0;
         int feasible = 0;

@@ -133,8 +133,9 @@ bool pn_branch(pn_brancher *s, const pn_node *whole, const pn_pool *pool, pn_nod
     pn_wide cost = pn_cost_at_rank(&whole->c, &whole->lagrangian, pn_tuning.first_groups);
     pn_wide gap = pn_clamp_wide(cost / whole->lagrangian.scale, several ? 2 * searched : searched,
                                 whole->linear - pool->cutoff);
-    double payoff = pn_many_bind(&whole->c, &whole->lagrangian) ? pn_tuning.linear_split_payoff
-                                                                : pn_tuning.split_payoff;
+    double payoff = pn_many_capacities_bind(&whole->c, &whole->lagrangian)
+                        ? pn_tuning.linear_split_payoff
+                        : pn_tuning.split_payoff;
     contest k = {s, whole, parts, (double)gap + 1, payoff, 1};
     parts[0] = parts[1] = NULL;
     try_count(&k);

@@ -1,7 +1,10 @@
 #include "search/node.h"
 
+#include "bound/simplex.h"
+#include "dp/core_sweep.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
+#include "tree/tree.h"
 
 #include <math.h>
 
@@ -59,7 +62,7 @@ void pn_take_sharper_multipliers(pn_node *node, const pn_node *parent,
         affordable_groups(node, node->bound) < affordable_groups(parent, node->bound))
         return;
     pn_basis basis = parent->basis;
-    basis.blocked = false;
+    basis.infeasible = false;
     for (size_t r = basis.size; r < node->c.constraint_count; r++)
         basis.multipliers[r] = 0;
     pn_evaluate_lagrangian(&node->c, &basis, preferred, &node->lagrangian);
@@ -126,8 +129,8 @@ pn_outcome pn_explore(pn_node *node, pn_pool *pool, double extended_limit, doubl
                                 pn_node_trial_cutoff(node, pool),
                                 node->bound,
                                 node->work_limit,
-                                .expected = node->last_work * pn_tuning.core_solve_growth,
-                                .least = pn_node_trial_cutoff(node, pool)};
+                                .expected_work = node->last_work * pn_tuning.core_solve_growth,
+                                .least_offered = pn_node_trial_cutoff(node, pool)};
     double most = fmin(node->work_limit / pn_tuning.flip_work, 0x1p30);
     int64_t longest = node->work_limit < 0x1p62 ? (int64_t)(node->work_limit / 64) : INT64_MAX;
     pn_technique outer = pn_resume(c->run, PN_LAGRANGIAN_BOUND);
@@ -136,7 +139,7 @@ pn_outcome pn_explore(pn_node *node, pn_pool *pool, double extended_limit, doubl
     core_solve.work_limit =
         core.partial ? core_solve.work_limit : fmax(core_solve.work_limit, extended_limit);
     pn_outcome outcome = !listed             ? pn_failure(c->run)
-                         : c->capacities > 1 ? pn_walk_core(&core_solve, &node->basis)
+                         : c->capacities > 1 ? pn_search_tree(&core_solve, &node->basis)
                                              : pn_sweep_core(&core_solve);
     pn_core_end(&core);
     node->work += core_solve.work;

@@ -154,8 +154,9 @@ static pn_outcome anneal(searcher *s, const pn_node *node, double work) {
 static pn_outcome inspect(searcher *s, const pn_node *node) {
     double work_limit = s->work;
     s->next_inspection = s->work * pn_tuning.allowance_growth;
-    if (pn_is_for_fewest(s->c)) {
-        pn_outcome outcome = pn_seek_fewest(s->c, s->pool, work_limit * pn_tuning.fewest_share);
+    if (pn_suits_fewest_items(s->c)) {
+        pn_outcome outcome =
+            pn_search_fewest_items(s->c, s->pool, work_limit * pn_tuning.fewest_share);
         if (outcome != PN_OPEN || !is_open(s))
             return outcome;
     }
@@ -187,7 +188,7 @@ static pn_outcome take_turn(searcher *s) {
         !pn_set_base(s->pool, node->lagrangian.base))
         return pn_failure(s->c->run);
     bool inspected = (s->valued || !may_relax(s)) && s->neared && s->c->capacities == 1 &&
-                     !pn_is_for_fewest(s->c);
+                     !pn_suits_fewest_items(s->c);
     bool last = s->c->capacities > 1 && s->pool->count > 0 &&
                 pn_node_trial_cutoff(node, s->pool) == s->pool->cutoff;
     double extended_limit = fmin(inspected || last ? INFINITY : s->next_inspection - s->work,

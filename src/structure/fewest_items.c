@@ -19,7 +19,7 @@ typedef struct seeker {
     double work, next_poll, work_limit;
 } seeker;
 
-bool pn_is_for_fewest(const pn_model *c) {
+bool pn_suits_fewest_items(const pn_model *c) {
     const pn_constraint *weight = c->constraints;
     if (c->n == 0 || c->n > pn_tuning.nested_items || c->values[0] >= 0 ||
         weight->low == -PN_INFINITY || weight->high == PN_INFINITY ||
@@ -150,7 +150,7 @@ static void try_counts(seeker *s) {
     }
 }
 
-pn_outcome pn_seek_fewest(const pn_model *c, pn_pool *pool, double work_limit) {
+pn_outcome pn_search_fewest_items(const pn_model *c, pn_pool *pool, double work_limit) {
     pn_technique outer = pn_enter(c->run, PN_FEWEST_ITEMS);
     const pn_constraint *weight = c->constraints;
     seeker s = {c,

@@ -5,10 +5,10 @@
 
 #include "model/pool.h"
 
-bool pn_is_for_fewest(const pn_model *c);
+bool pn_suits_fewest_items(const pn_model *c);
 
 /* Offers selections, from the best that the pool's bound allows, and lowers that bound. PN_OPEN,
  * or a failure. */
-pn_outcome pn_seek_fewest(const pn_model *c, pn_pool *pool, double work_limit);
+pn_outcome pn_search_fewest_items(const pn_model *c, pn_pool *pool, double work_limit);
 
 #endif

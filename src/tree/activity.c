@@ -1,5 +1,6 @@
 #include "tree/activity.h"
 
+#include "bound/simplex.h"
 #include "runtime/workspace.h"
 
 #include <math.h>
@@ -32,8 +33,8 @@ static void find_endings(builder *b) {
         pn_wide price = core->lagrangian->multipliers[r];
         pn_wide size = 1;
         for (size_t i = 0; i < b->order->count; i++) {
-            b->amounts[i * b->m + r] =
-                pn_binary_amount(core, core->c->constraints[r].amounts, b->order->list[i].branch);
+            b->amounts[i * b->m + r] = pn_binary_amount(core, core->model->constraints[r].amounts,
+                                                        b->order->list[i].branch);
             size += pn_abs(b->amounts[i * b->m + r]);
         }
         pn_wide high = price > 0 ? core->high[r] : pn_min_wide(core->high[r], size);
@@ -108,7 +109,7 @@ static void add_lanes(const builder *b, const pn_basis *basis) {
     for (size_t r = 0; r < b->m; r++)
         weights[r] = (long double)core->lagrangian->multipliers[r];
     add_lane(b, weights, lane++);
-    if (pn_invert_basis(core->c, basis, inverse))
+    if (pn_invert_basis(core->model, basis, inverse))
         for (size_t p = 0; p < b->m; p++)
             add_lane(b, inverse[p], lane++);
     for (size_t own = 0; own < b->m && lane < b->lanes; own++) {
@@ -139,11 +140,11 @@ static void add_branch(const builder *b, size_t i, size_t cost) {
 bool pn_find_reach(const pn_order *order, const pn_basis *basis, int32_t margin, size_t budgets,
                    pn_reach *reach) {
     const pn_core *core = order->core;
-    pn_run *run = core->c->run;
+    pn_run *run = core->model->run;
     size_t count = order->count;
     int bits = (int)pn_max(pn_bit_length(margin) - pn_bit_length((pn_wide)budgets - 1), 0);
-    builder b = {order, core->c->constraint_count, .budgets = (size_t)(margin >> bits) + 1};
-    b.lanes = (b.m / PN_LANE_BLOCK + 1) * PN_LANE_BLOCK;
+    builder b = {order, core->model->constraint_count, .budgets = (size_t)(margin >> bits) + 1};
+    b.lanes = (b.m / PN_SURROGATE_BLOCK + 1) * PN_SURROGATE_BLOCK;
     size_t first = b.lanes * (1 + count + 2 * b.budgets);
     *reach = (pn_reach){run, .cells = first + b.lanes * count * 2 * b.budgets};
     bool done = PN_NEW(run, reach->start, reach->cells) && PN_NEW(run, b.amounts, count * b.m) &&
@@ -152,9 +153,9 @@ bool pn_find_reach(const pn_order *order, const pn_basis *basis, int32_t margin,
         b.start = memset(reach->start, 0, first * sizeof(int32_t));
         b.steps = b.start + b.lanes;
         b.rows = b.steps + count * b.lanes;
-        reach->table = (pn_lane_table){b.lanes, b.budgets, bits, order->costs, b.steps, b.rows};
+        reach->table = (pn_activity_table){b.lanes, b.budgets, bits, order->costs, b.steps, b.rows};
         find_endings(&b);
-        find_slacks(&b, bits + core->unit);
+        find_slacks(&b, bits + core->cost_shift);
         add_lanes(&b, basis);
     }
     for (size_t i = 0; i < count && done; i++) {

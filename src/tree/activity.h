@@ -12,7 +12,7 @@
 
 typedef struct pn_reach {
     pn_run *run;
-    pn_lane_table table;
+    pn_activity_table table;
     size_t cells;   /* of the one block that holds its arrays */
     int32_t *start; /* what each lane lacks at the base */
 } pn_reach;

@@ -37,11 +37,11 @@ static bool is_allowed(const terrain *t, const stack *s, const pn_binary *own) {
 
 static bool is_feasible(const terrain *t, const stack *s) {
     const pn_core *core = t->order.core;
-    for (size_t r = 0; r < core->c->constraint_count; r++) {
+    for (size_t r = 0; r < core->model->constraint_count; r++) {
         pn_wide total = 0;
         for (size_t depth = 1; depth < s->depth; depth++)
             total +=
-                pn_binary_amount(core, core->c->constraints[r].amounts, branch_at(t, s, depth));
+                pn_binary_amount(core, core->model->constraints[r].amounts, branch_at(t, s, depth));
         if (total < core->low[r] || total > core->high[r])
             return false;
     }
@@ -52,11 +52,11 @@ static bool is_feasible(const terrain *t, const stack *s) {
 static inline void push(const pn_tree *tree, pn_worker *w, const pn_kernel *kernel, frame own) {
     const terrain *t = tree->own;
     stack *s = w->own;
-    const int32_t *lack = s->lacks + s->depth * t->reach.table.lanes;
+    const int32_t *lack = s->lacks + s->depth * t->reach.table.surrogates;
     s->frames[s->depth++] = own;
     w->work += 2;
     if (own.value >= tree->wanted && own.value <= tree->most &&
-        kernel->may_end(&t->reach.table, lack, tree->margin - own.cost)) {
+        kernel->slack_suffices(&t->reach.table, lack, tree->margin - own.cost)) {
         w->found = is_feasible(t, s);
         w->value = own.value;
         w->work += s->depth;
@@ -65,13 +65,13 @@ static inline void push(const pn_tree *tree, pn_worker *w, const pn_kernel *kern
 
 static void walk(const pn_tree *tree, pn_worker *w) {
     const terrain *t = tree->own;
-    const pn_lane_table *table = &t->reach.table;
+    const pn_activity_table *table = &t->reach.table;
     const pn_kernel *kernel = pn_kernel_chosen();
     stack *s = w->own;
     while (s->depth > 0 && !w->found && w->work < pn_tuning.round_work) {
         frame *top = &s->frames[s->depth - 1];
-        int32_t *lack = s->lacks + (s->depth - 1) * table->lanes;
-        uint32_t i = (uint32_t)kernel->next_branch(table, lack, tree->margin - top->cost, top->next,
+        int32_t *lack = s->lacks + (s->depth - 1) * table->surrogates;
+        uint32_t i = (uint32_t)kernel->next_binary(table, lack, tree->margin - top->cost, top->next,
                                                    top->end);
         w->work += (i - top->next) / 4 + 1;
         top->next = i + 1;
@@ -105,13 +105,13 @@ static size_t stack_bytes(const terrain *t) { return sizeof(stack) + t->room * s
 static bool equip(const pn_tree *tree, pn_worker *w) {
     const terrain *t = tree->own;
     stack *s = w->own = pn_alloc(tree->run, 1, stack_bytes(t));
-    return s && PN_NEW(tree->run, s->lacks, t->room * t->reach.table.lanes);
+    return s && PN_NEW(tree->run, s->lacks, t->room * t->reach.table.surrogates);
 }
 
 /* Hands over the later half of the children of the lowest frame that has some to spare. */
 static bool send(const pn_tree *tree, pn_worker *to, pn_worker *from) {
     const terrain *t = tree->own;
-    size_t lanes = t->reach.table.lanes;
+    size_t lanes = t->reach.table.surrogates;
     stack *giver = from ? from->own : NULL;
     size_t depth = 0;
     while (giver && depth + 1 < giver->depth &&
@@ -137,11 +137,11 @@ static bool send(const pn_tree *tree, pn_worker *to, pn_worker *from) {
 
 /* The rows are as fine as the work that is expected pays for. */
 static size_t budgets_for(const pn_tree *t) {
-    size_t budgets = pn_tuning.least_budgets;
+    size_t budgets = pn_tuning.least_cost_levels;
     double cells = (double)t->branches.count + 1;
-    while (budgets < pn_tuning.most_budgets &&
-           cells * (double)budgets * 8 < t->core_solve->expected &&
-           cells * (double)budgets < pn_tuning.reach_cells)
+    while (budgets < pn_tuning.most_cost_levels &&
+           cells * (double)budgets * 8 < t->core_solve->expected_work &&
+           cells * (double)budgets < pn_tuning.activity_cells)
         budgets *= 2;
     return budgets;
 }
@@ -163,7 +163,7 @@ static void end(pn_tree *tree) {
         return;
     for (pn_worker *w = tree->workers; w < tree->workers + PN_WORKERS && w->own; w++) {
         stack *s = w->own;
-        PN_DELETE(tree->run, s->lacks, t->room * t->reach.table.lanes);
+        PN_DELETE(tree->run, s->lacks, t->room * t->reach.table.surrogates);
         pn_free(tree->run, s, 1, stack_bytes(t));
     }
     pn_reach_end(&t->reach);

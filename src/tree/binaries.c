@@ -5,11 +5,11 @@
 
 static void add_flip(pn_binaries *all, const pn_flip *flip) {
     pn_assignment base = all->core->lagrangian->base[flip->assignment.group];
-    bool onward = flip->more > 0 && flip->more < INT64_MAX &&
+    bool onward = flip->repeats > 0 && flip->repeats < INT64_MAX &&
                   (base.copies == 0 || base.item == flip->assignment.item) &&
                   flip->assignment.copies == base.copies + flip->direction &&
                   flip->cost == flip->unit_cost;
-    int64_t length = flip->more + onward;
+    int64_t length = flip->repeats + onward;
     uint32_t head = onward ? PN_NOTHING : (uint32_t)all->count;
     if (!onward)
         all->list[all->count++] = (pn_binary){flip, 0, head};
@@ -18,10 +18,10 @@ static void add_flip(pn_binaries *all, const pn_flip *flip) {
 }
 
 bool pn_list_binaries(const pn_core *core, int32_t margin, pn_binaries *all) {
-    pn_run *run = core->c->run;
+    pn_run *run = core->model->run;
     *all = (pn_binaries){core};
     for (size_t i = 0; i < core->count; i++)
-        all->room += pn_piece_count(core->flips[i].more) + 1;
+        all->room += pn_piece_count(core->flips[i].repeats) + 1;
     if (all->room > INT32_MAX / 2 || !PN_NEW(run, all->list, all->room))
         return false;
     for (size_t i = 0, from = 0; i < core->count && !pn_stopped_at(run, i); i++) {
@@ -39,7 +39,7 @@ bool pn_list_binaries(const pn_core *core, int32_t margin, pn_binaries *all) {
     return !run->halted;
 }
 
-void pn_binaries_end(pn_binaries *all) { PN_DELETE(all->core->c->run, all->list, all->room); }
+void pn_binaries_end(pn_binaries *all) { PN_DELETE(all->core->model->run, all->list, all->room); }
 
 uint32_t pn_clash_in_set(const pn_binaries *all, const uint64_t *set, const uint64_t *open) {
     const pn_binary *last = NULL;
@@ -63,12 +63,12 @@ static pn_wide total_of(const pn_binaries *all, const uint64_t *set, const int64
 
 pn_wide pn_value_of_set(const pn_binaries *all, const uint64_t *set) {
     const pn_core *core = all->core;
-    for (size_t r = 0; r < core->c->constraint_count; r++) {
-        pn_wide total = total_of(all, set, core->c->constraints[r].amounts);
+    for (size_t r = 0; r < core->model->constraint_count; r++) {
+        pn_wide total = total_of(all, set, core->model->constraints[r].amounts);
         if (total < core->low[r] || total > core->high[r])
             return -PN_INFINITY;
     }
-    return total_of(all, set, core->c->values);
+    return total_of(all, set, core->model->values);
 }
 
 size_t pn_assignments_of_set(const pn_binaries *all, const uint64_t *set,

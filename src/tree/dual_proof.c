@@ -9,7 +9,7 @@
 enum { FACTOR_BITS = 25 };
 
 static size_t cells_of(const pn_rows *rows) {
-    return pn_blocks(rows->branches->count) * rows->height * PN_BLOCK;
+    return pn_panels(rows->branches->count) * rows->height * PN_PANEL;
 }
 
 static pn_wide shifted(pn_wide amount, int shift) {
@@ -30,7 +30,7 @@ static void set_sides(pn_rows *rows, size_t r, pn_wide low, pn_wide high) {
 
 static void scale_row(pn_rows *rows, size_t r, const int64_t *amounts) {
     const pn_binaries *all = rows->branches;
-    pn_run *run = all->core->c->run;
+    pn_run *run = all->core->model->run;
     pn_wide size = 0;
     int sign = r + 1 < rows->height ? 1 : -1;
     for (size_t i = 0; i < all->count && !pn_stopped_at(run, i); i++)
@@ -39,14 +39,14 @@ static void scale_row(pn_rows *rows, size_t r, const int64_t *amounts) {
     for (size_t i = 0; i < all->count && !pn_stopped_at(run, i); i++) {
         pn_wide exact = pn_binary_amount(all->core, amounts, &all->list[i]);
         int64_t amount = (int64_t)(sign * shifted(sign * exact, rows->shifts[r]));
-        rows->amounts[pn_block_cell(rows->height, r, i)] = amount;
+        rows->amounts[pn_panel_cell(rows->height, r, i)] = amount;
         *(amount < 0 ? &rows->least[r] : &rows->most[r]) += amount;
     }
 }
 
 bool pn_scale_rows(const pn_binaries *branches, pn_rows *rows) {
     const pn_core *core = branches->core;
-    const pn_model *c = core->c;
+    const pn_model *c = core->model;
     *rows = (pn_rows){branches, c->constraint_count + 1};
     if (!PN_NEW(c->run, rows->amounts, cells_of(rows)) ||
         !pn_clear(c->run, rows->amounts, cells_of(rows) * sizeof *rows->amounts))
@@ -60,7 +60,7 @@ bool pn_scale_rows(const pn_binaries *branches, pn_rows *rows) {
 }
 
 void pn_rows_end(pn_rows *rows) {
-    PN_DELETE(rows->branches->core->c->run, rows->amounts, cells_of(rows));
+    PN_DELETE(rows->branches->core->model->run, rows->amounts, cells_of(rows));
 }
 
 bool pn_seek(pn_rows *rows, pn_wide value, int32_t margin) {
@@ -74,11 +74,11 @@ bool pn_seek(pn_rows *rows, pn_wide value, int32_t margin) {
 }
 
 static inline void take(const pn_rows *rows, pn_decisions *d, size_t branch) {
-    const int64_t *amounts = rows->amounts + pn_block_cell(rows->height, 0, branch);
+    const int64_t *amounts = rows->amounts + pn_panel_cell(rows->height, 0, branch);
     pn_toggle(d->taken, branch);
     d->cost += pn_binary_cost(&rows->branches->list[branch]);
     for (size_t r = 0; r < rows->height; r++)
-        d->totals[r] += amounts[r * PN_BLOCK];
+        d->totals[r] += amounts[r * PN_PANEL];
 }
 
 /* Afterwards every open branch of the group can be taken or left. */
@@ -127,8 +127,8 @@ bool pn_certify(const pn_rows *rows, pn_decisions *d, const double *factors, int
     const pn_binaries *all = rows->branches;
     int64_t weights[PN_MOST_ROWS];
     int64_t left = weigh(rows, d, factors, weights);
-    left -= pn_kernel_chosen()->weigh(rows->amounts, pn_blocks(all->count), rows->height, weights,
-                                      (const uint8_t *)d->open, scratch);
+    left -= pn_kernel_chosen()->combine(rows->amounts, pn_panels(all->count), rows->height, weights,
+                                        (const uint8_t *)d->open, scratch);
     if (left < 0)
         return false;
     for (size_t word = 0; word < pn_set_words(all); word++) {

@@ -14,7 +14,7 @@ enum { PN_MOST_ROWS = PN_MOST_CONSTRAINTS + 1, PN_ROW_BITS = 30 };
 typedef struct pn_rows {
     const pn_binaries *branches;
     size_t height;    /* the value's row is the last */
-    int64_t *amounts; /* laid out as pn_block_cell says */
+    int64_t *amounts; /* laid out as pn_panel_cell says */
     int64_t low[PN_MOST_ROWS], high[PN_MOST_ROWS];
     int64_t least[PN_MOST_ROWS], most[PN_MOST_ROWS]; /* of any set */
     int shifts[PN_MOST_ROWS];                        /* to the right */

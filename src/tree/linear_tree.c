@@ -206,7 +206,7 @@ static bool begin(pn_tree *tree, const pn_basis *basis) {
     terrain *t = NULL;
     if (!(tree->own = PN_NEW(tree->run, t, 1)))
         return false;
-    *t = (terrain){.columns = pn_blocks(tree->branches.count) * PN_BLOCK,
+    *t = (terrain){.columns = pn_panels(tree->branches.count) * PN_PANEL,
                    .words = pn_set_words(&tree->branches)};
     if (!pn_scale_rows(&tree->branches, &t->rows))
         return false;

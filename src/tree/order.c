@@ -12,7 +12,7 @@
 
 /* Costly branches are decided first, and so are large ones, which small ones cannot make up for. */
 static double priority_of(const pn_core *core, const pn_binary *b, int32_t margin) {
-    const pn_model *c = core->c;
+    const pn_model *c = core->model;
     double size = 0x1p-80;
     for (size_t r = 0; r < c->capacities; r++)
         size += fabs((double)pn_binary_amount(core, c->constraints[r].amounts, b)) /
@@ -37,7 +37,7 @@ static size_t count_affordable(const pn_order *all, int32_t margin) {
 
 bool pn_order_binaries(const pn_binaries *branches, int32_t margin, pn_order *order) {
     const pn_core *core = branches->core;
-    pn_run *run = core->c->run;
+    pn_run *run = core->model->run;
     *order = (pn_order){core, .count = branches->count};
     if (!PN_NEW(run, order->list, order->count) || !PN_NEW(run, order->costs, order->count))
         return false;
@@ -45,7 +45,7 @@ bool pn_order_binaries(const pn_binaries *branches, int32_t margin, pn_order *or
         const pn_binary *own = &branches->list[i];
         double priority = priority_of(core, own, margin);
         order->list[i] =
-            (pn_ordered){own, (int64_t)pn_binary_amount(core, core->c->values, own), priority};
+            (pn_ordered){own, (int64_t)pn_binary_amount(core, core->model->values, own), priority};
         if (own->head != PN_NOTHING)
             order->list[own->head].priority = fmax(order->list[own->head].priority, priority);
     }
@@ -58,6 +58,6 @@ bool pn_order_binaries(const pn_binaries *branches, int32_t margin, pn_order *or
 }
 
 void pn_order_end(pn_order *order) {
-    PN_DELETE(order->core->c->run, order->list, order->count);
-    PN_DELETE(order->core->c->run, order->costs, order->count);
+    PN_DELETE(order->core->model->run, order->list, order->count);
+    PN_DELETE(order->core->model->run, order->costs, order->count);
 }

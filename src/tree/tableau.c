@@ -14,9 +14,9 @@ enum { MOST_FLIPS = 32 /* in one step */ };
 static inline size_t height_of(const pn_tableau *t) { return t->rows->height; }
 static inline size_t count_of(const pn_tableau *t) { return t->rows->branches->count; }
 
-/* Its cells are PN_BLOCK apart. */
+/* Its cells are PN_PANEL apart. */
 static inline double *column_at(const pn_tableau *t, size_t k) {
-    return t->cells + pn_block_cell(height_of(t), 0, k);
+    return t->cells + pn_panel_cell(height_of(t), 0, k);
 }
 
 static pn_line line_of(const pn_tableau *t, size_t variable) {
@@ -37,8 +37,8 @@ static void flip(pn_tableau *t, size_t k) {
     double *column = column_at(t, k);
     double length = length_of(t, k);
     for (size_t i = 0; i < height_of(t); i++) {
-        t->lines[i].level -= column[i * PN_BLOCK] * length;
-        column[i * PN_BLOCK] *= -1;
+        t->lines[i].level -= column[i * PN_PANEL] * length;
+        column[i * PN_PANEL] *= -1;
     }
     t->columns[k] ^= 1;
 }
@@ -47,8 +47,8 @@ static void drop_column(pn_tableau *t, size_t k) {
     double *column = column_at(t, k);
     double *last = column_at(t, --t->width);
     for (size_t i = 0; i < height_of(t); i++) {
-        column[i * PN_BLOCK] = last[i * PN_BLOCK];
-        last[i * PN_BLOCK] = 0;
+        column[i * PN_PANEL] = last[i * PN_PANEL];
+        last[i * PN_PANEL] = 0;
     }
     t->columns[k] = t->columns[t->width];
 }
@@ -59,14 +59,14 @@ static void exchange(pn_tableau *t, size_t p, double side, size_t k) {
     pn_line leaving = t->lines[p];
     pn_line entering = line_of(t, t->columns[k] / 2);
     double sense = t->columns[k] % 2 ? -1 : 1;
-    double inverse = 1 / column[p * PN_BLOCK];
+    double inverse = 1 / column[p * PN_PANEL];
     double excess = leaving.level - (side > 0 ? leaving.high : leaving.low);
     double factors[PN_MOST_ROWS];
     for (size_t i = 0; i < height_of(t); i++) {
-        factors[i] = column[i * PN_BLOCK] * inverse;
+        factors[i] = column[i * PN_PANEL] * inverse;
         t->lines[i].level -= factors[i] * excess;
     }
-    pn_kernel_chosen()->eliminate(t->cells, pn_blocks(t->width), height_of(t), p, factors,
+    pn_kernel_chosen()->eliminate(t->cells, pn_panels(t->width), height_of(t), p, factors,
                                   sense * inverse);
     entering.level = (sense > 0 ? entering.low : entering.high) + sense * excess * inverse;
     t->lines[p] = entering;
@@ -75,8 +75,8 @@ static void exchange(pn_tableau *t, size_t p, double side, size_t k) {
         return;
     }
     for (size_t i = 0; i < height_of(t); i++)
-        column[i * PN_BLOCK] = side * factors[i];
-    column[p * PN_BLOCK] = -sense * side * inverse;
+        column[i * PN_PANEL] = side * factors[i];
+    column[p * PN_PANEL] = -sense * side * inverse;
     t->columns[k] = (uint32_t)(2 * leaving.variable + (side > 0));
 }
 
@@ -86,7 +86,7 @@ static void hold_constraint(pn_tableau *t, size_t r, double side) {
     double greatest = 0;
     for (size_t k = 0; k < t->width; k++) {
         size_t variable = t->columns[k] / 2;
-        double size = fabs(column_at(t, k)[r * PN_BLOCK]);
+        double size = fabs(column_at(t, k)[r * PN_PANEL]);
         if (variable >= count_of(t) || !(size > TOLERANCE))
             continue;
         size /= (double)pn_binary_cost(&t->rows->branches->list[variable]) +
@@ -104,7 +104,7 @@ void pn_start_tableau(pn_tableau *t, const pn_rows *rows) {
     t->rows = rows;
     t->width = count_of(t);
     t->unit = ldexp((double)t->width + 1, -PN_ROW_BITS);
-    for (size_t i = 0; i < pn_blocks(t->width) * rows->height * PN_BLOCK; i++)
+    for (size_t i = 0; i < pn_panels(t->width) * rows->height * PN_PANEL; i++)
         t->cells[i] = -t->unit * (double)rows->amounts[i];
     for (size_t k = 0; k < t->width; k++)
         t->columns[k] = (uint32_t)(2 * k);
@@ -114,13 +114,13 @@ void pn_start_tableau(pn_tableau *t, const pn_rows *rows) {
         if (multipliers[r] != 0)
             hold_constraint(t, r, multipliers[r] > 0 ? 1 : -1);
     for (size_t k = 0; k < t->width; k++)
-        if (column_at(t, k)[last * PN_BLOCK] < -LEAST_PIVOT)
+        if (column_at(t, k)[last * PN_PANEL] < -LEAST_PIVOT)
             flip(t, k);
 }
 
 void pn_copy_tableau(pn_tableau *to, const pn_tableau *from) {
     memcpy(to->cells, from->cells,
-           pn_blocks(from->width) * height_of(from) * PN_BLOCK * sizeof *to->cells);
+           pn_panels(from->width) * height_of(from) * PN_PANEL * sizeof *to->cells);
     memcpy(to->columns, from->columns, from->width * sizeof *to->columns);
     memcpy(to->lines, from->lines, height_of(from) * sizeof *to->lines);
     to->rows = from->rows;
@@ -155,7 +155,7 @@ static void mix_lines(const pn_tableau *t, double weight, size_t p, double step,
         if (t->columns[k] / 2 < count)
             continue;
         const double *column = column_at(t, k);
-        double cost = weight * column[last * PN_BLOCK] - step * column[p * PN_BLOCK];
+        double cost = weight * column[last * PN_PANEL] - step * column[p * PN_PANEL];
         factors[t->columns[k] / 2 - count] = t->columns[k] % 2 ? cost : -cost;
     }
 }
@@ -183,14 +183,15 @@ pn_progress pn_pivot(pn_tableau *t, double *factors) {
     double side = t->lines[p].level > t->lines[p].high ? 1 : -1;
     double cutoff = t->unit * ((double)t->rows->low[last] - DOUBT * (1 << PN_ROW_BITS));
     for (int flips = 0;; flips++) {
-        size_t k = pn_kernel_chosen()->enter(t->cells, pn_blocks(t->width), last + 1, p, side);
+        size_t k =
+            pn_kernel_chosen()->choose_entering(t->cells, pn_panels(t->width), last + 1, p, side);
         if (k >= t->width) {
             mix_lines(t, 0, p, side, factors);
             return PN_HOPELESS;
         }
         const double *column = column_at(t, k);
-        double pivot = side * column[p * PN_BLOCK];
-        double ratio = column[last * PN_BLOCK] / pivot;
+        double pivot = side * column[p * PN_PANEL];
+        double ratio = column[last * PN_PANEL] / pivot;
         if (t->lines[last].level - ratio * excess < cutoff) {
             mix_lines(t, 1, p, side * ratio, factors);
             return PN_HOPELESS;
@@ -212,14 +213,14 @@ const pn_line *pn_choose_line(const pn_tableau *t) {
         const pn_line *own = &t->lines[i];
         if (own->variable >= count_of(t) || !(excess_of(own) < -TOLERANCE))
             continue;
-        double squares[PN_BLOCK] = {0};
+        double squares[PN_PANEL] = {0};
         double norm = LEAST_PIVOT;
-        for (size_t block = 0; block < pn_blocks(t->width); block++) {
-            const double *cells = t->cells + pn_block_cell(height_of(t), i, block * PN_BLOCK);
-            for (size_t k = 0; k < PN_BLOCK; k++)
+        for (size_t block = 0; block < pn_panels(t->width); block++) {
+            const double *cells = t->cells + pn_panel_cell(height_of(t), i, block * PN_PANEL);
+            for (size_t k = 0; k < PN_PANEL; k++)
                 squares[k] += cells[k] * cells[k];
         }
-        for (size_t k = 0; k < PN_BLOCK; k++)
+        for (size_t k = 0; k < PN_PANEL; k++)
             norm += squares[k];
         double score = own->level * (1 - own->level) / norm;
         best = score > greatest ? own : best;

@@ -16,7 +16,7 @@ typedef struct pn_line {
 
 typedef struct pn_tableau {
     const pn_rows *rows;
-    double *cells;     /* laid out as pn_block_cell says, and 0 past the width */
+    double *cells;     /* laid out as pn_panel_cell says, and 0 past the width */
     uint32_t *columns; /* twice the variable, and 1 more at its high end */
     size_t width;      /* decided branches have no column */
     double unit;       /* of a row's integers */

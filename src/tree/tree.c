@@ -13,7 +13,7 @@ static void walk(void *context, size_t index) {
 static void update(pn_tree *t) {
     const pn_core_solve *q = t->core_solve;
     int64_t base = q->core->lagrangian->value;
-    t->margin = pn_core_solve_margin(q, q->pool->cutoff);
+    t->margin = pn_core_solve_gap(q, q->pool->cutoff);
     t->sought = pn_max_wide(q->pool->cutoff, q->trial_cutoff) - base;
     t->wanted = pn_core_solve_target(q) - base;
     t->most = q->bound - base;
@@ -78,16 +78,17 @@ static pn_outcome play_rounds(pn_tree *t, pn_assignment *assignments) {
 static const pn_tree_form *choose_form(const pn_tree *t) {
     const pn_core *core = t->core_solve->core;
     pn_wide size = 0;
-    if (!pn_many_bind(core->c, core->lagrangian) && t->branches.count < 2 * core->count)
+    if (!pn_many_capacities_bind(core->model, core->lagrangian) &&
+        t->branches.count < 2 * core->count)
         return &pn_activity_tree;
     for (size_t i = 0; i < t->branches.count; i++)
-        size += pn_abs(pn_binary_amount(core, core->c->values, &t->branches.list[i]));
+        size += pn_abs(pn_binary_amount(core, core->model->values, &t->branches.list[i]));
     pn_wide margin = core->bound / core->lagrangian->scale - core->lagrangian->value - t->sought;
     return size >> pn_tuning.linear_bits <= margin ? &pn_linear_tree : &pn_activity_tree;
 }
 
-pn_outcome pn_walk_core(pn_core_solve *core_solve, const pn_basis *basis) {
-    pn_run *run = core_solve->core->c->run;
+pn_outcome pn_search_tree(pn_core_solve *core_solve, const pn_basis *basis) {
+    pn_run *run = core_solve->core->model->run;
     pn_tree t = {.count = PN_WORKERS, .core_solve = core_solve, run};
     update(&t);
     if (t.margin < 0)

@@ -52,4 +52,8 @@ typedef struct pn_tree_form {
  * relaxation, which pays where many constraints bind. */
 extern const pn_tree_form pn_activity_tree, pn_linear_tree;
 
+/* PN_NONE once it has offered every selection that is sought; PN_OPEN if it gives up; or a
+ * failure. The basis is that of the core's multipliers. */
+pn_outcome pn_search_tree(pn_core_solve *core_solve, const pn_basis *basis);
+
 #endif

@@ -255,7 +255,7 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->meeting_share = (double)(1 << draw(&seed, 0, 10)) / 8;
     t->fewest_share = (double)(1 << draw(&seed, 0, 10)) / 16;
     t->round_work = (size_t)1 << draw(&seed, 2, 13);
-    t->least_budgets = (size_t)1 << draw(&seed, 0, 6);
+    t->least_cost_levels = (size_t)1 << draw(&seed, 0, 6);
     t->size_priority = (double)draw(&seed, 0, 2) / 4;
     t->linear_capacities = (size_t)draw(&seed, 0, 1) * 7;
     t->annealing_delay = draw(&seed, 0, 1) ? 0 : 1e7;

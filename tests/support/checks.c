@@ -37,47 +37,54 @@ static bool shifts_bits(const pn_kernel *kernel, uint64_t *seed) {
     return memcmp(before, after, sizeof before) == 0;
 }
 
-static bool is_in_row(const pn_lane_table *t, const int32_t *lack, const int32_t *step,
-                      size_t prefix, int32_t left) {
-    const int32_t *row = t->rows + (prefix * t->budgets + (size_t)(left >> t->bits)) * 2 * t->lanes;
+static bool is_within_bounds(const pn_activity_table *t, const int32_t *residual,
+                             const int32_t *amounts, size_t prefix, int32_t gap) {
+    const int32_t *least =
+        t->bounds + (prefix * t->levels + (size_t)(gap >> t->level_shift)) * 2 * t->surrogates;
     bool within = true;
-    for (size_t i = 0; i < t->lanes; i++) {
-        int32_t rest = lack[i] - (step ? step[i] : 0);
-        within &= rest >= row[i] && rest <= row[t->lanes + i];
+    for (size_t i = 0; i < t->surrogates; i++) {
+        int32_t rest = residual[i] - (amounts ? amounts[i] : 0);
+        within &= rest >= least[i] && rest <= least[t->surrogates + i];
     }
     return within;
 }
 
-/* Each row is tight in one lane. */
-static bool scans_branches(const pn_kernel *kernel, uint64_t *seed) {
-    enum { BRANCHES = 4, BUDGETS = 2, MOST = 3 * PN_LANE_BLOCK };
-    int32_t costs[BRANCHES];
-    int32_t steps[BRANCHES * MOST];
-    int32_t rows[BRANCHES * BUDGETS * 2 * MOST];
-    int32_t lack[2 * MOST];
-    size_t lanes = PN_LANE_BLOCK * (size_t)draw(seed, 1, 3);
-    pn_lane_table table = {lanes, BUDGETS, 2, costs, steps, rows};
-    for (size_t i = 0; i < BRANCHES * lanes; i++)
-        lack[i % lanes] = steps[i] = costs[i % BRANCHES] = (int32_t)draw(seed, 0, 7);
-    for (size_t row = 0; row < (size_t)BRANCHES * BUDGETS * 2; row++) {
+/* Each vector of bounds is tight in one lane. */
+static bool scans_binaries(const pn_kernel *kernel, uint64_t *seed) {
+    enum { BINARIES = 4, LEVELS = 2, MOST = 3 * PN_SURROGATE_BLOCK };
+    int32_t costs[BINARIES];
+    int32_t amounts[BINARIES * MOST];
+    int32_t bounds[BINARIES * LEVELS * 2 * MOST];
+    int32_t residual[2 * MOST];
+    size_t lanes = PN_SURROGATE_BLOCK * (size_t)draw(seed, 1, 3);
+    pn_activity_table table = {.surrogates = lanes,
+                               .levels = LEVELS,
+                               .level_shift = 2,
+                               .costs = costs,
+                               .amounts = amounts,
+                               .bounds = bounds};
+    for (size_t i = 0; i < BINARIES * lanes; i++)
+        residual[i % lanes] = amounts[i] = costs[i % BINARIES] = (int32_t)draw(seed, 0, 7);
+    for (size_t vector = 0; vector < (size_t)BINARIES * LEVELS * 2; vector++) {
         for (size_t i = 0; i < lanes; i++)
-            rows[row * lanes + i] = row % 2 ? 7 : -7;
-        rows[row * lanes + (size_t)draw(seed, 0, (int64_t)lanes - 1)] =
-            (int32_t)(row % 2 ? draw(seed, 0, 4) : draw(seed, -3, 1));
+            bounds[vector * lanes + i] = vector % 2 ? 7 : -7;
+        bounds[vector * lanes + (size_t)draw(seed, 0, (int64_t)lanes - 1)] =
+            (int32_t)(vector % 2 ? draw(seed, 0, 4) : draw(seed, -3, 1));
     }
-    int32_t left = (int32_t)draw(seed, 0, 7);
+    int32_t gap = (int32_t)draw(seed, 0, 7);
     size_t first = 0;
-    while (first < BRANCHES &&
-           (costs[first] > left ||
-            !is_in_row(&table, lack, steps + first * lanes, first, left - costs[first])))
+    while (first < BINARIES &&
+           (costs[first] > gap || !is_within_bounds(&table, residual, amounts + first * lanes,
+                                                    first, gap - costs[first])))
         first++;
-    return kernel->next_branch(&table, lack, left, 0, BRANCHES) == first &&
-           kernel->may_end(&table, lack, left) == is_in_row(&table, lack, NULL, 0, left);
+    return kernel->next_binary(&table, residual, gap, 0, BINARIES) == first &&
+           kernel->slack_suffices(&table, residual, gap) ==
+               is_within_bounds(&table, residual, NULL, 0, gap);
 }
 
 /* Small whole numbers, so that nothing is rounded. */
 static bool handles_matrices(const pn_kernel *kernel, uint64_t *seed) {
-    enum { BLOCKS = 3, COLUMNS = BLOCKS * PN_BLOCK, MOST = 5 };
+    enum { PANELS = 3, COLUMNS = PANELS * PN_PANEL, MOST = 5 };
     size_t height = (size_t)draw(seed, 2, MOST);
     size_t p = (size_t)draw(seed, 0, (int64_t)height - 2);
     double side = draw(seed, 0, 1) ? 1 : -1;
@@ -85,32 +92,32 @@ static bool handles_matrices(const pn_kernel *kernel, uint64_t *seed) {
     double cells[COLUMNS * MOST];
     int64_t weights[MOST];
     double factors[MOST];
-    uint8_t bits[BLOCKS];
+    uint8_t bits[PANELS];
     for (size_t i = 0; i < COLUMNS * height; i++) {
-        wholes[i] = i / PN_BLOCK % height == height - 1 ? draw(seed, 1, 90) : draw(seed, -90, 9);
+        wholes[i] = i / PN_PANEL % height == height - 1 ? draw(seed, 1, 90) : draw(seed, -90, 9);
         cells[i] = (double)wholes[i];
         factors[i % height] = (double)(weights[i % height] = draw(seed, -(1 << 30), 1 << 30));
-        bits[i % BLOCKS] = (uint8_t)(draw(seed, 0, 2) ? draw(seed, 0, 255) : 0);
+        bits[i % PANELS] = (uint8_t)(draw(seed, 0, 2) ? draw(seed, 0, 255) : 0);
     }
     int64_t sums[COLUMNS];
-    int64_t negatives = kernel->weigh(wholes, BLOCKS, height, weights, bits, sums);
-    size_t entering = kernel->enter(cells, BLOCKS, height, p, side);
-    kernel->eliminate(cells, BLOCKS, height, p, factors, 2);
+    int64_t negatives = kernel->combine(wholes, PANELS, height, weights, bits, sums);
+    size_t entering = kernel->choose_entering(cells, PANELS, height, p, side);
+    kernel->eliminate(cells, PANELS, height, p, factors, 2);
     double rates[COLUMNS];
     double greatest = 0;
     bool same = true;
     for (size_t k = 0; k < COLUMNS; k++) {
-        int64_t pivot = wholes[pn_block_cell(height, p, k)];
+        int64_t pivot = wholes[pn_panel_cell(height, p, k)];
         int64_t sum = 0;
         for (size_t i = 0; i < height; i++) {
-            size_t at = pn_block_cell(height, i, k);
+            size_t at = pn_panel_cell(height, i, k);
             sum += weights[i] * wholes[at];
             same &= cells[at] == (double)(i == p ? 2 * pivot : wholes[at] - weights[i] * pivot);
         }
-        bool weighed = bits[k / PN_BLOCK] >> k % PN_BLOCK & 1;
+        bool weighed = bits[k / PN_PANEL] >> k % PN_PANEL & 1;
         same &= !weighed || sums[k] == sum;
         negatives -= weighed ? pn_min(sum, 0) : 0;
-        rates[k] = side * (double)pivot / (double)wholes[pn_block_cell(height, height - 1, k)];
+        rates[k] = side * (double)pivot / (double)wholes[pn_panel_cell(height, height - 1, k)];
         greatest = rates[k] > greatest ? rates[k] : greatest;
     }
     return same && negatives == 0 &&
@@ -121,8 +128,8 @@ static bool handles_matrices(const pn_kernel *kernel, uint64_t *seed) {
 const char *check_kernel(const pn_kernel *kernel, uint64_t seed) {
     if (!handles_matrices(kernel, &seed))
         return "a matrix differs from the scalar loop's";
-    if (!scans_branches(kernel, &seed))
-        return "a branch differs from the scalar loop's";
+    if (!scans_binaries(kernel, &seed))
+        return "a binary variable differs from the scalar loop's";
     if (!shifts_bits(kernel, &seed))
         return "a row of bits differs from the scalar loop's";
     int lanes = 2 << draw(&seed, 0, 2);
