@@ -6,13 +6,13 @@
 
 static pannier_result *ask(const pannier_problem *given, const pn_call *call, bool frontier) {
     pn_run run;
-    pn_question q = {.run = &run, .frontier = frontier};
+    pn_request q = {.run = &run, .frontier = frontier};
     const pannier_problem *problem = &q.problem;
-    pn_fault fault = pn_read_problem(given, &q.problem);
-    if (fault.error == PANNIER_OK && problem->rules)
-        fault = pn_read_rules(problem->rules, &q.rules);
-    if (fault.error != PANNIER_OK)
-        return pn_result_failed(fault);
+    pn_error error = pn_read_problem(given, &q.problem);
+    if (error.code == PANNIER_OK && problem->rules)
+        error = pn_read_rules(problem->rules, &q.rules);
+    if (error.code != PANNIER_OK)
+        return pn_result_failed(error);
     q.values = pn_column_of(problem->values, problem->real_values, problem->decimal_values);
     q.weights = pn_column_of(problem->weights, problem->real_weights, problem->decimal_weights);
     pn_scratch scratch;
@@ -34,25 +34,25 @@ pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call) 
     return ask(given, call, false);
 }
 
-typedef struct request {
+typedef struct invocation {
     const pannier_problem *problem;
     bool frontier;
     pannier_result *result;
-} request;
+} invocation;
 
-static void answer_request(const pn_call *call, pn_fault fault, void *context) {
-    request *q = context;
-    q->result = fault.error ? pn_result_failed(fault) : ask(q->problem, call, q->frontier);
+static void answer_request(const pn_call *call, pn_error error, void *context) {
+    invocation *q = context;
+    q->result = error.code ? pn_result_failed(error) : ask(q->problem, call, q->frontier);
 }
 
 pannier_result *pannier_solve(const pannier_problem *problem, const pannier_options *options) {
-    request q = {problem, false};
+    invocation q = {problem, false};
     pn_make_call(options, answer_request, &q);
     return q.result;
 }
 
 pannier_result *pannier_frontier(const pannier_problem *problem, const pannier_options *options) {
-    request q = {problem, true};
+    invocation q = {problem, true};
     pn_make_call(options, answer_request, &q);
     return q.result;
 }

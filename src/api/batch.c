@@ -80,11 +80,11 @@ static void retry_alone(batch *b, size_t i) {
     pannier_result_free(better ? first : second);
 }
 
-static void solve_batch(const pn_call *call, pn_fault fault, void *context) {
+static void solve_batch(const pn_call *call, pn_error error, void *context) {
     batch *b = context;
-    for (size_t i = 0; fault.error != PANNIER_OK && i < b->count; i++)
-        b->results[i] = pn_result_failed(fault);
-    if (fault.error != PANNIER_OK)
+    for (size_t i = 0; error.code != PANNIER_OK && i < b->count; i++)
+        b->results[i] = pn_result_failed(error);
+    if (error.code != PANNIER_OK)
         return;
     pn_run_begin(&b->run, call, NULL);
     b->each = call->options; /* the batch's own run keeps the time and reports progress */
@@ -103,7 +103,7 @@ pannier_error pannier_solve_batch(const pannier_problem *problems, size_t count,
     pannier_problem first;
     if (count == 0)
         return PANNIER_OK;
-    if (!results || pn_read_problem(problems, &first).error != PANNIER_OK)
+    if (!results || pn_read_problem(problems, &first).code != PANNIER_OK)
         return PANNIER_ERROR_ARGUMENT;
     for (size_t i = 0; i < count; i++) /* a call that is made again keeps what it has */
         results[i] = NULL;

@@ -13,8 +13,8 @@
 
 enum { LARGEST_STRUCT = 4096 };
 
-static pn_fault refuse(const char *cause) {
-    return (pn_fault){PANNIER_ERROR_ARGUMENT, cause, SIZE_MAX};
+static pn_error refuse(const char *cause) {
+    return (pn_error){PANNIER_ERROR_ARGUMENT, cause, SIZE_MAX};
 }
 
 /* A longer struct, from a later header, is fine while the fields unknown here are zero. */
@@ -30,7 +30,7 @@ static bool copy_struct(void *own, size_t own_size, size_t first_size, const voi
     return true;
 }
 
-static pn_fault read_options(const pannier_options *given, pannier_options *options) {
+static pn_error read_options(const pannier_options *given, pannier_options *options) {
     if (!given)
         *options = (pannier_options){.size = sizeof *options};
     else if (!copy_struct(options, sizeof *options, FIRST_OPTIONS_SIZE, given))
@@ -47,40 +47,40 @@ static pn_fault read_options(const pannier_options *given, pannier_options *opti
         return refuse("the gap is not between 0 and 1");
     if (!pn_kernel_chosen())
         return refuse("PANNIER_KERNEL names no kernel that this processor can run");
-    return PN_SOUND;
+    return PN_NO_ERROR;
 }
 
-pn_fault pn_read_problem(const pannier_problem *given, pannier_problem *problem) {
+pn_error pn_read_problem(const pannier_problem *given, pannier_problem *problem) {
     if (!given)
         return refuse("the problem is NULL");
     if (!copy_struct(problem, sizeof *problem, FIRST_PROBLEM_SIZE, given))
         return refuse("problem.size is wrong, or a field from a later release is set");
-    return PN_SOUND;
+    return PN_NO_ERROR;
 }
 
-pn_fault pn_read_rules(const pannier_rules *given, pannier_rules *rules) {
+pn_error pn_read_rules(const pannier_rules *given, pannier_rules *rules) {
     if (!copy_struct(rules, sizeof *rules, FIRST_RULES_SIZE, given))
         return refuse("rules.size is wrong, or a field from a later release is set");
-    return PN_SOUND;
+    return PN_NO_ERROR;
 }
 
-typedef struct request {
+typedef struct invocation {
     pn_call call;
     const pannier_options *options;
-    void (*body)(const pn_call *call, pn_fault fault, void *context);
+    void (*body)(const pn_call *call, pn_error error, void *context);
     void *context;
-} request;
+} invocation;
 
 static void serve(void *context) {
-    request *r = context;
+    invocation *r = context;
     r->body(&r->call, read_options(r->options, &r->call.options), r->context);
 }
 
 void pn_make_call(const pannier_options *options,
-                  void (*body)(const pn_call *call, pn_fault fault, void *context), void *context) {
+                  void (*body)(const pn_call *call, pn_error error, void *context), void *context) {
     pn_host host;
     pn_host_call(&host, serve,
-                 &(request){{.start = pn_now(), .host = &host}, options, body, context});
+                 &(invocation){{.start = pn_now(), .host = &host}, options, body, context});
 }
 
 void pannier_cancel_request(pannier_cancel *cancel) {

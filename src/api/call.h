@@ -2,16 +2,16 @@
 #ifndef PN_CALL_H
 #define PN_CALL_H
 
-#include "api/fault.h"
+#include "api/error.h"
 #include "runtime/run.h"
 
 /* Copies a caller's struct of any release into this release's; missing fields become zero. */
-pn_fault pn_read_problem(const pannier_problem *given, pannier_problem *problem);
-pn_fault pn_read_rules(const pannier_rules *given, pannier_rules *rules);
+pn_error pn_read_problem(const pannier_problem *given, pannier_problem *problem);
+pn_error pn_read_rules(const pannier_rules *given, pannier_rules *rules);
 
 /* Reads the options, and runs `body` under pn_host_call. The fault is that of the options. */
 void pn_make_call(const pannier_options *options,
-                  void (*body)(const pn_call *call, pn_fault fault, void *context), void *context);
+                  void (*body)(const pn_call *call, pn_error error, void *context), void *context);
 
 /* Never returns NULL. */
 pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call);

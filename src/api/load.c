@@ -5,63 +5,63 @@
 #include "runtime/workspace.h"
 
 typedef struct loading {
-    const pn_plain_input *model;
+    const pn_plain_root *root;
     pn_item *items;
     int64_t *copies;
     pn_wide weight;
 } loading;
 
 static void load_block(void *context, pn_block block) {
-    loading *l = context;
-    const pn_plain_input *model = l->model;
-    pn_item *items = l->items;
-    uint32_t id = model->firsts[block.index];
+    loading *map = context;
+    const pn_plain_root *root = map->root;
+    pn_item *items = map->items;
+    uint32_t id = root->firsts[block.index];
     pn_uwide total = 0;
-    if (pn_plain_input_is_direct(model)) {
-        const int64_t *weights = model->weights.whole;
-        const int64_t *values = model->values.whole;
+    if (pn_is_direct(root)) {
+        const int64_t *weights = root->weights.whole;
+        const int64_t *values = root->values.whole;
         for (; id < block.to; id++) {
             items[id] = (pn_item){weights[id], values[id], id};
             total += (uint64_t)weights[id];
         }
     } else {
         for (size_t i = block.from; i < block.to; i++) {
-            pn_entry entry = pn_plain_input_entry(model, i);
+            pn_plain_item entry = pn_plain_item_at(root, i);
             total += (uint64_t)(entry.weight * entry.copies);
             for (size_t j = 0; entry.weight > 0 && j < pn_piece_count(entry.copies); j++, id++) {
                 int64_t copies = pn_piece(entry.copies, j);
                 items[id] = (pn_item){entry.weight * copies, entry.value * copies, id};
-                if (l->copies)
-                    l->copies[id] = copies;
+                if (map->copies)
+                    map->copies[id] = copies;
             }
         }
     }
-    pn_lock(model->run);
-    l->weight += (pn_wide)total;
-    pn_unlock(model->run);
+    pn_lock(root->run);
+    map->weight += (pn_wide)total;
+    pn_unlock(root->run);
 }
 
-bool pn_load(const pn_plain_input *model, pn_item *items, int64_t *copies, pn_subproblem *whole) {
-    loading l = {model, items, copies};
-    bool done = pn_pass(model->run, model->n, load_block, &l);
+bool pn_load(const pn_plain_root *root, pn_item *items, int64_t *copies, pn_subproblem *whole) {
+    loading map = {root, items, copies};
+    bool done = pn_pass(root->run, root->n, load_block, &map);
     *whole =
-        (pn_subproblem){model->run,           items,
-                        model->pieces,        {l.weight, model->total_value - model->fixed_value},
-                        model->capacity,      .fixed_value = model->fixed_value,
-                        .weight_unit = 1,     .value_unit = 1,
-                        .ids = model->pieces, .copies = copies};
+        (pn_subproblem){root->run,           items,
+                        root->pieces,        {map.weight, root->total_value - root->fixed_value},
+                        root->capacity,      .fixed_value = root->fixed_value,
+                        .weight_unit = 1,    .value_unit = 1,
+                        .ids = root->pieces, .copies = copies};
     return done;
 }
 
 typedef struct restoring {
-    const pn_plain_input *model;
+    const pn_plain_root *root;
     const uint8_t *flags;
     size_t *items;
     int64_t *counts;
     uint32_t *places; /* of each block's first chosen item */
 } restoring;
 
-static int64_t copies_taken(pn_entry entry, const uint8_t **flags) {
+static int64_t copies_taken(pn_plain_item entry, const uint8_t **flags) {
     if (entry.weight == 0)
         return entry.copies;
     int64_t copies = 0;
@@ -72,30 +72,30 @@ static int64_t copies_taken(pn_entry entry, const uint8_t **flags) {
 
 static void count_block(void *context, pn_block block) {
     const restoring *r = context;
-    const uint8_t *flags = r->flags + r->model->firsts[block.index];
+    const uint8_t *flags = r->flags + r->root->firsts[block.index];
     uint32_t count = 0;
-    if (pn_plain_input_is_direct(r->model))
+    if (pn_is_direct(r->root))
         for (size_t i = 0; i < block.to - block.from; i++)
             count += flags[i];
     else
         for (size_t i = block.from; i < block.to; i++)
-            count += copies_taken(pn_plain_input_weigh(r->model, i), &flags) > 0;
+            count += copies_taken(pn_weigh_item(r->root, i), &flags) > 0;
     r->places[block.index + 1] = count;
 }
 
 /* Every item is written, and the place moves on only past a chosen one. */
 static void restore_block(void *context, pn_block block) {
     const restoring r = *(const restoring *)context;
-    const uint8_t *flags = r.flags + r.model->firsts[block.index];
+    const uint8_t *flags = r.flags + r.root->firsts[block.index];
     size_t place = r.places[block.index];
     size_t end = r.places[block.index + 1];
-    if (pn_plain_input_is_direct(r.model)) {
+    if (pn_is_direct(r.root)) {
         for (size_t i = block.from; place < end; place += *flags++)
             r.items[place] = i++;
         return;
     }
     for (size_t i = block.from; place < end; i++) {
-        int64_t copies = copies_taken(pn_plain_input_weigh(r.model, i), &flags);
+        int64_t copies = copies_taken(pn_weigh_item(r.root, i), &flags);
         r.items[place] = i;
         if (r.counts)
             r.counts[place] = copies;
@@ -103,19 +103,19 @@ static void restore_block(void *context, pn_block block) {
     }
 }
 
-pannier_result *pn_restore(const pn_plain_input *model, const uint8_t *flags) {
+pannier_result *pn_restore(const pn_plain_root *root, const uint8_t *flags) {
     uint32_t places[PN_MOST_BLOCKS + 1];
-    restoring r = {model, flags, .places = places};
-    size_t blocks = pn_block_count(model->n);
+    restoring r = {root, flags, .places = places};
+    size_t blocks = pn_block_count(root->n);
     memset(places, 0, (blocks + 1) * sizeof *places);
-    pn_pass(model->run, model->n, count_block, &r);
+    pn_pass(root->run, root->n, count_block, &r);
     for (size_t i = 0; i < blocks; i++)
         places[i + 1] += places[i];
-    pn_make_way(model->run, places[blocks] * sizeof *r.items);
+    pn_make_way(root->run, places[blocks] * sizeof *r.items);
     pannier_result *result =
-        pn_result_with_items(places[blocks], model->counts, &r.items, &r.counts);
+        pn_result_with_items(places[blocks], root->counts, &r.items, &r.counts);
     if (result) {
-        pn_pass(model->run, model->n, restore_block, &r);
+        pn_pass(root->run, root->n, restore_block, &r);
         result->item_count = places[blocks];
     }
     return result;

@@ -24,90 +24,95 @@ static bool has_ended(const pannier_result *result) {
 }
 
 /* A call that stopped before it had read the values has the largest bound there is. */
-static bool needs_judging(const pn_question *q, const pannier_result *result) {
+static bool needs_judging(const pn_request *request, const pannier_result *result) {
     return !result->error && result->status != PANNIER_INFEASIBLE &&
-           (result->value_unit.rounded || q->values.saturated) &&
-           result->value_unit.exponent != pn_exponent_past(&q->values);
+           (result->value_unit.rounded || request->values.saturated) &&
+           result->value_unit.exponent != pn_exponent_past(&request->values);
 }
 
-static pn_number as_profit(const pn_question *q, pn_number value) {
-    value.digits *= pn_sense(q);
+static pn_number as_profit(const pn_request *request, pn_number value) {
+    value.digits *= pn_sense(request);
     return value;
 }
 
 /* In the search's unit. */
-static int64_t least_listed_profit(const pn_question *q, const pannier_result *result) {
+static int64_t least_listed_profit(const pn_request *request, const pannier_result *result) {
     int64_t least = INT64_MAX;
     for (size_t rank = 0; rank < result->selection_count; rank++)
-        least = pn_min(least, pn_sense(q) * pn_totals_at(result, rank).value);
+        least = pn_min(least, pn_sense(request) * pn_totals_at(result, rank).value);
     return least;
 }
 
 /* The most that a selection can be worth to the caller, if the search gave it this many units. */
-static void begin_ceiling(const pn_question *q, const int64_t *most, int64_t units,
+static void begin_ceiling(const pn_request *request, const int64_t *most, int64_t units,
                           pannier_unit unit, pn_exact_sum *ceiling) {
     pn_exact_begin(ceiling, unit.radix);
     pn_exact_add(ceiling, (pn_number){.digits = units, .exponent = unit.exponent}, 1);
-    pn_add_excess(q, most, ceiling);
+    pn_add_excess(request, most, ceiling);
 }
 
 /* The search ranks by profits that are rounded up and saturated, so a selection that it does not
  * list is worth at most the ceiling of its last rank. Rank k is accurate if
  *     ceiling - profit[k] <= PN_ACCURACY |profit[k]|. */
-static void judge_ranks(const pn_question *q, const int64_t *most, pn_exact_sum *best, attempt *a) {
+static void judge_ranks(const pn_request *request, const int64_t *most, pn_exact_sum *best,
+                        attempt *a) {
     const pannier_result *r = a->result;
     pn_exact_sum sum;
-    begin_ceiling(q, most, least_listed_profit(q, r), r->value_unit, &sum);
+    begin_ceiling(request, most, least_listed_profit(request, r), r->value_unit, &sum);
     long double ceiling = pn_number_size(pn_exact_number(&sum), sum.radix);
     long double tolerance =
-        fmaxl(PN_ACCURACY, r->status == PANNIER_OPTIMAL ? 0 : q->run->options.gap);
+        fmaxl(PN_ACCURACY, r->status == PANNIER_OPTIMAL ? 0 : request->run->options.gap);
     for (size_t rank = 0; rank < r->selection_count; rank++) {
         long double profit =
-            pn_sense(q) * pn_number_size(pn_total_at(r, rank, &q->values, best), sum.radix);
+            pn_sense(request) *
+            pn_number_size(pn_total_at(r, rank, &request->values, best), sum.radix);
         a->accurate &= ceiling - profit <= tolerance * fabsl(profit);
         a->last = (pn_profit_range){.least = profit, .greatest = fmaxl(ceiling, profit)};
     }
 }
 
-static void judge_bound(const pn_question *q, const int64_t *most, pn_exact_sum *best, attempt *a) {
+static void judge_bound(const pn_request *request, const int64_t *most, pn_exact_sum *best,
+                        attempt *a) {
     const pannier_result *r = a->result;
     bool proved = r->status == PANNIER_OPTIMAL;
     pn_exact_sum ceiling;
-    begin_ceiling(q, most, proved ? least_listed_profit(q, r) : pn_sense(q) * r->bound,
+    begin_ceiling(request, most,
+                  proved ? least_listed_profit(request, r) : pn_sense(request) * r->bound,
                   r->value_unit, &ceiling);
-    a->best = as_profit(q, pn_exact_number(best));
+    a->best = as_profit(request, pn_exact_number(best));
     a->bound = pn_exact_number(&ceiling);
-    pn_exact_merge(&ceiling, best, -pn_sense(q));
-    a->attained = r->selection_count > 0 &&
-                  (pn_exact_sign(&ceiling) <= 0 || (proved && r->selection_count < q->rules.best));
+    pn_exact_merge(&ceiling, best, -pn_sense(request));
+    a->attained = r->selection_count > 0 && (pn_exact_sign(&ceiling) <= 0 ||
+                                             (proved && r->selection_count < request->rules.best));
     a->bound = a->attained ? a->best : a->bound;
 }
 
 /* With fewer ranks than were asked for, every selection is listed. Kept out of line, so that its
  * sums are not on the stack during a search. */
-__attribute__((noinline)) static attempt judge(const pn_question *q, const int64_t *most,
+__attribute__((noinline)) static attempt judge(const pn_request *request, const int64_t *most,
                                                pannier_result *result) {
     attempt a = {.result = result, .accurate = true};
     pn_exact_sum best;
-    pn_total_best(q->run, result, &q->values, &best);
-    judge_bound(q, most, &best, &a);
-    if (result->selection_count >= pn_max_size(q->rules.best, 1))
-        judge_ranks(q, most, &best, &a);
-    pn_restate_values(q, result, a.bound, a.attained);
+    pn_total_best(request->run, result, &request->values, &best);
+    judge_bound(request, most, &best, &a);
+    if (result->selection_count >= pn_max_size(request->rules.best, 1))
+        judge_ranks(request, most, &best, &a);
+    pn_restate_values(request, result, a.bound, a.attained);
     return a;
 }
 
 /* Whether each rank of `a` is worth as much as that of `b`, as far as doubles can tell. */
-static bool is_as_good(const pn_question *q, const pannier_result *a, const pannier_result *b) {
+static bool is_as_good(const pn_request *request, const pannier_result *a,
+                       const pannier_result *b) {
     bool good = a->selection_count >= b->selection_count;
     for (size_t rank = 0; rank < b->selection_count && good; rank++)
-        good = pn_sense(q) * pn_totals_at(a, rank).real_value >=
-               pn_sense(q) * pn_totals_at(b, rank).real_value;
+        good = pn_sense(request) * pn_totals_at(a, rank).real_value >=
+               pn_sense(request) * pn_totals_at(b, rank).real_value;
     return good;
 }
 
-static long double size_of(const pn_question *q, pn_number number) {
-    return pn_number_size(number, pn_radix_of(&q->values));
+static long double size_of(const pn_request *request, pn_number number) {
+    return pn_number_size(number, pn_radix_of(&request->values));
 }
 
 /* Joins two attempts. The status, `accurate` and `last` are the later one's, since its proof also
@@ -115,13 +120,13 @@ static long double size_of(const pn_question *q, pn_number number) {
  *
  *     the later's     if they are better, or as good and found in a `finer` unit;
  *     the earlier's   if they are otherwise as good, or the later search stopped short of them. */
-static attempt combine(const pn_question *q, attempt earlier, attempt later, bool finer) {
-    bool keep = is_as_good(q, earlier.result, later.result) &&
-                !(finer && is_as_good(q, later.result, earlier.result));
-    if (!has_ended(later.result) && !is_as_good(q, later.result, earlier.result))
+static attempt combine(const pn_request *request, attempt earlier, attempt later, bool finer) {
+    bool keep = is_as_good(request, earlier.result, later.result) &&
+                !(finer && is_as_good(request, later.result, earlier.result));
+    if (!has_ended(later.result) && !is_as_good(request, later.result, earlier.result))
         keep = true;
     attempt both = later;
-    if (size_of(q, earlier.bound) < size_of(q, later.bound)) {
+    if (size_of(request, earlier.bound) < size_of(request, later.bound)) {
         both.bound = earlier.bound;
         both.attained = keep && earlier.attained;
     } else if (keep) {
@@ -130,70 +135,73 @@ static attempt combine(const pn_question *q, attempt earlier, attempt later, boo
     earlier.result->status = later.result->status;
     both.result = keep ? earlier.result : later.result;
     pannier_result_free(keep ? later.result : earlier.result);
-    pn_restate_values(q, both.result, both.bound, both.attained);
+    pn_restate_values(request, both.result, both.bound, both.attained);
     return both;
 }
 
 typedef struct refiner {
-    pn_question *q;
+    pn_request *request;
     int64_t *most; /* copies of each item, once they are needed */
     bool guessed;  /* the values saturate where outliers suggested, not where an answer did */
     attempt best;
 } refiner;
 
-static bool know_copies(refiner *r) { return r->most || (r->most = pn_list_most_copies(r->q)); }
+static bool know_copies(refiner *r) {
+    return r->most || (r->most = pn_list_most_copies(r->request));
+}
 
 /* Sets the saturation for the next attempt. False if none promises more. */
 static bool choose_saturation(refiner *r) {
     if (r->best.accurate || !has_ended(r->best.result) || !know_copies(r))
         return false;
     if (!r->guessed)
-        return pn_saturate_around(r->q, r->most, r->best.last);
-    r->q->values = pn_unsaturated(r->q->values);
+        return pn_saturate_around(r->request, r->most, r->best.last);
+    r->request->values = pn_unsaturated(r->request->values);
     return true;
 }
 
 /* Progress reports add to their bound what the saturation takes from the profits. */
 static pannier_result *search(const refiner *r) {
-    pn_question given = *r->q;
+    pn_request given = *r->request;
     given.values = pn_unsaturated(given.values);
-    long double excess = r->q->values.saturated ? pn_find_profit_range(&given, r->most).greatest -
-                                                      pn_find_profit_range(r->q, r->most).greatest
-                                                : 0;
+    long double excess = r->request->values.saturated
+                             ? pn_find_profit_range(&given, r->most).greatest -
+                                   pn_find_profit_range(r->request, r->most).greatest
+                             : 0;
     given.run->excess = excess > 0 ? (double)excess : 0;
-    return pn_answer_in_units(r->q);
+    return pn_answer_in_units(r->request);
 }
 
 /* False if the search failed, in which case the last answer stands. */
 static bool attempt_again(refiner *r) {
-    const pn_question *q = r->q;
+    const pn_request *request = r->request;
     pannier_result *result = search(r);
-    pn_technique outer = pn_resume(q->run, PN_RESTORING);
-    int64_t deferral = pn_defer_stop(q->run, 0);
+    pn_technique outer = pn_resume(request->run, PN_RESTORING);
+    int64_t deferral = pn_defer_stop(request->run, 0);
     bool sound = !result->error && result->status != PANNIER_INFEASIBLE &&
-                 result->value_unit.exponent != pn_exponent_past(&q->values);
+                 result->value_unit.exponent != pn_exponent_past(&request->values);
     if (sound)
-        r->best = combine(q, r->best, judge(q, r->most, result), !r->guessed);
+        r->best = combine(request, r->best, judge(request, r->most, result), !r->guessed);
     else
         pannier_result_free(result);
     r->guessed = false;
-    pn_end_deferral(q->run, deferral);
-    pn_leave(q->run, outer);
+    pn_end_deferral(request->run, deferral);
+    pn_leave(request->run, outer);
     return sound;
 }
 
-pannier_result *pn_refine_selections(pn_question *q) {
-    pn_run *run = q->run;
-    pn_saturate_outliers(q);
-    refiner r = {.q = q, .guessed = q->values.saturated};
+pannier_result *pn_refine_selections(pn_request *request) {
+    pn_run *run = request->run;
+    pn_saturate_outliers(request);
+    refiner r = {.request = request, .guessed = request->values.saturated};
     if (r.guessed && !know_copies(&r)) {
-        q->values = pn_unsaturated(q->values);
+        request->values = pn_unsaturated(request->values);
         r.guessed = false;
     }
     r.best = (attempt){.result = search(&r), .accurate = true};
     int64_t deferral = pn_defer_stop(run, 0);
-    if (needs_judging(q, r.best.result))
-        r.best = judge(q, r.most, r.best.result);
+    if (needs_judging(request, r.best.result))
+        r.best = judge(request, r.most, r.best.result);
     pn_end_deferral(run, deferral);
     /* This ends, since each round but the one after a guess shrinks the largest value manyfold. */
     while (choose_saturation(&r) && attempt_again(&r))
@@ -203,8 +211,8 @@ pannier_result *pn_refine_selections(pn_question *q) {
         result->status = run->halted ? (pannier_status)run->stop : PANNIER_GAP_LIMIT;
     deferral = pn_defer_stop(run, 0);
     if (result->selection_count > 0)
-        pn_restate_weights(q, result);
+        pn_restate_weights(request, result);
     pn_end_deferral(run, deferral);
-    PN_DELETE(run, r.most, q->problem.n);
+    PN_DELETE(run, r.most, request->problem.n);
     return result;
 }

@@ -5,9 +5,9 @@
 #ifndef PN_REFINE_H
 #define PN_REFINE_H
 
-#include "api/question.h"
+#include "api/request.h"
 
-pannier_result *pn_refine_selections(pn_question *q);
-pannier_result *pn_refine_frontier(pn_question *q);
+pannier_result *pn_refine_selections(pn_request *request);
+pannier_result *pn_refine_frontier(pn_request *request);
 
 #endif

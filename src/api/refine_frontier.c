@@ -56,38 +56,38 @@ typedef struct point_list {
 } point_list;
 
 typedef struct tracer {
-    pn_question q;       /* with the capacity and the saturation of the trace in hand */
+    pn_request request;  /* with the capacity and the saturation of the trace in hand */
     pannier_status stop; /* why a later trace was not finished, or PANNIER_OPTIMAL */
 } tracer;
 
 static long double weight_of(const tracer *t, const point *p) {
-    return pn_number_size(p->weight, pn_radix_of(&t->q.weights));
+    return pn_number_size(p->weight, pn_radix_of(&t->request.weights));
 }
 
 static long double profit_of(const tracer *t, const point *p) {
-    return pn_sense(&t->q) * pn_number_size(p->value, pn_radix_of(&t->q.values));
+    return pn_sense(&t->request) * pn_number_size(p->value, pn_radix_of(&t->request.values));
 }
 
 static void end_list(const tracer *t, point_list *list) {
-    PN_DELETE(t->q.run, list->at, list->room);
+    PN_DELETE(t->request.run, list->at, list->room);
     *list = (point_list){0};
 }
 
 static bool begin_list(tracer *t, size_t room, point_list *list) {
     *list = (point_list){.room = room};
-    t->stop = PN_NEW(t->q.run, list->at, room) ? t->stop : PANNIER_MEMORY_LIMIT;
+    t->stop = PN_NEW(t->request.run, list->at, room) ? t->stop : PANNIER_MEMORY_LIMIT;
     return list->at;
 }
 
 /* Unless some rule takes it, an item of no profit is in no point. NULL if memory runs out. */
 static int64_t *list_copies(tracer *t) {
-    const pn_question *q = &t->q;
-    int64_t *most = pn_list_most_copies(q);
-    bool forced = q->rules.flags & PANNIER_ONE_PER_GROUP || q->rules.required_count > 0;
-    for (size_t i = 0; most && !forced && i < q->problem.n; i++)
-        if ((pn_given_number(&q->values, i).digits < 0) == (pn_sense(q) > 0))
+    const pn_request *request = &t->request;
+    int64_t *most = pn_list_most_copies(request);
+    bool forced = request->rules.flags & PANNIER_ONE_PER_GROUP || request->rules.required_count > 0;
+    for (size_t i = 0; most && !forced && i < request->problem.n; i++)
+        if ((pn_given_number(&request->values, i).digits < 0) == (pn_sense(request) > 0))
             most[i] = 0;
-    t->stop = most ? t->stop : pn_status_after(q->run, pn_failure(q->run));
+    t->stop = most ? t->stop : pn_status_after(request->run, pn_failure(request->run));
     return most;
 }
 
@@ -95,15 +95,17 @@ typedef struct errors {
     rounding_error profit, weight;
 } errors;
 
-static errors find_errors(const pn_question *q, const pannier_result *r, const int64_t *most) {
-    return (errors){.profit =
-                        find_error(&q->values, pn_sense(q), r->value_unit, most, q->problem.n),
-                    .weight = find_error(&q->weights, 1, r->weight_unit, most, q->problem.n)};
+static errors find_errors(const pn_request *request, const pannier_result *r, const int64_t *most) {
+    return (errors){.profit = find_error(&request->values, pn_sense(request), r->value_unit, most,
+                                         request->problem.n),
+                    .weight =
+                        find_error(&request->weights, 1, r->weight_unit, most, request->problem.n)};
 }
 
-static point judge_point(const pn_question *q, const pannier_result *r, const errors *e, size_t i) {
+static point judge_point(const pn_request *request, const pannier_result *r, const errors *e,
+                         size_t i) {
     pannier_point own = r->points[i];
-    long double error = error_of(&e->profit, pn_sense(q) * own.value);
+    long double error = error_of(&e->profit, pn_sense(request) * own.value);
     pn_number unit = {.digits = 1, .exponent = r->value_unit.exponent};
     return (point){.weight = {.digits = own.weight, .exponent = r->weight_unit.exponent},
                    .value = {.digits = own.value, .exponent = unit.exponent},
@@ -119,20 +121,20 @@ static void list_points(tracer *t, const pannier_result *r, bool optional, point
     *list = (point_list){0};
     if (!most)
         return;
-    errors e = find_errors(&t->q, r, most);
-    PN_DELETE(t->q.run, most, t->q.problem.n);
+    errors e = find_errors(&t->request, r, most);
+    PN_DELETE(t->request.run, most, t->request.problem.n);
     for (size_t i = 0; i < r->point_count && optional; i++) {
-        point own = judge_point(&t->q, r, &e, i);
+        point own = judge_point(&t->request, r, &e, i);
         optional = !own.loose_value && !own.loose_weight;
     }
     if (!optional && begin_list(t, r->point_count, list))
         for (; list->count < r->point_count; list->count++)
-            list->at[list->count] = judge_point(&t->q, r, &e, list->count);
+            list->at[list->count] = judge_point(&t->request, r, &e, list->count);
 }
 
 /* False if it stops, or has no points. */
 static bool trace(tracer *t, point_list *list) {
-    pannier_result *r = pn_answer_in_units(&t->q);
+    pannier_result *r = pn_answer_in_units(&t->request);
     *list = (point_list){0};
     if (r->point_count > 0)
         list_points(t, r, false, list);
@@ -190,8 +192,8 @@ static bool refine_values(tracer *t, point_list *list) {
     long double slack = PN_ACCURACY * (fabsl(wanted.least) + fabsl(wanted.greatest));
     wanted = (pn_profit_range){.least = wanted.least - slack, .greatest = wanted.greatest + slack};
     int64_t *most = list_copies(t);
-    bool finer = most && pn_saturate_around(&t->q, most, wanted);
-    PN_DELETE(t->q.run, most, t->q.problem.n);
+    bool finer = most && pn_saturate_around(&t->request, most, wanted);
+    PN_DELETE(t->request.run, most, t->request.problem.n);
     point_list fine;
     if (!finer || !trace(t, &fine))
         return false;
@@ -211,7 +213,7 @@ static bool refine_values(tracer *t, point_list *list) {
 static void refine_all_values(tracer *t, point_list *list) {
     while (refine_values(t, list))
         continue;
-    t->q.values = pn_unsaturated(t->q.values);
+    t->request.values = pn_unsaturated(t->request.values);
 }
 
 /* The unit of the weights follows the capacity, so the points with loose weights are traced again
@@ -220,17 +222,17 @@ static bool refine_weights(tracer *t, point_list *list, long double *capacity) {
     size_t end = list->count;
     while (end > 0 && !list->at[end - 1].loose_weight)
         end--;
-    if (end == 0 || t->q.run->options.points > 0 ||
+    if (end == 0 || t->request.run->options.points > 0 ||
         2 * weight_of(t, &list->at[end - 1]) > *capacity)
         return false;
     pn_number limit = list->at[end - 1].weight;
     *capacity = weight_of(t, &list->at[end - 1]);
-    t->q.rules.flags &= ~(uint64_t)PANNIER_NO_CAPACITY;
-    if (t->q.weights.real)
-        t->q.problem.real_capacity =
+    t->request.rules.flags &= ~(uint64_t)PANNIER_NO_CAPACITY;
+    if (t->request.weights.real)
+        t->request.problem.real_capacity =
             pn_real_bound(limit.digits, (pannier_unit){2, limit.exponent}, false);
     else
-        t->q.problem.decimal_capacity = limit;
+        t->request.problem.decimal_capacity = limit;
     point_list fine;
     if (!trace(t, &fine))
         return false;
@@ -266,7 +268,7 @@ static pannier_result *report(const tracer *t, const pannier_result *first,
         const point *own = &list->at[i];
         points[i] = (pannier_point){
             .weight = (int64_t)pn_round_to(own->weight, r->weight_unit, true),
-            .value = (int64_t)pn_round_to(own->value, r->value_unit, pn_sense(&t->q) > 0)};
+            .value = (int64_t)pn_round_to(own->value, r->value_unit, pn_sense(&t->request) > 0)};
         fine[i] = (pannier_fine_point){.weight = own->weight.digits,
                                        .value = own->value.digits,
                                        .weight_exponent = own->weight.exponent,
@@ -283,18 +285,18 @@ static pannier_result *report(const tracer *t, const pannier_result *first,
     return r;
 }
 
-pannier_result *pn_refine_frontier(pn_question *q) {
-    pannier_result *first = pn_answer_in_units(q);
+pannier_result *pn_refine_frontier(pn_request *request) {
+    pannier_result *first = pn_answer_in_units(request);
     if (first->point_count == 0 || !(first->value_unit.rounded || first->weight_unit.rounded))
         return first;
-    tracer t = {.q = *q};
+    tracer t = {.request = *request};
     point_list list;
     list_points(&t, first, true, &list);
     refine_all_values(&t, &list);
     for (long double capacity = INFINITY; refine_weights(&t, &list, &capacity);)
         continue;
     pannier_result *result = first;
-    t.stop = q->run->halted ? (pannier_status)q->run->stop : t.stop;
+    t.stop = request->run->halted ? (pannier_status)request->run->stop : t.stop;
     if (t.stop != PANNIER_OPTIMAL) {
         first->status = t.stop;
         first->point_count = 0;

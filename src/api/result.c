@@ -72,32 +72,32 @@ void pn_end_at_last_point(pannier_result *result, pannier_unit weight, pannier_u
     result->real_value = pn_to_real(last.value, value);
 }
 
-pannier_result *pn_result_saying(pn_fault fault, int64_t group) {
+pannier_result *pn_result_saying(pn_error error, int64_t group) {
     pannier_result *result = pn_result_new(MESSAGE_BYTES);
     if (!result)
         return NULL;
     char *message = (char *)(result + 1);
-    result->error_item = fault.item;
+    result->error_item = error.item;
     result->error_group = group;
-    result->message = fault.item == SIZE_MAX ? fault.cause : message;
+    result->message = error.item == SIZE_MAX ? error.cause : message;
     if (group >= 0)
-        (void)snprintf(message, MESSAGE_BYTES, "group %" PRId64 ": %s", group, fault.cause);
-    else if (fault.item != SIZE_MAX)
-        (void)snprintf(message, MESSAGE_BYTES, "item %zu: %s", fault.item, fault.cause);
+        (void)snprintf(message, MESSAGE_BYTES, "group %" PRId64 ": %s", group, error.cause);
+    else if (error.item != SIZE_MAX)
+        (void)snprintf(message, MESSAGE_BYTES, "item %zu: %s", error.item, error.cause);
     return result;
 }
 
-pannier_result *pn_result_failed(pn_fault fault) {
-    pannier_result *result = pn_result_saying(fault, -1);
+pannier_result *pn_result_failed(pn_error error) {
+    pannier_result *result = pn_result_saying(error, -1);
     if (!result)
         return &no_memory;
     result->status = PANNIER_FAILED;
-    result->error = fault.error;
+    result->error = error.code;
     return result;
 }
 
 pannier_result *pn_result_unsound(void) {
-    return pn_result_failed((pn_fault){PANNIER_ERROR_INTERNAL,
+    return pn_result_failed((pn_error){PANNIER_ERROR_INTERNAL,
                                        "the selection failed its check; please report this bug",
                                        SIZE_MAX});
 }
@@ -112,12 +112,12 @@ double pn_real_bound(int64_t bound, pannier_unit unit, bool reached) {
     return nearest < exact ? nextafter(nearest, INFINITY) : nearest;
 }
 
-void pn_result_set_units(pannier_result *result, const pn_plain_input *model) {
+void pn_result_set_units(pannier_result *result, const pn_plain_root *root) {
     result->real_bound =
-        pn_real_bound(result->bound, model->value_unit, result->bound == result->value);
-    result->capacity = pn_capacity_in_units(model, true);
-    result->value_unit = model->value_unit;
-    result->weight_unit = model->weight_unit;
+        pn_real_bound(result->bound, root->value_unit, result->bound == result->value);
+    result->capacity = pn_capacity_in_units(root, true);
+    result->value_unit = root->value_unit;
+    result->weight_unit = root->weight_unit;
 }
 
 void pn_result_describe(pannier_result *result, const pn_run *run) {

@@ -21,8 +21,8 @@ static bool is_sound(const pn_column *column, size_t i) {
 }
 
 /* For a loop over the items. */
-static bool goes_on(const pn_question *q, size_t i) {
-    return i < q->problem.n && !pn_stopped_at(q->run, i);
+static bool goes_on(const pn_request *request, size_t i) {
+    return i < request->problem.n && !pn_stopped_at(request->run, i);
 }
 
 static long double size_at(const pn_column *column, size_t i) {
@@ -30,45 +30,45 @@ static long double size_at(const pn_column *column, size_t i) {
 }
 
 /* Just above the capacity, where that limits each item's copies by itself; else infinite. */
-static long double room_of(const pn_question *q) {
-    const pannier_problem *p = &q->problem;
-    if (q->rules.flags & (PANNIER_NO_CAPACITY | PANNIER_ALLOW_NEGATIVE))
+static long double room_of(const pn_request *request) {
+    const pannier_problem *p = &request->problem;
+    if (request->rules.flags & (PANNIER_NO_CAPACITY | PANNIER_ALLOW_NEGATIVE))
         return INFINITY;
     return ((long double)p->capacity + p->real_capacity + pn_number_size(p->decimal_capacity, 10)) *
            (1 + 0x1p-40L);
 }
 
-int64_t *pn_list_most_copies(const pn_question *q) {
-    const pannier_problem *p = &q->problem;
-    const pannier_rules *rules = &q->rules;
-    long double room = room_of(q);
+int64_t *pn_list_most_copies(const pn_request *request) {
+    const pannier_problem *p = &request->problem;
+    const pannier_rules *rules = &request->rules;
+    long double room = room_of(request);
     int64_t *most = NULL;
-    if ((!rules->excluded && rules->excluded_count > 0) || !PN_NEW(q->run, most, p->n))
+    if ((!rules->excluded && rules->excluded_count > 0) || !PN_NEW(request->run, most, p->n))
         return NULL;
     bool sound = true;
-    for (size_t i = 0; sound && goes_on(q, i); i++) {
-        if (!(sound = is_sound(&q->values, i) && is_sound(&q->weights, i)))
+    for (size_t i = 0; sound && goes_on(request, i); i++) {
+        if (!(sound = is_sound(&request->values, i) && is_sound(&request->weights, i)))
             break;
-        long double weight = size_at(&q->weights, i);
+        long double weight = size_at(&request->weights, i);
         most[i] = p->counts ? p->counts[i] : 1;
         if (rules->flags & PANNIER_MAX_ITEMS)
             most[i] = pn_min(most[i], rules->max_items);
         if (weight > 0 && room >= 0 && room / weight < (long double)most[i])
             most[i] = (int64_t)(room / weight);
     }
-    sound &= !q->run->halted;
+    sound &= !request->run->halted;
     for (size_t k = 0; k < rules->excluded_count && sound; k++)
         if ((sound = rules->excluded[k] < p->n))
             most[rules->excluded[k]] = 0;
     if (!sound)
-        PN_DELETE(q->run, most, p->n);
+        PN_DELETE(request->run, most, p->n);
     return sound ? most : NULL;
 }
 
-pn_profit_range pn_find_profit_range(const pn_question *q, const int64_t *most) {
+pn_profit_range pn_find_profit_range(const pn_request *request, const int64_t *most) {
     pn_profit_range range = {0};
-    for (size_t i = 0; goes_on(q, i); i++) {
-        long double profit = pn_sense(q) * size_at(&q->values, i);
+    for (size_t i = 0; goes_on(request, i); i++) {
+        long double profit = pn_sense(request) * size_at(&request->values, i);
         if (profit != 0 && most[i] > 0)
             *(profit < 0 ? &range.least : &range.greatest) +=
                 profit * (most[i] == PANNIER_UNLIMITED ? INFINITY : (long double)most[i]);
@@ -92,7 +92,9 @@ static void saturate_at(pn_column *column, int sign, long double size) {
 }
 
 /* A cutoff is a limit on the caller's own values, which lowered profits might fail to reach. */
-static bool may_lower_profits(const pn_question *q) { return !(q->rules.flags & PANNIER_CUTOFF); }
+static bool may_lower_profits(const pn_request *request) {
+    return !(request->rules.flags & PANNIER_CUTOFF);
+}
 
 /* Of a column's numbers, apart from 0. */
 typedef struct magnitudes {
@@ -130,16 +132,16 @@ static void note_block_magnitudes(void *context, pn_block block) {
 static double bits_per_place(const pn_column *column) { return column->real ? 1 : 3.33; }
 
 /* Lists the magnitudes. False unless the column may need more than 62 bits to be exact. */
-static bool may_be_rounded(const pn_question *q, const pn_column *column, magnitudes *m) {
-    size_t n = q->problem.n;
+static bool may_be_rounded(const pn_request *request, const pn_column *column, magnitudes *m) {
+    size_t n = request->problem.n;
     if ((!column->real && !column->decimal) || n > INT32_MAX)
         return false;
-    *m = (magnitudes){.run = q->run,
+    *m = (magnitudes){.run = request->run,
                       .column = column,
                       .finest = INT32_MAX,
                       .least = INT32_MAX,
                       .greatest = INT32_MIN};
-    return pn_pass(q->run, n, note_block_magnitudes, m) && m->least <= m->greatest &&
+    return pn_pass(request->run, n, note_block_magnitudes, m) && m->least <= m->greatest &&
            (m->greatest - m->finest) * bits_per_place(column) + pn_bit_length(n) > 62;
 }
 
@@ -166,19 +168,19 @@ static long double guessed_copies(int64_t most) {
 
 /* Looks upward from the middling values for the first that dwarfs the total of the smaller ones.
  * Returns at least that total, or 0 if there is no such value. */
-static long double total_below_outliers(const pn_question *q, const int64_t *most,
+static long double total_below_outliers(const pn_request *request, const int64_t *most,
                                         const magnitudes *m) {
     size_t count = (size_t)(m->greatest - m->least) + 1;
     tier *tiers = NULL;
     size_t items = 0;
-    if (!PN_NEW(q->run, tiers, count))
+    if (!PN_NEW(request->run, tiers, count))
         return 0;
     memset(tiers, 0, count * sizeof *tiers);
-    for (size_t i = 0; goes_on(q, i); i++) {
-        pn_number number = pn_given_number(&q->values, i);
+    for (size_t i = 0; goes_on(request, i); i++) {
+        pn_number number = pn_given_number(&request->values, i);
         if (number.digits == 0 || most[i] <= 0)
             continue;
-        tier *own = &tiers[pn_magnitude(number, pn_radix_of(&q->values)) - m->least];
+        tier *own = &tiers[pn_magnitude(number, pn_radix_of(&request->values)) - m->least];
         *own = (tier){.items = own->items + 1, .copies = own->copies + guessed_copies(most[i])};
         items++;
     }
@@ -189,51 +191,52 @@ static long double total_below_outliers(const pn_question *q, const int64_t *mos
         if (tiers[k].items == 0)
             continue;
         if (below > 0 && (2 * below >= items || items <= FEW_ITEMS) &&
-            power_of(&q->values, magnitude - 1) >= ldexpl(total, OUTLIER_BITS))
+            power_of(&request->values, magnitude - 1) >= ldexpl(total, OUTLIER_BITS))
             break;
-        total += tiers[k].copies * power_of(&q->values, magnitude);
+        total += tiers[k].copies * power_of(&request->values, magnitude);
     }
-    PN_DELETE(q->run, tiers, count);
+    PN_DELETE(request->run, tiers, count);
     return below < items ? total : 0;
 }
 
 /* A penalty still outweighs all the ordinary values and any cutoff, and a bonus all those values
  * and all the penalties. */
-static void saturate_values(pn_question *q, const int64_t *most, long double ordinary) {
-    int sense = pn_sense(q);
+static void saturate_values(pn_request *request, const int64_t *most, long double ordinary) {
+    int sense = pn_sense(request);
     long double with_penalties = ordinary;
-    const pannier_number *cutoff = &q->rules.cutoff;
-    saturate_at(&q->values, -sense,
+    const pannier_number *cutoff = &request->rules.cutoff;
+    saturate_at(&request->values, -sense,
                 2 * (ordinary + fabsl(cutoff->real + pn_number_size(cutoff->decimal, 10))));
-    for (size_t i = 0; goes_on(q, i); i++)
-        if (sense * size_at(&q->values, i) < -ordinary && most[i] > 0)
-            with_penalties += fabsl(size_at(&q->values, i)) * guessed_copies(most[i]);
-    if (may_lower_profits(q))
-        saturate_at(&q->values, sense, 2 * with_penalties);
+    for (size_t i = 0; goes_on(request, i); i++)
+        if (sense * size_at(&request->values, i) < -ordinary && most[i] > 0)
+            with_penalties += fabsl(size_at(&request->values, i)) * guessed_copies(most[i]);
+    if (may_lower_profits(request))
+        saturate_at(&request->values, sense, 2 * with_penalties);
 }
 
 /* A weight beyond the floor meets it alone, so this changes no selection's feasibility. */
-static void saturate_weights(pn_question *q) {
+static void saturate_weights(pn_request *request) {
     const uint64_t covering = PANNIER_NO_CAPACITY | PANNIER_MIN_WEIGHT;
-    const pannier_number *given = &q->rules.min_weight;
+    const pannier_number *given = &request->rules.min_weight;
     magnitudes m;
-    if ((q->rules.flags & (covering | PANNIER_ALLOW_NEGATIVE)) != covering ||
-        !may_be_rounded(q, &q->weights, &m))
+    if ((request->rules.flags & (covering | PANNIER_ALLOW_NEGATIVE)) != covering ||
+        !may_be_rounded(request, &request->weights, &m))
         return;
     long double floor = given->real + pn_number_size(given->decimal, 10);
-    if (floor > 0 && power_of(&q->weights, m.greatest) >= ldexpl(floor, OUTLIER_BITS))
-        saturate_at(&q->weights, 1, 2 * floor);
+    if (floor > 0 && power_of(&request->weights, m.greatest) >= ldexpl(floor, OUTLIER_BITS))
+        saturate_at(&request->weights, 1, 2 * floor);
 }
 
-void pn_saturate_outliers(pn_question *q) {
+void pn_saturate_outliers(pn_request *request) {
     magnitudes m;
-    int64_t *most =
-        may_be_rounded(q, &q->values, &m) && has_gap(&m) ? pn_list_most_copies(q) : NULL;
-    long double ordinary = most ? total_below_outliers(q, most, &m) : 0;
+    int64_t *most = may_be_rounded(request, &request->values, &m) && has_gap(&m)
+                        ? pn_list_most_copies(request)
+                        : NULL;
+    long double ordinary = most ? total_below_outliers(request, most, &m) : 0;
     if (most && ordinary > 0)
-        saturate_values(q, most, ordinary);
-    PN_DELETE(q->run, most, q->problem.n);
-    saturate_weights(q);
+        saturate_values(request, most, ordinary);
+    PN_DELETE(request->run, most, request->problem.n);
+    saturate_weights(request);
 }
 
 typedef struct size_range {
@@ -241,10 +244,10 @@ typedef struct size_range {
 } size_range;
 
 /* The sizes of the largest and the smallest nonzero value that some selection may take. */
-static size_range find_sizes(const pn_question *q, const int64_t *most) {
+static size_range find_sizes(const pn_request *request, const int64_t *most) {
     size_range sizes = {.least = INFINITY};
-    for (size_t i = 0; goes_on(q, i); i++) {
-        long double size = most[i] > 0 ? fabsl(size_at(&q->values, i)) : 0;
+    for (size_t i = 0; goes_on(request, i); i++) {
+        long double size = most[i] > 0 ? fabsl(size_at(&request->values, i)) : 0;
         sizes.least = size > 0 ? fminl(sizes.least, size) : sizes.least;
         sizes.greatest = fmaxl(sizes.greatest, size);
     }
@@ -254,40 +257,42 @@ static size_range find_sizes(const pn_question *q, const int64_t *most) {
 /* With profits that total between N and P, an item j is in no wanted selection if
  *     p[j] + P < wanted.least   or   p[j] + N > wanted.greatest.
  * Each is cut off at twice that distance, which keeps it so. */
-bool pn_saturate_around(pn_question *q, const int64_t *most, pn_profit_range wanted) {
-    size_range before = find_sizes(q, most);
-    long double down = pn_find_profit_range(q, most).greatest - wanted.least;
-    saturate_at(&q->values, -pn_sense(q), fmaxl(2 * down, before.least / 2));
-    long double up = wanted.greatest - pn_find_profit_range(q, most).least;
-    if (may_lower_profits(q))
-        saturate_at(&q->values, pn_sense(q), fmaxl(2 * up, before.least / 2));
-    return find_sizes(q, most).greatest * LEAST_GAIN < before.greatest && !q->run->halted;
+bool pn_saturate_around(pn_request *request, const int64_t *most, pn_profit_range wanted) {
+    size_range before = find_sizes(request, most);
+    long double down = pn_find_profit_range(request, most).greatest - wanted.least;
+    saturate_at(&request->values, -pn_sense(request), fmaxl(2 * down, before.least / 2));
+    long double up = wanted.greatest - pn_find_profit_range(request, most).least;
+    if (may_lower_profits(request))
+        saturate_at(&request->values, pn_sense(request), fmaxl(2 * up, before.least / 2));
+    return find_sizes(request, most).greatest * LEAST_GAIN < before.greatest &&
+           !request->run->halted;
 }
 
 /* Whether a selection within the bound could take an item whose profit saturates at `high`:
  *     high + the sum of the negative saturated profits p'[j] copies[j] <= bound. */
-static bool leaves_room(const pn_question *q, const int64_t *most, pn_number high,
+static bool leaves_room(const pn_request *request, const int64_t *most, pn_number high,
                         const pn_exact_sum *bound) {
     pn_exact_sum room;
     pn_exact_begin(&room, bound->radix);
     pn_exact_merge(&room, bound, 1);
     pn_exact_add(&room, high, -1);
-    for (size_t i = 0; i < q->problem.n; i++) {
-        pn_number value = pn_column_number(&q->values, i);
-        if (value.digits != 0 && (value.digits < 0) == (pn_sense(q) > 0))
-            pn_exact_add(&room, value, -pn_sense(q) * most[i]);
+    for (size_t i = 0; i < request->problem.n; i++) {
+        pn_number value = pn_column_number(&request->values, i);
+        if (value.digits != 0 && (value.digits < 0) == (pn_sense(request) > 0))
+            pn_exact_add(&room, value, -pn_sense(request) * most[i]);
     }
     return pn_exact_sign(&room) >= 0;
 }
 
-void pn_add_excess(const pn_question *q, const int64_t *most, pn_exact_sum *bound) {
-    int sense = pn_sense(q);
-    pn_number high = {.digits = 1, .exponent = q->values.saturation[sense < 0]};
-    if (!q->values.saturated || high.exponent == INT32_MAX || !leaves_room(q, most, high, bound))
+void pn_add_excess(const pn_request *request, const int64_t *most, pn_exact_sum *bound) {
+    int sense = pn_sense(request);
+    pn_number high = {.digits = 1, .exponent = request->values.saturation[sense < 0]};
+    if (!request->values.saturated || high.exponent == INT32_MAX ||
+        !leaves_room(request, most, high, bound))
         return;
-    for (size_t i = 0; i < q->problem.n; i++) {
-        pn_number value = pn_given_number(&q->values, i);
-        if ((value.digits > 0) == (sense > 0) && pn_saturates(&q->values, value)) {
+    for (size_t i = 0; i < request->problem.n; i++) {
+        pn_number value = pn_given_number(&request->values, i);
+        if ((value.digits > 0) == (sense > 0) && pn_saturates(&request->values, value)) {
             pn_exact_add(bound, value, sense * most[i]);
             pn_exact_add(bound, high, -most[i]);
         }

@@ -1,7 +1,7 @@
 /* load -> search -> restore -> verify. */
 #include "api/solve.h"
 
-#include "api/frugal.h"
+#include "api/greedy_fallback.h"
 #include "api/load.h"
 #include "api/result.h"
 #include "api/units.h"
@@ -10,70 +10,70 @@
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
-static pn_outcome search(const pn_plain_input *model, pn_pool *pool) {
-    pn_run *run = model->run;
+static pn_outcome search(const pn_plain_root *root, pn_pool *pool) {
+    pn_run *run = root->run;
     pn_item *items = NULL;
     int64_t *copies = NULL;
     pn_leaf_call call = {.reported = true,
                          .work_limit = INFINITY,
-                         .pool = {.run = run, .value = -1, .bound = model->total_value}};
+                         .pool = {.run = run, .value = -1, .bound = root->total_value}};
     *pool = call.pool;
-    if (!PN_NEW(run, items, model->pieces))
+    if (!PN_NEW(run, items, root->pieces))
         return PN_NO_MEMORY;
-    if (model->counts) /* it can do without */
-        PN_NEW(run, copies, model->pieces);
-    int64_t deferral = pn_defer_stop(run, model->n);
-    bool loaded = pn_load(model, items, copies, &call.knapsack);
+    if (root->counts) /* it can do without */
+        PN_NEW(run, copies, root->pieces);
+    int64_t deferral = pn_defer_stop(run, root->n);
+    bool loaded = pn_load(root, items, copies, &call.knapsack);
     pn_end_deferral(run, deferral);
-    if (model->n > pn_tuning.greedy_items && !model->inward)
+    if (root->n > pn_tuning.greedy_items && !root->inward)
         pn_reserve_finish(run, (double)(pn_now() - run->start) * pn_tuning.finish_share);
     pn_outcome outcome = loaded ? pn_solve_leaf(&call) : PN_STOPPED;
     *pool = call.pool;
-    PN_DELETE(run, items, model->pieces);
-    PN_DELETE(run, copies, model->pieces);
+    PN_DELETE(run, items, root->pieces);
+    PN_DELETE(run, copies, root->pieces);
     return outcome;
 }
 
 /* The status is the one that holds if the value is below the bound. */
-static pannier_result *select_items(const pn_plain_input *model, pn_finding *finding) {
-    pn_run *run = model->run;
+static pannier_result *select_items(const pn_plain_root *root, pn_finding *finding) {
+    pn_run *run = root->run;
     pn_pool pool;
-    pn_outcome outcome = search(model, &pool);
+    pn_outcome outcome = search(root, &pool);
     pn_technique outer = pn_enter(run, PN_RESTORING);
     int64_t deferral = pn_defer_stop(run, 0);
-    pannier_result *result = pool.value >= 0         ? pn_restore(model, pool.flags.best)
-                             : outcome == PN_STOPPED ? pn_solve_hastily(model)
-                                                     : pn_solve_frugally(model);
+    pannier_result *result = pool.value >= 0         ? pn_restore(root, pool.flags.best)
+                             : outcome == PN_STOPPED ? pn_select_by_sample(root)
+                                                     : pn_select_greedily(root);
     pn_pool_end(&pool);
     if (result) {
         result->value = pn_max(result->value, pool.value);
         result->bound =
             pool.value >= 0 ? pn_leaf_bound(&pool) : pn_min(result->bound, pn_leaf_bound(&pool));
         result->status = pn_status_after(run, outcome);
-        *finding = pn_verify(result, model);
+        *finding = pn_verify(result, root);
     }
     pn_end_deferral(run, deferral);
     pn_leave(run, outer);
     return result;
 }
 
-bool pn_round_inward(pn_plain_input *model) {
-    model->inward = true;
-    model->capacity = pn_capacity_in_units(model, true);
-    return pn_take_stock(model);
+bool pn_round_inward(pn_plain_root *root) {
+    root->inward = true;
+    root->capacity = pn_capacity_in_units(root, true);
+    return pn_take_stock(root);
 }
 
 /* The selection that proves the bound does not fit the caller's own weights, so another is sought
  * that must. */
-static pannier_result *select_inward(pn_plain_input *model, pannier_result *outward,
+static pannier_result *select_inward(pn_plain_root *root, pannier_result *outward,
                                      pn_finding *finding) {
     int64_t bound = outward->bound;
     pannier_status status = outward->status;
     pannier_result_free(outward);
-    int64_t deferral = pn_defer_stop(model->run, 0);
-    pn_round_inward(model);
-    pn_end_deferral(model->run, deferral);
-    pannier_result *result = select_items(model, finding);
+    int64_t deferral = pn_defer_stop(root->run, 0);
+    pn_round_inward(root);
+    pn_end_deferral(root->run, deferral);
+    pannier_result *result = select_items(root, finding);
     if (result) {
         result->bound = bound;
         result->status = result->status == PANNIER_GAP_LIMIT ? status : result->status;
@@ -81,11 +81,11 @@ static pannier_result *select_inward(pn_plain_input *model, pannier_result *outw
     return result;
 }
 
-pannier_result *pn_answer_selection(pn_plain_input *model) {
+pannier_result *pn_answer_selection(pn_plain_root *root) {
     pn_finding finding = PN_WRONG;
-    pannier_result *result = select_items(model, &finding);
+    pannier_result *result = select_items(root, &finding);
     if (result && finding == PN_TOO_HEAVY)
-        result = select_inward(model, result, &finding);
+        result = select_inward(root, result, &finding);
     if (!result)
         return pn_result_no_memory();
     if (finding != PN_CONFIRMED) {

@@ -2,15 +2,15 @@
 #ifndef PN_SOLVE_H
 #define PN_SOLVE_H
 
-#include "api/plain_input.h"
+#include "api/plain_root.h"
 
 /* The best selection. */
-pannier_result *pn_answer_selection(pn_plain_input *model);
+pannier_result *pn_answer_selection(pn_plain_root *root);
 
 /* The best value at each budget. */
-pannier_result *pn_answer_frontier(pn_plain_input *model);
+pannier_result *pn_answer_frontier(pn_plain_root *root);
 
 /* Changes a model whose weights are rounded. False if the run halts. */
-bool pn_round_inward(pn_plain_input *model);
+bool pn_round_inward(pn_plain_root *root);
 
 #endif

@@ -86,21 +86,23 @@ static bool widen_unit(pannier_unit *unit, pn_number number) {
 }
 
 /* Writes each selection's value, or else its weight. False if the unit had to grow on the way. */
-static bool write_totals(const pn_question *q, pannier_result *result, bool values,
+static bool write_totals(const pn_request *request, pannier_result *result, bool values,
                          pn_exact_sum *best) {
     pannier_unit *unit = values ? &result->value_unit : &result->weight_unit;
     bool held = true;
     for (size_t rank = 0; rank < result->selection_count; rank++) {
-        pn_number total = pn_total_at(result, rank, values ? &q->values : &q->weights, best);
+        pn_number total =
+            pn_total_at(result, rank, values ? &request->values : &request->weights, best);
         pannier_other totals = pn_totals_at(result, rank);
         held &= widen_unit(unit, total);
-        int64_t units = (int64_t)pn_round_to(total, *unit, !values || pn_sense(q) > 0);
+        int64_t units = (int64_t)pn_round_to(total, *unit, !values || pn_sense(request) > 0);
         if (values) {
             totals.value = units;
             totals.real_value = pn_number_to_real(total, unit->radix);
         } else {
-            totals.weight =
-                q->rules.flags & PANNIER_NO_CAPACITY ? units : pn_min(units, result->capacity);
+            totals.weight = request->rules.flags & PANNIER_NO_CAPACITY
+                                ? units
+                                : pn_min(units, result->capacity);
             totals.real_weight = pn_number_to_real(total, unit->radix);
         }
         set_totals_at(result, rank, totals);
@@ -109,18 +111,18 @@ static bool write_totals(const pn_question *q, pannier_result *result, bool valu
 }
 
 /* If the unit grew, the totals before that are written again in the final one. */
-static void restate(const pn_question *q, pannier_result *result, bool values) {
+static void restate(const pn_request *request, pannier_result *result, bool values) {
     pn_exact_sum best;
-    pn_total_best(q->run, result, values ? &q->values : &q->weights, &best);
-    if (!write_totals(q, result, values, &best))
-        write_totals(q, result, values, &best);
+    pn_total_best(request->run, result, values ? &request->values : &request->weights, &best);
+    if (!write_totals(request, result, values, &best))
+        write_totals(request, result, values, &best);
 }
 
-void pn_restate_values(const pn_question *q, pannier_result *result, pn_number bound,
+void pn_restate_values(const pn_request *request, pannier_result *result, pn_number bound,
                        bool attained) {
-    int sense = pn_sense(q);
+    int sense = pn_sense(request);
     widen_unit(&result->value_unit, bound);
-    restate(q, result, true);
+    restate(request, result, true);
     int64_t units = (int64_t)pn_round_to(bound, result->value_unit, true);
     double real = pn_real_bound(
         (int64_t)pn_round_to(bound, (pannier_unit){result->value_unit.radix, bound.exponent}, true),
@@ -131,18 +133,18 @@ void pn_restate_values(const pn_question *q, pannier_result *result, pn_number b
     result->real_bound = attained ? result->real_value : sense * real + 0.0;
 }
 
-void pn_restate_weights(const pn_question *q, pannier_result *result) {
+void pn_restate_weights(const pn_request *request, pannier_result *result) {
     pannier_use *uses = (pannier_use *)result->uses;
-    if (result->weight_unit.rounded || q->weights.saturated)
-        restate(q, result, false);
+    if (result->weight_unit.rounded || request->weights.saturated)
+        restate(request, result, false);
     for (size_t rank = 0; rank < result->use_count; rank++) {
         pannier_use *use = &uses[rank];
         use->unit = rank > 0 ? use->unit : result->weight_unit;
-        if (!use->unit.rounded && (rank > 0 || !q->weights.saturated))
+        if (!use->unit.rounded && (rank > 0 || !request->weights.saturated))
             continue;
-        pn_column weights = pn_given_weights(q, rank);
+        pn_column weights = pn_given_weights(request, rank);
         pn_exact_sum sum;
-        pn_total_best(q->run, result, &weights, &sum);
+        pn_total_best(request->run, result, &weights, &sum);
         pn_number total = pn_exact_number(&sum);
         use->weight = (int64_t)pn_min_wide(pn_round_to(total, use->unit, true), use->capacity);
         use->real_weight = pn_number_to_real(total, use->unit.radix);

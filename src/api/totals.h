@@ -4,7 +4,7 @@
 #define PN_TOTALS_H
 
 #include "api/exact.h"
-#include "api/question.h"
+#include "api/request.h"
 
 /* Begins the sum with the best selection's total. */
 void pn_total_best(pn_run *run, const pannier_result *result, const pn_column *column,
@@ -19,10 +19,10 @@ pannier_other pn_totals_at(const pannier_result *result, size_t rank);
 
 /* Replaces the values of the selections, and sets the bound, which is a profit. The unit grows if
  * it cannot hold them. If the bound is `attained`, it becomes the best value. */
-void pn_restate_values(const pn_question *q, pannier_result *result, pn_number bound,
+void pn_restate_values(const pn_request *request, pannier_result *result, pn_number bound,
                        bool attained);
 
 /* Replaces the weights of the selections under each capacity whose numbers were changed. */
-void pn_restate_weights(const pn_question *q, pannier_result *result);
+void pn_restate_weights(const pn_request *request, pannier_result *result);
 
 #endif

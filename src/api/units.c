@@ -4,7 +4,7 @@
 
 /* Of the weights of the wanted items, or the values of those that also fit. */
 typedef struct survey {
-    const pn_plain_input *model;
+    const pn_plain_root *root;
     const pn_column *column;
     int radix;
     int32_t finest;
@@ -13,9 +13,9 @@ typedef struct survey {
 } survey;
 
 static int64_t copies_of(const survey *s, size_t i) {
-    if (s->column == &s->model->values)
-        return pn_plain_input_weigh(s->model, i).copies;
-    return pn_is_wanted(s->model, i) ? pn_count_of(s->model, i) : 0;
+    if (s->column == &s->root->values)
+        return pn_weigh_item(s->root, i).copies;
+    return pn_is_wanted(s->root, i) ? pn_count_of(s->root, i) : 0;
 }
 
 static void find_finest(void *context, pn_block block) {
@@ -29,11 +29,11 @@ static void find_finest(void *context, pn_block block) {
             own.scaled |= number.exponent != 0;
         }
     }
-    pn_lock(s->model->run);
+    pn_lock(s->root->run);
     s->finest = (int32_t)pn_min(s->finest, own.finest);
     s->truncated |= own.truncated;
     s->scaled |= own.scaled;
-    pn_unlock(s->model->run);
+    pn_unlock(s->root->run);
 }
 
 void pn_set_exact_unit(pannier_unit *unit, int32_t finest, bool truncated) {
@@ -43,11 +43,10 @@ void pn_set_exact_unit(pannier_unit *unit, int32_t finest, bool truncated) {
     unit->rounded = truncated;
 }
 
-static survey take_survey(const pn_plain_input *model, const pn_column *column,
-                          pannier_unit *unit) {
-    survey s = {model, column, unit->radix, INT32_MAX};
+static survey take_survey(const pn_plain_root *root, const pn_column *column, pannier_unit *unit) {
+    survey s = {root, column, unit->radix, INT32_MAX};
     if (!column->whole)
-        pn_pass(model->run, model->n, find_finest, &s);
+        pn_pass(root->run, root->n, find_finest, &s);
     pn_set_exact_unit(unit, s.finest, s.truncated);
     return s;
 }
@@ -67,9 +66,9 @@ static void add_sizes(void *context, pn_block block) {
 static long double total_size(survey s) {
     long double sizes[PN_MOST_BLOCKS];
     long double total = 0;
-    size_t blocks = pn_block_count(s.model->n);
+    size_t blocks = pn_block_count(s.root->n);
     s.sizes = memset(sizes, 0, blocks * sizeof *sizes);
-    pn_pass(s.model->run, s.model->n, add_sizes, &s);
+    pn_pass(s.root->run, s.root->n, add_sizes, &s);
     for (size_t i = 0; i < blocks; i++)
         total += sizes[i];
     return total;
@@ -85,33 +84,32 @@ void pn_coarsen(pannier_unit *unit, long double size, int32_t finest) {
 }
 
 /* A capacity that has lost digits is less than the next number. */
-static pn_wide capacity_in(const pn_plain_input *model, bool inward) {
-    bool up = !inward && model->given_capacity.truncated;
-    pn_wide units = pn_number_units(model->given_capacity, model->weight_unit, up);
+static pn_wide capacity_in(const pn_plain_root *root, bool inward) {
+    bool up = !inward && root->given_capacity.truncated;
+    pn_wide units = pn_number_units(root->given_capacity, root->weight_unit, up);
     return units - (up && units < PN_TOO_LARGE);
 }
 
-int64_t pn_capacity_in_units(const pn_plain_input *model, bool inward) {
-    return model->weights.whole ? model->capacity
-                                : pn_clamp(capacity_in(model, inward), 0, INT64_MAX);
+int64_t pn_capacity_in_units(const pn_plain_root *root, bool inward) {
+    return root->weights.whole ? root->capacity : pn_clamp(capacity_in(root, inward), 0, INT64_MAX);
 }
 
-void pn_choose_weight_unit(pn_plain_input *model) {
-    pannier_unit *unit = &model->weight_unit;
-    survey s = take_survey(model, &model->weights, unit);
-    if (capacity_in(model, false) == PN_TOO_LARGE)
-        pn_coarsen(unit, fminl(total_size(s), pn_number_size(model->given_capacity, unit->radix)),
+void pn_choose_weight_unit(pn_plain_root *root) {
+    pannier_unit *unit = &root->weight_unit;
+    survey s = take_survey(root, &root->weights, unit);
+    if (capacity_in(root, false) == PN_TOO_LARGE)
+        pn_coarsen(unit, fminl(total_size(s), pn_number_size(root->given_capacity, unit->radix)),
                    s.finest);
-    unit->rounded |= capacity_in(model, false) != capacity_in(model, true);
-    model->capacity = pn_capacity_in_units(model, false);
+    unit->rounded |= capacity_in(root, false) != capacity_in(root, true);
+    root->capacity = pn_capacity_in_units(root, false);
 }
 
-bool pn_choose_value_unit(pn_plain_input *model) {
-    survey s = take_survey(model, &model->values, &model->value_unit);
-    if (pn_take_stock(model))
+bool pn_choose_value_unit(pn_plain_root *root) {
+    survey s = take_survey(root, &root->values, &root->value_unit);
+    if (pn_take_stock(root))
         return true;
-    if (!model->values.real && !s.scaled)
+    if (!root->values.real && !s.scaled)
         return false;
-    pn_coarsen(&model->value_unit, total_size(s), s.finest);
-    return pn_take_stock(model);
+    pn_coarsen(&root->value_unit, total_size(s), s.finest);
+    return pn_take_stock(root);
 }

@@ -6,7 +6,7 @@
 
 typedef struct audit {
     const pannier_result *result;
-    const pn_plain_input *model;
+    const pn_plain_root *root;
     pn_wide weight, value;
     pn_wide excess; /* what the weight gains when each is rounded up */
     bool forbidden;
@@ -18,49 +18,49 @@ static int64_t copies_at(const pannier_result *result, size_t i) {
 
 static void audit_block(void *context, pn_block block) {
     audit *a = context;
-    const pn_plain_input *model = a->model;
+    const pn_plain_root *root = a->root;
     audit own = {0};
     for (size_t i = block.from; i < block.to; i++) {
         size_t item = a->result->items[i];
-        pn_entry entry = pn_plain_input_entry(model, item);
+        pn_plain_item entry = pn_plain_item_at(root, item);
         int64_t copies = copies_at(a->result, i);
         own.forbidden |= copies > entry.copies;
         own.weight += (pn_wide)entry.weight * copies;
         own.value += (pn_wide)entry.value * copies;
-        if (model->weight_unit.rounded)
-            own.excess += copies * (pn_number_units(pn_column_number(&model->weights, item),
-                                                    model->weight_unit, true) -
+        if (root->weight_unit.rounded)
+            own.excess += copies * (pn_number_units(pn_column_number(&root->weights, item),
+                                                    root->weight_unit, true) -
                                     entry.weight);
     }
-    pn_lock(model->run);
+    pn_lock(root->run);
     a->forbidden |= own.forbidden;
     a->weight += own.weight;
     a->value += own.value;
     a->excess += own.excess;
-    pn_unlock(model->run);
+    pn_unlock(root->run);
 }
 
-static bool fits_exactly(const pn_plain_input *model, const pannier_result *result) {
+static bool fits_exactly(const pn_plain_root *root, const pannier_result *result) {
     pn_exact_sum excess;
-    pn_exact_begin(&excess, model->weight_unit.radix);
-    pn_exact_add(&excess, model->given_capacity, -1);
+    pn_exact_begin(&excess, root->weight_unit.radix);
+    pn_exact_add(&excess, root->given_capacity, -1);
     for (size_t i = 0; i < result->item_count; i++)
-        pn_exact_add(&excess, pn_column_number(&model->weights, result->items[i]),
+        pn_exact_add(&excess, pn_column_number(&root->weights, result->items[i]),
                      copies_at(result, i));
     return pn_exact_sign(&excess) <= 0;
 }
 
-pn_finding pn_verify(pannier_result *result, const pn_plain_input *model) {
-    audit a = {result, model};
-    pn_pass(model->run, result->item_count, audit_block, &a);
-    if (a.forbidden || a.weight > model->capacity || a.value != result->value ||
+pn_finding pn_verify(pannier_result *result, const pn_plain_root *root) {
+    audit a = {result, root};
+    pn_pass(root->run, result->item_count, audit_block, &a);
+    if (a.forbidden || a.weight > root->capacity || a.value != result->value ||
         result->bound < result->value)
         return PN_WRONG;
-    int64_t sure = pn_capacity_in_units(model, true);
-    if (a.weight + a.excess > sure && !fits_exactly(model, result))
+    int64_t sure = pn_capacity_in_units(root, true);
+    if (a.weight + a.excess > sure && !fits_exactly(root, result))
         return PN_TOO_HEAVY;
     result->weight = pn_clamp(a.weight + a.excess, 0, sure);
-    result->real_value = pn_to_real(result->value, model->value_unit);
-    result->real_weight = pn_to_real(result->weight, model->weight_unit);
+    result->real_value = pn_to_real(result->value, root->value_unit);
+    result->real_weight = pn_to_real(result->weight, root->weight_unit);
     return PN_CONFIRMED;
 }

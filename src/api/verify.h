@@ -2,7 +2,7 @@
 #ifndef PN_VERIFY_H
 #define PN_VERIFY_H
 
-#include "api/plain_input.h"
+#include "api/plain_root.h"
 
 typedef enum pn_finding {
     PN_CONFIRMED,
@@ -12,6 +12,6 @@ typedef enum pn_finding {
 
 /* Checks that the chosen items fit and are worth the result's value, and sets its other totals. The
  * run must not halt. */
-pn_finding pn_verify(pannier_result *result, const pn_plain_input *model);
+pn_finding pn_verify(pannier_result *result, const pn_plain_root *root);
 
 #endif

@@ -1,13 +1,13 @@
 /* A caller's problem, checked, and read as whole numbers. Nothing is copied, so this needs no
  * memory. Values that are not whole multiples of their unit round up. */
-#ifndef PN_API_PLAIN_INPUT_H
-#define PN_API_PLAIN_INPUT_H
+#ifndef PN_API_PLAIN_ROOT_H
+#define PN_API_PLAIN_ROOT_H
 
-#include "api/fault.h"
-#include "api/question.h"
+#include "api/error.h"
+#include "api/request.h"
 #include "runtime/pass.h"
 
-typedef struct pn_plain_input {
+typedef struct pn_plain_root {
     pn_run *run;
     size_t n;
     pn_column values, weights;
@@ -24,49 +24,49 @@ typedef struct pn_plain_input {
     int64_t fixed_value; /* their value */
     int64_t total_value; /* of every copy that fits */
     uint32_t *firsts;    /* the first piece of each block of a pass over the items */
-} pn_plain_input;
+} pn_plain_root;
 
-typedef struct pn_entry {
+typedef struct pn_plain_item {
     int64_t weight, value;
     int64_t copies; /* the most that can be taken; 0 if the item is worthless or too heavy */
-} pn_entry;
+} pn_plain_item;
 
 /* What any problem must pass, with rules or without. */
-pn_fault pn_check_arrays(const pn_column *values, const pn_column *weights, size_t n);
-pn_fault pn_check_item(const pn_column *values, const pn_column *weights, const int64_t *counts,
+pn_error pn_check_arrays(const pn_column *values, const pn_column *weights, size_t n);
+pn_error pn_check_item(const pn_column *values, const pn_column *weights, const int64_t *counts,
                        size_t i, bool allow_negative);
 
 /* Reads it rounded outward. The fault's error is PANNIER_OK if the problem is sound, or if the run
  * halts first. `firsts` has PN_MOST_BLOCKS places. */
-pn_fault pn_plain_input_read(const pn_question *q, uint32_t *firsts, pn_plain_input *model);
+pn_error pn_plain_root_read(const pn_request *request, uint32_t *firsts, pn_plain_root *root);
 
 /* Counts the pieces and totals the values. False if those overflow, or the run halts. */
-bool pn_take_stock(pn_plain_input *model);
+bool pn_take_stock(pn_plain_root *root);
 
 /* Whether each item is one piece, just as the caller gave it. */
-static inline bool pn_plain_input_is_direct(const pn_plain_input *model) {
-    return model->plain && model->pieces == model->n;
+static inline bool pn_is_direct(const pn_plain_root *root) {
+    return root->plain && root->pieces == root->n;
 }
 
-static inline int64_t pn_count_of(const pn_plain_input *model, size_t i) {
-    return model->counts ? model->counts[i] : 1;
+static inline int64_t pn_count_of(const pn_plain_root *root, size_t i) {
+    return root->counts ? root->counts[i] : 1;
 }
 
-static inline bool pn_is_wanted(const pn_plain_input *model, size_t i) {
-    return pn_column_number(&model->values, i).digits > 0 && pn_count_of(model, i) > 0;
+static inline bool pn_is_wanted(const pn_plain_root *root, size_t i) {
+    return pn_column_number(&root->values, i).digits > 0 && pn_count_of(root, i) > 0;
 }
 
 /* An entry with no value, which needs only the weight unit. */
-pn_entry pn_plain_input_weigh(const pn_plain_input *model, size_t i);
+pn_plain_item pn_weigh_item(const pn_plain_root *root, size_t i);
 
-pn_entry pn_plain_input_convert(const pn_plain_input *model, size_t i);
+pn_plain_item pn_convert_item(const pn_plain_root *root, size_t i);
 
-static inline pn_entry pn_plain_input_entry(const pn_plain_input *model, size_t i) {
-    if (!model->plain)
-        return pn_plain_input_convert(model, i);
-    int64_t weight = model->weights.whole[i];
-    int64_t value = model->values.whole[i];
-    return (pn_entry){weight, value, (value > 0) & (weight <= model->capacity)};
+static inline pn_plain_item pn_plain_item_at(const pn_plain_root *root, size_t i) {
+    if (!root->plain)
+        return pn_convert_item(root, i);
+    int64_t weight = root->weights.whole[i];
+    int64_t value = root->values.whole[i];
+    return (pn_plain_item){weight, value, (value > 0) & (weight <= root->capacity)};
 }
 
 #endif

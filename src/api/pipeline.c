@@ -1,11 +1,11 @@
 /* Takes a problem with rules through each stage, from its terms to its report. */
-#include "api/rules/answer.h"
+#include "api/pipeline.h"
 
+#include "api/bound_tightening.h"
+#include "api/infeasibility.h"
+#include "api/model_columns.h"
+#include "api/report.h"
 #include "api/result.h"
-#include "api/rules/causes.h"
-#include "api/rules/clip.h"
-#include "api/rules/convert.h"
-#include "api/rules/report.h"
 #include "runtime/stats.h"
 #include "search/group_frontier.h"
 #include "search/search.h"
@@ -21,18 +21,18 @@ typedef struct findings {
     bool faulty;
 } findings;
 
-static void audit(const pn_layout *l, findings *f) {
+static void audit(const pn_index_map *map, findings *f) {
     pn_pool *pool = &f->pool;
     pn_sort_pool(pool);
-    pn_total_reference(l, pool, &f->reference);
+    pn_total_reference(map, pool, &f->reference);
     f->ceiling = pool->bound;
     if (pool->count == pool->wanted)
         f->ceiling = pn_max_wide(f->ceiling, pool->ranks.heap[pool->count - 1]->value);
     for (size_t i = 0; i < pool->count; i++) {
         pn_pool_entry *own = pool->ranks.heap[i];
         pn_totals totals;
-        pn_total_ranked(l, pool, own, &f->reference, &totals);
-        pn_verdict verdict = pn_judge(l, pool, own, &totals);
+        pn_total_ranked(map, pool, own, &f->reference, &totals);
+        pn_verdict verdict = pn_judge(map, pool, own, &totals);
         f->faulty |= verdict == PN_FAULTY;
         if (verdict == PN_UNSURE)
             f->ceiling = pn_max_wide(f->ceiling, own->value);
@@ -41,20 +41,20 @@ static void audit(const pn_layout *l, findings *f) {
             pool->ranks.heap[f->count++] = own;
         }
     }
-    f->count = pn_min_size(f->count, l->terms->rules.best);
+    f->count = pn_min_size(f->count, map->input->rules.best);
 }
 
-static void search(pn_layout *l, bool inward, size_t wanted, findings *f) {
-    pn_run *run = l->c.run;
-    int64_t deferral = pn_defer_stop(run, l->c.n);
-    pn_wide least = pn_set_constraints(l, inward);
+static void search(pn_index_map *map, bool inward, size_t wanted, findings *f) {
+    pn_run *run = map->model.run;
+    int64_t deferral = pn_defer_stop(run, map->model.n);
+    pn_wide least = pn_set_constraints(map, inward);
     pn_end_deferral(run, deferral);
-    *f = (findings){pn_pool_of_ranks(&l->c, wanted, least, true)};
+    *f = (findings){pn_pool_of_ranks(&map->model, wanted, least, true)};
     f->least = f->pool.admission;
-    f->outcome = run->halted ? PN_STOPPED : pn_search_rules(&l->c, &f->pool);
+    f->outcome = run->halted ? PN_STOPPED : pn_search_rules(&map->model, &f->pool);
     pn_technique outer = pn_enter(run, PN_RESTORING);
     deferral = pn_defer_stop(run, 0);
-    audit(l, f);
+    audit(map, f);
     pn_end_deferral(run, deferral);
     pn_leave(run, outer);
 }
@@ -71,11 +71,11 @@ static bool is_proved(const findings *f, size_t wanted) {
 /* Some selections that the outward search ranks break the caller's rules. An inward search finds
  * only sound ones. If it finds too few, as it must for an exact total, the outward one goes deeper.
  */
-static void search_again(pn_layout *l, findings *f) {
-    size_t wanted = l->terms->rules.best;
+static void search_again(pn_index_map *map, findings *f) {
+    size_t wanted = map->input->rules.best;
     for (int inward = 1; inward >= 0 && (inward || f->count < wanted) && !f->faulty; inward--) {
         findings next;
-        search(l, inward, inward ? wanted : pn_max_size(wanted + pn_tuning.spare_ranks, wanted),
+        search(map, inward, inward ? wanted : pn_max_size(wanted + pn_tuning.spare_ranks, wanted),
                &next);
         if (inward) {
             next.ceiling = pn_max_wide(f->ceiling, best_of(f));
@@ -91,41 +91,41 @@ static void search_again(pn_layout *l, findings *f) {
     }
 }
 
-static pannier_result *report_findings(const pn_layout *l, findings *f) {
-    pn_run *run = l->c.run;
-    bool proved = is_proved(f, l->terms->rules.best);
+static pannier_result *report_findings(const pn_index_map *map, findings *f) {
+    pn_run *run = map->model.run;
+    bool proved = is_proved(f, map->input->rules.best);
     if (f->faulty)
         return pn_result_unsound();
     if (proved && f->count == 0) {
-        pn_rule_out(l->setback, pn_blame(l), SIZE_MAX, false);
-        return pn_report_setback(l->terms, l->setback);
+        pn_rule_out(map->setback, pn_infeasibility_cause(map), SIZE_MAX, false);
+        return pn_report_setback(map->input, map->setback);
     }
-    pn_fault doubt = {PANNIER_OK,
+    pn_error doubt = {PANNIER_OK,
                       "the numbers had to be rounded, and only that lets any selection that was "
                       "found obey the rules",
                       SIZE_MAX};
     pn_wide bound = pn_max_wide(f->ceiling, best_of(f));
-    pn_order_by_given_values(l, &f->pool, f->count);
-    pannier_result *result = f->count > 0 ? pn_report_pool(l, &f->pool, f->count, &f->reference)
+    pn_order_by_given_values(map, &f->pool, f->count);
+    pannier_result *result = f->count > 0 ? pn_report_pool(map, &f->pool, f->count, &f->reference)
                              : f->outcome == PN_NONE ? pn_result_saying(doubt, -1)
                                                      : pn_result_new(0);
     if (!result || result->error)
         return result ? result : pn_result_no_memory();
     result->status = proved ? PANNIER_OPTIMAL : pn_status_after(run, f->outcome);
-    pn_report_bound(result, l->terms, bound);
+    pn_report_bound(result, map->input, bound);
     return result;
 }
 
-static pannier_result *select_items(pn_layout *l) {
-    pn_run *run = l->c.run;
-    size_t wanted = l->terms->rules.best;
+static pannier_result *select_items(pn_index_map *map) {
+    pn_run *run = map->model.run;
+    size_t wanted = map->input->rules.best;
     findings f;
-    search(l, false, wanted, &f);
+    search(map, false, wanted, &f);
     if (f.count < f.pool.count)
-        search_again(l, &f);
+        search_again(map, &f);
     pn_technique outer = pn_enter(run, PN_RESTORING);
     int64_t deferral = pn_defer_stop(run, 0);
-    pannier_result *result = report_findings(l, &f);
+    pannier_result *result = report_findings(map, &f);
     pn_end_deferral(run, deferral);
     pn_leave(run, outer);
     pn_pool_end(&f.pool);
@@ -133,74 +133,76 @@ static pannier_result *select_items(pn_layout *l) {
 }
 
 /* Rounded points must fit, so they round inward, and only a solve can give a true bound. */
-static pannier_result *trace_frontier(pn_layout *l) {
-    const pn_terms *t = l->terms;
-    const pn_constraint *weight = l->c.constraints;
+static pannier_result *trace_frontier(pn_index_map *map) {
+    const pn_input *input = map->input;
+    const pn_constraint *weight = map->model.constraints;
     pn_wide bound = -PN_INFINITY;
-    if (t->weights->unit.rounded) {
+    if (input->weights->unit.rounded) {
         findings f;
-        search(l, false, 1, &f);
+        search(map, false, 1, &f);
         bound = pn_max_wide(f.ceiling, best_of(&f));
         pn_pool_end(&f.pool);
     }
-    pn_set_constraints(l, t->weights->has[PN_HIGH]);
-    pn_wide capacity = pn_gauge_limit(t->weights, PN_HIGH, true);
-    capacity = t->weights->has[PN_HIGH] ? pn_min_wide(capacity, INT64_MAX) : weight->span.greatest;
+    pn_set_constraints(map, input->weights->has[PN_HIGH]);
+    pn_wide capacity = pn_scaled_limit(input->weights, PN_HIGH, true);
+    capacity =
+        input->weights->has[PN_HIGH] ? pn_min_wide(capacity, INT64_MAX) : weight->span.greatest;
     if (capacity > INT64_MAX)
-        return pn_result_failed((pn_fault){
+        return pn_result_failed((pn_error){
             PANNIER_ERROR_OVERFLOW, "the total of the weights overflows 2^63 - 1", SIZE_MAX});
     pannier_result *result = NULL;
     size_t count = 0;
-    pn_outcome outcome =
-        l->c.run->halted ? PN_STOPPED
-        : weight->span.least > capacity
-            ? PN_NONE
-            : pn_trace_rule_frontier(&l->c, (int64_t)capacity, pn_store_points, &result, &count);
+    pn_outcome outcome = map->model.run->halted ? PN_STOPPED
+                         : weight->span.least > capacity
+                             ? PN_NONE
+                             : pn_trace_rule_frontier(&map->model, (int64_t)capacity,
+                                                      pn_store_points, &result, &count);
     if (outcome != PN_FOUND) {
         pannier_result_free(result);
         if (!(result = pn_result_new(0)))
             return pn_result_no_memory();
-        result->status = pn_status_after(l->c.run, outcome);
-        pn_report_bound(result, t, l->c.value_span.greatest);
+        result->status = pn_status_after(map->model.run, outcome);
+        pn_report_bound(result, input, map->model.value_span.greatest);
         return result;
     }
     pannier_point *points = (pannier_point *)(result + 1);
     bound = pn_max_wide(bound, points[count - 1].value);
     result->status = bound == points[count - 1].value ? PANNIER_OPTIMAL : PANNIER_GAP_LIMIT;
     for (size_t i = 0; i < count; i++)
-        points[i].value *= t->value.sign;
+        points[i].value *= input->value.sign;
     result->point_count = count;
-    pn_end_at_last_point(result, t->weights->unit, t->value.unit);
-    pn_report_bound(result, t, bound);
+    pn_end_at_last_point(result, input->weights->unit, input->value.unit);
+    pn_report_bound(result, input, bound);
     return result;
 }
 
-pannier_result *pn_answer_rules(const pn_question *q) {
-    pn_run *run = q->run;
-    bool frontier = q->frontier;
-    pn_terms terms;
-    pn_layout layout;
-    pn_setback setback = {PN_SOUND};
-    layout.terms = NULL;
-    int64_t deferral = pn_defer_stop(run, q->problem.n);
-    bool ready = (!frontier || pn_check_frontier_rules(&q->rules, &setback)) &&
-                 pn_read_terms(q, &terms, &setback) && pn_lay_out(&terms, &setback, &layout) &&
-                 pn_clip_copies(&layout) && pn_convert_values(&layout);
+pannier_result *pn_answer_rules(const pn_request *request) {
+    pn_run *run = request->run;
+    bool frontier = request->frontier;
+    pn_input input;
+    pn_index_map map;
+    pn_setback setback = {PN_NO_ERROR};
+    map.input = NULL;
+    int64_t deferral = pn_defer_stop(run, request->problem.n);
+    bool ready = (!frontier || pn_check_frontier_rules(&request->rules, &setback)) &&
+                 pn_read_input(request, &input, &setback) &&
+                 pn_index_map_begin(&input, &setback, &map) && pn_tighten_counts(&map) &&
+                 pn_convert_values(&map);
     pn_end_deferral(run, deferral);
     if (ready && !frontier) {
-        run->unit = terms.value.unit;
-        run->negated = terms.value.sign < 0;
+        run->unit = input.value.unit;
+        run->negated = input.value.sign < 0;
         run->value = PN_NO_VALUE;
-        run->bound = (int64_t)layout.value.spans[1].greatest;
+        run->bound = (int64_t)map.value.spans[1].greatest;
     }
-    if (ready && !frontier && terms.n > pn_tuning.greedy_items) {
-        int passes = 2 + (terms.counts != NULL) + !terms.ordered + terms.value.unit.rounded;
-        pn_reserve_finish(run, (double)layout.c.groups * passes * pn_tuning.group_nanoseconds);
+    if (ready && !frontier && input.n > pn_tuning.greedy_items) {
+        int passes = 2 + (input.counts != NULL) + !input.ordered + input.value.unit.rounded;
+        pn_reserve_finish(run, (double)map.model.groups * passes * pn_tuning.group_nanoseconds);
         ready = !pn_stopped(run); /* there is no time to report even the empty selection */
     }
-    pannier_result *result = !ready     ? pn_report_setback(&terms, &setback)
-                             : frontier ? trace_frontier(&layout)
-                                        : select_items(&layout);
-    pn_layout_end(&layout);
+    pannier_result *result = !ready     ? pn_report_setback(&input, &setback)
+                             : frontier ? trace_frontier(&map)
+                                        : select_items(&map);
+    pn_index_map_end(&map);
     return result;
 }

@@ -1,27 +1,27 @@
 /* A caller's problem with rules, checked but still in its own numbers. */
-#ifndef PN_TERMS_H
-#define PN_TERMS_H
+#ifndef PN_API_INPUT_H
+#define PN_API_INPUT_H
 
-#include "api/fault.h"
-#include "api/question.h"
-#include "api/rules/gauge.h"
+#include "api/error.h"
+#include "api/request.h"
+#include "api/scaled.h"
 #include "model/model.h"
 
-typedef struct pn_terms {
+typedef struct pn_input {
     pn_run *run;
     size_t n;
     pannier_rules rules; /* with every default filled in */
     const int64_t *counts;
     bool ordered; /* each group's items are neighbours */
-    pn_gauge value;
+    pn_scaled value;
     size_t capacities;
-    pn_gauge weights[PANNIER_MOST_CAPACITIES];
-} pn_terms;
+    pn_scaled weights[PANNIER_MOST_CAPACITIES];
+} pn_input;
 
 /* Why there is no model: the call is refused, or no selection obeys the rules, or else the run
  * has halted or is out of memory. */
 typedef struct pn_setback {
-    pn_fault fault; /* with no error, its cause and item say why there is no selection */
+    pn_error error; /* with no error, its cause and item say why there is no selection */
     bool infeasible;
     bool of_group; /* that is about the item's group */
 } pn_setback;
@@ -41,7 +41,7 @@ static inline bool pn_rule_out(pn_setback *s, const char *cause, size_t item, bo
 bool pn_has_rules(const pannier_rules *rules);
 
 /* The units are not chosen yet. */
-bool pn_read_terms(const pn_question *q, pn_terms *terms, pn_setback *setback);
+bool pn_read_input(const pn_request *request, pn_input *input, pn_setback *setback);
 
 /* Names the first rule that a frontier cannot follow. */
 bool pn_check_frontier_rules(const pannier_rules *rules, pn_setback *setback);

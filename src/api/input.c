@@ -1,7 +1,7 @@
 /* Checks the rules, and gathers them with the problem. */
-#include "api/rules/terms.h"
+#include "api/input.h"
 
-#include "api/plain_input.h"
+#include "api/plain_root.h"
 
 static const uint64_t KNOWN_FLAGS = 2 * PANNIER_CUTOFF - 1;
 
@@ -65,69 +65,73 @@ static const complaints MIN_WEIGHT = {"min_weight is NaN or infinite",
 static const complaints CUTOFF = {"the cutoff is NaN or infinite",
                                   "the cutoff and the values differ in type"};
 
-static bool read_limit(const pn_terms *t, pannier_number given, const complaints *words,
-                       pn_gauge *g, int side, pn_setback *setback) {
-    const pn_column *column = &g->column;
+static bool read_limit(const pn_input *input, pannier_number given, const complaints *words,
+                       pn_scaled *scaled, int side, pn_setback *setback) {
+    const pn_column *column = &scaled->column;
     if (!isfinite(given.real))
         return pn_refuse(setback, PANNIER_ERROR_NOT_FINITE, words->not_finite, SIZE_MAX);
-    if (t->n > 0 && ((given.whole && !column->whole) || (given.real != 0 && !column->real) ||
-                     (given.decimal.digits && !column->decimal)))
+    if (input->n > 0 && ((given.whole && !column->whole) || (given.real != 0 && !column->real) ||
+                         (given.decimal.digits && !column->decimal)))
         return refuse_argument(setback, words->mistyped);
     if (pn_abs(given.decimal.exponent) > PN_MOST_EXPONENT)
         return refuse_argument(setback, "a limit's exponent is beyond 4000");
-    g->has[side] = true;
-    g->limits[side] = given.whole                               ? (pn_number){given.whole}
-                      : given.real != 0                         ? pn_number_from_real(given.real)
-                      : column->decimal || given.decimal.digits ? given.decimal
-                                                                : (pn_number){0};
-    g->unit.radix = given.real != 0 ? 2 : g->unit.radix;
-    if (g->limits[side].digits < 0 && words->negative && !(t->rules.flags & PANNIER_ALLOW_NEGATIVE))
+    scaled->has[side] = true;
+    scaled->limits[side] = given.whole       ? (pn_number){given.whole}
+                           : given.real != 0 ? pn_number_from_real(given.real)
+                           : column->decimal || given.decimal.digits ? given.decimal
+                                                                     : (pn_number){0};
+    scaled->unit.radix = given.real != 0 ? 2 : scaled->unit.radix;
+    if (scaled->limits[side].digits < 0 && words->negative &&
+        !(input->rules.flags & PANNIER_ALLOW_NEGATIVE))
         return pn_refuse(setback, PANNIER_ERROR_NEGATIVE, words->negative, SIZE_MAX);
     return true;
 }
 
-static pn_gauge gauge_of(pn_column column) { return (pn_gauge){column, {column.real ? 2 : 10}, 1}; }
+static pn_scaled scaled_from(pn_column column) {
+    return (pn_scaled){column, {column.real ? 2 : 10}, 1};
+}
 
-static bool is_below(const pn_gauge *g, pn_number a, pn_number b) {
-    pn_gauge finer = *g;
+static bool is_below(const pn_scaled *scaled, pn_number a, pn_number b) {
+    pn_scaled finer = *scaled;
     finer.unit.exponent = (int32_t)pn_min(a.exponent, b.exponent);
     return pn_signed_units(&finer, a, false) < pn_signed_units(&finer, b, false);
 }
 
-static bool read_limits(const pannier_problem *problem, pn_terms *t, pn_setback *setback) {
-    const pannier_rules *r = &t->rules;
-    pn_gauge *weight = t->weights;
+static bool read_limits(const pannier_problem *problem, pn_input *input, pn_setback *setback) {
+    const pannier_rules *r = &input->rules;
+    pn_scaled *weight = input->weights;
     pannier_number capacity = {problem->capacity, problem->real_capacity,
                                problem->decimal_capacity};
     if ((!(r->flags & PANNIER_NO_CAPACITY) &&
-         !read_limit(t, capacity, &CAPACITY, weight, PN_HIGH, setback)) ||
+         !read_limit(input, capacity, &CAPACITY, weight, PN_HIGH, setback)) ||
         (r->flags & PANNIER_MIN_WEIGHT &&
-         !read_limit(t, r->min_weight, &MIN_WEIGHT, weight, PN_LOW, setback)) ||
+         !read_limit(input, r->min_weight, &MIN_WEIGHT, weight, PN_LOW, setback)) ||
         (r->flags & PANNIER_CUTOFF &&
-         !read_limit(t, r->cutoff, &CUTOFF, &t->value, PN_LOW, setback)))
+         !read_limit(input, r->cutoff, &CUTOFF, &input->value, PN_LOW, setback)))
         return false;
-    for (const pannier_capacity *more = r->capacities; t->capacities <= r->capacity_count; more++) {
-        pn_gauge *own = &t->weights[t->capacities++];
-        *own = gauge_of(pn_column_of(more->weights, more->real_weights, more->decimal_weights));
-        setback->fault = pn_check_arrays(&t->value.column, &own->column, t->n);
-        if (setback->fault.error ||
-            !read_limit(t, more->capacity, &CAPACITY, own, PN_HIGH, setback))
+    for (const pannier_capacity *more = r->capacities; input->capacities <= r->capacity_count;
+         more++) {
+        pn_scaled *own = &input->weights[input->capacities++];
+        *own = scaled_from(pn_column_of(more->weights, more->real_weights, more->decimal_weights));
+        setback->error = pn_check_arrays(&input->value.column, &own->column, input->n);
+        if (setback->error.code ||
+            !read_limit(input, more->capacity, &CAPACITY, own, PN_HIGH, setback))
             return false;
     }
-    t->value.strict = true;
-    t->value.sign = r->flags & PANNIER_MINIMIZE ? -1 : 1;
+    input->value.strict = true;
+    input->value.sign = r->flags & PANNIER_MINIMIZE ? -1 : 1;
     return true;
 }
 
 /* Only a sound problem can be infeasible, so this comes last. */
-static bool compare_limits(pn_terms *t, pn_setback *setback) {
-    pn_gauge *weight = t->weights;
+static bool compare_limits(pn_input *input, pn_setback *setback) {
+    pn_scaled *weight = input->weights;
     if (weight->has[PN_LOW] && weight->has[PN_HIGH] &&
         is_below(weight, weight->limits[PN_HIGH], weight->limits[PN_LOW]))
         return pn_rule_out(setback, "min_weight is above the capacity", SIZE_MAX, false);
-    if (t->rules.min_items > t->rules.max_items)
+    if (input->rules.min_items > input->rules.max_items)
         return pn_rule_out(setback, "min_items is above max_items", SIZE_MAX, false);
-    if (t->rules.flags & PANNIER_EXACT) {
+    if (input->rules.flags & PANNIER_EXACT) {
         weight->has[PN_LOW] = true;
         weight->limits[PN_LOW] = weight->limits[PN_HIGH];
     }
@@ -135,9 +139,9 @@ static bool compare_limits(pn_terms *t, pn_setback *setback) {
 }
 
 typedef struct checking {
-    pn_terms *terms;
-    pn_gauge *weight;
-    pn_fault first;
+    pn_input *input;
+    pn_scaled *weight;
+    pn_error first;
 } checking;
 
 /* Ascending labels show that without any memory. */
@@ -155,51 +159,53 @@ static bool is_ordered(const int64_t *groups, pn_block block) {
 
 static void check_block(void *context, pn_block block) {
     checking *c = context;
-    pn_terms *t = c->terms;
+    pn_input *input = c->input;
     const pn_column *weights = &c->weight->column;
-    bool allowed = t->rules.flags & PANNIER_ALLOW_NEGATIVE;
+    bool allowed = input->rules.flags & PANNIER_ALLOW_NEGATIVE;
     int64_t signs = 0;
     for (size_t i = block.from; i < block.to; i++)
         signs |= pn_column_number(weights, i).digits;
-    bool sound = weights->whole && t->value.column.whole && !t->counts && (allowed || signs >= 0);
-    pn_fault found = PN_SOUND;
-    for (size_t i = block.from; i < block.to && !sound && found.error == PANNIER_OK; i++)
-        found = pn_check_item(&t->value.column, weights, t->counts, i, allowed);
-    bool ordered =
-        !t->rules.groups || c->weight != t->weights || is_ordered(t->rules.groups, block);
-    pn_lock(t->run);
+    bool sound =
+        weights->whole && input->value.column.whole && !input->counts && (allowed || signs >= 0);
+    pn_error found = PN_NO_ERROR;
+    for (size_t i = block.from; i < block.to && !sound && found.code == PANNIER_OK; i++)
+        found = pn_check_item(&input->value.column, weights, input->counts, i, allowed);
+    bool ordered = !input->rules.groups || c->weight != input->weights ||
+                   is_ordered(input->rules.groups, block);
+    pn_lock(input->run);
     c->weight->negative |= signs < 0;
-    t->ordered &= ordered;
+    input->ordered &= ordered;
     if (found.item < c->first.item)
         c->first = found;
-    pn_unlock(t->run);
+    pn_unlock(input->run);
 }
 
-bool pn_read_terms(const pn_question *q, pn_terms *t, pn_setback *setback) {
-    const pannier_problem *problem = &q->problem;
-    const pannier_rules *rules = &q->rules;
-    t->run = q->run;
-    t->n = problem->n;
-    t->rules = *rules;
-    t->counts = problem->counts;
-    t->ordered = true;
-    t->value = gauge_of(q->values);
-    t->capacities = 1;
-    t->weights[0] = gauge_of(q->weights);
-    setback->fault = pn_check_arrays(&t->value.column, &t->weights[0].column, t->n);
-    if (setback->fault.error || !check_rules(rules, t->n, setback) ||
-        !read_limits(problem, t, setback))
+bool pn_read_input(const pn_request *request, pn_input *input, pn_setback *setback) {
+    const pannier_problem *problem = &request->problem;
+    const pannier_rules *rules = &request->rules;
+    input->run = request->run;
+    input->n = problem->n;
+    input->rules = *rules;
+    input->counts = problem->counts;
+    input->ordered = true;
+    input->value = scaled_from(request->values);
+    input->capacities = 1;
+    input->weights[0] = scaled_from(request->weights);
+    setback->error = pn_check_arrays(&input->value.column, &input->weights[0].column, input->n);
+    if (setback->error.code || !check_rules(rules, input->n, setback) ||
+        !read_limits(problem, input, setback))
         return false;
-    t->rules.best = pn_max_size(rules->best, 1);
-    t->rules.max_items = rules->flags & PANNIER_MAX_ITEMS ? rules->max_items : PANNIER_UNLIMITED;
-    for (size_t r = 0; r < t->capacities; r++) {
-        checking c = {t, &t->weights[r], PN_SOUND};
-        bool done = pn_pass(t->run, t->n, check_block, &c);
-        setback->fault = c.first;
-        if (!done || c.first.error)
+    input->rules.best = pn_max_size(rules->best, 1);
+    input->rules.max_items =
+        rules->flags & PANNIER_MAX_ITEMS ? rules->max_items : PANNIER_UNLIMITED;
+    for (size_t r = 0; r < input->capacities; r++) {
+        checking c = {input, &input->weights[r], PN_NO_ERROR};
+        bool done = pn_pass(input->run, input->n, check_block, &c);
+        setback->error = c.first;
+        if (!done || c.first.code)
             return false;
     }
-    return compare_limits(t, setback);
+    return compare_limits(input, setback);
 }
 
 bool pn_check_frontier_rules(const pannier_rules *r, pn_setback *setback) {

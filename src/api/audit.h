@@ -1,8 +1,8 @@
 /* The last check of a pool's selections, against the caller's own arrays. */
-#ifndef PN_AUDIT_H
-#define PN_AUDIT_H
+#ifndef PN_API_AUDIT_H
+#define PN_API_AUDIT_H
 
-#include "api/rules/layout.h"
+#include "api/index_map.h"
 #include "model/pool.h"
 
 /* Of one column over a selection. */
@@ -24,16 +24,16 @@ typedef enum pn_verdict {
 } pn_verdict;
 
 /* The run must not halt during these. */
-void pn_total_reference(const pn_layout *layout, const pn_pool *pool, pn_totals *totals);
+void pn_total_reference(const pn_index_map *map, const pn_pool *pool, pn_totals *totals);
 
-void pn_total_ranked(const pn_layout *layout, const pn_pool *pool, const pn_pool_entry *ranked,
+void pn_total_ranked(const pn_index_map *map, const pn_pool *pool, const pn_pool_entry *ranked,
                      const pn_totals *reference, pn_totals *totals);
 
-pn_verdict pn_judge(const pn_layout *layout, const pn_pool *pool, const pn_pool_entry *ranked,
+pn_verdict pn_judge(const pn_index_map *map, const pn_pool *pool, const pn_pool_entry *ranked,
                     const pn_totals *totals);
 
 /* Where the search saw rounded or saturated values: puts the first `count` of a sorted pool in
  * the order of the caller's own. */
-void pn_order_by_given_values(const pn_layout *layout, pn_pool *pool, size_t count);
+void pn_order_by_given_values(const pn_index_map *map, pn_pool *pool, size_t count);
 
 #endif

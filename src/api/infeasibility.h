@@ -1,13 +1,13 @@
 /* Says why no selection obeys the rules. */
-#ifndef PN_CAUSES_H
-#define PN_CAUSES_H
+#ifndef PN_API_INFEASIBILITY_H
+#define PN_API_INFEASIBILITY_H
 
-#include "api/rules/layout.h"
+#include "api/index_map.h"
 
 /* False, with a setback, if a limit is beyond every total. The weights have been converted. */
-bool pn_check_spans(pn_layout *layout);
+bool pn_check_spans(pn_index_map *map);
 
 /* After a search has found none: the rules that are left to blame. */
-const char *pn_blame(const pn_layout *layout);
+const char *pn_infeasibility_cause(const pn_index_map *map);
 
 #endif
