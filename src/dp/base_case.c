@@ -28,7 +28,7 @@ static int64_t enumerate(const pn_subproblem *sub) {
 }
 
 pn_outcome pn_solve_base_case(pn_subproblem *sub) {
-    if (!pn_all_fit(sub) && sub->n > pn_tuning.leaf_items)
+    if (!pn_all_fit(sub) && sub->n > pn_tuning.base_case_items)
         return PN_OPEN;
     if (pn_all_fit(sub) && !pn_set_flags(sub->run, sub->items, sub->n, NULL, sub->taken))
         return PN_STOPPED;

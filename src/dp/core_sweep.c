@@ -11,15 +11,15 @@
 typedef struct sweeper {
     pn_core_solve *core_solve;
     pn_run *run;
-    pn_plan plan;
+    pn_stage_order order;
     pn_option_row row;
-    pn_trail trail;
-    size_t steps;               /* that the row has taken */
+    pn_parents parents;
+    size_t stages;              /* that the row has taken */
     pn_assignment *assignments; /* a place for each step */
     /* Once the trail is given up, the best selection waits for the recursion: it is a state after
      * some steps, with the picks at the end of `picks`. */
     bool waiting;
-    pn_partial state;
+    pn_option_state state;
     size_t state_steps, later_assignments;
     int64_t value;
 } sweeper;
@@ -27,82 +27,82 @@ typedef struct sweeper {
 static void update(sweeper *s) {
     const pn_pool *pool = s->core_solve->pool;
     pn_wide beyond = s->waiting ? (pn_wide)s->value + 1 : pool->admission;
-    s->row.margin = pn_core_solve_gap(s->core_solve, pn_max_wide(beyond, pool->cutoff));
+    s->row.gap = pn_core_solve_gap(s->core_solve, pn_max_wide(beyond, pool->cutoff));
     s->row.wanted =
-        pn_max_wide(beyond, pn_core_solve_target(s->core_solve)) - s->plan.core->lagrangian->value;
+        pn_max_wide(beyond, pn_core_solve_target(s->core_solve)) - s->order.core->lagrangian->value;
 }
 
-static void take_note(sweeper *s, const pn_partial *state, pn_trail_node last, size_t steps,
+static void take_note(sweeper *s, const pn_option_state *state, pn_link last, size_t stages,
                       size_t later_assignments, int64_t value) {
-    value += s->plan.core->lagrangian->value;
+    value += s->order.core->lagrangian->value;
     if (value > s->core_solve->bound)
         return;
-    if (s->row.trail) {
-        pn_assignment *assignments = s->assignments + s->plan.step_count - later_assignments;
+    if (s->row.parents) {
+        pn_assignment *assignments = s->assignments + s->order.stage_count - later_assignments;
         memmove(s->assignments, assignments, later_assignments * sizeof *assignments);
         size_t count =
-            pn_trail_follow(&s->trail, &s->plan, last, s->assignments + later_assignments);
+            pn_parents_follow(&s->parents, &s->order, last, s->assignments + later_assignments);
         pn_offer_flips(s->core_solve->pool, s->assignments, later_assignments + count, value);
     } else {
         s->waiting = true;
         s->state = *state;
-        s->state_steps = steps;
+        s->state_steps = stages;
         s->later_assignments = later_assignments;
         s->value = value;
     }
     update(s);
 }
 
-static void offer_state(void *context, const pn_partial *state, pn_trail_node last) {
+static void offer_state(void *context, const pn_option_state *state, pn_link last) {
     sweeper *s = context;
-    take_note(s, state, last, s->steps + 1, 0, state->value);
+    take_note(s, state, last, s->stages + 1, 0, state->value);
 }
 
-static void offer_pair(void *context, const pn_partial *state, const pn_assignment *assignments,
-                       size_t count, int64_t value) {
+static void offer_pair(void *context, const pn_option_state *state,
+                       const pn_assignment *assignments, size_t count, int64_t value) {
     sweeper *s = context;
-    memcpy(s->assignments + s->plan.step_count - count, assignments, count * sizeof *assignments);
-    take_note(s, state, (pn_trail_node){state->node, PN_NOTHING}, s->steps, count, value);
+    memcpy(s->assignments + s->order.stage_count - count, assignments, count * sizeof *assignments);
+    take_note(s, state, (pn_link){state->link, PN_NOTHING}, s->stages, count, value);
 }
 
 static void offer_base(sweeper *s) {
-    pn_sieve sieve = pn_sieve_for(s->plan.goal, &PN_NO_OUTLOOK, 0);
-    if (s->row.wanted <= 0 && sieve.fit_low <= 0 && sieve.fit_high >= 0)
-        offer_state(s, s->row.list.states, (pn_trail_node){0, PN_NOTHING});
+    pn_fathoming_test test = pn_fathoming_test_for(s->order.goal, &PN_EMPTY_COMPLETION, 0);
+    if (s->row.wanted <= 0 && test.fit_low <= 0 && test.fit_high >= 0)
+        offer_state(s, s->row.list.states, (pn_link){0, PN_NOTHING});
 }
 
-static void give_up_trail(sweeper *s) {
-    pn_trail_end(&s->trail);
-    s->row.trail = NULL;
+static void give_up_parents(sweeper *s) {
+    pn_parents_end(&s->parents);
+    s->row.parents = NULL;
 }
 
 /* Runners-up may tie in every total, so only the trail can tell them apart. */
-static bool may_give_up_trail(const sweeper *s) { return s->row.trail && s->row.rivals == 1; }
+static bool may_give_up_parents(const sweeper *s) { return s->row.parents && s->row.k_best == 1; }
 
-static bool take_step(sweeper *s, const pn_outlook *after) {
-    const pn_step *step = &s->plan.steps[s->steps];
-    if (!pn_option_row_step(&s->row, step, after)) {
-        if (s->run->halted || !may_give_up_trail(s))
+static bool take_step(sweeper *s, const pn_option_completion *after) {
+    const pn_stage *stage = &s->order.stages[s->stages];
+    if (!pn_option_row_step(&s->row, stage, after)) {
+        if (s->run->halted || !may_give_up_parents(s))
             return false;
-        give_up_trail(s);
+        give_up_parents(s);
         return take_step(s, after);
     }
-    s->steps++;
-    if (s->row.trail)
-        pn_trail_prune(&s->trail, s->row.list.states, s->row.list.length);
-    if (may_give_up_trail(s) &&
-        s->trail.live > pn_tuning.trail_rows * s->row.list.length + pn_tuning.kept_trail_nodes)
-        give_up_trail(s);
+    s->stages++;
+    if (s->row.parents)
+        pn_parents_collect(&s->parents, s->row.list.states, s->row.list.length);
+    if (may_give_up_parents(s) &&
+        s->parents.live > pn_tuning.links_per_state * s->row.list.length + pn_tuning.spare_links)
+        give_up_parents(s);
     return true;
 }
 
 /* A row that has no memory for its next step leaves all the rest to the meeting. */
-static pn_outcome take_steps(sweeper *s, const pn_outlook *outlooks) {
+static pn_outcome take_steps(sweeper *s, const pn_option_completion *completions) {
     pn_option_row *row = &s->row;
     double next_meeting =
-        pn_tuning.meeting_work + pn_tuning.sort_work * (double)s->plan.core->count;
+        pn_tuning.middle_work + pn_tuning.sort_work * (double)s->order.core->count;
     double next_poll = pn_tuning.poll_states;
-    while (s->steps < s->plan.step_count && row->list.length > 0 && row->margin >= 0) {
+    while (s->stages < s->order.stage_count && row->list.length > 0 && row->gap >= 0) {
         if (row->work >= next_poll) {
             next_poll = row->work + pn_tuning.poll_states;
             if (pn_stopped(s->run))
@@ -113,33 +113,34 @@ static pn_outcome take_steps(sweeper *s, const pn_outlook *outlooks) {
             update(s);
             pn_outcome outcome =
                 pn_uses(PN_MEET_IN_THE_MIDDLE)
-                    ? pn_meet_row(row, s->steps, row->work * pn_tuning.meeting_share, offer_pair)
+                    ? pn_meet_in_the_middle(row, s->stages, row->work * pn_tuning.middle_share,
+                                            offer_pair)
                     : PN_OPEN;
             if (outcome == PN_NONE || outcome == PN_STOPPED)
                 return outcome;
-            next_meeting = row->work * pn_tuning.meeting_growth;
+            next_meeting = row->work * pn_tuning.middle_growth;
             if (row->work > s->core_solve->work_limit)
                 return PN_OPEN;
         }
-        if (!take_step(s, &outlooks[s->steps + 1]))
-            return s->run->halted
-                       ? PN_STOPPED
-                       : pn_meet_row(row, s->steps, s->core_solve->work_limit, offer_pair);
+        if (!take_step(s, &completions[s->stages + 1]))
+            return s->run->halted ? PN_STOPPED
+                                  : pn_meet_in_the_middle(row, s->stages, s->core_solve->work_limit,
+                                                          offer_pair);
     }
     return PN_NONE;
 }
 
 /* Like the plain recursion, it is allowed a moment after a stop. */
 static bool rank_waiting(sweeper *s) {
-    const pn_model *c = s->plan.core->model;
-    const pn_lagrangian *lagrangian = s->plan.core->lagrangian;
+    const pn_model *c = s->order.core->model;
+    const pn_lagrangian *lagrangian = s->order.core->lagrangian;
     bool halted = s->run->halted;
     int64_t deferral =
         halted && s->core_solve->pool->reported ? pn_defer_stop(s->run, SIZE_MAX) : 0;
     memmove(s->assignments + s->state_steps,
-            s->assignments + s->plan.step_count - s->later_assignments,
+            s->assignments + s->order.stage_count - s->later_assignments,
             s->later_assignments * sizeof *s->assignments);
-    bool done = pn_recover(&s->plan, s->state_steps, s->state, s->assignments);
+    bool done = pn_recover(&s->order, s->state_steps, s->state, s->assignments);
     size_t count = 0;
     pn_wide value = lagrangian->value;
     for (size_t i = 0; i < s->state_steps + s->later_assignments && done; i++) {
@@ -159,27 +160,32 @@ static bool rank_waiting(sweeper *s) {
 pn_outcome pn_sweep_core(pn_core_solve *core_solve) {
     pn_run *run = core_solve->core->model->run;
     pn_technique outer = pn_enter(run, PN_OPTION_ROWS);
-    sweeper s = {core_solve, run, .trail = {run}};
-    pn_outlook *outlooks = NULL;
-    s.row = (pn_option_row){&s.plan,           s.plan.goal,          core_solve->pool->wanted,
-                            .trail = &s.trail, .offer = offer_state, .context = &s};
+    sweeper s = {core_solve, run, .parents = {run}};
+    pn_option_completion *completions = NULL;
+    s.row = (pn_option_row){&s.order,
+                            s.order.goal,
+                            core_solve->pool->wanted,
+                            .parents = &s.parents,
+                            .offer = offer_state,
+                            .context = &s};
     pn_outcome outcome = PN_NO_MEMORY;
-    if (pn_make_plan(core_solve->core, &s.plan) && PN_NEW(run, s.assignments, s.plan.step_count) &&
-        (outlooks =
-             pn_list_outlooks(&s.plan, (pn_block){.to = s.plan.step_count}, &PN_NO_OUTLOOK)) &&
+    if (pn_order_stages(core_solve->core, &s.order) &&
+        PN_NEW(run, s.assignments, s.order.stage_count) &&
+        (completions = pn_list_completions(&s.order, (pn_block){.to = s.order.stage_count},
+                                           &PN_EMPTY_COMPLETION)) &&
         pn_option_row_begin(&s.row)) {
         update(&s);
         offer_base(&s);
-        outcome = take_steps(&s, outlooks);
+        outcome = take_steps(&s, completions);
     }
     core_solve->work = s.row.work + pn_tuning.step_work * (double)core_solve->core->count;
-    PN_DELETE(run, outlooks, s.plan.step_count + 1);
+    PN_DELETE(run, completions, s.order.stage_count + 1);
     pn_option_row_end(&s.row);
-    pn_trail_end(&s.trail);
+    pn_parents_end(&s.parents);
     if ((s.waiting && !rank_waiting(&s)) || core_solve->pool->failed || run->halted)
         outcome = pn_failure(run);
-    PN_DELETE(run, s.assignments, s.plan.step_count);
-    pn_plan_end(&s.plan);
+    PN_DELETE(run, s.assignments, s.order.stage_count);
+    pn_stage_order_end(&s.order);
     pn_leave(run, outer);
     return outcome;
 }

@@ -1,5 +1,5 @@
-/* A sweep runs in place, from high cells to low, a group of items at a time. Within a group each
- * item trails the one before by its own weight, so it reads the tile that was just written. Groups
+/* A sweep runs in place, from high cells to low, a band of items at a time. Within a band each
+ * item trails the one before by its own weight, so it reads the tile that was just written. Bands
  * trail each other the same way, which lets any number of threads share one row with no copies. */
 #include "dp/dense.h"
 
@@ -14,7 +14,7 @@
 #include <sched.h>
 
 enum {
-    GROUP_ITEMS = 48,
+    BAND_ITEMS = 48,
     LINE_CELLS = 32,  /* a cache line of the narrowest cells */
     STEP_CELLS = 128, /* a step's overhead */
     TOUCH_PASSES = 8, /* the first touch of a row, and its join */
@@ -24,7 +24,7 @@ enum {
 typedef struct step {
     int64_t weight, value;
     int64_t from, grown, end;
-    int64_t offset; /* how far it trails the group's first item */
+    int64_t offset; /* how far it trails the band's first item */
     int64_t flat;   /* its last cell, once it has passed there */
 } step;
 
@@ -34,7 +34,7 @@ typedef struct plan {
     int64_t end;
 } plan;
 
-/* What a group tells the next: from `position` up, the cells are free. */
+/* What a band tells the next: from `position` up, the cells are free. */
 typedef struct relay {
     _Alignas(64) _Atomic int64_t position;
     int64_t flat;
@@ -42,45 +42,45 @@ typedef struct relay {
 
 typedef struct sweep {
     pn_run *run;
-    const pn_window *window;
+    const pn_dense_range *range;
     pn_dense *row;
     double work;
-    size_t width;  /* groups at work at once */
-    int64_t span;  /* cells between a group's first and last item */
-    size_t fewest; /* items in a group, whatever their span */
+    size_t width;  /* bands at work at once */
+    int64_t span;  /* cells between a band's first and last item */
+    size_t fewest; /* items in a band, whatever their span */
     pthread_mutex_t lock;
     plan plan;
-    size_t groups;
-    relay *relays; /* a ring of width + 2, since groups finish in order */
+    size_t bands;
+    relay *relays; /* a ring of width + 2, since bands finish in order */
     atomic_bool failed;
 } sweep;
 
-typedef struct group {
-    step steps[GROUP_ITEMS];
+typedef struct band {
+    step steps[BAND_ITEMS];
     size_t count;
     relay *before, *own;
-} group;
+} band;
 
-static step plan_step(plan *p, const pn_window *window, const pn_item *items) {
+static step plan_step(plan *p, const pn_dense_range *range, const pn_item *items) {
     const pn_item *item = &items[p->next++];
     p->total += item->weight;
-    pn_wide low = p->total - window->surplus;
+    pn_wide low = p->total - range->surplus;
     pn_wide high = p->total;
-    if (window->pivot.weight > 0) {
-        p->base += pn_more_efficient(item, &window->pivot) ? item->weight : 0;
-        low = p->base - window->below > low ? p->base - window->below : low;
-        high = p->base + window->above < high ? p->base + window->above : high;
+    if (range->pivot.weight > 0) {
+        p->base += pn_more_efficient(item, &range->pivot) ? item->weight : 0;
+        low = p->base - range->below > low ? p->base - range->below : low;
+        high = p->base + range->above < high ? p->base + range->above : high;
     }
     step planned = {.weight = item->weight, .value = item->value, .grown = p->end};
     planned.from = pn_clamp(low, item->weight, INT64_MAX);
-    planned.end = p->end = pn_clamp(high, 0, pn_min(window->capacity, INT64_MAX - 1)) + 1;
+    planned.end = p->end = pn_clamp(high, 0, pn_min(range->capacity, INT64_MAX - 1)) + 1;
     return planned;
 }
 
-double pn_dense_cells(pn_run *run, const pn_window *window, const pn_item *items, size_t n,
+double pn_dense_cells(pn_run *run, const pn_dense_range *range, const pn_item *items, size_t n,
                       int rows) {
-    pn_window scaled = *window; /* each row sees 1 / rows of every running total */
-    scaled.capacity = pn_clamp((pn_wide)window->capacity * rows, 0, INT64_MAX);
+    pn_dense_range scaled = *range; /* each row sees 1 / rows of every running total */
+    scaled.capacity = pn_clamp((pn_wide)range->capacity * rows, 0, INT64_MAX);
     scaled.surplus *= rows;
     scaled.below *= rows;
     scaled.above *= rows;
@@ -94,18 +94,18 @@ double pn_dense_cells(pn_run *run, const pn_window *window, const pn_item *items
 }
 
 static bool fits_in_l1(const pn_dense *row, int64_t cells) {
-    return (size_t)cells * (size_t)row->lane_bytes <= 4 * pn_tuning.tile_bytes;
+    return (size_t)cells * (size_t)row->cell_bytes <= 4 * pn_tuning.tile_bytes;
 }
 
 static bool allocate(sweep *s) {
     pn_dense *row = s->row;
     plan p = {.end = 1};
-    while (p.next < row->n && p.end <= s->window->capacity && !pn_stopped_at(s->run, p.next))
-        plan_step(&p, s->window, row->items);
+    while (p.next < row->n && p.end <= s->range->capacity && !pn_stopped_at(s->run, p.next))
+        plan_step(&p, s->range, row->items);
     row->length = p.end;
-    row->cells = pn_alloc(s->run, (size_t)row->length, (size_t)row->lane_bytes);
+    row->cells = pn_alloc(s->run, (size_t)row->length, (size_t)row->cell_bytes);
     if (row->cells)
-        pn_kernel_loops(pn_kernel_chosen(), row->lane_bytes)->fill(row->cells, 0, 1, 0);
+        pn_kernel_loops(pn_kernel_chosen(), row->cell_bytes)->fill(row->cells, 0, 1, 0);
     return row->cells != NULL;
 }
 
@@ -114,9 +114,9 @@ static int64_t lag_of(const pn_item *item) {
     return (item->weight + LINE_CELLS - 1) / LINE_CELLS * LINE_CELLS;
 }
 
-static size_t group_size(const sweep *s, size_t first) {
+static size_t band_size(const sweep *s, size_t first) {
     const pn_dense *row = s->row;
-    size_t most = pn_min_size(row->n - first, GROUP_ITEMS);
+    size_t most = pn_min_size(row->n - first, BAND_ITEMS);
     if (fits_in_l1(row, row->length))
         return most;
     size_t size = 1;
@@ -129,21 +129,21 @@ static size_t group_size(const sweep *s, size_t first) {
 }
 
 /* Takes the sweep's next items. */
-static void claim(sweep *s, group *g) {
+static void claim(sweep *s, band *g) {
     pthread_mutex_lock(&s->lock);
-    g->count = group_size(s, s->plan.next);
+    g->count = band_size(s, s->plan.next);
     for (size_t i = 0; i < g->count; i++) {
         int64_t offset = i > 0 ? g->steps[i - 1].offset + lag_of(&s->row->items[s->plan.next]) : 0;
-        g->steps[i] = plan_step(&s->plan, s->window, s->row->items);
+        g->steps[i] = plan_step(&s->plan, s->range, s->row->items);
         g->steps[i].offset = offset;
     }
-    g->before = &s->relays[s->groups % (s->width + 2)];
-    g->own = &s->relays[++s->groups % (s->width + 2)];
+    g->before = &s->relays[s->bands % (s->width + 2)];
+    g->own = &s->relays[++s->bands % (s->width + 2)];
     g->own->position = INT64_MAX;
     pthread_mutex_unlock(&s->lock);
 }
 
-/* The group before is running or done, because groups are claimed in order by running tasks. */
+/* The band before is running or done, because bands are claimed in order by running tasks. */
 static bool await(sweep *s, const relay *before, int64_t position, int64_t *seen) {
     for (size_t spins = 0; *seen > position; spins++) {
         if (spins >= pn_tuning.spins) {
@@ -157,7 +157,7 @@ static bool await(sweep *s, const relay *before, int64_t position, int64_t *seen
 }
 
 /* Applies each item to its tile of [low, high), shifted by its offset. Returns the cells done. */
-static int64_t pass_tile(const pn_dense *row, const pn_lane_loops *loops, group *g, int64_t low,
+static int64_t pass_tile(const pn_dense *row, const pn_cell_loops *loops, band *g, int64_t low,
                          int64_t high) {
     int64_t cells = 0;
     for (size_t i = 0; i < g->count; i++) {
@@ -172,7 +172,7 @@ static int64_t pass_tile(const pn_dense *row, const pn_lane_loops *loops, group 
         if (to > s->from)
             loops->add(row->cells, pn_max(from, s->from), to, s->weight, s->value);
         if (to == s->end) {
-            s->flat = pn_cell(row->cells, row->lane_bytes, to - 1);
+            s->flat = pn_cell(row->cells, row->cell_bytes, to - 1);
             if (i == g->count - 1)
                 g->own->flat = s->flat;
         }
@@ -185,9 +185,9 @@ static void count_cells(sweep *s, int64_t cells) {
     pn_count_cells(s->run, (uint64_t)cells);
 }
 
-static bool pass_group(sweep *s, group *g, int64_t *unpolled) {
+static bool pass_band(sweep *s, band *g, int64_t *unpolled) {
     const pn_dense *row = s->row;
-    const pn_lane_loops *loops = pn_kernel_loops(pn_kernel_chosen(), row->lane_bytes);
+    const pn_cell_loops *loops = pn_kernel_loops(pn_kernel_chosen(), row->cell_bytes);
     assert(g->count > 0);
     const step *first = &g->steps[0];
     const step *last = &g->steps[g->count - 1];
@@ -195,7 +195,7 @@ static bool pass_group(sweep *s, group *g, int64_t *unpolled) {
     for (const step *one = first; one <= last; one++)
         bottom = pn_min(bottom, pn_min(one->from, one->grown - 1) - one->offset);
     int64_t high = (first->end + LINE_CELLS - 1) / LINE_CELLS * LINE_CELLS;
-    int64_t tile = (int64_t)pn_tuning.tile_bytes / row->lane_bytes;
+    int64_t tile = (int64_t)pn_tuning.tile_bytes / row->cell_bytes;
     if (fits_in_l1(row, last->end))
         tile = high - bottom;
     int64_t seen = INT64_MAX;
@@ -218,9 +218,9 @@ static bool pass_group(sweep *s, group *g, int64_t *unpolled) {
     return true;
 }
 
-static void sweep_group(void *context, size_t index) {
+static void sweep_band(void *context, size_t index) {
     sweep *s = context;
-    group g;
+    band g;
     int64_t unpolled = 0;
     (void)index;
     if (s->failed || pn_stopped(s->run)) {
@@ -228,34 +228,34 @@ static void sweep_group(void *context, size_t index) {
         return;
     }
     claim(s, &g);
-    if (!pass_group(s, &g, &unpolled))
+    if (!pass_band(s, &g, &unpolled))
         s->failed = true;
     count_cells(s, unpolled);
 }
 
-/* A long group stays in the cache, and short ones give the threads room to follow each other down
- * the row. Heavy items overflow the cache in any group, but several in one still save a stream from
- * memory; that is given up when threads need the groups. Returns the number of groups. */
-static size_t shape_groups(sweep *s, size_t rows) {
+/* A long band stays in the cache, and short ones give the threads room to follow each other down
+ * the row. Heavy items overflow the cache in any band, but several in one still save a stream from
+ * memory; that is given up when threads need the bands. Returns the number of bands. */
+static size_t shape_bands(sweep *s, size_t rows) {
     const pn_dense *row = s->row;
     double bytes =
         s->work * pn_tuning.state_bytes / (double)pn_max_size(row->n, 1); /* that a step updates */
     size_t threads =
-        bytes < 2 * (double)pn_tuning.least_group_bytes ? 1 : pn_threads_planned(s->run);
-    double span = fmin(bytes * (double)rows / (2 * (double)threads), (double)pn_tuning.group_bytes);
-    span = threads > rows ? fmax(span, (double)pn_tuning.least_group_bytes)
-                          : (double)pn_tuning.group_bytes;
-    s->span = pn_min((int64_t)span / row->lane_bytes, row->length);
-    s->fewest = threads > rows ? pn_tuning.shared_group_items : pn_tuning.lone_group_items;
-    size_t groups = 0;
+        bytes < 2 * (double)pn_tuning.least_band_bytes ? 1 : pn_threads_planned(s->run);
+    double span = fmin(bytes * (double)rows / (2 * (double)threads), (double)pn_tuning.band_bytes);
+    span = threads > rows ? fmax(span, (double)pn_tuning.least_band_bytes)
+                          : (double)pn_tuning.band_bytes;
+    s->span = pn_min((int64_t)span / row->cell_bytes, row->length);
+    s->fewest = threads > rows ? pn_tuning.shared_band_items : pn_tuning.lone_band_items;
+    size_t bands = 0;
     pn_total total;
     pn_sum(s->run, row->items, row->n, &total);
-    for (size_t first = 0; first < row->n && !pn_stopped_at(s->run, groups); groups++)
-        first += group_size(s, first);
-    /* Each group trails the last by the weight of its items, and a tile. */
-    double lag = (double)total.weight / (double)pn_max_size(groups, 1) * row->lane_bytes;
+    for (size_t first = 0; first < row->n && !pn_stopped_at(s->run, bands); bands++)
+        first += band_size(s, first);
+    /* Each band trails the last by the weight of its items, and a tile. */
+    double lag = (double)total.weight / (double)pn_max_size(bands, 1) * row->cell_bytes;
     s->width = (size_t)fmin(1 + bytes / (lag + (double)pn_tuning.tile_bytes), (double)threads);
-    return groups;
+    return bands;
 }
 
 typedef struct job {
@@ -266,23 +266,23 @@ typedef struct job {
 static void sweep_row(void *context, size_t index) {
     job *j = context;
     sweep *s = &j->sweeps[index];
-    size_t groups = shape_groups(s, j->count);
+    size_t bands = shape_bands(s, j->count);
     s->failed = !PN_NEW(s->run, s->relays, s->width + 2);
     if (s->failed)
         return;
     s->relays[0].position = 0;
     s->relays[0].flat = 0;
-    pn_pipeline(s->run, groups, s->width, s->work, sweep_group, s);
+    pn_pipeline(s->run, bands, s->width, s->work, sweep_band, s);
     PN_DELETE(s->run, s->relays, s->width + 2);
 }
 
-bool pn_dense_sweep(pn_run *run, const pn_window *window, pn_dense *rows, size_t count) {
+bool pn_dense_sweep(pn_run *run, const pn_dense_range *range, pn_dense *rows, size_t count) {
     job j = {.count = count};
-    double work = pn_dense_cells(run, window, rows->items, rows->n, 1) * rows->lane_bytes /
+    double work = pn_dense_cells(run, range, rows->items, rows->n, 1) * rows->cell_bytes /
                   pn_tuning.state_bytes;
     for (size_t i = 0; i < count; i++) {
         j.sweeps[i] =
-            (sweep){run, window, &rows[i], work, .lock = PTHREAD_MUTEX_INITIALIZER, .plan.end = 1};
+            (sweep){run, range, &rows[i], work, .lock = PTHREAD_MUTEX_INITIALIZER, .plan.end = 1};
         if (!allocate(&j.sweeps[i]))
             return false;
     }
@@ -293,6 +293,6 @@ bool pn_dense_sweep(pn_run *run, const pn_window *window, pn_dense *rows, size_t
 }
 
 void pn_dense_free(pn_run *run, pn_dense *row) {
-    pn_free(run, row->cells, (size_t)row->length, (size_t)row->lane_bytes);
+    pn_free(run, row->cells, (size_t)row->length, (size_t)row->cell_bytes);
     row->cells = NULL;
 }

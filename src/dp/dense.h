@@ -6,19 +6,19 @@
 #include "model/item.h"
 
 /* Which cells a sweep must get right. The others hold some value that fits, not the best. */
-typedef struct pn_window {
+typedef struct pn_dense_range {
     int64_t capacity;
     pn_wide surplus; /* a selection that fills the capacity leaves out no more weight than this */
     /* Optional: only selections that shed at most `below` of the items richer than `pivot`, and
      * add at most `above` of the others. */
     pn_item pivot; /* of no weight if there is none */
     pn_wide below, above;
-} pn_window;
+} pn_dense_range;
 
 typedef struct pn_dense {
     const pn_item *items; /* the lightest first: the row grows with the weight so far */
     size_t n;
-    int lane_bytes;
+    int cell_bytes;
     void *cells;
     int64_t length;
     _Atomic uint64_t updated; /* cells, over the whole sweep */
@@ -26,16 +26,16 @@ typedef struct pn_dense {
 
 /* Allocates and sweeps one or two rows, as tasks. False if the run stops or
  * memory runs out. Either way, free each row. */
-bool pn_dense_sweep(pn_run *run, const pn_window *window, pn_dense *rows, size_t count);
+bool pn_dense_sweep(pn_run *run, const pn_dense_range *range, pn_dense *rows, size_t count);
 
 void pn_dense_free(pn_run *run, pn_dense *row);
 
 /* About how many cells a sweep updates if the items are dealt out to this many rows. */
-double pn_dense_cells(pn_run *run, const pn_window *window, const pn_item *items, size_t n,
+double pn_dense_cells(pn_run *run, const pn_dense_range *range, const pn_item *items, size_t n,
                       int rows);
 
 static inline int64_t pn_dense_at(const pn_dense *row, int64_t c) {
-    return pn_cell(row->cells, row->lane_bytes, pn_min(c, row->length - 1));
+    return pn_cell(row->cells, row->cell_bytes, pn_min(c, row->length - 1));
 }
 
 /* The least c of greatest left[c] + right[capacity - c], among those in both rows' range. It means

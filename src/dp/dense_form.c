@@ -25,53 +25,53 @@ static pn_wide reach(const pn_sweep *sweep, ptrdiff_t direction) {
 }
 
 /* A single row is read at every weight, so it can skip no cell. */
-static pn_window window_of(const pn_sweep *sweep) {
+static pn_dense_range range_of(const pn_sweep *sweep) {
     const pn_subproblem *sub = sweep->sub;
-    pn_window window = {sub->capacity,
-                        sub->total.weight - (sweep->row_count > 1 ? sub->capacity : 0)};
+    pn_dense_range range = {sub->capacity,
+                            sub->total.weight - (sweep->row_count > 1 ? sub->capacity : 0)};
     if (sweep->by_ratio) {
-        window.pivot = sub->items[sweep->found->item.id];
-        window.below = reach(sweep, -1);
-        window.above = reach(sweep, 1);
+        range.pivot = sub->items[sweep->found->item.id];
+        range.below = reach(sweep, -1);
+        range.above = reach(sweep, 1);
     }
-    return window;
+    return range;
 }
 
 /* The narrowest lane that holds a row's total, or the greatest value that fits. */
-static int lane_bytes(const pn_sweep *sweep) {
+static int narrowest_cell(const pn_sweep *sweep) {
     const pn_subproblem *sub = sweep->sub;
     int64_t second = 0;
     for (size_t i = 1; i < sub->n && sweep->row_count > 1 && !pn_stopped_at(sub->run, i); i += 2)
         second += sub->items[i].value;
-    return pn_lane_bytes(pn_min(sweep->greatest_value, pn_max(second, sub->total.value - second)));
+    return pn_cell_bytes(pn_min(sweep->greatest_value, pn_max(second, sub->total.value - second)));
 }
 
 static pn_cost estimate(const pn_sweep *sweep) {
     const pn_subproblem *sub = sweep->sub;
-    pn_window window = window_of(sweep);
-    int lanes = lane_bytes(sweep);
-    double cells = pn_dense_cells(sub->run, &window, sub->items, sub->n, (int)sweep->row_count);
+    pn_dense_range range = range_of(sweep);
+    int cell_bytes = narrowest_cell(sweep);
+    double cells = pn_dense_cells(sub->run, &range, sub->items, sub->n, (int)sweep->row_count);
     double length =
         fmin((double)sweep->row_count * (double)sub->capacity, (double)sub->total.weight);
-    return (pn_cost){cells * lanes / pn_tuning.state_bytes, length * lanes};
+    return (pn_cost){cells * cell_bytes / pn_tuning.state_bytes, length * cell_bytes};
 }
 
 static pn_outcome sweep_dense(pn_sweep *sweep, pn_cost rival) {
     pn_subproblem *sub = sweep->sub;
     pn_dense *rows = ((dense_rows *)sweep->rows)->rows;
-    pn_window window = window_of(sweep);
-    int lanes = lane_bytes(sweep);
+    pn_dense_range range = range_of(sweep);
+    int cell_bytes = narrowest_cell(sweep);
     size_t middle = sweep->row_count > 1 ? (sub->n + 1) / 2 : sub->n;
     (void)rival;
-    rows[0] = (pn_dense){sub->items, middle, lanes};
-    rows[1] = (pn_dense){sub->items + middle, sub->n - middle, lanes};
+    rows[0] = (pn_dense){sub->items, middle, cell_bytes};
+    rows[1] = (pn_dense){sub->items + middle, sub->n - middle, cell_bytes};
     if (sweep->row_count > 1 && !pn_deal(sub))
         return pn_failure(sub->run);
-    if (!pn_dense_sweep(sub->run, &window, rows, sweep->row_count)) {
+    if (!pn_dense_sweep(sub->run, &range, rows, sweep->row_count)) {
         bool sorted = !sub->run->halted && pn_sort_by_weight(sub->run, sub->items, sub->n);
         return sorted ? PN_NO_MEMORY : PN_STOPPED;
     }
-    sweep->work += (double)(rows[0].updated + rows[1].updated) * lanes / pn_tuning.state_bytes;
+    sweep->work += (double)(rows[0].updated + rows[1].updated) * cell_bytes / pn_tuning.state_bytes;
     return PN_FOUND;
 }
 

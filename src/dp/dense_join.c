@@ -18,7 +18,7 @@ typedef struct join {
 
 static void join_share(void *context, size_t index) {
     join *j = context;
-    const pn_lane_loops *loops = pn_kernel_loops(pn_kernel_chosen(), j->left->lane_bytes);
+    const pn_cell_loops *loops = pn_kernel_loops(pn_kernel_chosen(), j->left->cell_bytes);
     int64_t from = j->from + (int64_t)index * j->share;
     int64_t to = pn_min(from + j->share, j->to);
     peak best = {-1, from};
@@ -45,7 +45,7 @@ int64_t pn_dense_join(pn_run *run, const pn_dense *left, const pn_dense *right, 
         return j.to - 1;
     j.share = pn_max((j.to - j.from - 1) / SHARES + 1, (int64_t)pn_tuning.task_cells);
     size_t shares = (size_t)((j.to - j.from - 1) / j.share + 1);
-    pn_parallel_for(run, shares, (double)(j.to - j.from) * left->lane_bytes / pn_tuning.state_bytes,
+    pn_parallel_for(run, shares, (double)(j.to - j.from) * left->cell_bytes / pn_tuning.state_bytes,
                     join_share, &j);
     if (run->halted)
         return 0;

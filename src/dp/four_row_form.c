@@ -1,7 +1,7 @@
 /* Four rows for a subproblem in which nothing prunes: the time of two, in the memory of their
  * square root. */
 #include "dp/form.h"
-#include "dp/slabs.h"
+#include "dp/four_row_join.h"
 #include "runtime/workspace.h"
 
 #include <math.h>
@@ -11,9 +11,9 @@ enum {
     SUM_BYTES = 36 /* of a slab */
 };
 
-typedef struct quarter_rows {
-    pn_meeting best;
-} quarter_rows;
+typedef struct four_rows {
+    pn_state_pair best;
+} four_rows;
 
 /* The shorter row of a half gets somewhat fewer items, so that each of its states has a long run of
  * sums in a slab. */
@@ -25,23 +25,23 @@ static size_t outer_items(size_t half) {
 static pn_cost estimate(const pn_sweep *sweep) {
     const pn_subproblem *sub = sweep->sub;
     size_t half = (sub->n + 1) / 2;
-    if (!sweep->by_ratio || sub->n < pn_tuning.quarter_items || half > 2 * pn_tuning.inner_items)
+    if (!sweep->by_ratio || sub->n < pn_tuning.four_row_items || half > 2 * pn_tuning.inner_items)
         return PN_NO_COST;
     double sums = ldexp(1, (int)half) + ldexp(1, (int)(sub->n / 2));
     pn_relaxation linear = pn_linear_relaxation(sweep->found);
-    int64_t window = pn_window_for(&linear, sub->capacity, pn_needed(sub));
-    double crowd = ((double)window + 1) * sums / (double)sub->total.weight; /* sums in a window */
+    int64_t slack = pn_greatest_slack(&linear, sub->capacity, pn_needed(sub));
+    double crowd = ((double)slack + 1) * sums / (double)sub->total.weight; /* sums in a window */
     double costs = 0;
     for (size_t i = 0; i < sub->n; i++)
         costs += (double)pn_abs(pn_reduced_cost(&linear.prices, &sub->items[i]));
     if (costs * pn_tuning.unpruned_margin > (double)pn_margin(&linear, pn_needed(sub)))
         return PN_NO_COST;
     double outer = ldexp(1, (int)outer_items(half));
-    double slab = fmax((double)pn_tuning.slab_sums, (double)pn_tuning.slab_run * outer);
-    if (crowd > slab * pn_tuning.window_share || window >= INT64_MAX - sub->capacity)
+    double interval = fmax((double)pn_tuning.interval_sums, (double)pn_tuning.interval_run * outer);
+    if (crowd > interval * pn_tuning.slack_share || slack >= INT64_MAX - sub->capacity)
         return PN_NO_COST;
     return (pn_cost){sums * (pn_tuning.sum_work + pn_tuning.crowded_work * fmin(crowd, 1)),
-                     2 * STATE_BYTES * (outer + sums / 2 / outer) + SUM_BYTES * slab, true};
+                     2 * STATE_BYTES * (outer + sums / 2 / outer) + SUM_BYTES * interval, true};
 }
 
 /* Of every other item, from `from` up to `to`. */
@@ -56,9 +56,9 @@ static bool make_row(const pn_subproblem *sub, size_t from, size_t to, pn_snapsh
     return done;
 }
 
-static pn_outcome sweep_quarters(pn_sweep *sweep, pn_cost rival) {
+static pn_outcome sweep_four_rows(pn_sweep *sweep, pn_cost rival) {
     const pn_subproblem *sub = sweep->sub;
-    pn_slab_join join = {.capacity = sub->capacity,
+    pn_four_rows join = {.capacity = sub->capacity,
                          pn_needed(sub),
                          sweep->greatest_value,
                          pn_linear_relaxation(sweep->found)};
@@ -71,7 +71,7 @@ static pn_outcome sweep_quarters(pn_sweep *sweep, pn_cost rival) {
                 make_row(sub, middle, sub->n, &join.rows[side][1]);
     }
     pn_outcome outcome =
-        ready ? pn_join_slabs(sub->run, &join, &((quarter_rows *)sweep->rows)->best, &sums)
+        ready ? pn_join_four_rows(sub->run, &join, &((four_rows *)sweep->rows)->best, &sums)
               : pn_failure(sub->run);
     for (size_t i = 0; i < 4; i++)
         PN_DELETE(sub->run, join.rows[i / 2][i % 2].states, join.rows[i / 2][i % 2].length);
@@ -81,12 +81,12 @@ static pn_outcome sweep_quarters(pn_sweep *sweep, pn_cost rival) {
 }
 
 static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
-    const pn_meeting *best = &((const quarter_rows *)sweep->rows)->best;
+    const pn_state_pair *best = &((const four_rows *)sweep->rows)->best;
     if (!pn_deal(sweep->sub))
         return pn_failure(sweep->sub->run);
     pn_share_dealt(sweep->sub, best->left, best->right, sweep->sub->budget, halves);
     return PN_FOUND;
 }
 
-const pn_row_form pn_four_row_form = {PN_FOUR_ROWS, sizeof(quarter_rows), estimate, sweep_quarters,
+const pn_row_form pn_four_row_form = {PN_FOUR_ROWS, sizeof(four_rows), estimate, sweep_four_rows,
                                       join};

@@ -17,7 +17,8 @@ bool pn_take_snapshot(pn_run *run, const pn_sparse *row, pn_snapshot *snapshot) 
 bool pn_history_record(pn_run *run, pn_history *history, const pn_sparse *row, pn_state shift) {
     size_t step = history->steps;
     if (step == PN_MOST_STEPS ||
-        (step % PN_LAP == 0 && !pn_take_snapshot(run, row, &history->rows[step / PN_LAP])))
+        (step % PN_CHECKPOINT_STEPS == 0 &&
+         !pn_take_snapshot(run, row, &history->rows[step / PN_CHECKPOINT_STEPS])))
         return false;
     history->shifts[history->steps++] = shift;
     return true;
@@ -35,9 +36,10 @@ static bool holds(const pn_snapshot *row, pn_state state) {
  * sums wrap, since only the right one need be in range. */
 void pn_history_trace(const pn_history *history, size_t steps, pn_state state, uint8_t *shifted) {
     while (steps > 0) {
-        size_t first = (steps - 1) / PN_LAP * PN_LAP;
+        size_t first = (steps - 1) / PN_CHECKPOINT_STEPS * PN_CHECKPOINT_STEPS;
         memset(shifted + first, 0, steps - first);
-        for (unsigned turn = 1; !holds(&history->rows[first / PN_LAP], state); turn++) {
+        for (unsigned turn = 1; !holds(&history->rows[first / PN_CHECKPOINT_STEPS], state);
+             turn++) {
             size_t step = first + (size_t)__builtin_ctz(turn);
             assert(step < steps);
             uint64_t sign = (shifted[step] ^= 1) ? UINT64_MAX : 1;
@@ -51,6 +53,6 @@ void pn_history_trace(const pn_history *history, size_t steps, pn_state state, u
 }
 
 void pn_history_end(pn_run *run, pn_history *history) {
-    for (size_t lap = 0; lap * PN_LAP < history->steps; lap++)
+    for (size_t lap = 0; lap * PN_CHECKPOINT_STEPS < history->steps; lap++)
         PN_DELETE(run, history->rows[lap].states, history->rows[lap].length);
 }

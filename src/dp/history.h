@@ -5,7 +5,10 @@
 
 #include "dp/sparse.h"
 
-enum { PN_MOST_STEPS = 512, PN_LAP = 4 /* steps between snapshots; tracing tries each subset */ };
+enum {
+    PN_MOST_STEPS = 512,
+    PN_CHECKPOINT_STEPS = 4 /* steps between snapshots; tracing tries each subset */
+};
 
 /* A copy of a row, in one piece. */
 typedef struct pn_snapshot {
@@ -20,7 +23,7 @@ bool pn_take_snapshot(pn_run *run, const pn_sparse *row, pn_snapshot *snapshot);
 typedef struct pn_history {
     size_t steps;
     pn_state shifts[PN_MOST_STEPS];
-    pn_snapshot rows[PN_MOST_STEPS / PN_LAP];
+    pn_snapshot rows[PN_MOST_STEPS / PN_CHECKPOINT_STEPS];
 } pn_history;
 
 /* Before each step of the row. False if the history is full, or memory runs out. */

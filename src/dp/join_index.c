@@ -2,7 +2,7 @@
 
 #include "runtime/workspace.h"
 
-static size_t end_of_layer(const pn_partials *list, size_t from) {
+static size_t end_of_layer(const pn_option_list *list, size_t from) {
     pn_wide end = pn_key(pn_count_in(list->states[from].key), PN_FAR);
     for (size_t span = list->length - from; span > 0; span /= 2)
         from += list->states[from + span / 2].key <= end ? span - span / 2 : 0;
@@ -10,8 +10,8 @@ static size_t end_of_layer(const pn_partials *list, size_t from) {
 }
 
 /* A layer has no more buckets than states. */
-static bool index_layer(pn_partners *p, pn_layer *layer, size_t from) {
-    const pn_partial *states = p->list->states;
+static bool index_layer(pn_join_index *p, pn_layer *layer, size_t from) {
+    const pn_option_state *states = p->list->states;
     size_t to = end_of_layer(p->list, from);
     *layer = (pn_layer){pn_count_in(states[from].key),
                         INT64_MIN,
@@ -37,9 +37,9 @@ static bool index_layer(pn_partners *p, pn_layer *layer, size_t from) {
     return true;
 }
 
-bool pn_index_partners(pn_run *run, const pn_partials *list, pn_partners *p) {
-    *p = (pn_partners){run, list, .least = {PN_FAR, pn_count_in(list->states->key)},
-                       .greatest = {-PN_FAR, pn_count_in(list->states[list->length - 1].key)}};
+bool pn_join_index_build(pn_run *run, const pn_option_list *list, pn_join_index *p) {
+    *p = (pn_join_index){run, list, .least = {PN_FAR, pn_count_in(list->states->key)},
+                         .greatest = {-PN_FAR, pn_count_in(list->states[list->length - 1].key)}};
     for (size_t from = 0; from < list->length; from = end_of_layer(list, from))
         p->layer_count++;
     bool done = list->length < UINT32_MAX && PN_NEW(run, p->layers, p->layer_count) &&
@@ -50,7 +50,7 @@ bool pn_index_partners(pn_run *run, const pn_partials *list, pn_partners *p) {
     return done;
 }
 
-void pn_partners_end(pn_partners *p) {
+void pn_join_index_end(pn_join_index *p) {
     PN_DELETE(p->run, p->layers, p->layer_count);
     PN_DELETE(p->run, p->buckets, p->list->length + p->layer_count);
     PN_DELETE(p->run, p->peaks, p->list->length);

@@ -13,22 +13,22 @@ typedef struct pn_layer {
     int bits; /* of a bucket's range */
 } pn_layer;
 
-typedef struct pn_partners {
+typedef struct pn_join_index {
     pn_run *run;
-    const pn_partials *list;
+    const pn_option_list *list;
     pn_layer *layers;
     size_t layer_count;
     uint32_t *buckets; /* where each starts, and after a layer's last where that ends */
     int64_t *peaks;    /* the greatest value so far in each state's layer */
     pn_wide least[PN_AXES], greatest[PN_AXES];
-} pn_partners;
+} pn_join_index;
 
 /* The list is not empty. False if memory runs out or the run halts; end it either way. */
-bool pn_index_partners(pn_run *run, const pn_partials *list, pn_partners *partners);
-void pn_partners_end(pn_partners *partners);
+bool pn_join_index_build(pn_run *run, const pn_option_list *list, pn_join_index *index);
+void pn_join_index_end(pn_join_index *index);
 
 /* One past the last state of a layer with at most this key, which is between its first and last. */
-static inline size_t pn_partners_within(const pn_partners *p, const pn_layer *layer, pn_wide key) {
+static inline size_t pn_layer_within(const pn_join_index *p, const pn_layer *layer, pn_wide key) {
     const uint32_t *bucket =
         p->buckets + layer->first_bucket + (size_t)((key - layer->first) >> layer->bits);
     size_t low = bucket[0];
@@ -37,13 +37,13 @@ static inline size_t pn_partners_within(const pn_partners *p, const pn_layer *la
     return low;
 }
 
-typedef void pn_partner_visitor(void *context, const pn_partial *partner);
+typedef void pn_match_visitor(void *context, const pn_option_state *match);
 
 /* Visits each partner with which `own` is worth `*wanted`. A visit may raise that. Returns the
  * states looked at. */
-static inline size_t pn_visit_partners(const pn_partners *p, const pn_goal goal[PN_AXES],
-                                       const pn_partial *own, const pn_wide *wanted,
-                                       pn_partner_visitor *visit, void *context) {
+static inline size_t pn_visit_matches(const pn_join_index *p, const pn_goal goal[PN_AXES],
+                                      const pn_option_state *own, const pn_wide *wanted,
+                                      pn_match_visitor *visit, void *context) {
     int64_t count = pn_count_in(own->key);
     pn_wide weight = pn_weight_in(own->key);
     pn_wide high = pn_clamp_wide(goal[PN_WEIGHT].high - weight, -PN_FAR, PN_FAR);
@@ -59,7 +59,7 @@ static inline size_t pn_visit_partners(const pn_partners *p, const pn_goal goal[
         if ((pn_wide)layer->peak + own->value < *wanted || key < layer->first ||
             lowest > layer->last)
             continue;
-        size_t i = key >= layer->last ? layer->to : pn_partners_within(p, layer, key);
+        size_t i = key >= layer->last ? layer->to : pn_layer_within(p, layer, key);
         for (; i-- > layer->from && (pn_wide)p->peaks[i] + own->value >= *wanted &&
                p->list->states[i].key >= lowest;
              seen++)

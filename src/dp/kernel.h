@@ -7,14 +7,14 @@
 
 #include "runtime/integer.h"
 
-typedef struct pn_lane_loops {
+typedef struct pn_cell_loops {
     /* cells[c] = max(cells[c], cells[c - weight] + value) for c in [from, to), all at once. */
     void (*add)(void *cells, int64_t from, int64_t to, int64_t weight, int64_t value);
     void (*fill)(void *cells, int64_t from, int64_t to, int64_t value);
     /* The greatest left[c] + right[capacity - c] for c in [from, to). */
     int64_t (*join)(const void *left, const void *right, int64_t capacity, int64_t from,
                     int64_t to);
-} pn_lane_loops;
+} pn_cell_loops;
 
 enum { PN_SURROGATE_BLOCK = 16 };
 
@@ -40,7 +40,7 @@ static inline size_t pn_panel_cell(size_t height, size_t row, size_t column) {
 
 typedef struct pn_kernel {
     const char *name;
-    pn_lane_loops lanes[3]; /* cells of 2, 4 and 8 bytes */
+    pn_cell_loops by_width[3]; /* cells of 2, 4 and 8 bytes */
     /* Ors a row of bits, moved up by `weight`, into its words [from, to), all at once. It reads
      * from the word before from - weight / 64. */
     void (*shift)(uint64_t *words, size_t from, size_t to, int64_t weight);
@@ -76,18 +76,18 @@ const pn_kernel *pn_kernel_chosen(void);
 /* Test hook: replaces that choice. */
 void pn_kernel_choose(const pn_kernel *kernel);
 
-static inline const pn_lane_loops *pn_kernel_loops(const pn_kernel *kernel, int lane_bytes) {
-    return &kernel->lanes[lane_bytes / 4];
+static inline const pn_cell_loops *pn_kernel_loops(const pn_kernel *kernel, int cell_bytes) {
+    return &kernel->by_width[cell_bytes / 4];
 }
 
-static inline int pn_lane_bytes(int64_t greatest_value) {
+static inline int pn_cell_bytes(int64_t greatest_value) {
     return greatest_value <= UINT16_MAX ? 2 : greatest_value <= UINT32_MAX ? 4 : 8;
 }
 
-static inline int64_t pn_cell(const void *cells, int lane_bytes, int64_t c) {
-    if (lane_bytes == 2)
+static inline int64_t pn_cell(const void *cells, int cell_bytes, int64_t c) {
+    if (cell_bytes == 2)
         return (int64_t)((const int16_t *)cells)[c] - INT16_MIN;
-    if (lane_bytes == 4)
+    if (cell_bytes == 4)
         return (int64_t)((const int32_t *)cells)[c] - INT32_MIN;
     return ((const int64_t *)cells)[c];
 }

@@ -10,23 +10,23 @@
 #define PASTE_NOW(a, b, c) a##b##c
 #define PASTE(a, b, c) PASTE_NOW(a, b, c)
 
-#define LANE_BITS 16
-#define LANE_BIAS INT16_MIN
-#define LANE_SUM int32_t
-#define LANE_MAX MAX16
-#include "dp/lane_template.h"
+#define CELL_BITS 16
+#define CELL_BIAS INT16_MIN
+#define CELL_SUM int32_t
+#define CELL_MAX MAX16
+#include "dp/cell_template.h"
 
-#define LANE_BITS 32
-#define LANE_BIAS INT32_MIN
-#define LANE_SUM int64_t
-#define LANE_MAX MAX32
-#include "dp/lane_template.h"
+#define CELL_BITS 32
+#define CELL_BIAS INT32_MIN
+#define CELL_SUM int64_t
+#define CELL_MAX MAX32
+#include "dp/cell_template.h"
 
-#define LANE_BITS 64
-#define LANE_BIAS 0
-#define LANE_SUM int64_t
-#define LANE_MAX MAX64
-#include "dp/lane_template.h"
+#define CELL_BITS 64
+#define CELL_BIAS 0
+#define CELL_SUM int64_t
+#define CELL_MAX MAX64
+#include "dp/cell_template.h"
 
 /* High words go first, so each one is read before it changes. */
 KERNEL_TARGET static void shift_bits(uint64_t *words, size_t from, size_t to, int64_t weight) {

@@ -7,7 +7,7 @@
 /* Merges two lists into a third with room for both. It leaves out states for which, however they
  * are completed, `rivals` others of the same count would reach the goal too and be worth as much.
  * Of equal keys the greater value comes first. False if memory runs out or the run halts. */
-bool pn_merge_partials(pn_run *run, const pn_goal *weight, size_t rivals, const pn_partials *a,
-                       const pn_partials *b, pn_partials *both);
+bool pn_merge_undominated(pn_run *run, const pn_goal *weight, size_t k_best,
+                          const pn_option_list *a, const pn_option_list *b, pn_option_list *both);
 
 #endif

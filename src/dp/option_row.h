@@ -5,25 +5,25 @@
 
 #include "dp/parent_pointers.h"
 
-typedef struct pn_partials {
-    pn_partial *states;
+typedef struct pn_option_list {
+    pn_option_state *states;
     size_t length, room;
-} pn_partials;
+} pn_option_list;
 
 /* Its owner sets all but the states and the work, and may lower the margin or raise the wanted
  * value at any time. */
 typedef struct pn_option_row {
-    const pn_plan *plan;
+    const pn_stage_order *order;
     const pn_goal *goal;
-    size_t rivals; /* a state is dropped once this many others serve wherever it would */
-    int32_t margin;
-    pn_trail *trail; /* or NULL */
+    size_t k_best; /* a state is dropped once this many others serve wherever it would */
+    int32_t gap;
+    pn_parents *parents; /* or NULL */
     /* Optional: gets each new state that is at the goal and worth what is wanted. It is made of the
      * node's parent and option. */
-    void (*offer)(void *context, const pn_partial *state, pn_trail_node last);
+    void (*offer)(void *context, const pn_option_state *state, pn_link last);
     void *context;
     pn_wide wanted;
-    pn_partials list;
+    pn_option_list list;
     double work;
 } pn_option_row;
 
@@ -33,6 +33,7 @@ void pn_option_row_end(pn_option_row *row);
 
 /* Keeps only the states that the outlook lets pass. False, with the row unchanged, if memory runs
  * out or the run halts. */
-bool pn_option_row_step(pn_option_row *row, const pn_step *step, const pn_outlook *after);
+bool pn_option_row_step(pn_option_row *row, const pn_stage *stage,
+                        const pn_option_completion *after);
 
 #endif

@@ -2,64 +2,64 @@
 
 #include "runtime/workspace.h"
 
-bool pn_trail_reserve(pn_trail *trail, size_t more) {
-    if (trail->length + more <= trail->room)
+bool pn_parents_reserve(pn_parents *parents, size_t more) {
+    if (parents->length + more <= parents->room)
         return true;
-    size_t room = pn_max_size(2 * (trail->length + more), 256);
-    pn_trail_node *nodes = NULL;
-    if (room >= UINT32_MAX || !PN_NEW(trail->run, nodes, room))
+    size_t room = pn_max_size(2 * (parents->length + more), 256);
+    pn_link *links = NULL;
+    if (room >= UINT32_MAX || !PN_NEW(parents->run, links, room))
         return false;
-    bool copied = trail->length == 0 ||
-                  pn_copy(trail->run, nodes, trail->nodes, trail->length * sizeof *nodes);
-    PN_DELETE(trail->run, trail->nodes, trail->room);
-    trail->nodes = nodes;
-    trail->room = room;
+    bool copied = parents->length == 0 ||
+                  pn_copy(parents->run, links, parents->links, parents->length * sizeof *links);
+    PN_DELETE(parents->run, parents->links, parents->room);
+    parents->links = links;
+    parents->room = room;
     return copied;
 }
 
 /* A parent comes before its children, so one pass down marks and one pass up moves. */
-void pn_trail_prune(pn_trail *trail, pn_partial *states, size_t count) {
-    size_t length = trail->length;
+void pn_parents_collect(pn_parents *parents, pn_option_state *states, size_t count) {
+    size_t length = parents->length;
     uint32_t *numbers = NULL;
-    if (length < 2 * (trail->live + count) + pn_tuning.trail_nodes ||
-        !PN_NEW(trail->run, numbers, length + 1))
+    if (length < 2 * (parents->live + count) + pn_tuning.collected_links ||
+        !PN_NEW(parents->run, numbers, length + 1))
         return;
-    if (pn_clear(trail->run, numbers, (length + 1) * sizeof *numbers)) {
+    if (pn_clear(parents->run, numbers, (length + 1) * sizeof *numbers)) {
         for (size_t i = 0; i < count; i++)
-            numbers[states[i].node] = 1;
+            numbers[states[i].link] = 1;
         for (size_t i = length; i > 0; i--)
-            numbers[trail->nodes[i - 1].parent] |= numbers[i];
+            numbers[parents->links[i - 1].parent] |= numbers[i];
         numbers[0] = 0;
-        trail->length = 0;
+        parents->length = 0;
         for (size_t i = 1; i <= length; i++) {
-            pn_trail_node node = trail->nodes[i - 1];
-            node.parent = numbers[node.parent];
-            numbers[i] = numbers[i] ? pn_trail_add(trail, node) : 0;
+            pn_link link = parents->links[i - 1];
+            link.parent = numbers[link.parent];
+            numbers[i] = numbers[i] ? pn_parents_add(parents, link) : 0;
         }
         for (size_t i = 0; i < count; i++)
-            states[i].node = numbers[states[i].node];
-        trail->live = trail->length;
+            states[i].link = numbers[states[i].link];
+        parents->live = parents->length;
     }
-    PN_DELETE(trail->run, numbers, length + 1);
+    PN_DELETE(parents->run, numbers, length + 1);
 }
 
-size_t pn_trail_follow(const pn_trail *trail, const pn_plan *plan, pn_trail_node last,
-                       pn_assignment *assignments) {
+size_t pn_parents_follow(const pn_parents *parents, const pn_stage_order *order, pn_link last,
+                         pn_assignment *assignments) {
     size_t count = 0;
     for (;;) {
-        pn_trail_node next =
-            last.parent ? trail->nodes[last.parent - 1] : (pn_trail_node){0, PN_NOTHING};
+        pn_link next = last.parent ? parents->links[last.parent - 1] : (pn_link){0, PN_NOTHING};
         if (next.option == last.option)
             next.times += last.times;
         else if (last.option != PN_NOTHING)
-            assignments[count++] = pn_assignment_along(plan->options[last.option].flip, last.times);
+            assignments[count++] =
+                pn_assignment_along(order->options[last.option].flip, last.times);
         if (next.option == PN_NOTHING)
             return count;
         last = next;
     }
 }
 
-void pn_trail_end(pn_trail *trail) {
-    PN_DELETE(trail->run, trail->nodes, trail->room);
-    *trail = (pn_trail){trail->run};
+void pn_parents_end(pn_parents *parents) {
+    PN_DELETE(parents->run, parents->links, parents->room);
+    *parents = (pn_parents){parents->run};
 }

@@ -4,38 +4,38 @@
 #ifndef PN_DP_PARENT_POINTERS_H
 #define PN_DP_PARENT_POINTERS_H
 
-#include "dp/stages.h"
+#include "dp/stage_order.h"
 
-typedef struct pn_trail_node {
+typedef struct pn_link {
     uint32_t parent, option;
     int64_t times; /* along its run; neighbours with one option add up */
-} pn_trail_node;
+} pn_link;
 
 /* Start with only the run set. Node 0 is the base. */
-typedef struct pn_trail {
+typedef struct pn_parents {
     pn_run *run;
-    pn_trail_node *nodes;
+    pn_link *links;
     size_t length, room;
     size_t live; /* nodes, when it was last pruned */
-} pn_trail;
+} pn_parents;
 
 /* Makes room for this many more. False if memory runs out. */
-bool pn_trail_reserve(pn_trail *trail, size_t more);
+bool pn_parents_reserve(pn_parents *parents, size_t more);
 
-static inline uint32_t pn_trail_add(pn_trail *trail, pn_trail_node node) {
-    trail->nodes[trail->length] = node;
-    return (uint32_t)++trail->length;
+static inline uint32_t pn_parents_add(pn_parents *parents, pn_link link) {
+    parents->links[parents->length] = link;
+    return (uint32_t)++parents->length;
 }
 
 /* Once there may be enough of them: drops the nodes that lead to none of these states, and
  * renumbers the rest. */
-void pn_trail_prune(pn_trail *trail, pn_partial *states, size_t count);
+void pn_parents_collect(pn_parents *parents, pn_option_state *states, size_t count);
 
 /* Writes the picks from `last` back to the base, and returns how many there are. The option of
  * `last` may be PN_NOTHING. */
-size_t pn_trail_follow(const pn_trail *trail, const pn_plan *plan, pn_trail_node last,
-                       pn_assignment *assignments);
+size_t pn_parents_follow(const pn_parents *parents, const pn_stage_order *order, pn_link last,
+                         pn_assignment *assignments);
 
-void pn_trail_end(pn_trail *trail);
+void pn_parents_end(pn_parents *parents);
 
 #endif

@@ -45,8 +45,8 @@ static void solve_half(void *context, size_t index) {
 static bool may_run_together(const node *own) {
     const pn_subproblem *sides = own->halves.sides;
     pn_run *run = sides[0].run;
-    return own->halves.exact && sides[0].n > pn_tuning.leaf_items &&
-           sides[1].n > pn_tuning.leaf_items && own->depth < pn_tuning.task_depth &&
+    return own->halves.exact && sides[0].n > pn_tuning.base_case_items &&
+           sides[1].n > pn_tuning.base_case_items && own->depth < pn_tuning.task_depth &&
            (run->options.method == PANNIER_METHOD_DENSE || pn_memory_is_ample(run));
 }
 

@@ -76,14 +76,14 @@ static inline size_t pn_sparse_within(const pn_sparse *row, int64_t weight) {
     return part->rank + pn_states_within(part->states, part->length, weight);
 }
 
-typedef struct pn_meeting {
+typedef struct pn_state_pair {
     int64_t value; /* -1 if no two states fit together */
     pn_state left, right;
-} pn_meeting;
+} pn_state_pair;
 
 /* The pair of greatest value that fits; of several, the one with the lightest left state. It means
  * nothing if the run halts. */
-pn_meeting pn_sparse_join(pn_run *run, const pn_sparse *left, const pn_sparse *right,
-                          int64_t capacity);
+pn_state_pair pn_sparse_join(pn_run *run, const pn_sparse *left, const pn_sparse *right,
+                             int64_t capacity);
 
 #endif

@@ -123,7 +123,7 @@ static int decided_side(const pn_sweep *sweep) {
 static bool is_lumpy(const pn_sparse *row) {
     assert(row->parts);
     int64_t spread = pn_sparse_at(row, row->length - 1)->weight - row->parts->states->weight;
-    double close = (double)spread / (double)row->length / pn_tuning.lumpy_factor;
+    double close = (double)spread / (double)row->length / pn_tuning.clustering_factor;
     size_t count = 0;
     for (size_t i = 0; i < SAMPLE && row->length > 1; i++) {
         size_t rank = i * (row->length - 1) / SAMPLE;
@@ -210,12 +210,12 @@ static pn_outcome sweep_sparse(pn_sweep *sweep, pn_cost rival) {
 
 /* Joins the rows once for each subset of the items that neither has taken, usually none, and fixes
  * those as the best meeting has them. */
-static pn_meeting meet(const pn_sweep *sweep) {
+static pn_state_pair meet(const pn_sweep *sweep) {
     const sparse_rows *s = sweep->rows;
     pn_subproblem *sub = sweep->sub;
     const pn_item *middle = sub->items + s->sides[LIGHT].taken;
     size_t count = unswept(sweep);
-    pn_meeting best = {.value = -1};
+    pn_state_pair best = {.value = -1};
     unsigned chosen = 0;
     for (unsigned subset = 0; subset < 1U << count && (subset == 0 || !pn_stopped(sub->run));
          subset++) {
@@ -224,8 +224,8 @@ static pn_meeting meet(const pn_sweep *sweep) {
             total = pn_plus(total, pn_total_of(middle + i, subset >> i & 1));
         if (total.weight > sub->capacity)
             continue;
-        pn_meeting meeting = pn_sparse_join(sub->run, &s->sides[LIGHT].row, &s->sides[HEAVY].row,
-                                            sub->capacity - (int64_t)total.weight);
+        pn_state_pair meeting = pn_sparse_join(sub->run, &s->sides[LIGHT].row, &s->sides[HEAVY].row,
+                                               sub->capacity - (int64_t)total.weight);
         if (meeting.value >= 0 && meeting.value + total.value > best.value) {
             best = meeting;
             best.value += total.value;
@@ -239,18 +239,18 @@ static pn_meeting meet(const pn_sweep *sweep) {
 }
 
 /* The decided side's state, and all that it leaves for the rest. */
-static pn_meeting part_at(const pn_subproblem *sub, const side *own, int which) {
+static pn_state_pair part_at(const pn_subproblem *sub, const side *own, int which) {
     pn_state state = own->row.parts->states[0];
     pn_state rest = {sub->capacity - state.weight, pn_max(own->completion.target - state.value, 0)};
-    return (pn_meeting){own->completion.target, which == LIGHT ? state : rest,
-                        which == LIGHT ? rest : state};
+    return (pn_state_pair){own->completion.target, which == LIGHT ? state : rest,
+                           which == LIGHT ? rest : state};
 }
 
 static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
     const sparse_rows *s = sweep->rows;
     pn_subproblem *sub = sweep->sub;
     int64_t needed = pn_needed(sub);
-    pn_meeting best =
+    pn_state_pair best =
         s->decided < 0 ? meet(sweep) : part_at(sub, &s->sides[s->decided], s->decided);
     if (sub->run->halted || best.value < needed)
         return sub->run->halted ? PN_STOPPED : PN_NONE;

@@ -8,12 +8,12 @@ typedef struct join {
     const pn_sparse *left, *right;
     int64_t capacity;
     size_t tasks;
-    pn_meeting best;
+    pn_state_pair best;
 } join;
 
 /* Two pointers: up some parts of the left row, and down the right row. */
-static pn_meeting meet(const join *j, const pn_part *own, const pn_part *end) {
-    pn_meeting best = {.value = -1};
+static pn_state_pair meet(const join *j, const pn_part *own, const pn_part *end) {
+    pn_state_pair best = {.value = -1};
     const pn_state *a = own->states;
     size_t partners = pn_sparse_within(j->right, j->capacity - a->weight);
     if (partners == 0)
@@ -26,7 +26,7 @@ static pn_meeting meet(const join *j, const pn_part *own, const pn_part *end) {
             bool fits = partner.weight <= j->capacity - a->weight;
             int64_t value = (a->value + partner.value) | -(int64_t)!fits;
             if (value > best.value)
-                best = (pn_meeting){value, *a, partner};
+                best = (pn_state_pair){value, *a, partner};
             a += fits;
             b -= !fits;
         }
@@ -43,7 +43,7 @@ static void join_share(void *context, size_t index) {
     join *j = context;
     const pn_part *parts = j->left->parts;
     size_t count = j->left->part_count;
-    pn_meeting found =
+    pn_state_pair found =
         meet(j, parts + count * index / j->tasks, parts + count * (index + 1) / j->tasks);
     pn_lock(j->run);
     if (found.value > j->best.value ||
@@ -52,8 +52,8 @@ static void join_share(void *context, size_t index) {
     pn_unlock(j->run);
 }
 
-pn_meeting pn_sparse_join(pn_run *run, const pn_sparse *left, const pn_sparse *right,
-                          int64_t capacity) {
+pn_state_pair pn_sparse_join(pn_run *run, const pn_sparse *left, const pn_sparse *right,
+                             int64_t capacity) {
     join j = {run, left, right, capacity, left->part_count, {.value = -1}};
     if (j.tasks > 1)
         j.tasks = pn_min_size(j.tasks, pn_threads_planned(run) * pn_tuning.tasks_per_thread);

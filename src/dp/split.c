@@ -46,7 +46,7 @@ static pn_outcome reduce(pn_subproblem *sub, pn_item *copy, pn_break *found) {
 static bool bound_may_narrow_lanes(const pn_subproblem *sub) {
     double average = (double)sub->total.value * (double)sub->capacity / (double)sub->total.weight;
     return sub->capacity > pn_tuning.narrowing_cells &&
-           pn_lane_bytes(sub->total.value / 2) > pn_lane_bytes((int64_t)fmin(average, 0x1p62));
+           pn_cell_bytes(sub->total.value / 2) > pn_cell_bytes((int64_t)fmin(average, 0x1p62));
 }
 
 static pn_outcome prepare(pn_sweep *sweep, pn_item *copy, pn_break *found) {

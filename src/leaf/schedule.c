@@ -16,7 +16,7 @@ pn_schedule pn_first_schedule(void) {
 static double dense_work(const pn_subproblem *sub) {
     double width = fmin((double)sub->capacity, (double)(sub->total.weight - sub->capacity));
     double share = (double)sub->capacity / (double)sub->total.weight;
-    int lanes = pn_lane_bytes((int64_t)((double)sub->total.value * fmin(share, 0.5)));
+    int lanes = pn_cell_bytes((int64_t)((double)sub->total.value * fmin(share, 0.5)));
     return (double)sub->n * (width * pn_tuning.dense_cell_share + pn_tuning.dense_item_cells) *
            lanes / pn_tuning.state_bytes;
 }

@@ -40,15 +40,15 @@ static bool lay_lightest_base(const pn_model *c, pn_lagrangian *p) {
     return true;
 }
 
-static pn_outcome sweep_plan(tracer *t, const pn_plan *plan, double extended_limit) {
+static pn_outcome sweep_plan(tracer *t, const pn_stage_order *plan, double extended_limit) {
     pn_run *run = t->c->run;
     const pn_lagrangian *p = plan->core->lagrangian;
     pn_option_row row = {plan, plan->goal, 1};
-    pn_outlook anything = PN_NO_OUTLOOK;
+    pn_option_completion anything = PN_EMPTY_COMPLETION;
     anything.cheapest = 0;
     bool done = pn_option_row_begin(&row);
-    for (size_t i = 0; i < plan->step_count && done && row.work <= extended_limit; i++)
-        done = !pn_stopped(run) && pn_option_row_step(&row, &plan->steps[i], &anything);
+    for (size_t i = 0; i < plan->stage_count && done && row.work <= extended_limit; i++)
+        done = !pn_stopped(run) && pn_option_row_step(&row, &plan->stages[i], &anything);
     pn_outcome outcome = !done                              ? pn_failure(run)
                          : row.work > extended_limit        ? PN_OPEN
                          : store_points(t, row.list.length) ? PN_FOUND
@@ -66,14 +66,14 @@ static pn_outcome sweep_groups(tracer *t, double extended_limit) {
     pn_technique outer = pn_enter(c.run, PN_OPTION_ROWS);
     pn_lagrangian lagrangian = {0};
     pn_core core = {&c};
-    pn_plan plan = {0};
+    pn_stage_order plan = {0};
     c.constraints[0].high = t->capacity;
     pn_outcome outcome = lay_lightest_base(&c, &lagrangian) &&
                                  pn_list_core(&c, &lagrangian, 0, SIZE_MAX, INT64_MAX, &core) &&
-                                 pn_make_plan(&core, &plan)
+                                 pn_order_stages(&core, &plan)
                              ? sweep_plan(t, &plan, extended_limit)
                              : pn_failure(c.run);
-    pn_plan_end(&plan);
+    pn_stage_order_end(&plan);
     pn_core_end(&core);
     PN_DELETE(c.run, lagrangian.base, c.groups);
     PN_DELETE(c.run, lagrangian.least_costs, c.groups);

@@ -36,7 +36,7 @@ static bool limit_holds(int variant) {
     static const char *const kinds[] = {"sparse rows", "dense rows", "many items", "a frontier"};
     int kind = variant % 4;
     test_case c = kind == 1 ? make_hard_case(1, 120, 18) : make_hard_case(1, 100, 55);
-    pn_tuning.quarter_items = SIZE_MAX; /* four rows would never reach the limit */
+    pn_tuning.four_row_items = SIZE_MAX; /* four rows would never reach the limit */
     pannier_problem problem = kind == 2 ? correlated(MANY) : to_problem(&c);
     pannier_options options = {sizeof options, kind == 1, 1 + variant / 4 % 2 * 3,
                                kind == 0 ? 1.5 : 20, (size_t)(variant < 8 ? 20 : 64) * MB};

@@ -251,8 +251,8 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->core_solve_work = (double)(1 << draw(&seed, 4, 13));
     t->least_groups = (size_t)draw(&seed, 1, 4);
     t->rule_inspection_work = (double)(1 << draw(&seed, 0, 13));
-    t->meeting_work = draw(&seed, 0, 2) ? (double)draw(&seed, 0, 100) : 1e9;
-    t->meeting_share = (double)(1 << draw(&seed, 0, 10)) / 8;
+    t->middle_work = draw(&seed, 0, 2) ? (double)draw(&seed, 0, 100) : 1e9;
+    t->middle_share = (double)(1 << draw(&seed, 0, 10)) / 8;
     t->fewest_share = (double)(1 << draw(&seed, 0, 10)) / 16;
     t->round_work = (size_t)1 << draw(&seed, 2, 13);
     t->least_cost_levels = (size_t)1 << draw(&seed, 0, 6);
@@ -264,18 +264,18 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->tree_bytes = (size_t)1 << draw(&seed, 10, 20);
     t->splitting_work = (double)draw(&seed, 0, 2) / 16;
     t->split_payoff = (double)(1 << draw(&seed, 1, 8));
-    t->trail_nodes = (size_t)draw(&seed, 0, 1) * 4096;
-    t->trail_rows = (size_t)draw(&seed, 0, 1);
-    t->kept_trail_nodes = (size_t)draw(&seed, 0, 3);
+    t->collected_links = (size_t)draw(&seed, 0, 1) * 4096;
+    t->links_per_state = (size_t)draw(&seed, 0, 1);
+    t->spare_links = (size_t)draw(&seed, 0, 3);
 }
 
 void lower_thresholds(uint64_t *seed) {
     lower_rule_thresholds(~*seed);
     pn_thresholds *t = &pn_tuning;
-    t->leaf_items = (size_t)draw(seed, 1, 4);
+    t->base_case_items = (size_t)draw(seed, 1, 4);
     t->tile_bytes = (size_t)64 << draw(seed, 0, 3);
-    t->group_bytes = (size_t)64 << draw(seed, 0, 7);
-    t->least_group_bytes = (size_t)16 << draw(seed, 0, 2);
+    t->band_bytes = (size_t)64 << draw(seed, 0, 7);
+    t->least_band_bytes = (size_t)16 << draw(seed, 0, 2);
     t->team_work = (double)draw(seed, 0, 1) * 30;
     t->task_work = 0;
     t->sort_task_items = (size_t)8 << draw(seed, 0, 6);
@@ -317,13 +317,13 @@ void lower_thresholds(uint64_t *seed) {
     t->varied_factor = draw(seed, 1, 32);
     t->spins = (size_t)draw(seed, 0, 1) * 64;
     t->word_bytes = draw(seed, 0, 1) ? 16 : 1e9;
-    t->quarter_items = (size_t)draw(seed, 2, 40);
+    t->four_row_items = (size_t)draw(seed, 2, 40);
     t->outer_items = (size_t)draw(seed, 0, 5);
     t->inner_items = (size_t)draw(seed, 4, 8);
     t->unpruned_items = (size_t)draw(seed, 0, 4);
-    t->slab_sums = (size_t)1 << draw(seed, 0, 6);
-    t->slab_run = (size_t)draw(seed, 1, 4);
-    t->window_share = draw(seed, 0, 1) ? 1.0 / 64 : 1e9;
+    t->interval_sums = (size_t)1 << draw(seed, 0, 6);
+    t->interval_run = (size_t)draw(seed, 1, 4);
+    t->slack_share = draw(seed, 0, 1) ? 1.0 / 64 : 1e9;
     t->sum_work = (double)draw(seed, 0, 1) * 0.5 + 0.001;
     t->crowded_work = 0;
     t->unpruned_margin = (double)draw(seed, 0, 1) / 4;

@@ -133,7 +133,7 @@ const char *check_kernel(const pn_kernel *kernel, uint64_t seed) {
     if (!shifts_bits(kernel, &seed))
         return "a row of bits differs from the scalar loop's";
     int lanes = 2 << draw(&seed, 0, 2);
-    const pn_lane_loops *loops = pn_kernel_loops(kernel, lanes);
+    const pn_cell_loops *loops = pn_kernel_loops(kernel, lanes);
     int64_t most = lanes == 2 ? UINT16_MAX : lanes == 4 ? UINT32_MAX : INT64_MAX / 2;
     int64_t value = draw(&seed, 1, most);
     int64_t weight = draw(&seed, 1, 70);

@@ -57,7 +57,7 @@ Test(limits, a_few_megabytes_are_enough) {
     for (int i = 0; i < 2; i++) {
         test_case c = make_hard_case(2, 40, 52);
         pannier_problem problem = to_problem(&c);
-        pn_tuning.quarter_items = i == 0 ? 30 : SIZE_MAX;
+        pn_tuning.four_row_items = i == 0 ? 30 : SIZE_MAX;
         pn_tuning.unswept_items = 0;
         pannier_result *roomy = pannier_solve(&problem, NULL);
         pannier_result *tight = pannier_solve(

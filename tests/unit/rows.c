@@ -30,7 +30,7 @@ typedef struct sweep {
 
 static void sweep_both(void *context) {
     sweep *s = context;
-    pn_window window = {.capacity = s->c.capacity, .surplus = INT64_MAX};
+    pn_dense_range window = {.capacity = s->c.capacity, .surplus = INT64_MAX};
     s->done = pn_dense_sweep(s->run, &window, &s->dense, 1) &&
               pn_sparse_begin(s->run, &s->sparse, (pn_state){0, 0});
     for (size_t i = 0; i < s->c.n && s->done; i++)
@@ -44,7 +44,7 @@ static void check_rows(sweep *s, int threads) {
     s->run->options.threads = threads;
     to_items(&s->c, s->items);
     pn_sort_by_weight(s->run, s->items, s->c.n);
-    s->dense = (pn_dense){s->items, s->c.n, pn_lane_bytes(pn_total_of(s->items, s->c.n).value)};
+    s->dense = (pn_dense){s->items, s->c.n, pn_cell_bytes(pn_total_of(s->items, s->c.n).value)};
     sweep_both(s);
     cr_assert(s->done);
     int64_t *table = table_row(&s->c);
@@ -82,7 +82,7 @@ Test(rows, tile_boundaries) {
         for (int i = 0; i < 36; i++) {
             int lanes = 2 << i % 3;
             int64_t edge =
-                (int64_t)(i < 27 ? 4 * pn_tuning.tile_bytes : 2 * pn_tuning.group_bytes) / lanes;
+                (int64_t)(i < 27 ? 4 * pn_tuning.tile_bytes : 2 * pn_tuning.band_bytes) / lanes;
             s.c = (test_case){.n = 40, .capacity = edge + i / 3 % 3 - 1};
             for (size_t j = 0; j < s.c.n; j++) {
                 s.c.weights[j] =

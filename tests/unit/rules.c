@@ -227,7 +227,7 @@ Test(rules, memory_is_a_few_rows) {
                   "%zu bytes", r->peak_bytes);
         optima[i] = r->value;
         pannier_result_free(r);
-        pn_tuning.trail_nodes = pn_tuning.trail_rows = pn_tuning.kept_trail_nodes = 0;
+        pn_tuning.collected_links = pn_tuning.links_per_state = pn_tuning.spare_links = 0;
     }
     cr_assert(optima[0] == optima[1] && peaks[1] < peaks[0], "%zu, then %zu bytes", peaks[0],
               peaks[1]);

@@ -50,10 +50,10 @@ static void favour_bits(uint64_t *seed, test_case *c, pannier_options *options) 
 
 static void favour_four_rows(uint64_t *seed, test_case *c, pannier_options *options) {
     (void)seed, (void)c, (void)options;
-    pn_tuning.quarter_items = 2;
+    pn_tuning.four_row_items = 2;
     pn_tuning.sum_work = 1e-9;
     pn_tuning.unpruned_margin = 0;
-    pn_tuning.window_share = INFINITY;
+    pn_tuning.slack_share = INFINITY;
 }
 
 static void favour_branching(uint64_t *seed, test_case *c, pannier_options *options) {

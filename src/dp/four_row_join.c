@@ -1,36 +1,40 @@
-#include "dp/slabs.h"
+#include "dp/four_row_join.h"
 
-#include "dp/slab.h"
+#include "dp/sum_interval.h"
 #include "runtime/team.h"
 #include "runtime/workspace.h"
 
-enum { MOST_TASKS = 2048, FIRST_SLABS = 8, MOST_CHANGE = 4 /* of the width, from slab to slab */ };
+enum {
+    MOST_TASKS = 2048,
+    FIRST_INTERVALS = 8,
+    MOST_CHANGE = 4 /* of the width, from slab to slab */
+};
 
 typedef struct share {
-    pn_meeting best;
+    pn_state_pair best;
     bool done;
 } share;
 
 typedef struct job {
     pn_run *run;
-    const pn_slab_join *join;
-    pn_half halves[2];
+    const pn_four_rows *join;
+    pn_row_pair halves[2];
     int64_t low, high; /* of the left sums that can matter */
     size_t tasks;
     share *shares;
-    int64_t window;
+    int64_t slack;
     atomic_size_t last; /* no later task is of use */
 } job;
 
-int64_t pn_window_for(const pn_relaxation *linear, int64_t capacity, int64_t target) {
+int64_t pn_greatest_slack(const pn_relaxation *linear, int64_t capacity, int64_t target) {
     return pn_clamp(pn_margin(linear, target) / linear->prices.per_weight, 0, capacity);
 }
 
-static bool lay_out(pn_run *run, const pn_slab_join *join, bool right, pn_half *half) {
+static bool lay_out(pn_run *run, const pn_four_rows *join, bool right, pn_row_pair *half) {
     for (int row = 0; row < 2; row++) {
         const pn_snapshot *from = &join->rows[right][row];
         size_t n = half->lengths[row] = from->length;
-        if (!PN_NEW(run, half->weights[row], n + PN_SLAB_STRIDE) ||
+        if (!PN_NEW(run, half->weights[row], n + PN_SUM_STRIDE) ||
             !PN_NEW(run, half->values[row], n))
             return false;
         for (size_t i = 0; i < n; i++) {
@@ -39,7 +43,7 @@ static bool lay_out(pn_run *run, const pn_slab_join *join, bool right, pn_half *
                 right ? (row == 0 ? join->capacity : 0) - state.weight : state.weight;
             half->values[row][i] = state.value;
         }
-        for (size_t i = n; i < n + PN_SLAB_STRIDE; i++)
+        for (size_t i = n; i < n + PN_SUM_STRIDE; i++)
             half->weights[row][i] = INT64_MAX;
     }
     return true;
@@ -47,27 +51,27 @@ static bool lay_out(pn_run *run, const pn_slab_join *join, bool right, pn_half *
 
 /* No slab is narrower than the window, so no sum is made more than twice. If even one that narrow
  * is too full, the join fails as if memory had run out. */
-static bool join_range(job *j, size_t index, pn_slab *slab, int64_t low, int64_t end) {
-    pn_meeting *best = &j->shares[index].best;
-    int64_t least = j->window + 1;
-    for (int64_t width = (end - low) / FIRST_SLABS;
+static bool join_range(job *j, size_t index, pn_sum_interval *interval, int64_t low, int64_t end) {
+    pn_state_pair *best = &j->shares[index].best;
+    int64_t least = j->slack + 1;
+    for (int64_t width = (end - low) / FIRST_INTERVALS;
          low < end && index <= j->last && best->value < j->join->bound;) {
         int64_t high = low + pn_min(pn_max(width, least), end - low);
-        pn_meeting found;
+        pn_state_pair found;
         if (pn_stopped(j->run))
             return false;
-        if (!pn_slab_fill(slab, low, high, j->window)) {
+        if (!pn_interval_fill(interval, low, high, j->slack)) {
             if (high - low <= least)
                 return false;
             width = (high - low) / MOST_CHANGE;
             continue;
         }
-        if (!pn_slab_meet(j->run, slab, &found))
+        if (!pn_interval_join(j->run, interval, &found))
             return false;
         if (found.value > best->value && found.value >= j->join->target)
             *best = found;
-        size_t count = pn_max_size(slab->sides[0].count, slab->sides[1].count);
-        size_t wanted = slab->room / 2;
+        size_t count = pn_max_size(interval->sides[0].count, interval->sides[1].count);
+        size_t wanted = interval->room / 2;
         width = count <= wanted / MOST_CHANGE
                     ? pn_clamp((pn_wide)(high - low) * MOST_CHANGE, 0, INT64_MAX)
                     : pn_clamp((pn_wide)(high - low) * wanted / count + 1, 0, INT64_MAX);
@@ -90,24 +94,24 @@ static void join_share(void *context, size_t index) {
     int64_t end = j->low + (int64_t)((pn_wide)(j->high - j->low) * (piece + 1) / j->tasks);
     if (own->done || index > j->last || j->run->halted)
         return;
-    pn_slab slab;
-    own->best = (pn_meeting){.value = -1};
-    own->done =
-        pn_slab_begin(j->run, &slab, j->halves, low) && join_range(j, index, &slab, low, end);
-    pn_slab_end(j->run, &slab);
+    pn_sum_interval interval;
+    own->best = (pn_state_pair){.value = -1};
+    own->done = pn_interval_begin(j->run, &interval, j->halves, low) &&
+                join_range(j, index, &interval, low, end);
+    pn_interval_end(j->run, &interval);
 }
 
-static double sums_of(const pn_half *half) {
+static double sums_of(const pn_row_pair *half) {
     return (double)half->lengths[0] * (double)half->lengths[1];
 }
 
 /* Tasks that found no memory beside the others are then run alone. */
-static pn_outcome join_shares(job *j, pn_meeting *best, double *sums) {
-    const pn_half *left = &j->halves[0];
-    const pn_half *right = &j->halves[1];
+static pn_outcome join_shares(job *j, pn_state_pair *best, double *sums) {
+    const pn_row_pair *left = &j->halves[0];
+    const pn_row_pair *right = &j->halves[1];
     double all = sums_of(left) + sums_of(right);
     j->low =
-        pn_clamp((pn_wide)right->weights[0][0] + right->weights[1][0] - j->window, 0, INT64_MAX);
+        pn_clamp((pn_wide)right->weights[0][0] + right->weights[1][0] - j->slack, 0, INT64_MAX);
     j->high = pn_clamp((pn_wide)left->weights[0][left->lengths[0] - 1] +
                            left->weights[1][left->lengths[1] - 1] + 1,
                        j->low, j->join->capacity + 1);
@@ -115,7 +119,7 @@ static pn_outcome join_shares(job *j, pn_meeting *best, double *sums) {
     for (size_t i = 0; i < j->tasks; i++)
         j->shares[i] = (share){{.value = -1}};
     pn_parallel_for(j->run, j->tasks, all * pn_tuning.sum_work, join_share, j);
-    *best = (pn_meeting){.value = -1};
+    *best = (pn_state_pair){.value = -1};
     for (size_t i = 0; i <= j->last; i++) {
         join_share(j, i);
         if (!j->shares[i].done)
@@ -127,18 +131,19 @@ static pn_outcome join_shares(job *j, pn_meeting *best, double *sums) {
     return best->value >= j->join->target ? PN_FOUND : PN_NONE;
 }
 
-pn_outcome pn_join_slabs(pn_run *run, const pn_slab_join *join, pn_meeting *best, double *sums) {
-    job j = {run, join, .window = pn_window_for(&join->linear, join->capacity, join->target)};
+pn_outcome pn_join_four_rows(pn_run *run, const pn_four_rows *join, pn_state_pair *best,
+                             double *sums) {
+    job j = {run, join, .slack = pn_greatest_slack(&join->linear, join->capacity, join->target)};
     bool ready = lay_out(run, join, false, &j.halves[0]) && lay_out(run, join, true, &j.halves[1]);
     j.tasks = (size_t)pn_clamp(
-        (pn_wide)(sums_of(j.halves) / (double)(pn_tuning.task_slabs * pn_tuning.slab_sums)), 1,
-        MOST_TASKS);
+        (pn_wide)(sums_of(j.halves) / (double)(pn_tuning.task_intervals * pn_tuning.interval_sums)),
+        1, MOST_TASKS);
     pn_outcome outcome =
         ready && PN_NEW(run, j.shares, j.tasks) ? join_shares(&j, best, sums) : PN_NO_MEMORY;
     PN_DELETE(run, j.shares, j.tasks);
     for (int i = 0; i < 4; i++) {
-        pn_half *half = &j.halves[i / 2];
-        PN_DELETE(run, half->weights[i % 2], half->lengths[i % 2] + PN_SLAB_STRIDE);
+        pn_row_pair *half = &j.halves[i / 2];
+        PN_DELETE(run, half->weights[i % 2], half->lengths[i % 2] + PN_SUM_STRIDE);
         PN_DELETE(run, half->values[i % 2], half->lengths[i % 2]);
     }
     return outcome;
