@@ -111,7 +111,7 @@ pannier_result *pn_restore(const pn_plain_root *root, const uint8_t *flags) {
     pn_pass(root->run, root->n, count_block, &r);
     for (size_t i = 0; i < blocks; i++)
         places[i + 1] += places[i];
-    pn_make_way(root->run, places[blocks] * sizeof *r.items);
+    pn_trim_before_result(root->run, places[blocks] * sizeof *r.items);
     pannier_result *result =
         pn_result_with_items(places[blocks], root->counts, &r.items, &r.counts);
     if (result) {

@@ -139,7 +139,7 @@ static void number_block(void *context, pn_block block) {
 }
 
 /* The price on weight at which two selections have equal profit; false if there is none. */
-static bool price_between(pn_total heavy, pn_total light, pn_multipliers *prices) {
+static bool price_between(pn_total heavy, pn_total light, pn_multipliers *multipliers) {
     pn_wide run = heavy.weight - light.weight;
     int64_t rise = heavy.value - light.value;
     for (; run > INT64_MAX; run /= 2)
@@ -147,22 +147,22 @@ static bool price_between(pn_total heavy, pn_total light, pn_multipliers *prices
     if (run <= 0 || rise < 0)
         return false;
     int64_t common = pn_gcd((int64_t)run, rise);
-    prices->scale = (int64_t)run / common;
-    prices->per_weight = rise / common;
+    multipliers->scale = (int64_t)run / common;
+    multipliers->per_weight = rise / common;
     return true;
 }
 
 /* The bound is convex in the price on weight. Keep one tangent that is too heavy and one that fits,
  * and try the price where they cross. */
 static void descend(pn_run *run, search *s, int64_t capacity, tangent heavy, tangent light,
-                    pn_multipliers *prices) {
-    for (size_t step = 0; step < pn_tuning.pricing_steps && !pn_stopped(run) &&
-                          price_between(heavy.total, light.total, prices);
+                    pn_multipliers *multipliers) {
+    for (size_t step = 0; step < pn_tuning.multiplier_steps && !pn_stopped(run) &&
+                          price_between(heavy.total, light.total, multipliers);
          step++) {
-        tangent next = best_at(s, (double)prices->per_weight / (double)prices->scale);
-        double rise = (double)(next.total.value - light.total.value) * (double)prices->scale;
-        if (run->halted ||
-            rise <= (double)(next.total.weight - light.total.weight) * (double)prices->per_weight)
+        tangent next = best_at(s, (double)multipliers->per_weight / (double)multipliers->scale);
+        double rise = (double)(next.total.value - light.total.value) * (double)multipliers->scale;
+        if (run->halted || rise <= (double)(next.total.weight - light.total.weight) *
+                                       (double)multipliers->per_weight)
             break;
         *(next.total.weight > capacity ? &heavy : &light) = next;
         if (!isinf(light.price))
@@ -170,13 +170,13 @@ static void descend(pn_run *run, search *s, int64_t capacity, tangent heavy, tan
     }
 }
 
-bool pn_price_count(pn_run *run, const pn_counting *problem, pn_count_case which, size_t count,
-                    pn_multipliers *prices) {
+bool pn_find_count_multipliers(pn_run *run, const pn_count_problem *problem, pn_count_case which,
+                               size_t count, pn_multipliers *multipliers) {
     const pn_break *found = problem->found;
     size_t n = problem->n;
     search s = {.run = run, .items = problem->items, .n = n, .count = count};
-    *prices = pn_multipliers_at(&found->item);
-    prices->count = (int64_t)count;
+    *multipliers = pn_multipliers_at(&found->item);
+    multipliers->count = (int64_t)count;
     if (count == 0 || count > n || !PN_NEW(run, s.scores, n))
         return count <= n;
     sifting all = {&s, .lightest = INT64_MAX};
@@ -192,12 +192,12 @@ bool pn_price_count(pn_run *run, const pn_counting *problem, pn_count_case which
     tangent far = best_at(&s, which == PN_AT_MOST ? 0 : INFINITY);
     bool fits = far.total.weight <= problem->capacity;
     if (which == PN_AT_MOST && fits)
-        *prices = (pn_multipliers){.scale = 1, .count = (int64_t)count};
+        *multipliers = (pn_multipliers){.scale = 1, .count = (int64_t)count};
     else if (which == PN_AT_MOST || fits)
-        descend(run, &s, problem->capacity, fits ? linear : far, fits ? far : linear, prices);
+        descend(run, &s, problem->capacity, fits ? linear : far, fits ? far : linear, multipliers);
     if (!run->halted) {
-        pn_wide last = pn_reduced_cost(prices, &s.items[s.scores[s.count - 1].place]);
-        prices->per_item = (last > 0) == (which == PN_AT_MOST) ? last : 0;
+        pn_wide last = pn_reduced_cost(multipliers, &s.items[s.scores[s.count - 1].place]);
+        multipliers->per_item = (last > 0) == (which == PN_AT_MOST) ? last : 0;
     }
     PN_DELETE(run, s.scores, n);
     return which == PN_AT_MOST || fits || run->halted;

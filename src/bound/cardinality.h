@@ -11,17 +11,17 @@
 typedef enum pn_count_case { PN_AT_MOST, PN_AT_LEAST } pn_count_case;
 
 /* `found` is the break of these items at this capacity. */
-typedef struct pn_counting {
+typedef struct pn_count_problem {
     const pn_item *items;
     size_t n;
     int64_t capacity;
     const pn_break *found;
-} pn_counting;
+} pn_count_problem;
 
 /* Looks for the prices that give the least bound on selections of at most, or at least, `count`
  * items. The linear relaxation must break that limit. If time or memory runs out, the prices are
  * still valid. False if that many items cannot fit. */
-bool pn_price_count(pn_run *run, const pn_counting *problem, pn_count_case which, size_t count,
-                    pn_multipliers *prices);
+bool pn_find_count_multipliers(pn_run *run, const pn_count_problem *problem, pn_count_case which,
+                               size_t count, pn_multipliers *multipliers);
 
 #endif

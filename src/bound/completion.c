@@ -21,8 +21,8 @@ void pn_completion_end(pn_run *run, pn_completion *completion) {
 
 void pn_completion_remove(pn_completion *completion, const pn_item *item, size_t place) {
     pn_prefix_sums_remove(&completion->ratios, place);
-    if (completion->prices.per_item != 0) {
-        pn_wide cost = pn_reduced_cost(&completion->prices, item);
+    if (completion->multipliers.per_item != 0) {
+        pn_wide cost = pn_reduced_cost(&completion->multipliers, item);
         completion->gains -= cost > 0 ? cost : 0;
         pn_prefix_sums_remove(&completion->counts, place);
     }
@@ -31,7 +31,7 @@ void pn_completion_remove(pn_completion *completion, const pn_item *item, size_t
 /* The most outside items that fit beside a state, or the fewest that bring it to the target. */
 static inline int64_t count_for(const pn_completion *completion, pn_cursor *cursor,
                                 pn_state state) {
-    if (completion->prices.per_item > 0) {
+    if (completion->multipliers.per_item > 0) {
         pn_prefix_sums_seek(&completion->counts, cursor, completion->capacity - state.weight);
         return cursor->count;
     }
@@ -44,16 +44,16 @@ static inline int64_t count_for(const pn_completion *completion, pn_cursor *curs
 /* scale * (the state's cardinality bound - target), or less for a state beyond the target. */
 static inline pn_wide count_margin(const pn_completion *completion, pn_cursor *cursor,
                                    pn_state state) {
-    const pn_multipliers *prices = &completion->prices;
-    return (pn_wide)pn_min(state.value - completion->target, 0) * prices->scale +
-           (pn_wide)(completion->capacity - state.weight) * prices->per_weight +
-           prices->per_item * count_for(completion, cursor, state) + completion->gains;
+    const pn_multipliers *multipliers = &completion->multipliers;
+    return (pn_wide)pn_min(state.value - completion->target, 0) * multipliers->scale +
+           (pn_wide)(completion->capacity - state.weight) * multipliers->per_weight +
+           multipliers->per_item * count_for(completion, cursor, state) + completion->gains;
 }
 
-void pn_completion_rest(pn_completion *completion, pn_state lightest) {
+void pn_completion_rewind(pn_completion *completion, pn_state lightest) {
     pn_prefix_sums_seek(&completion->ratios, &completion->ratios.cursor,
                         completion->capacity - lightest.weight);
-    if (completion->prices.per_item != 0)
+    if (completion->multipliers.per_item != 0)
         count_for(completion, &completion->counts.cursor, lightest);
 }
 
@@ -74,7 +74,7 @@ static size_t filter_by_ratio(const pn_completion *completion, pn_scan *scan, pn
     pn_state *out = states;
     for (const pn_state *next = states, *end = states + length; next < end;) {
         pn_prefix_sums_seek(&completion->ratios, &cursor, completion->capacity - next->weight);
-        const pn_rung *rung = &completion->ratios.rungs[cursor.at];
+        const pn_prefix_entry *rung = &completion->ratios.rungs[cursor.at];
         line l = {completion->capacity - cursor.size, completion->target - cursor.gain, rung->size,
                   rung->gain};
         int64_t value = 0;
@@ -105,7 +105,7 @@ size_t pn_completion_filter(const pn_completion *completion, pn_scan *scan, pn_s
     size_t given = length;
     length = filter_by_ratio(completion, scan, states, length);
     scan->pruned[0] += given - length;
-    if (completion->prices.per_item == 0)
+    if (completion->multipliers.per_item == 0)
         return length;
     const pn_completion local = *completion; /* so that stores to the states cannot alias it */
     pn_cursor cursor = scan->counts;
@@ -137,12 +137,12 @@ static pn_state most_promising(const pn_completion *completion, const pn_state *
     double highest = -1;
     for (size_t i = 0; i < length; i++) {
         double promise = 0;
-        if (completion->prices.per_item != 0) {
+        if (completion->multipliers.per_item != 0) {
             promise = (double)count_margin(completion, &scan.counts, states[i]);
         } else {
             int64_t room = completion->capacity - states[i].weight;
             pn_prefix_sums_seek(&completion->ratios, &scan.ratios, room);
-            const pn_rung *rung = &completion->ratios.rungs[scan.ratios.at];
+            const pn_prefix_entry *rung = &completion->ratios.rungs[scan.ratios.at];
             promise = (double)(states[i].value + scan.ratios.gain) +
                       (double)(room - scan.ratios.size) * (double)rung->gain / (double)rung->size;
         }
@@ -155,38 +155,38 @@ static pn_state most_promising(const pn_completion *completion, const pn_state *
 }
 
 /* Sums the positive reduced costs; false if count_margin could overflow with these prices. */
-static bool sum_gains(pn_run *run, const pn_multipliers *prices, const pn_item *items, size_t n,
-                      pn_wide *sum) {
+static bool sum_gains(pn_run *run, const pn_multipliers *multipliers, const pn_item *items,
+                      size_t n, pn_wide *sum) {
     const pn_wide most = (pn_wide)1 << 124;
     *sum = 0;
     for (size_t i = 0; i < n; i++) {
-        pn_wide cost = pn_reduced_cost(prices, &items[i]);
+        pn_wide cost = pn_reduced_cost(multipliers, &items[i]);
         if (cost > most - *sum || pn_stopped_at(run, i))
             return false;
         *sum += cost > 0 ? cost : 0;
     }
-    return pn_abs(prices->per_item) < most / (pn_wide)(n + 1);
+    return pn_abs(multipliers->per_item) < most / (pn_wide)(n + 1);
 }
 
 /* A state does not say how many items it has, so only a limit that the items themselves impose is
  * of use: no more fit than the greedy prefix has, or so few cannot reach the target. */
 static bool price_outside(pn_run *run, const pn_item *outside, pn_item *copy, size_t n,
-                          pn_state wanted, pn_multipliers *prices) {
+                          pn_state wanted, pn_multipliers *multipliers) {
     pn_break found;
     pn_total total;
     pn_total lightest;
-    prices->per_item = 0;
+    multipliers->per_item = 0;
     if (!pn_sum(run, outside, n, &total) || total.weight <= wanted.weight ||
         !pn_copy_numbered(run, copy, outside, n, 0) ||
         !pn_find_break(run, copy, n, total, wanted.weight, &found) ||
         !pn_sum(run, outside, found.count + 1, &lightest))
         return false;
-    pn_counting problem = {outside, n, wanted.weight, &found};
+    pn_count_problem problem = {outside, n, wanted.weight, &found};
     if (lightest.weight > wanted.weight)
-        pn_price_count(run, &problem, PN_AT_MOST, found.count, prices);
+        pn_find_count_multipliers(run, &problem, PN_AT_MOST, found.count, multipliers);
     else if (pn_cut_by_value(run, copy, n, wanted.value - 1) >= found.count && !run->halted)
-        pn_price_count(run, &problem, PN_AT_LEAST, found.count + 1, prices);
-    return prices->per_item != 0;
+        pn_find_count_multipliers(run, &problem, PN_AT_LEAST, found.count + 1, multipliers);
+    return multipliers->per_item != 0;
 }
 
 bool pn_completion_tune(pn_run *run, pn_completion *completion, const pn_item *by_weight,
@@ -196,22 +196,22 @@ bool pn_completion_tune(pn_run *run, pn_completion *completion, const pn_item *b
     const pn_item *items = by_weight + outside.from;
     size_t n = outside.to - outside.from;
     pn_item *copy = NULL;
-    pn_multipliers prices;
+    pn_multipliers multipliers;
     pn_wide gains = 0;
     pn_prefix_sums counts;
-    bool tuned =
-        wanted.value > 0 && PN_NEW(run, copy, n) &&
-        price_outside(run, items, copy, n, wanted, &prices) &&
-        sum_gains(run, &prices, items, n, &gains) &&
-        pn_copy_numbered(run, copy, items, n, outside.from) &&
-        (prices.per_item > 0 || pn_sort_by_value(run, copy, n)) &&
-        pn_prefix_sums_build(run, &counts, copy, n, completion->ratios.ids, prices.per_item < 0);
+    bool tuned = wanted.value > 0 && PN_NEW(run, copy, n) &&
+                 price_outside(run, items, copy, n, wanted, &multipliers) &&
+                 sum_gains(run, &multipliers, items, n, &gains) &&
+                 pn_copy_numbered(run, copy, items, n, outside.from) &&
+                 (multipliers.per_item > 0 || pn_sort_by_value(run, copy, n)) &&
+                 pn_prefix_sums_build(run, &counts, copy, n, completion->ratios.ids,
+                                      multipliers.per_item < 0);
     PN_DELETE(run, copy, n);
     if (!tuned)
         return false;
     pn_prefix_sums_free(run, &completion->counts);
     completion->counts = counts;
-    completion->prices = prices;
+    completion->multipliers = multipliers;
     completion->gains = gains;
     return true;
 }

@@ -12,7 +12,7 @@ typedef struct pn_completion {
     pn_prefix_sums ratios;
     /* With a price on items: the lightest first if it is positive, else the most valuable. */
     pn_prefix_sums counts;
-    pn_multipliers prices;
+    pn_multipliers multipliers;
     pn_wide gains; /* the outside items' positive reduced costs */
 } pn_completion;
 
@@ -33,7 +33,7 @@ void pn_completion_end(pn_run *run, pn_completion *completion);
 void pn_completion_remove(pn_completion *completion, const pn_item *item, size_t place);
 
 /* Moves the cursors to a row's lightest state, where the next pass will start. */
-void pn_completion_rest(pn_completion *completion, pn_state lightest);
+void pn_completion_rewind(pn_completion *completion, pn_state lightest);
 
 static inline pn_scan pn_scan_of(const pn_completion *completion) {
     return (pn_scan){completion->ratios.cursor, completion->counts.cursor};

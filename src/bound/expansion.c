@@ -13,7 +13,7 @@ static size_t affordable_first(void *context, pn_block block) {
     ptrdiff_t direction = s.side->direction;
     pn_item *kept = s.items + block.from;
     for (pn_item *item = kept; item < s.items + block.to; item++)
-        if (pn_affordable(&at, item, direction, s.target))
+        if (pn_may_flip(&at, item, direction, s.target))
             pn_swap_by_ratio(item, kept++);
     return (size_t)(kept - (s.items + block.from));
 }
@@ -24,7 +24,7 @@ static size_t affordable_last(void *context, pn_block block) {
     ptrdiff_t direction = s.side->direction;
     pn_item *kept = s.items + block.to;
     for (pn_item *item = kept; item > s.items + block.from;)
-        if (pn_affordable(&at, --item, direction, s.target))
+        if (pn_may_flip(&at, --item, direction, s.target))
             pn_swap_by_ratio(item, --kept);
     return (size_t)(kept - (s.items + block.from));
 }
@@ -43,7 +43,7 @@ static inline size_t sift(const pn_expansion *side, ptrdiff_t near, ptrdiff_t fa
 
 bool pn_expansion_refill(pn_expansion *side, int64_t target) {
     ptrdiff_t direction = side->direction;
-    pn_fences *fences = side->fences;
+    pn_pivots *fences = side->fences;
     while (side->sorted != side->end) {
         /* A stretch runs up to the next fence and includes it. */
         ptrdiff_t far = fences->count ? fences->places[--fences->count] + direction : side->end;
@@ -57,7 +57,7 @@ bool pn_expansion_refill(pn_expansion *side, int64_t target) {
             if (rank == PN_HALTED)
                 return false;
             if (low + (ptrdiff_t)rank + direction != far)
-                pn_fences_push(fences, (size_t)(far - direction));
+                pn_pivots_push(fences, (size_t)(far - direction));
             far = low + (ptrdiff_t)rank + direction;
             length = (size_t)((far - near) * direction);
         }

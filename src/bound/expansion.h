@@ -15,12 +15,12 @@ typedef struct pn_expansion {
     ptrdiff_t sorted;    /* the place beyond the last sorted item */
     ptrdiff_t end;       /* the place beyond the last item */
     const pn_break *found;
-    pn_fences *fences;
+    pn_pivots *fences;
 } pn_expansion;
 
 /* Whether a selection that differs from the greedy prefix in this item can reach the target. */
-static inline bool pn_affordable(const pn_break *found, const pn_item *item, ptrdiff_t direction,
-                                 int64_t target) {
+static inline bool pn_may_flip(const pn_break *found, const pn_item *item, ptrdiff_t direction,
+                               int64_t target) {
     /* Neither sum overflows: the item is on the side that `direction` says. */
     int64_t value = found->value + direction * item->value;
     int64_t slack = found->slack - direction * item->weight;
@@ -53,7 +53,7 @@ static inline const pn_item *pn_expansion_peek(pn_expansion *side, int64_t targe
     for (;; side->next += side->direction) {
         if (side->next == side->sorted && !pn_expansion_refill(side, target))
             return NULL;
-        if (pn_affordable(side->found, &side->items[side->next], side->direction, target))
+        if (pn_may_flip(side->found, &side->items[side->next], side->direction, target))
             return &side->items[side->next];
     }
 }

@@ -51,7 +51,7 @@ bool pn_find_break(pn_run *run, pn_item *items, size_t n, pn_total total, int64_
             return false;
         place += low;
         if (before.weight > found->slack) {
-            pn_fences_push(&found->poorer, place);
+            pn_pivots_push(&found->poorer, place);
             n = place;
             total = before;
             continue;
@@ -66,7 +66,7 @@ bool pn_find_break(pn_run *run, pn_item *items, size_t n, pn_total total, int64_
         found->slack -= items[place].weight;
         found->value += items[place].value;
         total = pn_minus(total, pn_plus(before, pn_total_of(items + place, 1)));
-        pn_fences_push(&found->richer, place);
+        pn_pivots_push(&found->richer, place);
         low = place + 1;
     }
 }
@@ -117,7 +117,7 @@ static bool fill(filling *f, pn_item *items, size_t n) {
     }
 }
 
-size_t pn_fill(pn_run *run, pn_item *items, size_t n, int64_t slack, int64_t *value) {
+size_t pn_greedy_fill(pn_run *run, pn_item *items, size_t n, int64_t slack, int64_t *value) {
     filling f = {run, items, items, slack, 0};
     fill(&f, items, n);
     *value = f.value;

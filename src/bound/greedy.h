@@ -4,17 +4,17 @@
 
 #include "bound/multipliers.h"
 
-enum { PN_FENCES = 48 };
+enum { PN_MOST_PIVOTS = 48 };
 
 /* Places that partitioning has put in their sorted position, the nearest to the break last. If
  * there are too many, some are left out. */
-typedef struct pn_fences {
+typedef struct pn_pivots {
     size_t count;
-    uint32_t places[PN_FENCES];
-} pn_fences;
+    uint32_t places[PN_MOST_PIVOTS];
+} pn_pivots;
 
-static inline void pn_fences_push(pn_fences *fences, size_t place) {
-    fences->count -= fences->count == PN_FENCES;
+static inline void pn_pivots_push(pn_pivots *fences, size_t place) {
+    fences->count -= fences->count == PN_MOST_PIVOTS;
     fences->places[fences->count++] = (uint32_t)place;
 }
 
@@ -23,7 +23,7 @@ typedef struct pn_break {
     pn_item item;  /* the break item */
     int64_t value; /* of the items before it */
     int64_t slack; /* the capacity that they leave */
-    pn_fences richer, poorer;
+    pn_pivots richer, poorer;
 } pn_break;
 
 /* Partitions the items around the break item. They must not all fit. False if the run halts. */
@@ -38,13 +38,13 @@ static inline pn_relaxation pn_linear_relaxation(const pn_break *found) {
 int64_t pn_linear_bound(const pn_break *found);
 
 /* How far the linear relaxation is above the target, times the break item's weight. */
-static inline pn_wide pn_linear_margin(const pn_break *found, int64_t target) {
+static inline pn_wide pn_linear_gap(const pn_break *found, int64_t target) {
     pn_relaxation relaxed = pn_linear_relaxation(found);
-    return pn_margin(&relaxed, target);
+    return pn_gap(&relaxed, target);
 }
 
 /* Goes on past the break: takes each item that still fits, in the greedy order, and moves those to
  * the front. Returns how many, and sets their value. If the run halts they are fewer. */
-size_t pn_fill(pn_run *run, pn_item *items, size_t n, int64_t slack, int64_t *value);
+size_t pn_greedy_fill(pn_run *run, pn_item *items, size_t n, int64_t slack, int64_t *value);
 
 #endif

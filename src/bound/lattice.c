@@ -142,7 +142,7 @@ typedef struct lines {
 } lines;
 
 static bool lay_lines(const lattice *grid, const pn_relaxation *relaxed, lines *l) {
-    const pn_multipliers *tangent = &relaxed->prices;
+    const pn_multipliers *tangent = &relaxed->multipliers;
     *l = (lines){{grid->step, grid->rise}, {0, grid->period}, 0, relaxed};
     if (!small(grid->step) || !small(grid->rise) || !small(relaxed->slack) ||
         tangent->per_weight == 0)
@@ -176,7 +176,7 @@ static bool point_at(const lines *l, pn_wide i, pn_wide j, vector *point) {
  * `cost`, finds the greatest depth under the tangent; else raises *gain past each point that it
  * finds. False if the walk does not end soon, or a number grows too large. */
 static bool walk(const lines *l, int direction, pn_wide *gain, pn_wide *cost) {
-    const pn_multipliers *tangent = &l->relaxed->prices;
+    const pn_multipliers *tangent = &l->relaxed->multipliers;
     const pn_wide lift = l->relaxed->lift;
     const pn_wide far = (pn_wide)1 << 125;
     for (int step = 0; step < MOST_LINES; step++) {
@@ -205,7 +205,7 @@ static bool walk(const lines *l, int direction, pn_wide *gain, pn_wide *cost) {
 
 pn_lattice_limits pn_lattice_bound(pn_run *run, const pn_item *items, size_t n,
                                    const pn_relaxation *relaxed, int64_t target) {
-    pn_lattice_limits limits = {pn_relaxed_bound(relaxed), pn_margin(relaxed, target)};
+    pn_lattice_limits limits = {pn_relaxed_bound(relaxed), pn_gap(relaxed, target)};
     lattice grid;
     lines l;
     if (!pn_uses(PN_LATTICE_BOUND) || limits.bound < target || !span(run, items, n, &grid))

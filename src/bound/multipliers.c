@@ -2,7 +2,7 @@
 
 typedef struct relaxing {
     const pn_subproblem *sub;
-    const pn_multipliers *prices;
+    const pn_multipliers *multipliers;
     pn_total total;
     int64_t count;
 } relaxing;
@@ -13,7 +13,7 @@ static void relax_block(void *context, pn_block block) {
     pn_total total = {0, 0};
     int64_t count = 0;
     for (size_t i = block.from; i < block.to; i++) {
-        int64_t take = -(int64_t)(pn_reduced_cost(all->prices, &items[i]) > 0);
+        int64_t take = -(int64_t)(pn_reduced_cost(all->multipliers, &items[i]) > 0);
         total.weight += (uint64_t)(items[i].weight & take);
         total.value += items[i].value & take;
         count -= take;
@@ -24,15 +24,15 @@ static void relax_block(void *context, pn_block block) {
     pn_unlock(all->sub->run);
 }
 
-bool pn_relax(const pn_subproblem *sub, const pn_multipliers *prices, pn_relaxation *relaxed) {
-    relaxing all = {sub, prices};
+bool pn_relax(const pn_subproblem *sub, const pn_multipliers *multipliers, pn_relaxation *relaxed) {
+    relaxing all = {sub, multipliers};
     if (!pn_pass(sub->run, sub->n, relax_block, &all))
         return false;
     const pn_wide most = (pn_wide)1 << 124;
     pn_wide for_room = 0;
-    *relaxed = (pn_relaxation){*prices, all.total.value, sub->capacity - all.total.weight, 0};
-    return !__builtin_mul_overflow(relaxed->slack, (pn_wide)prices->per_weight, &for_room) &&
-           !__builtin_mul_overflow(prices->per_item, (pn_wide)(prices->count - all.count),
+    *relaxed = (pn_relaxation){*multipliers, all.total.value, sub->capacity - all.total.weight, 0};
+    return !__builtin_mul_overflow(relaxed->slack, (pn_wide)multipliers->per_weight, &for_room) &&
+           !__builtin_mul_overflow(multipliers->per_item, (pn_wide)(multipliers->count - all.count),
                                    &relaxed->lift) &&
            -most < for_room && for_room < most && -most < relaxed->lift && relaxed->lift < most;
 }

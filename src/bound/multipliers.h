@@ -20,31 +20,31 @@ static inline pn_multipliers pn_multipliers_at(const pn_item *item) {
 }
 
 /* It fits: per_item is itself a difference of two such products, or zero. */
-static inline pn_wide pn_reduced_cost(const pn_multipliers *prices, const pn_item *item) {
-    return (pn_wide)item->value * prices->scale - (pn_wide)item->weight * prices->per_weight -
-           prices->per_item;
+static inline pn_wide pn_reduced_cost(const pn_multipliers *multipliers, const pn_item *item) {
+    return (pn_wide)item->value * multipliers->scale -
+           (pn_wide)item->weight * multipliers->per_weight - multipliers->per_item;
 }
 
 /* The items of positive reduced cost, and what the limit on the count adds to the bound. */
 typedef struct pn_relaxation {
-    pn_multipliers prices;
+    pn_multipliers multipliers;
     int64_t value;
     pn_wide slack; /* the capacity that they leave; may be negative */
     pn_wide lift;
 } pn_relaxation;
 
-/* Of the free items. False if the numbers are too large for pn_margin, or the run halts. */
-bool pn_relax(const pn_subproblem *sub, const pn_multipliers *prices, pn_relaxation *relaxed);
+/* Of the free items. False if the numbers are too large for pn_gap, or the run halts. */
+bool pn_relax(const pn_subproblem *sub, const pn_multipliers *multipliers, pn_relaxation *relaxed);
 
 /* scale * (relaxed optimum - target), for a target that is not negative. */
-static inline pn_wide pn_margin(const pn_relaxation *relaxed, int64_t target) {
-    return (pn_wide)(relaxed->value - target) * relaxed->prices.scale +
-           relaxed->slack * relaxed->prices.per_weight + relaxed->lift;
+static inline pn_wide pn_gap(const pn_relaxation *relaxed, int64_t target) {
+    return (pn_wide)(relaxed->value - target) * relaxed->multipliers.scale +
+           relaxed->slack * relaxed->multipliers.per_weight + relaxed->lift;
 }
 
 /* No selection is worth more; -1 if none fits. */
 static inline int64_t pn_relaxed_bound(const pn_relaxation *relaxed) {
-    return pn_clamp(pn_floor_div(pn_margin(relaxed, 0), relaxed->prices.scale), -1, INT64_MAX);
+    return pn_clamp(pn_floor_div(pn_gap(relaxed, 0), relaxed->multipliers.scale), -1, INT64_MAX);
 }
 
 #endif

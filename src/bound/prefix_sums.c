@@ -14,8 +14,8 @@ static void build_block(void *context, pn_block block) {
     uint32_t top = (uint32_t)b.ladder->n;
     for (uint32_t i = (uint32_t)block.from; i < block.to; i++) {
         const pn_item *item = &b.sorted[i];
-        b.ladder->rungs[i] = (pn_rung){b.value_as_size ? item->value : item->weight, item->value,
-                                       i > 0 ? i - 1 : top, i + 1};
+        b.ladder->rungs[i] = (pn_prefix_entry){b.value_as_size ? item->value : item->weight,
+                                               item->value, i > 0 ? i - 1 : top, i + 1};
         b.ladder->rung_of[item->id] = i;
     }
 }
@@ -28,7 +28,7 @@ bool pn_prefix_sums_build(pn_run *run, pn_prefix_sums *ladder, const pn_item *so
         pn_prefix_sums_free(run, ladder);
         return false;
     }
-    ladder->rungs[n] = (pn_rung){INT64_MAX, 0, (uint32_t)n - 1, 0};
+    ladder->rungs[n] = (pn_prefix_entry){INT64_MAX, 0, (uint32_t)n - 1, 0};
     return true;
 }
 
@@ -40,7 +40,7 @@ void pn_prefix_sums_free(pn_run *run, pn_prefix_sums *ladder) {
 
 void pn_prefix_sums_remove(pn_prefix_sums *ladder, size_t id) {
     uint32_t place = ladder->rung_of[id];
-    const pn_rung *rung = &ladder->rungs[place];
+    const pn_prefix_entry *rung = &ladder->rungs[place];
     pn_cursor *cursor = &ladder->cursor;
     if (place < cursor->at) {
         cursor->count--;

@@ -5,10 +5,10 @@
 
 #include "model/item.h"
 
-typedef struct pn_rung {
+typedef struct pn_prefix_entry {
     int64_t size, gain;
     uint32_t below, above;
-} pn_rung;
+} pn_prefix_entry;
 
 /* The totals of the rungs below `at`. */
 typedef struct pn_cursor {
@@ -18,8 +18,8 @@ typedef struct pn_cursor {
 
 typedef struct pn_prefix_sums {
     size_t n, ids;
-    pn_rung *rungs;    /* one more than n: the top has size INT64_MAX and no gain */
-    uint32_t *rung_of; /* for each id */
+    pn_prefix_entry *rungs; /* one more than n: the top has size INT64_MAX and no gain */
+    uint32_t *rung_of;      /* for each id */
     pn_cursor cursor;
 } pn_prefix_sums;
 
@@ -33,7 +33,7 @@ void pn_prefix_sums_remove(pn_prefix_sums *ladder, size_t id);
 /* Moves the cursor to the most rungs whose sizes total at most limit >= 0. */
 static inline void pn_prefix_sums_seek(const pn_prefix_sums *ladder, pn_cursor *cursor,
                                        int64_t limit) {
-    const pn_rung *rungs = ladder->rungs;
+    const pn_prefix_entry *rungs = ladder->rungs;
     while (cursor->size > limit) {
         cursor->at = rungs[cursor->at].below;
         cursor->count--;

@@ -136,7 +136,8 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
         return PN_NONE;
     if (!pn_deal(sub))
         return pn_failure(sub->run);
-    pn_share_dealt(sub, shares[0], shares[1], sub->budget * pn_tuning.budget_after_dense, halves);
+    pn_share_dealt(sub, shares[0], shares[1], sub->sparse_work * pn_tuning.budget_after_dense,
+                   halves);
     return PN_FOUND;
 }
 

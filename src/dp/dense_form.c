@@ -14,7 +14,7 @@ static pn_wide reach(const pn_sweep *sweep, ptrdiff_t direction) {
     const pn_item *nearest = sweep->by_ratio + found->count - (direction < 0);
     size_t n = direction < 0 ? found->count : sweep->sub->n - found->count;
     pn_multipliers prices = pn_multipliers_at(&found->item);
-    pn_wide margin = pn_linear_margin(found, pn_needed(sweep->sub));
+    pn_wide margin = pn_linear_gap(found, pn_needed(sweep->sub));
     pn_wide weight = 0;
     for (size_t i = 0; i < n && margin >= 0 && !pn_stopped_at(sweep->sub->run, i); i++) {
         const pn_item *item = nearest + (ptrdiff_t)i * direction;
@@ -84,7 +84,7 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
     int64_t right = sub->capacity - left;
     pn_share_dealt(sub, (pn_state){left, pn_dense_at(&rows[0], left)},
                    (pn_state){right, pn_dense_at(&rows[1], right)},
-                   sub->budget * pn_tuning.budget_after_dense, halves);
+                   sub->sparse_work * pn_tuning.budget_after_dense, halves);
     return halves->sides[0].target + halves->sides[1].target >= pn_needed(sub) ? PN_FOUND : PN_NONE;
 }
 

@@ -33,8 +33,8 @@ static pn_cost estimate(const pn_sweep *sweep) {
     double crowd = ((double)slack + 1) * sums / (double)sub->total.weight; /* sums in a window */
     double costs = 0;
     for (size_t i = 0; i < sub->n; i++)
-        costs += (double)pn_abs(pn_reduced_cost(&linear.prices, &sub->items[i]));
-    if (costs * pn_tuning.unpruned_margin > (double)pn_margin(&linear, pn_needed(sub)))
+        costs += (double)pn_abs(pn_reduced_cost(&linear.multipliers, &sub->items[i]));
+    if (costs * pn_tuning.unpruned_margin > (double)pn_gap(&linear, pn_needed(sub)))
         return PN_NO_COST;
     double outer = ldexp(1, (int)outer_items(half));
     double interval = fmax((double)pn_tuning.interval_sums, (double)pn_tuning.interval_run * outer);
@@ -84,7 +84,7 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
     const pn_state_pair *best = &((const four_rows *)sweep->rows)->best;
     if (!pn_deal(sweep->sub))
         return pn_failure(sweep->sub->run);
-    pn_share_dealt(sweep->sub, best->left, best->right, sweep->sub->budget, halves);
+    pn_share_dealt(sweep->sub, best->left, best->right, sweep->sub->sparse_work, halves);
     return PN_FOUND;
 }
 

@@ -27,7 +27,7 @@ typedef struct job {
 } job;
 
 int64_t pn_greatest_slack(const pn_relaxation *linear, int64_t capacity, int64_t target) {
-    return pn_clamp(pn_margin(linear, target) / linear->prices.per_weight, 0, capacity);
+    return pn_clamp(pn_gap(linear, target) / linear->multipliers.per_weight, 0, capacity);
 }
 
 static bool lay_out(pn_run *run, const pn_four_rows *join, bool right, pn_row_pair *half) {

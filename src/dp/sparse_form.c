@@ -102,7 +102,7 @@ static pn_outcome play_round(pn_sweep *sweep) {
         /* A selection of this value exists, so nothing less is of interest. */
         s->sides[LIGHT].completion.target = s->sides[HEAVY].completion.target =
             pn_max(own->completion.target, steps[i].reachable);
-        pn_completion_rest(&own->completion, own->row.parts->states[0]);
+        pn_completion_rewind(&own->completion, own->row.parts->states[0]);
         tune(sub, own, order[i]);
     }
     return PN_OPEN;
@@ -160,7 +160,7 @@ static bool should_give_way(const pn_sweep *sweep, double states, pn_cost rival)
                                          : (double)light);
     double bytes = (double)(light + heavy) * pn_tuning.held_state_bytes;
     return states > rival.states || ahead > rival.states ||
-           (states > sweep->sub->budget && states > rival.states * pn_tuning.least_budget) ||
+           (states > sweep->sub->sparse_work && states > rival.states * pn_tuning.least_budget) ||
            bytes > rival.bytes * pn_tuning.sparse_memory_factor + pn_tuning.sparse_memory_bytes;
 }
 
@@ -256,7 +256,7 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
         return sub->run->halted ? PN_STOPPED : PN_NONE;
     size_t light = s->sides[LIGHT].taken + (s->decided == HEAVY ? unswept(sweep) : 0);
     size_t heavy = s->sides[HEAVY].taken + (s->decided == LIGHT ? unswept(sweep) : 0);
-    double budget = sub->budget - s->sides[LIGHT].states - s->sides[HEAVY].states;
+    double budget = sub->sparse_work - s->sides[LIGHT].states - s->sides[HEAVY].states;
     assert(light < sub->n && heavy < sub->n);
     halves->sides[LIGHT] = pn_part_of(sub, sub->items, light, best.left, budget);
     halves->sides[HEAVY] = pn_part_of(sub, sub->items + sub->n - heavy, heavy, best.right, budget);

@@ -29,13 +29,13 @@ static pn_outcome reduce(pn_subproblem *sub, pn_item *copy, pn_break *found) {
     if (!find_break(sub, copy, found))
         return PN_STOPPED;
     pn_multipliers prices = pn_multipliers_at(&found->item);
-    pn_wide margin = pn_linear_margin(found, pn_needed(sub));
-    pn_outcome outcome = margin < 0 ? PN_NONE : pn_fix_costly(sub, &prices, margin);
+    pn_wide margin = pn_linear_gap(found, pn_needed(sub));
+    pn_outcome outcome = margin < 0 ? PN_NONE : pn_fix_by_reduced_cost(sub, &prices, margin);
     if (outcome != PN_OPEN || (outcome = pn_solve_base_case(sub)) != PN_OPEN)
         return outcome;
     if (sub->n < n && !find_break(sub, copy, found))
         return PN_STOPPED;
-    if (pn_linear_margin(found, pn_needed(sub)) < 0)
+    if (pn_linear_gap(found, pn_needed(sub)) < 0)
         return PN_NONE;
     bool sorted = pn_sort_by_ratio(sub->run, copy, found->count) &&
                   pn_sort_by_ratio(sub->run, copy + found->count, sub->n - found->count);

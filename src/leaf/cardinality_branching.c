@@ -30,12 +30,12 @@ static void begin(branch *b, const pn_leaf_search *whole, const pn_count_limit *
     pn_run *run = sub->run;
     b->sub = *sub;
     b->sub.taken = NULL;
-    b->sub.budget /= 2;
+    b->sub.sparse_work /= 2;
     b->searcher = (pn_leaf_search){{&b->sub, &b->pool, .limit = *limit, .unmerged = true},
                                    pn_first_schedule(),
                                    {whole->inspector.solve_leaf, whole->inspector.depth},
                                    pn_work_left(whole)};
-    b->searcher.reducer.turns[PN_PRICE_COUNT].n = sub->n;
+    b->searcher.reducer.turns[PN_BOUND_BY_COUNT].n = sub->n;
     int64_t bound = pn_min(pn_max(limit->bound, sub->target - 1), pn_leaf_bound(r->pool));
     bool ready = pn_pool_of_flags(run, &b->pool, sub->ids, bound) &&
                  PN_NEW(run, b->items, sub->n) && PN_NEW(run, b->sub.taken, sub->ids) &&

@@ -28,7 +28,7 @@ static uint64_t ascending(float x) {
 
 typedef struct picking {
     const pn_reducer *reducer;
-    pn_multipliers prices;
+    pn_multipliers multipliers;
     size_t size;
     float band;
     uint8_t *guess;
@@ -40,12 +40,12 @@ typedef struct picking {
 
 static void guess_by_prices(void *context, pn_block block) {
     picking *p = context;
-    const picking own = {p->reducer, p->prices, .band = p->band, .guess = p->guess};
+    const picking own = {p->reducer, p->multipliers, .band = p->band, .guess = p->guess};
     const pn_item *items = own.reducer->sub->items;
     const uint8_t *best = own.reducer->pool->flags.best;
     size_t contrary = 0;
     for (size_t i = block.from; i < block.to; i++) {
-        pn_wide cost = pn_reduced_cost(&own.prices, &items[i]);
+        pn_wide cost = pn_reduced_cost(&own.multipliers, &items[i]);
         if (cost == 0 && own.band > 0)
             cost = pn_reduced_cost(&own.reducer->linear, &items[i]);
         bool before = best[items[i].id];
@@ -65,9 +65,10 @@ static uint64_t order_of(const picking *p, const pn_item *item, bool taken) {
     float linear = sign * to_float(pn_reduced_cost(&p->reducer->linear, item));
     if (linear > 0 && linear < p->band)
         linear = p->band * 0x1p-24F * (float)(pn_mix(item->id + ((uint64_t)p->size << 32)) >> 40);
-    if (p->prices.per_item == 0)
+    if (p->multipliers.per_item == 0)
         return ascending(linear) << 32 | ascending((float)item->weight);
-    return ascending(sign * to_float(pn_reduced_cost(&p->prices, item))) << 32 | ascending(linear);
+    return ascending(sign * to_float(pn_reduced_cost(&p->multipliers, item))) << 32 |
+           ascending(linear);
 }
 
 /* Writes the block's candidates, with those that the guess takes at the front. */
@@ -112,7 +113,7 @@ static bool pick_from(picking *p, pn_item *core, pn_total *held) {
     const pn_subproblem *sub = p->reducer->sub;
     if (!pn_pass(sub->run, sub->n, guess_by_prices, p))
         return false;
-    p->by_prices = p->contrary > p->size / pn_tuning.contrary_share || p->band > 0;
+    p->by_prices = p->contrary > p->size / pn_tuning.disagreement_share || p->band > 0;
     size_t taken = pn_partition(sub->run, PN_ARRAY(p->candidates, sub->n), rank_block, p);
     if (taken == PN_HALTED)
         return false;
@@ -132,7 +133,7 @@ static bool pick_from(picking *p, pn_item *core, pn_total *held) {
 bool pn_choose_core(const pn_reducer *r, size_t size, bool spread, uint8_t *guess, pn_item *core,
                     pn_total *held) {
     picking p = {r, pn_tightest_multipliers(r), size,
-                 spread ? 4 * to_float(r->linear_margin) / (float)size : 0};
+                 spread ? 4 * to_float(r->linear_gap) / (float)size : 0};
     p.guess = guess;
     bool picked = PN_NEW(r->sub->run, p.candidates, r->sub->n) && pick_from(&p, core, held);
     PN_DELETE(r->sub->run, p.candidates, r->sub->n);

@@ -53,7 +53,7 @@ static pn_solution solve(solving *s) {
         return (pn_solution){PN_STOPPED, -1};
     int64_t needed = run->options.method == PANNIER_METHOD_DENSE ? 0 : pn_needed(sub);
     pn_state share = {sub->capacity - (int64_t)s->held.weight, pn_max(needed - s->held.value, 0)};
-    pn_subproblem root = pn_part_of(sub, s->items, size, share, sub->budget);
+    pn_subproblem root = pn_part_of(sub, s->items, size, share, sub->sparse_work);
     root.taken = s->taken;
     root.ids = size;
     root.sweep_limit = s->core->sweep_limit;

@@ -135,8 +135,8 @@ static void narrow(probe *p) {
         return;
     for (size_t i = 0; i < SAMPLE; i++) {
         size_t place = (2 * i + 1) * n / SAMPLE / 2;
-        affordable += pn_affordable(p->found, p->sub->items + place,
-                                    place < p->found->count ? -1 : 1, target);
+        affordable +=
+            pn_may_flip(p->found, p->sub->items + place, place < p->found->count ? -1 : 1, target);
     }
     if (affordable <= SAMPLE / 2) {
         pn_expansion_narrow(&p->in, target);
@@ -157,9 +157,9 @@ static void bound_by_lattice(probe *p) {
 }
 
 static void run_stages(probe *p) {
-    size_t longest = pn_tuning.first_probe_states;
-    bool more = grow(p, longest, pn_tuning.probe_steps * longest);
-    longest = pn_tuning.probe_states;
+    size_t longest = pn_tuning.first_expanding_states;
+    bool more = grow(p, longest, pn_tuning.expanding_steps * longest);
+    longest = pn_tuning.expanding_states;
     if (p->sub->n > pn_tuning.pairs_per_state * longest) /* of this many items, a few often do */
         pair(p, p->sub->n / longest);
     if (is_over(p))
@@ -172,13 +172,14 @@ static void run_stages(probe *p) {
         return;
     /* A longer row makes more pairs, at a cost that stays in proportion to the items. */
     size_t n = range_of(p).to - range_of(p).from;
-    if (p->ties == p->history->steps && n > pn_tuning.filled_items) /* filling does better */
+    if (p->ties == p->history->steps && n > pn_tuning.filling_items) /* filling does better */
         return;
     grow(p,
          pn_max_size(longest,
-                     pn_min_size(n / pn_tuning.pairs_per_state, pn_tuning.most_probe_states)),
-         pn_max_size(pn_tuning.probe_steps * longest,
-                     pn_min_size(n / 2, pn_tuning.probe_steps * pn_tuning.most_probe_states)));
+                     pn_min_size(n / pn_tuning.pairs_per_state, pn_tuning.most_expanding_states)),
+         pn_max_size(
+             pn_tuning.expanding_steps * longest,
+             pn_min_size(n / 2, pn_tuning.expanding_steps * pn_tuning.most_expanding_states)));
     pair(p, 1);
 }
 

@@ -42,7 +42,7 @@ static const pn_item *item_at(const tree *t, size_t depth) {
 /* Adds the choice at this depth to the totals, or with a sign of -1 takes it back. */
 static void account(tree *t, size_t depth, int sign) {
     const pn_item *item = item_at(t, depth);
-    pn_wide cost = pn_reduced_cost(&t->linear.prices, item);
+    pn_wide cost = pn_reduced_cost(&t->linear.multipliers, item);
     bool preferred = cost == 0 ? depth % 2 : cost > 0;
     bool taken = preferred != t->second[depth];
     t->chosen[t->order[depth].place] = taken;
@@ -54,7 +54,7 @@ static void account(tree *t, size_t depth, int sign) {
 /* PN_NONE once nothing below this node can reach the target. */
 static pn_outcome visit(tree *t) {
     const pn_subproblem *sub = t->r->sub;
-    pn_wide margin = pn_margin(&t->linear, pn_needed(sub));
+    pn_wide margin = pn_gap(&t->linear, pn_needed(sub));
     size_t n = sub->n - t->depth;
     if (pn_stopped(sub->run))
         return PN_STOPPED;
@@ -69,9 +69,9 @@ static pn_outcome visit(tree *t) {
                           .solve_leaf = t->solve_leaf,
                           .depth = pn_tuning.nesting_depth,
                           .work_limit = INFINITY};
-    pn_wide bound =
-        pn_search_nested(&attempt, &(pn_rewriting){t->items, n, sub->capacity - t->taken.weight,
-                                                   pn_needed(sub) - t->taken.value, 0, t->chosen});
+    pn_wide bound = pn_solve_rewritten(
+        &attempt, &(pn_rewriting){t->items, n, sub->capacity - t->taken.weight,
+                                  pn_needed(sub) - t->taken.value, 0, t->chosen});
     if (sub->run->halted)
         return PN_STOPPED;
     if (bound + t->taken.value < pn_needed(sub))
@@ -84,8 +84,9 @@ static pn_outcome visit(tree *t) {
 static pn_outcome search(tree *t) {
     const pn_subproblem *sub = t->r->sub;
     for (uint32_t i = 0; i < sub->n; i++)
-        t->order[i] = (choice){(float)pn_abs(pn_reduced_cost(&t->linear.prices, &sub->items[i])),
-                               (float)sub->items[i].weight, i};
+        t->order[i] =
+            (choice){(float)pn_abs(pn_reduced_cost(&t->linear.multipliers, &sub->items[i])),
+                     (float)sub->items[i].weight, i};
     if (!sort_choices(sub->run, t->order, sub->n))
         return PN_STOPPED;
     for (pn_outcome outcome = PN_OPEN; !pn_is_proved(t->r->pool); outcome = visit(t)) {
@@ -112,7 +113,7 @@ pn_outcome pn_branch_on_items(pn_reducer *r, pn_leaf_solver *solve_leaf) {
     if (pn_update_break(r) != PN_OPEN)
         return PN_STOPPED;
     pn_technique outer = pn_enter(run, PN_LOW_MEMORY_BRANCHING);
-    tree t = {r, solve_leaf, pn_linear_relaxation(&r->found), .next_depth = pn_min_size(2, n),
+    tree t = {r, solve_leaf, pn_linear_relaxation(&r->prefix), .next_depth = pn_min_size(2, n),
               .next_cost = 1};
     pn_outcome outcome = PN_NEW(run, t.order, n) && PN_NEW(run, t.items, n) &&
                                  PN_NEW(run, t.chosen, n) && PN_NEW(run, t.second, n)

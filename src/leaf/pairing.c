@@ -44,7 +44,7 @@ static void pair_block(void *context, pn_block block) {
             const pn_item *item = &p->items[place];
             changes[count] =
                 (pn_pair){0, {direction * item->weight, direction * item->value}, place};
-            count += pn_affordable(p->found, item, direction, best.value + 1);
+            count += pn_may_flip(p->found, item, direction, best.value + 1);
         }
         pair_some(p->row, changes, count, &best);
     }

@@ -28,7 +28,7 @@ double pn_sparse_budget(const pn_subproblem *sub) {
 bool pn_cores_pay(const pn_schedule *schedule, const pn_subproblem *sub) {
     return pn_uses(PN_CORES) && !schedule->cramped &&
            schedule->size + 2 * schedule->step < sub->n &&
-           schedule->work <= fmin(sub->budget, dense_work(sub)) * pn_tuning.cores_share;
+           schedule->work <= fmin(sub->sparse_work, dense_work(sub)) * pn_tuning.cores_share;
 }
 
 bool pn_sorting_is_due(pn_schedule *schedule, const pn_subproblem *sub) {
@@ -43,7 +43,7 @@ static bool is_filling(const pn_reducer *r) {
     int64_t room = (pn_leaf_bound(r->pool) - pn_leaf_cutoff(r->pool)) / r->sub->value_unit;
     return r->sub->n > pn_tuning.many_items &&
            (room < pn_tuning.filling_units ||
-            room < r->linear_margin / r->linear.scale / pn_tuning.filling_units);
+            room < r->linear_gap / r->linear.scale / pn_tuning.filling_units);
 }
 
 /* Each core should take a few times the work of the last, so that all but the final one add little.
@@ -110,9 +110,8 @@ pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r) {
     pair p = {{{r, schedule->size, schedule->spread, &schedule->sweep_limit},
                {r, schedule->size, !schedule->spread, &schedule->sweep_limit}}};
     size_t count =
-        schedule->filling && r->linear_margin > 0 && schedule->last_work >= pn_tuning.paired_work
-            ? 2
-            : 1;
+        schedule->filling && r->linear_gap > 0 && schedule->last_work >= pn_tuning.paired_work ? 2
+                                                                                               : 1;
     pn_pipeline(run, count, count > 1 && pn_memory_is_ample(run) ? 2 : 1, 2 * schedule->last_work,
                 solve_one, &p);
     pn_outcome outcome = PN_OPEN;

@@ -31,8 +31,8 @@ static pn_outcome take_prefix(pn_subproblem *sub, pn_pool *pool, pn_break *found
 
 static void fill_up(pn_subproblem *sub, pn_pool *pool, const pn_break *found, size_t end) {
     int64_t value = 0;
-    size_t more =
-        pn_fill(sub->run, sub->items + found->count, end - found->count, found->slack, &value);
+    size_t more = pn_greedy_fill(sub->run, sub->items + found->count, end - found->count,
+                                 found->slack, &value);
     offer_first(sub, pool, found->count + more, found->value + value);
 }
 
@@ -97,7 +97,7 @@ static pn_outcome start(pn_subproblem *sub, pn_pool *pool) {
     if (pn_is_proved(pool) && (pruning || run->options.gap > 0))
         return PN_NONE;
     sub->target = pn_leaf_cutoff(pool);
-    sub->budget = pn_sparse_budget(sub);
+    sub->sparse_work = pn_sparse_budget(sub);
     return pn_stopped(run) ? PN_STOPPED : narrow(sub, &found, free);
 }
 

@@ -57,7 +57,7 @@ static double first_work(const pn_reducer *r) {
 /* Fewer items may have a structure that more did not. */
 static bool needs_a_look(const pn_inspector *inspector, const pn_reducer *r) {
     return inspector->items == 0 ||
-           (double)r->sub->n < (double)inspector->items * pn_tuning.repricing_share;
+           (double)r->sub->n < (double)inspector->items * pn_tuning.recomputing_share;
 }
 
 static double next_due(const pn_inspector *inspector, const pn_reducer *r) {

@@ -39,14 +39,14 @@ typedef struct pn_subproblem {
     size_t ids;
     int64_t *copies;          /* for each id: of one item, that its piece stands for; NULL for 1 */
     struct pn_merged *merged; /* the way back from merged items, or NULL */
-    double budget;            /* states that sparse rows may make even if dense ones look faster */
+    double sparse_work;       /* states that sparse rows may make even if dense ones look faster */
     const pn_work_limit *sweep_limit; /* NULL for no end */
 } pn_subproblem;
 
 /* Some of a subproblem's free items, with a capacity and a target of their own. It has no total
  * yet. */
 static inline pn_subproblem pn_part_of(const pn_subproblem *whole, pn_item *items, size_t n,
-                                       pn_state share, double budget) {
+                                       pn_state share, double sparse_work) {
     return (pn_subproblem){whole->run,
                            items,
                            n,
@@ -56,7 +56,7 @@ static inline pn_subproblem pn_part_of(const pn_subproblem *whole, pn_item *item
                            .value_unit = 1,
                            .taken = whole->taken,
                            .ids = whole->ids,
-                           .budget = budget};
+                           .sparse_work = sparse_work};
 }
 
 /* What the free items must be worth, in their own unit. */

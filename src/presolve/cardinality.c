@@ -10,12 +10,12 @@
  */
 bool pn_count_is_due(const pn_reducer *r, const pn_turn *last) {
     double gap = (double)(pn_leaf_bound(r->pool) - r->sub->target);
-    bool due =
-        last->n == 0 || (double)r->sub->n < (double)last->n * pn_tuning.repricing_share ||
-        (!r->limit.known && gap < (double)(last->bound - last->target) * pn_tuning.repricing_share);
+    bool due = last->n == 0 || (double)r->sub->n < (double)last->n * pn_tuning.recomputing_share ||
+               (!r->limit.known &&
+                gap < (double)(last->bound - last->target) * pn_tuning.recomputing_share);
     return due && (r->was_thorough ||
-                   r->linear_margin >=
-                       (pn_wide)(r->linear.per_weight / pn_tuning.sliver_share) * r->linear.scale);
+                   r->linear_gap >= (pn_wide)(r->linear.per_weight / pn_tuning.tiny_gap_share) *
+                                        r->linear.scale);
 }
 
 /* The relaxed optimum at some prices is a selection too, and a good one if it fits. Items of no
@@ -25,13 +25,13 @@ static void offer_relaxed(pn_reducer *r, const pn_relaxation *relaxed) {
     uint8_t *chosen = NULL;
     if (relaxed->slack < 0 || !PN_NEW(sub->run, chosen, sub->n))
         return;
-    const pn_multipliers prices = relaxed->prices;
+    const pn_multipliers multipliers = relaxed->multipliers;
     int64_t room = (int64_t)relaxed->slack;
     int64_t value = relaxed->value;
     size_t i = 0;
     for (; i < sub->n && !pn_stopped_at(sub->run, i); i++) {
         const pn_item *item = &sub->items[i];
-        pn_wide cost = pn_reduced_cost(&prices, item);
+        pn_wide cost = pn_reduced_cost(&multipliers, item);
         chosen[i] = cost > 0;
         if (item->weight <= room && cost == 0) {
             chosen[i] = 1;
@@ -47,22 +47,23 @@ static void offer_relaxed(pn_reducer *r, const pn_relaxation *relaxed) {
 /* Sets the limit's prices, and its bound on the whole problem. */
 static void price(pn_reducer *r, pn_count_limit *limit) {
     pn_subproblem *sub = r->sub;
-    pn_counting problem = {sub->items, sub->n, sub->capacity, &r->found};
+    pn_count_problem problem = {sub->items, sub->n, sub->capacity, &r->prefix};
     int64_t count = limit->count - sub->fixed_count;
-    bool binding = (limit->which == PN_AT_MOST) == (count <= (int64_t)r->found.count);
+    bool binding = (limit->which == PN_AT_MOST) == (count <= (int64_t)r->prefix.count);
     pn_relaxation relaxed;
-    limit->prices.per_item = 0;
+    limit->multipliers.per_item = 0;
     limit->bound = pn_leaf_bound(r->pool);
     if (!binding)
         return;
     if (count < 0 || (count == 0 && pn_needed(sub) > 0) ||
-        !pn_price_count(sub->run, &problem, limit->which, (size_t)count, &limit->prices)) {
+        !pn_find_count_multipliers(sub->run, &problem, limit->which, (size_t)count,
+                                   &limit->multipliers)) {
         limit->bound = -1;
-    } else if (pn_relax(sub, &limit->prices, &relaxed)) {
+    } else if (pn_relax(sub, &limit->multipliers, &relaxed)) {
         int64_t bound =
             pn_lattice_bound(sub->run, sub->items, sub->n, &relaxed, pn_needed(sub)).bound;
         limit->bound = pn_min(limit->bound, pn_whole_value(sub, bound));
-        if (limit->bound > r->pool->value && limit->prices.per_item != 0)
+        if (limit->bound > r->pool->value && limit->multipliers.per_item != 0)
             offer_relaxed(r, &relaxed);
     }
 }
@@ -71,7 +72,7 @@ static void price(pn_reducer *r, pn_count_limit *limit) {
  * the gap, they are worth searching apart. Returns the bound for both. */
 static int64_t find_limit(pn_reducer *r) {
     const pn_pool *pool = r->pool;
-    int64_t greedy = r->sub->fixed_count + (int64_t)r->found.count;
+    int64_t greedy = r->sub->fixed_count + (int64_t)r->prefix.count;
     pn_count_limit cases[2] = {{true, PN_AT_MOST, greedy}, {true, PN_AT_LEAST, greedy + 1}};
     price(r, &cases[0]);
     price(r, &cases[1]);
@@ -89,7 +90,7 @@ static int64_t find_limit(pn_reducer *r) {
     return cases[second].bound;
 }
 
-pn_outcome pn_price_the_count(pn_reducer *r) {
+pn_outcome pn_bound_by_count(pn_reducer *r) {
     if (pn_update_break(r) != PN_OPEN)
         return PN_STOPPED;
     if (r->limit.known)

@@ -7,6 +7,6 @@
 bool pn_count_is_due(const pn_reducer *r, const pn_turn *last);
 
 /* Sets the reducer's limit or its branches, if either is worth having, or prices its limit anew. */
-pn_outcome pn_price_the_count(pn_reducer *r);
+pn_outcome pn_bound_by_count(pn_reducer *r);
 
 #endif

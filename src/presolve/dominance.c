@@ -38,8 +38,8 @@ typedef struct ranked {
 
 typedef struct judging {
     pn_subproblem *sub;
-    const pn_multipliers *prices;
-    pn_wide margin;
+    const pn_multipliers *multipliers;
+    pn_wide gap;
     ranked *by_value;
     uint32_t *ranks;   /* of each item, in that order */
     uint8_t *verdicts; /* two for each item: all the outs, then all the ins */
@@ -74,18 +74,19 @@ static void judge(void *context, size_t in) {
     size_t n = sub->n;
     uint64_t limit = (uint64_t)(in ? sub->total.value - pn_needed(sub) : sub->capacity);
     int shift = 0; /* costs are rounded down to 63 bits, which can only spare an item */
-    while (j->margin >> shift > INT64_MAX)
+    while (j->gap >> shift > INT64_MAX)
         shift++;
     burden *tree = NULL;
     bool ready = PN_NEW(sub->run, tree, n) && pn_clear(sub->run, tree, n * sizeof *tree);
     for (size_t i = 0; ready && i < n && !pn_stopped_at(sub->run, i); i++) {
         size_t place = in ? n - 1 - i : i;
         const pn_item *item = &sub->items[place];
-        pn_wide cost = in ? pn_reduced_cost(j->prices, item) : -pn_reduced_cost(j->prices, item);
+        pn_wide cost =
+            in ? pn_reduced_cost(j->multipliers, item) : -pn_reduced_cost(j->multipliers, item);
         burden own = {(uint64_t)(in ? item->value : item->weight),
                       (uint64_t)pn_clamp(cost >> shift, 0, INT64_MAX)};
         burden total = insert(tree, n, in ? n - 1 - j->ranks[place] : j->ranks[place], own);
-        if (total.size > limit || total.cost > (uint64_t)(j->margin >> shift))
+        if (total.size > limit || total.cost > (uint64_t)(j->gap >> shift))
             j->verdicts[in * n + place] = in ? PN_IN : PN_OUT;
     }
     PN_DELETE(sub->run, tree, n);
@@ -99,10 +100,10 @@ static void combine(void *context, pn_block block) {
         j.verdicts[i] = j.verdicts[i] ? j.verdicts[i] : ins[i];
 }
 
-pn_outcome pn_fix_dominated(pn_subproblem *sub, const pn_multipliers *prices, pn_wide margin) {
+pn_outcome pn_fix_dominated(pn_subproblem *sub, const pn_multipliers *multipliers, pn_wide gap) {
     pn_run *run = sub->run;
     size_t n = sub->n;
-    judging j = {sub, prices, margin};
+    judging j = {sub, multipliers, gap};
     pn_outcome outcome = sub->total.value < pn_needed(sub) ? PN_NONE : PN_OPEN;
     if (outcome == PN_OPEN && pn_sort_by_weight(run, sub->items, n) && PN_NEW(run, j.ranks, n) &&
         rank_by_value(&j) && PN_NEW(run, j.verdicts, 2 * n) && pn_clear(run, j.verdicts, 2 * n)) {

@@ -7,8 +7,8 @@
 
 #include "presolve/fix.h"
 
-/* `margin` belongs to `prices` and the subproblem's target. Sorts the items by weight, and does no
- * more if memory runs out. Returns as pn_fix. */
-pn_outcome pn_fix_dominated(pn_subproblem *sub, const pn_multipliers *prices, pn_wide margin);
+/* `gap` belongs to `multipliers` and the subproblem's target. Sorts the items by weight, and does
+ * no more if memory runs out. Returns as pn_fix. */
+pn_outcome pn_fix_dominated(pn_subproblem *sub, const pn_multipliers *multipliers, pn_wide gap);
 
 #endif

@@ -47,7 +47,7 @@ static bool sample_weights(const pn_subproblem *sub, weights *known) {
 /* A group is one weight on one side of the prices. Groups 0 and 1 hold all other weights. */
 typedef struct grouping {
     pn_subproblem *sub;
-    const pn_multipliers *prices;
+    const pn_multipliers *multipliers;
     weights known;
     int shift;       /* costs are rounded down to 31 bits, which can only spare an item */
     uint8_t *groups; /* of each item */
@@ -57,13 +57,13 @@ typedef struct grouping {
 
 static void group_block(void *context, pn_block block) {
     grouping *g = context;
-    const pn_multipliers prices = *g->prices;
+    const pn_multipliers multipliers = *g->multipliers;
     const pn_item *items = g->sub->items;
     uint8_t *groups = g->groups;
     size_t counts[GROUPS] = {0};
     for (size_t i = block.from; i < block.to; i++) {
         groups[i] = (uint8_t)(2 * g->known.class[slot_of(&g->known, items[i].weight)] +
-                              (pn_reduced_cost(&prices, &items[i]) > 0));
+                              (pn_reduced_cost(&multipliers, &items[i]) > 0));
         counts[groups[i]]++;
     }
     pn_lock(g->sub->run);
@@ -81,7 +81,8 @@ static bool list_changes(grouping *g) {
     for (uint32_t i = 0; i < sub->n; i++) {
         const pn_item *item = &sub->items[i];
         int64_t sign = 2 * (int64_t)(g->groups[i] % 2) - 1;
-        int64_t cost = pn_clamp(sign * pn_reduced_cost(g->prices, item) >> g->shift, 0, INT32_MAX);
+        int64_t cost =
+            pn_clamp(sign * pn_reduced_cost(g->multipliers, item) >> g->shift, 0, INT32_MAX);
         g->changes[g->ends[g->groups[i]]++] = (change){sign * item->value, (uint32_t)cost, i};
         if (pn_stopped_at(sub->run, i))
             return false;
@@ -90,13 +91,13 @@ static bool list_changes(grouping *g) {
 }
 
 /* The groups' array becomes the verdicts. */
-static pn_outcome fix_groups(grouping *g, int64_t margin) {
+static pn_outcome fix_groups(grouping *g, int64_t gap) {
     pn_run *run = g->sub->run;
     if (!list_changes(g) || !pn_clear(run, g->groups, g->sub->n))
         return PN_STOPPED;
     for (size_t group = 2; group < 2 * (g->known.count + 1); group++) {
         size_t from = g->ends[group - 1];
-        size_t affordable = cut_changes(run, g->changes + from, g->ends[group] - from, margin);
+        size_t affordable = cut_changes(run, g->changes + from, g->ends[group] - from, gap);
         if (affordable == PN_HALTED || pn_stopped(run))
             return PN_STOPPED;
         for (size_t i = from + affordable; i < g->ends[group] && !pn_stopped_at(run, i); i++)
@@ -105,15 +106,16 @@ static pn_outcome fix_groups(grouping *g, int64_t margin) {
     return pn_fix(g->sub, g->groups);
 }
 
-pn_outcome pn_fix_alike(pn_subproblem *sub, const pn_multipliers *prices, pn_wide margin) {
-    grouping g = {sub, prices};
+pn_outcome pn_fix_equal_weights(pn_subproblem *sub, const pn_multipliers *multipliers,
+                                pn_wide gap) {
+    grouping g = {sub, multipliers};
     size_t n = sub->n;
     pn_outcome outcome = PN_OPEN;
-    while (margin >> g.shift >= INT32_MAX)
+    while (gap >> g.shift >= INT32_MAX)
         g.shift++;
     if (n > 0 && sample_weights(sub, &g.known) && PN_NEW(sub->run, g.changes, n) &&
         PN_NEW(sub->run, g.groups, n))
-        outcome = fix_groups(&g, (int64_t)(margin >> g.shift));
+        outcome = fix_groups(&g, (int64_t)(gap >> g.shift));
     PN_DELETE(sub->run, g.changes, n);
     PN_DELETE(sub->run, g.groups, n);
     return outcome;

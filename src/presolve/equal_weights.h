@@ -7,6 +7,6 @@
 #include "presolve/fix.h"
 
 /* Looks at the first few weights that it meets, and only if they are common. Returns as pn_fix. */
-pn_outcome pn_fix_alike(pn_subproblem *sub, const pn_multipliers *prices, pn_wide margin);
+pn_outcome pn_fix_equal_weights(pn_subproblem *sub, const pn_multipliers *multipliers, pn_wide gap);
 
 #endif

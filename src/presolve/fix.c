@@ -5,8 +5,8 @@
 typedef struct fixing {
     pn_subproblem *sub;
     const uint8_t *verdicts;
-    pn_multipliers prices;
-    pn_wide margin;
+    pn_multipliers multipliers;
+    pn_wide gap;
 } fixing;
 
 typedef struct tally {
@@ -52,21 +52,21 @@ static pn_verdict as_given(const fixing *rule, const pn_item *item, size_t place
 }
 
 static pn_verdict by_cost(const fixing *rule, const pn_item *item, size_t place) {
-    pn_wide cost = pn_reduced_cost(&rule->prices, item);
+    pn_wide cost = pn_reduced_cost(&rule->multipliers, item);
     (void)place;
-    return cost > rule->margin ? PN_IN : (pn_verdict)(cost < -rule->margin);
+    return cost > rule->gap ? PN_IN : (pn_verdict)(cost < -rule->gap);
 }
 
 static pn_verdict by_weight(const fixing *rule, const pn_item *item, size_t place) {
     (void)place;
-    return item->weight > rule->margin ? PN_OUT : PN_FREE;
+    return item->weight > rule->gap ? PN_OUT : PN_FREE;
 }
 
 static size_t sieve_as_given(void *all, pn_block block) { return sieve(all, block, as_given); }
 static size_t sieve_by_cost(void *all, pn_block block) { return sieve(all, block, by_cost); }
 static size_t sieve_by_weight(void *all, pn_block block) { return sieve(all, block, by_weight); }
 
-static pn_outcome apply(const fixing *rule, pn_block_sieve *sieve_block) {
+static pn_outcome apply(const fixing *rule, pn_block_filter *sieve_block) {
     pn_subproblem *sub = rule->sub;
     tally all = {rule};
     size_t kept = pn_filter(sub->run, PN_ARRAY(sub->items, sub->n), sieve_block, &all);
@@ -87,10 +87,11 @@ pn_outcome pn_fix(pn_subproblem *sub, const uint8_t *verdicts) {
     return apply(&(fixing){sub, verdicts}, sieve_as_given);
 }
 
-pn_outcome pn_fix_costly(pn_subproblem *sub, const pn_multipliers *prices, pn_wide margin) {
-    return apply(&(fixing){sub, .prices = *prices, .margin = margin}, sieve_by_cost);
+pn_outcome pn_fix_by_reduced_cost(pn_subproblem *sub, const pn_multipliers *multipliers,
+                                  pn_wide gap) {
+    return apply(&(fixing){sub, .multipliers = *multipliers, .gap = gap}, sieve_by_cost);
 }
 
 pn_outcome pn_fix_heavy(pn_subproblem *sub) {
-    return apply(&(fixing){sub, .margin = sub->capacity}, sieve_by_weight);
+    return apply(&(fixing){sub, .gap = sub->capacity}, sieve_by_weight);
 }

@@ -13,7 +13,8 @@ typedef enum pn_verdict { PN_FREE, PN_OUT, PN_IN } pn_verdict;
 pn_outcome pn_fix(pn_subproblem *sub, const uint8_t *verdicts);
 
 /* Fixes each item whose reduced cost is larger than the margin (Dembo and Hammer). */
-pn_outcome pn_fix_costly(pn_subproblem *sub, const pn_multipliers *prices, pn_wide margin);
+pn_outcome pn_fix_by_reduced_cost(pn_subproblem *sub, const pn_multipliers *multipliers,
+                                  pn_wide gap);
 
 /* Fixes only the items that do not fit, and sets the total. */
 pn_outcome pn_fix_heavy(pn_subproblem *sub);

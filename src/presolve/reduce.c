@@ -26,7 +26,7 @@ static bool much_has_changed(const pn_reducer *r, const pn_turn *last) {
 }
 
 static bool count_has_prices(const pn_reducer *r, const pn_turn *last) {
-    return r->limit.prices.per_item != 0 && much_has_changed(r, last);
+    return r->limit.multipliers.per_item != 0 && much_has_changed(r, last);
 }
 
 static bool items_have_changed(const pn_reducer *r, const pn_turn *last) {
@@ -51,9 +51,9 @@ static bool merging_may_pay(const pn_reducer *r, const pn_turn *last) {
 
 /* The items have new numbers, so the prices no longer hold. */
 static void forget_prices(pn_reducer *r) {
-    r->turns[PN_FIX_BY_RATIO] = r->turns[PN_PRICE_COUNT] = r->turns[PN_DIVIDE] = (pn_turn){0};
-    r->found_among = 0;
-    r->limit.prices.per_item = 0;
+    r->turns[PN_FIX_BY_RATIO] = r->turns[PN_BOUND_BY_COUNT] = r->turns[PN_DIVIDE] = (pn_turn){0};
+    r->prefix_among = 0;
+    r->limit.multipliers.per_item = 0;
     r->branches[0].known = false;
 }
 
@@ -86,14 +86,14 @@ static pn_outcome merge_some(pn_reducer *r) {
 /* Whatever it fixes may have been all that spoiled a lattice. */
 static pn_outcome fix_dominated(pn_reducer *r) {
     size_t n = r->sub->n;
-    pn_multipliers prices = pn_tightest_multipliers(r);
+    pn_multipliers multipliers = pn_tightest_multipliers(r);
     pn_relaxation relaxed;
-    if (!pn_relax(r->sub, &prices, &relaxed))
+    if (!pn_relax(r->sub, &multipliers, &relaxed))
         return r->sub->run->halted ? PN_STOPPED : PN_OPEN;
     pn_outcome outcome = pn_bound_free_items(r, pn_relaxed_bound(&relaxed));
     if (outcome == PN_OPEN)
-        outcome = pn_fix_dominated(r->sub, &prices, pn_margin(&relaxed, pn_needed(r->sub)));
-    r->found_among = 0;
+        outcome = pn_fix_dominated(r->sub, &multipliers, pn_gap(&relaxed, pn_needed(r->sub)));
+    r->prefix_among = 0;
     if (r->sub->n < n)
         r->turns[PN_FIX_BY_RATIO] = r->turns[PN_FIX_BY_COUNT] = (pn_turn){0};
     return outcome;
@@ -105,7 +105,7 @@ static const reduction REDUCTIONS[PN_REDUCTIONS] = {
     [PN_FIX_BY_RATIO] = {PN_LINEAR_BOUND, much_has_changed, pn_fix_by_ratio},
     [PN_MERGE_MANY] = {PN_MERGING, merging_is_untried, merge_many},
     [PN_DIVIDE] = {PN_DIVISOR, items_have_changed, divide},
-    [PN_PRICE_COUNT] = {PN_CARDINALITY_BOUND, pn_count_is_due, pn_price_the_count},
+    [PN_BOUND_BY_COUNT] = {PN_CARDINALITY_BOUND, pn_count_is_due, pn_bound_by_count},
     [PN_FIX_DOMINATED] = {PN_DOMINANCE, may_sort, fix_dominated},
     [PN_MERGE_SOME] = {PN_MERGING, merging_may_pay, merge_some},
 };

@@ -15,10 +15,10 @@ static pn_outcome fix_by(pn_reducer *r, const pn_relaxation *relaxed) {
     pn_outcome outcome = pn_bound_free_items(r, limits.bound);
     pn_leave(sub->run, outer);
     if (outcome == PN_OPEN)
-        outcome = pn_fix_costly(sub, &relaxed->prices, limits.cost);
+        outcome = pn_fix_by_reduced_cost(sub, &relaxed->multipliers, limits.cost);
     if (outcome == PN_OPEN && pn_uses(PN_EQUAL_WEIGHTS)) {
         pn_enter(sub->run, PN_EQUAL_WEIGHTS);
-        outcome = pn_fix_alike(sub, &relaxed->prices, limits.cost);
+        outcome = pn_fix_equal_weights(sub, &relaxed->multipliers, limits.cost);
         pn_leave(sub->run, outer);
     }
     return outcome;
@@ -27,14 +27,14 @@ static pn_outcome fix_by(pn_reducer *r, const pn_relaxation *relaxed) {
 pn_outcome pn_fix_by_ratio(pn_reducer *r) {
     if (pn_update_break(r) != PN_OPEN)
         return PN_STOPPED;
-    pn_relaxation relaxed = pn_linear_relaxation(&r->found);
-    r->linear = relaxed.prices;
-    r->linear_margin = pn_margin(&relaxed, pn_needed(r->sub));
+    pn_relaxation relaxed = pn_linear_relaxation(&r->prefix);
+    r->linear = relaxed.multipliers;
+    r->linear_gap = pn_gap(&relaxed, pn_needed(r->sub));
     return fix_by(r, &relaxed);
 }
 
 pn_outcome pn_fix_by_count(pn_reducer *r) {
-    pn_multipliers prices = pn_tightest_multipliers(r);
+    pn_multipliers multipliers = pn_tightest_multipliers(r);
     pn_relaxation relaxed;
-    return pn_relax(r->sub, &prices, &relaxed) ? fix_by(r, &relaxed) : PN_OPEN;
+    return pn_relax(r->sub, &multipliers, &relaxed) ? fix_by(r, &relaxed) : PN_OPEN;
 }

@@ -10,7 +10,7 @@ typedef struct pn_count_limit {
     bool known;
     pn_count_case which;
     int64_t count;
-    pn_multipliers prices; /* of no use while the price per item is 0 */
+    pn_multipliers multipliers; /* of no use while the price per item is 0 */
     int64_t bound;
 } pn_count_limit;
 
@@ -20,7 +20,7 @@ typedef enum pn_reduction {
     PN_FIX_BY_RATIO,
     PN_MERGE_MANY,
     PN_DIVIDE,
-    PN_PRICE_COUNT,
+    PN_BOUND_BY_COUNT,
     PN_FIX_DOMINATED,
     PN_MERGE_SOME,
     PN_REDUCTIONS
@@ -38,17 +38,17 @@ typedef struct pn_reducer {
     int64_t whole_capacity;
     pn_turn turns[PN_REDUCTIONS];
     bool thorough, was_thorough; /* whether the reductions that sort may run, and ever might */
-    pn_break found;
-    size_t found_among;    /* the number of items that `found` is the break of; 0 if none */
+    pn_break prefix;
+    size_t prefix_among;   /* the number of items that `prefix` is the break of; 0 if none */
     pn_multipliers linear; /* of the last linear bound */
-    pn_wide linear_margin;
+    pn_wide linear_gap;
     pn_count_limit limit;       /* in a branch it is assumed, not proven */
     bool unmerged;              /* its items are to stay as they are */
     pn_count_limit branches[2]; /* if known: two cases worth searching apart, the likelier first */
 } pn_reducer;
 
 static inline pn_multipliers pn_tightest_multipliers(const pn_reducer *r) {
-    pn_multipliers counted = r->limit.prices;
+    pn_multipliers counted = r->limit.multipliers;
     counted.count = r->limit.count - r->sub->fixed_count;
     return counted.per_item != 0 ? counted : r->linear;
 }
@@ -69,10 +69,10 @@ static inline pn_outcome pn_bound_free_items(pn_reducer *r, int64_t bound) {
 
 static inline pn_outcome pn_update_break(pn_reducer *r) {
     const pn_subproblem *sub = r->sub;
-    if (r->found_among != sub->n &&
-        !pn_find_break(sub->run, sub->items, sub->n, sub->total, sub->capacity, &r->found))
+    if (r->prefix_among != sub->n &&
+        !pn_find_break(sub->run, sub->items, sub->n, sub->total, sub->capacity, &r->prefix))
         return PN_STOPPED;
-    r->found_among = sub->n;
+    r->prefix_among = sub->n;
     return PN_OPEN;
 }
 

@@ -35,7 +35,7 @@ bool pn_long_pass(pn_run *run, size_t n, pn_block_task *task, void *context) {
 
 typedef struct sifting {
     pn_array array;
-    pn_block_sieve *sieve;
+    pn_block_filter *sieve;
     void *context;
     size_t blocks, front; /* the length of all the blocks' fronts */
     uint32_t fronts[PN_MOST_BLOCKS];
@@ -100,7 +100,7 @@ static void exchange_strays(void *context, pn_block share) {
     }
 }
 
-size_t pn_long_partition(pn_run *run, pn_array array, pn_block_sieve *sieve, void *context) {
+size_t pn_long_partition(pn_run *run, pn_array array, pn_block_filter *sieve, void *context) {
     sifting s = {array, sieve, context};
     if (!sift(run, &s))
         return PN_HALTED;
@@ -110,7 +110,7 @@ size_t pn_long_partition(pn_run *run, pn_array array, pn_block_sieve *sieve, voi
     return pn_pass(run, count, exchange_strays, &s) ? s.front : PN_HALTED;
 }
 
-size_t pn_long_filter(pn_run *run, pn_array array, pn_block_sieve *sieve, void *context) {
+size_t pn_long_filter(pn_run *run, pn_array array, pn_block_filter *sieve, void *context) {
     sifting s = {array, sieve, context};
     if (!sift(run, &s))
         return PN_HALTED;

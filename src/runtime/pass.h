@@ -19,7 +19,7 @@ typedef struct pn_block {
 typedef void pn_block_task(void *context, pn_block block);
 
 /* The same, but it moves some of the block's elements to its front, and returns how many. */
-typedef size_t pn_block_sieve(void *context, pn_block block);
+typedef size_t pn_block_filter(void *context, pn_block block);
 
 typedef struct pn_array {
     void *elements;
@@ -35,8 +35,8 @@ static inline size_t pn_block_count(size_t n) {
 }
 
 bool pn_long_pass(pn_run *run, size_t n, pn_block_task *task, void *context);
-size_t pn_long_partition(pn_run *run, pn_array array, pn_block_sieve *sieve, void *context);
-size_t pn_long_filter(pn_run *run, pn_array array, pn_block_sieve *sieve, void *context);
+size_t pn_long_partition(pn_run *run, pn_array array, pn_block_filter *sieve, void *context);
+size_t pn_long_filter(pn_run *run, pn_array array, pn_block_filter *sieve, void *context);
 
 /* False if the run halts. */
 static inline bool pn_pass(pn_run *run, size_t n, pn_block_task *task, void *context) {
@@ -47,14 +47,14 @@ static inline bool pn_pass(pn_run *run, size_t n, pn_block_task *task, void *con
 }
 
 /* Gathers the blocks' fronts at the front of the array by exchanges, and returns their length. */
-static inline size_t pn_partition(pn_run *run, pn_array array, pn_block_sieve *sieve,
+static inline size_t pn_partition(pn_run *run, pn_array array, pn_block_filter *sieve,
                                   void *context) {
     return pn_is_long(array.n) ? pn_long_partition(run, array, sieve, context)
                                : sieve(context, (pn_block){0, 0, array.n});
 }
 
 /* Gathers them in order, overwriting the rest. */
-static inline size_t pn_filter(pn_run *run, pn_array array, pn_block_sieve *sieve, void *context) {
+static inline size_t pn_filter(pn_run *run, pn_array array, pn_block_filter *sieve, void *context) {
     return pn_is_long(array.n) ? pn_long_filter(run, array, sieve, context)
                                : sieve(context, (pn_block){0, 0, array.n});
 }

@@ -43,7 +43,7 @@ void pn_run_begin(pn_run *run, const pn_call *call, pn_scratch *scratch) {
 }
 
 void pn_run_end(pn_run *run) {
-    pn_team_dismiss(run);
+    pn_team_end(run);
     pn_workspace_end(&run->workspace);
     if (run->stats)
         pn_stats_end(run);

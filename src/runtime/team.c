@@ -83,7 +83,7 @@ void pn_parallel_for(pn_run *run, size_t count, double work, pn_task *task, void
     pn_pipeline(run, count, count, work, task, context);
 }
 
-void pn_team_dismiss(pn_run *run) {
+void pn_team_end(pn_run *run) {
     if (run->own_team.working > 0)
         pn_scheduler_leave(&run->own_team);
 }

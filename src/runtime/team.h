@@ -24,6 +24,6 @@ static inline int pn_threads_used(const pn_run *run) {
     return run->shared ? run->team->threads : 1;
 }
 
-void pn_team_dismiss(pn_run *run);
+void pn_team_end(pn_run *run);
 
 #endif

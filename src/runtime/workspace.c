@@ -176,7 +176,7 @@ bool pn_memory_is_free(pn_run *run, size_t bytes) {
     return free && pn_ceiling_allows(more);
 }
 
-void pn_make_way(pn_run *run, size_t bytes) {
+void pn_trim_before_result(pn_run *run, size_t bytes) {
     if (bytes > pn_tuning.spare_bytes) {
         pn_lock(run);
         trim(&run->workspace);

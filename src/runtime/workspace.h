@@ -33,6 +33,6 @@ void pn_workspace_after_fork(void);
 extern atomic_long pn_allocations_until_failure;
 
 /* Before a result of this size: if it is large, vacant pages go back to the system first. */
-void pn_make_way(pn_run *run, size_t bytes);
+void pn_trim_before_result(pn_run *run, size_t bytes);
 
 #endif

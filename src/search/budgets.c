@@ -99,12 +99,11 @@ static pn_state keep_doubtful(const job *j, finder *f, int64_t budget) {
         room -= items[i].weight <= room ? items[i].weight : 0;
     }
     found.item = items[found.count];
-    f->scale =
-        pn_clamp((pn_linear_margin(&found, greedy) + found.item.weight) / found.item.value + 1, 0,
-                 INT64_MAX);
+    f->scale = pn_clamp((pn_linear_gap(&found, greedy) + found.item.weight) / found.item.value + 1,
+                        0, INT64_MAX);
     for (size_t i = 0; i < n; i++) {
         f->items[f->n] = items[i];
-        f->n += pn_affordable(&found, &items[i], i < found.count ? -1 : 1, greedy);
+        f->n += pn_may_flip(&found, &items[i], i < found.count ? -1 : 1, greedy);
         if (i + 1 == found.count) {
             pn_total doubtful = pn_total_of(f->items, f->n);
             taken =

@@ -53,7 +53,7 @@ static void appraise(beam *b, size_t count) {
         pn_state state = b->next[i].state;
         int64_t room = b->sub->capacity - state.weight;
         pn_prefix_sums_seek(&b->ladder, cursor, room);
-        const pn_rung *rung = &b->ladder.rungs[cursor->at];
+        const pn_prefix_entry *rung = &b->ladder.rungs[cursor->at];
         double promise = (double)(state.value - needed + cursor->gain) +
                          (double)(room - cursor->size) * (double)rung->gain / (double)rung->size;
         b->promises[i] = b->next[i].promise =
@@ -111,8 +111,8 @@ static void search_lighter(pn_attempt *attempt, const pn_item *by_weight, pn_ite
             chosen[items[i].id] = 0;
         }
         pn_total taken = pn_total_chosen(sub, chosen);
-        pn_search_nested(attempt, &(pn_rewriting){items, n, sub->capacity - taken.weight,
-                                                  pn_needed(sub) - taken.value, 0, chosen});
+        pn_solve_rewritten(attempt, &(pn_rewriting){items, n, sub->capacity - taken.weight,
+                                                    pn_needed(sub) - taken.value, 0, chosen});
     }
 }
 
@@ -120,7 +120,7 @@ void pn_beam_search(pn_attempt *attempt) {
     const pn_subproblem *sub = attempt->reducer->sub;
     pn_run *run = sub->run;
     size_t n = sub->n;
-    double row_work = (double)n * pn_tuning.node_work;
+    double row_work = (double)n * pn_tuning.beam_state_work;
     beam b = {sub,
               .width = (size_t)pn_clamp((pn_wide)(attempt->work_limit / 4 / row_work), 2, WIDEST)};
     pn_item *by_ratio = NULL;

@@ -71,7 +71,7 @@ static void search(pn_attempt *attempt, piece *pieces, pn_item *items, uint8_t *
     uint8_t *copy_flags = flags + sub->n;
     pn_rewriting problem = {
         items, expand(pieces, sub->n, items), sub->capacity, pn_needed(sub), 0, copy_flags, true};
-    pn_wide bound = pn_search_nested(attempt, &problem);
+    pn_wide bound = pn_solve_rewritten(attempt, &problem);
     if (problem.found) {
         contract(pieces, sub->n, copy_flags, flags);
         pn_offer_if_it_fits(r, flags);

@@ -17,10 +17,10 @@ typedef struct pn_level {
     size_t count; /* of this one */
 } level;
 
-bool pn_census_begin(pn_census *census, const pn_subproblem *sub, const pn_classes *classes,
-                     const pn_ratios *ratios) {
+bool pn_enumeration_begin(pn_enumeration *census, const pn_subproblem *sub,
+                          const pn_classes *classes, const pn_real_multipliers *ratios) {
     size_t count = classes->count;
-    *census = (pn_census){sub, classes};
+    *census = (pn_enumeration){sub, classes};
     if (!pn_set_prices(sub, ratios, &census->pricing) || !PN_NEW(sub->run, census->levels, count))
         return false;
     level *levels = memset(census->levels, 0, count * sizeof *levels);
@@ -40,7 +40,7 @@ bool pn_census_begin(pn_census *census, const pn_subproblem *sub, const pn_class
     return true;
 }
 
-static void free_rows(pn_census *census) {
+static void free_rows(pn_enumeration *census) {
     for (size_t i = 0; i < census->classes->count && census->levels; i++) {
         level *at = &census->levels[i];
         PN_DELETE(census->sub->run, at->front.states, at->front.room);
@@ -49,7 +49,7 @@ static void free_rows(pn_census *census) {
     }
 }
 
-void pn_census_end(pn_census *census) {
+void pn_enumeration_end(pn_enumeration *census) {
     free_rows(census);
     PN_DELETE(census->sub->run, census->hulls, census->sub->n + census->classes->count);
     PN_DELETE(census->sub->run, census->levels, census->classes->count);
@@ -57,7 +57,7 @@ void pn_census_end(pn_census *census) {
 
 /* Rows grow from both ends, the shorter first. Once they have met, the one from the back goes on to
  * the start, and keeps only what the other can complete. */
-bool pn_census_aim(pn_census *census, int64_t target, double *work) {
+bool pn_enumeration_prepare(pn_enumeration *census, int64_t target, double *work) {
     pn_run *run = census->sub->run;
     pn_hull allowance = pn_allowance(&census->pricing, census->sub->capacity, target);
     int64_t resolution = census->classes->resolution;
@@ -91,12 +91,12 @@ bool pn_census_aim(pn_census *census, int64_t target, double *work) {
 /* By how much a hull with an allowance in it exceeds that allowance's target, in lanes' units. */
 static int64_t excess_of(const pn_hull *spare) {
     int64_t least = spare->lanes[0] < 0 ? -1 : INT64_MAX;
-    for (int lane = 1; lane < PN_LANES; lane++)
+    for (int lane = 1; lane < PN_DIRECTIONS; lane++)
         least = pn_min(least, spare->lanes[lane]);
     return least;
 }
 
-int64_t pn_census_bound(const pn_census *census, int64_t target) {
+int64_t pn_enumeration_bound(const pn_enumeration *census, int64_t target) {
     const level *top = census->levels;
     pn_hull allowance = pn_allowance(&census->pricing, census->sub->capacity, target);
     pn_hull rest = pn_join_hulls(top->options.hulls, &allowance);
@@ -109,7 +109,7 @@ int64_t pn_census_bound(const pn_census *census, int64_t target) {
     return target + (most >> census->pricing.lane_bits);
 }
 
-bool pn_census_allows(const pn_census *census, const pn_counts *counts, int64_t target) {
+bool pn_enumeration_allows(const pn_enumeration *census, const pn_counts *counts, int64_t target) {
     pn_hull taken = {.key = 0};
     for (size_t i = 0; i < census->classes->count; i++)
         taken = pn_join_hulls(&taken, &census->levels[i].options.hulls[counts->counts[i]]);
@@ -126,14 +126,14 @@ bool pn_census_allows(const pn_census *census, const pn_counts *counts, int64_t 
 #include "runtime/sort_template.h"
 
 typedef struct walk {
-    const pn_census *census;
-    pn_shortlist *list;
+    const pn_enumeration *census;
+    pn_count_list *list;
     pn_hull allowance; /* for the floor */
     double work, most, next_poll;
 } walk;
 
 static void shorten(walk *w) {
-    pn_shortlist *list = w->list;
+    pn_count_list *list = w->list;
     list->complete &= sort_counts(w->census->sub->run, list->entries, list->n);
     if (list->n <= list->most || !list->complete)
         return;
@@ -144,7 +144,7 @@ static void shorten(walk *w) {
 
 /* These counts fix the weight's remainder by the lattice, and so what must go unused. */
 static void note(walk *w, const pn_hull *taken) {
-    const pn_census *census = w->census;
+    const pn_enumeration *census = w->census;
     int64_t lattice = census->classes->lattice;
     int64_t unused = (census->sub->capacity - taken->key) % lattice;
     unused += unused < 0 ? lattice : 0;
@@ -156,7 +156,7 @@ static void note(walk *w, const pn_hull *taken) {
     pn_counts *entry = &w->list->entries[w->list->n++];
     int bits = census->pricing.lane_bits;
     entry->bound = w->list->floor + (least >> bits);
-    entry->leeway = fmin(ldexp((double)spare.lanes[0] * (double)census->pricing.prices[2],
+    entry->leeway = fmin(ldexp((double)spare.lanes[0] * (double)census->pricing.multipliers[2],
                                -census->pricing.price_bits),
                          ldexp((double)(spare.lanes[1] - least), -bits));
     for (size_t i = 0; i < census->classes->count; i++)
@@ -189,7 +189,7 @@ static bool may_go_on(walk *w) {
     return w->list->complete;
 }
 
-void pn_census_list(const pn_census *census, pn_shortlist *list, double *work) {
+void pn_enumeration_list(const pn_enumeration *census, pn_count_list *list, double *work) {
     walk w = {census, list, pn_allowance(&census->pricing, census->sub->capacity, list->floor),
               .most = *work};
     level *last = census->levels + census->classes->count - 1;

@@ -10,32 +10,32 @@ enum { MOST_FILTERS = 24 };
 typedef struct counter {
     pn_attempt *attempt;
     pn_reducer *reducer;
-    pn_census census;
-    pn_shortlist list;
+    pn_enumeration census;
+    pn_count_list list;
     bool in_rows;           /* its classes have rows of hulls */
     bool guided;            /* by all its rows */
     int64_t ceiling, above; /* counts with at least this bound have been solved; what that proved */
     /* The census's few prices leave some bounds loose. Those that suit the counts solved so far are
      * sharp for others like them. */
-    pn_census filters[MOST_FILTERS];
+    pn_enumeration filters[MOST_FILTERS];
     size_t filter_count, solved;
-    pn_ratios ratios;
+    pn_real_multipliers ratios;
 } counter;
 
 static int64_t solve_counts(counter *c, pn_attempt *attempt, const pn_counts *counts) {
     const pn_subproblem *sub = c->reducer->sub;
     for (size_t i = c->filter_count; i-- > 0;)
-        if (!pn_census_allows(&c->filters[i], counts, pn_needed(sub)))
+        if (!pn_enumeration_allows(&c->filters[i], counts, pn_needed(sub)))
             return pn_needed(sub) - 1;
-    int64_t bound = pn_solve_counted(attempt, c->census.classes, counts,
-                                     &c->ratios.each[c->solved++ % PN_RATIOS]);
-    if (c->solved % PN_RATIOS == 0 && c->filter_count < MOST_FILTERS &&
+    int64_t bound = pn_solve_fixed_counts(attempt, c->census.classes, counts,
+                                          &c->ratios.each[c->solved++ % PN_HULL_MULTIPLIERS]);
+    if (c->solved % PN_HULL_MULTIPLIERS == 0 && c->filter_count < MOST_FILTERS &&
         sub->n <= pn_tuning.filtered_items) {
-        pn_census *filter = &c->filters[c->filter_count];
-        if (pn_census_begin(filter, sub, c->census.classes, &c->ratios))
+        pn_enumeration *filter = &c->filters[c->filter_count];
+        if (pn_enumeration_begin(filter, sub, c->census.classes, &c->ratios))
             c->filter_count++;
         else
-            pn_census_end(filter);
+            pn_enumeration_end(filter);
     }
     return bound;
 }
@@ -46,7 +46,7 @@ static bool solve_list(counter *c) {
     const pn_subproblem *sub = c->reducer->sub;
     double allowed = attempt->work_limit * (c->guided ? 1 : pn_tuning.unguided_share);
     double left = allowed;
-    pn_census_list(&c->census, &c->list, &left);
+    pn_enumeration_list(&c->census, &c->list, &left);
     attempt->work += allowed - left;
     attempt->unfinished |= !c->list.complete;
     double end = attempt->work + attempt->work_limit;
@@ -91,7 +91,7 @@ static bool solve_down_to(counter *c, int64_t floor) {
  * the floor falls by steps; without, the whole walk is made once. False if it cannot go on. */
 static bool search_down_to(counter *c, int64_t aim) {
     pn_reducer *r = c->reducer;
-    if (pn_bound_free_items(r, pn_census_bound(&c->census, aim)) != PN_OPEN)
+    if (pn_bound_free_items(r, pn_enumeration_bound(&c->census, aim)) != PN_OPEN)
         return false;
     for (pn_wide step = c->guided && c->in_rows ? 1 : INT64_MAX;
          pn_min(pn_free_bound(r), c->ceiling - 1) >= pn_max(aim, pn_needed(r->sub));) {
@@ -112,16 +112,16 @@ static bool search_down_to(counter *c, int64_t aim) {
 static void search_counts(counter *c) {
     pn_attempt *attempt = c->attempt;
     const pn_reducer *r = c->reducer;
-    int64_t linear = pn_needed(r->sub) + (int64_t)(r->linear_margin / r->linear.scale);
-    double growth = pn_tuning.aim_growth;
+    int64_t linear = pn_needed(r->sub) + (int64_t)(r->linear_gap / r->linear.scale);
+    double growth = pn_tuning.cutoff_drop_growth;
     for (double before = 0; pn_spend(attempt, 0);) {
         int64_t bound = pn_free_bound(r);
         double drop = fmax((double)(linear - bound) * growth,
-                           (double)(bound - pn_needed(r->sub)) * pn_tuning.first_aim);
+                           (double)(bound - pn_needed(r->sub)) * pn_tuning.first_cutoff_drop);
         int64_t aim = c->in_rows ? pn_max(bound - (int64_t)fmin(drop, 0x1p62), pn_needed(r->sub))
                                  : pn_needed(r->sub);
         double left = attempt->work_limit;
-        c->guided = pn_census_aim(&c->census, aim, &left);
+        c->guided = pn_enumeration_prepare(&c->census, aim, &left);
         double work = attempt->work_limit - left;
         attempt->work += work;
         growth *= work < before * pn_tuning.flat_growth ? growth + 1 : 1;
@@ -139,21 +139,21 @@ static void count_classes(pn_attempt *attempt, classifier *classify) {
     pn_run *run = sub->run;
     pn_item *items = NULL;
     pn_classes *classes = NULL;
-    if ((double)sub->n * pn_tuning.census_work > attempt->work_limit) {
+    if ((double)sub->n * pn_tuning.classifying_work > attempt->work_limit) {
         attempt->unfinished = true;
         return;
     }
     if (PN_NEW(run, items, sub->n) && PN_NEW(run, classes, 1) &&
         pn_copy_numbered(run, items, sub->items, sub->n, 0) && classify(attempt, items, classes)) {
-        counter c = {attempt, r, .list.most = pn_tuning.first_leaves,
+        counter c = {attempt, r, .list.most = pn_tuning.first_count_vectors,
                      .in_rows = classes->resolution > 0, .ceiling = INT64_MAX};
         c.ratios =
-            pn_ratios_around(classes, (double)r->linear.per_weight / (double)r->linear.scale);
-        if (pn_census_begin(&c.census, sub, classes, &c.ratios))
+            pn_multipliers_around(classes, (double)r->linear.per_weight / (double)r->linear.scale);
+        if (pn_enumeration_begin(&c.census, sub, classes, &c.ratios))
             search_counts(&c);
-        pn_census_end(&c.census);
+        pn_enumeration_end(&c.census);
         for (size_t i = 0; i < c.filter_count; i++)
-            pn_census_end(&c.filters[i]);
+            pn_enumeration_end(&c.filters[i]);
     }
     PN_DELETE(run, items, sub->n);
     PN_DELETE(run, classes, 1);

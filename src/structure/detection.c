@@ -149,7 +149,7 @@ static int64_t find_modulus(const sample *s) {
 }
 
 /* Items that cost nothing are the ones that fill a capacity, so their modulus matters most. */
-pn_structure pn_find_structure(const pn_subproblem *sub, const pn_multipliers *prices,
+pn_structure pn_find_structure(const pn_subproblem *sub, const pn_multipliers *multipliers,
                                int64_t break_weight) {
     sample all = {.n = 0};
     sample tied = {.n = 0};
@@ -162,7 +162,7 @@ pn_structure pn_find_structure(const pn_subproblem *sub, const pn_multipliers *p
         heaviest = pn_max(heaviest, item->weight);
         pieces += all.n < SAMPLE && copies > 1;
         add_weight(&all, item->weight / copies);
-        if (pn_reduced_cost(prices, item) == 0)
+        if (pn_reduced_cost(multipliers, item) == 0)
             add_weight(&tied, item->weight / copies);
     }
     insert_each_numbers(all.weights, all.n);

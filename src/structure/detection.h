@@ -14,7 +14,7 @@ typedef struct pn_structure {
     bool in_pieces;       /* many items stand for several copies; the rest is about single ones */
 } pn_structure;
 
-pn_structure pn_find_structure(const pn_subproblem *sub, const pn_multipliers *prices,
+pn_structure pn_find_structure(const pn_subproblem *sub, const pn_multipliers *multipliers,
                                int64_t break_weight);
 
 /* The nearest whole multiple, as a quotient. */

@@ -11,10 +11,10 @@ enum { MAGNITUDES = 64, MOST_CHEAP = 256, CHEAP_FOR_A_MOVE = 12 };
 typedef struct filler {
     pn_attempt *attempt;
     const pn_subproblem *sub;
-    pn_multipliers prices;
+    pn_multipliers multipliers;
     pn_item *tied, *sample; /* with their copies for values; the first in descending magnitude */
     size_t n, n_cheap;      /* the tied ones are followed by those that cost little */
-    pn_wide margin;
+    pn_wide gap;
     uint8_t *chosen;
     pn_wide room;      /* left by the other items, as the prices have them */
     int64_t held;      /* their number */
@@ -30,7 +30,7 @@ static bool gather(filler *f) {
     size_t starts[MAGNITUDES + 1] = {0};
     f->room = sub->capacity;
     for (size_t i = 0; i < sub->n && !pn_stopped_at(sub->run, i); i++) {
-        pn_wide cost = pn_reduced_cost(&f->prices, &sub->items[i]);
+        pn_wide cost = pn_reduced_cost(&f->multipliers, &sub->items[i]);
         f->chosen[i] = cost > 0 ? 1 : cost == 0 ? 2 : 0;
         f->room -= cost > 0 ? sub->items[i].weight : 0;
         f->held += cost > 0;
@@ -40,8 +40,8 @@ static bool gather(filler *f) {
         starts[i + 1] += starts[i];
     f->n = starts[MAGNITUDES];
     for (uint32_t i = 0; i < sub->n && !sub->run->halted && !pn_stopped_at(sub->run, i); i++)
-        if (f->chosen[i] != 2 && f->margin > 0 &&
-            pn_abs(pn_reduced_cost(&f->prices, &sub->items[i])) <= f->margin / 2)
+        if (f->chosen[i] != 2 && f->gap > 0 &&
+            pn_abs(pn_reduced_cost(&f->multipliers, &sub->items[i])) <= f->gap / 2)
             f->tied[f->n + f->n_cheap++] = (pn_item){sub->items[i].weight, sub->items[i].value, i};
         else if (f->chosen[i] == 2)
             f->tied[starts[magnitude(&sub->items[i])]++] =
@@ -69,7 +69,7 @@ static size_t take_sample(const filler *f, size_t most, uint64_t seed) {
 
 static void draft_roughly(const filler *f, pn_draft *draft, unsigned round, uint64_t seed) {
     pn_diffuse(draft, seed);
-    pn_course course = {f->prices.per_item != 0, f->prices.count - f->held,
+    pn_course course = {f->multipliers.per_item != 0, f->multipliers.count - f->held,
                         round % 4 == 1 ? 0 : f->attempt->structure.near_divisor, round % 4 == 2};
     for (size_t i = 0; i < f->n && course.counting && !f->sub->run->halted; i++)
         course.more_items -= f->chosen[f->tied[i].id];
@@ -86,7 +86,7 @@ static size_t pick_cheap(filler *f, pn_item *cheap, size_t most, size_t moves, u
         pn_item *a = rest + pn_mix(seed + 2 * i) % (f->n_cheap - i);
         pn_item *b = rest + pn_mix(seed + 2 * i + 1) % (f->n_cheap - i);
         pn_swap_by_weight(rest, a->weight < b->weight ? a : b);
-        if (pn_abs(pn_reduced_cost(&f->prices, rest)) <= f->margin / (pn_wide)(moves / 4 + 1))
+        if (pn_abs(pn_reduced_cost(&f->multipliers, rest)) <= f->gap / (pn_wide)(moves / 4 + 1))
             cheap[n++] = *rest;
     }
     return n;
@@ -106,7 +106,7 @@ static bool try_once(filler *f, unsigned round, bool singly) {
     pn_sort_by_weight(f->sub->run, cheap, few.n);
     cheap_moves = pn_min_size(cheap_moves, singly ? few.n : few.n / 3);
     for (const pn_item *item = f->tied + f->n; item < f->tied + f->n + f->n_cheap; item++)
-        f->chosen[item->id] = pn_reduced_cost(&f->prices, item) > 0;
+        f->chosen[item->id] = pn_reduced_cost(&f->multipliers, item) > 0;
     pn_draft draft = {f->sub->run, f->tied, f->n, f->chosen, f->room - f->shortfall};
     draft_roughly(f, &draft, round, seed);
     pn_segment all = {f->sample,
@@ -121,12 +121,12 @@ static void fill(filler *f) {
     pn_attempt *attempt = f->attempt;
     const pn_pool *pool = attempt->reducer->pool;
     pn_relaxation relaxed;
-    if (f->prices.per_weight == 0 || !pn_relax(f->sub, &f->prices, &relaxed))
+    if (f->multipliers.per_weight == 0 || !pn_relax(f->sub, &f->multipliers, &relaxed))
         return;
-    f->margin = pn_margin(&relaxed, pn_free_bound(attempt->reducer));
+    f->gap = pn_gap(&relaxed, pn_free_bound(attempt->reducer));
     if (!gather(f))
         return;
-    f->shortfall = pn_clamp(f->margin / f->prices.per_weight, 0, (int64_t)f->room);
+    f->shortfall = pn_clamp(f->gap / f->multipliers.per_weight, 0, (int64_t)f->room);
     for (unsigned round = 0;
          pn_tuning.first_moves + 2 * (round + (size_t)2 * attempt->turn) + pn_tuning.spare_items <=
          pn_min_size(f->n + f->n_cheap, pn_tuning.most_moves);

@@ -78,7 +78,7 @@ static void find_prices(solver *s) {
     pn_total heavy = choose_at(s, 0);
     s->position =
         (double)(s->sub->capacity - light.weight) / fmax((double)(heavy.weight - light.weight), 1);
-    for (size_t step = 0; step < pn_tuning.pricing_steps && heavy.weight > s->sub->capacity &&
+    for (size_t step = 0; step < pn_tuning.multiplier_steps && heavy.weight > s->sub->capacity &&
                           heavy.weight > light.weight && !pn_stopped(s->sub->run);
          step++) {
         pn_total change = pn_minus(heavy, light);
@@ -212,7 +212,7 @@ static int64_t solve_rewritten(solver *s, lifting plan) {
     problem.capacity += pn_floor_div(room, lattice);
     problem.ceiling = (pn_wide)s->counts->bound * plan.scale + lifted;
     problem.target = (pn_wide)pn_needed(sub) * plan.scale + lifted;
-    return pn_clamp(pn_floor_div(pn_search_nested(s->attempt, &problem) - lifted, plan.scale), -1,
+    return pn_clamp(pn_floor_div(pn_solve_rewritten(s->attempt, &problem) - lifted, plan.scale), -1,
                     s->counts->bound);
 }
 
@@ -237,8 +237,8 @@ static int64_t solve(solver *s) {
                                                                   : solve_rewritten(s, plan);
 }
 
-int64_t pn_solve_counted(pn_attempt *attempt, const pn_classes *classes, const pn_counts *counts,
-                         double *price) {
+int64_t pn_solve_fixed_counts(pn_attempt *attempt, const pn_classes *classes,
+                              const pn_counts *counts, double *price) {
     const pn_subproblem *sub = attempt->reducer->sub;
     pn_run *run = sub->run;
     solver s = {attempt, sub, classes, counts};

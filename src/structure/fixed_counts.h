@@ -7,7 +7,7 @@
 
 /* Offers the best that it finds. Returns a bound on those selections, or on any of them that reach
  * the target, and sets the price on weight that suits them. */
-int64_t pn_solve_counted(pn_attempt *attempt, const pn_classes *classes, const pn_counts *counts,
-                         double *price);
+int64_t pn_solve_fixed_counts(pn_attempt *attempt, const pn_classes *classes,
+                              const pn_counts *counts, double *price);
 
 #endif

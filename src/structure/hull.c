@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* Of the lanes from the third on, in units of the classes' own spread of ratios. */
-static const double OFFSETS[PN_RATIOS] = {0, -0.12, 0.12, -0.3, 0.3, -0.6, 0.6, 1.5};
+static const double OFFSETS[PN_HULL_MULTIPLIERS] = {0, -0.12, 0.12, -0.3, 0.3, -0.6, 0.6, 1.5};
 
 enum { LANE_BITS = 59 /* so that sums of a few lanes fit */ };
 
@@ -32,32 +32,32 @@ static variation variation_at(const pn_classes *classes, double ratio) {
 }
 
 /* The classes may have a slope of their own, as with a fee on each item. */
-pn_ratios pn_ratios_around(const pn_classes *classes, double ratio) {
+pn_real_multipliers pn_multipliers_around(const pn_classes *classes, double ratio) {
     variation usual = variation_at(classes, ratio);
     variation own = variation_at(classes, fmax(usual.slope, 0));
     bool sloped = usual.slope > ratio / 2 && own.spread < usual.spread / 2;
-    pn_ratios ratios;
-    for (int i = 0; i < PN_RATIOS; i++)
+    pn_real_multipliers ratios;
+    for (int i = 0; i < PN_HULL_MULTIPLIERS; i++)
         ratios.each[i] =
             sloped ? usual.slope + own.spread * OFFSETS[i] : ratio + usual.spread * OFFSETS[i];
     if (sloped)
-        ratios.each[PN_RATIOS - 1] = ratio;
+        ratios.each[PN_HULL_MULTIPLIERS - 1] = ratio;
     return ratios;
 }
 
-bool pn_set_prices(const pn_subproblem *sub, const pn_ratios *ratios,
+bool pn_set_prices(const pn_subproblem *sub, const pn_real_multipliers *ratios,
                    pn_hull_multipliers *pricing) {
     double most = 0x1p-63;
-    for (int i = 0; i < PN_RATIOS; i++)
+    for (int i = 0; i < PN_HULL_MULTIPLIERS; i++)
         most = fmax(most, ratios->each[i]);
     double largest = (double)sub->total.value + most * (double)sub->total.weight;
     pricing->price_bits = (int)pn_min(60 - ilogb(most), 62);
     pricing->lane_bits = (int)pn_min(LANE_BITS - 1 - ilogb(largest), pricing->price_bits);
     if (pricing->lane_bits < 0 || sub->total.weight >> LANE_BITS > 0)
         return false;
-    pricing->prices[0] = pricing->prices[1] = 0;
-    for (int i = 2; i < PN_LANES; i++)
-        pricing->prices[i] = (int64_t)ldexp(ratios->each[i - 2], pricing->price_bits);
+    pricing->multipliers[0] = pricing->multipliers[1] = 0;
+    for (int i = 2; i < PN_DIRECTIONS; i++)
+        pricing->multipliers[i] = (int64_t)ldexp(ratios->each[i - 2], pricing->price_bits);
     return true;
 }
 
@@ -65,7 +65,7 @@ static pn_wide profit_of(const pn_hull_multipliers *pricing, int lane, int64_t w
                          int64_t value) {
     return lane == 0 ? -weight
                      : value * ((pn_wide)1 << pricing->price_bits) -
-                           (pn_wide)pricing->prices[lane] * weight;
+                           (pn_wide)pricing->multipliers[lane] * weight;
 }
 
 static int64_t round_up(const pn_hull_multipliers *pricing, int lane, pn_wide profit) {
@@ -74,7 +74,7 @@ static int64_t round_up(const pn_hull_multipliers *pricing, int lane, pn_wide pr
 
 pn_hull pn_allowance(const pn_hull_multipliers *pricing, int64_t capacity, int64_t target) {
     pn_hull hull = {.key = 0};
-    for (int lane = 0; lane < PN_LANES; lane++)
+    for (int lane = 0; lane < PN_DIRECTIONS; lane++)
         hull.lanes[lane] = round_up(pricing, lane, profit_of(pricing, lane, -capacity, -target));
     return hull;
 }
@@ -117,7 +117,7 @@ bool pn_list_options(pn_run *run, const pn_hull_multipliers *pricing, const pn_c
     *options = (pn_options){options->hulls, counted ? members->n + 1 : 1};
     for (size_t k = 0; k < options->n; k++)
         options->hulls[k] = (pn_hull){.key = (int64_t)k * members->base};
-    for (int lane = 0; lane < PN_LANES && !counted; lane++) {
+    for (int lane = 0; lane < PN_DIRECTIONS && !counted; lane++) {
         pn_wide total = 0;
         for (const pn_item *item = members->items; item < members->items + members->n; item++) {
             pn_wide profit = profit_of(pricing, lane, item->weight, item->value);
@@ -127,7 +127,7 @@ bool pn_list_options(pn_run *run, const pn_hull_multipliers *pricing, const pn_c
     }
     ranked *order = NULL;
     bool done = !counted || PN_NEW(run, order, members->n);
-    for (int lane = 0; lane < PN_LANES && counted && done; lane++)
+    for (int lane = 0; lane < PN_DIRECTIONS && counted && done; lane++)
         done = list_lane(run, pricing, lane, members, order, options);
     PN_DELETE(run, order, members->n);
     return done;
@@ -135,7 +135,7 @@ bool pn_list_options(pn_run *run, const pn_hull_multipliers *pricing, const pn_c
 
 pn_hull pn_any_option(const pn_options *options) {
     pn_hull hull = {.key = 0};
-    for (int lane = 0; lane < PN_LANES; lane++)
+    for (int lane = 0; lane < PN_DIRECTIONS; lane++)
         hull.lanes[lane] = options->hulls[options->peaks[lane]].lanes[lane];
     return hull;
 }
@@ -156,7 +156,7 @@ static size_t first_where(const pn_hull *hulls, int lane, int64_t rest, size_t f
 pn_block pn_sufficient_options(const pn_options *options, const pn_hull *rest) {
     const pn_hull *hulls = options->hulls;
     pn_block range = {0, 0, options->n};
-    for (int lane = 0; lane < PN_LANES && range.from < range.to; lane++) {
+    for (int lane = 0; lane < PN_DIRECTIONS && range.from < range.to; lane++) {
         int64_t more = rest->lanes[lane];
         size_t peak = pn_min_size(pn_max_size(options->peaks[lane], range.from), range.to - 1);
         if (hulls[peak].lanes[lane] + more < 0)

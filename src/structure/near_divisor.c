@@ -89,8 +89,8 @@ static int64_t solve_case(const rounder *r, const mix *m) {
         return m->bound;
     pn_wide capacity = mix_items(r, m);
     pn_wide bound =
-        pn_search_nested(r->attempt, &(pn_rewriting){r->items, sub->n, capacity, pn_needed(sub), 0,
-                                                     r->chosen, .artificial = m->weights > 0});
+        pn_solve_rewritten(r->attempt, &(pn_rewriting){r->items, sub->n, capacity, pn_needed(sub),
+                                                       0, r->chosen, .artificial = m->weights > 0});
     return pn_clamp(bound, -1, m->bound);
 }
 

@@ -59,7 +59,7 @@ static pn_subproblem gather(pn_run *run, const pn_rewriting *problem, int64_t ca
     return sub;
 }
 
-pn_wide pn_search_nested(pn_attempt *attempt, pn_rewriting *problem) {
+pn_wide pn_solve_rewritten(pn_attempt *attempt, pn_rewriting *problem) {
     pn_run *run = attempt->reducer->sub->run;
     pn_total taken = take_weightless(problem);
     pn_wide capacity = problem->capacity - taken.weight;

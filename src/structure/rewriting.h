@@ -49,7 +49,7 @@ typedef struct pn_rewriting {
 
 /* Offers the best that it finds, if that fits the true capacity. Returns a bound on the rewritten
  * problem, to within the step, that is at least the target less 1. */
-pn_wide pn_search_nested(pn_attempt *attempt, pn_rewriting *problem);
+pn_wide pn_solve_rewritten(pn_attempt *attempt, pn_rewriting *problem);
 
 /* Of the free items with a flag. It means nothing if the run halts. */
 pn_total pn_total_chosen(const pn_subproblem *sub, const uint8_t *chosen);

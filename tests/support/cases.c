@@ -295,9 +295,9 @@ void lower_thresholds(uint64_t *seed) {
     t->extent_bytes = paged ? 16 << 10 : 2 << 20;
     t->task_cells = (size_t)16 << draw(seed, 0, 7);
     t->chunk_states = (size_t)1 << draw(seed, 0, 4);
-    t->first_probe_states = (size_t)1 << draw(seed, 0, 3);
+    t->first_expanding_states = (size_t)1 << draw(seed, 0, 3);
     t->narrowing_items = (size_t)draw(seed, 0, 1) * 512;
-    t->probe_states = (size_t)8 << draw(seed, 0, 1) * draw(seed, 0, 6);
+    t->expanding_states = (size_t)8 << draw(seed, 0, 1) * draw(seed, 0, 6);
     t->first_core = (size_t)draw(seed, 1, 4);
     t->many_items = 4 * t->first_core;
     t->paired_work = (double)draw(seed, 0, 1) * 20000;
@@ -310,10 +310,10 @@ void lower_thresholds(uint64_t *seed) {
     t->first_moves = (size_t)draw(seed, 1, 8);
     t->sampled_moves = (size_t)draw(seed, 1, 16);
     t->cluster_closeness = draw(seed, 1, 16);
-    t->first_leaves = (size_t)draw(seed, 1, 4);
+    t->first_count_vectors = (size_t)draw(seed, 1, 4);
     t->hull_states = (size_t)4 << draw(seed, 0, 12);
     t->hull_resolution = (size_t)draw(seed, 1, 8);
-    t->copy_work = t->census_work = 0;
+    t->copy_work = t->classifying_work = 0;
     t->varied_factor = draw(seed, 1, 32);
     t->spins = (size_t)draw(seed, 0, 1) * 64;
     t->word_bytes = draw(seed, 0, 1) ? 16 : 1e9;

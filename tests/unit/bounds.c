@@ -35,7 +35,7 @@ static void begin(trial *t, uint64_t *seed) {
 /* Every subset that reaches the target, within the count if there is a limit, keeps the limits. */
 static void check_subset(void *context, uint32_t subset, int64_t weight, int64_t value) {
     trial *t = context;
-    const pn_multipliers *prices = &t->relaxed.prices;
+    const pn_multipliers *prices = &t->relaxed.multipliers;
     int count = __builtin_popcount(subset);
     (void)weight;
     if (value < t->target ||
@@ -63,8 +63,7 @@ Test(bounds, linear_and_lattice) {
     int cheaper = 0;
     for (uint64_t i = 0, seed = 2; i < SEEDS; i++) {
         begin(&t, &seed);
-        pn_lattice_limits linear = {pn_linear_bound(&t.found),
-                                    pn_linear_margin(&t.found, t.target)};
+        pn_lattice_limits linear = {pn_linear_bound(&t.found), pn_linear_gap(&t.found, t.target)};
         pn_lattice_limits lattice =
             pn_lattice_bound(test_run(), t.items, t.n, &t.relaxed, t.target);
         cr_assert(holds(&t, linear) && holds(&t, lattice) && lattice.bound <= linear.bound,
@@ -84,15 +83,16 @@ Test(bounds, cardinality) {
         int64_t beyond = draw(&seed, 0, 3) / 3;
         size_t count = (size_t)pn_max((int64_t)t.found.count + (i % 2 ? 1 + beyond : -beyond), 1);
         pn_multipliers prices;
-        if (!pn_price_count(test_run(), &(pn_counting){t.items, t.n, t.capacity, &t.found}, t.which,
-                            count, &prices)) {
+        if (!pn_find_count_multipliers(test_run(),
+                                       &(pn_count_problem){t.items, t.n, t.capacity, &t.found},
+                                       t.which, count, &prices)) {
             pn_sort_by_weight(test_run(), t.items, t.n);
             cr_assert(t.which == PN_AT_LEAST &&
                       (count > t.n || pn_total_of(t.items, count).weight > t.capacity));
         } else if (pn_relax(&(pn_subproblem){test_run(), t.items, t.n, .capacity = t.capacity},
                             &prices, &t.relaxed)) {
             cr_assert(holds(&t, (pn_lattice_limits){pn_relaxed_bound(&t.relaxed),
-                                                    pn_margin(&t.relaxed, t.target)}),
+                                                    pn_gap(&t.relaxed, t.target)}),
                       "case %lu", i);
             cr_assert(holds(&t, pn_lattice_bound(test_run(), t.items, t.n, &t.relaxed, t.target)),
                       "case %lu", i);

@@ -25,9 +25,9 @@ static void check_reduction(reduction which) {
         pn_break found;
         pn_find_break(sub.run, items, n, sub.total, c.capacity, &found);
         pn_multipliers prices = pn_multipliers_at(&found.item);
-        pn_wide margin = pn_linear_margin(&found, sub.target);
-        pn_outcome outcome = which == COSTLY      ? pn_fix_costly(&sub, &prices, margin)
-                             : which == ALIKE     ? pn_fix_alike(&sub, &prices, margin)
+        pn_wide margin = pn_linear_gap(&found, sub.target);
+        pn_outcome outcome = which == COSTLY      ? pn_fix_by_reduced_cost(&sub, &prices, margin)
+                             : which == ALIKE     ? pn_fix_equal_weights(&sub, &prices, margin)
                              : which == DOMINATED ? pn_fix_dominated(&sub, &prices, margin)
                                                   : pn_divide(&sub);
         cr_assert(outcome == PN_OPEN && sub.total.value == pn_total_of(items, sub.n).value,
