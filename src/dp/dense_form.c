@@ -10,7 +10,7 @@ typedef struct dense_rows {
 
 /* The most weight that can change on one side of the break: the nearest items are the cheapest. */
 static pn_wide reach(const pn_sweep *sweep, ptrdiff_t direction) {
-    const pn_break *found = sweep->found;
+    const pn_break *found = &sweep->found;
     const pn_item *nearest = sweep->by_ratio + found->count - (direction < 0);
     size_t n = direction < 0 ? found->count : sweep->sub->n - found->count;
     pn_multipliers prices = pn_multipliers_at(&found->item);
@@ -30,7 +30,7 @@ static pn_dense_range range_of(const pn_sweep *sweep) {
     pn_dense_range range = {sub->capacity,
                             sub->total.weight - (sweep->row_count > 1 ? sub->capacity : 0)};
     if (sweep->by_ratio) {
-        range.pivot = sub->items[sweep->found->item.id];
+        range.pivot = sub->items[sweep->found.item.id];
         range.below = reach(sweep, -1);
         range.above = reach(sweep, 1);
     }

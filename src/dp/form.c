@@ -98,9 +98,9 @@ static bool is_better(const pn_sweep *sweep, pn_cost own, pn_cost other) {
                                                            : own.bytes <= limit);
 }
 
-pn_outcome pn_sweep_rows(pn_sweep *sweep) {
-    if (sweep->sub->run->options.method == PANNIER_METHOD_DENSE)
-        return attempt(sweep, &pn_dense_form, PN_NO_COST);
+pn_outcome pn_sweep_rows(pn_sweep *sweep, const pn_row_form *form) {
+    if (form)
+        return attempt(sweep, form, PN_NO_COST);
     pn_cost costs[RIVAL_COUNT];
     size_t best = 0;
     for (size_t i = 0; i < RIVAL_COUNT; i++) {

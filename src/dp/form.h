@@ -24,8 +24,9 @@ typedef struct pn_sweep {
     int64_t greatest_value; /* of any selection that fits */
     /* Optional, so that bounds can drop what cannot reach the target: a copy of the items in the
      * greedy order, each with its place for an id, and their break. */
-    const pn_item *by_ratio;
-    const pn_break *found;
+    pn_item *by_ratio;
+    size_t by_ratio_room;
+    pn_break found;
     /* The rest starts as zero. */
     const struct pn_row_form *form;
     void *rows;              /* the form's own */
@@ -64,9 +65,9 @@ bool pn_deal(pn_subproblem *sub);
 void pn_share_dealt(const pn_subproblem *sub, pn_state left, pn_state right, double budget,
                     pn_halves *halves);
 
-/* Sweeps in the form that turns out best: PN_FOUND, PN_NONE, PN_STOPPED or PN_NO_MEMORY, or
- * PN_OPEN if it runs out of patience. */
-pn_outcome pn_sweep_rows(pn_sweep *sweep);
+/* Sweeps in this form, or with NULL in the one that turns out best: PN_FOUND, PN_NONE, PN_STOPPED
+ * or PN_NO_MEMORY, or PN_OPEN if it runs out of patience. */
+pn_outcome pn_sweep_rows(pn_sweep *sweep, const pn_row_form *form);
 
 /* Whether a sweep that will take this much work must be given up. */
 bool pn_is_too_long(pn_sweep *sweep, double work);

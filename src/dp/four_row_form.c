@@ -28,7 +28,7 @@ static pn_cost estimate(const pn_sweep *sweep) {
     if (!sweep->by_ratio || sub->n < pn_tuning.four_row_items || half > 2 * pn_tuning.inner_items)
         return PN_NO_COST;
     double sums = ldexp(1, (int)half) + ldexp(1, (int)(sub->n / 2));
-    pn_relaxation linear = pn_linear_relaxation(sweep->found);
+    pn_relaxation linear = pn_linear_relaxation(&sweep->found);
     int64_t slack = pn_greatest_slack(&linear, sub->capacity, pn_needed(sub));
     double crowd = ((double)slack + 1) * sums / (double)sub->total.weight; /* sums in a window */
     double costs = 0;
@@ -61,7 +61,7 @@ static pn_outcome sweep_four_rows(pn_sweep *sweep, pn_cost rival) {
     pn_four_rows join = {.capacity = sub->capacity,
                          pn_needed(sub),
                          sweep->greatest_value,
-                         pn_linear_relaxation(sweep->found)};
+                         pn_linear_relaxation(&sweep->found)};
     bool ready = true;
     double sums = 0;
     (void)rival;

@@ -8,6 +8,7 @@
 #include <assert.h>
 
 typedef struct recursion {
+    const pn_policy *policy;
     atomic_int outcome; /* PN_FOUND until a node fails */
     _Atomic uint64_t work;
 } recursion;
@@ -21,7 +22,7 @@ typedef struct node {
 
 static bool split(node *own, pn_subproblem *sub) {
     own->work = 0;
-    pn_outcome outcome = pn_split(sub, &own->halves, &own->work);
+    pn_outcome outcome = pn_split(own->whole->policy, sub, &own->halves, &own->work);
     pn_tally(sub->run, PN_SPLITS, outcome == PN_FOUND && own->work > 0);
     own->whole->work += (uint64_t)own->work;
     if (outcome != PN_FOUND)
@@ -47,7 +48,7 @@ static bool may_run_together(const node *own) {
     pn_run *run = sides[0].run;
     return own->halves.exact && sides[0].n > pn_tuning.base_case_items &&
            sides[1].n > pn_tuning.base_case_items && own->depth < pn_tuning.task_depth &&
-           (run->options.method == PANNIER_METHOD_DENSE || pn_memory_is_ample(run));
+           (own->whole->policy->halves_fit_together || pn_memory_is_ample(run));
 }
 
 /* Taking turns, the larger half continues this loop, which keeps the stack short. */
@@ -66,9 +67,9 @@ static void solve_halves(node own) {
 }
 
 /* What is left after the first join only recovers the items, so a stop allows it a moment. */
-pn_solution pn_recurse(pn_subproblem root) {
+pn_solution pn_recurse(pn_subproblem root, const pn_policy *policy) {
     pn_technique outer = pn_enter(root.run, PN_RECURSION);
-    recursion whole = {PN_FOUND};
+    recursion whole = {.policy = policy, .outcome = PN_FOUND};
     node top = {&whole};
     int64_t optimum = -1;
     if (split(&top, &root)) {

@@ -3,7 +3,7 @@
 #ifndef PN_DP_RECURSION_H
 #define PN_DP_RECURSION_H
 
-#include "model/subproblem.h"
+#include "dp/policy.h"
 
 typedef struct pn_solution {
     pn_outcome outcome; /* with PN_FOUND, the subproblem's flags are the selection */
@@ -12,6 +12,6 @@ typedef struct pn_solution {
 } pn_solution;
 
 /* The items are sorted by weight, and their ids ascend. Overwrites them. */
-pn_solution pn_recurse(pn_subproblem root);
+pn_solution pn_recurse(pn_subproblem root, const pn_policy *policy);
 
 #endif

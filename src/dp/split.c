@@ -42,44 +42,49 @@ static pn_outcome reduce(pn_subproblem *sub, pn_item *copy, pn_break *found) {
     return sorted ? PN_OPEN : PN_STOPPED;
 }
 
-/* In the dense method the linear bound only narrows the lanes. It is never below the average. */
-static bool bound_may_narrow_lanes(const pn_subproblem *sub) {
-    double average = (double)sub->total.value * (double)sub->capacity / (double)sub->total.weight;
-    return sub->capacity > pn_tuning.narrowing_cells &&
-           pn_cell_bytes(sub->total.value / 2) > pn_cell_bytes((int64_t)fmin(average, 0x1p62));
-}
-
-static pn_outcome prepare(pn_sweep *sweep, pn_item *copy, pn_break *found) {
+static pn_outcome bound_items(pn_sweep *sweep) {
     pn_subproblem *sub = sweep->sub;
-    pn_outcome outcome = PN_OPEN;
-    if (sub->run->options.method != PANNIER_METHOD_DENSE) {
-        outcome = reduce(sub, copy, found);
-        sweep->by_ratio = copy;
-        sweep->found = found;
-    } else if (!bound_may_narrow_lanes(sub)) {
-        return PN_OPEN;
-    } else if (!find_break(sub, copy, found)) {
-        return PN_STOPPED;
-    }
+    sweep->by_ratio_room = sub->n;
+    if (!PN_NEW(sub->run, sweep->by_ratio, sub->n))
+        return PN_NO_MEMORY;
+    pn_outcome outcome = reduce(sub, sweep->by_ratio, &sweep->found);
     if (outcome == PN_OPEN)
-        sweep->greatest_value = pn_linear_bound(found);
+        sweep->greatest_value = pn_linear_bound(&sweep->found);
     return outcome;
 }
 
-pn_outcome pn_split(pn_subproblem *sub, pn_halves *halves, double *work) {
+const pn_policy pn_pruning_policy = {.bound = bound_items};
+
+/* Here the linear bound only narrows the cells. It is never below the average. */
+static pn_outcome bound_cells(pn_sweep *sweep) {
+    const pn_subproblem *sub = sweep->sub;
+    double average = (double)sub->total.value * (double)sub->capacity / (double)sub->total.weight;
+    if (sub->capacity <= pn_tuning.narrowing_cells ||
+        pn_cell_bytes(sub->total.value / 2) <= pn_cell_bytes((int64_t)fmin(average, 0x1p62)))
+        return PN_OPEN;
+    pn_item *copy = NULL;
+    bool found = PN_NEW(sub->run, copy, sub->n) && find_break(sub, copy, &sweep->found);
+    PN_DELETE(sub->run, copy, sub->n);
+    if (!found)
+        return pn_failure(sub->run);
+    sweep->greatest_value = pn_linear_bound(&sweep->found);
+    return PN_OPEN;
+}
+
+const pn_policy pn_dense_policy = {
+    .bound = bound_cells, .form = &pn_dense_form, .halves_fit_together = true};
+
+pn_outcome pn_split(const pn_policy *policy, pn_subproblem *sub, pn_halves *halves, double *work) {
     pn_outcome outcome = take_stock(sub);
     halves->sides[0] = halves->sides[1] = pn_part_of(sub, NULL, 0, (pn_state){0, 0}, 0);
     halves->exact = true;
     if (outcome != PN_OPEN)
         return outcome;
-    size_t n = sub->n;
-    pn_item *copy = NULL;
-    pn_break found;
-    pn_sweep sweep = {sub, 2, INT64_MAX};
-    outcome = PN_NEW(sub->run, copy, n) ? prepare(&sweep, copy, &found) : PN_NO_MEMORY;
-    if (outcome == PN_OPEN && (outcome = pn_sweep_rows(&sweep)) == PN_FOUND)
+    pn_sweep sweep = {.sub = sub, .row_count = 2, .greatest_value = INT64_MAX};
+    outcome = policy->bound(&sweep);
+    if (outcome == PN_OPEN && (outcome = pn_sweep_rows(&sweep, policy->form)) == PN_FOUND)
         outcome = pn_join_rows(&sweep, halves);
-    PN_DELETE(sub->run, copy, n);
+    PN_DELETE(sub->run, sweep.by_ratio, sweep.by_ratio_room);
     *work += sweep.work;
     return outcome;
 }

@@ -3,10 +3,10 @@
 #define PN_DP_SPLIT_H
 
 #include "dp/form.h"
+#include "dp/policy.h"
 
 /* Fixes some of the items, which are sorted by weight with equal ones in the order of their ids.
- * With PN_FOUND, the rest are in the halves; a leaf has empty ones. Adds to `work`. The dense
- * method fixes nothing by a bound, and drops no state. */
-pn_outcome pn_split(pn_subproblem *sub, pn_halves *halves, double *work);
+ * With PN_FOUND, the rest are in the halves; a leaf has empty ones. Adds to `work`. */
+pn_outcome pn_split(const pn_policy *policy, pn_subproblem *sub, pn_halves *halves, double *work);
 
 #endif

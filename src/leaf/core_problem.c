@@ -51,13 +51,14 @@ static pn_solution solve(solving *s) {
         return (pn_solution){PN_NONE, -1};
     if (!pn_sort_by_weight(run, s->items, size) || !pn_pass(run, size, number_block, s))
         return (pn_solution){PN_STOPPED, -1};
-    int64_t needed = run->options.method == PANNIER_METHOD_DENSE ? 0 : pn_needed(sub);
+    bool dense = run->options.method == PANNIER_METHOD_DENSE;
+    int64_t needed = dense ? 0 : pn_needed(sub);
     pn_state share = {sub->capacity - (int64_t)s->held.weight, pn_max(needed - s->held.value, 0)};
     pn_subproblem root = pn_part_of(sub, s->items, size, share, sub->sparse_work);
     root.taken = s->taken;
     root.ids = size;
     root.sweep_limit = s->core->sweep_limit;
-    pn_solution solution = pn_recurse(root);
+    pn_solution solution = pn_recurse(root, dense ? &pn_dense_policy : &pn_pruning_policy);
     if (solution.outcome == PN_FOUND && !pn_pass(run, size, restore_block, s))
         solution.outcome = PN_STOPPED;
     assert(solution.outcome != PN_FOUND ||

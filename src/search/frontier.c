@@ -49,7 +49,9 @@ static bool reduce(pn_subproblem *sub) {
 static pn_outcome sweep_all(pn_subproblem *sub, int64_t capacity, pn_point_store *store,
                             void *context) {
     pn_sweep sweep = {sub, 1, INT64_MAX};
-    pn_outcome outcome = reduce(sub) ? pn_sweep_rows(&sweep) : PN_STOPPED;
+    bool dense = sub->run->options.method == PANNIER_METHOD_DENSE;
+    pn_outcome outcome =
+        reduce(sub) ? pn_sweep_rows(&sweep, dense ? &pn_dense_form : NULL) : PN_STOPPED;
     if (outcome != PN_FOUND)
         return outcome;
     pn_technique outer = pn_enter(sub->run, PN_RESTORING);

@@ -125,7 +125,7 @@ static pn_outcome solve_moves(pn_attempt *attempt, pn_repairing *m, const smalle
     root.taken = taken;
     root.ids = list->n;
     root.sweep_limit = &sweep_limit;
-    pn_solution solution = pn_recurse(root);
+    pn_solution solution = pn_recurse(root, &pn_pruning_policy);
     attempt->work += solution.outcome == PN_OPEN ? sweep_limit.work : solution.work;
     for (size_t i = 0; i < list->n && solution.outcome == PN_FOUND; i++) {
         m->chosen[list->moves[i].heavier->id] = taken[i];
