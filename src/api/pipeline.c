@@ -7,7 +7,7 @@
 #include "api/report.h"
 #include "api/result.h"
 #include "runtime/stats.h"
-#include "search/group_frontier.h"
+#include "search/frontier.h"
 #include "search/search.h"
 
 /* What one search has found that obeys the caller's own numbers. */
@@ -151,12 +151,12 @@ static pannier_result *trace_frontier(pn_index_map *map) {
         return pn_result_failed((pn_error){
             PANNIER_ERROR_OVERFLOW, "the total of the weights overflows 2^63 - 1", SIZE_MAX});
     pannier_result *result = NULL;
-    size_t count = 0;
+    pn_frontier_problem problem = {
+        .run = input->run, .capacity = (int64_t)capacity, .model = &map->model};
     pn_outcome outcome = map->model.run->halted ? PN_STOPPED
                          : weight->span.least > capacity
                              ? PN_NONE
-                             : pn_trace_rule_frontier(&map->model, (int64_t)capacity,
-                                                      pn_store_points, &result, &count);
+                             : pn_trace_frontier(problem, pn_store_points, &result);
     if (outcome != PN_FOUND) {
         pannier_result_free(result);
         if (!(result = pn_result_new(0)))
@@ -165,12 +165,12 @@ static pannier_result *trace_frontier(pn_index_map *map) {
         pn_report_bound(result, input, map->model.value_span.greatest);
         return result;
     }
+    size_t count = result->point_count;
     pannier_point *points = (pannier_point *)(result + 1);
     bound = pn_max_wide(bound, points[count - 1].value);
     result->status = bound == points[count - 1].value ? PANNIER_OPTIMAL : PANNIER_GAP_LIMIT;
     for (size_t i = 0; i < count; i++)
         points[i].value *= input->value.sign;
-    result->point_count = count;
     pn_end_at_last_point(result, input->weights->unit, input->value.unit);
     pn_report_bound(result, input, bound);
     return result;

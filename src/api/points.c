@@ -10,7 +10,10 @@ static pn_outcome trace(const pn_plain_root *root, pannier_result **result) {
     pn_subproblem whole;
     pn_outcome outcome =
         PN_NEW(root->run, items, root->pieces) && pn_load(root, items, NULL, &whole)
-            ? pn_trace_frontier(whole, pn_store_points, result)
+            ? pn_trace_frontier((pn_frontier_problem){.run = root->run,
+                                                      .capacity = root->capacity,
+                                                      .knapsack = &whole},
+                                pn_store_points, result)
             : pn_failure(root->run);
     PN_DELETE(root->run, items, root->pieces);
     return outcome;

@@ -1,61 +1,66 @@
+/* The search of one budget, by the 0/1 leaf or by a model's search, and the loop over budgets. */
 #include "search/budgets.h"
 
 #include "bound/expansion.h"
 #include "leaf/leaf.h"
 #include "runtime/team.h"
 #include "runtime/workspace.h"
+#include "search/search.h"
 
-typedef struct job {
-    const pn_subproblem *sub;
-    int64_t capacity;
-    pannier_point *points; /* of negative value until they are found */
-    size_t count;
-    const pn_item *sorted; /* in the greedy order */
-} job;
+/* What the searches of all budgets share. */
+typedef struct budget_searches {
+    const pn_frontier_problem *problem;
+    size_t first;     /* the rank of the first budget that some selection fits */
+    pn_state *points; /* from that budget on; of negative weight until they are found */
+    pn_item *sorted;  /* a knapsack's items, in the greedy order */
+    /* For a model. With its columns swapped, it minimises the weight above a floor on the value. */
+    int64_t *negated_weights;
+    pn_wide weight_stride, value_stride;
+} budget_searches;
 
-/* The items that a budget leaves in doubt, and room for a search to overwrite them. */
-typedef struct finder {
+/* The items that one budget leaves free, and room for the leaf to overwrite them. */
+typedef struct free_items {
     pn_run *run;
     pn_item *items, *scratch;
     size_t n;
-    pn_wide scale; /* no loss of value saves this much weight for each unit */
-} finder;
+    pn_wide scale; /* giving up d of the best value saves less than d * scale of weight */
+} free_items;
 
-static int64_t worth(const pn_item *item, int64_t scale) {
+static int64_t objective_of(const pn_item *item, int64_t scale) {
     return scale ? item->value * scale - item->weight : item->value;
 }
 
 static bool is_candidate(const pn_item *item, int64_t capacity, int64_t scale) {
-    return (item->weight <= capacity) & (worth(item, scale) > 0);
+    return (item->weight <= capacity) & (objective_of(item, scale) > 0);
 }
 
-/* The best of these items that is worth the target: PN_FOUND, PN_NONE or a failure. With a `scale`,
- * each is worth that many times its value, less its weight. */
-static pn_outcome find(const finder *f, int64_t capacity, int64_t target, int64_t scale,
-                       pn_state *found) {
-    pn_leaf_call call = {.knapsack = {.run = f->run,
-                                      .items = f->scratch,
+/* The best selection that reaches the cutoff: PN_FOUND, PN_NONE or a failure. With a `scale`, item
+ * j is worth scale v[j] - w[j]. */
+static pn_outcome call_leaf(const free_items *open, int64_t capacity, int64_t cutoff, int64_t scale,
+                            pn_state *found) {
+    pn_leaf_call call = {.knapsack = {.run = open->run,
+                                      .items = open->scratch,
                                       .capacity = capacity,
                                       .weight_unit = 1,
                                       .value_unit = 1},
-                         .cutoff = target,
+                         .cutoff = cutoff,
                          .step = 1,
                          .work_limit = INFINITY};
-    pn_subproblem *sub = &call.knapsack;
-    for (size_t i = 0; i < f->n; i++) {
-        sub->items[sub->n] = (pn_item){.weight = f->items[i].weight,
-                                       .value = worth(&f->items[i], scale),
-                                       .id = (uint32_t)sub->n};
-        sub->n += is_candidate(&f->items[i], capacity, scale);
+    pn_subproblem *knapsack = &call.knapsack;
+    for (size_t j = 0; j < open->n; j++) {
+        knapsack->items[knapsack->n] = (pn_item){.weight = open->items[j].weight,
+                                                 .value = objective_of(&open->items[j], scale),
+                                                 .id = (uint32_t)knapsack->n};
+        knapsack->n += is_candidate(&open->items[j], capacity, scale);
     }
-    sub->ids = sub->n;
-    sub->total = pn_total_of(sub->items, sub->n);
+    knapsack->ids = knapsack->n;
+    knapsack->total = pn_total_of(knapsack->items, knapsack->n);
     pn_outcome outcome = pn_solve_leaf(&call);
-    if (outcome == PN_NONE && call.pool.value >= target) {
+    if (outcome == PN_NONE && call.pool.value >= cutoff) {
         const uint8_t *flag = call.pool.flags.best;
         outcome = PN_FOUND;
         *found = (pn_state){0};
-        for (const pn_item *item = f->items; item < f->items + f->n; item++) {
+        for (const pn_item *item = open->items; item < open->items + open->n; item++) {
             bool taken = is_candidate(item, capacity, scale) && *flag++;
             found->weight += item->weight * taken;
             found->value += item->value * taken;
@@ -65,88 +70,153 @@ static pn_outcome find(const finder *f, int64_t capacity, int64_t target, int64_
     return outcome;
 }
 
-/* One search does if the scale fits. Otherwise the least weight is found by bisection, which starts
- * by asking whether there is any less. */
-static bool find_lightest(const finder *f, int64_t capacity, pn_state *best) {
-    if (f->scale * pn_total_of(f->items, f->n).value < INT64_MAX)
-        return find(f, capacity, 0, (int64_t)f->scale, best) == PN_FOUND;
-    pn_outcome outcome = find(f, capacity, 0, 0, best);
+/* One search does if scale * sum v[j] fits 64 bits. Otherwise the least weight is found by
+ * bisection, in which every other step asks whether there is any less. */
+static bool find_lightest_best(const free_items *open, int64_t capacity, pn_state *best) {
+    if (open->scale * pn_total_of(open->items, open->n).value < INT64_MAX)
+        return call_leaf(open, capacity, 0, (int64_t)open->scale, best) == PN_FOUND;
+    pn_outcome outcome = call_leaf(open, capacity, 0, 0, best);
     for (int64_t least = 0, turn = 0;
          (outcome == PN_FOUND || outcome == PN_NONE) && least < best->weight; turn++) {
         int64_t room = turn % 2 ? least + (best->weight - least) / 2 : best->weight - 1;
-        outcome = find(f, room, best->value, 0, best);
+        outcome = call_leaf(open, room, best->value, 0, best);
         least = outcome == PN_NONE ? room + 1 : least;
     }
     return outcome == PN_FOUND || outcome == PN_NONE;
 }
 
-/* Keeps the items whose choice is open in a selection worth the greedy one. Returns the total of
- * those that it must take. One pass over sorted items does much of a search's work. */
-static pn_state keep_doubtful(const job *j, finder *f, int64_t budget) {
-    const pn_item *items = j->sorted;
-    size_t n = j->sub->n;
+/* Reduced-cost fixing against the greedy value z, in one pass over the sorted items. Keeps the free
+ * ones, and returns the total of those that are fixed in.
+ *
+ * With break item b and y = v[b] / w[b], a selection that leaves u of the budget unused is worth at
+ * most L(y) - y u. So one that is worth z - d or more has u <= (gap + d) / y, which for d >= 1 is
+ * less than d * scale if scale > (gap + 1) / y. */
+static pn_state fix_items(const pn_item *items, size_t n, int64_t budget, free_items *open) {
     pn_break found = {.slack = budget};
     for (; found.count < n && items[found.count].weight <= found.slack; found.count++) {
         found.slack -= items[found.count].weight;
         found.value += items[found.count].value;
     }
-    pn_state taken = {budget - found.slack, found.value};
+    pn_state fixed = {.weight = budget - found.slack, .value = found.value};
     if (found.count == n)
-        return taken;
+        return fixed;
     int64_t greedy = found.value;
-    for (int64_t i = (int64_t)found.count, room = found.slack; i < (int64_t)n && room > 0; i++) {
-        greedy += items[i].weight <= room ? items[i].value : 0;
-        room -= items[i].weight <= room ? items[i].weight : 0;
+    for (int64_t j = (int64_t)found.count, room = found.slack; j < (int64_t)n && room > 0; j++) {
+        greedy += items[j].weight <= room ? items[j].value : 0;
+        room -= items[j].weight <= room ? items[j].weight : 0;
     }
     found.item = items[found.count];
-    f->scale = pn_clamp((pn_linear_gap(&found, greedy) + found.item.weight) / found.item.value + 1,
-                        0, INT64_MAX);
-    for (size_t i = 0; i < n; i++) {
-        f->items[f->n] = items[i];
-        f->n += pn_may_flip(&found, &items[i], i < found.count ? -1 : 1, greedy);
-        if (i + 1 == found.count) {
-            pn_total doubtful = pn_total_of(f->items, f->n);
-            taken =
-                (pn_state){taken.weight - (int64_t)doubtful.weight, taken.value - doubtful.value};
+    open->scale = pn_clamp(
+        (pn_linear_gap(&found, greedy) + found.item.weight) / found.item.value + 1, 0, INT64_MAX);
+    for (size_t j = 0; j < n; j++) {
+        open->items[open->n] = items[j];
+        open->n += pn_may_flip(&found, &items[j], j < found.count ? -1 : 1, greedy);
+        if (j + 1 == found.count) {
+            pn_total freed = pn_total_of(open->items, open->n);
+            fixed.weight -= (int64_t)freed.weight;
+            fixed.value -= freed.value;
         }
     }
-    return taken;
+    return fixed;
+}
+
+static void search_knapsack(const budget_searches *searches, int64_t budget, pn_state *point) {
+    const pn_subproblem *knapsack = searches->problem->knapsack;
+    free_items open = {.run = knapsack->run};
+    if (!PN_NEW(open.run, open.items, knapsack->n + 1))
+        return;
+    budget /= knapsack->weight_unit;
+    pn_state fixed = fix_items(searches->sorted, knapsack->n, budget, &open);
+    pn_state best = {0};
+    if (PN_NEW(open.run, open.scratch, open.n + 1) &&
+        find_lightest_best(&open, budget - fixed.weight, &best))
+        *point = (pn_state){.weight = (fixed.weight + best.weight) * knapsack->weight_unit,
+                            .value = pn_whole_value(knapsack, fixed.value + best.value)};
+    PN_DELETE(open.run, open.scratch, open.n + 1);
+    PN_DELETE(open.run, open.items, knapsack->n + 1);
+}
+
+static bool find_optimum(pn_model *model, pn_wide stride, pn_wide cutoff, int64_t *optimum) {
+    pn_tighten_constraint(model->constraints, stride);
+    pn_pool pool = pn_pool_of_ranks(model, 1, cutoff, false);
+    bool proved = pn_search_rules(model, &pool) == PN_NONE;
+    *optimum = pool.value;
+    pn_pool_end(&pool);
+    return proved;
+}
+
+/* First z = max v x subject to w x <= budget, and then max -w x subject to v x >= z. */
+static void search_model(const budget_searches *searches, int64_t budget, pn_state *point) {
+    pn_model model = *searches->problem->model;
+    pn_span weights = model.constraints[0].span;
+    int64_t value = 0;
+    int64_t negated_weight = 0;
+    model.constraints[0].high = budget;
+    if (!find_optimum(&model, searches->weight_stride, -PN_INFINITY, &value))
+        return;
+    model.constraints[0] = (pn_constraint){
+        .amounts = model.values, .low = value, .high = PN_INFINITY, .span = model.value_span};
+    model.values = searches->negated_weights;
+    model.value_span =
+        (pn_span){.least = -weights.greatest, .greatest = -weights.least, .size = weights.size};
+    if (find_optimum(&model, searches->value_stride, -budget, &negated_weight))
+        *point = (pn_state){.weight = -negated_weight, .value = value};
+}
+
+/* Less the origin's weight. */
+static int64_t budget_at(const pn_frontier_problem *problem, size_t rank) {
+    size_t steps = problem->run->options.points - 1;
+    pn_wide budget = steps > 0 ? (pn_wide)problem->capacity * rank / steps : problem->capacity;
+    return (int64_t)budget - problem->origin.weight;
 }
 
 static void search_budget(void *context, size_t index) {
-    const job *j = context;
-    const pn_subproblem *sub = j->sub;
-    finder f = {sub->run};
-    if (j->points[index].value < 0 && !pn_stopped(f.run) && PN_NEW(f.run, f.items, sub->n + 1)) {
-        int64_t budget = pn_budget_at(j->capacity, index, j->count) / sub->weight_unit;
-        pn_state taken = keep_doubtful(j, &f, budget);
-        pn_state best = {0, 0};
-        if (PN_NEW(f.run, f.scratch, f.n + 1) && find_lightest(&f, budget - taken.weight, &best))
-            j->points[index] = (pannier_point){(taken.weight + best.weight) * sub->weight_unit,
-                                               pn_whole_value(sub, taken.value + best.value)};
-    }
-    PN_DELETE(f.run, f.scratch, f.n + 1);
-    PN_DELETE(f.run, f.items, sub->n + 1);
+    const budget_searches *searches = context;
+    const pn_frontier_problem *problem = searches->problem;
+    pn_state *point = &searches->points[index];
+    if (point->weight < 0 && !pn_stopped(problem->run))
+        (problem->knapsack ? search_knapsack : search_model)(
+            searches, budget_at(problem, searches->first + index), point);
+}
+
+static bool prepare_searches(budget_searches *searches, size_t n) {
+    const pn_frontier_problem *problem = searches->problem;
+    const pn_model *model = problem->model;
+    pn_run *run = problem->run;
+    if (problem->knapsack)
+        return PN_NEW(run, searches->sorted, n) &&
+               pn_copy_numbered(run, searches->sorted, problem->knapsack->items, n, 0) &&
+               pn_sort_by_ratio(run, searches->sorted, n);
+    if (!PN_NEW(run, searches->negated_weights, n))
+        return false;
+    for (size_t j = 0; j < n; j++)
+        searches->negated_weights[j] = -model->constraints[0].amounts[j];
+    searches->weight_stride = pn_find_stride(model, model->constraints[0].amounts);
+    searches->value_stride = pn_find_stride(model, model->values);
+    return true;
 }
 
 /* Budgets that found no memory beside the others are then searched alone. */
-pn_outcome pn_search_budgets(const pn_subproblem *sub, int64_t capacity, pannier_point *points,
-                             size_t count) {
-    pn_item *sorted = NULL;
-    job j = {sub, capacity, points, count};
-    bool done = PN_NEW(sub->run, sorted, sub->n) &&
-                pn_copy_numbered(sub->run, sorted, sub->items, sub->n, 0) &&
-                pn_sort_by_ratio(sub->run, sorted, sub->n);
-    j.sorted = sorted;
-    for (size_t i = 0; i < count; i++)
-        points[i].value = -1;
-    if (done)
-        pn_parallel_for(sub->run, count, (double)count * (double)sub->n * pn_tuning.start_work,
-                        search_budget, &j);
-    for (size_t i = 0; i < count && done; i++) {
-        search_budget(&j, i);
-        done = points[i].value >= 0;
+bool pn_search_budgets(const pn_frontier_problem *problem, pn_state *points, size_t *count) {
+    pn_run *run = problem->run;
+    size_t n = problem->knapsack ? problem->knapsack->n : problem->model->n;
+    pn_wide lightest = problem->knapsack ? 0 : problem->model->constraints[0].span.least;
+    budget_searches searches = {.problem = problem, .points = points};
+    while (budget_at(problem, searches.first) < lightest)
+        searches.first++;
+    assert(searches.first < run->options.points);
+    *count = run->options.points - searches.first;
+    for (size_t i = 0; i < *count; i++)
+        points[i].weight = -1;
+    bool found = prepare_searches(&searches, n);
+    if (found)
+        pn_parallel_for(run, *count, (double)*count * (double)n * pn_tuning.start_work,
+                        search_budget, &searches);
+    for (size_t i = 0; i < *count && found; i++) {
+        search_budget(&searches, i);
+        found = points[i].weight >= 0;
     }
-    PN_DELETE(sub->run, sorted, sub->n);
-    return done ? PN_FOUND : pn_failure(sub->run);
+    PN_DELETE(run, searches.sorted, n);
+    PN_DELETE(run, searches.negated_weights, n);
+    return found;
 }

@@ -1,17 +1,27 @@
-/* Points of the frontier by a search at each budget, for when that costs less than a sweep. */
-#ifndef PN_BUDGETS_H
-#define PN_BUDGETS_H
+/* A few points of the frontier, by a search at each of options.points evenly spread budgets. The
+ * searches run as tasks. Each finds the best value within its budget, and then the least weight
+ * with that value: lexicographic optimisation, as in the epsilon-constraint method for two
+ * objectives. */
+#ifndef PN_SEARCH_BUDGETS_H
+#define PN_SEARCH_BUDGETS_H
 
-#include "model/subproblem.h"
+#include "model/model.h"
 
-/* The one of this rank among `count` budgets that are spread evenly up to the capacity. */
-static inline int64_t pn_budget_at(int64_t capacity, size_t rank, size_t count) {
-    return count > 1 ? (int64_t)((pn_wide)capacity * rank / (count - 1)) : capacity;
-}
+/* What a frontier is traced for. No weight is negative, and some selection fits. */
+typedef struct pn_frontier_problem {
+    pn_run *run;
+    int64_t capacity; /* the last budget */
+    /* Just one of these is set. */
+    pn_subproblem *knapsack; /* it needs no flags, and its items are overwritten */
+    const pn_model *model;   /* its only constraint is the capacity */
+    pn_state origin;         /* the totals of what is taken besides; zero from the caller */
+} pn_frontier_problem;
 
-/* The first of those budgets that is at least `weight`. */
-static inline int64_t pn_budget_for(size_t points, int64_t capacity, int64_t weight) {
-    pn_wide steps = (pn_wide)points - 1;
+/* The first budget that is at least `weight`. With s = points - 1, budget k is floor(W k / s), so
+ * k = ceil(weight s / W). If the budgets are not few, every weight is one. */
+static inline int64_t pn_budget_for(const pn_frontier_problem *problem, int64_t weight) {
+    pn_wide steps = (pn_wide)problem->run->options.points - 1;
+    int64_t capacity = problem->capacity;
     if (steps < 0 || steps >= capacity)
         return weight;
     if (steps == 0)
@@ -19,9 +29,8 @@ static inline int64_t pn_budget_for(size_t points, int64_t capacity, int64_t wei
     return (int64_t)((weight * steps + capacity - 1) / capacity * capacity / steps);
 }
 
-/* Sets each point to the best value within its budget, at the least weight that has that value. The
- * items may be in any order, and stay in it. PN_FOUND, PN_STOPPED or PN_NO_MEMORY. */
-pn_outcome pn_search_budgets(const pn_subproblem *sub, int64_t capacity, pannier_point *points,
-                             size_t count);
+/* Writes a point, less the origin, for each budget that some selection fits, and sets their number.
+ * False if memory runs out or the run halts. */
+bool pn_search_budgets(const pn_frontier_problem *problem, pn_state *points, size_t *count);
 
 #endif

@@ -1,101 +1,218 @@
+/* Chooses between a sweep and a search of each budget, sweeps, and thins the points. */
 #include "search/frontier.h"
 
 #include "dp/form.h"
+#include "dp/option_row.h"
 #include "presolve/divisor.h"
 #include "presolve/merge.h"
 #include "runtime/workspace.h"
-#include "search/budgets.h"
+#include "search/knapsack_relaxation.h"
 
 #include <string.h>
 
-enum { READ_STATES = 512 };
+enum { POINTS_AT_ONCE = 512 }; /* that are read between polls */
 
-/* Counts the points, and stores them too if there is somewhere to. PN_HALTED if the run halts. */
-static size_t list_points(const pn_sweep *sweep, int64_t capacity, pannier_point *points) {
-    const pn_subproblem *sub = sweep->sub;
-    pn_state states[READ_STATES];
+typedef struct tracing {
+    pn_frontier_problem problem;
+    pn_point_store *store;
+    void *context;
+} tracing;
+
+/* Copies up to POINTS_AT_ONCE points of a row from a place on, and returns how many. They ascend in
+ * weight, are counted from the problem's origin, and may be worth no more than the one before. */
+typedef size_t point_reader(const void *row, size_t from, pn_state *points);
+
+/* Keeps the last rise within each budget. Returns their number, or PN_HALTED, and writes them if
+ * there is somewhere to. */
+static size_t thin_points(const pn_frontier_problem *problem, point_reader *read, const void *row,
+                          pannier_point *kept) {
+    pn_state points[POINTS_AT_ONCE];
     size_t count = 0;
-    int64_t value = -1;
+    int64_t last_value = 0;
     int64_t budget = -1;
-    for (size_t from = 0, read = 0;
-         (read = sweep->form->read(sweep, from, states, READ_STATES)) > 0; from += read) {
-        if (pn_stopped(sub->run))
+    for (size_t from = 0, length = 0; (length = read(row, from, points)) > 0; from += length) {
+        if (pn_stopped(problem->run))
             return PN_HALTED;
-        for (const pn_state *state = states; state < states + read; value = state++->value) {
-            int64_t weight = state->weight * sub->weight_unit;
-            if (state->value == value)
+        for (const pn_state *point = points; point < points + length; point++) {
+            if (count > 0 && point->value <= last_value)
                 continue;
+            int64_t weight = problem->origin.weight + point->weight;
+            last_value = point->value;
             if (weight > budget) {
-                budget = pn_budget_for(sub->run->options.points, capacity, weight);
+                budget = pn_budget_for(problem, weight);
                 count++;
             }
-            if (points)
-                points[count - 1] = (pannier_point){weight, pn_whole_value(sub, state->value)};
+            if (kept)
+                kept[count - 1] =
+                    (pannier_point){.weight = weight, .value = problem->origin.value + last_value};
         }
     }
     return count;
 }
 
-/* Only totals matter here, so there is no way back from merging. */
-static bool reduce(pn_subproblem *sub) {
-    pn_technique outer = pn_enter(sub->run, PN_MERGING);
-    bool going = pn_merge(sub, sub->capacity, sub->n, NULL) != PN_STOPPED;
-    pn_enter(sub->run, PN_DIVISOR);
-    going = going && pn_divide(sub) != PN_STOPPED;
-    pn_leave(sub->run, outer);
-    return going && pn_sort_by_weight(sub->run, sub->items, sub->n);
+static pn_outcome store_points(const tracing *frontier, point_reader *read, const void *row) {
+    const pn_frontier_problem *problem = &frontier->problem;
+    pn_technique outer = pn_enter(problem->run, PN_RESTORING);
+    size_t count = thin_points(problem, read, row, NULL);
+    pannier_point *points = count != PN_HALTED ? frontier->store(frontier->context, count) : NULL;
+    bool stored = points && thin_points(problem, read, row, points) != PN_HALTED;
+    pn_leave(problem->run, outer);
+    return stored ? PN_FOUND : pn_failure(problem->run);
 }
 
-static pn_outcome sweep_all(pn_subproblem *sub, int64_t capacity, pn_point_store *store,
-                            void *context) {
-    pn_sweep sweep = {sub, 1, INT64_MAX};
-    bool dense = sub->run->options.method == PANNIER_METHOD_DENSE;
+static size_t read_item_row(const void *row, size_t from, pn_state *points) {
+    const pn_sweep *sweep = row;
+    size_t length = sweep->form->read(sweep, from, points, POINTS_AT_ONCE);
+    for (size_t i = 0; i < length; i++)
+        points[i] = (pn_state){.weight = points[i].weight * sweep->sub->weight_unit,
+                               .value = pn_whole_value(sweep->sub, points[i].value)};
+    return length;
+}
+
+/* Only totals matter here, so there is no way back from merging. */
+static bool reduce_items(pn_subproblem *knapsack) {
+    pn_run *run = knapsack->run;
+    pn_technique outer = pn_enter(run, PN_MERGING);
+    bool going = pn_merge(knapsack, knapsack->capacity, knapsack->n, NULL) != PN_STOPPED;
+    pn_enter(run, PN_DIVISOR);
+    going = going && pn_divide(knapsack) != PN_STOPPED;
+    pn_leave(run, outer);
+    return going && pn_sort_by_weight(run, knapsack->items, knapsack->n);
+}
+
+/* This and sweep_groups return PN_OPEN at the work limit. */
+static pn_outcome sweep_items(const tracing *frontier, double work_limit) {
+    pn_subproblem *knapsack = frontier->problem.knapsack;
+    pn_work_limit limit = {.work = work_limit};
+    pn_sweep sweep = {.sub = knapsack, .row_count = 1, .greatest_value = INT64_MAX};
+    knapsack->sweep_limit = work_limit < INFINITY ? &limit : NULL;
+    bool dense = knapsack->run->options.method == PANNIER_METHOD_DENSE;
     pn_outcome outcome =
-        reduce(sub) ? pn_sweep_rows(&sweep, dense ? &pn_dense_form : NULL) : PN_STOPPED;
-    if (outcome != PN_FOUND)
-        return outcome;
-    pn_technique outer = pn_enter(sub->run, PN_RESTORING);
-    size_t count = list_points(&sweep, capacity, NULL);
-    pannier_point *points = count != PN_HALTED ? store(context, count) : NULL;
-    if (!points || list_points(&sweep, capacity, points) == PN_HALTED)
-        outcome = pn_failure(sub->run);
-    pn_release_rows(&sweep);
-    pn_leave(sub->run, outer);
+        reduce_items(knapsack) ? pn_sweep_rows(&sweep, dense ? &pn_dense_form : NULL) : PN_STOPPED;
+    if (outcome == PN_FOUND) {
+        outcome = store_points(frontier, read_item_row, &sweep);
+        pn_release_rows(&sweep);
+    }
+    knapsack->sweep_limit = NULL;
     return outcome;
 }
 
-static pn_outcome search_each(const pn_subproblem *sub, int64_t capacity, pn_point_store *store,
-                              void *context) {
-    size_t budgets = sub->run->options.points;
-    pannier_point *found = NULL;
-    pn_outcome outcome = PN_NEW(sub->run, found, budgets)
-                             ? pn_search_budgets(sub, capacity, found, budgets)
-                             : PN_NO_MEMORY;
-    size_t count = 0;
-    for (size_t i = 0; i < budgets && outcome == PN_FOUND; i++)
-        if (count == 0 || found[i].value > found[count - 1].value)
-            found[count++] = found[i];
-    pannier_point *points = outcome == PN_FOUND ? store(context, count) : NULL;
-    if (points)
-        memcpy(points, found, count * sizeof *points);
-    PN_DELETE(sub->run, found, budgets);
-    return points ? PN_FOUND : pn_failure(sub->run);
+static size_t read_option_row(const void *row, size_t from, pn_state *points) {
+    const pn_option_row *options = row;
+    size_t length = pn_min_size(options->list.length - from, POINTS_AT_ONCE);
+    for (size_t i = 0; i < length; i++)
+        points[i] = (pn_state){.weight = (int64_t)options->list.states[from + i].key,
+                               .value = options->list.states[from + i].value};
+    return length;
 }
 
-/* The sweep may take as long as searches of easy budgets would. With many items it has no chance.
- */
-pn_outcome pn_trace_frontier(pn_subproblem sub, pn_point_store *store, void *context) {
-    int64_t capacity = sub.capacity;
-    const pannier_options *options = &sub.run->options;
-    if (options->points == 0 || options->points > (uint64_t)capacity ||
-        options->method == PANNIER_METHOD_DENSE)
-        return sweep_all(&sub, capacity, store, context);
-    pn_work_limit sweep_limit = {(double)options->points * (pn_tuning.budget_work + (double)sub.n)};
-    sub.sweep_limit = &sweep_limit;
-    pn_outcome outcome = sweep_limit.work < pn_tuning.sweep_item_work * (double)sub.n
-                             ? PN_OPEN
-                             : sweep_all(&sub, capacity, store, context);
-    return outcome == PN_OPEN || outcome == PN_NO_MEMORY
-               ? search_each(&sub, capacity, store, context)
-               : outcome;
+static pn_outcome sweep_stages(const tracing *frontier, const pn_stage_order *order,
+                               double work_limit) {
+    pn_run *run = frontier->problem.run;
+    pn_option_row row = {.order = order, .goal = order->goal, .k_best = 1};
+    pn_option_completion anything = PN_EMPTY_COMPLETION;
+    anything.cheapest = 0;
+    bool going = pn_option_row_begin(&row);
+    for (size_t i = 0; i < order->stage_count && going && row.work <= work_limit; i++)
+        going = !pn_stopped(run) && pn_option_row_step(&row, &order->stages[i], &anything);
+    pn_outcome outcome = !going                  ? pn_failure(run)
+                         : row.work > work_limit ? PN_OPEN
+                                                 : store_points(frontier, read_option_row, &row);
+    pn_option_row_end(&row);
+    return outcome;
+}
+
+/* An option row flips the groups of a core away from a base selection. With no multipliers every
+ * flip is in the core, and with the lightest selection for a base none lowers the weight. */
+static pn_outcome sweep_groups(tracing frontier, double work_limit) {
+    pn_model model = *frontier.problem.model;
+    pn_constraint *weight = &model.constraints[0];
+    pn_run *run = model.run;
+    pn_technique outer = pn_enter(run, PN_OPTION_ROWS);
+    pn_lagrangian lightest = {.totals = {weight->span.least}};
+    pn_core core = {.model = &model};
+    pn_stage_order order = {0};
+    weight->high = frontier.problem.capacity;
+    bool ready =
+        PN_NEW(run, lightest.base, model.groups) && PN_NEW(run, lightest.least_costs, model.groups);
+    for (size_t group = 0; group < model.groups && ready; group++) {
+        lightest.base[group] = pn_lightest_assignment(&model, weight->amounts, group);
+        lightest.least_costs[group] = 0;
+        lightest.value += (int64_t)pn_amount_of(model.values, lightest.base[group]);
+    }
+    frontier.problem.origin =
+        (pn_state){.weight = (int64_t)weight->span.least, .value = lightest.value};
+    ready = ready && pn_list_core(&model, &lightest, 0, SIZE_MAX, INT64_MAX, &core) &&
+            pn_order_stages(&core, &order);
+    pn_outcome outcome = ready ? sweep_stages(&frontier, &order, work_limit) : pn_failure(run);
+    pn_stage_order_end(&order);
+    pn_core_end(&core);
+    PN_DELETE(run, lightest.base, model.groups);
+    PN_DELETE(run, lightest.least_costs, model.groups);
+    pn_leave(run, outer);
+    return outcome;
+}
+
+typedef struct searched_row {
+    pn_state *points;
+    size_t count;
+} searched_row;
+
+static size_t read_searched_row(const void *row, size_t from, pn_state *points) {
+    const searched_row *searched = row;
+    size_t length = pn_min_size(searched->count - from, POINTS_AT_ONCE);
+    memcpy(points, searched->points + from, length * sizeof *points);
+    return length;
+}
+
+static pn_outcome search_each_budget(const tracing *frontier) {
+    pn_run *run = frontier->problem.run;
+    searched_row row = {0};
+    bool found = PN_NEW(run, row.points, run->options.points) &&
+                 pn_search_budgets(&frontier->problem, row.points, &row.count);
+    pn_outcome outcome = found ? store_points(frontier, read_searched_row, &row) : pn_failure(run);
+    PN_DELETE(run, row.points, run->options.points);
+    return outcome;
+}
+
+/* The work after which a sweep gives way: what searches of easy budgets would take. It is infinite
+ * if the budgets are not few, or cannot be searched. A model's search negates its weights' totals,
+ * which must then fit 64 bits. */
+static double sweep_work_limit(const pn_frontier_problem *problem, double n) {
+    const pannier_options *options = &problem->run->options;
+    if (options->points == 0 || options->points > (uint64_t)problem->capacity ||
+        (problem->knapsack ? options->method == PANNIER_METHOD_DENSE
+                           : problem->model->constraints[0].span.size > INT64_MAX))
+        return INFINITY;
+    return (double)options->points * (pn_tuning.budget_work + n) *
+           (problem->knapsack ? 1 : pn_tuning.start_work);
+}
+
+static pn_outcome trace(const tracing *frontier) {
+    const pn_frontier_problem *problem = &frontier->problem;
+    double n = (double)(problem->knapsack ? problem->knapsack->n : problem->model->n);
+    double work_limit = sweep_work_limit(problem, n);
+    pn_outcome outcome = work_limit < pn_tuning.sweep_item_work * n ? PN_OPEN
+                         : problem->knapsack ? sweep_items(frontier, work_limit)
+                                             : sweep_groups(*frontier, work_limit);
+    bool gave_way = work_limit < INFINITY && (outcome == PN_OPEN || outcome == PN_NO_MEMORY);
+    return gave_way ? search_each_budget(frontier) : outcome;
+}
+
+/* A model with no groups is traced as a 0/1 knapsack. */
+pn_outcome pn_trace_frontier(pn_frontier_problem problem, pn_point_store *store, void *context) {
+    tracing frontier = {.problem = problem, .store = store, .context = context};
+    const pn_model *model = problem.model;
+    assert(!model != !problem.knapsack);
+    if (!model || !pn_can_be_plain(&(pn_plain){model, .side = 1}))
+        return trace(&frontier);
+    pn_subproblem knapsack;
+    bool loaded = pn_load_knapsack(model, &knapsack, &frontier.problem.origin.value);
+    frontier.problem.origin.weight = (int64_t)model->constraints[0].span.least;
+    frontier.problem.model = NULL;
+    frontier.problem.knapsack = &knapsack;
+    pn_outcome outcome = loaded ? trace(&frontier) : pn_failure(problem.run);
+    PN_DELETE(problem.run, knapsack.items, knapsack.ids);
+    PN_DELETE(problem.run, knapsack.copies, knapsack.ids);
+    return outcome;
 }

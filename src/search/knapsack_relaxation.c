@@ -117,15 +117,10 @@ pn_outcome pn_search_plain(pn_plain *plain) {
     return loaded ? outcome : pn_failure(run);
 }
 
-pn_outcome pn_trace_plain_frontier(const pn_model *c, pn_point_store *store, void *context,
-                                   pannier_point *origin) {
+bool pn_load_knapsack(const pn_model *model, pn_subproblem *sub, int64_t *origin) {
     knapsack k;
-    size_t points = c->run->options.points;
-    c->run->options.points = 0;
-    pn_outcome outcome =
-        load(&(pn_plain){c, 1}, &k) ? pn_trace_frontier(k.sub, store, context) : pn_failure(c->run);
-    c->run->options.points = points;
-    *origin = (pannier_point){(int64_t)c->constraints[0].span.least, (int64_t)k.origin};
-    unload(&k);
-    return outcome;
+    bool loaded = load(&(pn_plain){model, .side = 1}, &k);
+    *sub = k.sub;
+    *origin = (int64_t)k.origin;
+    return loaded;
 }

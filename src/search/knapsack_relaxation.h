@@ -4,7 +4,6 @@
 #define PN_SEARCH_KNAPSACK_RELAXATION_H
 
 #include "model/model.h"
-#include "search/frontier.h"
 
 typedef struct pn_plain {
     const pn_model *c;
@@ -25,8 +24,9 @@ bool pn_can_be_plain(const pn_plain *plain);
 /* PN_NONE once the bound is final; PN_OPEN if the allowance runs out; or a failure. */
 pn_outcome pn_search_plain(pn_plain *plain);
 
-/* pn_trace_frontier under the high side, with every point. */
-pn_outcome pn_trace_plain_frontier(const pn_model *c, pn_point_store *store, void *context,
-                                   pannier_point *origin);
+/* For the frontier: the knapsack under the high side, and the value of the lightest selection, from
+ * which it starts. False if memory runs out or the run halts. Either way the caller frees `items`
+ * and `copies`, which have `ids` places each. */
+bool pn_load_knapsack(const pn_model *model, pn_subproblem *sub, int64_t *origin);
 
 #endif
