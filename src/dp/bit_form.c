@@ -2,7 +2,6 @@
  */
 #include "dp/form.h"
 #include "dp/kernel.h"
-#include "runtime/team.h"
 #include "runtime/workspace.h"
 
 #include <math.h>
@@ -12,12 +11,10 @@ typedef struct bit_row {
     size_t room;
     int64_t top; /* no greater weight is set */
     double updated;
-    bool done;
 } bit_row;
 
 typedef struct bit_rows {
     bit_row rows[2];
-    const pn_subproblem *sub;
 } bit_rows;
 
 /* The words that an item changes. A selection that fills the capacity to within an item leaves out
@@ -46,10 +43,9 @@ static pn_cost estimate(const pn_sweep *sweep) {
     return (pn_cost){(words + bytes) * pn_tuning.word_bytes / pn_tuning.state_bytes, bytes};
 }
 
-static void sweep_row(void *context, size_t side) {
-    bit_rows *b = context;
-    const pn_subproblem *sub = b->sub;
-    bit_row *row = &b->rows[side];
+static bool sweep_half(pn_sweep *sweep, size_t side) {
+    const pn_subproblem *sub = sweep->sub;
+    bit_row *row = &((bit_rows *)sweep->rows)->rows[side];
     pn_wide total = 0;
     for (size_t i = side; i < sub->n; i += 2)
         total += sub->items[i].weight;
@@ -57,7 +53,7 @@ static void sweep_row(void *context, size_t side) {
     row->room = (size_t)row->top / 64 + 2;
     if (!PN_NEW(sub->run, row->words, row->room) ||
         !pn_clear(sub->run, row->words, row->room * sizeof *row->words))
-        return;
+        return false;
     row->words[1] = 1;
     total = 0;
     size_t stretch = (size_t)pn_tuning.poll_cells;
@@ -70,20 +66,19 @@ static void sweep_row(void *context, size_t side) {
                                       sub->items[i].weight);
             unpolled += count;
             if (unpolled >= stretch && pn_stopped(sub->run))
-                return;
+                return false;
             unpolled %= stretch;
         }
     }
-    row->done = true;
+    return true;
 }
 
 static pn_outcome sweep_bits(pn_sweep *sweep, pn_cost rival) {
     bit_rows *b = sweep->rows;
     pn_run *run = sweep->sub->run;
     (void)rival;
-    *b = (bit_rows){.sub = sweep->sub};
-    pn_parallel_for(run, 2, estimate(sweep).states, sweep_row, b);
-    if (!b->rows[0].done || !b->rows[1].done)
+    *b = (bit_rows){0};
+    if (!pn_sweep_halves(sweep, estimate(sweep).states, sweep_half))
         return pn_failure(run);
     pn_count_cells(run, 64 * (uint64_t)(b->rows[0].updated + b->rows[1].updated));
     sweep->work +=

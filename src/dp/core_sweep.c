@@ -1,191 +1,220 @@
+/* The loop over a core's stages, and the two ways from a state to a selection in the pool. */
 #include "dp/core_sweep.h"
 
+#include "dp/halves.h"
 #include "dp/meet_in_the_middle.h"
-#include "dp/recover.h"
+#include "dp/recursion.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
-#include <math.h>
+#include <assert.h>
 #include <string.h>
 
-typedef struct sweeper {
-    pn_core_solve *core_solve;
+/* A selection: a state that the row had after some stages, and flips in later ones. */
+typedef struct candidate {
+    pn_option_state state;
+    size_t stages;
+    size_t later_flips;
+    int64_t value; /* with the base's */
+} candidate;
+
+typedef struct core_sweep {
+    pn_core_solve *solve;
     pn_run *run;
     pn_stage_order order;
     pn_option_row row;
     pn_parents parents;
-    size_t stages;              /* that the row has taken */
-    pn_assignment *assignments; /* a place for each step */
-    /* Once the trail is given up, the best selection waits for the recursion: it is a state after
-     * some steps, with the picks at the end of `picks`. */
-    bool waiting;
-    pn_option_state state;
-    size_t state_steps, later_assignments;
-    int64_t value;
-} sweeper;
+    size_t stages;        /* that the row has taken */
+    pn_assignment *flips; /* a place for each stage; a candidate's later flips are at the front */
+    /* Without parent pointers, the best selection waits here for the recursion. */
+    bool has_unrecovered;
+    candidate unrecovered;
+} core_sweep;
 
-static void update(sweeper *s) {
-    const pn_pool *pool = s->core_solve->pool;
-    pn_wide beyond = s->waiting ? (pn_wide)s->value + 1 : pool->admission;
-    s->row.gap = pn_core_solve_gap(s->core_solve, pn_max_wide(beyond, pool->cutoff));
-    s->row.wanted =
-        pn_max_wide(beyond, pn_core_solve_target(s->core_solve)) - s->order.core->lagrangian->value;
+/* Narrows the row's gap, and raises the value that it offers, to what is still of use. */
+static void follow_cutoff(core_sweep *sweep) {
+    const pn_pool *pool = sweep->solve->pool;
+    pn_wide least =
+        sweep->has_unrecovered ? (pn_wide)sweep->unrecovered.value + 1 : pool->admission;
+    sweep->row.gap = pn_core_solve_gap(sweep->solve, pn_max_wide(least, pool->cutoff));
+    sweep->row.wanted = pn_max_wide(least, pn_core_solve_target(sweep->solve)) -
+                        sweep->order.core->lagrangian->value;
 }
 
-static void take_note(sweeper *s, const pn_option_state *state, pn_link last, size_t stages,
-                      size_t later_assignments, int64_t value) {
-    value += s->order.core->lagrangian->value;
-    if (value > s->core_solve->bound)
+/* The candidate's value does not have the base's yet. One above the bound has been offered by an
+ * earlier core solve. */
+static void offer(core_sweep *sweep, candidate found, pn_link last, const pn_assignment *later) {
+    found.value += sweep->order.core->lagrangian->value;
+    if (found.value > sweep->solve->bound)
         return;
-    if (s->row.parents) {
-        pn_assignment *assignments = s->assignments + s->order.stage_count - later_assignments;
-        memmove(s->assignments, assignments, later_assignments * sizeof *assignments);
-        size_t count =
-            pn_parents_follow(&s->parents, &s->order, last, s->assignments + later_assignments);
-        pn_offer_flips(s->core_solve->pool, s->assignments, later_assignments + count, value);
+    if (later)
+        memcpy(sweep->flips, later, found.later_flips * sizeof *later);
+    if (sweep->row.parents) {
+        size_t count = found.later_flips;
+        count += pn_parents_follow(&sweep->parents, &sweep->order, last, sweep->flips + count);
+        pn_offer_flips(sweep->solve->pool, sweep->flips, count, found.value);
     } else {
-        s->waiting = true;
-        s->state = *state;
-        s->state_steps = stages;
-        s->later_assignments = later_assignments;
-        s->value = value;
+        sweep->has_unrecovered = true;
+        sweep->unrecovered = found;
     }
-    update(s);
+    follow_cutoff(sweep);
 }
 
+/* During a step, so the state has one stage more than the row. */
 static void offer_state(void *context, const pn_option_state *state, pn_link last) {
-    sweeper *s = context;
-    take_note(s, state, last, s->stages + 1, 0, state->value);
+    core_sweep *sweep = context;
+    offer(sweep, (candidate){.state = *state, .stages = sweep->stages + 1, .value = state->value},
+          last, NULL);
 }
 
-static void offer_pair(void *context, const pn_option_state *state,
-                       const pn_assignment *assignments, size_t count, int64_t value) {
-    sweeper *s = context;
-    memcpy(s->assignments + s->order.stage_count - count, assignments, count * sizeof *assignments);
-    take_note(s, state, (pn_link){state->link, PN_NOTHING}, s->stages, count, value);
+static void offer_pair(void *context, const pn_option_state *state, const pn_assignment *flips,
+                       size_t count, int64_t value) {
+    core_sweep *sweep = context;
+    offer(
+        sweep,
+        (candidate){.state = *state, .stages = sweep->stages, .later_flips = count, .value = value},
+        (pn_link){.parent = state->link, .option = PN_NOTHING}, flips);
 }
 
-static void offer_base(sweeper *s) {
-    pn_fathoming_test test = pn_fathoming_test_for(s->order.goal, &PN_EMPTY_COMPLETION, 0);
-    if (s->row.wanted <= 0 && test.fit_low <= 0 && test.fit_high >= 0)
-        offer_state(s, s->row.list.states, (pn_link){0, PN_NOTHING});
+/* No step makes the base, so none offers it. */
+static void offer_base(core_sweep *sweep) {
+    pn_fathoming_test test = pn_fathoming_test_for(sweep->order.goal, &PN_EMPTY_COMPLETION, 0);
+    if (sweep->row.wanted <= 0 && pn_is_at_goal(&test, 0))
+        offer(sweep, (candidate){0}, (pn_link){.option = PN_NOTHING}, NULL);
 }
 
-static void give_up_parents(sweeper *s) {
-    pn_parents_end(&s->parents);
-    s->row.parents = NULL;
+static void drop_parents(core_sweep *sweep) {
+    pn_parents_end(&sweep->parents);
+    sweep->row.parents = NULL;
 }
 
-/* Runners-up may tie in every total, so only the trail can tell them apart. */
-static bool may_give_up_parents(const sweeper *s) { return s->row.parents && s->row.k_best == 1; }
+/* The K best may tie in every total, so only parent pointers can tell them apart. */
+static bool may_drop_parents(const core_sweep *sweep) {
+    return sweep->row.parents && sweep->row.k_best == 1;
+}
 
-static bool take_step(sweeper *s, const pn_option_completion *after) {
-    const pn_stage *stage = &s->order.stages[s->stages];
-    if (!pn_option_row_step(&s->row, stage, after)) {
-        if (s->run->halted || !may_give_up_parents(s))
+/* A step that runs out of memory is tried again without the parent pointers. */
+static bool take_stage(core_sweep *sweep, const pn_option_completion *after) {
+    pn_option_row *row = &sweep->row;
+    while (!pn_option_row_step(row, &sweep->order.stages[sweep->stages], after)) {
+        if (sweep->run->halted || !may_drop_parents(sweep))
             return false;
-        give_up_parents(s);
-        return take_step(s, after);
+        drop_parents(sweep);
     }
-    s->stages++;
-    if (s->row.parents)
-        pn_parents_collect(&s->parents, s->row.list.states, s->row.list.length);
-    if (may_give_up_parents(s) &&
-        s->parents.live > pn_tuning.links_per_state * s->row.list.length + pn_tuning.spare_links)
-        give_up_parents(s);
+    sweep->stages++;
+    if (row->parents)
+        pn_parents_collect(row->parents, &row->list);
+    if (may_drop_parents(sweep) &&
+        sweep->parents.live > pn_tuning.links_per_state * row->list.length + pn_tuning.spare_links)
+        drop_parents(sweep);
     return true;
 }
 
-/* A row that has no memory for its next step leaves all the rest to the meeting. */
-static pn_outcome take_steps(sweeper *s, const pn_option_completion *completions) {
-    pn_option_row *row = &s->row;
-    double next_meeting =
-        pn_tuning.middle_work + pn_tuning.sort_work * (double)s->order.core->count;
+static pn_outcome meet(core_sweep *sweep, double work_limit) {
+    return pn_meet_in_the_middle(&sweep->row, sweep->stages, work_limit, offer_pair);
+}
+
+/* A row that has no memory for its next step leaves all the rest to a meet in the middle. */
+static pn_outcome take_stages(core_sweep *sweep, const pn_option_completion *completions) {
+    pn_option_row *row = &sweep->row;
+    double next_meet =
+        pn_tuning.middle_work + pn_tuning.sort_work * (double)sweep->order.core->count;
     double next_poll = pn_tuning.poll_states;
-    while (s->stages < s->order.stage_count && row->list.length > 0 && row->gap >= 0) {
+    while (sweep->stages < sweep->order.stage_count && row->list.length > 0 && row->gap >= 0) {
         if (row->work >= next_poll) {
             next_poll = row->work + pn_tuning.poll_states;
-            if (pn_stopped(s->run))
+            if (pn_stopped(sweep->run))
                 return PN_STOPPED;
         }
-        if (row->work >= next_meeting) {
-            pn_core_solve_worked(s->core_solve, row->work);
-            update(s);
-            pn_outcome outcome =
-                pn_uses(PN_MEET_IN_THE_MIDDLE)
-                    ? pn_meet_in_the_middle(row, s->stages, row->work * pn_tuning.middle_share,
-                                            offer_pair)
-                    : PN_OPEN;
+        if (row->work >= next_meet) {
+            pn_core_solve_worked(sweep->solve, row->work);
+            follow_cutoff(sweep);
+            pn_outcome outcome = pn_uses(PN_MEET_IN_THE_MIDDLE)
+                                     ? meet(sweep, row->work * pn_tuning.middle_share)
+                                     : PN_OPEN;
             if (outcome == PN_NONE || outcome == PN_STOPPED)
                 return outcome;
-            next_meeting = row->work * pn_tuning.middle_growth;
-            if (row->work > s->core_solve->work_limit)
+            next_meet = row->work * pn_tuning.middle_growth;
+            if (row->work > sweep->solve->work_limit)
                 return PN_OPEN;
         }
-        if (!take_step(s, &completions[s->stages + 1]))
-            return s->run->halted ? PN_STOPPED
-                                  : pn_meet_in_the_middle(row, s->stages, s->core_solve->work_limit,
-                                                          offer_pair);
+        if (!take_stage(sweep, &completions[sweep->stages + 1]))
+            return sweep->run->halted ? PN_STOPPED : meet(sweep, sweep->solve->work_limit);
     }
     return PN_NONE;
 }
 
-/* Like the plain recursion, it is allowed a moment after a stop. */
-static bool rank_waiting(sweeper *s) {
-    const pn_model *c = s->order.core->model;
-    const pn_lagrangian *lagrangian = s->order.core->lagrangian;
-    bool halted = s->run->halted;
-    int64_t deferral =
-        halted && s->core_solve->pool->reported ? pn_defer_stop(s->run, SIZE_MAX) : 0;
-    memmove(s->assignments + s->state_steps,
-            s->assignments + s->order.stage_count - s->later_assignments,
-            s->later_assignments * sizeof *s->assignments);
-    bool done = pn_recover(&s->order, s->state_steps, s->state, s->assignments);
+/* Offers the assignments that differ from the base. They may be worth more than the state was. */
+static void offer_assignments(core_sweep *sweep, size_t assignments) {
+    const int64_t *values = sweep->order.core->model->values;
+    const pn_lagrangian *lagrangian = sweep->order.core->lagrangian;
     size_t count = 0;
     pn_wide value = lagrangian->value;
-    for (size_t i = 0; i < s->state_steps + s->later_assignments && done; i++) {
-        pn_assignment base = lagrangian->base[s->assignments[i].group];
-        value += pn_amount_of(c->values, s->assignments[i]) - pn_amount_of(c->values, base);
-        s->assignments[count] = s->assignments[i];
-        count += !pn_same_assignment(s->assignments[i], base);
+    for (size_t i = 0; i < assignments; i++) {
+        pn_assignment own = sweep->flips[i];
+        pn_assignment base = lagrangian->base[own.group];
+        value += pn_amount_of(values, own) - pn_amount_of(values, base);
+        sweep->flips[count] = own;
+        count += !pn_same_assignment(own, base);
     }
-    if (done)
-        pn_offer_flips(s->core_solve->pool, s->assignments, count, (int64_t)value);
-    pn_end_deferral(s->run, deferral);
+    assert(value >= sweep->unrecovered.value);
+    pn_offer_flips(sweep->solve->pool, sweep->flips, count, (int64_t)value);
+}
+
+/* The call's own best selection is worth a moment after a stop. */
+static bool recover(core_sweep *sweep) {
+    const candidate *best = &sweep->unrecovered;
+    assert(best->stages + best->later_flips <= sweep->order.stage_count);
+    bool halted = sweep->run->halted;
+    int64_t deferral = halted ? pn_defer_stop_for(sweep->solve->pool, SIZE_MAX) : 0;
+    pn_stage_problem root = {.order = &sweep->order,
+                             .to = best->stages,
+                             .target = best->state,
+                             .assignments = sweep->flips + best->later_flips};
+    bool found = pn_recurse_stages(&root) == PN_FOUND;
+    if (found)
+        offer_assignments(sweep, best->later_flips + best->stages);
+    pn_end_deferral(sweep->run, deferral);
     if (halted)
-        s->run->halted = true;
-    return done;
+        sweep->run->halted = true;
+    return found;
+}
+
+static pn_outcome sweep_stages(core_sweep *sweep) {
+    const pn_stage_order *order = &sweep->order;
+    sweep->row = (pn_option_row){.order = order,
+                                 .goal = order->goal,
+                                 .k_best = sweep->solve->pool->wanted,
+                                 .parents = &sweep->parents,
+                                 .offer = offer_state,
+                                 .context = sweep};
+    pn_option_completion *completions =
+        pn_list_completions(order, 0, order->stage_count, &PN_EMPTY_COMPLETION);
+    pn_outcome outcome = PN_NO_MEMORY;
+    if (completions && pn_option_row_begin(&sweep->row)) {
+        follow_cutoff(sweep);
+        offer_base(sweep);
+        outcome = take_stages(sweep, completions);
+    }
+    PN_DELETE(sweep->run, completions, order->stage_count + 1);
+    pn_option_row_end(&sweep->row);
+    pn_parents_end(&sweep->parents);
+    return outcome;
 }
 
 pn_outcome pn_sweep_core(pn_core_solve *core_solve) {
-    pn_run *run = core_solve->core->model->run;
+    const pn_core *core = core_solve->core;
+    pn_run *run = core->model->run;
     pn_technique outer = pn_enter(run, PN_OPTION_ROWS);
-    sweeper s = {core_solve, run, .parents = {run}};
-    pn_option_completion *completions = NULL;
-    s.row = (pn_option_row){&s.order,
-                            s.order.goal,
-                            core_solve->pool->wanted,
-                            .parents = &s.parents,
-                            .offer = offer_state,
-                            .context = &s};
-    pn_outcome outcome = PN_NO_MEMORY;
-    if (pn_order_stages(core_solve->core, &s.order) &&
-        PN_NEW(run, s.assignments, s.order.stage_count) &&
-        (completions = pn_list_completions(&s.order, (pn_block){.to = s.order.stage_count},
-                                           &PN_EMPTY_COMPLETION)) &&
-        pn_option_row_begin(&s.row)) {
-        update(&s);
-        offer_base(&s);
-        outcome = take_steps(&s, completions);
-    }
-    core_solve->work = s.row.work + pn_tuning.step_work * (double)core_solve->core->count;
-    PN_DELETE(run, completions, s.order.stage_count + 1);
-    pn_option_row_end(&s.row);
-    pn_parents_end(&s.parents);
-    if ((s.waiting && !rank_waiting(&s)) || core_solve->pool->failed || run->halted)
+    core_sweep sweep = {.solve = core_solve, .run = run, .parents = {.run = run}};
+    bool ready =
+        pn_order_stages(core, &sweep.order) && PN_NEW(run, sweep.flips, sweep.order.stage_count);
+    pn_outcome outcome = ready ? sweep_stages(&sweep) : PN_NO_MEMORY;
+    core_solve->work = sweep.row.work + pn_tuning.step_work * (double)core->count;
+    if ((sweep.has_unrecovered && !recover(&sweep)) || core_solve->pool->failed || run->halted)
         outcome = pn_failure(run);
-    PN_DELETE(run, s.assignments, s.order.stage_count);
-    pn_stage_order_end(&s.order);
+    PN_DELETE(run, sweep.flips, sweep.order.stage_count);
+    pn_stage_order_end(&sweep.order);
     pn_leave(run, outer);
     return outcome;
 }

@@ -97,13 +97,12 @@ static bool fits_in_l1(const pn_dense *row, int64_t cells) {
     return (size_t)cells * (size_t)row->cell_bytes <= 4 * pn_tuning.tile_bytes;
 }
 
-static bool allocate(sweep *s) {
-    pn_dense *row = s->row;
+bool pn_dense_begin(pn_run *run, const pn_dense_range *range, pn_dense *row) {
     plan p = {.end = 1};
-    while (p.next < row->n && p.end <= s->range->capacity && !pn_stopped_at(s->run, p.next))
-        plan_step(&p, s->range, row->items);
+    while (p.next < row->n && p.end <= range->capacity && !pn_stopped_at(run, p.next))
+        plan_step(&p, range, row->items);
     row->length = p.end;
-    row->cells = pn_alloc(s->run, (size_t)row->length, (size_t)row->cell_bytes);
+    row->cells = pn_alloc(run, (size_t)row->length, (size_t)row->cell_bytes);
     if (row->cells)
         pn_kernel_loops(pn_kernel_chosen(), row->cell_bytes)->fill(row->cells, 0, 1, 0);
     return row->cells != NULL;
@@ -258,38 +257,23 @@ static size_t shape_bands(sweep *s, size_t rows) {
     return bands;
 }
 
-typedef struct job {
-    sweep sweeps[2];
-    size_t count;
-} job;
-
-static void sweep_row(void *context, size_t index) {
-    job *j = context;
-    sweep *s = &j->sweeps[index];
-    size_t bands = shape_bands(s, j->count);
-    s->failed = !PN_NEW(s->run, s->relays, s->width + 2);
-    if (s->failed)
-        return;
-    s->relays[0].position = 0;
-    s->relays[0].flat = 0;
-    pn_pipeline(s->run, bands, s->width, s->work, sweep_band, s);
-    PN_DELETE(s->run, s->relays, s->width + 2);
-}
-
-bool pn_dense_sweep(pn_run *run, const pn_dense_range *range, pn_dense *rows, size_t count) {
-    job j = {.count = count};
-    double work = pn_dense_cells(run, range, rows->items, rows->n, 1) * rows->cell_bytes /
-                  pn_tuning.state_bytes;
-    for (size_t i = 0; i < count; i++) {
-        j.sweeps[i] =
-            (sweep){run, range, &rows[i], work, .lock = PTHREAD_MUTEX_INITIALIZER, .plan.end = 1};
-        if (!allocate(&j.sweeps[i]))
-            return false;
-    }
-    pn_parallel_for(run, count, work * (double)count, sweep_row, &j);
-    for (size_t i = 0; i < count; i++)
-        pthread_mutex_destroy(&j.sweeps[i].lock);
-    return !j.sweeps[0].failed && !j.sweeps[1].failed && !run->halted;
+bool pn_dense_sweep(pn_run *run, const pn_dense_range *range, pn_dense *row, size_t rows,
+                    double work) {
+    sweep s = {.run = run,
+               .range = range,
+               .row = row,
+               .work = work,
+               .lock = PTHREAD_MUTEX_INITIALIZER,
+               .plan.end = 1};
+    size_t bands = shape_bands(&s, rows);
+    if (run->halted || !PN_NEW(run, s.relays, s.width + 2))
+        return false;
+    s.relays[0].position = 0;
+    s.relays[0].flat = 0;
+    pn_pipeline(run, bands, s.width, work, sweep_band, &s);
+    PN_DELETE(run, s.relays, s.width + 2);
+    pthread_mutex_destroy(&s.lock);
+    return !s.failed && !run->halted;
 }
 
 void pn_dense_free(pn_run *run, pn_dense *row) {

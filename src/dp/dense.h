@@ -24,9 +24,14 @@ typedef struct pn_dense {
     _Atomic uint64_t updated; /* cells, over the whole sweep */
 } pn_dense;
 
-/* Allocates and sweeps one or two rows, as tasks. False if the run stops or
- * memory runs out. Either way, free each row. */
-bool pn_dense_sweep(pn_run *run, const pn_dense_range *range, pn_dense *rows, size_t count);
+/* Allocates a row whose items and cell width are set, for a sweep over this range. False if memory
+ * runs out. Either way, free the row. */
+bool pn_dense_begin(pn_run *run, const pn_dense_range *range, pn_dense *row);
+
+/* Sweeps it, as one of `rows` that share the threads and each take about `work`. False if memory
+ * runs out or the run halts. */
+bool pn_dense_sweep(pn_run *run, const pn_dense_range *range, pn_dense *row, size_t rows,
+                    double work);
 
 void pn_dense_free(pn_run *run, pn_dense *row);
 

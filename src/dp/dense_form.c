@@ -6,6 +6,8 @@
 
 typedef struct dense_rows {
     pn_dense rows[2];
+    pn_dense_range range;
+    double work; /* expected of each row */
 } dense_rows;
 
 /* The most weight that can change on one side of the break: the nearest items are the cheapest. */
@@ -56,18 +58,32 @@ static pn_cost estimate(const pn_sweep *sweep) {
     return (pn_cost){cells * cell_bytes / pn_tuning.state_bytes, length * cell_bytes};
 }
 
-static pn_outcome sweep_dense(pn_sweep *sweep, pn_cost rival) {
+static bool sweep_half(pn_sweep *sweep, size_t side) {
+    dense_rows *both = sweep->rows;
+    return pn_dense_sweep(sweep->run, &both->range, &both->rows[side], sweep->row_count,
+                          both->work);
+}
+
+/* Both rows are allocated before either is swept, so a lack of memory wastes no time. */
+static pn_outcome sweep_dense(pn_sweep *sweep, pn_cost alternative) {
     pn_subproblem *sub = sweep->sub;
-    pn_dense *rows = ((dense_rows *)sweep->rows)->rows;
-    pn_dense_range range = range_of(sweep);
+    dense_rows *both = sweep->rows;
+    pn_dense *rows = both->rows;
+    both->range = range_of(sweep);
     int cell_bytes = narrowest_cell(sweep);
     size_t middle = sweep->row_count > 1 ? (sub->n + 1) / 2 : sub->n;
-    (void)rival;
-    rows[0] = (pn_dense){sub->items, middle, cell_bytes};
-    rows[1] = (pn_dense){sub->items + middle, sub->n - middle, cell_bytes};
+    (void)alternative;
+    rows[0] = (pn_dense){.items = sub->items, .n = middle, .cell_bytes = cell_bytes};
+    rows[1] =
+        (pn_dense){.items = sub->items + middle, .n = sub->n - middle, .cell_bytes = cell_bytes};
     if (sweep->row_count > 1 && !pn_deal(sub))
         return pn_failure(sub->run);
-    if (!pn_dense_sweep(sub->run, &range, rows, sweep->row_count)) {
+    both->work = pn_dense_cells(sub->run, &both->range, sub->items, middle, 1) * cell_bytes /
+                 pn_tuning.state_bytes;
+    bool ready = true;
+    for (size_t side = 0; side < sweep->row_count && ready; side++)
+        ready = pn_dense_begin(sub->run, &both->range, &rows[side]);
+    if (!ready || !pn_sweep_halves(sweep, both->work * (double)sweep->row_count, sweep_half)) {
         bool sorted = !sub->run->halted && pn_sort_by_weight(sub->run, sub->items, sub->n);
         return sorted ? PN_NO_MEMORY : PN_STOPPED;
     }
@@ -85,7 +101,8 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
     pn_share_dealt(sub, (pn_state){left, pn_dense_at(&rows[0], left)},
                    (pn_state){right, pn_dense_at(&rows[1], right)},
                    sub->sparse_work * pn_tuning.budget_after_dense, halves);
-    return halves->sides[0].target + halves->sides[1].target >= pn_needed(sub) ? PN_FOUND : PN_NONE;
+    int64_t optimum = halves->sides[0].items.target + halves->sides[1].items.target;
+    return optimum >= pn_needed(sub) ? PN_FOUND : PN_NONE;
 }
 
 static size_t read_states(const pn_sweep *sweep, size_t from, pn_state *states, size_t most) {

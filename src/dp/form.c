@@ -1,42 +1,31 @@
 /* Chooses a form of row, and calls its functions. */
 #include "dp/form.h"
 
+#include "runtime/team.h"
 #include "runtime/workspace.h"
 
-/* Sparse rows have no estimate. They go first, and give way once they have cost as much as the best
- * of these would. */
-static const pn_row_form *const RIVALS[] = {&pn_dense_form, &pn_bit_form, &pn_four_row_form};
+#include <assert.h>
 
-enum { RIVAL_COUNT = sizeof RIVALS / sizeof(void *) };
+/* The forms that can estimate their cost, and to which sparse rows may give way. */
+static const pn_row_form *const ALTERNATIVES[] = {&pn_dense_form, &pn_bit_form, &pn_four_row_form};
 
-typedef struct dealing {
-    const pn_item *from;
-    pn_item *to[2];
-} dealing;
+enum { ALTERNATIVE_COUNT = sizeof ALTERNATIVES / sizeof(void *) };
 
-static void deal_block(void *context, pn_block block) {
-    const dealing *d = context;
-    for (size_t i = block.from; i < block.to; i++)
-        d->to[i % 2][i / 2] = d->from[i];
+typedef struct half_sweeps {
+    pn_sweep *sweep;
+    bool (*sweep_half)(pn_sweep *, size_t);
+    bool failed[2];
+} half_sweeps;
+
+static void sweep_half_task(void *context, size_t side) {
+    half_sweeps *both = context;
+    both->failed[side] = !both->sweep_half(both->sweep, side);
 }
 
-bool pn_deal(pn_subproblem *sub) {
-    size_t n = sub->n;
-    pn_item *dealt = NULL;
-    bool done =
-        PN_NEW(sub->run, dealt, n) &&
-        pn_pass(sub->run, n, deal_block, &(dealing){sub->items, {dealt, dealt + (n + 1) / 2}}) &&
-        pn_copy(sub->run, sub->items, dealt, n * sizeof *dealt);
-    PN_DELETE(sub->run, dealt, n);
-    return done;
-}
-
-void pn_share_dealt(const pn_subproblem *sub, pn_state left, pn_state right, double budget,
-                    pn_halves *halves) {
-    size_t middle = (sub->n + 1) / 2;
-    *halves = (pn_halves){{pn_part_of(sub, sub->items, middle, left, budget),
-                           pn_part_of(sub, sub->items + middle, sub->n - middle, right, budget)},
-                          true};
+bool pn_sweep_halves(pn_sweep *sweep, double work, bool (*sweep_half)(pn_sweep *, size_t side)) {
+    half_sweeps both = {.sweep = sweep, .sweep_half = sweep_half};
+    pn_parallel_for(sweep->run, sweep->row_count, work, sweep_half_task, &both);
+    return !both.failed[0] && !both.failed[1];
 }
 
 void pn_release_rows(pn_sweep *sweep) {
@@ -44,78 +33,80 @@ void pn_release_rows(pn_sweep *sweep) {
         return;
     if (sweep->form->release)
         sweep->form->release(sweep);
-    pn_free(sweep->sub->run, sweep->rows, 1, sweep->form->bytes);
+    pn_free(sweep->run, sweep->rows, 1, sweep->form->bytes);
     sweep->rows = NULL;
 }
 
 bool pn_is_too_long(pn_sweep *sweep, double work) {
-    const pn_work_limit *sweep_limit = sweep->sub->sweep_limit;
-    if (sweep_limit && !sweep->patient && !sweep->abandoned && work > sweep_limit->work) {
-        sweep->abandoned = !sweep_limit->test || sweep_limit->test(sweep_limit->context);
-        sweep->patient = !sweep->abandoned;
+    const pn_work_limit *limit = sweep->sub->sweep_limit;
+    if (limit && !sweep->limit_waived && !sweep->abandoned && work > limit->work) {
+        sweep->abandoned = !limit->test || limit->test(limit->context);
+        sweep->limit_waived = !sweep->abandoned;
     }
     return sweep->abandoned;
 }
 
-static pn_outcome attempt(pn_sweep *sweep, const pn_row_form *form, pn_cost rival) {
-    pn_run *run = sweep->sub->run;
-    pn_technique outer = pn_enter(run, form->technique);
+static pn_outcome attempt(pn_sweep *sweep, const pn_row_form *form, pn_cost alternative) {
+    pn_technique outer = pn_enter(sweep->run, form->technique);
     sweep->form = form;
-    sweep->rows = pn_alloc(run, 1, form->bytes);
-    pn_outcome outcome = sweep->rows ? form->sweep(sweep, rival) : PN_NO_MEMORY;
+    sweep->rows = pn_alloc(sweep->run, 1, form->bytes);
+    pn_outcome outcome = sweep->rows ? form->sweep(sweep, alternative) : PN_NO_MEMORY;
     if (outcome != PN_FOUND)
         pn_release_rows(sweep);
-    pn_leave(run, outer);
+    pn_leave(sweep->run, outer);
     return outcome;
 }
 
 static bool is_final(pn_outcome outcome) { return outcome != PN_OPEN && outcome != PN_NO_MEMORY; }
 
-/* With the rivals' costs. If the faster form does not fit, sparse rows that gave way to it get all
- * the time that they need. If they are what does not fit, an exhaustive form may still take too
- * long. */
-static pn_outcome sweep_in_best_form(pn_sweep *sweep, const pn_cost *costs, size_t best) {
-    pn_outcome sparse = attempt(sweep, &pn_sparse_form, costs[best]);
+/* If the alternative does not fit in memory, sparse rows that gave way to it get all the time that
+ * they need. If it is they that do not fit, an exhaustive alternative may still take too long. */
+static pn_outcome sweep_sparse_or(pn_sweep *sweep, const pn_row_form *alternative, pn_cost cost) {
+    pn_outcome sparse = attempt(sweep, &pn_sparse_form, cost);
     if (is_final(sparse))
         return sparse;
-    if (pn_is_too_long(sweep, sparse == PN_OPEN ? costs[best].states : 0))
+    if (pn_is_too_long(sweep, sparse == PN_OPEN ? cost.states : 0))
         return PN_OPEN;
-    if (sparse == PN_OPEN || !costs[best].exhaustive ||
-        costs[best].states <= sweep->work * pn_tuning.fallback_factor) {
-        pn_outcome outcome = attempt(sweep, RIVALS[best], PN_NO_COST);
+    if (sparse == PN_OPEN || !cost.exhaustive ||
+        cost.states <= sweep->work * pn_tuning.fallback_factor) {
+        pn_outcome outcome = attempt(sweep, alternative, PN_NO_COST);
         if (is_final(outcome))
             return outcome;
     }
     if (sparse == PN_OPEN && is_final(sparse = attempt(sweep, &pn_sparse_form, PN_NO_COST)))
         return sparse;
-    return sweep->abandoned ? PN_OPEN : pn_failure(sweep->sub->run);
+    return sweep->abandoned ? PN_OPEN : pn_failure(sweep->run);
 }
 
-static bool is_better(const pn_sweep *sweep, pn_cost own, pn_cost other) {
-    double limit = (double)sweep->sub->run->workspace.limit;
+/* A form that fits the memory limit beats one that does not, and otherwise the faster wins. */
+static bool is_better(const pn_run *run, pn_cost own, pn_cost other) {
+    double limit = (double)run->workspace.limit;
     return own.states < INFINITY &&
            ((own.bytes <= limit) == (other.bytes <= limit) ? own.states < other.states
                                                            : own.bytes <= limit);
 }
 
 pn_outcome pn_sweep_rows(pn_sweep *sweep, const pn_row_form *form) {
+    assert(sweep->run && (sweep->row_count == 1 || sweep->row_count == 2));
     if (form)
         return attempt(sweep, form, PN_NO_COST);
-    pn_cost costs[RIVAL_COUNT];
+    pn_cost costs[ALTERNATIVE_COUNT];
     size_t best = 0;
-    for (size_t i = 0; i < RIVAL_COUNT; i++) {
-        costs[i] = pn_uses(RIVALS[i]->technique) ? RIVALS[i]->estimate(sweep) : PN_NO_COST;
-        best = is_better(sweep, costs[i], costs[best]) ? i : best;
+    for (size_t i = 0; i < ALTERNATIVE_COUNT; i++) {
+        form = ALTERNATIVES[i];
+        costs[i] = pn_uses(form->technique) ? form->estimate(sweep) : PN_NO_COST;
+        best = is_better(sweep->run, costs[i], costs[best]) ? i : best;
     }
-    return sweep_in_best_form(sweep, costs, best);
+    return sweep_sparse_or(sweep, ALTERNATIVES[best], costs[best]);
 }
 
 pn_outcome pn_join_rows(pn_sweep *sweep, pn_halves *halves) {
-    pn_run *run = sweep->sub->run;
-    pn_technique outer = pn_resume(run, sweep->form->technique);
+    assert(sweep->rows && sweep->row_count == 2);
+    pn_technique outer = pn_resume(sweep->run, sweep->form->technique);
     pn_outcome outcome = sweep->form->join(sweep, halves);
-    pn_tally(run, PN_SPLITS, outcome == PN_FOUND);
+    halves->count = outcome == PN_FOUND ? 2 : 0;
+    pn_tally(sweep->run, PN_SPLITS, outcome == PN_FOUND);
     pn_release_rows(sweep);
-    pn_leave(run, outer);
+    pn_leave(sweep->run, outer);
     return outcome;
 }

@@ -1,33 +1,37 @@
+/* The merge of two lists of 32-byte states, with a loop for each kind of dominance. Its counterpart
+ * for the 16-byte states of 0/1 items is interleave.c. */
 #include "dp/option_dominance.h"
 
 #include "runtime/workspace.h"
 
-typedef struct merger {
+#include <assert.h>
+
+/* What is left of the two lists. */
+typedef struct inputs {
     const pn_option_state *a, *a_end, *b, *b_end;
-} merger;
+} inputs;
 
-static inline bool has_more(const merger *m) { return m->a < m->a_end || m->b < m->b_end; }
+static inline bool has_more(const inputs *in) { return in->a < in->a_end || in->b < in->b_end; }
 
-static inline const pn_option_state *take_next(merger *m) {
-    if (m->a == m->a_end || m->b == m->b_end)
-        return m->a == m->a_end ? m->b++ : m->a++;
-    bool second = m->b->key - (m->b->value > m->a->value) < m->a->key;
-    const pn_option_state *next = second ? m->b : m->a;
-    m->a += !second;
-    m->b += second;
+/* The lesser key, or of equal keys the greater value. */
+static inline const pn_option_state *take_next(inputs *in) {
+    if (in->a == in->a_end || in->b == in->b_end)
+        return in->a == in->a_end ? in->b++ : in->a++;
+    bool second = in->b->key - (in->b->value > in->a->value) < in->a->key;
+    const pn_option_state *next = second ? in->b : in->a;
+    in->a += !second;
+    in->b += second;
     return next;
 }
 
-static pn_wide end_of_count(pn_wide key) { return pn_key(pn_count_in(key), PN_FAR); }
-
-/* With no floor, any lighter state serves. */
-static pn_option_state *merge_below(pn_run *run, merger m, pn_option_state *out) {
+/* No floor, K = 1: a state stays if it is worth more than all earlier ones of its count. */
+static pn_option_state *merge_below_ceiling(pn_run *run, inputs in, pn_option_state *out) {
     pn_wide end = 0;
     int64_t best = 0;
-    for (size_t i = 0; has_more(&m) && !pn_stopped_at(run, i); i++) {
-        const pn_option_state *next = take_next(&m);
+    for (size_t i = 0; has_more(&in) && !pn_stopped_at(run, i); i++) {
+        const pn_option_state *next = take_next(&in);
         if (i == 0 || next->key > end) {
-            end = end_of_count(next->key);
+            end = pn_end_of_count(next->key);
             best = INT64_MIN;
         }
         *out = *next;
@@ -37,12 +41,14 @@ static pn_option_state *merge_below(pn_run *run, merger m, pn_option_state *out)
     return out;
 }
 
-/* With one, a state between two better ones is needless if no window can hold it alone. */
-static pn_option_state *merge_between(pn_run *run, merger m, pn_wide width,
-                                      pn_option_state *first) {
+/* A floor, K = 1. The output is a stack: with u the next state, s on top and t below it, s goes if
+ * w(u) - w(t) <= width + 1 and v(s) <= min(v(t), v(u)). Keys of different counts are more than
+ * PN_FAR + 1 apart, so they never pass that test. */
+static pn_option_state *merge_in_window(pn_run *run, inputs in, pn_wide width,
+                                        pn_option_state *first) {
     pn_option_state *out = first;
-    for (size_t i = 0; has_more(&m) && !pn_stopped_at(run, i); i++) {
-        const pn_option_state *next = take_next(&m);
+    for (size_t i = 0; has_more(&in) && !pn_stopped_at(run, i); i++) {
+        const pn_option_state *next = take_next(&in);
         if (out > first && out[-1].key == next->key)
             continue;
         while (out > first + 1 && next->key - out[-2].key <= width + 1 &&
@@ -53,8 +59,8 @@ static pn_option_state *merge_between(pn_run *run, merger m, pn_wide width,
     return out;
 }
 
-/* Keeps the greatest values in a heap with the least first. False if this is not among them. */
-static bool enter(int64_t *heap, size_t *count, size_t room, int64_t value) {
+/* Keeps the `room` greatest values in a heap with the least first. False if this is not one. */
+static bool enter_heap(int64_t *heap, size_t *count, size_t room, int64_t value) {
     size_t at = 0;
     if (*count < room) {
         for (at = (*count)++; at > 0 && value < heap[(at - 1) / 2]; at = (at - 1) / 2)
@@ -73,36 +79,41 @@ static bool enter(int64_t *heap, size_t *count, size_t room, int64_t value) {
     return true;
 }
 
-/* Rivals are the lighter states, or with a floor those of equal weight. Without a heap, the lists
- * are too short for any state to have enough. */
-static pn_option_state *merge_ranked(pn_run *run, merger m, bool floored, int64_t *heap,
+/* K > 1: a state stays if it is among the K best so far of its count, or with a floor of its key.
+ * The heap is NULL if the lists are too short for any state to be dominated. */
+static pn_option_state *merge_k_best(pn_run *run, inputs in, bool has_floor, int64_t *heap,
                                      size_t k_best, pn_option_state *out) {
     pn_wide end = 0;
     size_t count = 0;
-    for (size_t i = 0; has_more(&m) && !pn_stopped_at(run, i); i++) {
-        const pn_option_state *next = take_next(&m);
+    for (size_t i = 0; has_more(&in) && !pn_stopped_at(run, i); i++) {
+        const pn_option_state *next = take_next(&in);
         if (i == 0 || next->key > end) {
-            end = floored ? next->key : end_of_count(next->key);
+            end = has_floor ? next->key : pn_end_of_count(next->key);
             count = 0;
         }
         *out = *next;
-        out += !heap || enter(heap, &count, k_best, next->value);
+        out += !heap || enter_heap(heap, &count, k_best, next->value);
     }
     return out;
 }
 
 bool pn_merge_undominated(pn_run *run, const pn_goal *weight, size_t k_best,
                           const pn_option_list *a, const pn_option_list *b, pn_option_list *both) {
-    merger m = {a->states, a->states + a->length, b->states, b->states + b->length};
-    bool floored = weight->low > -PN_INFINITY;
+    assert(k_best > 0 && both->room >= a->length + b->length);
+    inputs in = {.a = a->states,
+                 .a_end = a->states + a->length,
+                 .b = b->states,
+                 .b_end = b->states + b->length};
+    bool has_floor = pn_has_floor(weight);
     int64_t *heap = NULL;
     pn_option_state *end = NULL;
-    if (k_best == 1 && !floored)
-        end = merge_below(run, m, both->states);
+    if (k_best == 1 && !has_floor)
+        end = merge_below_ceiling(run, in, both->states);
     else if (k_best == 1)
-        end = merge_between(run, m, pn_min_wide(weight->high - weight->low, PN_FAR), both->states);
+        end =
+            merge_in_window(run, in, pn_min_wide(weight->high - weight->low, PN_FAR), both->states);
     else if (a->length + b->length <= k_best || PN_NEW(run, heap, k_best))
-        end = merge_ranked(run, m, floored, heap, k_best, both->states);
+        end = merge_k_best(run, in, has_floor, heap, k_best, both->states);
     PN_DELETE(run, heap, k_best);
     both->length = end ? (size_t)(end - both->states) : 0;
     return end && !run->halted;

@@ -1,12 +1,19 @@
-/* Which states of a row others make needless, under each kind of rule. */
+/* Dominance between the states of an option row. A state is dropped if, however it is completed to
+ * a feasible selection, K other states of its count have feasible completions by the same flips and
+ * are worth as much. With s the state, and t and u others of the same count:
+ *
+ *   no floor, K = 1    some t has w(t) <= w(s) and v(t) >= v(s) (Nemhauser and Ullmann, 1969);
+ *   no floor, K > 1    K such states exist;
+ *   a floor, K = 1     w(t) <= w(s) <= w(u), v(s) <= min(v(t), v(u)), and
+ *                      w(u) - w(t) <= high - low + 1, so any window with s in it has t or u;
+ *   a floor, K > 1     K states have w(t) = w(s) and v(t) >= v(s). */
 #ifndef PN_DP_OPTION_DOMINANCE_H
 #define PN_DP_OPTION_DOMINANCE_H
 
-#include "dp/option_row.h"
+#include "dp/fathoming.h"
 
-/* Merges two lists into a third with room for both. It leaves out states for which, however they
- * are completed, `rivals` others of the same count would reach the goal too and be worth as much.
- * Of equal keys the greater value comes first. False if memory runs out or the run halts. */
+/* Merges two lists into a third with room for both, leaving out dominated states. `weight` is the
+ * goal on that axis. False if memory runs out or the run halts. */
 bool pn_merge_undominated(pn_run *run, const pn_goal *weight, size_t k_best,
                           const pn_option_list *a, const pn_option_list *b, pn_option_list *both);
 

@@ -1,47 +1,56 @@
+/* One step of an option row: shifting lists, and merging them.
+ *
+ * Most shifted states are dominated before the step ends, so a state that a single option has made
+ * gets its parent pointer only then. Meanwhile it is pending: its link is its parent's place in the
+ * row, and its cost is the complement of the option's number, which is negative. */
 #include "dp/option_row.h"
 
 #include "dp/option_dominance.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
-/* One step. Until its end, a state that a single option has made has its parent's place in the row
- * for a node, and the complement of that option's number for a cost. So only survivors get a node.
- */
-typedef struct stepper {
+#include <assert.h>
+
+/* Lists come in few sizes, so that a freed block suits a later one: powers of two up to a sparse
+ * row's part, and from there each an eighth more than the last. */
+enum { LEAST_ROOM = 16, GROWTH_DIVISOR = 8 };
+
+typedef struct step {
     pn_option_row *row;
     pn_run *run;
     const pn_option_completion *after;
-    size_t cells;
-} stepper;
+    size_t states_read; /* once by a shift and once by a merge, so two make a unit of work */
+} step;
 
-static bool allot(pn_run *run, pn_option_list *list, size_t states) {
-    *list = (pn_option_list){.room = 16};
+static bool new_list(pn_run *run, pn_option_list *list, size_t states) {
+    *list = (pn_option_list){.room = LEAST_ROOM};
     while (list->room < states)
-        list->room += list->room < pn_tuning.part_states ? list->room : list->room / 8;
+        list->room += list->room < pn_tuning.part_states ? list->room : list->room / GROWTH_DIVISOR;
     return PN_NEW(run, list->states, list->room);
 }
 
-static void release(pn_run *run, pn_option_list *list) {
+static void free_list(pn_run *run, pn_option_list *list) {
     PN_DELETE(run, list->states, list->room);
     *list = (pn_option_list){0};
 }
 
-/* Replaces `into` with the undominated states of both, and releases `other`. */
-static bool unite(stepper *s, pn_option_list *into, pn_option_list *other) {
+/* Replaces `into` with the undominated states of both, and frees `other`. */
+static bool merge_into(step *own, pn_option_list *into, pn_option_list *other) {
+    const pn_option_row *row = own->row;
     pn_option_list both = *other;
     bool done = true;
     if (other->length == 0) {
-        release(s->run, other);
+        free_list(own->run, other);
         return true;
     }
     if (into->length > 0) {
-        s->cells += into->length + other->length;
-        done = allot(s->run, &both, into->length + other->length) &&
-               pn_merge_undominated(s->run, &s->row->goal[PN_WEIGHT], s->row->k_best, into, other,
-                                    &both);
-        release(s->run, other);
+        own->states_read += into->length + other->length;
+        done =
+            new_list(own->run, &both, into->length + other->length) &&
+            pn_merge_undominated(own->run, &row->goal[PN_WEIGHT], row->k_best, into, other, &both);
+        free_list(own->run, other);
     }
-    release(s->run, into);
+    free_list(own->run, into);
     *into = both;
     *other = (pn_option_list){0};
     return done;
@@ -49,26 +58,28 @@ static bool unite(stepper *s, pn_option_list *into, pn_option_list *other) {
 
 typedef struct shifting {
     pn_option_state by;
-    const pn_option_completion *completion;
-    uint32_t option; /* or PN_NOTHING */
-    int64_t times;
-    bool final; /* the states have come all the way, and may be offered */
-    bool lazy;  /* they get no node yet */
+    const pn_option_completion *completion; /* of all that may follow */
+    uint32_t option;                        /* PN_NOTHING if the states keep their links */
+    int64_t times;                          /* along that option's run */
+    bool offered;                           /* the results are new states of the next row */
+    bool pending;                           /* the results get their links at the step's end */
 } shifting;
 
-static bool shift(stepper *s, const pn_option_list *from, shifting how, pn_option_list *to) {
-    pn_option_row *row = s->row;
-    bool noted = row->parents && how.option != PN_NOTHING && !how.lazy;
-    bool offering = how.final && row->offer;
-    if (!allot(s->run, to, from->length) ||
-        (noted && !pn_parents_reserve(row->parents, from->length)))
+/* Writes the shifted states that survive the fathoming test. Costs and the gap are at most 2^29, so
+ * the sum of two fits. */
+static bool shift(step *own, const pn_option_list *from, shifting how, pn_option_list *to) {
+    pn_option_row *row = own->row;
+    bool linking = row->parents && how.option != PN_NOTHING && !how.pending;
+    bool offering = how.offered && row->offer;
+    if (!new_list(own->run, to, from->length) ||
+        (linking && !pn_parents_reserve(row->parents, from->length)))
         return false;
     pn_fathoming_test test;
     pn_option_state *out = to->states;
     bool first = true;
-    s->cells += from->length;
+    own->states_read += from->length;
     for (size_t i = 0; i < from->length; i++) {
-        if (pn_stopped_at(s->run, i))
+        if (pn_stopped_at(own->run, i))
             return false;
         if (from->states[i].cost + how.by.cost > row->gap)
             continue;
@@ -76,121 +87,143 @@ static bool shift(stepper *s, const pn_option_list *from, shifting how, pn_optio
         if (first || state.key > test.end)
             test = pn_fathoming_test_for(row->goal, how.completion, pn_count_in(state.key));
         first = false;
-        pn_link last = {state.link, how.option, how.times};
-        if (offering && state.value >= row->wanted && state.key <= test.fit_high &&
-            state.key >= test.fit_low)
+        pn_link last = {.parent = state.link, .option = how.option, .times = how.times};
+        if (offering && state.value >= row->wanted && pn_is_at_goal(&test, state.key))
             row->offer(row->context, &state, last);
         if (!pn_survives(&test, &state, row->gap))
             continue;
-        if (how.lazy)
-            state = (pn_option_state){state.key, state.value, ~(int32_t)how.option, (uint32_t)i};
-        else if (noted)
+        if (how.pending) {
+            state.cost = ~(int32_t)how.option;
+            state.link = (uint32_t)i;
+        } else if (linking) {
             state.link = pn_parents_add(row->parents, last);
+        }
         *out++ = state;
     }
     to->length = (size_t)(out - to->states);
     return true;
 }
 
-static bool shift_into(stepper *s, const pn_option_list *from, shifting how, pn_option_list *into) {
+static bool shift_into(step *own, const pn_option_list *from, shifting how, pn_option_list *into) {
     pn_option_list shifted = {0};
-    bool done = from->length == 0 || (shift(s, from, how, &shifted) && unite(s, into, &shifted));
-    release(s->run, &shifted);
+    bool done =
+        from->length == 0 || (shift(own, from, how, &shifted) && merge_into(own, into, &shifted));
+    free_list(own->run, &shifted);
     return done;
 }
 
-/* Makes each pick of a run once, a binary digit at a time from the top. The states whose digits so
- * far are below those of the run's length may take any of the lower ones. */
-static bool spread_run(stepper *s, uint32_t number, pn_option_list *result) {
-    const pn_option *option = &s->row->order->options[number];
+/* Shifts the row by first + t unit for each t in [0, m), where m is the run's length. The usual
+ * split into pieces of 1, 2, 4, ... copies makes some t twice, which would spoil the K best. So t
+ * is built a binary digit at a time from the top. The list `below` has the states whose digits so
+ * far are less than those of m, and which may therefore take any lower digits. At each digit they
+ * take a 0 or a 1, and where m has a 1 the row's own states join them, with m's higher digits and a
+ * 0. */
+static bool shift_by_run(step *own, uint32_t number, pn_option_list *result) {
+    const pn_option *option = &own->row->order->options[number];
     const pn_option_state zero = {0};
-    pn_wide assignments = (pn_wide)option->flip->repeats + 1;
-    pn_option_list loose = {0};
+    pn_wide length = (pn_wide)option->flip->repeats + 1;
+    pn_option_list below = {0};
     bool done = true;
-    for (int digit = pn_bit_length(assignments) - 1; digit >= 0 && done; digit--) {
-        int64_t rest = (int64_t)(((pn_wide)1 << digit) - 1);
-        pn_option_state farthest = pn_shifted(zero, &option->unit, rest);
+    for (int digit = pn_bit_length(length) - 1; digit >= 0 && done; digit--) {
+        int64_t lower = (int64_t)(((pn_wide)1 << digit) - 1); /* the most that lower digits add */
+        int64_t higher = (int64_t)(length >> digit >> 1 << digit << 1);
+        pn_option_state farthest = pn_shifted(zero, &option->unit, lower);
         pn_option_completion completion = PN_EMPTY_COMPLETION;
         pn_widen_completion(&completion, &farthest);
-        pn_add_completion(&completion, s->after);
+        pn_add_completion(&completion, own->after);
         completion.cheapest = 0;
         pn_option_list next = {0};
-        int64_t times = (int64_t)(assignments >> digit >> 1 << digit << 1);
-        if (loose.length > 0)
-            done = shift_into(s, &loose, (shifting){zero, &completion, PN_NOTHING}, &next) &&
-                   shift_into(s, &loose,
-                              (shifting){pn_shifted(farthest, &option->unit, 1), &completion,
-                                         number, rest + 1},
-                              &next);
-        if (done && (uint64_t)(assignments >> digit) % 2)
-            done = shift_into(s, &s->row->list,
-                              (shifting){pn_shifted(option->first, &option->unit, times),
-                                         &completion, number, times},
-                              &next);
-        release(s->run, &loose);
-        loose = next;
+        if (below.length > 0) {
+            shifting by_zero = {.completion = &completion, .option = PN_NOTHING};
+            shifting by_one = {.by = pn_shifted(farthest, &option->unit, 1),
+                               .completion = &completion,
+                               .option = number,
+                               .times = lower + 1};
+            done =
+                shift_into(own, &below, by_zero, &next) && shift_into(own, &below, by_one, &next);
+        }
+        if (done && (uint64_t)(length >> digit) % 2) {
+            shifting by_higher = {.by = pn_shifted(option->first, &option->unit, higher),
+                                  .completion = &completion,
+                                  .option = number,
+                                  .times = higher};
+            done = shift_into(own, &own->row->list, by_higher, &next);
+        }
+        free_list(own->run, &below);
+        below = next;
     }
-    done = done && shift(s, &loose, (shifting){zero, s->after, PN_NOTHING, .final = true}, result);
-    release(s->run, &loose);
+    shifting finish = {.completion = own->after, .option = PN_NOTHING, .offered = true};
+    done = done && shift(own, &below, finish, result);
+    free_list(own->run, &below);
     return done;
 }
 
-static bool spread(stepper *s, uint32_t from, uint32_t to, pn_option_list *result) {
-    const pn_option *option = &s->row->order->options[from];
-    if (to - from == 1 && option->first.cost > s->row->gap)
+static bool shift_by_option(step *own, uint32_t number, pn_option_list *result) {
+    const pn_option *option = &own->row->order->options[number];
+    if (option->first.cost > own->row->gap)
         return true;
-    if (to - from == 1 && option->flip->repeats > 0)
-        return spread_run(s, from, result);
+    if (option->flip->repeats > 0)
+        return shift_by_run(own, number, result);
+    shifting how = {.by = option->first,
+                    .completion = own->after,
+                    .option = number,
+                    .offered = true,
+                    .pending = true};
+    return shift(own, &own->row->list, how, result);
+}
+
+/* The lists of k options are merged as a balanced tree, so each state is in log k merges. */
+static bool shift_by_options(step *own, uint32_t from, uint32_t to, pn_option_list *result) {
     if (to - from == 1)
-        return shift(s, &s->row->list, (shifting){option->first, s->after, from, 0, true, true},
-                     result);
+        return shift_by_option(own, from, result);
     pn_option_list other = {0};
     uint32_t middle = from + (to - from) / 2;
-    bool done = spread(s, from, middle, result) && spread(s, middle, to, &other) &&
-                unite(s, result, &other);
-    release(s->run, &other);
+    bool done = shift_by_options(own, from, middle, result) &&
+                shift_by_options(own, middle, to, &other) && merge_into(own, result, &other);
+    free_list(own->run, &other);
     return done;
 }
 
-static bool settle(const stepper *s, pn_option_list *next, size_t fresh) {
-    const pn_option_row *row = s->row;
-    if (row->parents && !pn_parents_reserve(row->parents, fresh))
+/* Gives the pending states, of which there are at most `most`, their own costs and links. */
+static bool link_pending(const pn_option_row *row, pn_option_list *next, size_t most) {
+    if (row->parents && !pn_parents_reserve(row->parents, most))
         return false;
     for (pn_option_state *state = next->states; state < next->states + next->length; state++) {
         if (state->cost >= 0)
             continue;
         const pn_option_state *parent = &row->list.states[state->link];
-        uint32_t option = (uint32_t)~state->cost;
-        state->cost = parent->cost + row->order->options[option].first.cost;
-        state->link =
-            row->parents ? pn_parents_add(row->parents, (pn_link){parent->link, option}) : 0;
+        pn_link link = {.parent = parent->link, .option = (uint32_t)~state->cost};
+        state->cost = parent->cost + row->order->options[link.option].first.cost;
+        state->link = row->parents ? pn_parents_add(row->parents, link) : 0;
     }
     return true;
 }
 
 bool pn_option_row_step(pn_option_row *row, const pn_stage *stage,
                         const pn_option_completion *after) {
-    stepper s = {row, row->order->core->model->run, after};
+    assert(stage->from < stage->to && row->gap <= 1 << PN_COST_BITS);
+    step own = {.row = row, .run = row->order->run, .after = after};
     pn_option_list next = {0};
     pn_option_list shifted = {0};
-    bool done = spread(&s, stage->from, stage->to, &shifted);
-    size_t fresh = shifted.length;
-    done = done && shift(&s, &row->list, (shifting){{0}, after, PN_NOTHING}, &next) &&
-           unite(&s, &next, &shifted) && (fresh == 0 || settle(&s, &next, fresh));
-    release(s.run, &shifted);
-    release(s.run, done ? &row->list : &next);
+    bool done = shift_by_options(&own, stage->from, stage->to, &shifted);
+    size_t added = shifted.length;
+    done = done &&
+           shift(&own, &row->list, (shifting){.completion = after, .option = PN_NOTHING}, &next) &&
+           merge_into(&own, &next, &shifted) && (added == 0 || link_pending(row, &next, added));
+    free_list(own.run, &shifted);
+    free_list(own.run, done ? &row->list : &next);
     if (done)
         row->list = next;
-    row->work += (double)s.cells / 2 + pn_tuning.step_work * (stage->to - stage->from);
-    pn_count_cells(s.run, s.cells / 2);
+    row->work += (double)own.states_read / 2 + pn_tuning.step_work * (stage->to - stage->from);
+    pn_count_cells(own.run, own.states_read / 2);
     return done;
 }
 
 bool pn_option_row_begin(pn_option_row *row) {
-    if (!allot(row->order->core->model->run, &row->list, 1))
+    if (!new_list(row->order->run, &row->list, 1))
         return false;
     row->list.states[row->list.length++] = (pn_option_state){0};
     return true;
 }
 
-void pn_option_row_end(pn_option_row *row) { release(row->order->core->model->run, &row->list); }
+void pn_option_row_end(pn_option_row *row) { free_list(row->order->run, &row->list); }

@@ -1,25 +1,27 @@
-/* A sparse row whose step takes a group: each state stays, and is shifted by each of its options.
- * States are in the order of their keys, so counts are kept apart. */
+/* Option rows: dynamic programming over lists of states, for the multiple-choice knapsack
+ * (Kellerer, Pferschy and Pisinger, 2004, chapter 11) with bounded counts, a floor and a limit on
+ * the count.
+ *
+ * A step takes one stage. Each state stays as it is, which leaves that group at the base, and is
+ * also shifted by each of the group's options. The shifted lists are filtered by the fathoming test
+ * (fathoming.h) and merged in pairs, which drops dominated states (option_dominance.h). A run of m
+ * copies takes O(log m) merges. Each count is a layer of its own in the list, and states of
+ * different counts never dominate each other. */
 #ifndef PN_DP_OPTION_ROW_H
 #define PN_DP_OPTION_ROW_H
 
 #include "dp/parent_pointers.h"
 
-typedef struct pn_option_list {
-    pn_option_state *states;
-    size_t length, room;
-} pn_option_list;
-
-/* Its owner sets all but the states and the work, and may lower the margin or raise the wanted
- * value at any time. */
+/* Its owner sets all but the list and the work, and may lower the gap or raise the wanted value at
+ * any time. */
 typedef struct pn_option_row {
     const pn_stage_order *order;
-    const pn_goal *goal;
-    size_t k_best; /* a state is dropped once this many others serve wherever it would */
-    int32_t gap;
+    const pn_goal *goal; /* one for each axis */
+    size_t k_best;       /* K: a state is dropped once this many others dominate it */
+    int32_t gap;         /* in the core's unit */
     pn_parents *parents; /* or NULL */
-    /* Optional: gets each new state that is at the goal and worth what is wanted. It is made of the
-     * node's parent and option. */
+    /* Optional: gets each new state that is at the goal and worth at least `wanted`. The state has
+     * no link of its own yet, and `last` is the one that it would get. */
     void (*offer)(void *context, const pn_option_state *state, pn_link last);
     void *context;
     pn_wide wanted;
@@ -31,8 +33,8 @@ typedef struct pn_option_row {
 bool pn_option_row_begin(pn_option_row *row);
 void pn_option_row_end(pn_option_row *row);
 
-/* Keeps only the states that the outlook lets pass. False, with the row unchanged, if memory runs
- * out or the run halts. */
+/* Takes a stage. `after` is the completion bound of all that may follow it. False, with the list
+ * unchanged, if memory runs out or the run halts. */
 bool pn_option_row_step(pn_option_row *row, const pn_stage *stage,
                         const pn_option_completion *after);
 

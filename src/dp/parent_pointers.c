@@ -1,11 +1,14 @@
+/* Growing, collecting and following the tree of links. */
 #include "dp/parent_pointers.h"
 
 #include "runtime/workspace.h"
 
+enum { LEAST_ROOM = 256 /* links, so that a small core allocates them once */ };
+
 bool pn_parents_reserve(pn_parents *parents, size_t more) {
     if (parents->length + more <= parents->room)
         return true;
-    size_t room = pn_max_size(2 * (parents->length + more), 256);
+    size_t room = pn_max_size(2 * (parents->length + more), LEAST_ROOM);
     pn_link *links = NULL;
     if (room >= UINT32_MAX || !PN_NEW(parents->run, links, room))
         return false;
@@ -17,16 +20,18 @@ bool pn_parents_reserve(pn_parents *parents, size_t more) {
     return copied;
 }
 
-/* A parent comes before its children, so one pass down marks and one pass up moves. */
-void pn_parents_collect(pn_parents *parents, pn_option_state *states, size_t count) {
+/* It waits until the links have doubled, so it takes constant time for each. A parent comes before
+ * its children, so one pass down marks and one pass up moves. `numbers` holds first the marks and
+ * then the new numbers. */
+void pn_parents_collect(pn_parents *parents, pn_option_list *list) {
     size_t length = parents->length;
     uint32_t *numbers = NULL;
-    if (length < 2 * (parents->live + count) + pn_tuning.collected_links ||
+    if (length < 2 * (parents->live + list->length) + pn_tuning.collected_links ||
         !PN_NEW(parents->run, numbers, length + 1))
         return;
     if (pn_clear(parents->run, numbers, (length + 1) * sizeof *numbers)) {
-        for (size_t i = 0; i < count; i++)
-            numbers[states[i].link] = 1;
+        for (size_t i = 0; i < list->length; i++)
+            numbers[list->states[i].link] = 1;
         for (size_t i = length; i > 0; i--)
             numbers[parents->links[i - 1].parent] |= numbers[i];
         numbers[0] = 0;
@@ -36,23 +41,23 @@ void pn_parents_collect(pn_parents *parents, pn_option_state *states, size_t cou
             link.parent = numbers[link.parent];
             numbers[i] = numbers[i] ? pn_parents_add(parents, link) : 0;
         }
-        for (size_t i = 0; i < count; i++)
-            states[i].link = numbers[states[i].link];
+        for (size_t i = 0; i < list->length; i++)
+            list->states[i].link = numbers[list->states[i].link];
         parents->live = parents->length;
     }
     PN_DELETE(parents->run, numbers, length + 1);
 }
 
 size_t pn_parents_follow(const pn_parents *parents, const pn_stage_order *order, pn_link last,
-                         pn_assignment *assignments) {
+                         pn_assignment *flips) {
     size_t count = 0;
     for (;;) {
-        pn_link next = last.parent ? parents->links[last.parent - 1] : (pn_link){0, PN_NOTHING};
+        pn_link next =
+            last.parent ? parents->links[last.parent - 1] : (pn_link){.option = PN_NOTHING};
         if (next.option == last.option)
             next.times += last.times;
         else if (last.option != PN_NOTHING)
-            assignments[count++] =
-                pn_assignment_along(order->options[last.option].flip, last.times);
+            flips[count++] = pn_assignment_along(order->options[last.option].flip, last.times);
         if (next.option == PN_NOTHING)
             return count;
         last = next;
@@ -61,5 +66,5 @@ size_t pn_parents_follow(const pn_parents *parents, const pn_stage_order *order,
 
 void pn_parents_end(pn_parents *parents) {
     PN_DELETE(parents->run, parents->links, parents->room);
-    *parents = (pn_parents){parents->run};
+    *parents = (pn_parents){.run = parents->run};
 }

@@ -1,5 +1,13 @@
-/* Hirschberg's recursion: sweep two halves of the items, join the rows where the capacity is best
- * split, and solve each half for its share. Only the current nodes' rows are ever held. */
+/* Hirschberg's recursion (1975), as Maczan applied it to the knapsack (arXiv 2608.08740). It finds
+ * an optimal selection in the memory of two rows, where the textbook keeps the whole table.
+ *
+ * Two halves of the items are swept into two rows, f and g. The optimum is the greatest
+ * f(c) + g(W - c), and that c tells each half its share of the capacity and of the value. The rows
+ * are freed, and each half is solved for its share in the same way. The two shares total W, so
+ * each level of dense rows costs half of the one above, and all levels together twice one sweep.
+ *
+ * There is one recursion for every form of row (form.h). What differs between 0/1 items and the
+ * stages of a core is in a policy (policy.h). */
 #ifndef PN_DP_RECURSION_H
 #define PN_DP_RECURSION_H
 
@@ -11,7 +19,13 @@ typedef struct pn_solution {
     double work;        /* in sparse states; the same on any number of threads */
 } pn_solution;
 
-/* The items are sorted by weight, and their ids ascend. Overwrites them. */
+/* Solves a 0/1 knapsack, by pn_pruning_policy or pn_dense_policy. The items are sorted by weight,
+ * and their ids ascend. It overwrites them. */
 pn_solution pn_recurse(pn_subproblem root, const pn_policy *policy);
+
+/* Recovers the flips behind a state of an option row; see halves.h. PN_FOUND, PN_STOPPED or
+ * PN_NO_MEMORY. */
+struct pn_stage_problem;
+pn_outcome pn_recurse_stages(const struct pn_stage_problem *root);
 
 #endif

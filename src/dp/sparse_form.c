@@ -258,11 +258,12 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
     size_t heavy = s->sides[HEAVY].taken + (s->decided == LIGHT ? unswept(sweep) : 0);
     double budget = sub->sparse_work - s->sides[LIGHT].states - s->sides[HEAVY].states;
     assert(light < sub->n && heavy < sub->n);
-    halves->sides[LIGHT] = pn_part_of(sub, sub->items, light, best.left, budget);
-    halves->sides[HEAVY] = pn_part_of(sub, sub->items + sub->n - heavy, heavy, best.right, budget);
+    halves->sides[LIGHT].items = pn_part_of(sub, sub->items, light, best.left, budget);
+    halves->sides[HEAVY].items =
+        pn_part_of(sub, sub->items + sub->n - heavy, heavy, best.right, budget);
     halves->exact = s->decided < 0;
-    if (!halves->exact && !sweep->patient) /* most of the work is yet to come */
-        halves->sides[!s->decided].sweep_limit = sub->sweep_limit;
+    if (!halves->exact && !sweep->limit_waived) /* most of the work is yet to come */
+        halves->sides[!s->decided].items.sweep_limit = sub->sweep_limit;
     return PN_FOUND;
 }
 

@@ -84,7 +84,7 @@ static bool reduce_items(pn_subproblem *knapsack) {
 static pn_outcome sweep_items(const tracing *frontier, double work_limit) {
     pn_subproblem *knapsack = frontier->problem.knapsack;
     pn_work_limit limit = {.work = work_limit};
-    pn_sweep sweep = {.sub = knapsack, .row_count = 1, .greatest_value = INT64_MAX};
+    pn_sweep sweep = pn_single_sweep(knapsack);
     knapsack->sweep_limit = work_limit < INFINITY ? &limit : NULL;
     bool dense = knapsack->run->options.method == PANNIER_METHOD_DENSE;
     pn_outcome outcome =

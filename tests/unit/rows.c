@@ -30,8 +30,11 @@ typedef struct sweep {
 
 static void sweep_both(void *context) {
     sweep *s = context;
-    pn_dense_range window = {.capacity = s->c.capacity, .surplus = INT64_MAX};
-    s->done = pn_dense_sweep(s->run, &window, &s->dense, 1) &&
+    pn_dense_range range = {.capacity = s->c.capacity, .surplus = INT64_MAX};
+    double work = pn_dense_cells(s->run, &range, s->items, s->c.n, 1) * s->dense.cell_bytes /
+                  pn_tuning.state_bytes;
+    s->done = pn_dense_begin(s->run, &range, &s->dense) &&
+              pn_dense_sweep(s->run, &range, &s->dense, 1, work) &&
               pn_sparse_begin(s->run, &s->sparse, (pn_state){0, 0});
     for (size_t i = 0; i < s->c.n && s->done; i++)
         s->done = pn_sparse_add(
@@ -73,21 +76,21 @@ Test(rows, both_forms_match_the_table) {
     }
 }
 
-/* With the real thresholds: capacities around whole tiles and groups, in each lane width. */
+/* With the real thresholds: capacities around whole tiles and bands, in each cell width. */
 Test(rows, tile_boundaries) {
     static sweep s;
     uint64_t seed = 2;
     for (const pn_kernel *const *kernel = all_kernels(); *kernel; kernel++) {
         pn_kernel_choose(*kernel);
         for (int i = 0; i < 36; i++) {
-            int lanes = 2 << i % 3;
-            int64_t edge =
-                (int64_t)(i < 27 ? 4 * pn_tuning.tile_bytes : 2 * pn_tuning.band_bytes) / lanes;
+            int cell_bytes = 2 << i % 3;
+            int64_t edge = (int64_t)(i < 27 ? 4 * pn_tuning.tile_bytes : 2 * pn_tuning.band_bytes) /
+                           cell_bytes;
             s.c = (test_case){.n = 40, .capacity = edge + i / 3 % 3 - 1};
             for (size_t j = 0; j < s.c.n; j++) {
                 s.c.weights[j] =
                     draw(&seed, 0, 3) ? draw(&seed, 1, edge / 8) : edge / 4 + draw(&seed, -1, 1);
-                s.c.values[j] = draw(&seed, 1, INT64_C(1) << (8 * lanes - 7));
+                s.c.values[j] = draw(&seed, 1, INT64_C(1) << (8 * cell_bytes - 7));
             }
             check_rows(&s, THREADS[i % 4]);
         }
