@@ -3,7 +3,7 @@
 #define PN_CALL_H
 
 #include "api/error.h"
-#include "runtime/run.h"
+#include "runtime/lifetime.h"
 
 /* Copies a caller's struct of any release into this release's; missing fields become zero. */
 pn_error pn_read_problem(const pannier_problem *given, pannier_problem *problem);

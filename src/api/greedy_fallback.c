@@ -16,6 +16,7 @@ static bool richer(size_t i, size_t j) {
 #define SORT_NAME(verb) verb##_richest
 #define SORT_TYPE size_t
 #define SORT_BEFORE(a, b) richer(*(a), *(b))
+#include "runtime/lifetime.h"
 #include "runtime/sort_template.h"
 
 #define SORT_NAME(verb) verb##_positions

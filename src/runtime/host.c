@@ -1,18 +1,12 @@
 #include "runtime/host.h"
 
 #include "runtime/platform.h"
-#include "runtime/scheduler.h"
-#include "runtime/workspace.h"
 
 static unsigned forks;
 
-static void after_fork(void) {
-    forks++;
-    pn_scheduler_after_fork();
-    pn_workspace_after_fork();
-}
+static void count_fork(void) { forks++; }
 
-__attribute__((constructor)) static void watch_forks(void) { pn_after_each_fork(after_fork); }
+__attribute__((constructor)) static void watch_forks(void) { pn_after_each_fork(count_fork); }
 
 /* Saving the whole environment would take a tenth as long as a small solve. */
 static bool arithmetic_is_default(void) {

@@ -1,10 +1,7 @@
-/* Starts and ends a run, and decides when it must stop. */
+/* Decides when a run must stop, and reports its progress. */
 #include "runtime/run.h"
 
-#include "runtime/stats.h"
-#include "runtime/team.h"
 #include "runtime/tuning.h"
-#include "runtime/workspace.h"
 
 #include <math.h>
 
@@ -21,34 +18,6 @@ void pn_lock_briefly(pthread_mutex_t *lock) {
         if (pthread_mutex_trylock(lock) == 0)
             return;
     pthread_mutex_lock(lock);
-}
-
-void pn_run_begin(pn_run *run, const pn_call *call, pn_scratch *scratch) {
-    const pannier_options *options = &call->options;
-    bool timed = options->time_limit > 0 && options->time_limit < 1e9;
-    *run = (pn_run){
-        .options = *options,
-        .batch = call->batch,
-        .host = call->host,
-        .caller = pthread_self(),
-        .start = call->start,
-        .deadline = timed ? call->start + (int64_t)(options->time_limit * 1e9) : INT64_MAX,
-        .next_report = call->start + pn_tuning.report_nanoseconds,
-        .team = call->batch ? call->batch->team : &run->own_team,
-        .workspace.limit = options->memory_limit ? options->memory_limit : SIZE_MAX,
-        .workspace.pages.page_bytes = pn_tuning.page_bytes,
-        .workspace.scratch = scratch,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-    };
-}
-
-void pn_run_end(pn_run *run) {
-    pn_team_end(run);
-    pn_workspace_end(&run->workspace);
-    if (run->stats)
-        pn_stats_end(run);
-    if (run->shared)
-        pthread_mutex_destroy(&run->lock);
 }
 
 static void stop_since(pn_run *run, pannier_status why, int64_t moment) {

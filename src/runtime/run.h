@@ -33,14 +33,6 @@ typedef struct pn_team {
     int working;                  /* threads on its loops now, with the caller; 0 before any */
 } pn_team;
 
-/* What a public call knows before it runs. */
-typedef struct pn_call {
-    pannier_options options;
-    int64_t start;
-    pn_host *host;
-    struct pn_run *batch; /* the run that this one is a part of, if any */
-} pn_call;
-
 /* For progress reports, while there is no selection. */
 #define PN_NO_VALUE INT64_MIN
 
@@ -70,9 +62,6 @@ typedef struct pn_run {
 
 /* Monotonic nanoseconds. */
 int64_t pn_now(void);
-
-void pn_run_begin(pn_run *run, const pn_call *call, pn_scratch *scratch);
-void pn_run_end(pn_run *run);
 
 /* Polls the limits. Any thread of the run may ask, and should about every 100 microseconds. Once
  * the answer has been true, the run is `halted`, and it stays true. */

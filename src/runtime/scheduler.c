@@ -23,11 +23,14 @@ static struct scheduler { // NOLINT(clang-analyzer-optin.performance.Padding): w
 
 static _Thread_local pn_loop *innermost;
 
-void pn_scheduler_after_fork(void) {
+/* In a child after fork: the parent's other threads, and all loops, are gone. */
+static void after_fork(void) {
     scheduler = (struct scheduler){PTHREAD_MUTEX_INITIALIZER};
     innermost = NULL;
     pn_region_after_fork();
 }
+
+__attribute__((constructor)) static void watch_forks(void) { pn_after_each_fork(after_fork); }
 
 static void lock(void) { pn_lock_briefly(&scheduler.lock); }
 

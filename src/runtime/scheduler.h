@@ -26,7 +26,4 @@ void pn_scheduler_run(pn_loop *loop);
 /* Gives up the share of the threads that a team has had since its first loop. */
 void pn_scheduler_leave(pn_team *team);
 
-/* In a child after fork: the parent's other threads, and all loops, are gone. */
-void pn_scheduler_after_fork(void);
-
 #endif

@@ -5,6 +5,7 @@
 #include "runtime/arena.h"
 #include "runtime/ceiling.h"
 #include "runtime/machine.h"
+#include "runtime/platform.h"
 #include "runtime/tuning.h"
 
 #include <assert.h>
@@ -14,10 +15,13 @@ atomic_long pn_allocations_until_failure;
 
 static atomic_size_t process_heap;
 
-void pn_workspace_after_fork(void) {
+/* In a child after fork: the parent's calls, and the memory that they held, are gone. */
+static void after_fork(void) {
     process_heap = 0;
     pn_ceiling_after_fork();
 }
+
+__attribute__((constructor)) static void watch_forks(void) { pn_after_each_fork(after_fork); }
 
 static bool is_refused(void) {
     atomic_long *hook = &pn_allocations_until_failure;

@@ -26,9 +26,6 @@ void pn_workspace_end(pn_workspace *w);
 /* Memory that the caller will own, to be released with free(). NULL if the machine lacks it. */
 void *pn_alloc_result(size_t bytes);
 
-/* In a child after fork: the parent's calls, and the memory that they held, are gone. */
-void pn_workspace_after_fork(void);
-
 /* Test hook: if positive, counts allocations down and fails the last one. */
 extern atomic_long pn_allocations_until_failure;
 

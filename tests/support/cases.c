@@ -1,4 +1,5 @@
 #include "support/cases.h"
+#include "runtime/lifetime.h"
 
 #include "runtime/tuning.h"
 

@@ -3,6 +3,7 @@
 #include "bound/completion.h"
 #include "bound/lattice.h"
 #include "leaf/expanding_core.h"
+#include "runtime/lifetime.h"
 #include "support/cases.h"
 
 #include <criterion/criterion.h>

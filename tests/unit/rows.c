@@ -1,5 +1,6 @@
 #include "dp/dense.h"
 #include "dp/history.h"
+#include "runtime/lifetime.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
 #include "support/cases.h"

@@ -1,5 +1,6 @@
 /* Passes, sorting and selection, short and long, on any number of threads. */
 #include "bound/greedy.h"
+#include "runtime/lifetime.h"
 #include "support/cases.h"
 
 #include <criterion/criterion.h>

@@ -3,6 +3,7 @@
 #include "leaf/leaf.h"
 #include "model/pieces.h"
 #include "presolve/reduced_costs.h"
+#include "runtime/lifetime.h"
 #include "structure/beam_search.h"
 #include "structure/copies.h"
 #include "structure/count_enumeration.h"

@@ -1,4 +1,5 @@
 /* Tasks, and how calls share the process's threads. */
+#include "runtime/lifetime.h"
 #include "runtime/stats.h"
 #include "runtime/team.h"
 #include "support/cases.h"
