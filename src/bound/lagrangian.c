@@ -1,208 +1,250 @@
+/* Rounds the multipliers to integers and the basis to a base, and then finds the two best
+ * assignments of each group, which give the bound and the least costs. */
 #include "bound/lagrangian.h"
 
 #include <math.h>
 
-/* Scaled totals stay below 2 to the first power, so sums of a few fit. A determinant makes prices
- * exact only while they stay below the second. */
-enum { TOTAL_BITS = 122, EXACT_BITS = 54 };
+enum {
+    /* With size(column) the most that its amounts total without their signs, the scale keeps
+     *
+     *     scale (size(v) + sum |y[i]| (size(a[i]) + 1)) < 2^TOTAL_BITS.
+     *
+     * Each finite side lies within its column's size, so any total of reduced costs and any
+     * sum y[i] side[i] is below that too, and a few of them add up within 127 bits. */
+    TOTAL_BITS = 122,
+    EXACT_BITS = 54 /* y |det B| is only known to the nearest integer while it has fewer bits */
+};
 
-#define NO_FLIP ((pn_wide)1 << 126)
+/* The reduced cost of an assignment that does not exist. */
+#define ABSENT (-((pn_wide)1 << 126))
 
-/* A price keeps its sign only if the side that it holds has an end. */
-static void round_multipliers(const pn_model *c, const long double *multipliers, long double scale,
-                              pn_lagrangian *p) {
-    p->bound = 0;
-    for (size_t r = 0; r < c->constraint_count; r++) {
-        pn_wide held = multipliers[r] > 0 ? c->constraints[r].high : c->constraints[r].low;
-        p->multipliers[r] = pn_abs(held) < PN_INFINITY ? (pn_wide)rintl(multipliers[r] * scale) : 0;
-        p->bound += p->multipliers[r] * held;
+/* A share this close to a whole number of copies is taken for it. */
+static const long double INTEGRALITY_TOLERANCE = 1e-9L;
+
+/* Sets the multipliers, and starts the bound at sum y[i] side[i]. One whose side is infinite
+ * becomes 0. */
+static void round_multipliers(const pn_model *model, const long double *multipliers,
+                              long double scale, pn_lagrangian *lagrangian) {
+    lagrangian->bound = 0;
+    for (size_t i = 0; i < model->constraint_count; i++) {
+        pn_wide side = multipliers[i] > 0 ? model->constraints[i].high : model->constraints[i].low;
+        lagrangian->multipliers[i] =
+            pn_abs(side) < PN_INFINITY ? (pn_wide)rintl(multipliers[i] * scale) : 0;
+        lagrangian->bound += lagrangian->multipliers[i] * side;
     }
 }
 
-/* Each limit is within its span, so this covers the limits too. */
-static long double priced_size(const pn_model *c, const long double *multipliers) {
+/* 1 + sum |y[i]| (size(a[i]) + 1). */
+static long double weighted_size(const pn_model *model, const long double *multipliers) {
     long double size = 1;
-    for (size_t r = 0; r < c->constraint_count; r++)
-        size += fabsl(multipliers[r]) * (long double)(c->constraints[r].span.size + 1);
+    for (size_t i = 0; i < model->constraint_count; i++)
+        size += fabsl(multipliers[i]) * (long double)(model->constraints[i].span.size + 1);
     return size;
 }
 
-static void scale_multipliers(const pn_model *c, const pn_basis *basis, pn_lagrangian *p) {
-    static const long double none[PN_MOST_CONSTRAINTS];
-    long double size = priced_size(c, basis->multipliers) + (long double)c->value_span.size;
-    long double greatest = 1;
-    for (size_t r = 0; r < c->constraint_count; r++)
-        greatest = fmaxl(greatest, fabsl(basis->multipliers[r]));
+/* The greatest power of two with scale size < 2^TOTAL_BITS. */
+static long double greatest_scale(long double size) {
+    return ldexpl(1, TOTAL_BITS - 1 - ilogbl(size));
+}
+
+/* The scale |det B| makes the multipliers exact, so that ties cost exactly 0. If that is too large,
+ * they get as many bits as fit; and if none fit, y = 0. */
+static void scale_multipliers(const pn_model *model, const pn_basis *basis,
+                              pn_lagrangian *lagrangian) {
+    static const long double zeros[PN_MOST_CONSTRAINTS];
+    long double size =
+        weighted_size(model, basis->multipliers) + (long double)model->value_span.size;
     if (!(size < ldexpl(1, TOTAL_BITS))) {
-        p->scale = 1;
-        round_multipliers(c, none, 1, p);
+        lagrangian->scale = 1;
+        round_multipliers(model, zeros, 1, lagrangian);
         return;
     }
+    long double greatest = 1;
+    for (size_t i = 0; i < model->constraint_count; i++)
+        greatest = fmaxl(greatest, fabsl(basis->multipliers[i]));
     long double scale = rintl(basis->determinant);
     if (!(scale >= 1 && scale * greatest < ldexpl(1, EXACT_BITS) &&
           scale * size < ldexpl(1, TOTAL_BITS)))
-        scale = ldexpl(1, TOTAL_BITS - 1 - ilogbl(size));
-    p->scale = (pn_wide)scale;
-    round_multipliers(c, basis->multipliers, scale, p);
+        scale = greatest_scale(size);
+    lagrangian->scale = (pn_wide)scale;
+    assert(lagrangian->scale >= 1);
+    round_multipliers(model, basis->multipliers, scale, lagrangian);
 }
 
-typedef struct job {
-    const pn_model *c;
-    pn_lagrangian *p;
-} job;
-
-/* The two greatest profits of a group. */
-typedef struct podium {
-    pn_wide profits[2];
+/* The two assignments of a group that have the greatest r x, best first. */
+typedef struct best_two {
+    pn_wide reduced[2];
     pn_assignment assignments[2];
-} podium;
+} best_two;
 
-static inline void contend(podium *top, pn_wide profit, pn_assignment assignment) {
-    if (profit <= top->profits[1])
+static inline void consider(best_two *best, pn_wide reduced, pn_assignment assignment) {
+    if (reduced <= best->reduced[1])
         return;
-    bool first = profit > top->profits[0];
-    top->profits[1] = first ? top->profits[0] : profit;
-    top->assignments[1] = first ? top->assignments[0] : assignment;
-    top->profits[0] = first ? profit : top->profits[0];
-    top->assignments[0] = first ? assignment : top->assignments[0];
+    bool first = reduced > best->reduced[0];
+    best->reduced[1] = first ? best->reduced[0] : reduced;
+    best->assignments[1] = first ? best->assignments[0] : assignment;
+    best->reduced[0] = first ? reduced : best->reduced[0];
+    best->assignments[0] = first ? assignment : best->assignments[0];
 }
 
-static podium find_podium(const pn_model *c, const pn_lagrangian *p, size_t group) {
-    podium top = {{c->exactly_one[group] ? -NO_FLIP : 0, -NO_FLIP},
-                  {pn_assignment_of(group, 0, 0)}};
-    for (size_t i = c->starts[group]; i < c->starts[group + 1]; i++) {
-        pn_wide profit = pn_profit(c, p, i);
-        if (pn_most(c, i) == 1) {
-            contend(&top, profit, pn_assignment_of(group, i, 1));
+/* r x is linear in the count, so an item's two best counts are at one end of its range. */
+static best_two find_best_two(const pn_model *model, const pn_lagrangian *lagrangian,
+                              size_t group) {
+    best_two best = {.reduced = {model->exactly_one[group] ? ABSENT : 0, ABSENT},
+                     .assignments = {pn_assignment_of(group, 0, 0)}};
+    for (size_t j = model->starts[group]; j < model->starts[group + 1]; j++) {
+        pn_wide reduced = pn_scaled_reduced_cost(model, lagrangian, j);
+        if (pn_most(model, j) == 1) {
+            consider(&best, reduced, pn_assignment_of(group, j, 1));
             continue;
         }
-        int64_t copies = profit > 0 ? c->most[i] : 1;
-        int64_t next = profit > 0 ? copies - 1 : 2;
-        contend(&top, profit * copies, pn_assignment_of(group, i, copies));
-        contend(&top, profit * next, pn_assignment_of(group, i, next));
+        int64_t copies = reduced > 0 ? model->most[j] : 1;
+        int64_t next = reduced > 0 ? copies - 1 : 2;
+        consider(&best, reduced * copies, pn_assignment_of(group, j, copies));
+        consider(&best, reduced * next, pn_assignment_of(group, j, next));
     }
-    return top;
+    return best;
 }
 
-/* The common case, with no branches: one constraint, one of each item, and profits within 62 bits.
- */
-static inline podium find_narrow_podium(const pn_model *c, const pn_lagrangian *p, size_t group) {
-    const int64_t *weights = c->constraints[0].amounts;
-    int64_t first = c->exactly_one[group] ? INT64_MIN : 0;
-    int64_t second = INT64_MIN;
-    uint32_t items[2] = {PN_NOTHING, PN_NOTHING};
-    for (uint32_t i = c->starts[group], end = c->starts[group + 1]; i < end; i++) {
-        int64_t profit = (int64_t)p->scale * c->values[i] - (int64_t)p->multipliers[0] * weights[i];
-        uint32_t beats[2] = {-(uint32_t)(profit > first), -(uint32_t)(profit > second)};
-        uint32_t loser = i ^ ((i ^ items[0]) & beats[0]);
-        items[1] ^= (items[1] ^ loser) & beats[1];
-        items[0] ^= (items[0] ^ i) & beats[0];
-        second = pn_max(second, pn_min(first, profit));
-        first = pn_max(first, profit);
-    }
-    return (podium){{first, second == INT64_MIN ? -NO_FLIP : second},
-                    {pn_assignment_of(group, items[0], items[0] != PN_NOTHING),
-                     pn_assignment_of(group, items[1], items[1] != PN_NOTHING)}};
-}
-
-static bool is_narrow(const pn_model *c, const pn_lagrangian *p) {
-    return c->constraint_count == 1 && !c->most &&
-           p->scale * (c->value_span.size + 1) +
-                   pn_abs(p->multipliers[0]) * (c->constraints[0].span.size + 1) <
+/* The common case: one constraint, one copy of each item, and every |r[j]| < 2^62. */
+static bool fits_64_bits(const pn_model *model, const pn_lagrangian *lagrangian) {
+    return model->constraint_count == 1 && !model->most &&
+           lagrangian->scale * (model->value_span.size + 1) +
+                   pn_abs(lagrangian->multipliers[0]) * (model->constraints[0].span.size + 1) <
                INT64_MAX / 2;
 }
 
-static pn_wide profit_of(const job *j, pn_assignment assignment) {
-    return assignment.copies > 0 ? pn_profit(j->c, j->p, assignment.item) * assignment.copies : 0;
+/* For that case, with masks in place of conditional jumps. */
+static inline best_two find_best_two_in_64_bits(const pn_model *model,
+                                                const pn_lagrangian *lagrangian, size_t group) {
+    const int64_t *weights = model->constraints[0].amounts;
+    int64_t first = model->exactly_one[group] ? INT64_MIN : 0;
+    int64_t second = INT64_MIN;
+    uint32_t items[2] = {PN_NOTHING, PN_NOTHING};
+    for (uint32_t j = model->starts[group], end = model->starts[group + 1]; j < end; j++) {
+        int64_t reduced = (int64_t)lagrangian->scale * model->values[j] -
+                          (int64_t)lagrangian->multipliers[0] * weights[j];
+        uint32_t beats[2] = {-(uint32_t)(reduced > first), -(uint32_t)(reduced > second)};
+        uint32_t loser = j ^ ((j ^ items[0]) & beats[0]);
+        items[1] ^= (items[1] ^ loser) & beats[1];
+        items[0] ^= (items[0] ^ j) & beats[0];
+        second = pn_max(second, pn_min(first, reduced));
+        first = pn_max(first, reduced);
+    }
+    return (best_two){.reduced = {first, second == INT64_MIN ? ABSENT : second},
+                      .assignments = {pn_assignment_of(group, items[0], items[0] != PN_NOTHING),
+                                      pn_assignment_of(group, items[1], items[1] != PN_NOTHING)}};
 }
 
-static void price_block(void *context, pn_block block) {
-    const job *j = context;
-    const pn_model *c = j->c;
-    const int64_t *weights = c->capacities > 1 ? c->values : c->constraints[0].amounts;
-    pn_lagrangian *p = j->p;
+/* What tells a heavier assignment from a lighter one. With several capacities the values do, since
+ * v[j] is close to y a[j] wherever r[j] is small. */
+static const int64_t *weights_of(const pn_model *model) {
+    return model->capacities > 1 ? model->values : model->constraints[0].amounts;
+}
+
+typedef struct evaluation {
+    const pn_model *model;
+    pn_lagrangian *lagrangian;
+} evaluation;
+
+static void evaluate_block(void *context, pn_block block) {
+    const pn_model *model = ((const evaluation *)context)->model;
+    pn_lagrangian *lagrangian = ((const evaluation *)context)->lagrangian;
+    const int64_t *weights = weights_of(model);
     pn_wide bound = 0;
     pn_wide base_cost = 0;
-    bool narrow = is_narrow(c, p);
+    bool narrow = fits_64_bits(model, lagrangian);
     for (size_t group = block.from; group < block.to; group++) {
-        podium top = narrow ? find_narrow_podium(c, p, group) : find_podium(c, p, group);
-        pn_assignment base = p->base[group];
-        bool best = pn_same_assignment(base, top.assignments[0]);
-        pn_wide profit = best ? top.profits[0] : profit_of(j, base);
-        bound += top.profits[0];
-        base_cost += top.profits[0] - profit;
-        if (top.profits[1] == -NO_FLIP)
-            p->least_costs[group] = UINT32_MAX;
+        best_two best = narrow ? find_best_two_in_64_bits(model, lagrangian, group)
+                               : find_best_two(model, lagrangian, group);
+        pn_assignment base = lagrangian->base[group];
+        /* The cheapest flip is the second best if the base is the best, and else the best. */
+        int cheapest = pn_same_assignment(base, best.assignments[0]);
+        pn_wide reduced = cheapest ? best.reduced[0] : pn_reduced_cost_of(model, lagrangian, base);
+        assert(reduced <= best.reduced[0]);
+        bound += best.reduced[0];
+        base_cost += best.reduced[0] - reduced;
+        if (best.reduced[1] == ABSENT)
+            lagrangian->least_costs[group] = UINT32_MAX;
         else
-            p->least_costs[group] =
-                2 * pn_grade(pn_max_wide(profit - top.profits[best], 0)) +
-                (pn_amount_of(weights, top.assignments[best]) > pn_amount_of(weights, base));
+            lagrangian->least_costs[group] =
+                2 * pn_grade(pn_max_wide(reduced - best.reduced[cheapest], 0)) +
+                (pn_amount_of(weights, best.assignments[cheapest]) > pn_amount_of(weights, base));
     }
-    pn_lock(c->run);
-    p->bound += bound;
-    p->base_cost += base_cost;
-    pn_unlock(c->run);
+    pn_lock(model->run);
+    lagrangian->bound += bound;
+    lagrangian->base_cost += base_cost;
+    pn_unlock(model->run);
 }
 
-/* An edge between copies of one item stops at a whole number of them, and any other at its lighter
- * end unless it is all but whole. With several capacities, the priced weight goes with the value.
- */
-static pn_assignment round_edge(const pn_model *c, pn_assignment from, pn_assignment to,
+/* Adds the groups' part of the bound, and sets the least costs. False if the run halts. */
+static bool evaluate_groups(const pn_model *model, pn_lagrangian *lagrangian) {
+    return pn_pass_groups(model, evaluate_block,
+                          &(evaluation){.model = model, .lagrangian = lagrangian});
+}
+
+/* Rounds a point of an edge towards the lighter end: to a whole number of copies if the edge is
+ * within one item, and else to that end itself. */
+static pn_assignment round_edge(const pn_model *model, pn_assignment from, pn_assignment to,
                                 long double share) {
-    const int64_t *weights = c->capacities > 1 ? c->values : c->constraints[0].amounts;
+    const int64_t *weights = weights_of(model);
     bool heavier = pn_amount_of(weights, to) > pn_amount_of(weights, from);
     bool one_item = from.item == to.item || from.copies == 0 || to.copies == 0;
     int64_t length = one_item ? to.copies - from.copies : 1;
-    long double steps = fminl(fmaxl(share, 0), 1) * fabsl((long double)length);
-    int64_t taken = pn_clamp((pn_wide)(heavier ? floorl(steps + 1e-9L) : ceill(steps - 1e-9L)), 0,
-                             (int64_t)pn_abs(length));
+    long double exact = fminl(fmaxl(share, 0), 1) * fabsl((long double)length);
+    long double whole =
+        heavier ? floorl(exact + INTEGRALITY_TOLERANCE) : ceill(exact - INTEGRALITY_TOLERANCE);
+    int64_t steps = pn_clamp((pn_wide)whole, 0, (int64_t)pn_abs(length));
     if (!one_item)
-        return taken ? to : from;
+        return steps ? to : from;
     return pn_assignment_of(from.group, from.copies ? from.item : to.item,
-                            from.copies + (length < 0 ? -taken : taken));
+                            from.copies + (length < 0 ? -steps : steps));
 }
 
-static bool lay_base(const pn_model *c, const pn_basis *basis, pn_lagrangian *p) {
-    for (size_t group = 0; group < c->groups; group++) {
-        if (pn_stopped_at(c->run, group))
+static bool round_basis(const pn_model *model, const pn_basis *basis, pn_assignment *base) {
+    for (size_t group = 0; group < model->groups; group++) {
+        if (pn_stopped_at(model->run, group))
             return false;
-        p->base[group] = pn_vertex_assignment(c, group, basis->keys[group]);
+        base[group] = pn_vertex_assignment(model, group, basis->keys[group]);
     }
-    for (size_t r = 0; r < basis->size; r++) {
-        pn_basic edge = basis->basics[r];
-        if (edge.group != PN_NOTHING)
-            p->base[edge.group] =
-                round_edge(c, p->base[edge.group], pn_vertex_assignment(c, edge.group, edge.vertex),
-                           basis->shares[r]);
+    for (size_t p = 0; p < basis->size; p++) {
+        pn_basic edge = basis->basics[p];
+        if (pn_is_edge(edge))
+            base[edge.group] =
+                round_edge(model, base[edge.group],
+                           pn_vertex_assignment(model, edge.group, edge.vertex), basis->shares[p]);
     }
     return true;
 }
 
-/* Farkas's lemma: with no values at all, a bound below 0 is a contradiction. */
-static bool is_contradiction(job *j, const long double *ray) {
-    long double size = priced_size(j->c, ray);
+/* Farkas's lemma. With a scale of 0 every selection is worth 0, so L(ray) < 0 shows that there is
+ * none. */
+static bool proves_infeasibility(const pn_model *model, const long double *ray,
+                                 pn_lagrangian *lagrangian) {
+    long double size = weighted_size(model, ray);
     if (!isfinite(size))
         return false;
-    j->p->scale = j->p->base_cost = 0;
-    round_multipliers(j->c, ray, ldexpl(1, TOTAL_BITS - 1 - ilogbl(size)), j->p);
-    return pn_pass_groups(j->c, price_block, j) && j->p->bound < 0;
+    lagrangian->scale = lagrangian->base_cost = 0;
+    round_multipliers(model, ray, greatest_scale(size), lagrangian);
+    return evaluate_groups(model, lagrangian) && lagrangian->bound < 0;
 }
 
-pn_outcome pn_evaluate_lagrangian(const pn_model *c, const pn_basis *basis,
+pn_outcome pn_evaluate_lagrangian(const pn_model *model, const pn_basis *basis,
                                   const pn_assignment *preferred, pn_lagrangian *lagrangian) {
-    if (preferred ? !pn_copy(c->run, lagrangian->base, preferred, c->groups * sizeof *preferred)
-                  : !lay_base(c, basis, lagrangian))
+    pn_assignment *base = lagrangian->base;
+    if (preferred ? !pn_copy(model->run, base, preferred, model->groups * sizeof *base)
+                  : !round_basis(model, basis, base))
         return PN_STOPPED;
-    if (basis->infeasible && is_contradiction(&(job){c, lagrangian}, basis->ray))
+    if (basis->infeasible && proves_infeasibility(model, basis->ray, lagrangian))
         return PN_NONE;
-    job j = {c, lagrangian};
-    *lagrangian = (pn_lagrangian){.base = lagrangian->base, .least_costs = lagrangian->least_costs};
-    scale_multipliers(c, basis, lagrangian);
-    if (!pn_pass_groups(c, price_block, &j) ||
-        !pn_total_selection(c, lagrangian->base, lagrangian->totals, &lagrangian->value))
+    *lagrangian = (pn_lagrangian){.base = base, .least_costs = lagrangian->least_costs};
+    scale_multipliers(model, basis, lagrangian);
+    if (!evaluate_groups(model, lagrangian) ||
+        !pn_total_selection(model, base, lagrangian->totals, &lagrangian->value))
         return PN_STOPPED;
-    for (size_t r = 0; r < basis->size; r++)
-        if (basis->basics[r].group != PN_NOTHING)
-            lagrangian->least_costs[basis->basics[r].group] %= 2;
+    for (size_t p = 0; p < basis->size;
+         p++) /* fractional groups get grade 0: every core has them */
+        if (pn_is_edge(basis->basics[p]))
+            lagrangian->least_costs[basis->basics[p].group] %= 2;
     return PN_OPEN;
 }

@@ -1,56 +1,81 @@
-/* The Lagrangian bound, in integers. At prices on the constraints each pick has a profit, and falls
- * short of its group's best by its reduced cost. Times the scale, a selection is worth the bound
- * less those costs, and less the price of whatever it leaves unused. */
+/* The Lagrangian bound of a model (Everett, 1963; Geoffrion, 1974), in integers.
+ *
+ * Take any multipliers y, and let side[i] be high[i] if y[i] > 0, and low[i] otherwise. With
+ * reduced costs r[j] = v[j] - sum y[i] a[i][j], the groups become independent, and
+ *
+ *     L(y) = sum y[i] side[i] + sum over the groups of the greatest r[j] x[j] of an assignment.
+ *
+ * Every selection is described by its flips: the groups in which it differs from one base, which is
+ * usually the rounded linear optimum. A flip's cost is max(r x of the base - r x of the flip, 0).
+ * That is no more than it falls short of its group's greatest, so every feasible selection has
+ *
+ *     value <= L(y) - sum of its flips' costs - sum |y[i]| slack[i],
+ *
+ * where slack[i] is its distance from side[i]. The multipliers are rounded to fractions with one
+ * denominator, the scale. Bounds, reduced costs and costs are all kept times that scale. */
 #ifndef PN_BOUND_LAGRANGIAN_H
 #define PN_BOUND_LAGRANGIAN_H
 
 #include "bound/basis.h"
 
 typedef struct pn_lagrangian {
-    pn_wide scale, multipliers[PN_MOST_CONSTRAINTS]; /* a positive price holds a constraint high */
-    pn_wide bound;                                   /* times the scale */
-    /* A selection from which all others are counted as changes. It need not be feasible. */
-    pn_assignment *base;
-    int64_t value;
-    pn_wide totals[PN_MOST_CONSTRAINTS];
-    pn_wide base_cost;     /* usually 0. Changes cost what they add to it, but never less than 0. */
-    uint32_t *least_costs; /* for each group: twice the grade of its cheapest change, and 1 more if
-                         that makes it heavier */
+    pn_wide scale, multipliers[PN_MOST_CONSTRAINTS];
+    pn_wide bound;                       /* L(y) */
+    pn_assignment *base;                 /* an assignment for each group; it need not be feasible */
+    int64_t value;                       /* of the base, with no scale */
+    pn_wide totals[PN_MOST_CONSTRAINTS]; /* likewise */
+    pn_wide base_cost; /* by which the base falls short of the groups' greatest r x; usually 0 */
+    /* For each group: twice the grade of its cheapest flip's cost, plus 1 if that flip makes the
+     * selection heavier. UINT32_MAX if it has no flip. */
+    uint32_t *least_costs;
 } pn_lagrangian;
 
 enum { PN_GRADE_BITS = 23 };
 
-/* A short, rounded form of a cost that keeps the order. 0 is left for the groups with an edge. */
+/* A cost's grade is a 31-bit floating-point form of it, with that many bits of mantissa, rounded
+ * down. So a <= b implies grade(a) <= grade(b). Grade 0 is left for the groups with a basic edge.
+ */
 static inline uint32_t pn_grade(pn_wide cost) {
-    int dropped = (int)pn_max(pn_bit_length(cost) - PN_GRADE_BITS, 0);
-    return 1 + ((uint32_t)dropped << PN_GRADE_BITS) + (uint32_t)(cost >> dropped);
+    assert(cost >= 0);
+    int exponent = (int)pn_max(pn_bit_length(cost) - PN_GRADE_BITS, 0);
+    return 1 + ((uint32_t)exponent << PN_GRADE_BITS) + (uint32_t)(cost >> exponent);
 }
 
-/* The least cost with a grade. */
+/* The least cost that has a grade. */
 static inline pn_wide pn_cost_of_grade(uint32_t grade) {
     grade -= grade > 0;
     return (pn_wide)(grade & ((1U << PN_GRADE_BITS) - 1)) << (grade >> PN_GRADE_BITS);
 }
 
-/* Of one copy. */
-static inline pn_wide pn_profit(const pn_model *c, const pn_lagrangian *p, size_t item) {
-    pn_wide profit = p->scale * c->values[item];
-    for (size_t r = 0; r < c->constraint_count; r++)
-        profit -= p->multipliers[r] * pn_amount(c->constraints[r].amounts, item);
-    return profit;
+/* r[j], times the scale. */
+static inline pn_wide pn_scaled_reduced_cost(const pn_model *model, const pn_lagrangian *lagrangian,
+                                             size_t item) {
+    pn_wide reduced = lagrangian->scale * model->values[item];
+    for (size_t i = 0; i < model->constraint_count; i++)
+        reduced -= lagrangian->multipliers[i] * pn_amount(model->constraints[i].amounts, item);
+    return reduced;
 }
 
-/* Whether enough capacities have a price that a tree's nodes are best given their own prices. */
-static inline bool pn_many_capacities_bind(const pn_model *c, const pn_lagrangian *p) {
+/* r[j] x[j], times the scale. */
+static inline pn_wide pn_reduced_cost_of(const pn_model *model, const pn_lagrangian *lagrangian,
+                                         pn_assignment assignment) {
+    return assignment.copies > 0
+               ? pn_scaled_reduced_cost(model, lagrangian, assignment.item) * assignment.copies
+               : 0;
+}
+
+/* Whether so many capacities have a multiplier that each node of a tree is best given its own. */
+static inline bool pn_many_capacities_bind(const pn_model *model, const pn_lagrangian *lagrangian) {
     size_t count = 0;
-    for (size_t r = 0; r < c->capacities; r++)
-        count += p->multipliers[r] != 0;
-    return c->capacities > 1 && count >= pn_tuning.linear_capacities;
+    for (size_t i = 0; i < model->capacities; i++)
+        count += lagrangian->multipliers[i] != 0;
+    return model->capacities > 1 && count >= pn_tuning.linear_capacities;
 }
 
-/* The base is `preferred` if that is given, and else the basis, rounded. The
- * arrays must have a place for each group. PN_OPEN; PN_NONE if no selection exists; PN_STOPPED. */
-pn_outcome pn_evaluate_lagrangian(const pn_model *c, const pn_basis *basis,
+/* Evaluates L(y) at the basis's multipliers. The base is `preferred` if that is given, and else the
+ * basis's solution, rounded. The two arrays must have a place for each group. PN_OPEN; PN_NONE if
+ * the basis's ray proves that no selection exists; or PN_STOPPED. */
+pn_outcome pn_evaluate_lagrangian(const pn_model *model, const pn_basis *basis,
                                   const pn_assignment *preferred, pn_lagrangian *lagrangian);
 
 #endif

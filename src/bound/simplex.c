@@ -1,3 +1,5 @@
+/* An iteration inverts the basis matrix B, finds the multipliers and the basic variables' values,
+ * chooses one that is out of its range, and moves the multipliers until it is back within. */
 #include "bound/simplex.h"
 
 #include "bound/ratio_test.h"
@@ -6,76 +8,85 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST = PN_MOST_CONSTRAINTS };
-
-/* Shares of a typical number: what is taken for rounding error, and the noise that parts ties. */
-static const double TOLERANCE = 1e-14, LEAST_GAIN = 1e-13, NOISE = 1e-11;
+/* Each is relative to a typical group's amount or value. */
+static const double FEASIBILITY_TOLERANCE = 1e-14; /* a smaller infeasibility is rounding error */
+static const double PIVOT_TOLERANCE = 1e-13;       /* and so is a smaller gain */
+static const double PERTURBATION = 1e-11;          /* of the values, so that ties do not cycle */
 
 typedef struct simplex {
-    const pn_model *c;
+    const pn_model *model;
     pn_basis *basis;
-    size_t m;
-    double noise;
-    long double scales[MOST]; /* powers of two that bring each constraint's amounts near 1 */
-    long double (*inverse)[MOST];
-    double multipliers[MOST], direction[MOST];
-    pn_breakpoint *climbs;
-    uint32_t counts[PN_MOST_BLOCKS], places[PN_MOST_BLOCKS]; /* of each block's climbs */
-    pn_wide totals[MOST];                                    /* of the keys */
+    size_t m; /* constraints */
+    double perturbation;
+    long double scales[PN_MOST_CONSTRAINTS]; /* powers of two that bring typical amounts near 1 */
+    long double (*inverse)[PN_MOST_CONSTRAINTS];
+    pn_wide key_totals[PN_MOST_CONSTRAINTS];
+    /* A step of length t leads to multipliers + t direction. Both are for the perturbed values. */
+    double multipliers[PN_MOST_CONSTRAINTS], direction[PN_MOST_CONSTRAINTS];
+    /* Each block of a pass lists its breakpoints in its own range of this array. */
+    pn_breakpoint *breakpoints;
+    uint32_t block_starts[PN_MOST_BLOCKS], block_counts[PN_MOST_BLOCKS];
 } simplex;
 
-static inline double noise_of(const simplex *s, size_t item) {
-    return s->noise * ((uint32_t)item * UINT32_C(2654435761) >> 8);
-}
-
-/* The loops over items have a copy for the common case: one constraint, and one of each item. */
+/* The loops over items are compiled twice, once for the simple case: one constraint, and one copy
+ * of each item. */
 #define SPECIALISED __attribute__((always_inline)) static inline
 
-static bool is_common(const simplex *s) { return s->m == 1 && !s->c->most; }
+static bool is_simple(const simplex *lp) { return lp->m == 1 && !lp->model->most; }
 
-/* Of one copy: its profit at the prices, as a cost, and how it serves the direction. */
-SPECIALISED pn_breakpoint appraise(const simplex *s, size_t item, bool common) {
-    double weight = (double)s->c->constraints[0].amounts[item];
-    pn_breakpoint own = {s->multipliers[0] * weight - (double)s->c->values[item],
-                         -s->direction[0] * weight};
-    for (size_t r = 1; r < s->m && !common; r++) {
-        double amount = (double)pn_amount(s->c->constraints[r].amounts, item);
-        own.cost += s->multipliers[r] * amount;
-        own.gain -= s->direction[r] * amount;
+/* What is added to v[j]: a 24-bit hash of j, scaled. */
+static inline double perturbation_of(const simplex *lp, size_t item) {
+    return lp->perturbation * ((uint32_t)item * UINT32_C(2654435761) >> 8);
+}
+
+/* For one copy of item j: cost = -r[j] = y a[j] - v[j], and gain = -direction a[j]. */
+SPECIALISED pn_breakpoint cost_and_gain(const simplex *lp, size_t item, bool simple) {
+    const pn_model *model = lp->model;
+    double weight = (double)model->constraints[0].amounts[item];
+    pn_breakpoint copy = {.cost = lp->multipliers[0] * weight - (double)model->values[item],
+                          .gain = -lp->direction[0] * weight};
+    for (size_t i = 1; i < lp->m && !simple; i++) {
+        double amount = (double)pn_amount(model->constraints[i].amounts, item);
+        copy.cost += lp->multipliers[i] * amount;
+        copy.gain -= lp->direction[i] * amount;
     }
-    own.cost -= common ? 0 : noise_of(s, item);
-    return own;
+    copy.cost -= simple ? 0 : perturbation_of(lp, item);
+    return copy;
 }
 
-static pn_assignment key_of(const simplex *s, size_t group) {
-    return pn_vertex_assignment(s->c, group, s->basis->keys[group]);
+static pn_assignment key_of(const simplex *lp, size_t group) {
+    return pn_vertex_assignment(lp->model, group, lp->basis->keys[group]);
 }
 
-static pn_wide along_edge(const simplex *s, const int64_t *amounts, pn_basic edge) {
-    return pn_amount_of(amounts, pn_vertex_assignment(s->c, edge.group, edge.vertex)) -
-           pn_amount_of(amounts, key_of(s, edge.group));
+static pn_assignment end_of(const simplex *lp, pn_basic edge) {
+    return pn_vertex_assignment(lp->model, edge.group, edge.vertex);
 }
 
-/* Gauss and Jordan's method. False, with nothing changed, if the basis is singular. */
-static bool invert(simplex *s) {
-    size_t m = s->m;
+static pn_wide amount_along(const simplex *lp, const int64_t *amounts, pn_basic edge) {
+    return pn_amount_of(amounts, end_of(lp, edge)) - pn_amount_of(amounts, key_of(lp, edge.group));
+}
+
+/* Gauss-Jordan elimination with partial pivoting. An edge's column of B is a(vertex) - a(key), and
+ * that of slack i is -e[i]. False, with nothing changed, if B is singular. */
+static bool invert(simplex *lp) {
+    size_t m = lp->m;
     long double matrix[m][2 * m];
     long double determinant = 1;
-    for (size_t r = 0; r < m; r++) {
+    for (size_t i = 0; i < m; i++) {
         for (size_t p = 0; p < m; p++) {
-            pn_basic basic = s->basis->basics[p];
-            pn_wide entry = basic.group == PN_NOTHING
-                                ? -(basic.vertex == r)
-                                : along_edge(s, s->c->constraints[r].amounts, basic);
-            matrix[r][p] = (long double)entry * s->scales[r];
-            matrix[r][m + p] = p == r ? s->scales[r] : 0;
+            pn_basic basic = lp->basis->basics[p];
+            pn_wide entry = pn_is_edge(basic)
+                                ? amount_along(lp, lp->model->constraints[i].amounts, basic)
+                                : -(basic.vertex == i);
+            matrix[i][p] = (long double)entry * lp->scales[i];
+            matrix[i][m + p] = p == i ? lp->scales[i] : 0;
         }
-        determinant /= s->scales[r];
+        determinant /= lp->scales[i];
     }
     for (size_t p = 0; p < m; p++) {
         size_t best = p;
-        for (size_t r = p + 1; r < m; r++)
-            best = fabsl(matrix[r][p]) > fabsl(matrix[best][p]) ? r : best;
+        for (size_t i = p + 1; i < m; i++)
+            best = fabsl(matrix[i][p]) > fabsl(matrix[best][p]) ? i : best;
         long double pivot = matrix[best][p];
         if (pivot == 0)
             return false;
@@ -85,323 +96,362 @@ static bool invert(simplex *s) {
             matrix[best][k] = matrix[p][k];
             matrix[p][k] = entry;
         }
-        for (size_t r = 0; r < m; r++) {
-            long double factor = matrix[r][p];
-            for (size_t k = p; k < 2 * m && r != p && factor != 0; k++)
-                matrix[r][k] -= factor * matrix[p][k];
+        for (size_t i = 0; i < m; i++) {
+            long double factor = matrix[i][p];
+            for (size_t k = p; k < 2 * m && i != p && factor != 0; k++)
+                matrix[i][k] -= factor * matrix[p][k];
         }
     }
     for (size_t p = 0; p < m; p++)
-        memcpy(s->inverse[p], &matrix[p][m], m * sizeof(long double));
-    s->basis->determinant = fabsl(determinant);
+        memcpy(lp->inverse[p], &matrix[p][m], m * sizeof(long double));
+    lp->basis->determinant = fabsl(determinant);
     return true;
 }
 
-static double noise_in(const simplex *s, pn_assignment assignment) {
-    return noise_of(s, assignment.item) * (double)assignment.copies;
+static double perturbation_in(const simplex *lp, pn_assignment assignment) {
+    return perturbation_of(lp, assignment.item) * (double)assignment.copies;
 }
 
-/* The basis gets the prices of the true values, and the steps those of the noisy ones. */
-static void find_multipliers(simplex *s) {
-    pn_basis *b = s->basis;
-    long double noisy[MOST];
-    for (size_t r = 0; r < s->m; r++)
-        b->multipliers[r] = noisy[r] = 0;
-    for (size_t p = 0; p < s->m; p++) {
-        pn_basic edge = b->basics[p];
-        if (edge.group == PN_NOTHING)
+/* y = (the basic edges' values) B^-1. The basis gets those of the true values, and the steps use
+ * those of the perturbed ones. */
+static void find_multipliers(simplex *lp) {
+    pn_basis *basis = lp->basis;
+    long double perturbed[PN_MOST_CONSTRAINTS];
+    for (size_t i = 0; i < lp->m; i++)
+        basis->multipliers[i] = perturbed[i] = 0;
+    for (size_t p = 0; p < lp->m; p++) {
+        pn_basic edge = basis->basics[p];
+        if (!pn_is_edge(edge))
             continue;
-        long double value = (long double)along_edge(s, s->c->values, edge);
-        double noise = noise_in(s, pn_vertex_assignment(s->c, edge.group, edge.vertex)) -
-                       noise_in(s, key_of(s, edge.group));
-        for (size_t r = 0; r < s->m; r++) {
-            b->multipliers[r] += b->sides[r] ? value * s->inverse[p][r] : 0;
-            noisy[r] += b->sides[r] ? (value + noise) * s->inverse[p][r] : 0;
+        long double value = (long double)amount_along(lp, lp->model->values, edge);
+        double added =
+            perturbation_in(lp, end_of(lp, edge)) - perturbation_in(lp, key_of(lp, edge.group));
+        for (size_t i = 0; i < lp->m; i++) {
+            basis->multipliers[i] += basis->sides[i] ? value * lp->inverse[p][i] : 0;
+            perturbed[i] += basis->sides[i] ? (value + added) * lp->inverse[p][i] : 0;
         }
     }
-    for (size_t r = 0; r < s->m; r++)
-        s->multipliers[r] = (double)noisy[r];
+    for (size_t i = 0; i < lp->m; i++)
+        lp->multipliers[i] = (double)perturbed[i];
 }
 
-static bool has_edge(const simplex *s, size_t group, size_t except) {
-    for (size_t p = 0; p < s->m; p++)
-        if (s->basis->basics[p].group == group && p != except)
+/* Whether the group has a basic edge at some position other than `except`. */
+static bool has_edge(const simplex *lp, size_t group, size_t except) {
+    for (size_t p = 0; p < lp->m; p++)
+        if (lp->basis->basics[p].group == group && p != except)
             return true;
     return false;
 }
 
-SPECIALISED void choose_keys_in(const simplex *s, pn_block block, bool common) {
-    const pn_model *c = s->c;
+/* Makes the first basis dual feasible: each key is the vertex with the greatest r[j] x[j]. */
+SPECIALISED void choose_keys_in(const simplex *lp, pn_block block, bool simple) {
+    const pn_model *model = lp->model;
     for (size_t group = block.from; group < block.to; group++) {
-        double least = c->exactly_one[group] ? INFINITY : 0;
+        double least = model->exactly_one[group] ? INFINITY : 0;
         uint32_t key = PN_NOTHING;
-        for (uint32_t i = c->starts[group]; i < c->starts[group + 1]; i++) {
-            double cost = appraise(s, i, common).cost;
-            bool all = !common && c->most && cost < 0 && c->most[i] > 1;
-            cost *= all ? (double)c->most[i] : 1;
-            key = cost < least ? 2 * i + all : key;
+        for (uint32_t j = model->starts[group]; j < model->starts[group + 1]; j++) {
+            double cost = cost_and_gain(lp, j, simple).cost;
+            bool all = !simple && model->most && cost < 0 && model->most[j] > 1;
+            cost *= all ? (double)model->most[j] : 1;
+            key = cost < least ? 2 * j + all : key;
             least = cost < least ? cost : least;
         }
-        if (!has_edge(s, group, SIZE_MAX))
-            s->basis->keys[group] = key;
+        if (!has_edge(lp, group, SIZE_MAX))
+            lp->basis->keys[group] = key;
     }
 }
 
 static void choose_keys(void *context, pn_block block) {
-    if (is_common(context))
+    if (is_simple(context))
         choose_keys_in(context, block, true);
     else
         choose_keys_in(context, block, false);
 }
 
 static void total_keys(void *context, pn_block block) {
-    simplex *s = context;
-    for (size_t r = 0; r < s->m; r++) {
+    simplex *lp = context;
+    for (size_t i = 0; i < lp->m; i++) {
         pn_wide total = 0;
         for (size_t group = block.from; group < block.to; group++)
-            total += pn_amount_of(s->c->constraints[r].amounts, key_of(s, group));
-        pn_lock(s->c->run);
-        s->totals[r] += total;
-        pn_unlock(s->c->run);
+            total += pn_amount_of(lp->model->constraints[i].amounts, key_of(lp, group));
+        pn_lock(lp->model->run);
+        lp->key_totals[i] += total;
+        pn_unlock(lp->model->run);
     }
 }
 
-static void find_shares(simplex *s) {
-    pn_basis *b = s->basis;
-    memset(s->totals, 0, s->m * sizeof *s->totals);
-    pn_pass(s->c->run, s->c->groups, total_keys, s);
-    memset(b->shares, 0, s->m * sizeof *b->shares);
-    for (size_t r = 0; r < s->m; r++) {
-        const pn_constraint *own = &s->c->constraints[r];
-        pn_wide held = b->sides[r] > 0 ? own->high : b->sides[r] < 0 ? own->low : s->totals[r];
-        for (size_t p = 0; p < s->m; p++)
-            b->shares[p] += s->inverse[p][r] * (long double)(held - s->totals[r]);
+/* shares = B^-1 (the sides that are held - the keys' totals). A basic slack's share is what the
+ * edges add to its constraint. */
+static void find_shares(simplex *lp) {
+    pn_basis *basis = lp->basis;
+    memset(lp->key_totals, 0, lp->m * sizeof *lp->key_totals);
+    pn_pass(lp->model->run, lp->model->groups, total_keys, lp);
+    memset(basis->shares, 0, lp->m * sizeof *basis->shares);
+    for (size_t i = 0; i < lp->m; i++) {
+        const pn_constraint *constraint = &lp->model->constraints[i];
+        pn_wide side = basis->sides[i] > 0   ? constraint->high
+                       : basis->sides[i] < 0 ? constraint->low
+                                             : lp->key_totals[i];
+        for (size_t p = 0; p < lp->m; p++)
+            basis->shares[p] += lp->inverse[p][i] * (long double)(side - lp->key_totals[i]);
     }
 }
 
-/* A basic entry that is out of its range. */
-typedef struct breach {
-    size_t place;
-    long double amount; /* by which it must rise; 0 if there is no breach */
-    bool of_key;        /* the edges of its group add up to more than the whole */
-} breach;
+/* A primal infeasibility: a basic variable that is out of its range. */
+typedef struct infeasibility {
+    size_t position;    /* in the basis */
+    long double amount; /* by which it must rise; 0 if it is within its range */
+    bool of_key;        /* it is the key's share, 1 - those of the group's edges, that must rise */
+} infeasibility;
 
-static breach breach_at(const simplex *s, size_t p) {
-    const pn_basis *b = s->basis;
-    pn_basic basic = b->basics[p];
-    if (basic.group == PN_NOTHING) {
-        const pn_constraint *own = &s->c->constraints[basic.vertex];
-        long double under = (long double)(own->low - s->totals[basic.vertex]) - b->shares[p];
-        long double over = (long double)(s->totals[basic.vertex] - own->high) + b->shares[p];
-        long double least = TOLERANCE / s->scales[basic.vertex];
-        return (breach){p, under > least ? under : over > least ? -over : 0};
+static infeasibility infeasibility_at(const simplex *lp, size_t p) {
+    const pn_basis *basis = lp->basis;
+    pn_basic basic = basis->basics[p];
+    if (!pn_is_edge(basic)) {
+        const pn_constraint *constraint = &lp->model->constraints[basic.vertex];
+        pn_wide total = lp->key_totals[basic.vertex];
+        long double under = (long double)(constraint->low - total) - basis->shares[p];
+        long double over = (long double)(total - constraint->high) + basis->shares[p];
+        long double least = FEASIBILITY_TOLERANCE / lp->scales[basic.vertex];
+        return (infeasibility){.position = p,
+                               .amount = under > least  ? under
+                                         : over > least ? -over
+                                                        : 0};
     }
-    long double rest = 1;
-    for (size_t q = 0; q < s->m; q++)
-        rest -= b->basics[q].group == basic.group ? b->shares[q] : 0;
-    if (b->shares[p] < -TOLERANCE)
-        return (breach){p, -b->shares[p]};
-    return (breach){p, rest < -TOLERANCE ? -rest : 0, true};
+    if (basis->shares[p] < -FEASIBILITY_TOLERANCE)
+        return (infeasibility){.position = p, .amount = -basis->shares[p]};
+    long double key_share = 1;
+    for (size_t q = 0; q < lp->m; q++)
+        key_share -= basis->basics[q].group == basic.group ? basis->shares[q] : 0;
+    return (infeasibility){.position = p,
+                           .amount = key_share < -FEASIBILITY_TOLERANCE ? -key_share : 0,
+                           .of_key = true};
 }
 
-/* The steepest edge rule. */
-static breach worst_breach(const simplex *s) {
-    breach worst = {0};
-    long double most = 0;
-    for (size_t p = 0; p < s->m; p++) {
-        breach own = breach_at(s, p);
+/* The steepest edge rule: the greatest amount^2 / |B^-1[p]|^2, in the scaled constraints. */
+static infeasibility choose_leaving(const simplex *lp) {
+    infeasibility worst = {.amount = 0};
+    long double greatest = 0;
+    for (size_t p = 0; p < lp->m; p++) {
+        infeasibility found = infeasibility_at(lp, p);
         long double norm = 0;
-        for (size_t r = 0; r < s->m; r++)
-            norm += s->inverse[p][r] / s->scales[r] * (s->inverse[p][r] / s->scales[r]);
-        if (own.amount * own.amount > most * norm) {
-            most = own.amount * own.amount / norm;
-            worst = own;
+        for (size_t i = 0; i < lp->m; i++)
+            norm += lp->inverse[p][i] / lp->scales[i] * (lp->inverse[p][i] / lp->scales[i]);
+        if (found.amount * found.amount > greatest * norm) {
+            greatest = found.amount * found.amount / norm;
+            worst = found;
         }
     }
     return worst;
 }
 
-/* A climb is left out if one that has been listed gains as much and is no steeper. Two are tried.
- */
-typedef struct listing {
+/* Lists one group's breakpoints. Breakpoint a dominates b if
+ *
+ *     a.gain >= b.gain  and  a.cost / a.gain <= b.cost / b.gain,
+ *
+ * since b is then never the group's best vertex. Each is compared with just two of those that have
+ * been listed, which leaves out most of what is not on the convex hull, with no sorting. */
+typedef struct breakpoint_list {
     pn_breakpoint *next;
-    double key_cost, key_gain, least_gain;
-    double farthest[2], gentlest[2]; /* cost and gain */
-} listing;
+    double least_gain;
+    struct {
+        double cost, gain;
+    } key, largest, earliest; /* those with the greatest gain, and the least ratio */
+} breakpoint_list;
 
-SPECIALISED void list_climb(listing *l, double cost, double gain, pn_basic to) {
-    cost -= l->key_cost;
-    gain -= l->key_gain;
-    bool gentler = cost * l->gentlest[1] < l->gentlest[0] * gain;
-    bool farther = gain > l->farthest[1];
-    bool between = (gain > l->gentlest[1]) & (cost * l->farthest[1] < l->farthest[0] * gain);
-    if (!((gain > l->least_gain) & (farther | gentler | between)))
+SPECIALISED void list_vertex(breakpoint_list *list, double cost, double gain, uint32_t group,
+                             uint32_t vertex) {
+    cost -= list->key.cost;
+    gain -= list->key.gain;
+    bool earlier = cost * list->earliest.gain < list->earliest.cost * gain;
+    bool larger = gain > list->largest.gain;
+    bool between =
+        (gain > list->earliest.gain) & (cost * list->largest.gain < list->largest.cost * gain);
+    if (!((gain > list->least_gain) & (larger | earlier | between)))
         return;
     cost = cost > 0 ? cost : 0;
-    l->gentlest[0] = gentler ? cost : l->gentlest[0];
-    l->gentlest[1] = gentler ? gain : l->gentlest[1];
-    l->farthest[0] = farther ? cost : l->farthest[0];
-    l->farthest[1] = farther ? gain : l->farthest[1];
-    *l->next++ = (pn_breakpoint){cost, gain, to};
+    list->earliest.cost = earlier ? cost : list->earliest.cost;
+    list->earliest.gain = earlier ? gain : list->earliest.gain;
+    list->largest.cost = larger ? cost : list->largest.cost;
+    list->largest.gain = larger ? gain : list->largest.gain;
+    *list->next++ =
+        (pn_breakpoint){.cost = cost, .gain = gain, .variable = {.group = group, .vertex = vertex}};
 }
 
-static size_t climbs_before(const pn_model *c, size_t group) {
-    return (size_t)c->starts[group] * (c->most ? 2 : 1);
+/* A group has at most one vertex more than this counts, and its key is never listed. */
+static size_t breakpoints_before(const pn_model *model, size_t group) {
+    return (size_t)model->starts[group] * (model->most ? 2 : 1);
 }
 
-/* The key gains nothing on itself, so it needs no test of its own. */
-SPECIALISED void list_climbs_in(simplex *s, pn_block block, bool common) {
-    const pn_model *c = s->c;
-    pn_breakpoint *first = s->climbs + climbs_before(c, block.from);
-    listing l = {first};
-    for (size_t r = 0; r < s->m; r++)
-        l.least_gain += LEAST_GAIN * fabs(s->direction[r]) / (double)s->scales[r];
+/* The key has no gain over itself, so it needs no test of its own. */
+SPECIALISED void list_breakpoints_in(simplex *lp, pn_block block, bool simple) {
+    const pn_model *model = lp->model;
+    pn_breakpoint *first = lp->breakpoints + breakpoints_before(model, block.from);
+    breakpoint_list list = {.next = first};
+    for (size_t i = 0; i < lp->m; i++)
+        list.least_gain += PIVOT_TOLERANCE * fabs(lp->direction[i]) / (double)lp->scales[i];
     for (uint32_t group = (uint32_t)block.from; group < block.to; group++) {
-        pn_assignment key = key_of(s, group);
-        pn_breakpoint one = appraise(s, key.copies > 0 ? key.item : c->starts[group], common);
-        l = (listing){l.next,
-                      one.cost * (double)key.copies,
-                      one.gain * (double)key.copies,
-                      l.least_gain,
-                      {0, 0},
-                      {1, 0}};
-        if (!c->exactly_one[group])
-            list_climb(&l, 0, 0, (pn_basic){group, PN_NOTHING});
-        for (uint32_t i = c->starts[group], end = c->starts[group + 1]; i < end; i++) {
-            one = appraise(s, i, common);
-            list_climb(&l, one.cost, one.gain, (pn_basic){group, 2 * i});
-            if (!common && pn_most(c, i) > 1)
-                list_climb(&l, one.cost * (double)c->most[i], one.gain * (double)c->most[i],
-                           (pn_basic){group, 2 * i + 1});
+        pn_assignment key = key_of(lp, group);
+        pn_breakpoint copy =
+            cost_and_gain(lp, key.copies > 0 ? key.item : model->starts[group], simple);
+        list = (breakpoint_list){
+            .next = list.next,
+            .least_gain = list.least_gain,
+            .key = {.cost = copy.cost * (double)key.copies, .gain = copy.gain * (double)key.copies},
+            .earliest = {.cost = 1, .gain = 0}};
+        if (!model->exactly_one[group])
+            list_vertex(&list, 0, 0, group, PN_NOTHING);
+        for (uint32_t j = model->starts[group], end = model->starts[group + 1]; j < end; j++) {
+            copy = cost_and_gain(lp, j, simple);
+            list_vertex(&list, copy.cost, copy.gain, group, 2 * j);
+            if (!simple && pn_most(model, j) > 1)
+                list_vertex(&list, copy.cost * (double)model->most[j],
+                            copy.gain * (double)model->most[j], group, 2 * j + 1);
         }
     }
-    s->places[block.index] = (uint32_t)(first - s->climbs);
-    s->counts[block.index] = (uint32_t)(l.next - first);
+    assert(list.next <= lp->breakpoints + breakpoints_before(model, block.to));
+    lp->block_starts[block.index] = (uint32_t)(first - lp->breakpoints);
+    lp->block_counts[block.index] = (uint32_t)(list.next - first);
 }
 
-static void list_climbs(void *context, pn_block block) {
-    if (is_common(context))
-        list_climbs_in(context, block, true);
+static void list_breakpoints(void *context, pn_block block) {
+    if (is_simple(context))
+        list_breakpoints_in(context, block, true);
     else
-        list_climbs_in(context, block, false);
+        list_breakpoints_in(context, block, false);
 }
 
-static bool is_basic(const simplex *s, pn_basic entry) {
-    for (size_t p = 0; p < s->m; p++)
-        if (s->basis->basics[p].group == entry.group && s->basis->basics[p].vertex == entry.vertex)
+static bool is_basic(const simplex *lp, pn_basic variable) {
+    for (size_t p = 0; p < lp->m; p++)
+        if (lp->basis->basics[p].group == variable.group &&
+            lp->basis->basics[p].vertex == variable.vertex)
             return true;
     return false;
 }
 
-/* No step can pass a price that changes its sign, nor a climb in a group that keeps an edge. The
- * first of those is the barrier. Gathers the climbs that may come before it, and counts them. */
-static size_t gather_climbs(simplex *s, size_t leaving, pn_breakpoint *barrier) {
-    const pn_basis *b = s->basis;
-    *barrier = (pn_breakpoint){1, 0, {PN_NOTHING, PN_NOTHING}};
+/* The first breakpoint at which an inequality's multiplier would change its sign. */
+static pn_breakpoint first_sign_change(const simplex *lp) {
+    const int8_t *sides = lp->basis->sides;
+    pn_breakpoint first = {.cost = 1, .gain = 0, .variable = PN_NO_VARIABLE};
     double norm = 0;
-    for (size_t r = 0; r < s->m; r++)
-        norm += fabs(s->direction[r]) / (double)s->scales[r];
-    for (uint32_t r = 0; r < s->m; r++) {
-        pn_breakpoint slack = {fmax(b->sides[r] * s->multipliers[r], 0),
-                               -b->sides[r] * s->direction[r],
-                               {PN_NOTHING, r}};
-        if (slack.gain > LEAST_GAIN * norm * (double)s->scales[r] &&
-            s->c->constraints[r].low < s->c->constraints[r].high && !pn_is_steeper(&slack, barrier))
-            *barrier = slack;
+    for (size_t i = 0; i < lp->m; i++)
+        norm += fabs(lp->direction[i]) / (double)lp->scales[i];
+    for (uint32_t i = 0; i < lp->m; i++) {
+        const pn_constraint *constraint = &lp->model->constraints[i];
+        pn_breakpoint slack = {.cost = fmax(sides[i] * lp->multipliers[i], 0),
+                               .gain = -sides[i] * lp->direction[i],
+                               .variable = {.group = PN_NOTHING, .vertex = i}};
+        if (slack.gain > PIVOT_TOLERANCE * norm * (double)lp->scales[i] &&
+            constraint->low < constraint->high && pn_is_earlier(&slack, &first))
+            first = slack;
     }
-    size_t n = 0;
-    for (size_t block = 0; block < pn_block_count(s->c->n); block++) {
-        const pn_breakpoint *climb = s->climbs + s->places[block];
-        for (const pn_breakpoint *end = climb + s->counts[block]; climb < end; climb++) {
-            if (pn_is_steeper(climb, barrier))
-                continue;
-            if (!has_edge(s, climb->to.group, leaving))
-                s->climbs[n++] = *climb;
-            else if (!is_basic(s, climb->to))
-                *barrier = *climb;
-        }
-    }
-    return n;
+    return first;
 }
 
-/* False if no step can be taken. */
-static bool step(simplex *s, breach found) {
-    pn_basis *b = s->basis;
-    pn_basic *leaving = &b->basics[found.place];
-    if (found.of_key) {
-        uint32_t key = b->keys[leaving->group];
-        b->keys[leaving->group] = leaving->vertex;
+/* A step cannot pass a breakpoint of a group that keeps a basic edge, since that key must stay.
+ * Brings the blocking breakpoint forward to the first of those. Moves the others that may come
+ * before it to the front of the array, and returns how many they are. */
+static size_t gather_breakpoints(simplex *lp, size_t leaving, pn_breakpoint *blocking) {
+    size_t count = 0;
+    for (size_t block = 0; block < pn_block_count(lp->model->n); block++) {
+        const pn_breakpoint *at = lp->breakpoints + lp->block_starts[block];
+        for (const pn_breakpoint *end = at + lp->block_counts[block]; at < end; at++) {
+            if (!pn_is_earlier(at, blocking))
+                continue;
+            if (!has_edge(lp, at->variable.group, leaving))
+                lp->breakpoints[count++] = *at;
+            else if (!is_basic(lp, at->variable))
+                *blocking = *at;
+        }
+    }
+    return count;
+}
+
+/* False if no variable can enter, or the run halts. */
+static bool pivot(simplex *lp, infeasibility found) {
+    pn_basis *basis = lp->basis;
+    pn_basic *leaving = &basis->basics[found.position];
+    if (found.of_key) { /* reverse the edge, so that it is an edge's share that is negative */
+        uint32_t key = basis->keys[leaving->group];
+        basis->keys[leaving->group] = leaving->vertex;
         leaving->vertex = key;
         return true;
     }
-    for (size_t r = 0; r < s->m; r++) {
-        b->ray[r] = found.amount > 0 ? s->inverse[found.place][r] : -s->inverse[found.place][r];
-        s->direction[r] = (double)b->ray[r];
+    for (size_t i = 0; i < lp->m; i++) {
+        long double entry = lp->inverse[found.position][i];
+        basis->ray[i] = found.amount > 0 ? entry : -entry;
+        lp->direction[i] = (double)basis->ray[i];
     }
-    if (!pn_pass_groups(s->c, list_climbs, s))
+    if (!pn_pass_groups(lp->model, list_breakpoints, lp))
         return false;
-    pn_breakpoint barrier;
-    size_t n = gather_climbs(s, found.place, &barrier);
-    double need = (double)fabsl(found.amount) * (1 - LEAST_GAIN);
-    pn_basic entering = pn_take_long_step(s->c->run, s->climbs, n, need, &barrier, b->keys);
-    b->infeasible = entering.group == PN_NOTHING && entering.vertex == PN_NOTHING;
-    if (b->infeasible)
+    pn_breakpoint blocking = first_sign_change(lp);
+    size_t count = gather_breakpoints(lp, found.position, &blocking);
+    double needed = (double)fabsl(found.amount) * (1 - PIVOT_TOLERANCE);
+    pn_basic entering =
+        pn_take_long_step(lp->model->run, lp->breakpoints, count, needed, &blocking, basis->keys);
+    basis->infeasible = !pn_is_edge(entering) && entering.vertex == PN_NOTHING;
+    if (basis->infeasible)
         return false;
-    if (leaving->group == PN_NOTHING)
-        b->sides[leaving->vertex] = found.amount > 0 ? -1 : 1;
-    if (entering.group == PN_NOTHING)
-        b->sides[entering.vertex] = 0;
+    if (!pn_is_edge(*leaving))
+        basis->sides[leaving->vertex] = found.amount > 0 ? -1 : 1;
+    if (!pn_is_edge(entering))
+        basis->sides[entering.vertex] = 0;
     *leaving = entering;
     return true;
 }
 
-/* It is set only as far as it is used. */
-static void begin(simplex *s, const pn_model *c, pn_basis *basis, long double (*inverse)[MOST]) {
-    double groups = (double)pn_max_size(c->groups, 1);
-    s->c = c;
-    s->basis = basis;
-    s->inverse = inverse;
-    s->m = c->constraint_count;
-    s->noise = s->m > 1 ? NOISE * 0x1p-24 * fmax((double)c->value_span.size / groups, 1) : 0;
-    for (uint32_t r = 0; r < s->m; r++) {
-        s->scales[r] = ldexp(1, -ilogb(fmax((double)c->constraints[r].span.size / groups, 1)));
-        s->multipliers[r] = s->direction[r] = 0;
-        if (r >= basis->size) {
-            basis->basics[r] = (pn_basic){PN_NOTHING, r};
-            basis->sides[r] = 0;
-            basis->multipliers[r] = basis->shares[r] = 0;
+/* Each new constraint starts with its slack basic. The struct is large, so only what is used of it
+ * is set. */
+static void begin(simplex *lp, const pn_model *model, pn_basis *basis,
+                  long double (*inverse)[PN_MOST_CONSTRAINTS]) {
+    assert(model->constraint_count > 0 && basis->size <= model->constraint_count);
+    double groups = (double)pn_max_size(model->groups, 1);
+    double typical_value = fmax((double)model->value_span.size / groups, 1);
+    lp->model = model;
+    lp->basis = basis;
+    lp->inverse = inverse;
+    lp->m = model->constraint_count;
+    lp->perturbation = lp->m > 1 ? PERTURBATION * 0x1p-24 * typical_value : 0;
+    for (uint32_t i = 0; i < lp->m; i++) {
+        double typical_amount = fmax((double)model->constraints[i].span.size / groups, 1);
+        lp->scales[i] = ldexp(1, -ilogb(typical_amount));
+        lp->multipliers[i] = lp->direction[i] = 0;
+        if (i >= basis->size) {
+            basis->basics[i] = (pn_basic){.group = PN_NOTHING, .vertex = i};
+            basis->sides[i] = 0;
+            basis->multipliers[i] = basis->shares[i] = 0;
         }
     }
-    basis->size = s->m;
+    basis->size = lp->m;
     basis->infeasible = false;
 }
 
-bool pn_invert_basis(const pn_model *c, const pn_basis *basis,
+bool pn_invert_basis(const pn_model *model, const pn_basis *basis,
                      long double inverse[][PN_MOST_CONSTRAINTS]) {
-    simplex s;
+    simplex lp;
     pn_basis copy = *basis;
-    begin(&s, c, &copy, inverse);
-    return invert(&s);
+    begin(&lp, model, &copy, inverse);
+    return invert(&lp);
 }
 
-bool pn_run_simplex(const pn_model *c, pn_basis *basis, double *work) {
-    simplex s;
-    long double inverse[c->constraint_count][MOST];
-    size_t room = climbs_before(c, c->groups);
-    if (!PN_NEW(c->run, s.climbs, room))
+bool pn_run_simplex(const pn_model *model, pn_basis *basis, double *work) {
+    simplex lp;
+    long double inverse[model->constraint_count][PN_MOST_CONSTRAINTS];
+    size_t room = breakpoints_before(model, model->groups);
+    if (!PN_NEW(model->run, lp.breakpoints, room))
         return false;
-    begin(&s, c, basis, inverse);
-    for (size_t steps = 0; invert(&s); steps++) {
-        find_multipliers(&s);
-        if (steps == 0 && !pn_pass_groups(c, choose_keys, &s))
+    begin(&lp, model, basis, inverse);
+    for (size_t steps = 0; invert(&lp); steps++) {
+        find_multipliers(&lp);
+        if (steps == 0 && !pn_pass_groups(model, choose_keys, &lp))
             break;
-        find_shares(&s);
-        breach worst = worst_breach(&s);
-        *work += (double)(c->n * s.m);
-        if (worst.amount == 0 || steps >= pn_tuning.simplex_steps * s.m || pn_stopped(c->run) ||
-            !step(&s, worst))
+        find_shares(&lp);
+        infeasibility worst = choose_leaving(&lp);
+        *work += (double)(model->n * lp.m);
+        if (worst.amount == 0 || steps >= pn_tuning.simplex_steps * lp.m ||
+            pn_stopped(model->run) || !pivot(&lp, worst))
             break;
     }
-    PN_DELETE(c->run, s.climbs, room);
-    return !c->run->halted;
+    PN_DELETE(model->run, lp.breakpoints, room);
+    return !model->run->halted;
 }

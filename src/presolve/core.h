@@ -1,64 +1,76 @@
-/* A core: the changes to the base that a selection worth some aim can afford. */
+/* The core of a model (Balas and Zemel, 1980): the flips that reduced-cost fixing (Dembo and
+ * Hammer, 1980) leaves for a trial cutoff z.
+ *
+ * By the inequality in lagrangian.h, the flips of a selection worth at least z cost at most
+ * gap = L(y) - z together. So every flip that costs more is left out, and every group with no
+ * cheaper one stays as it is in the base. Dynamic programming (dp/core_sweep.h) or a tree
+ * (tree/tree.h) then searches the sets of flips that are left. */
 #ifndef PN_PRESOLVE_CORE_H
 #define PN_PRESOLVE_CORE_H
 
 #include "bound/lagrangian.h"
 
-/* Another pick for a group. It stands for a run of picks if it has `more`: each of those has one
- * copy more or fewer than the last, and costs `unit_cost` more. */
+/* Another assignment for a group than the base's. One that repeats stands for a range of counts:
+ * for 0 <= t <= repeats, assignment.copies + t direction copies, at a cost of cost + t unit_cost.
+ */
 typedef struct pn_flip {
     pn_assignment assignment;
     int64_t repeats;
-    int32_t direction;
-    int32_t cost, unit_cost; /* in the core's unit, rounded down */
+    int32_t direction;       /* 1 or -1 */
+    int32_t cost, unit_cost; /* in the core's unit, rounded down; not negative */
 } pn_flip;
 
 typedef struct pn_core {
     const pn_model *model;
     const pn_lagrangian *lagrangian;
-    pn_flip *flips; /* those of one group are neighbours */
+    pn_flip *flips; /* cheap groups come first, and the flips of one group are adjacent */
     size_t count, room;
-    bool partial;  /* there were too many to list */
-    pn_wide bound; /* the lagrangian's, or less where the listed changes share a divisor */
-    pn_wide value_stride;
-    pn_wide low[PN_MOST_CONSTRAINTS], high[PN_MOST_CONSTRAINTS]; /* for the changes together */
-    int cost_shift;                                              /* costs are shifted by it */
+    bool partial;         /* there were too many to list, so a search of it proves nothing */
+    pn_wide bound;        /* L(y), or less where the flips' amounts share a divisor */
+    pn_wide value_stride; /* divides what each flip adds to the value */
+    /* The limits on what a selection's flips add to each constraint. */
+    pn_wide low[PN_MOST_CONSTRAINTS], high[PN_MOST_CONSTRAINTS];
+    int cost_shift; /* the core's unit of cost is 2^cost_shift of the Lagrangian's */
 } pn_core;
 
-enum { PN_COST_BITS = 29 /* of a margin, so that two costs add up within 32 bits */ };
+/* In the core's unit, gap <= 2^PN_COST_BITS, so that two costs add up within 32 bits. */
+enum { PN_COST_BITS = 29 };
 
-/* Lists about `most` changes at most, from the cheapest groups, and no run longer than `longest`.
- * False if memory runs out or the run halts; end it either way. */
-bool pn_list_core(const pn_model *c, const pn_lagrangian *lagrangian, pn_wide trial_cutoff,
-                  size_t most, int64_t longest, pn_core *core);
+/* Lists the flips of the cheapest groups, until it has about `most`, with at most `most_repeats` in
+ * each. False if memory runs out or the run halts; end it either way. */
+bool pn_list_core(const pn_model *model, const pn_lagrangian *lagrangian, pn_wide trial_cutoff,
+                  size_t most, int64_t most_repeats, pn_core *core);
 void pn_core_end(pn_core *core);
 
-/* A margin in the core's unit. It rounds up, since slack is charged at a finer rate than that. */
-static inline int32_t pn_in_core_units(const pn_core *core, pn_wide margin) {
-    return (int32_t)pn_clamp(-(-margin >> core->cost_shift), 0, 1 << PN_COST_BITS);
+/* A gap in the core's unit. It rounds up, since slack is charged at a finer rate than that unit. */
+static inline int32_t pn_in_core_units(const pn_core *core, pn_wide gap) {
+    return (int32_t)pn_clamp(-(-gap >> core->cost_shift), 0, 1 << PN_COST_BITS);
 }
 
-/* What the changes of a selection worth this much may cost; negative if there is none. The value is
- * at least the aim. */
+/* bound - value in the core's unit: what the flips and slacks of a selection worth that much may
+ * cost. Negative if there is none. The value is at least the trial cutoff. */
 int32_t pn_gap_for(const pn_core *core, pn_wide value);
 
-/* The cost of the cheapest change in the group of this rank, or less; negative if there are fewer
- * groups. It is an estimate. */
-pn_wide pn_cost_at_rank(const pn_model *c, const pn_lagrangian *lagrangian, size_t rank);
+/* A rough lower estimate of the least cost that has this rank among the groups'. Negative if fewer
+ * groups have a flip. */
+pn_wide pn_cost_at_rank(const pn_model *model, const pn_lagrangian *lagrangian, size_t rank);
 
+/* A flip's assignment after it has been repeated so many times. */
 static inline pn_assignment pn_assignment_along(const pn_flip *flip, int64_t times) {
+    assert(times >= 0 && times <= flip->repeats);
     pn_assignment assignment = flip->assignment;
     assignment.copies += flip->direction * times;
     return assignment;
 }
 
-/* What a change adds to a column at its first pick, and for each further one. */
+/* What a flip adds to a column's total, before any repeat. */
 static inline pn_wide pn_first_amount(const pn_core *core, const int64_t *amounts,
                                       const pn_flip *flip) {
     return pn_amount_of(amounts, flip->assignment) -
            pn_amount_of(amounts, core->lagrangian->base[flip->assignment.group]);
 }
 
+/* What each repeat adds. */
 static inline pn_wide pn_unit_amount(const int64_t *amounts, const pn_flip *flip) {
     return flip->repeats ? (pn_wide)flip->direction * pn_amount(amounts, flip->assignment.item) : 0;
 }
