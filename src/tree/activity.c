@@ -1,3 +1,4 @@
+/* Forms each surrogate exactly in 128 bits, shifts it down to 32, and fills the table. */
 #include "tree/activity.h"
 
 #include "bound/simplex.h"
@@ -6,165 +7,196 @@
 #include <math.h>
 #include <string.h>
 
-/* A lane's amounts total less than 2 to the first power, and its slack counts up to twice that, so
- * differences fit 32 bits. Before they are shifted they stay below the second. */
-enum { LANE_BITS = 28, EXACT_BITS = 100 };
+/* The factors are scaled so that sum |f[i]| size[i] < 2^EXACT_BITS. After the shift, a residual and
+ * any sum of amounts are each within about 2^SHIFTED_BITS, and the slacks count for at most twice
+ * that. So the difference between a residual and a bound is within about 2^30. */
+enum { EXACT_BITS = 100, SHIFTED_BITS = 28, SHIFT = EXACT_BITS - SHIFTED_BITS };
 
-/* Each constraint ends at a limit, less some slack in one direction. */
-typedef struct ending {
-    pn_wide limit, width, price;
-    pn_wide size; /* of the limit and all the branches' amounts */
-    int direction;
-} ending;
+/* A constraint as sum a[k] x[k] + sign s = side, with 0 <= s <= width. */
+typedef struct equation {
+    pn_wide side, width;
+    pn_wide slack_cost; /* |y| */
+    pn_wide size;       /* more than |low| + |high| + sum |a[k]| */
+    int sign;
+} equation;
 
 typedef struct builder {
     const pn_order *order;
-    size_t m;
-    ending endings[PN_MOST_CONSTRAINTS];
-    pn_wide *amounts; /* of each branch, for each constraint */
-    pn_wide *slacks;  /* the most that each budget buys of each, alone */
-    int32_t *steps, *rows, *start;
-    size_t lanes, budgets;
+    size_t m; /* constraints */
+    equation equations[PN_MOST_CONSTRAINTS];
+    pn_wide *exact_amounts; /* [variable][constraint] */
+    pn_wide *most_slacks;   /* [level][constraint]: the most slack that so much cost pays for */
+    int32_t *root_residual, *amounts, *bounds; /* as in the table */
+    size_t surrogates, levels;
 } builder;
 
-static void find_endings(builder *b) {
-    const pn_core *core = b->order->core;
-    for (size_t r = 0; r < b->m; r++) {
-        pn_wide price = core->lagrangian->multipliers[r];
+/* The side is the one that the multiplier belongs to. A limit with no multiplier moves in to what
+ * the variables can reach, so that the width is finite. */
+static void find_equations(builder *build) {
+    const pn_core *core = build->order->core;
+    for (size_t i = 0; i < build->m; i++) {
+        pn_wide multiplier = core->lagrangian->multipliers[i];
         pn_wide size = 1;
-        for (size_t i = 0; i < b->order->count; i++) {
-            b->amounts[i * b->m + r] = pn_binary_amount(core, core->model->constraints[r].amounts,
-                                                        b->order->list[i].branch);
-            size += pn_abs(b->amounts[i * b->m + r]);
+        for (size_t k = 0; k < build->order->count; k++) {
+            pn_wide amount = pn_binary_amount(core, core->model->constraints[i].amounts,
+                                              build->order->list[k].binary);
+            build->exact_amounts[k * build->m + i] = amount;
+            size += pn_abs(amount);
         }
-        pn_wide high = price > 0 ? core->high[r] : pn_min_wide(core->high[r], size);
-        pn_wide low = price < 0 ? core->low[r] : pn_max_wide(core->low[r], -size);
-        bool held_low = price < 0 || (price == 0 && core->high[r] == PN_INFINITY);
-        pn_wide limit = held_low ? low : high;
-        b->endings[r] = (ending){limit, pn_max_wide(high - low, 0), pn_abs(price),
-                                 size + pn_abs(high) + pn_abs(low), held_low ? -1 : 1};
+        pn_wide high = multiplier > 0 ? core->high[i] : pn_min_wide(core->high[i], size);
+        pn_wide low = multiplier < 0 ? core->low[i] : pn_max_wide(core->low[i], -size);
+        assert(high < PN_INFINITY && low > -PN_INFINITY);
+        bool at_low = multiplier < 0 || (multiplier == 0 && core->high[i] == PN_INFINITY);
+        build->equations[i] = (equation){.side = at_low ? low : high,
+                                         .width = pn_max_wide(high - low, 0),
+                                         .slack_cost = pn_abs(multiplier),
+                                         .size = size + pn_abs(high) + pn_abs(low),
+                                         .sign = at_low ? -1 : 1};
     }
 }
 
-static void find_slacks(builder *b, int bits) {
-    for (size_t budget = 0; budget < b->budgets; budget++) {
-        pn_wide cost = (pn_wide)(budget + 1) << bits;
-        for (size_t r = 0; r < b->m; r++)
-            b->slacks[budget * b->m + r] =
-                b->endings[r].price ? cost / b->endings[r].price : PN_INFINITY;
+/* A level stands for the costs below (level + 1) 2^shift. */
+static void find_most_slacks(builder *build, int shift) {
+    for (size_t level = 0; level < build->levels; level++) {
+        pn_wide cost = (pn_wide)(level + 1) << shift;
+        for (size_t i = 0; i < build->m; i++) {
+            pn_wide slack_cost = build->equations[i].slack_cost;
+            build->most_slacks[level * build->m + i] = slack_cost ? cost / slack_cost : PN_INFINITY;
+        }
     }
 }
 
-/* A budget buys all of a slack, or is spent on whichever one moves the lane farthest. */
-static void add_slack(const builder *b, const pn_wide *factors, int shift, size_t lane) {
-    for (size_t budget = 0; budget < b->budgets; budget++) {
+/* Sets the bounds for k = 0, where only slacks are left. In each direction, those whose whole width
+ * is affordable add at most sum |f[i]| width[i]. The others share the cost, which goes farthest if
+ * it is all spent on one, so they add less than max |f[i]| (most_slack[i] + 1). */
+static void bound_slacks(const builder *build, const pn_wide *factors, size_t surrogate) {
+    /* Shifting loses less than 1 for the residual, for the slacks, and for each variable taken. */
+    pn_wide rounding = 2 + (pn_wide)build->order->most_taken;
+    for (size_t level = 0; level < build->levels; level++) {
         pn_wide whole[2] = {0, 0};
-        pn_wide best[2] = {0, 0};
-        for (size_t r = 0; r < b->m; r++) {
-            pn_wide slack = b->slacks[budget * b->m + r];
-            bool up = (factors[r] > 0) == (b->endings[r].direction > 0);
-            if (slack >= b->endings[r].width)
-                whole[up] += pn_abs(factors[r]) * b->endings[r].width;
+        pn_wide shared[2] = {0, 0};
+        for (size_t i = 0; i < build->m; i++) {
+            pn_wide slack = build->most_slacks[level * build->m + i];
+            bool up = (factors[i] > 0) == (build->equations[i].sign > 0);
+            if (slack >= build->equations[i].width)
+                whole[up] += pn_abs(factors[i]) * build->equations[i].width;
             else if (slack > 0)
-                best[up] = pn_max_wide(best[up], pn_abs(factors[r]) * (slack + 1));
+                shared[up] = pn_max_wide(shared[up], pn_abs(factors[i]) * (slack + 1));
         }
-        /* Shifting loses less than 1 for the start, for the slack, and for each branch taken. */
-        for (int up = 0; up < 2; up++)
-            b->rows[(2 * budget + (size_t)up) * b->lanes + lane] =
-                (up ? 1 : -1) * (int32_t)pn_clamp(((whole[up] + best[up]) >> shift) + 2 +
-                                                      (pn_wide)b->order->deepest,
-                                                  0, 2 << LANE_BITS);
+        for (size_t up = 0; up < 2; up++) {
+            pn_wide most = ((whole[up] + shared[up]) >> SHIFT) + rounding;
+            build->bounds[(2 * level + up) * build->surrogates + surrogate] =
+                (up ? 1 : -1) * (int32_t)pn_clamp(most, 0, 2 << SHIFTED_BITS);
+        }
     }
 }
 
-static void add_lane(const builder *b, const long double *weights, size_t lane) {
-    pn_wide factors[PN_MOST_CONSTRAINTS];
+/* Factors that are all 0, or not finite, leave the surrogate as 0 = 0. */
+static void add_surrogate(const builder *build, const long double *proposed, size_t surrogate) {
+    assert(surrogate < build->surrogates);
     long double size = 0;
-    for (size_t r = 0; r < b->m; r++)
-        size += fabsl(weights[r]) * (long double)b->endings[r].size;
+    for (size_t i = 0; i < build->m; i++)
+        size += fabsl(proposed[i]) * (long double)build->equations[i].size;
     if (!(size > 0 && isfinite(size)))
         return;
     long double scale = ldexpl(1, EXACT_BITS - 1 - ilogbl(size));
-    pn_wide lack = 0;
-    for (size_t r = 0; r < b->m; r++) {
-        factors[r] = (pn_wide)(weights[r] * scale);
-        lack += factors[r] * b->endings[r].limit;
+    pn_wide factors[PN_MOST_CONSTRAINTS];
+    pn_wide side = 0;
+    for (size_t i = 0; i < build->m; i++) {
+        factors[i] = (pn_wide)(proposed[i] * scale);
+        side += factors[i] * build->equations[i].side;
     }
-    const int shift = EXACT_BITS - LANE_BITS;
-    b->start[lane] = (int32_t)(lack >> shift);
-    for (size_t i = 0; i < b->order->count; i++) {
-        pn_wide step = 0;
-        for (size_t r = 0; r < b->m; r++)
-            step += factors[r] * b->amounts[i * b->m + r];
-        b->steps[i * b->lanes + lane] = (int32_t)(step >> shift);
+    build->root_residual[surrogate] = (int32_t)(side >> SHIFT);
+    for (size_t k = 0; k < build->order->count; k++) {
+        pn_wide amount = 0;
+        for (size_t i = 0; i < build->m; i++)
+            amount += factors[i] * build->exact_amounts[k * build->m + i];
+        build->amounts[k * build->surrogates + surrogate] = (int32_t)(amount >> SHIFT);
     }
-    add_slack(b, factors, shift, lane);
+    bound_slacks(build, factors, surrogate);
 }
 
-static void add_lanes(const builder *b, const pn_basis *basis) {
-    const pn_core *core = b->order->core;
+static void add_surrogates(const builder *build, const pn_basis *basis) {
+    const pn_core *core = build->order->core;
     long double inverse[PN_MOST_CONSTRAINTS][PN_MOST_CONSTRAINTS];
-    long double weights[PN_MOST_CONSTRAINTS] = {0};
-    size_t lane = 0;
-    for (size_t r = 0; r < b->m; r++)
-        weights[r] = (long double)core->lagrangian->multipliers[r];
-    add_lane(b, weights, lane++);
+    long double factors[PN_MOST_CONSTRAINTS] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < build->m; i++)
+        factors[i] = (long double)core->lagrangian->multipliers[i];
+    add_surrogate(build, factors, count++);
     if (pn_invert_basis(core->model, basis, inverse))
-        for (size_t p = 0; p < b->m; p++)
-            add_lane(b, inverse[p], lane++);
-    for (size_t own = 0; own < b->m && lane < b->lanes; own++) {
-        for (size_t r = 0; r < b->m; r++)
-            weights[r] = r == own;
-        add_lane(b, weights, lane++);
+        for (size_t p = 0; p < build->m; p++)
+            add_surrogate(build, inverse[p], count++);
+    for (size_t single = 0; single < build->m && count < build->surrogates; single++) {
+        for (size_t i = 0; i < build->m; i++)
+            factors[i] = i == single;
+        add_surrogate(build, factors, count++);
     }
 }
 
-/* A knapsack for each lane and direction, with costs rounded down to whole budgets. */
-static void add_branch(const builder *b, size_t i, size_t cost) {
-    size_t lanes = b->lanes;
-    const int32_t *restrict step = b->steps + i * lanes;
-    const int32_t *restrict row = b->rows + i * b->budgets * 2 * lanes;
-    int32_t *restrict next = b->rows + (i + 1) * b->budgets * 2 * lanes;
-    memcpy(next, row, pn_min_size(cost, b->budgets) * 2 * lanes * sizeof *row);
-    for (size_t at = cost * 2 * lanes; at < b->budgets * 2 * lanes; at += 2 * lanes) {
+/* Bellman's recursion, with the variable's cost rounded down to c levels:
+ *
+ *     greatest[k + 1][g] = max(greatest[k][g], greatest[k][g - c] + amount[k]),
+ *
+ * and the same with min for the least. It ignores the groups, which only loosens the bounds. */
+static void add_variable(const builder *build, size_t k, size_t cost) {
+    size_t lanes = build->surrogates;
+    const int32_t *restrict amounts = build->amounts + k * lanes;
+    const int32_t *restrict row = build->bounds + k * build->levels * 2 * lanes;
+    int32_t *restrict next = build->bounds + (k + 1) * build->levels * 2 * lanes;
+    memcpy(next, row, pn_min_size(cost, build->levels) * 2 * lanes * sizeof *row);
+    for (size_t at = cost * 2 * lanes; at < build->levels * 2 * lanes; at += 2 * lanes) {
         const int32_t *from = row + at - cost * 2 * lanes;
         for (size_t lane = 0; lane < lanes; lane++) {
-            int32_t least = from[lane] + step[lane];
-            int32_t most = from[lanes + lane] + step[lane];
+            int32_t least = from[lane] + amounts[lane];
+            int32_t greatest = from[lanes + lane] + amounts[lane];
             next[at + lane] = least < row[at + lane] ? least : row[at + lane];
-            next[at + lanes + lane] = most > row[at + lanes + lane] ? most : row[at + lanes + lane];
+            next[at + lanes + lane] =
+                greatest > row[at + lanes + lane] ? greatest : row[at + lanes + lane];
         }
     }
 }
 
-bool pn_find_reach(const pn_order *order, const pn_basis *basis, int32_t margin, size_t budgets,
-                   pn_reach *reach) {
-    const pn_core *core = order->core;
-    pn_run *run = core->model->run;
+bool pn_find_activity_bounds(const pn_order *order, const pn_basis *basis, int32_t gap,
+                             size_t levels, pn_activity_bounds *bounds) {
+    assert(gap >= 0 && levels > 0 && (levels & (levels - 1)) == 0);
+    pn_run *run = order->core->model->run;
     size_t count = order->count;
-    int bits = (int)pn_max(pn_bit_length(margin) - pn_bit_length((pn_wide)budgets - 1), 0);
-    builder b = {order, core->model->constraint_count, .budgets = (size_t)(margin >> bits) + 1};
-    b.lanes = (b.m / PN_SURROGATE_BLOCK + 1) * PN_SURROGATE_BLOCK;
-    size_t first = b.lanes * (1 + count + 2 * b.budgets);
-    *reach = (pn_reach){run, .cells = first + b.lanes * count * 2 * b.budgets};
-    bool done = PN_NEW(run, reach->start, reach->cells) && PN_NEW(run, b.amounts, count * b.m) &&
-                PN_NEW(run, b.slacks, b.budgets * b.m);
+    size_t m = order->core->model->constraint_count;
+    int level_shift = (int)pn_max(pn_bit_length(gap) - pn_bit_length((pn_wide)levels - 1), 0);
+    builder build = {.order = order,
+                     .m = m,
+                     .surrogates = (m / PN_SURROGATE_BLOCK + 1) * PN_SURROGATE_BLOCK,
+                     .levels = (size_t)(gap >> level_shift) + 1};
+    size_t row_cells = 2 * build.levels * build.surrogates;
+    size_t cleared = (1 + count) * build.surrogates + row_cells; /* all but the rows after k = 0 */
+    *bounds = (pn_activity_bounds){.run = run, .cells = cleared + count * row_cells};
+    bool done = PN_NEW(run, bounds->root_residual, bounds->cells) &&
+                PN_NEW(run, build.exact_amounts, count * m) &&
+                PN_NEW(run, build.most_slacks, build.levels * m);
     if (done) {
-        b.start = memset(reach->start, 0, first * sizeof(int32_t));
-        b.steps = b.start + b.lanes;
-        b.rows = b.steps + count * b.lanes;
-        reach->table = (pn_activity_table){b.lanes, b.budgets, bits, order->costs, b.steps, b.rows};
-        find_endings(&b);
-        find_slacks(&b, bits + core->cost_shift);
-        add_lanes(&b, basis);
+        build.root_residual = memset(bounds->root_residual, 0, cleared * sizeof(int32_t));
+        build.amounts = build.root_residual + build.surrogates;
+        build.bounds = build.amounts + count * build.surrogates;
+        bounds->table = (pn_activity_table){.surrogates = build.surrogates,
+                                            .levels = build.levels,
+                                            .level_shift = level_shift,
+                                            .costs = order->costs,
+                                            .amounts = build.amounts,
+                                            .bounds = build.bounds};
+        find_equations(&build);
+        find_most_slacks(&build, level_shift + order->core->cost_shift);
+        add_surrogates(&build, basis);
     }
-    for (size_t i = 0; i < count && done; i++) {
-        add_branch(&b, i, (size_t)(order->costs[i] >> bits));
-        done = !pn_stopped_at(run, 64 * i + 63);
+    for (size_t k = 0; k < count && done; k++) {
+        add_variable(&build, k, (size_t)(order->costs[k] >> level_shift));
+        done = !pn_stopped_at(run, 64 * k + 63); /* a row takes about as long as 64 items */
     }
-    PN_DELETE(run, b.amounts, count * b.m);
-    PN_DELETE(run, b.slacks, b.budgets * b.m);
+    PN_DELETE(run, build.exact_amounts, count * m);
+    PN_DELETE(run, build.most_slacks, build.levels * m);
     return done;
 }
 
-void pn_reach_end(pn_reach *reach) { PN_DELETE(reach->run, reach->start, reach->cells); }
+void pn_activity_bounds_end(pn_activity_bounds *bounds) {
+    PN_DELETE(bounds->run, bounds->root_residual, bounds->cells);
+}

@@ -1,25 +1,36 @@
-/* Bounds for a tree, from rows over the cost.
+/* Activity bounds on surrogate constraints (Glover, 1965), as a function of the gap that is left.
  *
- * A lane is a weighted sum of the constraints: one for each row of the basis's inverse, one for the
- * prices, and the constraints themselves where there is room. What a lane lacks must be made up by
- * the branches that are left, and by slack. For each number of branches and each budget of cost, a
- * row holds the least and the most that they can make up. Any weights give true bounds. */
+ * Write each constraint on the core's variables as an equation, sum a[i][k] x[k] +- s[i] = side[i].
+ * Its slack s[i] >= 0 costs |y[i]| for each unit (bound/lagrangian.h). Any factors f give a
+ * surrogate equation, sum f[i] (sum a[i][k] x[k] +- s[i]) = sum f[i] side[i]. A node's residual is
+ * its right side less the amounts of the variables taken so far. If the node has only the first k
+ * variables left, and g of the gap, it is pruned unless
+ *
+ *     least[k][g] <= residual <= greatest[k][g],
+ *
+ * where those are the extremes of what these variables and the slacks can add at a cost of at most
+ * g. Each is a small knapsack over the cost, which is solved once, for all k and a few levels of g.
+ *
+ * The factors are the multipliers; those that the basis's inverse has for each basic variable, in
+ * which surrogate all the other basic variables, which cost nothing, cancel; and single
+ * constraints, where vector lanes are left over. */
 #ifndef PN_TREE_ACTIVITY_H
 #define PN_TREE_ACTIVITY_H
 
 #include "dp/kernel.h"
 #include "tree/order.h"
 
-typedef struct pn_reach {
+typedef struct pn_activity_bounds {
     pn_run *run;
     pn_activity_table table;
-    size_t cells;   /* of the one block that holds its arrays */
-    int32_t *start; /* what each lane lacks at the base */
-} pn_reach;
+    int32_t *root_residual; /* the start of the one allocation that also holds the table's arrays */
+    size_t cells;           /* in that allocation */
+} pn_activity_bounds;
 
-/* The budgets are a power of two. False if memory runs out or the run halts; end it either way. */
-bool pn_find_reach(const pn_order *order, const pn_basis *basis, int32_t margin, size_t budgets,
-                   pn_reach *reach);
-void pn_reach_end(pn_reach *reach);
+/* It has at most `levels` of cost, which is a power of two. False if memory runs out or the run
+ * halts; end them either way. */
+bool pn_find_activity_bounds(const pn_order *order, const pn_basis *basis, int32_t gap,
+                             size_t levels, pn_activity_bounds *bounds);
+void pn_activity_bounds_end(pn_activity_bounds *bounds);
 
 #endif

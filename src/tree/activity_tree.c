@@ -1,174 +1,190 @@
-/* A node is a set of branches, and its children each add one that comes before all of those. */
+/* Each worker keeps the path to its current node as a stack of frames. */
+#include "tree/activity_tree.h"
+
 #include "runtime/workspace.h"
 #include "tree/activity.h"
-#include "tree/tree.h"
 
 #include <string.h>
 
+/* Work, in sparse states. */
+enum { NODE_WORK = 2, TESTS_PER_WORK = 4 };
+
+/* A node of the path. Variables are numbered by their places in the order. */
 typedef struct frame {
-    int64_t value;
-    int32_t cost;
-    uint32_t branch;    /* the one that it has added */
+    int64_t value;      /* of the whole set */
+    int32_t cost;       /* likewise */
+    uint32_t added;     /* the variable that its parent lacks; the root has none */
     uint32_t next, end; /* the children that are left */
 } frame;
 
 typedef struct stack {
-    int32_t *lacks; /* a vector of lanes for each frame */
-    size_t depth;   /* frames in use */
+    int32_t *residuals; /* [frame][surrogate] */
+    size_t depth;       /* frames in use */
     frame frames[];
 } stack;
 
-typedef struct terrain {
+typedef struct shared_data {
     pn_order order;
-    pn_reach reach;
-    size_t room; /* frames of a stack */
-} terrain;
+    pn_activity_bounds bounds;
+    size_t most_frames;
+} shared_data;
 
-static const pn_binary *branch_at(const terrain *t, const stack *s, size_t depth) {
-    return t->order.list[s->frames[depth].branch].branch;
+static const pn_binary *binary_at(const shared_data *shared, const stack *path, size_t depth) {
+    return shared->order.list[path->frames[depth].added].binary;
 }
 
-static bool is_allowed(const terrain *t, const stack *s, const pn_binary *own) {
-    for (size_t depth = s->depth; own->to - own->from > 1 && --depth > 0;)
-        if (branch_at(t, s, depth)->from == own->from)
-            return own->times > 0 && branch_at(t, s, depth)->flip == own->flip;
-    return own->times == 0 || own->head == PN_NOTHING;
+/* Whether the set still stands for a selection with this variable. Heads are added first. */
+static bool may_add(const shared_data *shared, const stack *path, const pn_binary *binary) {
+    for (size_t depth = path->depth; pn_has_siblings(binary) && --depth > 0;)
+        if (binary_at(shared, path, depth)->group_from == binary->group_from)
+            return binary->times > 0 && binary_at(shared, path, depth)->flip == binary->flip;
+    return binary->times == 0 || binary->head == PN_NOTHING;
 }
 
-static bool is_feasible(const terrain *t, const stack *s) {
-    const pn_core *core = t->order.core;
-    for (size_t r = 0; r < core->model->constraint_count; r++) {
-        pn_wide total = 0;
-        for (size_t depth = 1; depth < s->depth; depth++)
-            total +=
-                pn_binary_amount(core, core->model->constraints[r].amounts, branch_at(t, s, depth));
-        if (total < core->low[r] || total > core->high[r])
-            return false;
+static bool is_feasible(const shared_data *shared, const stack *path) {
+    const pn_core *core = shared->order.core;
+    pn_wide totals[PN_MOST_CONSTRAINTS];
+    memcpy(totals, core->lagrangian->totals, core->model->constraint_count * sizeof *totals);
+    for (size_t depth = 1; depth < path->depth; depth++)
+        pn_add_to_totals(core, binary_at(shared, path, depth), totals);
+    return pn_is_feasible(core->model, totals);
+}
+
+/* Enters a node whose residual has been written, and tests its own set. The rounded surrogates
+ * spare nearly every set the exact test. */
+static inline void push(const pn_tree *tree, pn_worker *worker, const pn_kernel *kernel,
+                        frame node) {
+    const shared_data *shared = tree->shared;
+    const pn_activity_table *table = &shared->bounds.table;
+    stack *path = worker->state;
+    assert(node.cost <= tree->gap && path->depth + 1 < shared->most_frames);
+    const int32_t *residual = path->residuals + path->depth * table->surrogates;
+    path->frames[path->depth++] = node;
+    worker->work += NODE_WORK;
+    if (node.value >= tree->least_reported && node.value <= tree->most_reported &&
+        kernel->slack_suffices(table, residual, tree->gap - node.cost)) {
+        worker->found = is_feasible(shared, path);
+        worker->value = node.value;
+        worker->work += path->depth;
     }
-    return true;
 }
 
-/* For a frame whose lanes are set. */
-static inline void push(const pn_tree *tree, pn_worker *w, const pn_kernel *kernel, frame own) {
-    const terrain *t = tree->own;
-    stack *s = w->own;
-    const int32_t *lack = s->lacks + s->depth * t->reach.table.surrogates;
-    s->frames[s->depth++] = own;
-    w->work += 2;
-    if (own.value >= tree->wanted && own.value <= tree->most &&
-        kernel->slack_suffices(&t->reach.table, lack, tree->margin - own.cost)) {
-        w->found = is_feasible(t, s);
-        w->value = own.value;
-        w->work += s->depth;
-    }
-}
-
-static void walk(const pn_tree *tree, pn_worker *w) {
-    const terrain *t = tree->own;
-    const pn_activity_table *table = &t->reach.table;
+static void search(const pn_tree *tree, pn_worker *worker) {
+    const shared_data *shared = tree->shared;
+    const pn_activity_table *table = &shared->bounds.table;
     const pn_kernel *kernel = pn_kernel_chosen();
-    stack *s = w->own;
-    while (s->depth > 0 && !w->found && w->work < pn_tuning.round_work) {
-        frame *top = &s->frames[s->depth - 1];
-        int32_t *lack = s->lacks + (s->depth - 1) * table->surrogates;
-        uint32_t i = (uint32_t)kernel->next_binary(table, lack, tree->margin - top->cost, top->next,
-                                                   top->end);
-        w->work += (i - top->next) / 4 + 1;
-        top->next = i + 1;
-        if (i >= top->end)
-            s->depth--;
-        else if (is_allowed(t, s, t->order.list[i].branch))
-            push(
-                tree, w, kernel,
-                (frame){top->value + t->order.list[i].value, top->cost + table->costs[i], i, 0, i});
+    stack *path = worker->state;
+    while (path->depth > 0 && !worker->found && worker->work < pn_tuning.round_work) {
+        frame *top = &path->frames[path->depth - 1];
+        int32_t *residual = path->residuals + (path->depth - 1) * table->surrogates;
+        uint32_t k = (uint32_t)kernel->next_binary(table, residual, tree->gap - top->cost,
+                                                   top->next, top->end);
+        worker->work += (k - top->next) / TESTS_PER_WORK + 1;
+        top->next = k + 1;
+        if (k >= top->end)
+            path->depth--;
+        else if (may_add(shared, path, shared->order.list[k].binary))
+            push(tree, worker, kernel,
+                 (frame){.value = top->value + shared->order.list[k].value,
+                         .cost = top->cost + table->costs[k],
+                         .added = k,
+                         .end = k});
     }
-    w->busy = s->depth > 0;
+    worker->busy = path->depth > 0;
 }
 
-static size_t list_assignments(const pn_tree *tree, const pn_worker *w,
-                               pn_assignment *assignments) {
-    const stack *s = w->own;
+static size_t list_flips(const pn_tree *tree, const pn_worker *worker, pn_assignment *flips) {
+    const stack *path = worker->state;
     size_t count = 0;
-    for (size_t depth = 1; depth < s->depth; depth++) {
-        const pn_binary *own = branch_at(tree->own, s, depth);
+    for (size_t depth = 1; depth < path->depth; depth++) {
+        const pn_binary *binary = binary_at(tree->shared, path, depth);
         size_t i = 0;
-        while (i < count && assignments[i].group != own->flip->assignment.group)
+        while (i < count && flips[i].group != binary->flip->assignment.group)
             i++;
-        pn_add_to_assignment(&assignments[i], own, i == count);
+        pn_add_to_assignment(&flips[i], binary, i == count);
         count += i == count;
     }
     return count;
 }
 
-static size_t stack_bytes(const terrain *t) { return sizeof(stack) + t->room * sizeof(frame); }
-
-static bool equip(const pn_tree *tree, pn_worker *w) {
-    const terrain *t = tree->own;
-    stack *s = w->own = pn_alloc(tree->run, 1, stack_bytes(t));
-    return s && PN_NEW(tree->run, s->lacks, t->room * t->reach.table.surrogates);
+static size_t stack_bytes(const shared_data *shared) {
+    return sizeof(stack) + shared->most_frames * sizeof(frame);
 }
 
-/* Hands over the later half of the children of the lowest frame that has some to spare. */
-static bool send(const pn_tree *tree, pn_worker *to, pn_worker *from) {
-    const terrain *t = tree->own;
-    size_t lanes = t->reach.table.surrogates;
-    stack *giver = from ? from->own : NULL;
+static size_t residual_cells(const shared_data *shared) {
+    return shared->most_frames * shared->bounds.table.surrogates;
+}
+
+static bool allocate_stack(const pn_tree *tree, pn_worker *worker) {
+    stack *path = worker->state = pn_alloc(tree->run, 1, stack_bytes(tree->shared));
+    return path && PN_NEW(tree->run, path->residuals, residual_cells(tree->shared));
+}
+
+/* A donor gives up the later half of the children of its shallowest frame that has any left, unless
+ * that is its current node. */
+static bool start(const pn_tree *tree, pn_worker *worker, pn_worker *donor) {
+    const shared_data *shared = tree->shared;
+    stack *given = donor ? donor->state : NULL;
     size_t depth = 0;
-    while (giver && depth + 1 < giver->depth &&
-           giver->frames[depth].next >= giver->frames[depth].end)
+    while (given && depth + 1 < given->depth &&
+           given->frames[depth].next >= given->frames[depth].end)
         depth++;
-    if (giver && depth + 1 >= giver->depth)
+    if (given && depth + 1 >= given->depth)
         return true;
-    if (!to->own && !equip(tree, to))
+    if (!worker->state && !allocate_stack(tree, worker))
         return false;
-    stack *s = to->own;
-    to->busy = true;
-    s->depth = giver ? depth + 1 : 0;
-    memcpy(s->lacks, giver ? giver->lacks : t->reach.start, (depth + 1) * lanes * sizeof *s->lacks);
-    if (!giver) {
-        push(tree, to, pn_kernel_chosen(), (frame){.end = (uint32_t)t->order.count});
+    stack *path = worker->state;
+    worker->busy = true;
+    memcpy(path->residuals, given ? given->residuals : shared->bounds.root_residual,
+           (depth + 1) * shared->bounds.table.surrogates * sizeof *path->residuals);
+    if (!given) {
+        path->depth = 0;
+        push(tree, worker, pn_kernel_chosen(), (frame){.end = (uint32_t)shared->order.count});
         return true;
     }
-    memcpy(s->frames, giver->frames, s->depth * sizeof *s->frames);
-    frame *own = &giver->frames[depth];
-    s->frames[depth].next = own->end = own->next + (own->end - own->next) / 2;
+    path->depth = depth + 1;
+    memcpy(path->frames, given->frames, path->depth * sizeof *path->frames);
+    frame *halved = &given->frames[depth];
+    path->frames[depth].next = halved->end = halved->next + (halved->end - halved->next) / 2;
     return true;
 }
 
-/* The rows are as fine as the work that is expected pays for. */
-static size_t budgets_for(const pn_tree *t) {
-    size_t budgets = pn_tuning.least_cost_levels;
-    double cells = (double)t->branches.count + 1;
-    while (budgets < pn_tuning.most_cost_levels &&
-           cells * (double)budgets * 8 < t->core_solve->expected_work &&
-           cells * (double)budgets < pn_tuning.activity_cells)
-        budgets *= 2;
-    return budgets;
+/* The table has as many levels of cost as the expected work pays for. */
+static size_t choose_levels(const pn_tree *tree) {
+    size_t levels = pn_tuning.least_cost_levels;
+    double rows = (double)tree->binaries.count + 1;
+    while (levels < pn_tuning.most_cost_levels &&
+           rows * (double)levels * pn_tuning.activity_cell_work < tree->expected_work &&
+           rows * (double)levels < pn_tuning.activity_cells)
+        levels *= 2;
+    return levels;
 }
 
 static bool begin(pn_tree *tree, const pn_basis *basis) {
-    terrain *t = NULL;
-    if (!(tree->own = PN_NEW(tree->run, t, 1)))
+    shared_data *shared = NULL;
+    if (!(tree->shared = PN_NEW(tree->run, shared, 1)))
         return false;
-    *t = (terrain){.reach.run = tree->run};
-    if (!pn_order_binaries(&tree->branches, tree->margin, &t->order))
+    *shared = (shared_data){.bounds.run = tree->run};
+    if (!pn_order_binaries(&tree->binaries, tree->gap, &shared->order))
         return false;
-    t->room = t->order.deepest + 2;
-    return pn_find_reach(&t->order, basis, tree->margin, budgets_for(tree), &t->reach);
+    shared->most_frames = shared->order.most_taken + 2; /* the root, and a child that is tested */
+    return pn_find_activity_bounds(&shared->order, basis, tree->gap, choose_levels(tree),
+                                   &shared->bounds);
 }
 
 static void end(pn_tree *tree) {
-    terrain *t = tree->own;
-    if (!t)
+    shared_data *shared = tree->shared;
+    if (!shared)
         return;
-    for (pn_worker *w = tree->workers; w < tree->workers + PN_WORKERS && w->own; w++) {
-        stack *s = w->own;
-        PN_DELETE(tree->run, s->lacks, t->room * t->reach.table.surrogates);
-        pn_free(tree->run, s, 1, stack_bytes(t));
+    for (size_t i = 0; i < PN_WORKERS && tree->workers[i].state; i++) {
+        stack *path = tree->workers[i].state;
+        PN_DELETE(tree->run, path->residuals, residual_cells(shared));
+        pn_free(tree->run, path, 1, stack_bytes(shared));
     }
-    pn_reach_end(&t->reach);
-    pn_order_end(&t->order);
-    PN_DELETE(tree->run, t, 1);
+    pn_activity_bounds_end(&shared->bounds);
+    pn_order_end(&shared->order);
+    PN_DELETE(tree->run, shared, 1);
 }
 
-const pn_tree_form pn_activity_tree = {begin, end, NULL, send, walk, list_assignments};
+const pn_tree_form pn_activity_tree = {
+    .begin = begin, .end = end, .start = start, .search = search, .flips = list_flips};

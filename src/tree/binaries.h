@@ -1,71 +1,62 @@
-/* A core as the 0/1 variables of a tree. A run of picks becomes a few of them, as counts do in a
- * plain knapsack. */
+/* A core as the binary variables of a tree.
+ *
+ * A flip with no repeats is one variable. A range of counts is a head, which takes the flip's first
+ * count, and pieces of 1, 2, 4... repeats, as a bounded knapsack becomes a 0/1 knapsack (Martello
+ * and Toth, 1990). A range that carries on from the base's own count needs no head. A set of
+ * variables stands for a selection if each piece has its head, and each group has at most one
+ * flip. Amounts, values and costs then simply add up. */
 #ifndef PN_TREE_BINARIES_H
 #define PN_TREE_BINARIES_H
 
 #include "presolve/core.h"
 
-/* A head takes its change's first pick, and a piece goes some way along the run: from the head if
- * there is one, and else from the base. */
 typedef struct pn_binary {
     const pn_flip *flip;
-    int64_t times;     /* 0 for a head */
-    uint32_t head;     /* or PN_NOTHING */
-    uint32_t from, to; /* the branches of its group */
+    int64_t times;                  /* the repeats in a piece; 0 for a head */
+    uint32_t head;                  /* its flip's, which may be itself; or PN_NOTHING */
+    uint32_t group_from, group_end; /* the variables of its group */
 } pn_binary;
 
 typedef struct pn_binaries {
     const pn_core *core;
-    pn_binary *list; /* cheap groups come first */
+    pn_binary *list; /* in the core's order, each head before its pieces */
     size_t count, room;
 } pn_binaries;
 
-/* False if memory runs out or the run halts; end it either way. */
-bool pn_list_binaries(const pn_core *core, int32_t margin, pn_binaries *all);
-void pn_binaries_end(pn_binaries *all);
+/* Leaves out the flips that cost more than the gap. There are fewer than 2^30 variables. False if
+ * memory runs out or the run halts; end them either way. */
+bool pn_list_binaries(const pn_core *core, int32_t gap, pn_binaries *binaries);
+void pn_binaries_end(pn_binaries *binaries);
 
+static inline bool pn_has_siblings(const pn_binary *binary) {
+    return binary->group_end - binary->group_from > 1;
+}
+
+/* What it adds to a column's total. */
 static inline pn_wide pn_binary_amount(const pn_core *core, const int64_t *amounts,
-                                       const pn_binary *b) {
-    return b->times > 0 ? pn_unit_amount(amounts, b->flip) * b->times
-                        : pn_first_amount(core, amounts, b->flip);
+                                       const pn_binary *binary) {
+    return binary->times > 0 ? pn_unit_amount(amounts, binary->flip) * binary->times
+                             : pn_first_amount(core, amounts, binary->flip);
 }
 
-static inline int64_t pn_binary_cost(const pn_binary *b) {
-    return b->times > 0 ? b->times * b->flip->unit_cost : b->flip->cost;
+/* Adds it to a total for each constraint. */
+static inline void pn_add_to_totals(const pn_core *core, const pn_binary *binary, pn_wide *totals) {
+    for (size_t i = 0; i < core->model->constraint_count; i++)
+        totals[i] += pn_binary_amount(core, core->model->constraints[i].amounts, binary);
 }
 
-/* The first of a group's branches is a head, or a piece that has none. */
-static inline void pn_add_to_assignment(pn_assignment *assignment, const pn_binary *b, bool first) {
+static inline int64_t pn_binary_cost(const pn_binary *binary) {
+    return binary->times > 0 ? binary->times * binary->flip->unit_cost : binary->flip->cost;
+}
+
+/* Adds it to its group's assignment. The first to be added is a head, or a piece that has none. */
+static inline void pn_add_to_assignment(pn_assignment *assignment, const pn_binary *binary,
+                                        bool first) {
+    assert(first ? binary->times == 0 || binary->head == PN_NOTHING : binary->times > 0);
     if (first)
-        *assignment = pn_assignment_along(b->flip, b->times - (b->times > 0));
+        *assignment = pn_assignment_along(binary->flip, binary->times - (binary->times > 0));
     else
-        assignment->copies += b->flip->direction * b->times;
+        assignment->copies += binary->flip->direction * binary->times;
 }
-
-/* A set of branches has a bit for each. */
-static inline size_t pn_set_words(const pn_binaries *all) { return all->count / 64 + 1; }
-static inline bool pn_has(const uint64_t *set, size_t i) { return set[i / 64] >> i % 64 & 1; }
-static inline void pn_toggle(uint64_t *set, size_t i) { set[i / 64] ^= UINT64_C(1) << i % 64; }
-
-/* The first member from `i` on, or the count. */
-static inline size_t pn_next_in(const pn_binaries *all, const uint64_t *set, size_t i) {
-    size_t word = i / 64;
-    uint64_t bits = set[word] & UINT64_MAX << i % 64;
-    while (bits == 0 && ++word < pn_set_words(all))
-        bits = set[word];
-    return bits ? word * 64 + (size_t)__builtin_ctzll(bits) : all->count;
-}
-
-/* PN_NOTHING if a set stands for one pick in each group. Otherwise a branch that is to blame, and
- * is open unless it clashes with a closed one. */
-uint32_t pn_clash_in_set(const pn_binaries *all, const uint64_t *set, const uint64_t *open);
-
-/* These are for a set with no clash. What it adds to the value if it obeys every constraint, and
- * else -PN_INFINITY. */
-pn_wide pn_value_of_set(const pn_binaries *all, const uint64_t *set);
-
-/* Returns how many, which is no more than it has members. */
-size_t pn_assignments_of_set(const pn_binaries *all, const uint64_t *set,
-                             pn_assignment *assignments);
 
 #endif

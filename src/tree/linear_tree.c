@@ -1,247 +1,277 @@
-/* A node decides one branch either way. Its relaxation starts from its parent's, and proposes the
- * certificate that prunes it. */
+/* Each worker keeps its path of branchings, and the tableaus of only its last few ancestors. It
+ * finds any other node again by following the path from the root. */
+#include "tree/linear_tree.h"
+
 #include "runtime/workspace.h"
 #include "tree/tableau.h"
-#include "tree/tree.h"
 
 #include <string.h>
 
-enum {
-    PIVOTS_PER_ROW = 8, /* at a node, which then branches as it is */
-    PIVOT_WORK = 6,
-    NODE_WORK = 12,
-    CELLS_PER_WORK = 128
-};
+/* After this many, a node branches with its relaxation unsolved, which also ends any cycle. */
+enum { PIVOTS_PER_CONSTRAINT = 8 };
+
+/* Work, in sparse states. */
+enum { PIVOT_WORK = 6, NODE_WORK = 12, CELLS_PER_WORK = 128, VARIABLES_PER_WORK = 4 };
 
 typedef struct node {
     pn_tableau tableau;
-    pn_decisions decisions;
+    pn_fixings fixings;
 } node;
 
-typedef struct terrain {
-    pn_rows rows;
+typedef struct shared_data {
+    pn_scaled_system system;
     node root;
     size_t columns, words, bytes; /* of a node's arrays */
-    size_t kept;                  /* nodes that a worker has room for; at least 2 */
-} terrain;
+    size_t ring_size;             /* nodes that a worker has room for; at least 2 */
+} shared_data;
 
-typedef struct turn {
-    uint32_t branch;
-    bool taken, pending; /* the other way is still to be gone */
-} turn;
+typedef struct branching {
+    uint32_t variable;
+    bool taken;
+    bool pending; /* the other child is still to be searched */
+} branching;
 
-typedef struct hiker {
-    const terrain *t;
-    turn *path;
-    size_t depth, pending;
-    size_t now, saved; /* the current node's place, and how many before it are kept */
-    size_t pivots;     /* at this node */
+typedef struct worker_state {
+    const shared_data *shared;
+    branching *path;
+    size_t depth, pending; /* the branchings on the path, and those of them that are pending */
+    size_t current, saved; /* the current node's place in the ring, and how many precede it */
+    size_t pivots;         /* at the current node */
     int64_t *scratch;
-    uint64_t *set; /* the last that it has tried */
-    node nodes[];  /* a ring: those of the last pending turns, then the current one */
-} hiker;
+    uint64_t *tested; /* the last set that it has tested */
+    node ring[];      /* the parents at the last pending branchings, and then the current node */
+} worker_state;
 
-/* Their arrays are one block. */
-static bool equip_nodes(pn_run *run, const terrain *t, node *nodes, size_t count) {
-    char *block = pn_alloc(run, count, t->bytes);
-    for (node *own = nodes; own < nodes + count && block; own++, block += t->bytes) {
-        own->tableau.cells = (double *)block;
-        own->decisions.open = (uint64_t *)(own->tableau.cells + t->columns * t->rows.height);
-        own->decisions.taken = own->decisions.open + t->words;
-        own->tableau.columns = (uint32_t *)(own->decisions.taken + t->words);
+/* Their arrays are one allocation, which starts at the first one's cells. */
+static bool allocate_nodes(pn_run *run, const shared_data *shared, node *nodes, size_t count) {
+    char *bytes = pn_alloc(run, count, shared->bytes);
+    for (node *at = nodes; at < nodes + count && bytes; at++, bytes += shared->bytes) {
+        at->tableau.cells = (double *)bytes;
+        at->fixings.unfixed =
+            (uint64_t *)(at->tableau.cells + shared->columns * shared->system.height);
+        at->fixings.taken = at->fixings.unfixed + shared->words;
+        at->tableau.columns = (uint32_t *)(at->fixings.taken + shared->words);
     }
-    return block;
+    return bytes;
 }
 
-static void copy_node(const terrain *t, node *to, const node *from) {
+static void copy_node(const shared_data *shared, node *to, const node *from) {
     pn_copy_tableau(&to->tableau, &from->tableau);
-    memcpy(to->decisions.open, from->decisions.open, 2 * t->words * sizeof(uint64_t));
-    memcpy(to->decisions.totals, from->decisions.totals, t->rows.height * sizeof(int64_t));
-    to->decisions.cost = from->decisions.cost;
+    memcpy(to->fixings.unfixed, from->fixings.unfixed, 2 * shared->words * sizeof(uint64_t));
+    memcpy(to->fixings.totals, from->fixings.totals, shared->system.height * sizeof(int64_t));
+    to->fixings.cost = from->fixings.cost;
 }
 
-/* Goes along the path from this depth, at which the current node is. False if nothing is left. */
-static bool follow_path(hiker *h, size_t depth) {
-    node *now = &h->nodes[h->now];
-    for (const turn *own = h->path + depth; own < h->path + h->depth; own++)
-        if (!pn_decide(&h->t->rows, &now->decisions, own->branch, own->taken))
+/* Takes the current node, which is at this depth, to the path's end. False if that is pruned. */
+static bool follow_path(worker_state *state, size_t depth) {
+    node *current = &state->ring[state->current];
+    for (const branching *at = state->path + depth; at < state->path + state->depth; at++)
+        if (!pn_fix_binary(&state->shared->system, &current->fixings, at->variable, at->taken))
             return false;
-    pn_follow_decisions(&now->tableau, &now->decisions);
-    h->pivots = 0;
+    pn_follow_fixings(&current->tableau, &current->fixings);
+    state->pivots = 0;
     return true;
 }
 
-static bool return_from_root(pn_worker *w) {
-    hiker *h = w->own;
-    copy_node(h->t, &h->nodes[h->now], &h->t->root);
-    w->work += h->depth;
-    return follow_path(h, 0);
+static bool follow_path_from_root(pn_worker *worker) {
+    worker_state *state = worker->state;
+    copy_node(state->shared, &state->ring[state->current], &state->shared->root);
+    worker->work += state->depth;
+    return follow_path(state, 0);
 }
 
-static void backtrack(pn_worker *w) {
-    hiker *h = w->own;
-    while (h->pending > 0) {
-        while (!h->path[h->depth - 1].pending)
-            h->depth--;
-        turn *last = &h->path[h->depth - 1];
-        *last = (turn){last->branch, !last->taken};
-        h->pending--;
-        bool saved = h->saved > 0;
-        h->saved -= saved;
-        h->now = (h->now > 0 ? h->now : h->t->kept) - 1;
-        if (saved ? follow_path(h, h->depth - 1) : return_from_root(w))
+/* Goes to the other child of the deepest pending branching. */
+static void backtrack(pn_worker *worker) {
+    worker_state *state = worker->state;
+    while (state->pending > 0) {
+        assert(state->saved <= state->pending && state->pending <= state->depth);
+        while (!state->path[state->depth - 1].pending)
+            state->depth--;
+        branching *last = &state->path[state->depth - 1];
+        *last = (branching){.variable = last->variable, .taken = !last->taken};
+        state->pending--;
+        bool saved = state->saved > 0;
+        state->saved -= saved;
+        state->current = (state->current > 0 ? state->current : state->shared->ring_size) - 1;
+        if (saved ? follow_path(state, state->depth - 1) : follow_path_from_root(worker))
             return;
     }
-    w->busy = false;
+    worker->busy = false;
 }
 
-static bool branch(hiker *h, size_t variable, bool taken) {
-    node *parent = &h->nodes[h->now];
-    h->now = h->now + 1 < h->t->kept ? h->now + 1 : 0;
-    h->saved = pn_min_size(h->saved + 1, h->t->kept - 1);
-    copy_node(h->t, &h->nodes[h->now], parent);
-    h->path[h->depth++] = (turn){(uint32_t)variable, taken, true};
-    h->pending++;
-    return follow_path(h, h->depth - 1);
+/* Goes to one child of the current node. False if that is pruned. */
+static bool branch(worker_state *state, size_t variable, bool taken) {
+    const shared_data *shared = state->shared;
+    assert(state->depth < shared->system.binaries->count);
+    const node *parent = &state->ring[state->current];
+    state->current = state->current + 1 < shared->ring_size ? state->current + 1 : 0;
+    state->saved = pn_min_size(state->saved + 1, shared->ring_size - 1);
+    copy_node(shared, &state->ring[state->current], parent);
+    state->path[state->depth++] =
+        (branching){.variable = (uint32_t)variable, .taken = taken, .pending = true};
+    state->pending++;
+    return follow_path(state, state->depth - 1);
 }
 
-/* Where the relaxation has no fraction, its selection is tried. Others may still be sought. */
-static bool branch_on_whole(const pn_tree *tree, pn_worker *w) {
-    const pn_binaries *all = &tree->branches;
-    hiker *h = w->own;
-    const node *now = &h->nodes[h->now];
-    uint64_t *set = (uint64_t *)h->scratch;
-    pn_round_tableau(&now->tableau, &now->decisions, set);
-    size_t next = pn_clash_in_set(all, set, now->decisions.open);
+/* For a relaxation with no fractional variable. It branches on a conflict within a group if there
+ * is one. Otherwise it tests the set, once, and then branches on any variable that is left. */
+static bool branch_on_integral(const pn_tree *tree, pn_worker *worker) {
+    const pn_binaries *binaries = &tree->binaries;
+    worker_state *state = worker->state;
+    const node *current = &state->ring[state->current];
+    size_t set_bytes = state->shared->words * sizeof(uint64_t);
+    uint64_t *set = (uint64_t *)state->scratch;
+    pn_round_tableau(&current->tableau, &current->fixings, set);
+    size_t next = pn_conflict_in_set(binaries, set, current->fixings.unfixed);
     if (next != PN_NOTHING)
-        return branch(h, next, true);
-    if (memcmp(set, h->set, h->t->words * sizeof *set) != 0) {
-        memcpy(h->set, set, h->t->words * sizeof *set);
-        w->value = pn_value_of_set(all, set);
-        w->found = w->value >= tree->wanted && w->value <= tree->most;
-        w->work += all->count / 4;
-        if (w->found)
+        return branch(state, next, true);
+    if (memcmp(set, state->tested, set_bytes) != 0) {
+        memcpy(state->tested, set, set_bytes);
+        worker->value = pn_value_of_set(binaries, set);
+        worker->found =
+            worker->value >= tree->least_reported && worker->value <= tree->most_reported;
+        worker->work += binaries->count / VARIABLES_PER_WORK;
+        if (worker->found)
             return true;
     }
-    next = pn_next_in(all, now->decisions.open, 0);
-    return next < all->count && branch(h, next, pn_has(set, next));
+    next = pn_next_in(binaries, current->fixings.unfixed, 0);
+    return next < binaries->count && branch(state, next, pn_has(set, next));
 }
 
-/* False if nothing is left of the node. */
-static bool take_step(const pn_tree *tree, pn_worker *w) {
-    hiker *h = w->own;
-    const pn_rows *rows = &h->t->rows;
-    node *now = &h->nodes[h->now];
-    double factors[PN_MOST_ROWS];
-    w->work += PIVOT_WORK + now->tableau.width * rows->height / CELLS_PER_WORK;
-    pn_progress progress = pn_pivot(&now->tableau, factors);
-    if (progress == PN_PIVOTED && ++h->pivots < PIVOTS_PER_ROW * rows->height)
+/* One pivot and, if that is the node's last, its proofs and a branching. False to backtrack. */
+static bool take_step(const pn_tree *tree, pn_worker *worker) {
+    worker_state *state = worker->state;
+    const pn_scaled_system *system = &state->shared->system;
+    node *current = &state->ring[state->current];
+    double factors[PN_MOST_HEIGHT];
+    worker->work += PIVOT_WORK + current->tableau.width * system->height / CELLS_PER_WORK;
+    pn_pivot_result result = pn_pivot(&current->tableau, factors);
+    if (result == PN_PIVOTED && ++state->pivots < PIVOTS_PER_CONSTRAINT * system->height)
         return true;
-    w->work += NODE_WORK + h->t->columns * rows->height / CELLS_PER_WORK;
-    if (progress == PN_HOPELESS && !pn_certify(rows, &now->decisions, factors, h->scratch))
+    worker->work += NODE_WORK + state->shared->columns * system->height / CELLS_PER_WORK;
+    if (result == PN_TABLEAU_CUT_OFF &&
+        !pn_apply_dual_proof(system, &current->fixings, factors, state->scratch))
         return false;
-    pn_find_factors(&now->tableau, factors);
-    if (!pn_certify(rows, &now->decisions, factors, h->scratch))
+    pn_bounding_factors(&current->tableau, factors);
+    if (!pn_apply_dual_proof(system, &current->fixings, factors, state->scratch))
         return false;
-    pn_follow_decisions(&now->tableau, &now->decisions);
-    const pn_line *line = pn_choose_line(&now->tableau);
-    return line ? branch(h, line->variable, line->level > 0.5) : branch_on_whole(tree, w);
+    pn_follow_fixings(&current->tableau, &current->fixings);
+    const pn_tableau_row *fractional = pn_choose_fractional(&current->tableau);
+    return fractional ? branch(state, fractional->variable, fractional->level > 0.5)
+                      : branch_on_integral(tree, worker);
 }
 
-static void walk(const pn_tree *tree, pn_worker *w) {
-    while (w->busy && !w->found && w->work < pn_tuning.round_work)
-        if (!take_step(tree, w))
-            backtrack(w);
+static void search(const pn_tree *tree, pn_worker *worker) {
+    while (worker->busy && !worker->found && worker->work < pn_tuning.round_work)
+        if (!take_step(tree, worker))
+            backtrack(worker);
 }
 
-static size_t list_assignments(const pn_tree *tree, const pn_worker *w,
-                               pn_assignment *assignments) {
-    return pn_assignments_of_set(&tree->branches, ((const hiker *)w->own)->set, assignments);
+static size_t list_flips(const pn_tree *tree, const pn_worker *worker, pn_assignment *flips) {
+    const worker_state *state = worker->state;
+    return pn_flips_of_set(&tree->binaries, state->tested, flips);
 }
 
-static size_t hiker_bytes(const terrain *t) { return sizeof(hiker) + t->kept * sizeof(node); }
+static size_t state_bytes(const shared_data *shared) {
+    return sizeof(worker_state) + shared->ring_size * sizeof(node);
+}
 
-static bool equip(const pn_tree *tree, pn_worker *w) {
-    const terrain *t = tree->own;
+static bool allocate_state(const pn_tree *tree, pn_worker *worker) {
+    const shared_data *shared = tree->shared;
     pn_run *run = tree->run;
-    hiker *h = w->own = pn_alloc(run, 1, hiker_bytes(t));
-    if (!h)
+    worker_state *state = worker->state = pn_alloc(run, 1, state_bytes(shared));
+    if (!state)
         return false;
-    *h = (hiker){t};
-    h->nodes->tableau.cells = NULL;
-    if (!equip_nodes(run, t, h->nodes, t->kept) || !PN_NEW(run, h->path, t->columns) ||
-        !PN_NEW(run, h->scratch, t->columns + 1) || !PN_NEW(run, h->set, t->words))
+    *state = (worker_state){.shared = shared};
+    state->ring->tableau.cells = NULL;
+    if (!allocate_nodes(run, shared, state->ring, shared->ring_size) ||
+        !PN_NEW(run, state->path, shared->columns) ||
+        !PN_NEW(run, state->scratch, shared->columns + 1) ||
+        !PN_NEW(run, state->tested, shared->words))
         return false;
-    memset(h->set, UINT8_MAX, t->words * sizeof *h->set); /* no set has the last bit */
+    memset(state->tested, UINT8_MAX, shared->words * sizeof *state->tested); /* equals no set */
     return true;
 }
 
-/* Hands over the first pending turn. */
-static bool send(const pn_tree *tree, pn_worker *to, pn_worker *from) {
-    hiker *giver = from ? from->own : NULL;
-    if (giver && giver->pending == 0)
+/* A donor gives up the other child of its shallowest pending branching. */
+static bool start(const pn_tree *tree, pn_worker *worker, pn_worker *donor) {
+    worker_state *given = donor ? donor->state : NULL;
+    if (given && given->pending == 0)
         return true;
-    if (!to->own && !equip(tree, to))
+    if (!worker->state && !allocate_state(tree, worker))
         return false;
-    hiker *h = to->own;
-    h->depth = h->saved = 0;
-    if (giver) {
-        while (!giver->path[h->depth].pending)
-            h->depth++;
-        giver->path[h->depth++].pending = false;
-        giver->saved = pn_min_size(giver->saved, --giver->pending);
-        memcpy(h->path, giver->path, h->depth * sizeof *h->path);
-        h->path[h->depth - 1].taken ^= true;
+    worker_state *state = worker->state;
+    assert(state->pending == 0);
+    state->depth = state->saved = 0;
+    if (given) {
+        while (!given->path[state->depth].pending)
+            state->depth++;
+        given->path[state->depth++].pending = false;
+        given->saved = pn_min_size(given->saved, --given->pending);
+        memcpy(state->path, given->path, state->depth * sizeof *state->path);
+        state->path[state->depth - 1].taken ^= true;
     }
-    to->busy = return_from_root(to);
+    worker->busy = follow_path_from_root(worker);
     return true;
 }
 
-static bool seek(pn_tree *tree) {
-    return pn_seek(&((terrain *)tree->own)->rows, tree->sought, tree->margin);
+static bool set_cutoff(pn_tree *tree) {
+    shared_data *shared = tree->shared;
+    return pn_set_system_cutoff(&shared->system, tree->cutoff, tree->gap);
+}
+
+/* Large tableaus mean shorter rings and fewer workers, but at least two of each. */
+static void plan_memory(pn_tree *tree, shared_data *shared) {
+    size_t bytes = shared->columns * (shared->system.height * sizeof(double) + sizeof(uint32_t)) +
+                   2 * shared->words * sizeof(uint64_t);
+    shared->bytes = (bytes + 63) / 64 * 64;
+    shared->ring_size =
+        pn_max_size(pn_min_size(pn_tuning.worker_bytes / shared->bytes, pn_tuning.kept_nodes), 2);
+    size_t workers = pn_tuning.tree_bytes / (shared->ring_size * shared->bytes);
+    tree->worker_count = pn_max_size(pn_min_size(workers, PN_WORKERS / 2), 2);
 }
 
 static bool begin(pn_tree *tree, const pn_basis *basis) {
     (void)basis;
-    terrain *t = NULL;
-    if (!(tree->own = PN_NEW(tree->run, t, 1)))
+    shared_data *shared = NULL;
+    if (!(tree->shared = PN_NEW(tree->run, shared, 1)))
         return false;
-    *t = (terrain){.columns = pn_panels(tree->branches.count) * PN_PANEL,
-                   .words = pn_set_words(&tree->branches)};
-    if (!pn_scale_rows(&tree->branches, &t->rows))
+    *shared = (shared_data){.columns = pn_panels(tree->binaries.count) * PN_PANEL,
+                            .words = pn_set_words(&tree->binaries)};
+    if (!pn_scale_system(&tree->binaries, &shared->system))
         return false;
-    size_t bytes = t->columns * (t->rows.height * sizeof(double) + sizeof(uint32_t)) +
-                   2 * t->words * sizeof(uint64_t);
-    t->bytes = (bytes + 63) / 64 * 64;
-    t->kept = pn_max_size(pn_min_size(pn_tuning.worker_bytes / t->bytes, pn_tuning.kept_nodes), 2);
-    tree->count =
-        pn_max_size(pn_min_size(pn_tuning.tree_bytes / (t->kept * t->bytes), PN_WORKERS / 2), 2);
-    if (!equip_nodes(tree->run, t, &t->root, 1))
+    plan_memory(tree, shared);
+    if (!allocate_nodes(tree->run, shared, &shared->root, 1))
         return false;
-    memset(t->root.decisions.open, 0, 2 * t->words * sizeof(uint64_t));
-    for (size_t i = 0; i < tree->branches.count; i++)
-        pn_toggle(t->root.decisions.open, i);
-    seek(tree);
-    pn_start_tableau(&t->root.tableau, &t->rows);
+    memset(shared->root.fixings.unfixed, 0, 2 * shared->words * sizeof(uint64_t));
+    for (size_t k = 0; k < tree->binaries.count; k++)
+        pn_toggle(shared->root.fixings.unfixed, k);
+    set_cutoff(tree);
+    pn_start_tableau(&shared->root.tableau, &shared->system);
     return true;
 }
 
 static void end(pn_tree *tree) {
-    terrain *t = tree->own;
+    shared_data *shared = tree->shared;
     pn_run *run = tree->run;
-    if (!t)
+    if (!shared)
         return;
-    for (pn_worker *w = tree->workers; w < tree->workers + PN_WORKERS && w->own; w++) {
-        hiker *h = w->own;
-        pn_free(run, h->nodes->tableau.cells, t->kept, t->bytes);
-        PN_DELETE(run, h->path, t->columns);
-        PN_DELETE(run, h->scratch, t->columns + 1);
-        PN_DELETE(run, h->set, t->words);
-        pn_free(run, h, 1, hiker_bytes(t));
+    for (size_t i = 0; i < PN_WORKERS && tree->workers[i].state; i++) {
+        worker_state *state = tree->workers[i].state;
+        pn_free(run, state->ring->tableau.cells, shared->ring_size, shared->bytes);
+        PN_DELETE(run, state->path, shared->columns);
+        PN_DELETE(run, state->scratch, shared->columns + 1);
+        PN_DELETE(run, state->tested, shared->words);
+        pn_free(run, state, 1, state_bytes(shared));
     }
-    pn_free(run, t->root.tableau.cells, 1, t->bytes);
-    pn_rows_end(&t->rows);
-    PN_DELETE(run, t, 1);
+    pn_free(run, shared->root.tableau.cells, 1, shared->bytes);
+    pn_scaled_system_end(&shared->system);
+    PN_DELETE(run, shared, 1);
 }
 
-const pn_tree_form pn_linear_tree = {begin, end, seek, send, walk, list_assignments};
+const pn_tree_form pn_linear_tree = {.begin = begin,
+                                     .end = end,
+                                     .set_cutoff = set_cutoff,
+                                     .start = start,
+                                     .search = search,
+                                     .flips = list_flips};

@@ -1,59 +1,65 @@
+/* Sorts the variables by priority, and bounds the length of a path. */
 #include "tree/order.h"
 
 #include "runtime/workspace.h"
 
 #include <math.h>
 
-#define SORT_NAME(verb) verb##_branches
+#define SORT_NAME(verb) verb##_by_priority
 #define SORT_TYPE pn_ordered
 #define SORT_BEFORE(a, b)                                                                          \
-    ((a)->priority != (b)->priority ? (a)->priority < (b)->priority : (a)->branch > (b)->branch)
+    ((a)->priority != (b)->priority ? (a)->priority < (b)->priority : (a)->binary > (b)->binary)
 #include "runtime/sort_template.h"
 
-/* Costly branches are decided first, and so are large ones, which small ones cannot make up for. */
-static double priority_of(const pn_core *core, const pn_binary *b, int32_t margin) {
-    const pn_model *c = core->model;
-    double size = 0x1p-80;
-    for (size_t r = 0; r < c->capacities; r++)
-        size += fabs((double)pn_binary_amount(core, c->constraints[r].amounts, b)) /
-                ((double)c->constraints[r].span.size + 1);
-    return (double)pn_binary_cost(b) / (margin + 1.0) +
+/* cost / gap + size_priority log2(sum over the capacities of |amount| / the column's size). */
+static double priority_of(const pn_core *core, const pn_binary *binary, int32_t gap) {
+    const pn_model *model = core->model;
+    double size = 0x1p-80; /* so that it has a logarithm */
+    for (size_t i = 0; i < model->capacities; i++)
+        size += fabs((double)pn_binary_amount(core, model->constraints[i].amounts, binary)) /
+                ((double)model->constraints[i].span.size + 1);
+    return (double)pn_binary_cost(binary) / (gap + 1.0) +
            pn_tuning.size_priority * pn_rough_log2(size);
 }
 
-static size_t count_affordable(const pn_order *all, int32_t margin) {
+/* Fills the gap with the cheapest variables, each cost rounded down to a power of two. */
+static size_t count_affordable(const pn_order *order, int32_t gap) {
     size_t counts[PN_COST_BITS + 2] = {0};
     size_t total = 0;
-    for (size_t i = 0; i < all->count; i++)
-        counts[pn_bit_length(all->costs[i])]++;
-    for (int64_t bits = 0, left = margin; bits < PN_COST_BITS + 2; bits++) {
-        int64_t least = (INT64_C(1) << bits) / 2;
-        size_t taken = least > 0 ? pn_min_size(counts[bits], (size_t)(left / least)) : counts[bits];
-        left -= least * (int64_t)taken;
+    for (size_t k = 0; k < order->count; k++)
+        counts[pn_bit_length(order->costs[k])]++;
+    for (int64_t bits = 0, left = gap; bits < PN_COST_BITS + 2; bits++) {
+        int64_t cost = (INT64_C(1) << bits) / 2;
+        size_t taken = cost > 0 ? pn_min_size(counts[bits], (size_t)(left / cost)) : counts[bits];
+        left -= cost * (int64_t)taken;
         total += taken;
     }
     return total;
 }
 
-bool pn_order_binaries(const pn_binaries *branches, int32_t margin, pn_order *order) {
-    const pn_core *core = branches->core;
+bool pn_order_binaries(const pn_binaries *binaries, int32_t gap, pn_order *order) {
+    const pn_core *core = binaries->core;
     pn_run *run = core->model->run;
-    *order = (pn_order){core, .count = branches->count};
+    *order = (pn_order){.core = core, .count = binaries->count};
     if (!PN_NEW(run, order->list, order->count) || !PN_NEW(run, order->costs, order->count))
         return false;
-    for (size_t i = 0; i < order->count && !pn_stopped_at(run, i); i++) {
-        const pn_binary *own = &branches->list[i];
-        double priority = priority_of(core, own, margin);
-        order->list[i] =
-            (pn_ordered){own, (int64_t)pn_binary_amount(core, core->model->values, own), priority};
-        if (own->head != PN_NOTHING)
-            order->list[own->head].priority = fmax(order->list[own->head].priority, priority);
+    for (size_t k = 0; k < order->count && !pn_stopped_at(run, k); k++) {
+        const pn_binary *binary = &binaries->list[k];
+        double priority = priority_of(core, binary, gap);
+        order->list[k] =
+            (pn_ordered){.binary = binary,
+                         .value = (int64_t)pn_binary_amount(core, core->model->values, binary),
+                         .priority = priority};
+        if (binary->head != PN_NOTHING) /* a head also wins the tie with its pieces */
+            order->list[binary->head].priority = fmax(order->list[binary->head].priority, priority);
     }
-    if (run->halted || !sort_branches(run, order->list, order->count))
+    if (run->halted || !sort_by_priority(run, order->list, order->count))
         return false;
-    for (size_t i = 0; i < order->count; i++)
-        order->costs[i] = (int32_t)pn_binary_cost(order->list[i].branch);
-    order->deepest = count_affordable(order, margin);
+    for (size_t k = 0; k < order->count; k++) {
+        assert(pn_binary_cost(order->list[k].binary) <= 1 << PN_COST_BITS);
+        order->costs[k] = (int32_t)pn_binary_cost(order->list[k].binary);
+    }
+    order->most_taken = count_affordable(order, gap);
     return true;
 }
 

@@ -1,113 +1,145 @@
+/* Chooses the form of a tree, and runs its workers' rounds. */
 #include "tree/tree.h"
 
 #include "runtime/stats.h"
 #include "runtime/team.h"
 #include "runtime/workspace.h"
+#include "tree/activity_tree.h"
+#include "tree/linear_tree.h"
 
-static void walk(void *context, size_t index) {
-    pn_tree *t = context;
-    if (!pn_stopped(t->run))
-        t->form->walk(t, &t->workers[t->busy[index]]);
+enum { DONATIONS = 2 /* the most that one worker makes after a round */ };
+
+typedef struct tree_search {
+    pn_tree tree;
+    const pn_tree_form *form; /* NULL until it is chosen */
+    pn_core_solve *core_solve;
+    pn_assignment *flips;     /* room for those of one selection */
+    uint8_t busy[PN_WORKERS]; /* the numbers of the workers in this round */
+} tree_search;
+
+static void follow_pool(tree_search *search) {
+    const pn_core_solve *solve = search->core_solve;
+    pn_tree *tree = &search->tree;
+    int64_t base = solve->core->lagrangian->value;
+    tree->gap = pn_core_solve_gap(solve, solve->pool->cutoff);
+    tree->cutoff = pn_max_wide(solve->pool->cutoff, solve->trial_cutoff) - base;
+    tree->least_reported = pn_core_solve_target(solve) - base;
+    tree->most_reported = solve->bound - base;
+    if (search->form && search->form->set_cutoff && !search->form->set_cutoff(tree))
+        tree->gap = -1;
 }
 
-static void update(pn_tree *t) {
-    const pn_core_solve *q = t->core_solve;
-    int64_t base = q->core->lagrangian->value;
-    t->margin = pn_core_solve_gap(q, q->pool->cutoff);
-    t->sought = pn_max_wide(q->pool->cutoff, q->trial_cutoff) - base;
-    t->wanted = pn_core_solve_target(q) - base;
-    t->most = q->bound - base;
-    if (t->form && t->form->seek && !t->form->seek(t))
-        t->margin = -1;
-}
-
-static void rank_find(pn_tree *t, pn_worker *w, pn_assignment *assignments) {
-    w->found = false;
-    if (w->value < t->wanted)
-        return;
-    pn_offer_flips(t->core_solve->pool, assignments, t->form->assignments(t, w, assignments),
-                   (int64_t)(t->core_solve->core->lagrangian->value + w->value));
-    update(t);
-}
-
-/* Only a worker that has used its whole round has work to spare. Returns how many are busy. */
-static size_t end_round(pn_tree *t, pn_assignment *assignments) {
-    size_t idle = 0;
-    size_t busy = 0;
-    for (pn_worker *w = t->workers; w < t->workers + t->count; w++)
-        if (w->found)
-            rank_find(t, w, assignments);
-    for (pn_worker *w = t->workers; w < t->workers + t->count; w++) {
-        for (int tries = 0; tries < 2 && w->busy && w->work >= pn_tuning.round_work; tries++) {
-            while (idle < t->count && t->workers[idle].busy)
-                idle++;
-            if (idle < t->count && !t->form->send(t, &t->workers[idle], w))
-                t->count = idle; /* none after it has ever been sent */
-        }
-        t->core_solve->work += (double)w->work;
-        pn_count_cells(t->run, w->work);
-        w->work = 0;
+/* An earlier worker's selection may have raised the cutoff above this one's. */
+static void offer_selections(tree_search *search) {
+    pn_tree *tree = &search->tree;
+    int64_t base = search->core_solve->core->lagrangian->value;
+    for (pn_worker *worker = tree->workers; worker < tree->workers + tree->worker_count; worker++) {
+        bool wanted = worker->found && worker->value >= tree->least_reported;
+        worker->found = false;
+        if (!wanted)
+            continue;
+        size_t count = search->form->flips(tree, worker, search->flips);
+        assert(count <= tree->binaries.count);
+        pn_offer_flips(search->core_solve->pool, search->flips, count,
+                       (int64_t)(base + worker->value));
+        follow_pool(search);
     }
-    for (size_t i = 0; i < t->count; i++)
-        if (t->workers[i].busy)
-            t->busy[busy++] = (uint8_t)i;
+}
+
+/* Only a worker that has used its whole round has a subtree that is worth sharing. If memory runs
+ * out, the search goes on with the workers that it has. */
+static void share_work(tree_search *search) {
+    pn_tree *tree = &search->tree;
+    size_t idle = 0;
+    for (pn_worker *donor = tree->workers; donor < tree->workers + tree->worker_count; donor++) {
+        for (int i = 0; i < DONATIONS && donor->busy && donor->work >= pn_tuning.round_work; i++) {
+            while (idle < tree->worker_count && tree->workers[idle].busy)
+                idle++;
+            if (idle < tree->worker_count &&
+                !search->form->start(tree, &tree->workers[idle], donor))
+                tree->worker_count = idle; /* none after it has ever been started */
+        }
+        search->core_solve->work += (double)donor->work;
+        pn_count_cells(tree->run, donor->work);
+        donor->work = 0;
+    }
+}
+
+/* Returns how many workers are busy. */
+static size_t end_round(tree_search *search) {
+    offer_selections(search);
+    share_work(search);
+    size_t busy = 0;
+    for (size_t i = 0; i < search->tree.worker_count; i++)
+        if (search->tree.workers[i].busy)
+            search->busy[busy++] = (uint8_t)i;
     return busy;
 }
 
-static pn_outcome play_rounds(pn_tree *t, pn_assignment *assignments) {
-    pn_core_solve *q = t->core_solve;
-    update(t);
-    if (t->margin >= 0 && !t->form->send(t, t->workers, NULL))
+static void run_worker(void *context, size_t index) {
+    tree_search *search = context;
+    if (!pn_stopped(search->tree.run))
+        search->form->search(&search->tree, &search->tree.workers[search->busy[index]]);
+}
+
+static pn_outcome run_rounds(tree_search *search) {
+    pn_core_solve *solve = search->core_solve;
+    pn_tree *tree = &search->tree;
+    follow_pool(search);
+    if (tree->gap >= 0 && !search->form->start(tree, tree->workers, NULL))
         return PN_NO_MEMORY;
-    for (size_t busy = 0; (busy = end_round(t, assignments)) > 0;) {
-        pn_core_solve_worked(q, q->work);
-        update(t);
-        if (t->margin < 0)
+    for (size_t busy = 0; (busy = end_round(search)) > 0;) {
+        pn_core_solve_worked(solve, solve->work);
+        follow_pool(search);
+        if (tree->gap < 0)
             break;
-        if (t->run->halted)
+        if (tree->run->halted)
             return PN_STOPPED;
-        if (q->work > q->work_limit)
+        if (solve->work > solve->work_limit)
             return PN_OPEN;
-        pn_parallel_for(t->run, busy, (double)(busy * pn_tuning.round_work), walk, t);
+        pn_parallel_for(tree->run, busy, (double)(busy * pn_tuning.round_work), run_worker, search);
     }
     return PN_NONE;
 }
 
-/* Rows over the cost bound the pieces of a run poorly. A certificate sees values to about 25 bits,
- * which must be enough to see the margin. */
-static const pn_tree_form *choose_form(const pn_tree *t) {
-    const pn_core *core = t->core_solve->core;
-    pn_wide size = 0;
+/* Activity bounds are weak where many constraints bind, and for the pieces of ranges of counts. But
+ * a dual proof sees the values to only about 25 bits, which must be enough to see the gap. */
+static bool prefers_linear_tree(const pn_tree *tree) {
+    const pn_core *core = tree->binaries.core;
+    if (!pn_uses(PN_LINEAR_TREE) || !pn_uses(PN_ACTIVITY_TREE))
+        return pn_uses(PN_LINEAR_TREE);
     if (!pn_many_capacities_bind(core->model, core->lagrangian) &&
-        t->branches.count < 2 * core->count)
-        return &pn_activity_tree;
-    for (size_t i = 0; i < t->branches.count; i++)
-        size += pn_abs(pn_binary_amount(core, core->model->values, &t->branches.list[i]));
-    pn_wide margin = core->bound / core->lagrangian->scale - core->lagrangian->value - t->sought;
-    return size >> pn_tuning.linear_bits <= margin ? &pn_linear_tree : &pn_activity_tree;
+        tree->binaries.count < pn_tuning.linear_pieces * core->count)
+        return false;
+    pn_wide size = 0;
+    for (size_t k = 0; k < tree->binaries.count; k++)
+        size += pn_abs(pn_binary_amount(core, core->model->values, &tree->binaries.list[k]));
+    pn_wide gap = core->bound / core->lagrangian->scale - core->lagrangian->value - tree->cutoff;
+    return size >> pn_tuning.linear_bits <= gap;
 }
 
 pn_outcome pn_search_tree(pn_core_solve *core_solve, const pn_basis *basis) {
     pn_run *run = core_solve->core->model->run;
-    pn_tree t = {.count = PN_WORKERS, .core_solve = core_solve, run};
-    update(&t);
-    if (t.margin < 0)
+    tree_search search = {.tree = {.worker_count = PN_WORKERS,
+                                   .run = run,
+                                   .expected_work = core_solve->expected_work},
+                          .core_solve = core_solve};
+    pn_tree *tree = &search.tree;
+    follow_pool(&search);
+    if (tree->gap < 0)
         return PN_NONE;
-    pn_assignment *assignments = NULL;
     pn_outcome outcome = PN_NO_MEMORY;
-    if (pn_list_binaries(core_solve->core, t.margin, &t.branches) &&
-        PN_NEW(run, assignments, t.branches.count)) {
-        t.form = !pn_uses(PN_LINEAR_TREE)     ? &pn_activity_tree
-                 : !pn_uses(PN_ACTIVITY_TREE) ? &pn_linear_tree
-                                              : choose_form(&t);
-        pn_technique outer =
-            pn_enter(run, t.form == &pn_linear_tree ? PN_LINEAR_TREE : PN_ACTIVITY_TREE);
-        core_solve->work = (double)t.branches.count * pn_tuning.step_work;
-        outcome = t.form->begin(&t, basis) ? play_rounds(&t, assignments) : PN_NO_MEMORY;
-        t.form->end(&t);
+    if (pn_list_binaries(core_solve->core, tree->gap, &tree->binaries) &&
+        PN_NEW(run, search.flips, tree->binaries.count)) {
+        bool linear = prefers_linear_tree(tree);
+        search.form = linear ? &pn_linear_tree : &pn_activity_tree;
+        pn_technique outer = pn_enter(run, linear ? PN_LINEAR_TREE : PN_ACTIVITY_TREE);
+        core_solve->work = (double)tree->binaries.count * pn_tuning.step_work;
+        outcome = search.form->begin(tree, basis) ? run_rounds(&search) : PN_NO_MEMORY;
+        search.form->end(tree);
         pn_leave(run, outer);
     }
-    PN_DELETE(run, assignments, t.branches.count);
-    pn_binaries_end(&t.branches);
+    PN_DELETE(run, search.flips, tree->binaries.count);
+    pn_binaries_end(&tree->binaries);
     return core_solve->pool->failed || run->halted ? pn_failure(run) : outcome;
 }
