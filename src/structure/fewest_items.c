@@ -1,176 +1,209 @@
+/* A selection is the required copies, then some outliers, and then some regular copies, each kind
+ * in the order of the list. The search fixes how many there are of each kind before it starts. */
 #include "structure/fewest_items.h"
 
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 #include "structure/sum_filters.h"
 
-/* A selection is some strays and then some regular amounts, each kind in descending order. */
-typedef struct seeker {
-    const pn_model *c;
+/* Work, in sparse states. The filters' look-ups are quick, so polls can be that much rarer. */
+enum { NODE_WORK = 4, TESTS_PER_WORK = 2, POLL_FACTOR = 4 };
+
+typedef struct deepening {
+    const pn_model *model;
     pn_pool *pool;
-    pn_amounts amounts;
+    pn_free_copies copies;
+    pn_sum_filters filters;
     pn_assignment *base; /* the required copies */
     int64_t base_count;
-    pn_wide base_weight;
-    size_t count, strays;           /* to be picked */
-    uint32_t places[PN_MOST_TAKEN]; /* of those picked so far */
-    int64_t value;
-    int64_t width; /* of the window */
+    pn_wide base_totals[PN_MOST_CONSTRAINTS];
+    int64_t capacity, width; /* the free copies must weigh from capacity - width to capacity */
+    size_t count, outliers;  /* to be taken: in all, and of those */
+    int64_t value;           /* of such a selection */
+    uint32_t places[PN_MOST_TAKEN]; /* of the copies taken so far */
     double work, next_poll, work_limit;
-} seeker;
+} deepening;
 
-bool pn_suits_fewest_items(const pn_model *c) {
-    const pn_constraint *weight = c->constraints;
-    if (c->n == 0 || c->n > pn_tuning.nested_items || c->values[0] >= 0 ||
+/* The weights' size is limited so that sums and differences of a few totals fit 64 bits. */
+bool pn_suits_fewest_items(const pn_model *model) {
+    const pn_constraint *weight = &model->constraints[0];
+    if (model->n == 0 || model->n > pn_tuning.nested_items || model->values[0] >= 0 ||
         weight->low == -PN_INFINITY || weight->high == PN_INFINITY ||
         weight->span.size > INT64_MAX / 8)
         return false;
-    for (size_t group = 0; group < c->groups; group++)
-        for (size_t i = c->starts[group]; i < c->starts[group + 1]; i++)
-            if (c->values[i] != c->values[0] || (c->exactly_one[group] && i > c->starts[group]))
+    for (size_t group = 0; group < model->groups; group++)
+        for (size_t j = model->starts[group]; j < model->starts[group + 1]; j++)
+            if (model->values[j] != model->values[0] ||
+                (model->exactly_one[group] && j > model->starts[group]))
                 return false;
     return true;
 }
 
-static bool is_over(seeker *s) {
-    if (s->work >= s->next_poll) {
-        s->next_poll = s->work + 4 * pn_tuning.poll_states;
-        s->work_limit = pn_stopped(s->c->run) ? 0 : s->work_limit;
+static bool goes_on(deepening *search) {
+    if (search->work >= search->next_poll) {
+        search->next_poll = search->work + POLL_FACTOR * pn_tuning.poll_states;
+        search->work_limit = pn_stopped(search->model->run) ? 0 : search->work_limit;
     }
-    return s->work >= s->work_limit || s->value < s->pool->cutoff || s->pool->failed;
+    return search->work < search->work_limit && search->value >= search->pool->cutoff &&
+           !search->pool->failed;
 }
 
-/* Offers the picks if they obey the groups and the other constraints too. */
-static void offer(seeker *s) {
-    const pn_model *c = s->c;
-    pn_assignment assignments[PN_MOST_TAKEN];
+/* Offers the copies that have been taken, if they obey the groups and the other constraints too. */
+static void offer(deepening *search) {
+    const pn_model *model = search->model;
+    pn_assignment flips[PN_MOST_TAKEN];
     size_t count = 0;
-    s->work += pn_tuning.step_work;
-    for (size_t i = 0; i < s->count; i++) {
-        const pn_copy_of *own = &s->amounts.copies[s->places[i]];
-        if (count > 0 && assignments[count - 1].item == own->item) {
-            assignments[count - 1].copies++;
+    search->work += pn_tuning.step_work;
+    for (size_t k = 0; k < search->count; k++) {
+        const pn_free_copy *copy = &search->copies.list[search->places[k]];
+        if (count > 0 && flips[count - 1].item == copy->item) {
+            flips[count - 1].copies++;
             continue;
         }
-        for (size_t j = 0; j < count; j++)
-            if (assignments[j].group == own->group)
+        for (size_t earlier = 0; earlier < count; earlier++)
+            if (flips[earlier].group == copy->group)
                 return;
-        assignments[count++] =
-            pn_assignment_of(own->group, own->item, s->base[own->group].copies + 1);
+        flips[count++] =
+            pn_assignment_of(copy->group, copy->item, search->base[copy->group].copies + 1);
     }
-    for (size_t r = 1; r < c->capacities; r++) {
-        pn_wide total = 0;
-        for (size_t group = 0; group < c->groups; group++)
-            total += pn_amount_of(c->constraints[r].amounts, s->base[group]);
-        for (size_t i = 0; i < s->count; i++)
-            total += c->constraints[r].amounts[s->amounts.copies[s->places[i]].item];
-        s->work += (double)c->groups;
-        if (total > c->constraints[r].high)
-            return;
+    pn_wide totals[PN_MOST_CONSTRAINTS];
+    for (size_t i = 0; i < model->constraint_count; i++) {
+        totals[i] = search->base_totals[i];
+        for (size_t k = 0; k < search->count; k++)
+            totals[i] += pn_amount(model->constraints[i].amounts,
+                                   search->copies.list[search->places[k]].item);
     }
-    if (s->value >= s->pool->admission)
-        pn_offer_flips(s->pool, assignments, count, s->value);
+    search->work += (double)((model->capacities - 1) * search->count);
+    if (pn_is_feasible(model, totals) && search->value >= search->pool->admission)
+        pn_offer_flips(search->pool, flips, count, search->value);
 }
 
-static bool may_be_filled(const seeker *s, size_t depth, int64_t room) {
-    const pn_amounts *a = &s->amounts;
-    size_t left = s->count - depth;
-    if (depth == s->strays && a->modulus > 1) {
-        int64_t rest = (room - (int64_t)left * a->remainder) % a->modulus;
-        if (rest + (rest < 0 ? a->modulus : 0) > s->width)
+/* Whether the copies from this depth on may weigh from room - width to room. Once the outliers are
+ * taken, k regular copies are left, and they need (room - k remainder) mod modulus <= width. */
+static bool may_be_filled(const deepening *search, size_t depth, int64_t room) {
+    const pn_free_copies *copies = &search->copies;
+    size_t left = search->count - depth;
+    if (depth == search->outliers && copies->modulus > 1) {
+        int64_t rest = (room - (int64_t)left * copies->remainder) % copies->modulus;
+        if (rest + (rest < 0 ? copies->modulus : 0) > search->width)
             return false;
     }
-    return depth < s->strays || s->width > 0 || pn_may_be_a_sum(a, left, room);
+    return depth < search->outliers || pn_may_be_a_sum(&search->filters, left, room);
 }
 
-/* The picks from this depth on must weigh the room, or up to the width less. False to give up. */
-static bool assignment_from(seeker *s, size_t depth, size_t from, int64_t room) {
-    const pn_amounts *a = &s->amounts;
-    if (depth == s->count) {
-        offer(s);
-        return !is_over(s);
+/* Takes the copy of this depth, from a place on, and then the rest. Copy i is tried if
+ *
+ *     w[i] + the lightest that the rest can be <= room, and
+ *     w[i] + the heaviest that the rest can be >= room - width.
+ *
+ * Of an item's equal copies, only the first that is left is tried. False to give up. */
+static bool take_from(deepening *search, size_t depth, size_t from, int64_t room) {
+    const pn_free_copies *copies = &search->copies;
+    if (depth == search->count) {
+        offer(search);
+        return goes_on(search);
     }
-    bool stray = depth < s->strays;
-    size_t left = (stray ? s->strays : s->count) - depth;
-    size_t later = stray ? s->count - s->strays : 0;
-    size_t first = depth == s->strays ? a->stray_count : from;
-    size_t end = stray ? a->stray_count : a->count;
+    bool outlier = depth < search->outliers;
+    size_t left = (outlier ? search->outliers : search->count) - depth; /* of this kind */
+    size_t later = outlier ? search->count - search->outliers : 0;      /* of the other */
+    size_t first = depth == search->outliers ? copies->outliers : from;
+    size_t end = outlier ? copies->outliers : copies->count;
     if (first + left > end)
         return true;
-    int64_t heaviest =
-        room - pn_sum_from(a, end - left + 1, left - 1) - pn_sum_from(a, a->count - later, later);
-    int64_t least = room - s->width - pn_sum_from(a, a->stray_count, later);
+    int64_t heaviest = room - pn_sum_from(copies, end - left + 1, left - 1) -
+                       pn_sum_from(copies, copies->count - later, later);
+    int64_t least_sum = room - search->width - pn_sum_from(copies, copies->outliers, later);
     size_t i = first;
     for (size_t span = end - first; span > 0; span /= 2)
-        i += a->copies[i + span / 2].weight > heaviest ? span - span / 2 : 0;
+        i += copies->list[i + span / 2].weight > heaviest ? span - span / 2 : 0;
     size_t start = i;
-    for (; i + left <= end && pn_sum_from(a, i, left) >= least; i++) {
-        int64_t rest = room - a->copies[i].weight;
-        if (!may_be_filled(s, depth + 1, rest) ||
-            (i > first && a->copies[i].item == a->copies[i - 1].item))
+    for (; i + left <= end && pn_sum_from(copies, i, left) >= least_sum; i++) {
+        int64_t rest = room - copies->list[i].weight;
+        if (!may_be_filled(search, depth + 1, rest) ||
+            (i > first && copies->list[i].item == copies->list[i - 1].item))
             continue;
-        s->places[depth] = (uint32_t)i;
-        if (!assignment_from(s, depth + 1, i + 1, rest))
+        search->places[depth] = (uint32_t)i;
+        if (!take_from(search, depth + 1, i + 1, rest))
             return false;
     }
-    s->work += (double)(i - start) / 2 + 4;
-    return !is_over(s);
+    search->work += (double)(i - start) / TESTS_PER_WORK + NODE_WORK;
+    return goes_on(search);
 }
 
-static bool try_count(seeker *s) {
-    const pn_amounts *a = &s->amounts;
-    int64_t room = (int64_t)(s->c->constraints[0].high - s->base_weight);
-    if (s->count == 0)
-        return room < 0 || room > s->width || assignment_from(s, 0, 0, room);
-    for (s->strays = 0; s->strays <= pn_min_size(s->count, a->stray_count); s->strays++)
-        if (s->count - s->strays <= a->count - a->stray_count && may_be_filled(s, 0, room) &&
-            !assignment_from(s, 0, 0, room))
+/* Tries each number of outliers. False to give up. */
+static bool search_count(deepening *search) {
+    const pn_free_copies *copies = &search->copies;
+    int64_t room = search->capacity;
+    assert(search->count <= PN_MOST_TAKEN);
+    if (search->count == 0)
+        return room < 0 || room > search->width || take_from(search, 0, 0, room);
+    size_t most = pn_min_size(search->count, copies->outliers);
+    for (search->outliers = 0; search->outliers <= most; search->outliers++)
+        if (search->count - search->outliers <= copies->count - copies->outliers &&
+            may_be_filled(search, 0, room) && !take_from(search, 0, 0, room))
             return false;
     return true;
 }
 
-static void try_counts(seeker *s) {
-    const pn_model *c = s->c;
-    const pn_constraint *counted =
-        c->constraint_count > c->capacities ? &c->constraints[c->capacities] : NULL;
-    pn_wide total = pn_max_wide(-pn_floor_div(s->pool->bound, -c->values[0]), s->base_count);
-    total = counted ? pn_max_wide(total, counted->low) : total;
-    bool possible = pn_may_have_remainder(
-        &s->amounts, (int64_t)(c->constraints[0].high - s->base_weight), s->width);
+/* A selection of k copies is worth k v. So k starts at ceil(bound / v), and once every smaller
+ * number has been searched, the bound is k v. */
+static void search_counts(deepening *search) {
+    const pn_model *model = search->model;
+    pn_pool *pool = search->pool;
+    int64_t value = model->values[0];
+    pn_wide total = pn_max_wide(-pn_floor_div(pool->bound, -value), search->base_count);
+    pn_wide most = pn_floor_div(model->value_span.least, value);
+    for (size_t i = model->capacities; i < model->constraint_count; i++) {
+        if (!model->constraints[i].amounts) { /* a limit on the count */
+            total = pn_max_wide(total, model->constraints[i].low);
+            most = pn_min_wide(most, model->constraints[i].high);
+        }
+    }
+    bool possible = pn_may_have_remainder(&search->copies, search->capacity, search->width);
     for (;; total++) {
-        bool beyond = !possible || (counted && total > counted->high) ||
-                      total * c->values[0] < c->value_span.least;
-        pn_limit_pool(s->pool, beyond ? -PN_INFINITY : total * c->values[0]);
-        if (s->pool->bound < s->pool->cutoff || total - s->base_count > PN_MOST_TAKEN)
+        pn_limit_pool(pool, possible && total <= most ? total * value : -PN_INFINITY);
+        if (pn_is_proved(pool) || total - search->base_count > PN_MOST_TAKEN)
             return;
-        s->count = (size_t)(total - s->base_count);
-        s->value = (int64_t)total * c->values[0];
-        if (!try_count(s))
+        search->count = (size_t)(total - search->base_count);
+        search->value = (int64_t)total * value;
+        if (!search_count(search))
             return;
     }
 }
 
-pn_outcome pn_search_fewest_items(const pn_model *c, pn_pool *pool, double work_limit) {
-    pn_technique outer = pn_enter(c->run, PN_FEWEST_ITEMS);
-    const pn_constraint *weight = c->constraints;
-    seeker s = {c,
-                pool,
-                {c->run},
-                .width = (int64_t)(weight->high - weight->low),
-                .work_limit = work_limit};
-    bool ready = PN_NEW(c->run, s.base, c->groups);
-    for (size_t group = 0; group < c->groups && ready; group++) {
-        s.base[group] = pn_assignment_of(group, c->starts[group], c->exactly_one[group]);
-        s.base_count += c->exactly_one[group];
-        s.base_weight += pn_amount_of(weight->amounts, s.base[group]);
+static bool take_required_copies(deepening *search) {
+    const pn_model *model = search->model;
+    if (!PN_NEW(model->run, search->base, model->groups))
+        return false;
+    for (size_t group = 0; group < model->groups; group++) {
+        search->base[group] =
+            pn_assignment_of(group, model->starts[group], model->exactly_one[group]);
+        search->base_count += model->exactly_one[group];
     }
-    if (ready && pn_list_amounts(c, s.width == 0 ? work_limit : 0, &s.amounts) &&
-        pn_set_base(pool, s.base))
-        try_counts(&s);
+    int64_t value = 0;
+    bool done = pn_total_selection(model, search->base, search->base_totals, &value);
+    search->capacity = (int64_t)(model->constraints[0].high - search->base_totals[0]);
+    return done;
+}
+
+pn_outcome pn_search_fewest_items(const pn_model *model, pn_pool *pool, double work_limit) {
+    assert(pn_suits_fewest_items(model));
+    pn_run *run = model->run;
+    pn_technique outer = pn_enter(run, PN_FEWEST_ITEMS);
+    deepening search = {.model = model,
+                        .pool = pool,
+                        .copies.run = run,
+                        .width = (int64_t)(model->constraints[0].high - model->constraints[0].low),
+                        .work_limit = work_limit};
+    if (take_required_copies(&search) && pn_list_free_copies(model, &search.copies) &&
+        (search.width > 0 || pn_make_sum_filters(&search.copies, work_limit, &search.filters)) &&
+        pn_set_base(pool, search.base))
+        search_counts(&search);
     pool->ranks.base = NULL;
-    pn_count_cells(c->run, (uint64_t)s.work);
-    pn_amounts_end(&s.amounts);
-    PN_DELETE(c->run, s.base, c->groups);
-    pn_leave(c->run, outer);
-    return c->run->halted || pool->failed ? pn_failure(c->run) : PN_OPEN;
+    pn_count_cells(run, (uint64_t)search.work);
+    pn_sum_filters_end(run, &search.filters);
+    pn_free_copies_end(&search.copies);
+    PN_DELETE(run, search.base, model->groups);
+    pn_leave(run, outer);
+    return run->halted || pool->failed ? pn_failure(run) : PN_OPEN;
 }
