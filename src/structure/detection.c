@@ -132,11 +132,11 @@ static int64_t find_near_divisor(const sample *s, int64_t modulus) {
     return best.divisor;
 }
 
-static int64_t find_modulus(const sample *s) {
+static int64_t find_modulus(const sample *s, size_t least_sample) {
     int64_t tried[TRIPLES];
     int64_t best = 0;
     double highest = 1.1;
-    for (size_t turn = 0; turn < TRIPLES && s->n >= LEAST_SAMPLE; turn++) {
+    for (size_t turn = 0; turn < TRIPLES && s->n >= least_sample; turn++) {
         int64_t modulus = tried[turn] = divisor_of_triple(s, turn);
         bool fresh = (double)modulus > highest;
         for (size_t i = 0; i < turn; i++)
@@ -146,6 +146,18 @@ static int64_t find_modulus(const sample *s) {
         highest = fmax(highest, score);
     }
     return best;
+}
+
+/* Subtracting the least weight keeps the differences, and leaves no weight negative. */
+int64_t pn_find_modulus(const int64_t *weights, size_t n) {
+    sample some = {.n = 0};
+    for (size_t i = 0; i < pn_min_size(n, SAMPLE); i++)
+        add_weight(&some, weights[(n > SAMPLE ? pn_mix(i) : i) % n]);
+    insert_each_numbers(some.weights, some.n);
+    drop_repeats(&some);
+    for (size_t i = some.n; i-- > 0;)
+        some.weights[i] -= some.weights[0];
+    return find_modulus(&some, 3);
 }
 
 /* Items that cost nothing are the ones that fill a capacity, so their modulus matters most. */
@@ -173,8 +185,8 @@ pn_structure pn_find_structure(const pn_subproblem *sub, const pn_multipliers *m
     found.varied = heaviest / pn_tuning.varied_factor > all.weights[all.n / 4];
     drop_repeats(&all);
     drop_repeats(&tied);
-    int64_t modulus = find_modulus(&all);
-    found.modulus = modulus == 0 && tied.n < all.n ? find_modulus(&tied) : modulus;
+    int64_t modulus = find_modulus(&all, LEAST_SAMPLE);
+    found.modulus = modulus == 0 && tied.n < all.n ? find_modulus(&tied, LEAST_SAMPLE) : modulus;
     found.near_divisor = all.n >= LEAST_SAMPLE ? find_near_divisor(&all, modulus) : 0;
     return found;
 }

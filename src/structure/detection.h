@@ -17,6 +17,10 @@ typedef struct pn_structure {
 pn_structure pn_find_structure(const pn_subproblem *sub, const pn_multipliers *multipliers,
                                int64_t break_weight);
 
+/* The modulus alone, or 0, for weights of either sign whose differences fit 64 bits. It accepts as
+ * few as three different weights, so what it finds may be chance. */
+int64_t pn_find_modulus(const int64_t *weights, size_t n);
+
 /* The nearest whole multiple, as a quotient. */
 static inline int64_t pn_quotient(int64_t weight, int64_t divisor) {
     return weight / divisor + (weight % divisor > divisor / 2);

@@ -2,6 +2,7 @@
 #include "structure/free_copies.h"
 
 #include "runtime/workspace.h"
+#include "structure/detection.h"
 
 #define SORT_NAME(verb) verb##_copies
 #define SORT_TYPE pn_free_copy
@@ -11,27 +12,34 @@
                                   : (a)->item < (b)->item)
 #include "runtime/sort_template.h"
 
-enum { MOST_REMAINDERS = 1024 /* and outliers, for a table of the remainders that they total */ };
+enum {
+    LEAST_MODULUS = 4,     /* a smaller one prunes too little to pay for two kinds of copy */
+    MOST_REMAINDERS = 1024 /* and outliers, for a table of the remainders that they total */
+};
 
-enum { TRIALS = 16, SAMPLE = 64 };
-
-static int64_t sampled(const pn_model *model, uint64_t turn) {
-    return model->constraints[0].amounts[(size_t)((pn_uwide)pn_mix(turn + 1) * model->n >> 64)];
+static int64_t remainder_of(int64_t weight, int64_t modulus) {
+    int64_t remainder = weight % modulus;
+    return remainder < 0 ? remainder + modulus : remainder;
 }
 
-/* The greatest modulus that a few weights propose, and that half of a sample agrees with. */
+/* The remainder of most weights, if there is one, by Boyer and Moore's majority vote. */
 static void find_remainder(const pn_model *model, pn_free_copies *copies) {
-    for (uint64_t trial = 0; trial < TRIALS; trial++) {
-        int64_t first = sampled(model, 3 * trial);
-        int64_t modulus = (int64_t)pn_wide_gcd(sampled(model, 3 * trial + 1) - first,
-                                               sampled(model, 3 * trial + 2) - first);
-        size_t agreeing = 0;
-        for (uint64_t i = 0; i < SAMPLE && modulus > pn_max(copies->modulus, 3); i++)
-            agreeing += (sampled(model, i) - first) % modulus == 0;
-        if (agreeing > SAMPLE / 2) {
-            copies->modulus = modulus;
-            copies->remainder = first % modulus;
-        }
+    const int64_t *weights = model->constraints[0].amounts;
+    int64_t modulus = pn_find_modulus(weights, model->n);
+    if (modulus < LEAST_MODULUS)
+        return;
+    int64_t leader = 0;
+    for (size_t j = 0, lead = 0; j < model->n; j++) {
+        int64_t remainder = remainder_of(weights[j], modulus);
+        leader = lead == 0 ? remainder : leader;
+        lead = remainder == leader ? lead + 1 : lead - 1;
+    }
+    size_t votes = 0;
+    for (size_t j = 0; j < model->n; j++)
+        votes += remainder_of(weights[j], modulus) == leader;
+    if (votes > model->n / 2) {
+        copies->modulus = modulus;
+        copies->remainder = leader;
     }
 }
 
@@ -90,13 +98,13 @@ bool pn_may_have_remainder(const pn_free_copies *copies, int64_t high, int64_t w
     /* 0 for a remainder that is not reached, and else 1 + the outliers that had been seen then. */
     uint16_t reached[MOST_REMAINDERS] = {1};
     for (size_t i = 0; i < copies->outliers; i++) {
-        int64_t step = copies->list[i].weight % divisor + divisor;
+        int64_t step = remainder_of(copies->list[i].weight, divisor);
         for (int64_t from = 0; from < divisor; from++)
             if (reached[from] > 0 && reached[from] <= i + 1 && !reached[(from + step) % divisor])
                 reached[(from + step) % divisor] = (uint16_t)(i + 2);
     }
     for (int64_t less = 0; less <= width && less < divisor; less++)
-        if (reached[((high - less) % divisor + divisor) % divisor])
+        if (reached[remainder_of(high - less, divisor)])
             return true;
     return false;
 }
