@@ -1,23 +1,28 @@
+/* Takes all the items, or enumerates the subsets that fit, depth first. */
 #include "dp/base_case.h"
 
 #include "runtime/stats.h"
 
+#include <assert.h>
+
 typedef struct subset {
     int64_t value;
-    unsigned bits;
+    unsigned bits; /* one for each item's place */
 } subset;
 
+/* Of the items from `from` on. They are sorted, so the first that does not fit ends the loop. */
 static subset best_subset(const pn_item *items, size_t from, size_t n, int64_t room) {
-    subset best = {0, 0};
+    subset best = {0};
     for (size_t i = from; i < n && items[i].weight <= room; i++) {
         subset rest = best_subset(items, i + 1, n, room - items[i].weight);
         if (rest.value + items[i].value > best.value)
-            best = (subset){rest.value + items[i].value, rest.bits | 1U << i};
+            best = (subset){.value = rest.value + items[i].value, .bits = rest.bits | 1U << i};
     }
     return best;
 }
 
 static int64_t enumerate(const pn_subproblem *sub) {
+    assert(sub->n < 32);
     pn_technique outer = pn_enter(sub->run, PN_ENUMERATION);
     subset best = best_subset(sub->items, 0, sub->n, sub->capacity);
     for (size_t i = 0; i < sub->n; i++)

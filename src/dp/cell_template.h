@@ -1,5 +1,5 @@
-/* The loops of pn_cell_loops for one lane width; included by kernel_template.h with CELL_BITS,
- * CELL_BIAS, CELL_SUM (holds the sum of two cells) and CELL_MAX defined. */
+/* The loops of pn_cell_loops for one width of cell. kernel_template.h includes this with CELL_BITS,
+ * CELL_BIAS, CELL_SUM (a type that holds the sum of two cells) and CELL_MAX defined. */
 #define SIZED(name) PASTE(name, CELL_BITS, )
 #define CELL PASTE(int, CELL_BITS, _t)
 #define RAW PASTE(uint, CELL_BITS, _t)
@@ -18,22 +18,22 @@ KERNEL_TARGET static inline SIZED(vector)
  * middle; they are computed before it and stored after it. */
 KERNEL_TARGET static void SIZED(add)(void *row, int64_t from, int64_t to, int64_t weight,
                                      int64_t value) {
-    const int64_t width = VECTOR_BYTES / sizeof(CELL);
+    const int64_t lanes = VECTOR_BYTES / sizeof(CELL);
     CELL *cells = row;
-    if (to - from < width) {
+    if (to - from < lanes) {
         for (int64_t c = to - 1; c >= from; c--)
             cells[c] = (CELL)pn_max(cells[c], cells[c - weight] + value);
         return;
     }
-    SIZED(vector) top = SIZED(better)(cells + to - width, weight, (RAW)value);
+    SIZED(vector) top = SIZED(better)(cells + to - lanes, weight, (RAW)value);
     SIZED(vector) bottom = SIZED(better)(cells + from, weight, (RAW)value);
-    CELL *cell = cells + to / width * width;
+    CELL *cell = cells + to / lanes * lanes;
 #pragma GCC unroll 4
-    for (int64_t left = (cell - cells - from) / width; left > 0; left--) {
-        cell -= width;
+    for (int64_t left = (cell - cells - from) / lanes; left > 0; left--) {
+        cell -= lanes;
         *(SIZED(vector) *)cell = SIZED(better)(cell, weight, (RAW)value);
     }
-    *(SIZED(vector) *)(cells + to - width) = top;
+    *(SIZED(vector) *)(cells + to - lanes) = top;
     *(SIZED(vector) *)(cells + from) = bottom;
 }
 

@@ -1,16 +1,24 @@
-/* Dense rows: cell c holds the best value within weight c. Above its last cell a row is flat. */
+/* Dense rows: Bellman's recursion (1957) on an array, f[c] = max(f[c], f[c - w[j]] + v[j]).
+ *
+ * Cell c holds the best value within weight c, in 16, 32 or 64 bits. A row ends at the total weight
+ * of its items so far, since it is flat from there on, and the lightest items go first so that it
+ * grows slowly. Each item updates only the cells that can still lead to an optimum. */
 #ifndef PN_DP_DENSE_H
 #define PN_DP_DENSE_H
 
 #include "dp/kernel.h"
 #include "model/item.h"
 
-/* Which cells a sweep must get right. The others hold some value that fits, not the best. */
+/* Which cells a sweep must get right. The others hold some value that fits, not the best. After
+ * items of total weight T, of which those more efficient than the pivot weigh B, they are the c
+ * with
+ *
+ *   max(T - surplus, B - below) <= c <= min(T, B + above, capacity). */
 typedef struct pn_dense_range {
     int64_t capacity;
     pn_wide surplus; /* a selection that fills the capacity leaves out no more weight than this */
-    /* Optional: only selections that shed at most `below` of the items richer than `pivot`, and
-     * add at most `above` of the others. */
+    /* Optional: only selections that omit at most `below` of the weight of the items more efficient
+     * than `pivot`, and take at most `above` of the others'. */
     pn_item pivot; /* of no weight if there is none */
     pn_wide below, above;
 } pn_dense_range;

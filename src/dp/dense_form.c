@@ -1,4 +1,5 @@
-/* Dense rows for a subproblem: which cells can matter, how wide they are, and whose items. */
+/* Dense rows as a form of row: which cells can matter, how wide they are, and which items each row
+ * gets. The rows themselves are in dense.h. */
 #include "dp/dense.h"
 #include "dp/form.h"
 
@@ -10,18 +11,20 @@ typedef struct dense_rows {
     double work; /* expected of each row */
 } dense_rows;
 
-/* The most weight that can change on one side of the break: the nearest items are the cheapest. */
-static pn_wide reach(const pn_sweep *sweep, ptrdiff_t direction) {
+/* The most weight that a selection can flip on one side of the break item, with sum |r[j]| <= gap.
+ * |r[j]| / w[j] rises with the distance from the break item in the greedy order, so the nearest
+ * items, up to the first that the gap cannot afford, weigh at least as much. */
+static pn_wide movable_weight(const pn_sweep *sweep, ptrdiff_t direction) {
     const pn_break *found = &sweep->found;
     const pn_item *nearest = sweep->by_ratio + found->count - (direction < 0);
     size_t n = direction < 0 ? found->count : sweep->sub->n - found->count;
-    pn_multipliers prices = pn_multipliers_at(&found->item);
-    pn_wide margin = pn_linear_gap(found, pn_needed(sweep->sub));
+    pn_multipliers multipliers = pn_multipliers_at(&found->item);
+    pn_wide gap = pn_linear_gap(found, pn_needed(sweep->sub));
     pn_wide weight = 0;
-    for (size_t i = 0; i < n && margin >= 0 && !pn_stopped_at(sweep->sub->run, i); i++) {
+    for (size_t i = 0; i < n && gap >= 0 && !pn_stopped_at(sweep->sub->run, i); i++) {
         const pn_item *item = nearest + (ptrdiff_t)i * direction;
         weight += item->weight;
-        margin -= pn_abs(pn_reduced_cost(&prices, item));
+        gap -= pn_abs(pn_reduced_cost(&multipliers, item));
     }
     return weight;
 }
@@ -29,17 +32,18 @@ static pn_wide reach(const pn_sweep *sweep, ptrdiff_t direction) {
 /* A single row is read at every weight, so it can skip no cell. */
 static pn_dense_range range_of(const pn_sweep *sweep) {
     const pn_subproblem *sub = sweep->sub;
-    pn_dense_range range = {sub->capacity,
-                            sub->total.weight - (sweep->row_count > 1 ? sub->capacity : 0)};
+    pn_dense_range range = {.capacity = sub->capacity,
+                            .surplus =
+                                sub->total.weight - (sweep->row_count > 1 ? sub->capacity : 0)};
     if (sweep->by_ratio) {
         range.pivot = sub->items[sweep->found.item.id];
-        range.below = reach(sweep, -1);
-        range.above = reach(sweep, 1);
+        range.below = movable_weight(sweep, -1);
+        range.above = movable_weight(sweep, 1);
     }
     return range;
 }
 
-/* The narrowest lane that holds a row's total, or the greatest value that fits. */
+/* No cell exceeds its row's total value, nor the greatest value that fits. Returns bytes. */
 static int narrowest_cell(const pn_sweep *sweep) {
     const pn_subproblem *sub = sweep->sub;
     int64_t second = 0;
@@ -55,7 +59,8 @@ static pn_cost estimate(const pn_sweep *sweep) {
     double cells = pn_dense_cells(sub->run, &range, sub->items, sub->n, (int)sweep->row_count);
     double length =
         fmin((double)sweep->row_count * (double)sub->capacity, (double)sub->total.weight);
-    return (pn_cost){cells * cell_bytes / pn_tuning.state_bytes, length * cell_bytes};
+    return (pn_cost){.states = cells * cell_bytes / pn_tuning.state_bytes,
+                     .bytes = length * cell_bytes};
 }
 
 static bool sweep_half(pn_sweep *sweep, size_t side) {
@@ -98,9 +103,9 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
     if (sub->run->halted)
         return PN_STOPPED;
     int64_t right = sub->capacity - left;
-    pn_share_dealt(sub, (pn_state){left, pn_dense_at(&rows[0], left)},
-                   (pn_state){right, pn_dense_at(&rows[1], right)},
-                   sub->sparse_work * pn_tuning.budget_after_dense, halves);
+    pn_share_dealt(sub, (pn_state){.weight = left, .value = pn_dense_at(&rows[0], left)},
+                   (pn_state){.weight = right, .value = pn_dense_at(&rows[1], right)},
+                   sub->sparse_work * pn_tuning.sparse_work_after_dense, halves);
     int64_t optimum = halves->sides[0].items.target + halves->sides[1].items.target;
     return optimum >= pn_needed(sub) ? PN_FOUND : PN_NONE;
 }
@@ -109,7 +114,8 @@ static size_t read_states(const pn_sweep *sweep, size_t from, pn_state *states, 
     const pn_dense *row = ((const dense_rows *)sweep->rows)->rows;
     size_t count = pn_min_size((size_t)row->length - from, most);
     for (size_t i = 0; i < count; i++)
-        states[i] = (pn_state){(int64_t)(from + i), pn_dense_at(row, (int64_t)(from + i))};
+        states[i] = (pn_state){.weight = (int64_t)(from + i),
+                               .value = pn_dense_at(row, (int64_t)(from + i))};
     return count;
 }
 
@@ -118,5 +124,10 @@ static void release(pn_sweep *sweep) {
         pn_dense_free(sweep->sub->run, &((dense_rows *)sweep->rows)->rows[i]);
 }
 
-const pn_row_form pn_dense_form = {PN_DENSE_ROWS, sizeof(dense_rows), estimate, sweep_dense,
-                                   join,          read_states,        release};
+const pn_row_form pn_dense_form = {.technique = PN_DENSE_ROWS,
+                                   .bytes = sizeof(dense_rows),
+                                   .estimate = estimate,
+                                   .sweep = sweep_dense,
+                                   .join = join,
+                                   .read = read_states,
+                                   .release = release};

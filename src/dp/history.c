@@ -1,3 +1,4 @@
+/* Takes checkpoints of a sparse row, and traces a state back through them. */
 #include "dp/history.h"
 
 #include "runtime/workspace.h"
@@ -24,7 +25,7 @@ bool pn_history_record(pn_run *run, pn_history *history, const pn_sparse *row, p
     return true;
 }
 
-static bool holds(const pn_snapshot *row, pn_state state) {
+static bool has_state(const pn_snapshot *row, pn_state state) {
     if (state.weight < row->states[0].weight || state.weight > row->states[row->length - 1].weight)
         return false;
     const pn_state *found =
@@ -32,13 +33,14 @@ static bool holds(const pn_snapshot *row, pn_state state) {
     return found->weight == state.weight && found->value == state.value;
 }
 
-/* Any subset that leads back to a state of the earlier row will do. They go in a Gray code, and the
- * sums wrap, since only the right one need be in range. */
+/* Any subset that leads back to a state of the earlier row will do. They are tried in the order of
+ * a Gray code, which changes one step at a time. The sums wrap, since only the right one need be in
+ * range. */
 void pn_history_trace(const pn_history *history, size_t steps, pn_state state, uint8_t *shifted) {
     while (steps > 0) {
         size_t first = (steps - 1) / PN_CHECKPOINT_STEPS * PN_CHECKPOINT_STEPS;
         memset(shifted + first, 0, steps - first);
-        for (unsigned turn = 1; !holds(&history->rows[first / PN_CHECKPOINT_STEPS], state);
+        for (unsigned turn = 1; !has_state(&history->rows[first / PN_CHECKPOINT_STEPS], state);
              turn++) {
             size_t step = first + (size_t)__builtin_ctz(turn);
             assert(step < steps);
@@ -53,6 +55,6 @@ void pn_history_trace(const pn_history *history, size_t steps, pn_state state, u
 }
 
 void pn_history_end(pn_run *run, pn_history *history) {
-    for (size_t lap = 0; lap * PN_CHECKPOINT_STEPS < history->steps; lap++)
-        PN_DELETE(run, history->rows[lap].states, history->rows[lap].length);
+    for (size_t i = 0; i * PN_CHECKPOINT_STEPS < history->steps; i++)
+        PN_DELETE(run, history->rows[i].states, history->rows[i].length);
 }

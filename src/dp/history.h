@@ -1,13 +1,15 @@
-/* The way back from a state of a short sparse row to the steps that made it. Keeping every few
- * rows costs less than the recursion does, as long as they are short. */
+/* Checkpoints: the way back from a state of a short sparse row to the steps that made it. A copy of
+ * the row is kept every few steps. From a state, each subset of the steps since the last copy is
+ * undone in turn, until the result is a state of that copy; and so on, back to the first. That
+ * costs less than Hirschberg's recursion, as long as the rows are short. */
 #ifndef PN_DP_HISTORY_H
 #define PN_DP_HISTORY_H
 
 #include "dp/sparse.h"
 
 enum {
-    PN_MOST_STEPS = 512,
-    PN_CHECKPOINT_STEPS = 4 /* steps between snapshots; tracing tries each subset */
+    PN_MOST_STEPS = 512,    /* so that a history fits on the stack */
+    PN_CHECKPOINT_STEPS = 4 /* between copies; tracing tries 2 to this power of subsets */
 };
 
 /* A copy of a row, in one piece. */

@@ -1,5 +1,10 @@
-/* The inner loops of a sparse merge: a stretch of states that leave an item out, and a stretch that
- * take it, become one ascending run of undominated states. */
+/* The inner loops of a sparse row's step. A stretch of states that leave an item out, and a stretch
+ * that take it, are merged by weight. A state is dominated, and dropped, unless it is worth more
+ * than every state before it.
+ *
+ * There are two loops with the same result. One copies and skips whole runs of states, which is
+ * fastest where one stretch mostly dominates the other. The other has no branch on the data, which
+ * is fastest where they alternate. A merge measures its runs, and switches between them. */
 #ifndef PN_DP_INTERLEAVE_H
 #define PN_DP_INTERLEAVE_H
 
@@ -11,9 +16,9 @@ typedef struct pn_stretch {
 
 typedef struct pn_interleaving {
     pn_stretch kept, taken;
-    pn_state shift; /* the item: added to each state of `taken` */
-    int64_t last;   /* the greatest value so far; a state must beat it */
-    int finely;     /* calls left before long runs are tried again */
+    pn_state shift;       /* the item: added to each state of `taken` */
+    int64_t last;         /* the greatest value so far; a state must beat it */
+    int branchless_calls; /* left before the loop for runs is tried again */
 } pn_interleaving;
 
 /* Writes states until a stretch that had any is used up, and returns the end of the output. It may

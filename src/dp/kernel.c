@@ -1,3 +1,4 @@
+/* Chooses the kernel for this processor. */
 #include "dp/kernel.h"
 
 #include <stdatomic.h>

@@ -1,7 +1,9 @@
-/* The vector loops over dense rows and small matrices, one table for each instruction set.
+/* The vector loops over dense rows, rows of bits and small matrices. They are written once, in
+ * kernel_template.h, and compiled into one table for each instruction set. A process uses the best
+ * table that its processor can run, and all tables give the same results.
  *
- * A cell of 16 or 32 bits holds its value plus the type's minimum, so that the signed maximum,
- * which every instruction set has, serves the whole unsigned range. */
+ * A cell of 16 or 32 bits holds its value plus the type's minimum, so that the signed maximum
+ * serves the whole unsigned range. */
 #ifndef PN_DP_KERNEL_H
 #define PN_DP_KERNEL_H
 
@@ -80,10 +82,12 @@ static inline const pn_cell_loops *pn_kernel_loops(const pn_kernel *kernel, int 
     return &kernel->by_width[cell_bytes / 4];
 }
 
+/* The narrowest cell that holds the values from 0 to this. */
 static inline int pn_cell_bytes(int64_t greatest_value) {
     return greatest_value <= UINT16_MAX ? 2 : greatest_value <= UINT32_MAX ? 4 : 8;
 }
 
+/* The value in cell c. */
 static inline int64_t pn_cell(const void *cells, int cell_bytes, int64_t c) {
     if (cell_bytes == 2)
         return (int64_t)((const int16_t *)cells)[c] - INT16_MIN;

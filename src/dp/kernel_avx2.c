@@ -1,3 +1,4 @@
+/* The kernel for AVX2, which has a comparison but no maximum for 64-bit lanes. */
 #include "dp/kernel.h"
 
 #ifdef __x86_64__
@@ -18,5 +19,5 @@ KERNEL_TARGET static inline __m256i max64(__m256i a, __m256i b) {
 #define PRODUCT _mm256_mul_epi32
 #include "dp/kernel_template.h"
 
-const pn_kernel pn_kernel_avx2 = {"avx2", KERNEL_LOOPS};
+const pn_kernel pn_kernel_avx2 = {.name = "avx2", KERNEL_LOOPS};
 #endif

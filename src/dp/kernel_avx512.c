@@ -1,3 +1,4 @@
+/* The kernel for AVX-512, whose BW extension has the 16-bit lanes. */
 #include "dp/kernel.h"
 
 #ifdef __x86_64__
@@ -13,5 +14,5 @@
 #define PRODUCT _mm512_mul_epi32
 #include "dp/kernel_template.h"
 
-const pn_kernel pn_kernel_avx512 = {"avx512", KERNEL_LOOPS};
+const pn_kernel pn_kernel_avx512 = {.name = "avx512", KERNEL_LOOPS};
 #endif

@@ -1,3 +1,4 @@
+/* The kernel for NEON, which every 64-bit ARM processor has. */
 #include "dp/kernel.h"
 
 #ifdef __aarch64__
@@ -19,5 +20,5 @@ static inline int64x2_t max64(int64x2_t a, int64x2_t b) { return vbslq_s64(vcgtq
 #define PRODUCT(a, b) vmull_s32(vmovn_s64(a), vmovn_s64(b))
 #include "dp/kernel_template.h"
 
-const pn_kernel pn_kernel_neon = {"neon", KERNEL_LOOPS};
+const pn_kernel pn_kernel_neon = {.name = "neon", KERNEL_LOOPS};
 #endif

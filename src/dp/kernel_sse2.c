@@ -1,3 +1,4 @@
+/* The kernel for SSE2, which every x86-64 processor has. Its only signed maximum is of 16 bits. */
 #include "dp/kernel.h"
 
 #ifdef __x86_64__
@@ -7,7 +8,7 @@ static inline __m128i max32(__m128i a, __m128i b) {
     return _mm_xor_si128(a, _mm_and_si128(_mm_xor_si128(a, b), _mm_cmpgt_epi32(b, a)));
 }
 
-/* a - b is taken off a where it is negative. */
+/* max(a, b) = a - min(a - b, 0). Neither is negative, so the difference cannot overflow. */
 static inline __m128i max64(__m128i a, __m128i b) {
     __m128i difference = _mm_sub_epi64(a, b);
     __m128i negative = _mm_srai_epi32(_mm_shuffle_epi32(difference, _MM_SHUFFLE(3, 3, 1, 1)), 31);
@@ -24,5 +25,5 @@ static inline __m128i max64(__m128i a, __m128i b) {
 #define PRODUCT(a, b) ((a) * (b))
 #include "dp/kernel_template.h"
 
-const pn_kernel pn_kernel_sse2 = {"sse2", KERNEL_LOOPS};
+const pn_kernel pn_kernel_sse2 = {.name = "sse2", KERNEL_LOOPS};
 #endif

@@ -46,6 +46,9 @@ KERNEL_TARGET static void shift_bits(uint64_t *words, size_t from, size_t to, in
 #include "dp/activity_template.h"
 #include "dp/matrix_template.h"
 
+#define CELL_LOOPS(bits)                                                                           \
+    { .add = add##bits, .fill = fill##bits, .join = join##bits }
 #define KERNEL_LOOPS                                                                               \
-    {{add16, fill16, join16}, {add32, fill32, join32}, {add64, fill64, join64}}, shift_bits,       \
-        next_binary, slack_suffices, eliminate, choose_entering, combine
+    .by_width = {CELL_LOOPS(16), CELL_LOOPS(32), CELL_LOOPS(64)}, .shift = shift_bits,             \
+    .next_binary = next_binary, .slack_suffices = slack_suffices, .eliminate = eliminate,          \
+    .choose_entering = choose_entering, .combine = combine

@@ -1,8 +1,12 @@
-/* Sparse rows: the undominated (weight, value) states, ascending in both.
+/* Sparse rows: dynamic programming with lists (Nemhauser and Ullmann, 1969). A state (w, v) is
+ * dominated by another with w' <= w and v' >= v. A row holds only the undominated states, which
+ * ascend in both, so its length does not depend on the capacity. A step merges the row with itself
+ * shifted by an item, and drops the states that the completion bound fathoms.
  *
- * A row is a list of parts, each in a page of the workspace. Tasks each write their share of a step
- * without knowing how long the others will be, nothing is copied to close the gaps, and the pages
- * that a step has read serve the next. The states never depend on how they are parted. */
+ * A row is a list of parts, each in a page of the workspace. A long step is cut into chunks, and
+ * tasks each write theirs without knowing how long the others will be. Nothing is copied to close
+ * the gaps, and the pages that a step has read serve the next. The states never depend on how they
+ * are divided. */
 #ifndef PN_DP_SPARSE_H
 #define PN_DP_SPARSE_H
 
@@ -18,9 +22,9 @@ typedef struct pn_part {
 typedef struct pn_sparse {
     pn_part *parts; /* none is empty */
     size_t part_count, part_room, length;
-    pn_part only;  /* a short row's list of parts */
-    pn_part spare; /* so that a short row's steps need no allocation */
-    int finely;    /* how its last merge ended; see pn_interleaving */
+    pn_part only;         /* a short row's list of parts */
+    pn_part spare;        /* so that a short row's steps need no allocation */
+    int branchless_calls; /* how its last merge ended; see pn_interleaving */
 } pn_sparse;
 
 /* One row taking one item: each state stays, and is also shifted. */
@@ -45,6 +49,7 @@ bool pn_sparse_shift(pn_run *run, pn_sparse *row, pn_state shift);
 /* After the caller has shortened parts in place. */
 void pn_sparse_recount(pn_run *run, pn_sparse *row);
 
+/* The part that has the state of this rank. */
 static inline const pn_part *pn_sparse_part(const pn_sparse *row, size_t rank) {
     const pn_part *part = row->parts;
     for (size_t span = row->part_count; span > 1; span -= span / 2)
@@ -65,6 +70,7 @@ static inline size_t pn_states_within(const pn_state *states, size_t length, int
     return (size_t)(low - states) + (length == 1 && low->weight <= weight);
 }
 
+/* The same for a row. */
 static inline size_t pn_sparse_within(const pn_sparse *row, int64_t weight) {
     if (row->length == 0)
         return 0;

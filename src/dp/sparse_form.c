@@ -1,35 +1,41 @@
-/* Sparse rows for a subproblem. One takes items from the light end and one from the heavy end,
- * until they meet. They go in rounds that depend only on the rows' lengths, so they meet at the
- * same item on any machine. A single row takes them all from the light end. */
+/* Sparse rows as a form of row, and when they give way to another.
+ *
+ * One row takes items from the light end and one from the heavy end, until they meet in the middle:
+ * two rows of s states stand for s^2 selections. They go in rounds that depend only on the rows'
+ * lengths, so they meet at the same item on any number of threads. A single row takes all the items
+ * from the light end. */
 #include "dp/form.h"
 #include "dp/sparse.h"
 
 #include <assert.h>
 #include <string.h>
 
-enum { LIGHT, HEAVY, SAMPLE = 256 /* states that the cardinality bound is tuned on */ };
+enum { LIGHT, HEAVY };
+
+enum { SAMPLE = 256 /* evenly spaced states, that stand for a row in an estimate */ };
 
 typedef struct side {
     pn_sparse row;
     pn_completion completion;
     size_t taken, removed; /* items in the row, and out of the bound: one more if a step failed */
-    double states, next_tuning, tuning_delay;
+    double states;         /* made so far, with each step's overhead */
+    double next_tuning, tuning_delay; /* in those */
 } side;
 
 typedef struct sparse_rows {
     side sides[2];
     uint64_t cells;
-    bool cramped; /* memory is short, so the rows take turns */
-    int decided;  /* see decided_side */
+    bool low_memory; /* memory is short, so the rows take turns */
+    int decided;     /* see decided_side */
 } sparse_rows;
 
 static size_t unswept(const pn_sweep *sweep) {
-    const sparse_rows *s = sweep->rows;
-    return sweep->sub->n - s->sides[LIGHT].taken - s->sides[HEAVY].taken;
+    const sparse_rows *both = sweep->rows;
+    return sweep->sub->n - both->sides[LIGHT].taken - both->sides[HEAVY].taken;
 }
 
-/* Tuning takes time linear in the items, so it waits for as many states, and longer each time
- * that it finds nothing. */
+/* Finds new multipliers for the cardinality bound. That takes time linear in the items, so it waits
+ * for as many states, and longer each time that it finds nothing. */
 static void tune(const pn_subproblem *sub, side *own, int which) {
     if (own->states < own->next_tuning || own->taken == sub->n || !pn_uses(PN_CARDINALITY_BOUND))
         return;
@@ -48,22 +54,22 @@ static void tune(const pn_subproblem *sub, side *own, int which) {
 
 /* The shorter row takes the next item; rows of about equal length both do. So that the recursion
  * stays shallow, the last few items are left to the other side, for as long as that side has made
- * fewer states. */
-static size_t plan_round(const pn_sweep *sweep, int order[2]) {
-    const sparse_rows *s = sweep->rows;
+ * fewer states. Returns how many sides step. */
+static size_t choose_sides(const pn_sweep *sweep, int order[2]) {
+    const sparse_rows *both = sweep->rows;
     size_t n = sweep->sub->n;
     size_t most = n - pn_max_size(n / pn_tuning.smaller_half_share, 1);
-    int first = s->sides[HEAVY].row.length <= s->sides[LIGHT].row.length ? HEAVY : LIGHT;
-    const side *other = &s->sides[!first];
-    if (s->sides[first].taken >= most &&
-        (other->taken == 0 || other->states < s->sides[first].states))
+    int first = both->sides[HEAVY].row.length <= both->sides[LIGHT].row.length ? HEAVY : LIGHT;
+    const side *other = &both->sides[!first];
+    if (both->sides[first].taken >= most &&
+        (other->taken == 0 || other->states < both->sides[first].states))
         first = !first;
     order[0] = sweep->row_count > 1 ? first : LIGHT;
     order[1] = !first;
-    size_t length = s->sides[first].row.length;
-    return 1 + (sweep->row_count > 1 && !s->cramped && unswept(sweep) > 1 &&
-                s->sides[!first].taken < most &&
-                s->sides[!first].row.length <= length + length / pn_tuning.equal_rows_share);
+    size_t length = both->sides[first].row.length;
+    return 1 + (sweep->row_count > 1 && !both->low_memory && unswept(sweep) > 1 &&
+                both->sides[!first].taken < most &&
+                both->sides[!first].row.length <= length + length / pn_tuning.equal_rows_share);
 }
 
 static pn_sparse_step prepare_step(const pn_sweep *sweep, side *own, int which) {
@@ -73,26 +79,27 @@ static pn_sparse_step prepare_step(const pn_sweep *sweep, side *own, int which) 
         pn_completion_remove(&own->completion, item, place);
         own->removed++;
     }
-    return (pn_sparse_step){
-        &own->row, {item->weight, item->value}, sweep->by_ratio ? &own->completion : NULL};
+    return (pn_sparse_step){.row = &own->row,
+                            .shift = {.weight = item->weight, .value = item->value},
+                            .completion = sweep->by_ratio ? &own->completion : NULL};
 }
 
-static pn_outcome play_round(pn_sweep *sweep) {
-    sparse_rows *s = sweep->rows;
+static pn_outcome take_round(pn_sweep *sweep) {
+    sparse_rows *both = sweep->rows;
     pn_subproblem *sub = sweep->sub;
     int order[2];
     pn_sparse_step steps[2];
-    size_t count = plan_round(sweep, order);
+    size_t count = choose_sides(sweep, order);
     for (size_t i = 0; i < count; i++) {
-        steps[i] = prepare_step(sweep, &s->sides[order[i]], order[i]);
-        s->cells += steps[i].row->length;
+        steps[i] = prepare_step(sweep, &both->sides[order[i]], order[i]);
+        both->cells += steps[i].row->length;
     }
     if (!pn_sparse_add(sub->run, steps, count, sub->capacity)) {
-        s->cramped = true;
+        both->low_memory = true;
         return count == 1 || sub->run->halted ? pn_failure(sub->run) : PN_OPEN;
     }
     for (size_t i = 0; i < count; i++) {
-        side *own = &s->sides[order[i]];
+        side *own = &both->sides[order[i]];
         if (own->row.length == 0)
             return PN_NONE;
         own->taken++;
@@ -100,7 +107,7 @@ static pn_outcome play_round(pn_sweep *sweep) {
         if (!sweep->by_ratio)
             continue;
         /* A selection of this value exists, so nothing less is of interest. */
-        s->sides[LIGHT].completion.target = s->sides[HEAVY].completion.target =
+        both->sides[LIGHT].completion.target = both->sides[HEAVY].completion.target =
             pn_max(own->completion.target, steps[i].reachable);
         pn_completion_rewind(&own->completion, own->row.parts->states[0]);
         tune(sub, own, order[i]);
@@ -111,16 +118,17 @@ static pn_outcome play_round(pn_sweep *sweep) {
 /* A row with one state over half the items has decided them, and the rest are better off as a
  * subproblem of their own, whose bounds know that. Returns that side, or -1. */
 static int decided_side(const pn_sweep *sweep) {
-    const sparse_rows *s = sweep->rows;
+    const sparse_rows *both = sweep->rows;
     for (int which = LIGHT; which <= HEAVY && sweep->by_ratio; which++)
-        if (s->sides[which].row.length == 1 && 2 * s->sides[which].taken >= sweep->sub->n &&
+        if (both->sides[which].row.length == 1 && 2 * both->sides[which].taken >= sweep->sub->n &&
             unswept(sweep) > pn_tuning.unswept_items)
             return which;
     return -1;
 }
 
-/* States that come in lumps will soon meet, and dominate each other. */
-static bool is_lumpy(const pn_sparse *row) {
+/* Whether most neighbours are far closer than the mean distance. Such states will soon coincide,
+ * and dominate each other. */
+static bool is_clustered(const pn_sparse *row) {
     assert(row->parts);
     int64_t spread = pn_sparse_at(row, row->length - 1)->weight - row->parts->states->weight;
     double close = (double)spread / (double)row->length / pn_tuning.clustering_factor;
@@ -133,44 +141,49 @@ static bool is_lumpy(const pn_sparse *row) {
     return count > SAMPLE / 2;
 }
 
-/* Neighbours by weight make lumps of their own, so both rows must have them to count. */
+/* Whether the rows have nearly doubled with each item, and are likely to go on. Items of like
+ * weight make clusters of their own, so those count only if both rows have them. */
 static bool nothing_prunes(const pn_sweep *sweep) {
     const side *sides = ((const sparse_rows *)sweep->rows)->sides;
     size_t taken = sides[LIGHT].taken + sides[HEAVY].taken;
     double pairs = (double)sides[LIGHT].row.length * (double)sides[HEAVY].row.length;
     return taken >= pn_tuning.unpruned_items &&
            pairs >= ldexp(1, (int)(pn_tuning.unpruned_share * (double)taken)) &&
-           !(is_lumpy(&sides[LIGHT].row) && is_lumpy(&sides[HEAVY].row));
+           !(is_clustered(&sides[LIGHT].row) && is_clustered(&sides[HEAVY].row));
 }
 
-/* Two rows that double with each item, and all the rows before them. */
+/* Two rows that double with each item, and all the rows before them: 2 * 2 * 2^(n / 2). */
 static double unpruned_work(size_t n) { return 4 * ldexp(1, (int)((n + 1) / 2)); }
 
-/* A budget that has run out still leaves a share that the rival will hardly notice. Rows seldom
- * shrink by much, so the shorter one's length tells the least that is left to do. */
-static bool should_give_way(const pn_sweep *sweep, double states, pn_cost rival) {
-    const sparse_rows *s = sweep->rows;
-    size_t light = s->sides[LIGHT].row.length;
-    size_t heavy = s->sides[HEAVY].row.length;
-    if (rival.exhaustive)
-        return states > rival.states ||
-               (rival.states < unpruned_work(sweep->sub->n) && nothing_prunes(sweep));
+/* They give way once they have cost, or are expected to cost, more time or memory than the
+ * alternative. Rows seldom shrink by much, so the shorter one's length tells the least that is left
+ * to do. They also do once the subproblem's sparse work is spent, but always get a share of the
+ * alternative's time that it will hardly notice. */
+static bool should_give_way(const pn_sweep *sweep, double states, pn_cost alternative) {
+    const sparse_rows *both = sweep->rows;
+    size_t light = both->sides[LIGHT].row.length;
+    size_t heavy = both->sides[HEAVY].row.length;
+    if (alternative.exhaustive)
+        return states > alternative.states ||
+               (alternative.states < unpruned_work(sweep->sub->n) && nothing_prunes(sweep));
     double ahead = (double)unswept(sweep) *
                    (sweep->row_count > 1 ? (double)pn_min_size(light, heavy) * pn_tuning.row_growth
                                          : (double)light);
     double bytes = (double)(light + heavy) * pn_tuning.held_state_bytes;
-    return states > rival.states || ahead > rival.states ||
-           (states > sweep->sub->sparse_work && states > rival.states * pn_tuning.least_budget) ||
-           bytes > rival.bytes * pn_tuning.sparse_memory_factor + pn_tuning.sparse_memory_bytes;
+    return states > alternative.states || ahead > alternative.states ||
+           (states > sweep->sub->sparse_work &&
+            states > alternative.states * pn_tuning.least_sparse_share) ||
+           bytes >
+               alternative.bytes * pn_tuning.sparse_memory_factor + pn_tuning.sparse_memory_bytes;
 }
 
 static bool begin(const pn_sweep *sweep) {
-    sparse_rows *s = sweep->rows;
+    sparse_rows *both = sweep->rows;
     const pn_subproblem *sub = sweep->sub;
-    *s = (sparse_rows){.decided = -1};
-    for (side *own = s->sides; own < s->sides + sweep->row_count; own++) {
+    *both = (sparse_rows){.decided = -1};
+    for (side *own = both->sides; own < both->sides + sweep->row_count; own++) {
         own->next_tuning = own->tuning_delay = (double)(pn_tuning.tuning_delay * sub->n);
-        if (!pn_sparse_begin(sub->run, &own->row, (pn_state){0, 0}) ||
+        if (!pn_sparse_begin(sub->run, &own->row, (pn_state){0}) ||
             (sweep->by_ratio && !pn_completion_begin(sub->run, &own->completion, sweep->by_ratio,
                                                      sub->n, sub->capacity, pn_needed(sub))))
             return false;
@@ -178,56 +191,58 @@ static bool begin(const pn_sweep *sweep) {
     return true;
 }
 
-static pn_outcome play_rounds(pn_sweep *sweep, pn_cost rival) {
-    sparse_rows *s = sweep->rows;
+static pn_outcome take_rounds(pn_sweep *sweep, pn_cost alternative) {
+    sparse_rows *both = sweep->rows;
     pn_outcome outcome = PN_OPEN;
     for (double next_poll = 0; outcome == PN_OPEN;) {
-        double states = s->sides[LIGHT].states + s->sides[HEAVY].states;
-        s->decided = decided_side(sweep);
-        if (unswept(sweep) == 0 || s->decided >= 0)
+        double states = both->sides[LIGHT].states + both->sides[HEAVY].states;
+        both->decided = decided_side(sweep);
+        if (unswept(sweep) == 0 || both->decided >= 0)
             return PN_FOUND;
         if (states >= next_poll) {
             next_poll = states + pn_tuning.poll_states;
             if (pn_stopped(sweep->sub->run))
                 return PN_STOPPED;
         }
-        if (should_give_way(sweep, states, rival) || pn_is_too_long(sweep, states))
+        if (should_give_way(sweep, states, alternative) || pn_is_too_long(sweep, states))
             return PN_OPEN;
-        outcome = play_round(sweep);
+        outcome = take_round(sweep);
     }
     /* The join can try each subset of the last few items. */
     bool nearly = sweep->row_count > 1 && unswept(sweep) <= pn_tuning.unswept_items;
     return outcome == PN_NO_MEMORY && nearly ? PN_FOUND : outcome;
 }
 
-static pn_outcome sweep_sparse(pn_sweep *sweep, pn_cost rival) {
-    const sparse_rows *s = sweep->rows;
-    pn_outcome outcome = begin(sweep) ? play_rounds(sweep, rival) : pn_failure(sweep->sub->run);
-    pn_count_cells(sweep->sub->run, s->cells);
-    sweep->work += (double)s->cells;
+static pn_outcome sweep_sparse(pn_sweep *sweep, pn_cost alternative) {
+    const sparse_rows *both = sweep->rows;
+    pn_outcome outcome =
+        begin(sweep) ? take_rounds(sweep, alternative) : pn_failure(sweep->sub->run);
+    pn_count_cells(sweep->sub->run, both->cells);
+    sweep->work += (double)both->cells;
     return outcome;
 }
 
 /* Joins the rows once for each subset of the items that neither has taken, usually none, and fixes
- * those as the best meeting has them. */
-static pn_state_pair meet(const pn_sweep *sweep) {
-    const sparse_rows *s = sweep->rows;
+ * those as the best pair has them. */
+static pn_state_pair best_pair(const pn_sweep *sweep) {
+    const sparse_rows *both = sweep->rows;
     pn_subproblem *sub = sweep->sub;
-    const pn_item *middle = sub->items + s->sides[LIGHT].taken;
+    const pn_item *middle = sub->items + both->sides[LIGHT].taken;
     size_t count = unswept(sweep);
     pn_state_pair best = {.value = -1};
     unsigned chosen = 0;
     for (unsigned subset = 0; subset < 1U << count && (subset == 0 || !pn_stopped(sub->run));
          subset++) {
-        pn_total total = {0, 0};
+        pn_total total = {0};
         for (size_t i = 0; i < count; i++)
             total = pn_plus(total, pn_total_of(middle + i, subset >> i & 1));
         if (total.weight > sub->capacity)
             continue;
-        pn_state_pair meeting = pn_sparse_join(sub->run, &s->sides[LIGHT].row, &s->sides[HEAVY].row,
-                                               sub->capacity - (int64_t)total.weight);
-        if (meeting.value >= 0 && meeting.value + total.value > best.value) {
-            best = meeting;
+        pn_state_pair pair =
+            pn_sparse_join(sub->run, &both->sides[LIGHT].row, &both->sides[HEAVY].row,
+                           sub->capacity - (int64_t)total.weight);
+        if (pair.value >= 0 && pair.value + total.value > best.value) {
+            best = pair;
             best.value += total.value;
             chosen = subset;
         }
@@ -238,32 +253,35 @@ static pn_state_pair meet(const pn_sweep *sweep) {
     return best;
 }
 
-/* The decided side's state, and all that it leaves for the rest. */
-static pn_state_pair part_at(const pn_subproblem *sub, const side *own, int which) {
+/* The decided side's state, and the capacity and the target that it leaves for the rest. */
+static pn_state_pair decided_pair(const pn_subproblem *sub, const side *own, int which) {
     pn_state state = own->row.parts->states[0];
-    pn_state rest = {sub->capacity - state.weight, pn_max(own->completion.target - state.value, 0)};
-    return (pn_state_pair){own->completion.target, which == LIGHT ? state : rest,
-                           which == LIGHT ? rest : state};
+    pn_state rest = {.weight = sub->capacity - state.weight,
+                     .value = pn_max(own->completion.target - state.value, 0)};
+    return (pn_state_pair){.value = own->completion.target,
+                           .left = which == LIGHT ? state : rest,
+                           .right = which == LIGHT ? rest : state};
 }
 
 static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
-    const sparse_rows *s = sweep->rows;
+    const sparse_rows *both = sweep->rows;
     pn_subproblem *sub = sweep->sub;
     int64_t needed = pn_needed(sub);
-    pn_state_pair best =
-        s->decided < 0 ? meet(sweep) : part_at(sub, &s->sides[s->decided], s->decided);
+    pn_state_pair best = both->decided < 0
+                             ? best_pair(sweep)
+                             : decided_pair(sub, &both->sides[both->decided], both->decided);
     if (sub->run->halted || best.value < needed)
         return sub->run->halted ? PN_STOPPED : PN_NONE;
-    size_t light = s->sides[LIGHT].taken + (s->decided == HEAVY ? unswept(sweep) : 0);
-    size_t heavy = s->sides[HEAVY].taken + (s->decided == LIGHT ? unswept(sweep) : 0);
-    double budget = sub->sparse_work - s->sides[LIGHT].states - s->sides[HEAVY].states;
+    size_t light = both->sides[LIGHT].taken + (both->decided == HEAVY ? unswept(sweep) : 0);
+    size_t heavy = both->sides[HEAVY].taken + (both->decided == LIGHT ? unswept(sweep) : 0);
+    double sparse_work = sub->sparse_work - both->sides[LIGHT].states - both->sides[HEAVY].states;
     assert(light < sub->n && heavy < sub->n);
-    halves->sides[LIGHT].items = pn_part_of(sub, sub->items, light, best.left, budget);
+    halves->sides[LIGHT].items = pn_part_of(sub, sub->items, light, best.left, sparse_work);
     halves->sides[HEAVY].items =
-        pn_part_of(sub, sub->items + sub->n - heavy, heavy, best.right, budget);
-    halves->exact = s->decided < 0;
+        pn_part_of(sub, sub->items + sub->n - heavy, heavy, best.right, sparse_work);
+    halves->exact = both->decided < 0;
     if (!halves->exact && !sweep->limit_waived) /* most of the work is yet to come */
-        halves->sides[!s->decided].items.sweep_limit = sub->sweep_limit;
+        halves->sides[!both->decided].items.sweep_limit = sub->sweep_limit;
     return PN_FOUND;
 }
 
@@ -276,12 +294,16 @@ static size_t read_states(const pn_sweep *sweep, size_t from, pn_state *states, 
 }
 
 static void release(pn_sweep *sweep) {
-    sparse_rows *s = sweep->rows;
-    for (side *own = s->sides; own < s->sides + sweep->row_count; own++) {
+    sparse_rows *both = sweep->rows;
+    for (side *own = both->sides; own < both->sides + sweep->row_count; own++) {
         pn_sparse_free(sweep->sub->run, &own->row);
         pn_completion_end(sweep->sub->run, &own->completion);
     }
 }
 
-const pn_row_form pn_sparse_form = {PN_SPARSE_ROWS, sizeof(sparse_rows), NULL,   sweep_sparse,
-                                    join,           read_states,         release};
+const pn_row_form pn_sparse_form = {.technique = PN_SPARSE_ROWS,
+                                    .bytes = sizeof(sparse_rows),
+                                    .sweep = sweep_sparse,
+                                    .join = join,
+                                    .read = read_states,
+                                    .release = release};

@@ -1,3 +1,4 @@
+/* Makes the keys of an interval's sums, filters them through bitmaps, and pairs what is left. */
 #include "dp/sum_interval.h"
 
 #include "runtime/workspace.h"
@@ -5,12 +6,12 @@
 #include <string.h>
 
 enum {
-    KEY_BITS = 31,
-    BITS_PER_SUM = 3 /* as a power of two, of the room */,
-    SMALL_BITMAP_BITS = 18,
-    ROUNDS = 3,
-    AHEAD = 8,
-    USUAL_SHIFT = 8
+    KEY_BITS = 31,          /* so that a key plus 1 fits 32 bits */
+    BITS_PER_SUM = 3,       /* the first bitmap has 2 to this power bits for each place in `keys` */
+    SMALL_BITMAP_BITS = 18, /* the later ones have 2 to this power, which stay in the first cache */
+    ROUNDS = 3,             /* of filtering, after one for each side */
+    AHEAD = 8,              /* outer states, whose inner ones are prefetched */
+    USUAL_SHIFT = 8 /* low bits of a key that the first bitmap ignores, if it has them to spare */
 };
 
 bool pn_interval_begin(pn_run *run, pn_sum_interval *interval, const pn_row_pair halves[2],
@@ -18,8 +19,8 @@ bool pn_interval_begin(pn_run *run, pn_sum_interval *interval, const pn_row_pair
     size_t outer = pn_max_size(halves[0].lengths[0], halves[1].lengths[0]);
     size_t room = 2 * pn_max_size(pn_tuning.interval_sums, pn_tuning.interval_run * outer);
     *interval =
-        (pn_sum_interval){{{halves}, {halves + 1}},
-                          room,
+        (pn_sum_interval){.sides = {{.half = halves}, {.half = halves + 1}},
+                          .room = room,
                           .bitmap_bits = 64 - __builtin_clzll((room - 1) | 7) + BITS_PER_SUM};
     for (pn_interval_side *side = interval->sides; side < interval->sides + 2; side++) {
         const pn_row_pair *half = side->half;
@@ -46,7 +47,9 @@ void pn_interval_end(pn_run *run, pn_sum_interval *interval) {
     PN_DELETE(run, interval->bitmap, (size_t)1 << (interval->bitmap_bits - 6));
 }
 
-/* A place may be past `low`, from the last slab or a failed attempt. */
+/* For each outer state a, the inner states b with low <= w(a) + w(b) < high are a run. Its start
+ * moves on from the last interval, and may have to go back, since right intervals overlap and an
+ * attempt may have failed. Keys are written a stride at a time, and the excess is overwritten. */
 static bool make_keys(pn_interval_side *side, size_t room, int64_t low, int64_t high, int shift) {
     const int64_t *outer = side->half->weights[0];
     const int64_t *inner = side->half->weights[1];
@@ -81,7 +84,7 @@ static bool make_keys(pn_interval_side *side, size_t room, int64_t low, int64_t 
 
 static int bits_of(int64_t x) { return x == 0 ? 0 : 64 - __builtin_clzll((uint64_t)x); }
 
-/* A key's unit is more than the window, so a right sum's key is its partner's, or one more. */
+/* key = (sum - low) >> shift, with 2^shift > slack. */
 bool pn_interval_fill(pn_sum_interval *interval, int64_t low, int64_t high, int64_t slack) {
     int shift = (int)pn_max(bits_of(slack), bits_of(high + slack - low) - KEY_BITS);
     interval->key_bits = bits_of(((high + slack - low) >> shift) + 1);
@@ -99,56 +102,60 @@ typedef struct filter {
 static inline filter clear_filter(const pn_sum_interval *interval, int bits, int shift) {
     bits = (int)pn_min(bits, interval->bitmap_bits);
     memset(interval->bitmap, 0, (size_t)1 << (bits - 3));
-    return (filter){interval->bitmap, (int)pn_max(shift, 0), (UINT32_C(1) << bits) - 1};
+    return (filter){.bitmap = interval->bitmap,
+                    .shift = (int)pn_max(shift, 0),
+                    .mask = (UINT32_C(1) << bits) - 1};
 }
 
-static inline void mark(filter s, uint32_t key) {
-    uint32_t place = key >> s.shift & s.mask;
-    s.bitmap[place / 64] |= UINT64_C(1) << place % 64;
+static inline void mark(filter marks, uint32_t key) {
+    uint32_t place = key >> marks.shift & marks.mask;
+    marks.bitmap[place / 64] |= UINT64_C(1) << place % 64;
 }
 
-static inline uint32_t is_marked(filter s, uint32_t key) {
-    uint32_t place = key >> s.shift & s.mask;
-    return s.bitmap[place / 64] >> place % 64 & 1;
+static inline uint32_t is_marked(filter marks, uint32_t key) {
+    uint32_t place = key >> marks.shift & marks.mask;
+    return marks.bitmap[place / 64] >> place % 64 & 1;
 }
 
-/* Marks the keys that a partner of a kept sum could have. */
-static void mark_partners(filter s, const pn_interval_side *side, uint32_t step) {
+/* Marks the keys that a partner of a kept sum could have: its own, and that plus `step`, which is 1
+ * for a left sum and wraps to -1 for a right one. */
+static void mark_partners(filter marks, const pn_interval_side *side, uint32_t step) {
     for (size_t i = 0; i < side->kept_count; i++) {
-        mark(s, side->keys[side->kept[i]]);
-        mark(s, side->keys[side->kept[i]] + step);
+        mark(marks, side->keys[side->kept[i]]);
+        mark(marks, side->keys[side->kept[i]] + step);
     }
 }
 
-static inline void keep_marked(filter s, pn_interval_side *side) {
+static inline void keep_marked(filter marks, pn_interval_side *side) {
     const uint32_t *keys = side->keys;
     uint32_t *restrict kept = side->kept;
     size_t count = 0;
 #pragma GCC unroll 4
     for (uint32_t i = 0, n = (uint32_t)side->count; i < n; i++) {
         kept[count] = i;
-        count += is_marked(s, keys[i]);
+        count += is_marked(marks, keys[i]);
     }
     side->kept_count = count;
 }
 
+/* The first round, over all keys. key + 1 has a place of its own only if its low bits carry. */
 __attribute__((always_inline)) static inline void filter_right(pn_sum_interval *interval,
                                                                int shift) {
-    filter s = clear_filter(interval, interval->bitmap_bits, shift);
+    filter marks = clear_filter(interval, interval->bitmap_bits, shift);
     const pn_interval_side *left = &interval->sides[0];
     const uint32_t *keys = left->keys;
-    const uint32_t within = (UINT32_C(1) << s.shift) - 1;
+    const uint32_t within = (UINT32_C(1) << marks.shift) - 1;
 #pragma GCC unroll 4
     for (size_t i = 0, n = left->count; i < n; i++) {
         uint32_t key = keys[i];
-        mark(s, key);
+        mark(marks, key);
         if (__builtin_expect((~key & within) == 0, 0))
-            mark(s, key + 1);
+            mark(marks, key + 1);
     }
-    keep_marked(s, &interval->sides[1]);
+    keep_marked(marks, &interval->sides[1]);
 }
 
-/* Each side is sifted by what is left of the other, on different bits each time. */
+/* Each side is filtered by what is left of the other, on different bits each time. */
 static void filter_both(pn_sum_interval *interval) {
     pn_interval_side *left = &interval->sides[0];
     pn_interval_side *right = &interval->sides[1];
@@ -157,18 +164,18 @@ static void filter_both(pn_sum_interval *interval) {
         filter_right(interval, USUAL_SHIFT);
     else
         filter_right(interval, spare);
-    filter s = clear_filter(interval, SMALL_BITMAP_BITS, 0);
-    mark_partners(s, right, UINT32_MAX);
-    keep_marked(s, left);
+    filter marks = clear_filter(interval, SMALL_BITMAP_BITS, 0);
+    mark_partners(marks, right, UINT32_MAX);
+    keep_marked(marks, left);
     for (int round = 0; round < ROUNDS; round++) {
         pn_interval_side *own = round % 2 ? left : right;
         size_t count = 0;
-        s = clear_filter(interval, SMALL_BITMAP_BITS,
-                         (interval->key_bits - SMALL_BITMAP_BITS) * (ROUNDS - round) / ROUNDS);
-        mark_partners(s, round % 2 ? right : left, round % 2 ? UINT32_MAX : 1);
+        marks = clear_filter(interval, SMALL_BITMAP_BITS,
+                             (interval->key_bits - SMALL_BITMAP_BITS) * (ROUNDS - round) / ROUNDS);
+        mark_partners(marks, round % 2 ? right : left, round % 2 ? UINT32_MAX : 1);
         for (size_t i = 0; i < own->kept_count; i++) {
             own->kept[count] = own->kept[i];
-            count += is_marked(s, own->keys[own->kept[i]]);
+            count += is_marked(marks, own->keys[own->kept[i]]);
         }
         own->kept_count = count;
     }
@@ -187,12 +194,14 @@ static bool list_sums(pn_run *run, pn_interval_side *side) {
         while (side->ends[a] <= side->kept[i])
             a++;
         size_t b = side->next[a] - (side->ends[a] - side->kept[i]);
-        side->sums[i] = (pn_state){half->weights[0][a] + half->weights[1][b],
-                                   half->values[0][a] + half->values[1][b]};
+        side->sums[i] = (pn_state){.weight = half->weights[0][a] + half->weights[1][b],
+                                   .value = half->values[0][a] + half->values[1][b]};
     }
     return sort_sums(run, side->sums, side->kept_count);
 }
 
+/* Down the left sums. `partner` is the most valuable right sum with r >= l, which is all that fit.
+ */
 bool pn_interval_join(pn_run *run, pn_sum_interval *interval, pn_state_pair *best) {
     pn_interval_side *left = &interval->sides[0];
     pn_interval_side *right = &interval->sides[1];
@@ -202,12 +211,14 @@ bool pn_interval_join(pn_run *run, pn_sum_interval *interval, pn_state_pair *bes
     filter_both(interval);
     left->sums = right->sums = NULL;
     bool done = list_sums(run, left) && list_sums(run, right);
-    pn_state partner = {0, -1};
+    pn_state partner = {.weight = 0, .value = -1};
     for (size_t l = left->kept_count, r = right->kept_count; done && l-- > 0;) {
         for (; r > 0 && right->sums[r - 1].weight >= left->sums[l].weight; r--)
             partner = right->sums[r - 1].value > partner.value ? right->sums[r - 1] : partner;
         if (partner.value >= 0 && left->sums[l].value + partner.value >= best->value)
-            *best = (pn_state_pair){left->sums[l].value + partner.value, left->sums[l], partner};
+            *best = (pn_state_pair){.value = left->sums[l].value + partner.value,
+                                    .left = left->sums[l],
+                                    .right = partner};
     }
     PN_DELETE(run, left->sums, left->kept_count);
     PN_DELETE(run, right->sums, right->kept_count);

@@ -327,7 +327,7 @@ void lower_thresholds(uint64_t *seed) {
     t->slack_share = draw(seed, 0, 1) ? 1.0 / 64 : 1e9;
     t->sum_work = (double)draw(seed, 0, 1) * 0.5 + 0.001;
     t->crowded_work = 0;
-    t->unpruned_margin = (double)draw(seed, 0, 1) / 4;
+    t->unpruned_gap = (double)draw(seed, 0, 1) / 4;
     t->branching_stride = (size_t)draw(seed, 2, 32);
     t->few_items = (size_t)draw(seed, 0, 1) * 64;
     t->few_states = (size_t)draw(seed, 0, 8);

@@ -52,7 +52,7 @@ static void favour_four_rows(uint64_t *seed, test_case *c, pannier_options *opti
     (void)seed, (void)c, (void)options;
     pn_tuning.four_row_items = 2;
     pn_tuning.sum_work = 1e-9;
-    pn_tuning.unpruned_margin = 0;
+    pn_tuning.unpruned_gap = 0;
     pn_tuning.slack_share = INFINITY;
 }
 
