@@ -1,6 +1,5 @@
 /* The command's compact columns give back what was put in. */
 #include "cli/instance/column.h"
-#include "cli/instance/names.h"
 #include "cli/text/numeral.h"
 
 #include <criterion/criterion.h>
@@ -45,18 +44,4 @@ Test(columns, numbers_come_back_in_any_unit) {
         column_clear(&c);
     }
     cr_assert_gt(scaled, 100);
-}
-
-Test(columns, names_come_back) {
-    enum { COUNT = 500000 };
-    name_list list = {0};
-    char text[NUMERAL_BYTES];
-    for (int i = 0; i < COUNT; i++)
-        names_add(&list, slice_of(i % 3 ? numeral_write(text, i, 0) : ""));
-    int agreeing = 0;
-    while (agreeing < COUNT && strcmp(names_at(&list, (size_t)agreeing),
-                                      agreeing % 3 ? numeral_write(text, agreeing, 0) : "") == 0)
-        agreeing++;
-    cr_assert_eq(agreeing, COUNT);
-    names_clear(&list);
 }

@@ -15,7 +15,8 @@ enum { EMPTY_BYTES = 2048 /* about what an instance takes with no items */ };
 instance *instance_new(void) {
     instance *in = g_new(instance, 1);
     *in = (instance){.line_runs = g_array_new(false, false, sizeof(line_run)),
-                     .strings = g_string_chunk_new(64),
+                     .names = g_ptr_array_new(),
+                     .strings = g_string_chunk_new(1024),
                      .titles = {"value", "weight", "name", "count"},
                      .group_title = "group",
                      .columns = g_array_new(false, false, sizeof(sheet_column)),
@@ -43,7 +44,7 @@ void instance_free(gpointer freed) {
     column_clear(&in->weights);
     column_clear(&in->counts);
     g_array_unref(in->line_runs);
-    names_clear(&in->names);
+    g_ptr_array_unref(in->names);
     g_string_chunk_free(in->strings);
     g_free(in);
 }
@@ -51,7 +52,8 @@ void instance_free(gpointer freed) {
 size_t instance_bytes(const instance *in) {
     size_t bytes = EMPTY_BYTES + column_bytes(&in->values) + column_bytes(&in->weights) +
                    column_bytes(&in->counts) + in->line_runs->len * sizeof(line_run) +
-                   in->names.starts.room + in->names.bytes + (in->groups ? in->groups->bytes : 0) +
+                   in->names->len * sizeof(char *) + in->name_bytes +
+                   (in->groups ? in->groups->bytes : 0) +
                    (in->required->len + in->excluded->len) * sizeof(size_t) +
                    (in->name ? strlen(in->name) : 0);
     for (size_t r = 0; r < in->more_count; r++)
@@ -99,6 +101,16 @@ place_name instance_place(const instance *in, unsigned line) {
     return place;
 }
 
+/* Once any item has a name, every item has one, which may be empty. */
+static void add_name(instance *in, unsigned item, slice name) {
+    while (in->names->len < item + !name.at)
+        g_ptr_array_add(in->names, "");
+    if (name.at)
+        g_ptr_array_add(in->names,
+                        g_string_chunk_insert_len(in->strings, name.at, (gssize)name.length));
+    in->name_bytes += name.length + 1;
+}
+
 bool instance_add(instance *in, const instance_item *item, GError **error) {
     unsigned before = (unsigned)instance_size(in);
     if (before == MOST_ITEMS)
@@ -118,9 +130,8 @@ bool instance_add(instance *in, const instance_item *item, GError **error) {
         column_add(
             &in->counts,
             (pannier_decimal){item->counted && in->counts.length == before ? item->count : 1});
-    while ((item->name.at || in->names.count > 0) && in->names.count <= before)
-        names_add(&in->names,
-                  item->name.at && in->names.count == before ? item->name : slice_of(""));
+    if (item->name.at || in->names->len > 0)
+        add_name(in, before, item->name);
     return true;
 }
 
@@ -163,16 +174,15 @@ void instance_drop_items(instance *in, const uint8_t *dropped) {
     for (size_t i = 0; i < instance_size(in); i++) {
         if (dropped[i])
             continue;
-        if (in->names.count)
-            names_add(&kept.names, slice_of(names_at(&in->names, i)));
+        if (in->names->len)
+            in->names->pdata[count] = in->names->pdata[i];
         if (groups)
             groups[count] = groups[i];
         add_line(&kept, count++, instance_line(in, i));
     }
     g_array_unref(in->line_runs);
     in->line_runs = kept.line_runs;
-    names_clear(&in->names);
-    in->names = kept.names;
+    g_ptr_array_set_size(in->names, (int)MIN(in->names->len, count));
     if (groups)
         g_array_set_size(in->groups->of_items, count);
     drop_positions(in->required, dropped);

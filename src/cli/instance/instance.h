@@ -4,7 +4,6 @@
 
 #include "cli/instance/column.h"
 #include "cli/instance/groups.h"
-#include "cli/instance/names.h"
 #include "cli/instance/settings.h"
 #include "cli/text/slice.h"
 
@@ -72,8 +71,9 @@ typedef struct instance {
     number_column values, weights;
     number_column counts; /* empty if no item has a count */
     GArray *line_runs;    /* of items that start on evenly spaced lines */
-    name_list names;      /* empty if no item has one */
-    GStringChunk *strings;
+    GPtrArray *names;     /* empty if no item has one */
+    size_t name_bytes;
+    GStringChunk *strings;     /* holds the names and the titles */
     const char *titles[ROLES]; /* what to call the columns */
     const char *group_title;
     sheet_layout sheet;
@@ -152,7 +152,7 @@ static inline const char *instance_weight_title(const instance *in, size_t rank)
 
 /* "" if the item has none. */
 static inline const char *instance_item_name(const instance *in, size_t i) {
-    return in->names.count ? names_at(&in->names, i) : "";
+    return in->names->len ? in->names->pdata[i] : "";
 }
 
 /* The instance for the library. It borrows from the instance, and points into itself. */

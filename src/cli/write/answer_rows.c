@@ -153,7 +153,7 @@ static void put_titles(composer *c) {
 
 static void put_item(composer *c, size_t i) {
     const instance *in = c->answer->in;
-    if (in->names.count)
+    if (in->names->len)
         put_text(c, instance_item_name(in, i), USE_LABEL);
     else
         put_number(c, (pannier_decimal){(int64_t)i});
