@@ -1,11 +1,10 @@
 /* Stores numbers as integers in one unit for as long as it can. */
 #include "cli/instance/column.h"
 
-#include <glib.h>
 #include <string.h>
 
-/* With at most 2^26 items, no total of small integers overflows, where decimals would be rounded.
- */
+/* There are at most 2^26 items, so integers below 2^36 total less than 2^62. Scaling to a finer
+ * unit must keep to that, since the library refuses integers that overflow but rounds decimals. */
 enum { MOST_DECIMALS = 9, MOST_SHIFT = 18, SMALL_BITS = 36 };
 
 static inline int64_t power_of_ten(int32_t exponent) {
@@ -25,68 +24,79 @@ static inline bool in_unit(pannier_decimal number, int32_t exponent, int64_t *di
            !__builtin_mul_overflow(number.digits, power_of_ten(shift), digits);
 }
 
-static void widen(number_column *c) {
-    char *bytes = buffer_reserve(&c->store, (c->length + 1) * sizeof(pannier_decimal));
-    for (size_t i = c->length; i-- > 0;) {
-        pannier_decimal number = {0, c->exponent};
-        memcpy(&number.digits, bytes + i * sizeof(int64_t), sizeof(int64_t));
-        for (; number.exponent < 0 && number.digits % 10 == 0; number.exponent++)
-            number.digits /= 10;
-        memcpy(bytes + i * sizeof number, &number, sizeof number);
-    }
-    *c = (number_column){c->store, c->length, true};
+/* The library takes a NULL array for a missing one, so even an empty column has room. */
+static GArray *new_array(size_t entry_bytes, size_t room) {
+    return g_array_sized_new(false, false, (unsigned)entry_bytes, (unsigned)room + 1);
 }
 
+static void widen(number_column *c) {
+    GArray *decimals = new_array(sizeof(pannier_decimal), column_length(c));
+    for (size_t i = 0; i < column_length(c); i++) {
+        pannier_decimal number = column_at(c, i);
+        for (; number.exponent < 0 && number.digits % 10 == 0; number.exponent++)
+            number.digits /= 10;
+        g_array_append_val(decimals, number);
+    }
+    column_clear(c);
+    *c = (number_column){.numbers = decimals, .wide = true};
+}
+
+/* Moves to the finer unit 10^exponent, if the integers stay small in it. */
 static void refine(number_column *c, int32_t exponent) {
-    if (exponent < -MOST_DECIMALS ||
-        c->bits > (UINT64_C(1) << SMALL_BITS) / (uint64_t)power_of_ten(c->exponent - exponent))
+    assert(!c->wide && exponent < c->exponent);
+    if (exponent < -MOST_DECIMALS)
         return;
-    int64_t *integers = c->store.at;
+    int64_t factor = power_of_ten(c->exponent - exponent);
+    if (c->bits > (UINT64_C(1) << SMALL_BITS) / (uint64_t)factor)
+        return;
     c->bits = 0;
-    for (size_t i = 0; i < c->length; i++)
-        c->bits |= magnitude(integers[i] *= power_of_ten(c->exponent - exponent));
+    for (size_t i = 0; i < column_length(c); i++)
+        c->bits |= magnitude(g_array_index(c->numbers, int64_t, i) *= factor);
     c->exponent = exponent;
 }
 
 void column_add(number_column *c, pannier_decimal number) {
     int64_t digits = 0;
+    if (!c->numbers)
+        c->numbers = new_array(sizeof digits, 0);
     if (!c->wide && number.exponent < c->exponent)
         refine(c, number.exponent);
     if (!c->wide && in_unit(number, c->exponent, &digits) &&
         ((c->exponent == 0 && number.exponent == 0) || magnitude(digits) >> SMALL_BITS == 0)) {
         c->bits |= magnitude(digits);
-        ((int64_t *)buffer_reserve(&c->store, (c->length + 1) * sizeof digits))[c->length] = digits;
-    } else {
-        if (!c->wide)
-            widen(c);
-        ((pannier_decimal *)buffer_reserve(&c->store, (c->length + 1) * sizeof number))[c->length] =
-            number;
+        g_array_append_val(c->numbers, digits);
+        return;
     }
-    c->length++;
-}
-
-static size_t entry_bytes(const number_column *c) {
-    return c->wide ? sizeof(pannier_decimal) : sizeof(int64_t);
+    if (!c->wide)
+        widen(c);
+    g_array_append_val(c->numbers, number);
 }
 
 void column_zero(number_column *c, size_t i) {
-    memset((char *)c->store.at + i * entry_bytes(c), 0, entry_bytes(c));
+    assert(i < column_length(c));
+    size_t size = g_array_get_element_size(c->numbers);
+    memset(c->numbers->data + i * size, 0, size);
 }
 
 void column_drop(number_column *c, const uint8_t *dropped) {
-    char *at = c->store.at;
-    size_t size = entry_bytes(c);
-    size_t kept = 0;
-    for (size_t i = 0; i < c->length; kept += !dropped[i++])
-        memmove(at + kept * size, at + i * size, size);
-    c->length = kept;
+    if (!c->numbers)
+        return;
+    size_t size = g_array_get_element_size(c->numbers);
+    unsigned kept = 0;
+    for (size_t i = 0; i < c->numbers->len; kept += !dropped[i++])
+        memmove(c->numbers->data + kept * size, c->numbers->data + i * size, size);
+    g_array_set_size(c->numbers, kept);
 }
 
-void column_clear(number_column *c) { buffer_clear(&c->store); }
+void column_clear(number_column *c) {
+    g_clear_pointer(&c->numbers, g_array_unref);
+    *c = (number_column){0};
+}
 
 void column_match(number_column *c, pannier_decimal limit, bool scaled) {
     int64_t digits = 0;
-    buffer_reserve(&c->store, 1);
+    if (!c->numbers)
+        c->numbers = new_array(sizeof digits, 0);
     if (!c->wide && !(c->exponent == 0 && is_whole(limit)) &&
         !(scaled && c->bits >> SMALL_BITS == 0 && in_unit(limit, c->exponent, &digits)))
         widen(c);

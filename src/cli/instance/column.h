@@ -1,55 +1,63 @@
-/* A number for each item. It takes half the memory for as long as all are whole, or are small and
- * have few decimals: it then holds integers in one unit. */
+/* A column of numbers, one for each item. While all of them are whole, or are small and have few
+ * decimals, it stores integers in one unit. That takes half the memory of decimals, and the library
+ * reads integers faster. Any other number widens the whole column to decimals. */
 #ifndef CLI_INSTANCE_COLUMN_H
 #define CLI_INSTANCE_COLUMN_H
 
-#include "cli/instance/buffer.h"
-
+#include <assert.h>
+#include <glib.h>
 #include <pannier.h>
 #include <stdbool.h>
 
-/* Zero is an empty one. */
+/* A column that is all zeros is empty. */
 typedef struct number_column {
-    buffer store; /* of pannier_decimal if it is wide, else of int64_t */
-    size_t length;
+    GArray *numbers; /* of pannier_decimal if it is wide, otherwise of int64_t; NULL at first */
     bool wide;
-    int32_t exponent; /* of the unit */
-    uint64_t bits;    /* that any integer's magnitude has */
+    int32_t exponent; /* The unit of the integers is 10^exponent. */
+    uint64_t bits;    /* the bitwise OR of their magnitudes */
 } number_column;
 
 static inline bool is_whole(pannier_decimal number) {
     return number.exponent == 0 && !number.truncated;
 }
 
+static inline size_t column_length(const number_column *c) {
+    return c->numbers ? c->numbers->len : 0;
+}
+
+/* One of these two is NULL. Call column_match first if the column may be empty. */
 static inline const int64_t *column_integers(const number_column *c) {
-    return c->wide ? NULL : c->store.at;
+    return c->wide ? NULL : (const int64_t *)c->numbers->data;
 }
 static inline const pannier_decimal *column_decimals(const number_column *c) {
-    return c->wide ? c->store.at : NULL;
+    return c->wide ? (const pannier_decimal *)c->numbers->data : NULL;
 }
 
 static inline pannier_decimal column_at(const number_column *c, size_t i) {
-    return c->wide ? ((pannier_decimal *)c->store.at)[i]
-                   : (pannier_decimal){((int64_t *)c->store.at)[i], c->exponent};
+    assert(i < c->numbers->len);
+    return c->wide ? g_array_index(c->numbers, pannier_decimal, i)
+                   : (pannier_decimal){.digits = g_array_index(c->numbers, int64_t, i),
+                                       .exponent = c->exponent};
 }
 
 static inline size_t column_bytes(const number_column *c) {
-    return c->length * (c->wide ? sizeof(pannier_decimal) : sizeof(int64_t));
+    return column_length(c) * (c->wide ? sizeof(pannier_decimal) : sizeof(int64_t));
 }
 
 void column_add(number_column *c, pannier_decimal number);
 void column_zero(number_column *c, size_t i);
 
-/* Removes the numbers whose flags are set. */
+/* Removes each number i for which dropped[i] is set. */
 void column_drop(number_column *c, const uint8_t *dropped);
 
+/* Frees the numbers, and leaves the column empty. */
 void column_clear(number_column *c);
 
-/* Widens it, unless it and a limit on its total are whole numbers, or, if they may be `scaled`, are
- * whole in its unit. */
+/* Gives the column a type that also holds a limit on its total. It stays integer if its numbers and
+ * the limit are whole, or, where `scaled` allows another unit than 1, whole in its unit. */
 void column_match(number_column *c, pannier_decimal limit, bool scaled);
 
-/* A limit that it has been matched with, as the library takes it. */
+/* Converts a limit that the column has been matched with to the column's type. */
 pannier_number column_limit(const number_column *c, pannier_decimal limit);
 
 #endif

@@ -126,10 +126,11 @@ bool instance_add(instance *in, const instance_item *item, GError **error) {
         g_array_append_vals(in->required, &(size_t){before}, 1);
     if (item->excluded)
         g_array_append_vals(in->excluded, &(size_t){before}, 1);
-    while ((item->counted || in->counts.length > 0) && in->counts.length <= before)
-        column_add(
-            &in->counts,
-            (pannier_decimal){item->counted && in->counts.length == before ? item->count : 1});
+    while ((item->counted || column_length(&in->counts) > 0) &&
+           column_length(&in->counts) <= before)
+        column_add(&in->counts,
+                   (pannier_decimal){
+                       item->counted && column_length(&in->counts) == before ? item->count : 1});
     if (item->name.at || in->names->len > 0)
         add_name(in, before, item->name);
     return true;
@@ -146,11 +147,11 @@ further_capacity *instance_add_capacity(instance *in, const char *title) {
 
 void instance_clear_item(instance *in, size_t i) {
     for (size_t r = 0; r < in->more_count; r++)
-        if (i < in->more[r].weights.length)
+        if (i < column_length(&in->more[r].weights))
             column_zero(&in->more[r].weights, i);
     column_zero(&in->values, i);
     column_zero(&in->weights, i);
-    if (in->counts.length > 0 && column_at(&in->counts, i).digits < 0)
+    if (column_length(&in->counts) > 0 && column_at(&in->counts, i).digits < 0)
         column_zero(&in->counts, i);
 }
 
@@ -199,7 +200,7 @@ void instance_drop_items(instance *in, const uint8_t *dropped) {
 void instance_to_problem(instance *in, bool scaled, library_problem *p) {
     const rule_set *rules = &in->rules;
     scaled = scaled && !rules->flags && !rules->min_items && !in->groups &&
-             in->required->len == 0 && in->counts.length == 0 && in->more_count == 0;
+             in->required->len == 0 && column_length(&in->counts) == 0 && in->more_count == 0;
     for (size_t r = 0; r < in->more_count; r++) {
         further_capacity *own = &in->more[r];
         column_match(&own->weights, own->capacity, false);
@@ -225,14 +226,15 @@ void instance_to_problem(instance *in, bool scaled, library_problem *p) {
                                (size_t)rules->best,
                                p->capacities,
                                in->more_count};
-    p->problem = (pannier_problem){sizeof p->problem,
-                                   instance_size(in),
-                                   column_integers(&in->values),
-                                   column_integers(&in->weights),
-                                   capacity.whole,
-                                   in->counts.length > 0 ? column_integers(&in->counts) : NULL,
-                                   .decimal_values = column_decimals(&in->values),
-                                   .decimal_weights = column_decimals(&in->weights),
-                                   .decimal_capacity = capacity.decimal,
-                                   .rules = &p->rules};
+    p->problem =
+        (pannier_problem){sizeof p->problem,
+                          instance_size(in),
+                          column_integers(&in->values),
+                          column_integers(&in->weights),
+                          capacity.whole,
+                          column_length(&in->counts) > 0 ? column_integers(&in->counts) : NULL,
+                          .decimal_values = column_decimals(&in->values),
+                          .decimal_weights = column_decimals(&in->weights),
+                          .decimal_capacity = capacity.decimal,
+                          .rules = &p->rules};
 }

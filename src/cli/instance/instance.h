@@ -129,7 +129,7 @@ static inline sheet_column *instance_column(const instance *in, size_t i) {
     return &g_array_index(in->columns, sheet_column, i);
 }
 
-static inline size_t instance_size(const instance *in) { return in->values.length; }
+static inline size_t instance_size(const instance *in) { return column_length(&in->values); }
 static inline pannier_decimal instance_value(const instance *in, size_t i) {
     return column_at(&in->values, i);
 }

@@ -165,10 +165,10 @@ bool json_rules_check(const instance *in, unsigned line, GError **error) {
         return fail_at(error, line, "\"groups\" has %u labels, but there are %zu items",
                        in->groups->of_items->len, n);
     for (size_t r = 0; r < in->more_count; r++)
-        if (in->more[r].weights.length != n)
+        if (column_length(&in->more[r].weights) != n)
             return fail_at(error, line,
                            "one of the \"capacities\" has %zu weights, but there are %zu items",
-                           in->more[r].weights.length, n);
+                           column_length(&in->more[r].weights), n);
     for (int rule = RULE_REQUIRED; rule <= RULE_EXCLUDED; rule++) {
         const GArray *positions = rule == RULE_REQUIRED ? in->required : in->excluded;
         for (unsigned i = 0; i < positions->len; i++)

@@ -47,7 +47,7 @@ static bool read_values(stream *s, size_t n, size_t m, instance *in) {
         if (!number(s, "a value", &read) ||
             !instance_add(in, &(instance_item){.value = read, .line = line(s)}, s->error))
             return false;
-    in->weights.length = 0;
+    column_clear(&in->weights); /* The weights follow all the values. */
     while (in->more_count + 1 < m)
         instance_add_capacity(in, NULL);
     return true;

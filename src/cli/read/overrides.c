@@ -72,9 +72,9 @@ static bool take_shares(instance *in, GError **error) {
          i++)
         column_add(&shares, share);
     bool ok =
-        shares.length == instance_size(in) ||
+        column_length(&shares) == instance_size(in) ||
         fail_at(
-            error, instance_line(in, shares.length),
+            error, instance_line(in, column_length(&shares)),
             "--percent of-weight needs numbers of at most 18 digits, and a product within range");
     column_clear(&in->values);
     in->values = shares;
@@ -88,8 +88,7 @@ static void take_weights_for_values(instance *in) {
     in->valueless = false;
     in->filling = true;
     column_clear(&in->values);
-    in->values = (number_column){0};
-    for (size_t i = 0; i < in->weights.length; i++)
+    for (size_t i = 0; i < column_length(&in->weights); i++)
         column_add(&in->values, instance_weight(in, i));
 }
 

@@ -72,13 +72,13 @@ static const number_column *numbers_of(const totals *t, int role) {
 static void find_grain(scan *s, int role) {
     const number_column *numbers = numbers_of(s->t, role);
     int32_t finest = 0;
-    for (size_t i = 0; i < MIN(numbers->length, SAMPLED_ROWS); i++) {
+    for (size_t i = 0; i < MIN(column_length(numbers), SAMPLED_ROWS); i++) {
         finest = MIN(finest, MAX(column_at(numbers, i).exponent, -DBL_DIG));
         s->negative |= column_at(numbers, i).digits < 0;
     }
     s->unit[role] = pow(10, finest);
     double divisor = 0;
-    for (size_t i = 0; i < MIN(numbers->length, SAMPLED_ROWS); i++) {
+    for (size_t i = 0; i < MIN(column_length(numbers), SAMPLED_ROWS); i++) {
         double rest =
             fmin(round(fabs(numeral_to_double(column_at(numbers, i))) / s->unit[role]), 0x1p53);
         while (rest > 0) {

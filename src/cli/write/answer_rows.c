@@ -139,9 +139,9 @@ static bool copy_rows(composer *c, const row_source *rows, GError **error) {
 
 static void put_titles(composer *c) {
     const instance *in = c->answer->in;
-    const char *titles[] = {"name", in->valueless ? NULL : "value",
-                            in->weightless ? NULL : "weight", in->counts.length ? "count" : NULL,
-                            in->groups ? "group" : NULL};
+    const char *titles[] = {
+        "name", in->valueless ? NULL : "value", in->weightless ? NULL : "weight",
+        column_length(&in->counts) ? "count" : NULL, in->groups ? "group" : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         if (titles[i])
             put_text(c, titles[i], USE_TITLE);
@@ -161,9 +161,9 @@ static void put_item(composer *c, size_t i) {
         put_number(c, instance_value(in, i));
     if (!in->weightless)
         put_number(c, instance_weight(in, i));
-    if (in->counts.length && column_at(&in->counts, i).digits == PANNIER_UNLIMITED)
+    if (column_length(&in->counts) && column_at(&in->counts, i).digits == PANNIER_UNLIMITED)
         put_text(c, "unlimited", USE_LABEL);
-    else if (in->counts.length)
+    else if (column_length(&in->counts))
         put_number(c, column_at(&in->counts, i));
     if (in->groups)
         put_text(c, groups_label_of_item(in->groups, i), USE_LABEL);

@@ -17,7 +17,7 @@ static size_t rank_by_title(const instance *in, size_t i) {
 
 /* A run writes 0 or 1, and more only for items with counts. */
 static bool could_be_copies(const instance *in, slice cell) {
-    return slice_is_digits(cell) && (in->counts.length > 0 || cell.length == 0 ||
+    return slice_is_digits(cell) && (column_length(&in->counts) > 0 || cell.length == 0 ||
                                      slice_is(cell, "0") || slice_is(cell, "1"));
 }
 

@@ -170,7 +170,7 @@ static void no_selection_fields(yajl_gen json, const answer *a) {
     else
         bound_field(json, a);
     null_field(json, "items");
-    if (a->in->counts.length > 0)
+    if (column_length(&a->in->counts) > 0)
         null_field(json, "counts");
     message_field(json, a);
 }
