@@ -1,8 +1,12 @@
-/* Reads bytes, decodes them, and hands out lines or chunks of the text. */
+/* Reads a file's bytes within the limits, has GIO decode them, and hands out lines or chunks.
+ *
+ * Lines are slices of one window of text. GDataInputStream would drop the line ends, which a quoted
+ * cell must keep, and puts no limit on the length of a line. */
 #include "cli/read/input.h"
 
 #include "cli/text/failure.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -19,43 +23,83 @@ enum {
     LONGEST_CHARACTER = 4
 };
 
+#define MARK(text, name)                                                                           \
+    { .bytes = {.at = (text), .length = sizeof(text) - 1}, .encoding = (name) }
+
+/* The byte-order marks. UTF-32LE comes before UTF-16LE, whose mark is a prefix of its own. */
 static const struct {
     slice bytes;
     const char *encoding;
-} MARKS[] = {{{"\xef\xbb\xbf", 3}},
-             {{"\xff\xfe\0\0", 4}, "UTF-32LE"},
-             {{"\0\0\xfe\xff", 4}, "UTF-32BE"},
-             {{"\xff\xfe", 2}, "UTF-16LE"},
-             {{"\xfe\xff", 2}, "UTF-16BE"},
-             {{"+/v", 3}, "UTF-7"}};
+} MARKS[] = {MARK("\xef\xbb\xbf", NULL),       MARK("\xff\xfe\0\0", "UTF-32LE"),
+             MARK("\0\0\xfe\xff", "UTF-32BE"), MARK("\xff\xfe", "UTF-16LE"),
+             MARK("\xfe\xff", "UTF-16BE"),     MARK("+/v", "UTF-7")};
 
-static bool read_more(input *in) {
-    size_t length = in->raw->len;
-    if (!read_limits_check(in->limits, length + in->window->len, &in->error))
-        return false;
-    if (in->total > (size_t)LARGEST_FILE_GIB << 30)
-        return fail(&in->error, "the file is larger than the limit of %d GiB", LARGEST_FILE_GIB);
-    if (in->start < 0 && poll(&(struct pollfd){in->descriptor, POLLIN}, 1,
-                              read_limits_milliseconds_left(in->limits)) <= 0)
-        return true;
-    g_string_set_size(in->raw, length + CHUNK);
-    ssize_t got = read(in->descriptor, in->raw->str + length, CHUNK);
-    int cause = got < 0 ? errno : EINTR;
-    g_string_truncate(in->raw, length + (size_t)MAX(got, 0));
-    in->total += in->raw->len - length;
-    in->drained = got == 0;
-    return cause == EINTR || cause == EAGAIN || fail(&in->error, "%s", g_strerror(cause));
+/* Returns the number of bytes read, which is 0 at the end and after a failure. */
+static size_t read_bytes(input *in, char *room, size_t count) {
+    while (!in->drained && !in->error &&
+           read_limits_check(in->limits, in->raw->len + in->window->len, &in->error)) {
+        if (in->total > (size_t)LARGEST_FILE_GIB << 30)
+            return fail(&in->error, "the file is larger than the limit of %d GiB",
+                        LARGEST_FILE_GIB);
+        struct pollfd waiting = {.fd = in->descriptor, .events = POLLIN};
+        if (in->start < 0 && poll(&waiting, 1, read_limits_milliseconds_left(in->limits)) <= 0)
+            continue;
+        ssize_t got = read(in->descriptor, room, count);
+        if (got >= 0) {
+            in->total += (size_t)got;
+            in->drained = got == 0;
+            return (size_t)got;
+        }
+        if (errno != EINTR && errno != EAGAIN)
+            return fail(&in->error, "%s", g_strerror(errno));
+    }
+    return 0;
 }
 
 static bool read_up_to(input *in, size_t length) {
-    while (in->raw->len < length && !in->drained)
-        if (!read_more(in))
-            return false;
-    return true;
+    char room[CHUNK];
+    for (size_t got; in->raw->len < length && (got = read_bytes(in, room, CHUNK)) > 0;)
+        g_string_append_len(in->raw, room, (gssize)got);
+    return !in->error;
 }
 
-bool input_open(input *in, const char *path, bool keep, read_limits *a) {
-    *in = (input){.limits = a, .raw = g_string_new(NULL), .window = g_string_new(NULL)};
+/* The file's bytes as a GIO stream: first those that have been looked at, and then the others. */
+typedef struct ByteStream {
+    GInputStream parent;
+    input *from;
+} ByteStream;
+typedef GInputStreamClass ByteStreamClass;
+
+static GType byte_stream_get_type(void);
+/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+G_DEFINE_TYPE(ByteStream, byte_stream, G_TYPE_INPUT_STREAM)
+
+static gssize byte_stream_read(GInputStream *stream, void *room, gsize count, GCancellable *cancel,
+                               GError **error) {
+    input *in = ((ByteStream *)stream)->from;
+    (void)cancel, (void)error;
+    if (in->replayed == in->raw->len)
+        return (gssize)read_bytes(in, room, count);
+    count = MIN(count, in->raw->len - in->replayed);
+    memcpy(room, in->raw->str + in->replayed, count);
+    in->replayed += count;
+    return (gssize)count;
+}
+
+static void byte_stream_class_init(ByteStreamClass *class) { class->read_fn = byte_stream_read; }
+static void byte_stream_init(ByteStream *stream) { (void)stream; }
+
+static void start_stream(input *in) {
+    g_autoptr(GInputStream) bytes = g_object_new(byte_stream_get_type(), NULL);
+    ((ByteStream *)bytes)->from = in;
+    in->replayed = 0;
+    g_clear_object(&in->stream);
+    in->stream = in->converter ? g_converter_input_stream_new(bytes, in->converter)
+                               : g_steal_pointer(&bytes);
+}
+
+bool input_open(input *in, const char *path, bool keep, read_limits *limits) {
+    *in = (input){.limits = limits, .raw = g_string_new(NULL), .window = g_string_new(NULL)};
     in->rest.at = in->window->str;
     in->descriptor =
         strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -63,7 +107,9 @@ bool input_open(input *in, const char *path, bool keep, read_limits *a) {
     if (in->descriptor < 0 || fstat(in->descriptor, &status) != 0)
         return fail(&in->error, "%s", g_strerror(errno));
     in->start = S_ISREG(status.st_mode) ? lseek(in->descriptor, 0, SEEK_CUR) : -1;
-    in->keep = keep ? SIZE_MAX : in->start < 0 ? MIN(KEPT_PIPE_BYTES, a->bytes / 4) : HEAD_BYTES;
+    in->keep = keep            ? SIZE_MAX
+               : in->start < 0 ? MIN(KEPT_PIPE_BYTES, limits->bytes / 4)
+                               : HEAD_BYTES;
     return read_up_to(in, FIRST_BYTES);
 }
 
@@ -72,8 +118,8 @@ void input_close(input *in) {
         return;
     if (in->descriptor >= 0)
         close(in->descriptor);
-    if (in->converter)
-        g_iconv_close(in->converter);
+    g_clear_object(&in->stream);
+    g_clear_object(&in->converter);
     g_string_free(in->raw, true);
     g_string_free(in->window, true);
     g_clear_error(&in->error);
@@ -89,10 +135,10 @@ bool input_decode(input *in, const char *encoding) {
         encoding = in->marked ? MARKS[i].encoding : encoding;
     }
     in->marked = in->marked || encoding;
-    GIConv converter = encoding ? g_iconv_open("UTF-8", encoding) : NULL;
-    if ((intptr_t)converter == -1)
+    if (encoding &&
+        !(in->converter = (GConverter *)g_charset_converter_new("UTF-8", encoding, NULL)))
         return fail(&in->error, "cannot read it as %s: that encoding is not known", encoding);
-    in->converter = converter;
+    start_stream(in);
     return true;
 }
 
@@ -117,49 +163,36 @@ static bool reject_bytes(input *in, bool zeros) {
         "this is not UTF-8 text; name its encoding, for example --encoding windows-1252");
 }
 
-/* Skips whole blocks of ASCII that have no NUL. */
-static const char *skip_ascii(const char *at, const char *end) {
-    enum { BLOCK = 256 };
-    for (unsigned char other = 0; end - at >= BLOCK; at += BLOCK) {
-        for (int i = 0; i < BLOCK; i++)
-            other |= (signed char)at[i] <= 0;
-        if (other)
-            break;
-    }
-    return at;
+/* Appends up to `count` decoded bytes to the window. Returns false at a byte that cannot be
+ * decoded. */
+static bool append_text(input *in, size_t count) {
+    size_t length = in->window->len;
+    char *room = g_string_set_size(in->window, length + count)->str + length;
+    gssize got = g_input_stream_read(in->stream, room, count, NULL, NULL);
+    g_string_truncate(in->window, length + (size_t)MAX(got, 0));
+    in->ended = got <= 0;
+    return got >= 0;
 }
 
-/* Moves whole characters from the raw bytes to the window. False at one that is not sound. */
-static bool decode(input *in) {
-    size_t from = in->window->len;
-    size_t left = 0;
-    bool ok = true;
-    if (in->converter) {
-        char *source = in->raw->str;
-        size_t room = LONGEST_CHARACTER * in->raw->len + CHUNK;
-        char *target = g_string_set_size(in->window, from + room)->str + from;
-        left = in->raw->len;
-        ok = g_iconv(in->converter, &source, &left, &target, &room) != (gsize)-1 || errno != EILSEQ;
-        if (in->drained) /* it may hold a last letter back, in case an accent follows */
-            g_iconv(in->converter, NULL, NULL, &target, &room);
-        g_string_truncate(in->window, (size_t)(target - in->window->str));
-    } else {
-        g_string_append_len(in->window, in->raw->str, (gssize)in->raw->len);
+/* Appends a chunk of text to the window, and returns the length of the window that is valid UTF-8.
+ * If the chunk ends within a character, the other bytes of that are read too. */
+static size_t append_chunk(input *in, bool *decoded) {
+    size_t valid = in->window->len;
+    for (size_t count = CHUNK;; count = 1) {
+        *decoded = append_text(in, count);
+        const char *end = NULL;
+        g_utf8_validate_len(in->window->str + valid, in->window->len - valid, &end);
+        valid = (size_t)(end - in->window->str);
+        if (in->ended || valid == in->window->len || in->window->len - valid >= LONGEST_CHARACTER)
+            return valid;
     }
-    const char *end = skip_ascii(in->window->str + from, in->window->str + in->window->len);
-    g_utf8_validate_len(end, (size_t)(in->window->str + in->window->len - end), &end);
-    size_t spoilt = (size_t)(in->window->str + in->window->len - end);
-    ok = ok && (spoilt == 0 || (!in->converter && spoilt < LONGEST_CHARACTER));
-    g_string_truncate(in->window, in->window->len - spoilt);
-    if (ok)
-        g_string_erase(in->raw, 0, (gssize)(in->raw->len - left - spoilt));
-    return ok && (in->raw->len == 0 || !in->drained);
 }
 
-/* Adds to the rest, which may move. False at the end. */
+/* Adds text to `rest`, which may move. Returns false if the text had ended, or on failure. */
 static bool refill(input *in) {
     if (in->ended)
         return false;
+    assert(in->rest.at + in->rest.length == in->window->str + in->window->len);
     size_t taken = (size_t)(in->rest.at - in->window->str);
     bool first = in->window->len == 0 && !in->dropped;
     if (in->window->len > in->keep && taken > 0) {
@@ -167,15 +200,18 @@ static bool refill(input *in) {
         in->dropped = true;
         in->keep = taken = 0;
     }
-    bool read = in->drained || read_more(in);
-    bool ok = read && decode(in);
+    bool decoded = false;
+    size_t valid = append_chunk(in, &decoded);
+    size_t invalid = in->window->len - valid;
+    bool zeros = memchr(in->window->str + valid, '\0', invalid);
+    g_string_truncate(in->window, valid);
     if (first && g_str_has_prefix(in->window->str, MARKS[0].bytes.at))
         taken = in->mark = MARKS[0].bytes.length;
-    in->rest = (slice){in->window->str + taken, in->window->len - taken};
-    if (read && !ok)
-        reject_bytes(in, memchr(in->raw->str, '\0', in->raw->len));
-    in->ended = !ok || in->drained;
-    return ok;
+    in->rest = (slice){.at = in->window->str + taken, .length = valid - taken};
+    if (!decoded || invalid > 0)
+        reject_bytes(in, zeros);
+    in->ended = in->ended || in->error;
+    return !in->error;
 }
 
 /* Makes the rest this long, if the text is. */
@@ -232,15 +268,17 @@ bool input_next_chunk(input *in, size_t least, slice *chunk) {
 void input_keep_pipe(input *in) { in->keep = in->start < 0 ? SIZE_MAX : in->keep; }
 
 bool input_rewind(input *in) {
-    if (in->error ||
-        (in->dropped && (in->start < 0 || lseek(in->descriptor, in->start, SEEK_SET) < 0)))
+    if (in->error)
         return false;
     if (in->dropped) {
-        g_string_truncate(in->raw, 0);
-        g_string_truncate(in->window, 0);
+        if (in->start < 0 || lseek(in->descriptor, in->start + (off_t)in->raw->len, SEEK_SET) < 0)
+            return false;
         if (in->converter)
-            g_iconv(in->converter, NULL, NULL, NULL, NULL);
-        in->total = in->mark = 0;
+            g_converter_reset(in->converter);
+        start_stream(in);
+        g_string_truncate(in->window, 0);
+        in->total = in->raw->len;
+        in->mark = 0;
         in->keep = HEAD_BYTES;
         in->dropped = in->drained = in->ended = false;
     }
