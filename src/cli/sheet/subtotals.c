@@ -187,11 +187,23 @@ static void try_as_total(scan *s, const suspect *sum, const double running[SUMME
         g_array_append_val(s->starts, best);
 }
 
+/* Whether no later row can be a total. With no negative numbers, the sums of the open blocks only
+ * grow, and the latest block's is the least. A total differs from its sum by at most three units of
+ * rounding and a little noise, so none is left once sum > 2 * largest + 3 * unit in each column. */
+static bool has_outgrown_rows(const scan *s, const double running[SUMMED]) {
+    const start *latest = start_at(s, s->starts->len - 1);
+    for (int role = 0; role < SUMMED; role++)
+        if (totals_add_up(s->t, role) &&
+            !(running[role] - latest->running[role] > 2 * s->t->largest[role] + 3 * s->unit[role]))
+            return false;
+    return true;
+}
+
 static void run_scan(scan *s) {
     double running[SUMMED] = {0};
     double sizes[SUMMED] = {fabs(s->before[0]), fabs(s->before[1])};
     g_array_append_vals(g_array_set_size(s->starts, 0), &(start){0}, 1);
-    for (size_t step = 0; step < s->to - s->from; step++) {
+    for (size_t step = 0; step < s->to - s->from && !has_outgrown_rows(s, running); step++) {
         size_t i = row_at(s, step);
         suspect sum = {.step = step};
         for (int role = 0; role < SUMMED; role++) {

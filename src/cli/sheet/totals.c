@@ -92,9 +92,15 @@ bool totals_are_summed(const totals *t, const row *r, pannier_decimal value, pan
     return false;
 }
 
+static inline void add_number(totals *t, int role, pannier_decimal number) {
+    double size = numeral_to_double(number);
+    t->run[role] += size;
+    t->largest[role] = number.digits < 0 ? INFINITY : MAX(t->largest[role], size);
+}
+
 void totals_add_row(totals *t, const instance_item *item, uint8_t traits) {
-    t->run[ROLE_VALUE] += numeral_to_double(item->value);
-    t->run[ROLE_WEIGHT] += numeral_to_double(item->weight);
+    add_number(t, ROLE_VALUE, item->value);
+    add_number(t, ROLE_WEIGHT, item->weight);
     g_byte_array_append(t->traits, &traits, 1);
 }
 

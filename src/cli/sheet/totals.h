@@ -26,6 +26,7 @@ typedef struct totals {
     instance *in;
     bool percent;       /* the values are percentages, whose total need not be their sum */
     double run[2];      /* the values and the weights since the last declared total */
+    double largest[2];  /* value and weight so far; infinite once one has been negative */
     GByteArray *traits; /* of each item */
     bool declared;      /* some total has declared itself */
     GPtrArray *places;  /* of the first few totals that are left out */
