@@ -88,7 +88,7 @@ static bool add_item(sheet *s, const row *r, row_marks marks, const amounts *a, 
                           .count = 1};
     if (s->columns[ROLE_NAME] != NO_COLUMN)
         item.name = row_cell(r, s->columns[ROLE_NAME]);
-    if (!row_rules_apply(&s->rules, r, marks, &item, error) ||
+    if ((s->rules.count > 0 && !row_rules_apply(&s->rules, r, marks, &item, error)) ||
         (item.counted && !(a->traits & (ROW_EXCLUDED | ROW_INCOMPLETE)) &&
          !sheet_read_count(s, r, &item, error)))
         return false;
@@ -127,7 +127,7 @@ static bool read_row(void *context, const row *r, GError **error) {
     size_t used = cells_used(s, r);
     if (used == 0 || is_comment(s, r))
         return true;
-    row_marks marks = row_rules_mark(&s->rules, r);
+    row_marks marks = s->rules.count > 0 ? row_rules_mark(&s->rules, r) : (row_marks){0};
     if (totals_are_declared(&s->totals, r))
         return pass_total(s, r, marks, error);
     amounts a;

@@ -38,12 +38,10 @@ bool has_word_for_total(const char *text) {
     return g_regex_match(words, text, 0, NULL);
 }
 
-static bool is_totals_label(slice cell) {
+static bool matches_totals_label(slice cell) {
     static const char *const labels[] = {"total",     "totals",      "subtotal", "sub-total",
                                          "sub total", "grand total", "sum",      "summe",
                                          "gesamt",    "totaal",      "totale",   NULL};
-    if (cell.length < 3 || !strchr("tsgTSG", cell.at[0]))
-        return false;
     if (g_ascii_strncasecmp(cell.at, "total for ", strlen("total for ")) == 0)
         return true;
     for (const char *const *label = labels; *label && cell.length <= 16;
@@ -51,6 +49,12 @@ static bool is_totals_label(slice cell) {
         if (g_ascii_strncasecmp(cell.at, *label, 3) == 0)
             return title_is_one_of(cell.at, labels);
     return false;
+}
+
+/* Most cells are ruled out by their first letter. */
+static inline bool is_totals_label(slice cell) {
+    int first = cell.length < 3 ? 0 : cell.at[0] | ('a' - 'A');
+    return (first == 't' || first == 's' || first == 'g') && matches_totals_label(cell);
 }
 
 static bool sums_its_column(const row *r, size_t column_number) {

@@ -114,16 +114,18 @@ static bool interpret(const char *body, char mark, numeral *read) {
 
 /* Most numbers are a few digits, perhaps with a point among them. */
 static inline bool read_plain(const char *text, size_t length, char mark, numeral *read) {
-    size_t point = 0;
+    size_t point = 0; /* its position, or 0 for none */
     int64_t digits = 0;
     if (length == 0 || length > PLAIN_DIGITS)
         return false;
     for (size_t i = 0; i < length; i++) {
         unsigned digit = (unsigned)(text[i] - '0');
-        if (digit > 9 && (text[i] != '.' || point > 0 || i == 0 || mark == ','))
+        if (G_LIKELY(digit <= 9))
+            digits = 10 * digits + digit;
+        else if (text[i] == '.' && point == 0 && i > 0 && mark != ',')
+            point = i;
+        else
             return false;
-        point = digit > 9 ? i : point;
-        digits = digit > 9 ? digits : 10 * digits + digit;
     }
     int32_t exponent = point > 0 ? (int32_t)point + 1 - (int32_t)length : 0;
     if (point > 0 && !mark)
@@ -134,10 +136,9 @@ static inline bool read_plain(const char *text, size_t length, char mark, numera
     return true;
 }
 
-bool numeral_read(const char *text, size_t length, char mark, numeral *read) {
-    *read = (numeral){0};
-    if (read_plain(text, length, mark, read))
-        return true;
+/* Reads a number that may have a sign, an exponent, a currency or separators. */
+G_GNUC_NO_INLINE static bool read_decorated(const char *text, size_t length, char mark,
+                                            numeral *read) {
     if (!memchr(text, '.', length) &&
         pannier_decimal_parse(text, length, &read->number) == PANNIER_OK)
         return true;
@@ -160,6 +161,11 @@ bool numeral_read(const char *text, size_t length, char mark, numeral *read) {
     if (t.negative || t.opened)
         read->number.digits = -read->number.digits;
     return true;
+}
+
+bool numeral_read(const char *text, size_t length, char mark, numeral *read) {
+    *read = (numeral){0};
+    return read_plain(text, length, mark, read) || read_decorated(text, length, mark, read);
 }
 
 bool numeral_read_percent(slice text, char mark, numeral *read) {

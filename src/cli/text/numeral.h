@@ -21,15 +21,17 @@ bool numeral_read(const char *text, size_t length, char mark, numeral *read);
 
 /* The commonest case: nothing but a few digits. */
 static inline bool numeral_read_digits(slice text, pannier_decimal *number) {
-    uint64_t digits = 0;
-    bool plain = text.length > 0 && text.length <= PLAIN_DIGITS;
-    for (size_t i = 0; i < text.length && plain; i++) {
-        unsigned digit = (unsigned)(text.at[i] - '0');
-        plain = digit <= 9;
+    int64_t digits = 0;
+    if (text.length == 0 || text.length > PLAIN_DIGITS)
+        return false;
+    for (const char *at = text.at; at < text.at + text.length; at++) {
+        unsigned digit = (unsigned)(*at - '0');
+        if (digit > 9)
+            return false;
         digits = 10 * digits + digit;
     }
-    *number = (pannier_decimal){(int64_t)digits};
-    return plain;
+    *number = (pannier_decimal){.digits = digits};
+    return true;
 }
 
 /* As numeral_read, for one with a percent sign, which is left out. */
