@@ -117,6 +117,8 @@ static bool on_key(json_parser *r, slice key) {
 static bool read_amount(json_parser *r, slice text, char mark, pannier_decimal *amount,
                         GError **error) {
     numeral n;
+    if (numeral_read_digits(text, amount))
+        return true;
     bool plain = settings_read_amount(r->settings, text, mark, &n) && !*n.currency;
     if (!plain && !numeral_read_percent(text, mark, &n))
         return fail_at(error, line_now(r), "the %s '%.*s' %s", r->keys[r->key],

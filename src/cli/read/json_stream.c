@@ -42,10 +42,12 @@ static int tell(json_stream *s, json_event event, const void *text, size_t lengt
     return !s->stopped;
 }
 
-/* An escape may stand for half of a surrogate pair, or for NUL. */
+/* The input is valid UTF-8, but an escape may stand for half of a surrogate pair, or for NUL. The
+ * parser hands out a string with no escapes as a part of the chunk. */
 static int tell_text(json_stream *s, json_event event, const unsigned char *bytes, size_t length) {
     const char *text = (const char *)bytes;
-    if (g_utf8_validate_len(text, length, NULL))
+    bool in_chunk = (uintptr_t)text - (uintptr_t)s->text.at < s->text.length;
+    if (in_chunk || g_utf8_validate_len(text, length, NULL))
         return tell(s, event, text, length);
     g_autofree char *mended = g_utf8_make_valid(text, (gssize)length);
     return tell(s, event, mended, strlen(mended));
@@ -123,6 +125,7 @@ bool json_listen(input *text, json_listener *listen, void *context, GError **err
     s.parser = yajl_alloc(&callbacks, NULL, &s);
     yajl_config(s.parser, yajl_allow_comments, 1);
     yajl_config(s.parser, yajl_allow_multiple_values, 1);
+    yajl_config(s.parser, yajl_dont_validate_strings, 1);
     parse_all(&s, text);
     yajl_free(s.parser);
     return !*error;
