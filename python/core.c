@@ -63,9 +63,9 @@ static bool read_capacities(PyObject *packed, Py_ssize_t n, pannier_rules *rules
         if (!PyArg_ParseTuple(PyTuple_GetItem(packed, i), "CO&O&", &kind, read_bytes, &weights,
                               read_bytes, &limit))
             return false;
-        more[i] =
-            (pannier_capacity){kind == 'q' ? weights.at : NULL, kind == 'd' ? weights.at : NULL,
-                               is_decimal(kind) ? weights.at : NULL};
+        more[i] = (pannier_capacity){.weights = kind == 'q' ? weights.at : NULL,
+                                     .real_weights = kind == 'd' ? weights.at : NULL,
+                                     .decimal_weights = is_decimal(kind) ? weights.at : NULL};
         if (!(weights.size == n * size_of(kind) || mismatched()) ||
             !read_number(kind, limit, &more[i].capacity))
             return false;
@@ -87,8 +87,8 @@ static bool read_rules(PyObject *packed, const int kinds[2], Py_ssize_t n, panni
                           &cutoff, &items[0], &items[1], read_bytes, &groups, read_bytes, &required,
                           read_bytes, &excluded, &best, &PyTuple_Type, &more))
         return false;
-    *rules = (pannier_rules){sizeof *rules,
-                             flags,
+    *rules = (pannier_rules){.size = sizeof *rules,
+                             .flags = flags,
                              .min_items = items[0],
                              .max_items = items[1],
                              .groups = groups.at,
@@ -119,8 +119,8 @@ static bool read_problem(PyObject *packed, pannier_problem *problem, pannier_rul
     Py_ssize_t n = weights.size / size_of(kinds[1]);
     if (values.size != n * size_of(kinds[0]) || (counts.at && counts.size != n * 8))
         return mismatched();
-    *problem = (pannier_problem){sizeof *problem,
-                                 (size_t)n,
+    *problem = (pannier_problem){.size = sizeof *problem,
+                                 .n = (size_t)n,
                                  .capacity = capacity.whole,
                                  .counts = counts.at,
                                  .real_capacity = capacity.real,
@@ -305,18 +305,22 @@ static PyObject *version(PyObject *module, PyObject *nothing) {
     return PyUnicode_FromString(pannier_version());
 }
 
-static PyMethodDef methods[] = {{"run", run, METH_VARARGS, NULL},
-                                {"decimal", decimal, METH_O, NULL},
-                                {"short_decimals", short_decimals, METH_O, NULL},
-                                {"version", version, METH_NOARGS, NULL},
-                                {NULL}};
+static PyMethodDef methods[] = {
+    {.ml_name = "run", .ml_meth = run, .ml_flags = METH_VARARGS},
+    {.ml_name = "decimal", .ml_meth = decimal, .ml_flags = METH_O},
+    {.ml_name = "short_decimals", .ml_meth = short_decimals, .ml_flags = METH_O},
+    {.ml_name = "version", .ml_meth = version, .ml_flags = METH_NOARGS},
+    {0}};
 
 static PyModuleDef_Slot slots[] = {
 #ifdef Py_GIL_DISABLED
-    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+    {.slot = Py_mod_gil, .value = Py_MOD_GIL_NOT_USED},
 #endif
     {0}};
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "pannier._core", NULL, 0, methods, slots};
+static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT,
+                                 .m_name = "pannier._core",
+                                 .m_methods = methods,
+                                 .m_slots = slots};
 
 PyMODINIT_FUNC PyInit__core(void) { return PyModuleDef_Init(&definition); }

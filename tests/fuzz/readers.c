@@ -54,11 +54,13 @@ static void solve(instance *in, const source *from) {
     library_problem p;
     instance_to_problem(in, true, &p);
     pannier_result *r =
-        pannier_solve(&p.problem, &(pannier_options){sizeof(pannier_options), .threads = 1,
-                                                     .time_limit = 0.1, .memory_limit = 1 << 20});
+        pannier_solve(&p.problem, &(pannier_options){.size = sizeof(pannier_options),
+                                                     .threads = 1,
+                                                     .time_limit = 0.1,
+                                                     .memory_limit = 1 << 20});
     if (r->error == PANNIER_ERROR_INTERNAL || r->error == PANNIER_ERROR_ARGUMENT ||
         (r->selection_count > 0 &&
-         !answer_rows(&(answer){"", in, r}, from, check_row, NULL, &error)))
+         !answer_rows(&(answer){.name = "", .in = in, .result = r}, from, check_row, NULL, &error)))
         abort();
     pannier_result_free(r);
 }
@@ -83,8 +85,8 @@ static settings settings_for(size_t size) {
         s.rule_arguments[(rule_id[]){RULE_GROUPS, RULE_REQUIRED, RULE_EXCLUDED}[size % 3]] =
             size % 4 ? named : filtered;
     } else if (size % 11 < 2) {
-        s.order = size % 11 ? (column_order){4, {1, 2, 0, 3}}
-                            : (column_order){2, {1, 0, NO_COLUMN, NO_COLUMN}};
+        s.order = size % 11 ? (column_order){.count = 4, .places = {1, 2, 0, 3}}
+                            : (column_order){.count = 2, .places = {1, 0, NO_COLUMN, NO_COLUMN}};
     }
     return s;
 }

@@ -22,16 +22,18 @@ Test(columns, numbers_come_back_in_any_unit) {
         g_autofree pannier_decimal *given = g_new(pannier_decimal, n + 1);
         number_column c = {0};
         for (size_t i = 0; i <= n; i++) {
-            given[i] = (pannier_decimal){g_rand_int_range(random, -99, 100) * (INT64_C(1) << bits),
-                                         g_rand_int_range(random, -decimals, 2),
-                                         g_rand_int(random) % 50 == 0 && n < 10};
+            given[i] = (pannier_decimal){.digits = g_rand_int_range(random, -99, 100) *
+                                                   (INT64_C(1) << bits),
+                                         .exponent = g_rand_int_range(random, -decimals, 2),
+                                         .truncated = g_rand_int(random) % 50 == 0 && n < 10};
             if (i < n)
                 column_add(&c, given[i]);
         }
         column_match(&c, given[n], round % 2);
         pannier_number limit = column_limit(&c, given[n]);
-        cr_assert(
-            same(c.wide ? limit.decimal : (pannier_decimal){limit.whole, c.exponent}, given[n]));
+        cr_assert(same(c.wide ? limit.decimal
+                              : (pannier_decimal){.digits = limit.whole, .exponent = c.exponent},
+                       given[n]));
         cr_assert(c.exponent == 0 || round % 2);
         scaled += c.exponent < 0;
         g_autofree uint8_t *dropped = g_new0(uint8_t, n);

@@ -79,7 +79,8 @@ static bool write_file(const answer *a, const source *from, const settings *s, G
 static void compare_answers(const char *path, const answer *a, const settings *s) {
     const pannier_result *r = a->result;
     const instance *in = a->in;
-    long double value = numeral_to_long_double((pannier_decimal){r->value, r->value_unit.exponent});
+    long double value = numeral_to_long_double(
+        (pannier_decimal){.digits = r->value, .exponent = r->value_unit.exponent});
     if (in->has_answer && r->status == PANNIER_OPTIMAL && !s->frontier && !s->capacity &&
         !in->rules.flags && fabsl(value - in->answer) > 1e-6L * fabsl(value))
         complain("%s: note: the file ends with an answer of %.15Lg, but the best is %.15Lg; if its "
@@ -120,7 +121,7 @@ static int run_instance(const char *path, instance *in, const source *from, cons
     for (unsigned i = 0; i < in->notes->len; i++)
         complain("%s: note: %s", path, (const char *)in->notes->pdata[i]);
     pannier_result *result = solve_instance(in, s);
-    answer a = {in->name ? in->name : path, in, result};
+    answer a = {.name = in->name ? in->name : path, .in = in, .result = result};
     a.tie = tie_check(&a, in, s);
     if (printed && !s->json && !result->error)
         putchar('\n');

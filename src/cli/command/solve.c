@@ -54,7 +54,7 @@ pannier_result *solve_instance(instance *in, const settings *s) {
     library_problem p;
     instance_to_problem(in, !s->frontier, &p);
     pannier_options options = s->options;
-    watcher w = {pow(10, in->values.exponent)};
+    watcher w = {.unit = pow(10, in->values.exponent)};
     allow_for_printing(in, s, &options);
     options.cancel = &cancel;
     options.progress = isatty(STDERR_FILENO) ? show_progress : NULL;

@@ -104,6 +104,6 @@ void column_match(number_column *c, pannier_decimal limit, bool scaled) {
 
 pannier_number column_limit(const number_column *c, pannier_decimal limit) {
     int64_t digits = 0;
-    return !c->wide && in_unit(limit, c->exponent, &digits) ? (pannier_number){digits}
+    return !c->wide && in_unit(limit, c->exponent, &digits) ? (pannier_number){.whole = digits}
                                                             : (pannier_number){.decimal = limit};
 }

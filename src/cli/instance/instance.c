@@ -74,7 +74,7 @@ static void add_line(instance *in, unsigned item, unsigned line) {
     if (last && item == last->first + 1)
         last->step = line - last->line;
     else if (!last || line != last->line + (item - last->first) * last->step)
-        g_array_append_vals(in->line_runs, &(line_run){item, line}, 1);
+        g_array_append_vals(in->line_runs, &(line_run){.first = item, .line = line}, 1);
 }
 
 unsigned instance_line(const instance *in, size_t i) {
@@ -129,8 +129,9 @@ bool instance_add(instance *in, const instance_item *item, GError **error) {
     while ((item->counted || column_length(&in->counts) > 0) &&
            column_length(&in->counts) <= before)
         column_add(&in->counts,
-                   (pannier_decimal){
-                       item->counted && column_length(&in->counts) == before ? item->count : 1});
+                   (pannier_decimal){.digits = item->counted && column_length(&in->counts) == before
+                                                   ? item->count
+                                                   : 1});
     if (item->name.at || in->names->len > 0)
         add_name(in, before, item->name);
     return true;
@@ -205,36 +206,39 @@ void instance_to_problem(instance *in, bool scaled, library_problem *p) {
         further_capacity *own = &in->more[r];
         column_match(&own->weights, own->capacity, false);
         p->capacities[r] =
-            (pannier_capacity){column_integers(&own->weights), NULL, column_decimals(&own->weights),
-                               column_limit(&own->weights, own->capacity)};
+            (pannier_capacity){.weights = column_integers(&own->weights),
+                               .real_weights = NULL,
+                               .decimal_weights = column_decimals(&own->weights),
+                               .capacity = column_limit(&own->weights, own->capacity)};
     }
     column_match(&in->values, rules->cutoff, scaled);
     column_match(&in->weights, in->capacity, scaled);
     column_match(&in->weights, rules->min_weight, scaled);
     pannier_number capacity = column_limit(&in->weights, in->capacity);
-    p->rules = (pannier_rules){sizeof p->rules,
-                               rules->flags | (in->has_capacity ? 0 : PANNIER_NO_CAPACITY),
-                               column_limit(&in->weights, rules->min_weight),
-                               column_limit(&in->values, rules->cutoff),
-                               rules->min_items,
-                               rules->max_items,
-                               in->groups ? (const int64_t *)in->groups->of_items->data : NULL,
-                               (const size_t *)in->required->data,
-                               in->required->len,
-                               (const size_t *)in->excluded->data,
-                               in->excluded->len,
-                               (size_t)rules->best,
-                               p->capacities,
-                               in->more_count};
-    p->problem =
-        (pannier_problem){sizeof p->problem,
-                          instance_size(in),
-                          column_integers(&in->values),
-                          column_integers(&in->weights),
-                          capacity.whole,
-                          column_length(&in->counts) > 0 ? column_integers(&in->counts) : NULL,
-                          .decimal_values = column_decimals(&in->values),
-                          .decimal_weights = column_decimals(&in->weights),
-                          .decimal_capacity = capacity.decimal,
-                          .rules = &p->rules};
+    p->rules =
+        (pannier_rules){.size = sizeof p->rules,
+                        .flags = rules->flags | (in->has_capacity ? 0 : PANNIER_NO_CAPACITY),
+                        .min_weight = column_limit(&in->weights, rules->min_weight),
+                        .cutoff = column_limit(&in->values, rules->cutoff),
+                        .min_items = rules->min_items,
+                        .max_items = rules->max_items,
+                        .groups = in->groups ? (const int64_t *)in->groups->of_items->data : NULL,
+                        .required = (const size_t *)in->required->data,
+                        .required_count = in->required->len,
+                        .excluded = (const size_t *)in->excluded->data,
+                        .excluded_count = in->excluded->len,
+                        .best = (size_t)rules->best,
+                        .capacities = p->capacities,
+                        .capacity_count = in->more_count};
+    p->problem = (pannier_problem){
+        .size = sizeof p->problem,
+        .n = instance_size(in),
+        .values = column_integers(&in->values),
+        .weights = column_integers(&in->weights),
+        .capacity = capacity.whole,
+        .counts = column_length(&in->counts) > 0 ? column_integers(&in->counts) : NULL,
+        .decimal_values = column_decimals(&in->values),
+        .decimal_weights = column_decimals(&in->weights),
+        .decimal_capacity = capacity.decimal,
+        .rules = &p->rules};
 }

@@ -19,10 +19,11 @@ static size_t usual_bytes(void) {
 
 read_limits read_limits_of(const settings *s, const GPtrArray *found) {
     const pannier_options *o = &s->options;
-    return (read_limits){
-        o->time_limit > 0 ? MAX(o->time_limit, LEAST_SECONDS) : 0, g_get_monotonic_time(),
-        o->memory_limit ? MAX(o->memory_limit, (size_t)LEAST_MIB << 20) : usual_bytes(),
-        .found = found};
+    return (read_limits){.seconds = o->time_limit > 0 ? MAX(o->time_limit, LEAST_SECONDS) : 0,
+                         .start = g_get_monotonic_time(),
+                         .bytes = o->memory_limit ? MAX(o->memory_limit, (size_t)LEAST_MIB << 20)
+                                                  : usual_bytes(),
+                         .found = found};
 }
 
 int read_limits_milliseconds_left(const read_limits *a) {

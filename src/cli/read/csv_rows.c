@@ -39,7 +39,8 @@ static void on_row(int terminator, void *context) {
     for (size_t i = 0; i < g->count; at += g->cells[i++].length + 1)
         g->cells[i].at = at;
     if (g->count > 0 && !g->stopped)
-        g->stopped = !g->visit(g->context, &(row){g->line, g->count, g->cells}, g->error);
+        g->stopped = !g->visit(
+            g->context, &(row){.line = g->line, .count = g->count, .cells = g->cells}, g->error);
     g->count = g->used = 0;
     g->within = false;
 }
@@ -97,10 +98,11 @@ static bool split_plain(row_builder *g, slice line, char delimiter) {
         while (stop > start && (text[stop - 1] == ' ' || text[stop - 1] == '\t'))
             stop--;
         copy[stop] = '\0';
-        g->cells[count] = (slice){copy + start, stop - start};
+        g->cells[count] = (slice){.at = copy + start, .length = stop - start};
     }
     if (at > end && (count > 1 || g->cells[0].length > 0))
-        g->stopped = !g->visit(g->context, &(row){g->line, count, g->cells}, g->error);
+        g->stopped = !g->visit(
+            g->context, &(row){.line = g->line, .count = count, .cells = g->cells}, g->error);
     return at > end;
 }
 
@@ -149,5 +151,6 @@ static bool visit_lines(const row_source *source, bool preview, row_visitor *vis
 }
 
 row_source csv_rows(input *text, char delimiter) {
-    return (row_source){visit_lines, text, delimiter, delimiter == '\t'};
+    return (row_source){
+        .visit = visit_lines, .own = text, .delimiter = delimiter, .raw_quotes = delimiter == '\t'};
 }

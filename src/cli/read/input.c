@@ -224,7 +224,8 @@ static void peek(input *in, size_t length) {
  * yet turn out to be half of a CRLF. */
 static size_t complete_line(input *in, size_t from) {
     for (size_t seen = from;;) {
-        size_t end = seen + line_length((slice){in->rest.at + seen, in->rest.length - seen});
+        size_t end =
+            seen + line_length((slice){.at = in->rest.at + seen, .length = in->rest.length - seen});
         if (in->error)
             return 0;
         if (end - from > (size_t)LONGEST_LINE_MIB << 20)
@@ -239,19 +240,19 @@ static size_t complete_line(input *in, size_t from) {
 
 input input_peek(input *in) {
     peek(in, HEAD_BYTES);
-    return (input){in->rest, .ended = true};
+    return (input){.rest = in->rest, .ended = true};
 }
 
 input input_head(input *in) {
     peek(in, HEAD_BYTES);
     size_t length = complete_line(in, MIN(in->rest.length, HEAD_BYTES));
-    return (input){{in->rest.at, length}, .ended = true};
+    return (input){.rest = {in->rest.at, length}, .ended = true};
 }
 
 bool input_next_line(input *in, slice *line) {
     size_t length = complete_line(in, 0);
-    *line = (slice){in->rest.at, length};
-    in->rest = (slice){in->rest.at + length, in->rest.length - length};
+    *line = (slice){.at = in->rest.at, .length = length};
+    in->rest = (slice){.at = in->rest.at + length, .length = in->rest.length - length};
     in->line += length > 0;
     return length > 0 &&
            (in->line <= MOST_LINES ||
@@ -261,7 +262,7 @@ bool input_next_line(input *in, slice *line) {
 bool input_next_chunk(input *in, size_t least, slice *chunk) {
     peek(in, MAX(least, 1));
     *chunk = in->rest;
-    in->rest = (slice){chunk->at + chunk->length, 0};
+    in->rest = (slice){.at = chunk->at + chunk->length, .length = 0};
     return chunk->length > 0 && !in->error;
 }
 
@@ -282,7 +283,7 @@ bool input_rewind(input *in) {
         in->keep = HEAD_BYTES;
         in->dropped = in->drained = in->ended = false;
     }
-    in->rest = (slice){in->window->str + in->mark, in->window->len - in->mark};
+    in->rest = (slice){.at = in->window->str + in->mark, .length = in->window->len - in->mark};
     in->line = 0;
     return true;
 }

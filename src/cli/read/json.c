@@ -177,8 +177,9 @@ static bool on_item_member(json_parser *r, json_event event, slice text) {
             return fail_at(r->error, line_now(r), "\"%s\" must be text, a number, true or false",
                            r->row_rules.at[i].title);
         if (own->wanted[i])
-            own->cells[i] = (slice){
-                g_string_chunk_insert_len(own->text, text.at, (gssize)text.length), text.length};
+            own->cells[i] =
+                (slice){.at = g_string_chunk_insert_len(own->text, text.at, (gssize)text.length),
+                        .length = text.length};
     }
     r->skipped = nested;
     if (r->key == KEY_OTHER || (r->key == ROLE_NAME && event == JSON_NULL))
@@ -188,7 +189,7 @@ static bool on_item_member(json_parser *r, json_event event, slice text) {
         return true;
     }
     g_string_append_len(g_string_truncate(own->name, 0), text.at, (gssize)text.length);
-    own->item.name = (slice){own->name->str, text.length};
+    own->item.name = (slice){.at = own->name->str, .length = text.length};
     return is_text(event) || misplaced(r, r->error);
 }
 
@@ -221,7 +222,7 @@ static bool on_instance_member(json_parser *r, json_event event, slice text) {
 static void begin_item(json_parser *r) {
     item_reader *own = &r->own;
     own->item = (instance_item){
-        .value = {1}, .line = line_now(r), .more = r->keys[ROLE_MORE] ? own->more : NULL};
+        .value = {.digits = 1}, .line = line_now(r), .more = r->keys[ROLE_MORE] ? own->more : NULL};
     own->empty = false;
     for (size_t i = 0; i < r->row_rules.count; i++)
         own->cells[i] = slice_of("");

@@ -79,7 +79,8 @@ static void take_value(row_builder *g, json_event event, slice text) {
     g->nested = event == JSON_OBJECT || event == JSON_ARRAY;
     text = g->nested ? slice_of(event == JSON_OBJECT ? "{...}" : "[...]") : text;
     g->cells[g->column] =
-        (slice){g_string_chunk_insert_len(g->text, text.at, (gssize)text.length), text.length};
+        (slice){.at = g_string_chunk_insert_len(g->text, text.at, (gssize)text.length),
+                .length = text.length};
     g->forms[g->column] =
         (cell_form){.kind = event == JSON_NUMBER                        ? CELL_NUMBER
                             : event == JSON_TRUE || event == JSON_FALSE ? CELL_BOOLEAN

@@ -38,7 +38,7 @@ static int tell(json_stream *s, json_event event, const void *text, size_t lengt
         return fail_at(s->error, json_line(s), "the nesting is deeper than the limit of %d",
                        MOST_DEPTH);
     if (!(s->closing && event == JSON_NULL))
-        s->stopped = !s->listen(s->context, s, event, (slice){text, length});
+        s->stopped = !s->listen(s->context, s, event, (slice){.at = text, .length = length});
     return !s->stopped;
 }
 

@@ -97,7 +97,8 @@ static bool capacity(listing *l, size_t word, instance *in) {
 static void set_order(listing *l, size_t before, size_t after, instance *in, const char *format) {
     const column_order *stated = &l->settings->order;
     column_order *order = &l->order;
-    *order = stated->count ? *stated : (column_order){2, {0, 1, NO_COLUMN, NO_COLUMN}};
+    *order = stated->count ? *stated
+                           : (column_order){.count = 2, .places = {0, 1, NO_COLUMN, NO_COLUMN}};
     for (int role = 0; role < ROLE_MORE && stated->count <= 2; role++)
         order->places[role] += order->places[role] == NO_COLUMN ? 0 : before;
     order->count += stated->count <= 2 ? before + after : 0;
@@ -117,7 +118,7 @@ static void set_order(listing *l, size_t before, size_t after, instance *in, con
 static bool read_item(listing *l, instance *in) {
     const size_t *places = l->order.places;
     instance_item item = {
-        .value = {1}, .line = line(l), .counted = places[ROLE_COUNT] != NO_COLUMN};
+        .value = {.digits = 1}, .line = line(l), .counted = places[ROLE_COUNT] != NO_COLUMN};
     if (places[ROLE_NAME] != NO_COLUMN)
         item.name = l->words[places[ROLE_NAME]];
     slice count = l->words[item.counted ? places[ROLE_COUNT] : 0];
@@ -288,8 +289,9 @@ static const char *stated_gaps(const settings *s) {
 
 static bool read_listing(input *text, layout kind, const settings *s, GPtrArray *found,
                          GError **error) {
-    listing l = {
-        {text, kind == PISINGER ? CSV_GAPS : stated_gaps(s)}, .settings = s, .error = error};
+    listing l = {.text = {.from = text, .gaps = kind == PISINGER ? CSV_GAPS : stated_gaps(s)},
+                 .settings = s,
+                 .error = error};
     bool (*read_one)(listing *, instance *) = kind == JOOKEN     ? read_jooken
                                               : kind == PISINGER ? read_pisinger
                                                                  : read_plain;
@@ -351,12 +353,12 @@ static layout guess_layout(input head, const settings *s) {
     if (s->transpose || (s->order.count && s->order.places[ROLE_WEIGHT] == NO_COLUMN))
         return NO_LISTING;
     input again = head;
-    listing l = {{&again, CSV_GAPS}};
+    listing l = {.text = {.from = &again, .gaps = CSV_GAPS}};
     if (advance(&l) && advance(&l) && starts(&l, "n") && advance(&l) && starts(&l, "c"))
         return PISINGER;
     if (s->first_line_stated)
         return PLAIN;
-    l = (listing){{&head}};
+    l = (listing){.text = {.from = &head}};
     size_t first = advance(&l);
     if (first == 0 ||
         !slice_matches(l.words[0], "\\A[-+]?(\\d++\\.?\\d*+|\\.\\d++)(e[-+]?\\d++)?\\z"))

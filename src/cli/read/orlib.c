@@ -99,7 +99,7 @@ static bool read_mknap2(stream *s, instance *in) {
 }
 
 static size_t words_on_first_line(input head) {
-    stream s = {{&head, .rest = slice_of("")}};
+    stream s = {.text = {.from = &head, .rest = slice_of("")}};
     size_t count = next_word(&s).length > 0;
     while (words_next(&s.text).length > 0)
         count++;
@@ -129,7 +129,7 @@ static bool read_orlib(source *from, const settings *options, GPtrArray *found, 
     (void)options;
     input *text = &from->text;
     size_t first = words_on_first_line(input_head(text));
-    stream s = {{text, .rest = slice_of("")}, error};
+    stream s = {.text = {.from = text, .rest = slice_of("")}, .error = error};
     if (read_instances(&s, first != 3, found))
         return true;
     if (first != 2 || !input_rewind(text))

@@ -58,7 +58,7 @@ static bool take_meta(election *e, const row *r, GError **error) {
 static bool take_project(election *e, const row *r, GError **error) {
     enum { BYTES_BESIDE_A_CELL = 64 };
     project *p = g_new(project, 1);
-    *p = (project){r->line, g_ptr_array_new_with_free_func(g_free)};
+    *p = (project){.line = r->line, .cells = g_ptr_array_new_with_free_func(g_free)};
     g_ptr_array_add(e->projects, p);
     for (size_t i = 0; i < r->count; i++) {
         g_ptr_array_add(p->cells, g_strdup(r->cells[i].at));
@@ -140,7 +140,8 @@ static bool visit_projects(const row_source *rows, bool preview, row_visitor *vi
         g_autofree slice *cells = g_new(slice, p->cells->len);
         for (size_t k = 0; k < p->cells->len; k++)
             cells[k] = slice_of(p->cells->pdata[k]);
-        more = visit(context, &(row){p->line, p->cells->len, cells}, error);
+        more =
+            visit(context, &(row){.line = p->line, .count = p->cells->len, .cells = cells}, error);
     }
     return !*error;
 }
@@ -253,7 +254,7 @@ static bool read_projects(election *e, const settings *s, GPtrArray *found, GErr
         commas = commas || strchr(cell_of(e, i, column_of(e, own.columns[ROLE_WEIGHT])), ',');
     own.decimal_mark = (char)(s->decimal_mark || commas ? s->decimal_mark : '.');
     own.totals = TOTALS_KEEP;
-    row_source rows = {visit_projects, e, ';'};
+    row_source rows = {.visit = visit_projects, .own = e, .delimiter = ';'};
     if (!read_sheet(&rows, counted ? "Pabulib, with the ballots counted" : "Pabulib", &own, found,
                     error))
         return false;

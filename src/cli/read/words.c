@@ -22,6 +22,6 @@ slice words_next(words *w) {
     const char *start = at;
     while (at < end && !is_gap(w, at))
         at = g_ascii_isdigit(*at) ? at + 1 : g_utf8_next_char(at);
-    w->rest = (slice){at, (size_t)(end - at)};
-    return (slice){start, (size_t)(at - start)};
+    w->rest = (slice){.at = at, .length = (size_t)(end - at)};
+    return (slice){.at = start, .length = (size_t)(at - start)};
 }

@@ -60,7 +60,7 @@ typedef struct row {
 
 /* Empty beyond the row's end. */
 static inline slice row_cell(const row *r, size_t i) {
-    return i < r->count ? r->cells[i] : (slice){"", 0};
+    return i < r->count ? r->cells[i] : (slice){.at = "", .length = 0};
 }
 
 static inline cell_kind row_kind(const row *r, size_t i) {

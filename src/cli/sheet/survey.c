@@ -36,7 +36,7 @@ int side_of_ledger(slice cell) {
         {"debit", "dr", "d", "db", "dbit", "withdrawal", "soll", "s", "af", "debet", "debe", NULL},
         {"credit", "cr", "c", "crdt", "deposit", "refund", "haben", "h", "bij", "kredit", "haber",
          NULL}};
-    g_autofree char *folded = label_fold((slice){cell.at, MIN(cell.length, 40)});
+    g_autofree char *folded = label_fold((slice){.at = cell.at, .length = MIN(cell.length, 40)});
     g_autofree char *word = g_str_to_ascii(folded, "C");
     word[strcspn(word, " .")] = '\0';
     return g_strv_contains(sides[0], word) ? 0 : g_strv_contains(sides[1], word) ? 1 : -1;

@@ -132,7 +132,7 @@ static inline bool read_plain(const char *text, size_t length, char mark, numera
         *(exponent == -3 && point <= 3 && text[0] != '0' ? &read->doubt : &read->mark) = '.';
     for (; exponent < 0 && digits % 10 == 0; exponent++)
         digits /= 10;
-    read->number = (pannier_decimal){digits, exponent};
+    read->number = (pannier_decimal){.digits = digits, .exponent = exponent};
     return true;
 }
 
@@ -188,7 +188,7 @@ bool numeral_read_percent(slice text, char mark, numeral *read) {
 bool numeral_read_size(slice text, char mark, numeral *read) {
     static const char units[] = "BKMGTPE";
     size_t length = text.length;
-    if (length > 2 && slice_is((slice){text.at + length - 2, 2}, "iB"))
+    if (length > 2 && slice_is((slice){.at = text.at + length - 2, .length = 2}, "iB"))
         length -= 2;
     else if (length > 1 && text.at[length - 1] == 'i')
         length--;
@@ -220,7 +220,8 @@ bool numeral_multiply(pannier_decimal a, pannier_decimal b, int32_t shift,
            (exponent < 0 && digits % 10 == 0 && !truncated);
          digits /= 10, exponent++)
         truncated = truncated || digits % 10 != 0;
-    *product = (pannier_decimal){(int64_t)digits, exponent, truncated};
+    *product =
+        (pannier_decimal){.digits = (int64_t)digits, .exponent = exponent, .truncated = truncated};
     return !a.truncated && !b.truncated && ABS(exponent) <= MOST_EXPONENT;
 }
 

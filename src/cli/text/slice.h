@@ -12,7 +12,9 @@ typedef struct slice {
     size_t length;
 } slice;
 
-static inline slice slice_of(const char *text) { return (slice){text, strlen(text)}; }
+static inline slice slice_of(const char *text) {
+    return (slice){.at = text, .length = strlen(text)};
+}
 
 /* The word is ASCII, and case does not matter. */
 static inline bool slice_is(slice text, const char *word) {

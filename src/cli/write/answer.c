@@ -6,7 +6,8 @@
 #include <string.h>
 
 selection_cursor answer_selection(const answer *a, size_t rank) {
-    return (selection_cursor){a->result, rank > 0 ? a->result->others[rank - 1] : NULL};
+    return (selection_cursor){.result = a->result,
+                              .other = rank > 0 ? a->result->others[rank - 1] : NULL};
 }
 
 bool selection_next(selection_cursor *c, pannier_change *next) {
@@ -20,7 +21,8 @@ bool selection_next(selection_cursor *c, pannier_change *next) {
             c->changed++;
             *next = *change;
         } else if (own) {
-            *next = (pannier_change){r->items[c->chosen], r->counts ? r->counts[c->chosen] : 1};
+            *next = (pannier_change){.item = r->items[c->chosen],
+                                     .count = r->counts ? r->counts[c->chosen] : 1};
             c->chosen++;
         } else {
             return false;

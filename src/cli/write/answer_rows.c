@@ -38,7 +38,11 @@ static void put_number(composer *c, pannier_decimal number) {
 }
 
 static bool end_row(composer *c, unsigned line, bool hidden, GError **error) {
-    row r = {line, c->cells->len, (slice *)c->cells->data, (cell_form *)c->forms->data, hidden};
+    row r = {.line = line,
+             .count = c->cells->len,
+             .cells = (slice *)c->cells->data,
+             .forms = (cell_form *)c->forms->data,
+             .hidden = hidden};
     bool more = c->visit(c->context, &r, error);
     g_array_set_size(c->cells, 0);
     g_array_set_size(c->forms, 0);
@@ -53,7 +57,7 @@ static void advance(cursor *c) {
 
 static void put_choice(composer *c, size_t rank) {
     cursor *own = &c->cursors[rank - 1];
-    put_number(c, (pannier_decimal){own->next.item == c->item ? own->next.count : 0});
+    put_number(c, (pannier_decimal){.digits = own->next.item == c->item ? own->next.count : 0});
     if (own->next.item == c->item)
         advance(own);
 }
@@ -156,7 +160,7 @@ static void put_item(composer *c, size_t i) {
     if (in->names->len)
         put_text(c, instance_item_name(in, i), USE_LABEL);
     else
-        put_number(c, (pannier_decimal){(int64_t)i});
+        put_number(c, (pannier_decimal){.digits = (int64_t)i});
     if (!in->valueless)
         put_number(c, instance_value(in, i));
     if (!in->weightless)
@@ -214,7 +218,8 @@ static bool visit_answered(const row_source *rows, bool preview, row_visitor *vi
 
 bool answer_rows(const answer *a, const source *from, row_visitor *visit, void *context,
                  GError **error) {
-    row_source answered = {.visit = visit_answered, .own = &(answered_source){a, &from->rows}};
+    row_source answered = {.visit = visit_answered,
+                           .own = &(answered_source){.answer = a, .rows = &from->rows}};
     /* This undoes --transpose. */
     transposition back = {.rows = &answered, .limits = &(read_limits){0}};
     row_source rows = from->rows.places == PLACES_COLUMNS ? transposed_rows(&back) : answered;

@@ -61,11 +61,12 @@ static bool is_own_output(slice bytes) {
     g_autoptr(GError) error = NULL;
     read_limits unlimited = {0};
     workbook *book = workbook_open(bytes, &unlimited, &error);
-    bool own =
-        book && book->sheets->len == 1 &&
-        has_property(book, "docProps/app.xml", (property){"AppVersion", WRITER_VERSION}) &&
-        (has_property(book, "docProps/core.xml", (property){"lastModifiedBy", WORKBOOK_AUTHOR}) ||
-         is_unsigned_output(book));
+    bool own = book && book->sheets->len == 1 &&
+               has_property(book, "docProps/app.xml",
+                            (property){.name = "AppVersion", .wanted = WRITER_VERSION}) &&
+               (has_property(book, "docProps/core.xml",
+                             (property){.name = "lastModifiedBy", .wanted = WORKBOOK_AUTHOR}) ||
+                is_unsigned_output(book));
     g_clear_pointer(&book, workbook_release);
     return own;
 }
@@ -80,7 +81,8 @@ bool overwrite_check_workbook(const char *path, GError **error) {
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, NULL);
     if (!file)
         return true;
-    slice bytes = {g_mapped_file_get_contents(file), g_mapped_file_get_length(file)};
+    slice bytes = {.at = g_mapped_file_get_contents(file),
+                   .length = g_mapped_file_get_length(file)};
     return !is_workbook(bytes) || is_own_output(bytes) ||
            fail(error,
                 "cannot write %s: that would replace the workbook, which another program has "

@@ -18,7 +18,7 @@ static bool is_set(const answer *a, uint64_t flag) { return a->in->rules.flags &
 static pannier_decimal narrowed(wide digits, int32_t exponent) {
     for (; digits > INT64_MAX || digits < INT64_MIN; digits /= 10)
         exponent++;
-    return (pannier_decimal){(int64_t)digits, exponent};
+    return (pannier_decimal){.digits = (int64_t)digits, .exponent = exponent};
 }
 
 static void put_product(table *t, pannier_decimal number, int64_t copies) {

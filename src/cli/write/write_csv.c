@@ -49,7 +49,7 @@ static bool guard(writer *w, slice cell, bool first) {
 
 static void put_text(writer *w, slice cell, bool first) {
     bool pieces = guard(w, cell, first);
-    cell = (slice){w->cell->str, w->cell->len};
+    cell = (slice){.at = w->cell->str, .length = w->cell->len};
     bool padded = cell.length > 0 && (cell.at[0] == ' ' || cell.at[cell.length - 1] == ' ');
     if (!pieces && !padded && !strpbrk(cell.at, "\"\r\n\t;") && !strchr(cell.at, w->delimiter)) {
         g_string_append_len(w->out, cell.at, (gssize)cell.length);
@@ -79,12 +79,14 @@ bool write_csv(const answer *a, const source *from, const char *path, GError **e
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(GString) cell = g_string_new(NULL);
     char delimiter = a->in->sheet.delimiter;
-    writer w = {out, cell, (char)(delimiter ? delimiter : ','),
-                delimiter && strchr(from->text.window->str, '\r') ? "\r\n" : "\n"};
+    writer w = {.out = out,
+                .cell = cell,
+                .delimiter = (char)(delimiter ? delimiter : ','),
+                .line_end = delimiter && strchr(from->text.window->str, '\r') ? "\r\n" : "\n"};
     if (!answer_rows(a, from, put_row, &w, error))
         return false;
     /* Without the mark, a spreadsheet would not take the file for UTF-8. */
     if (from->text.marked || (from->book && !g_str_is_ascii(out->str)))
         g_string_prepend(out, "\xef\xbb\xbf");
-    return save(path, (slice){out->str, out->len}, error);
+    return save(path, (slice){.at = out->str, .length = out->len}, error);
 }

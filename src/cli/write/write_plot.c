@@ -25,21 +25,27 @@ static axis axis_for(pannier_decimal a, pannier_decimal b, double start, double 
     double low = (double)(least / powl(10, exponent));
     double high = (double)(greatest / powl(10, exponent));
     int step = high - low <= 14 ? 2 : high - low <= 35 ? 5 : high - low <= 70 ? 10 : 20;
-    return (axis){step,  exponent, (int)floor(low / step + 1e-9), (int)ceil(high / step - 1e-9),
-                  start, end};
+    return (axis){.step = step,
+                  .exponent = exponent,
+                  .first = (int)floor(low / step + 1e-9),
+                  .last = (int)ceil(high / step - 1e-9),
+                  .start = start,
+                  .end = end};
 }
 
 static double place(axis along, pannier_decimal number) {
     long double steps = numeral_to_long_double(number) /
-                        numeral_to_long_double((pannier_decimal){along.step, along.exponent, 0});
+                        numeral_to_long_double((pannier_decimal){
+                            .digits = along.step, .exponent = along.exponent, .truncated = 0});
     return along.start +
            (along.end - along.start) * (double)(steps - along.first) / (along.last - along.first);
 }
 
 static pannier_decimal last_budget(const answer *a) {
-    return a->in->has_capacity
-               ? a->in->capacity
-               : (pannier_decimal){a->result->weight, a->result->weight_unit.exponent, 0};
+    return a->in->has_capacity ? a->in->capacity
+                               : (pannier_decimal){.digits = a->result->weight,
+                                                   .exponent = a->result->weight_unit.exponent,
+                                                   .truncated = 0};
 }
 
 static void put_text(GString *svg, double x, double y, const char *attributes, const char *text) {
@@ -51,7 +57,8 @@ static void put_text(GString *svg, double x, double y, const char *attributes, c
 
 static void put_ticks(GString *svg, axis along, bool horizontal) {
     for (int i = along.first; i <= along.last; i++) {
-        pannier_decimal tick = {(int64_t)i * along.step, along.exponent, 0};
+        pannier_decimal tick = {
+            .digits = (int64_t)i * along.step, .exponent = along.exponent, .truncated = 0};
         double at = place(along, tick);
         char label[NUMERAL_BYTES];
         numeral_write(label, tick.digits, tick.exponent);
@@ -117,5 +124,5 @@ bool write_plot(const answer *a, const char *path, GError **error) {
     put_text(svg, -(TOP + BOTTOM) / 2.0, 22,
              "text-anchor=\"middle\" font-size=\"14\" transform=\"rotate(-90)\"", best);
     g_string_append(svg, "</svg>\n");
-    return save(path, (slice){svg->str, svg->len}, error);
+    return save(path, (slice){.at = svg->str, .length = svg->len}, error);
 }

@@ -203,7 +203,7 @@ static GBytes *compose(const answer *a, const source *from, const char *scratch,
     }
     if (workbook_close(w.book) == LXW_NO_ERROR &&
         g_file_get_contents(scratch, &bytes, &length, NULL) &&
-        is_complete((slice){bytes, length}, w.rows))
+        is_complete((slice){.at = bytes, .length = length}, w.rows))
         return g_bytes_new_take(bytes, length);
     g_free(bytes);
     set_failure(error, 0, "there is no room in the folder for temporary files, %s",
@@ -222,5 +222,7 @@ bool write_workbook(const answer *a, const source *from, const char *path, GErro
     }
     g_prefix_error(error, "cannot write %s: ", path);
     return bytes &&
-           save(path, (slice){g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)}, error);
+           save(path,
+                (slice){.at = g_bytes_get_data(bytes, NULL), .length = g_bytes_get_size(bytes)},
+                error);
 }

@@ -28,7 +28,8 @@ static void take_literal(cell_format *f, const char *at, size_t length, bool cur
 
 /* Only the part for positive numbers is looked at. */
 cell_format cell_format_of(int id, const char *code) {
-    cell_format f = {id, code && strnlen(code, LONGEST_CODE + 1) <= LONGEST_CODE ? code : NULL};
+    cell_format f = {.builtin = id,
+                     .code = code && strnlen(code, LONGEST_CODE + 1) <= LONGEST_CODE ? code : NULL};
     f.percent = f.scaled = !code && (id == 9 || id == 10);
     f.date = !code && ((id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) ||
                        (id >= 50 && id <= 58));

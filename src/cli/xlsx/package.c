@@ -56,7 +56,8 @@ bool package_open(package *p, slice bytes, read_limits *a, GError **error) {
     zip_error_t cause;
     zip_error_init(&cause);
     zip_source_t *source = zip_source_buffer_create(bytes.at, bytes.length, 0, &cause);
-    *p = (package){source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL, a};
+    *p = (package){.archive = source ? zip_open_from_source(source, ZIP_RDONLY, &cause) : NULL,
+                   .limits = a};
     if (!p->archive) {
         zip_source_free(source);
         damaged(error, zip_error_strerror(&cause));
@@ -136,7 +137,8 @@ static void on_end(void *context, const char *name) {
     parsing *p = context;
     after_tag(p, !p->stopped && (p->skipped || !p->visitor.end ||
                                  p->visitor.end(p->context, unprefixed(name),
-                                                (slice){p->text->str, p->text->len}, p->error)));
+                                                (slice){.at = p->text->str, .length = p->text->len},
+                                                p->error)));
     p->skipped = p->skipped == p->depth ? 0 : p->skipped;
     p->depth--;
 }
@@ -180,7 +182,11 @@ bool package_parse(const package *p, const char *path, xml_visitor visitor, void
     if (!file)
         return damaged(error, zip_strerror(p->archive));
     g_autoptr(GString) text = g_string_new(NULL);
-    parsing own = {XML_ParserCreate(NULL), visitor, context, text, .error = error};
+    parsing own = {.parser = XML_ParserCreate(NULL),
+                   .visitor = visitor,
+                   .context = context,
+                   .text = text,
+                   .error = error};
     XML_SetUserData(own.parser, &own);
     XML_SetElementHandler(own.parser, on_start, on_end);
     XML_SetCharacterDataHandler(own.parser, on_text);

@@ -82,7 +82,8 @@ static bool read_relationships(opening *o, const char *part, GError **error) {
     o->folder = folder;
     g_hash_table_remove_all(o->targets);
     return (o->tables && !package_has(&o->book->package, path)) ||
-           package_parse(&o->book->package, path, (xml_visitor){on_relationship}, o, error);
+           package_parse(&o->book->package, path, (xml_visitor){.start = on_relationship}, o,
+                         error);
 }
 
 static bool on_book(void *context, const char *name, const char **attributes, GError **error) {
@@ -93,10 +94,12 @@ static bool on_book(void *context, const char *name, const char **attributes, GE
     book->stale |= strcmp(name, "calcPr") == 0 && xml_is_true(attributes, "fullCalcOnLoad");
     const char *path = g_hash_table_lookup(o->targets, xml_attribute(attributes, "id"));
     if (strcmp(name, "sheet") == 0 && path)
-        g_array_append_vals(book->sheets,
-                            &(worksheet){keep(book, xml_attribute(attributes, "name")), path,
-                                         strstr(xml_attribute(attributes, "state"), "idden")},
-                            1);
+        g_array_append_vals(
+            book->sheets,
+            &(worksheet){.name = keep(book, xml_attribute(attributes, "name")),
+                         .path = path,
+                         .hidden = strstr(xml_attribute(attributes, "state"), "idden")},
+            1);
     return true;
 }
 
@@ -157,13 +160,14 @@ static bool read_parts(opening *o, GError **error) {
     const char *part = g_hash_table_lookup(o->targets, "/officeDocument");
     if (part && has_suffix(part, ".xml") &&
         !(read_relationships(o, part, error) &&
-          package_parse(p, part, (xml_visitor){on_book}, o, error)))
+          package_parse(p, part, (xml_visitor){.start = on_book}, o, error)))
         return false;
     if (o->book->sheets->len == 0)
         return fail(error, "this is an Office file with no sheets that can be read; save the table "
                            "as .xlsx or CSV");
-    return read_part(o, "/styles", (xml_visitor){on_style, after_style}, error) &&
-           read_part(o, "/sharedStrings", (xml_visitor){on_string, after_string}, error);
+    return read_part(o, "/styles", (xml_visitor){.start = on_style, .end = after_style}, error) &&
+           read_part(o, "/sharedStrings", (xml_visitor){.start = on_string, .end = after_string},
+                     error);
 }
 
 static bool on_table(void *context, const char *name, const char **attributes, GError **error) {
@@ -201,7 +205,7 @@ workbook *workbook_open(slice bytes, read_limits *a, GError **error) {
     g_autoptr(GHashTable) targets = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) codes = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GString) string = g_string_new(NULL);
-    opening o = {book, .targets = targets, .codes = codes, .string = {string}};
+    opening o = {.book = book, .targets = targets, .codes = codes, .string = {.text = string}};
     a->held += bytes.length;
     if (!package_open(&book->package, bytes, a, error) ||
         !package_check_expansion(&book->package, bytes.length, error) || !read_parts(&o, error))

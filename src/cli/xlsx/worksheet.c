@@ -35,7 +35,11 @@ typedef struct row_builder {
 static bool start_row(row_builder *g, const char **attributes, GError **error) {
     unsigned before = g->row.line;
     const char *name = xml_attribute(attributes, "r");
-    g->row = (row){before + 1, 0, g->cells, g->forms, xml_is_true(attributes, "hidden")};
+    g->row = (row){.line = before + 1,
+                   .count = 0,
+                   .cells = g->cells,
+                   .forms = g->forms,
+                   .hidden = xml_is_true(attributes, "hidden")};
     if (*name)
         cell_place_of(name, &g->column, &g->row.line);
     g->column = 0;
@@ -130,10 +134,11 @@ static const char *cell_text(row_builder *g, char room[NUMERAL_BYTES]) {
         return place < g->book->strings->len ? g->book->strings->pdata[place] : NULL;
     }
     if (value->len > 0 && strcmp(g->type, "b") == 0) {
-        g->form = (cell_form){CELL_BOOLEAN, strchr("1tT", value->str[0]) != NULL};
+        g->form = (cell_form){.kind = CELL_BOOLEAN, .number = strchr("1tT", value->str[0]) != NULL};
         return g->form.number != 0 ? "TRUE" : "FALSE";
     }
-    return numeric && cell_show((slice){value->str, value->len}, g->book->from_1904, &g->form, room)
+    return numeric && cell_show((slice){.at = value->str, .length = value->len}, g->book->from_1904,
+                                &g->form, room)
                ? room
                : value->str;
 }
@@ -166,7 +171,8 @@ static bool end_cell(row_builder *g, GError **error) {
     g->form.padded = text.length < strlen(whole) ? g_string_chunk_insert(g->text, whole) : NULL;
     g->form.format = g->form.kind == CELL_TEXT ? NULL : g->form.format;
     g->cells[column] =
-        (slice){g_string_chunk_insert_len(g->text, text.at, (gssize)text.length), text.length};
+        (slice){.at = g_string_chunk_insert_len(g->text, text.at, (gssize)text.length),
+                .length = text.length};
     g->forms[column] = g->form;
     return true;
 }
@@ -232,8 +238,8 @@ static bool visit_cells(const row_source *rows, bool preview, row_visitor *visit
                      .context = context};
     g_array_set_size(book->merged, 0);
     bool ok = (preview || workbook_find_totals(book, totals, error)) &&
-              package_parse(&book->package, book->sheet->path, (xml_visitor){on_start, on_end}, &g,
-                            error);
+              package_parse(&book->package, book->sheet->path,
+                            (xml_visitor){.start = on_start, .end = on_end}, &g, error);
     g_free(g.shared_id);
     g_free(cells);
     g_free(forms);
@@ -241,4 +247,4 @@ static bool visit_cells(const row_source *rows, bool preview, row_visitor *visit
     return ok;
 }
 
-row_source workbook_rows(workbook *book) { return (row_source){visit_cells, book}; }
+row_source workbook_rows(workbook *book) { return (row_source){.visit = visit_cells, .own = book}; }
