@@ -246,7 +246,7 @@ input input_peek(input *in) {
 input input_head(input *in) {
     peek(in, HEAD_BYTES);
     size_t length = complete_line(in, MIN(in->rest.length, HEAD_BYTES));
-    return (input){.rest = {in->rest.at, length}, .ended = true};
+    return (input){.rest = {.at = in->rest.at, .length = length}, .ended = true};
 }
 
 bool input_next_line(input *in, slice *line) {
