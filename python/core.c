@@ -312,11 +312,22 @@ static PyMethodDef methods[] = {
     {.ml_name = "version", .ml_meth = version, .ml_flags = METH_NOARGS},
     {0}};
 
-static PyModuleDef_Slot slots[] = {
+#define ADD_FLAG(module, name) (PyModule_AddIntConstant((module), #name, PANNIER_##name) == 0)
+
+/* Gives the module the flags of pannier_rules, without their prefix. */
+static int add_flags(PyObject *module) {
+    bool ok = ADD_FLAG(module, MINIMIZE) && ADD_FLAG(module, EXACT) &&
+              ADD_FLAG(module, ONE_PER_GROUP) && ADD_FLAG(module, ALLOW_NEGATIVE) &&
+              ADD_FLAG(module, NO_CAPACITY) && ADD_FLAG(module, MIN_WEIGHT) &&
+              ADD_FLAG(module, MAX_ITEMS) && ADD_FLAG(module, CUTOFF);
+    return ok ? 0 : -1;
+}
+
+static PyModuleDef_Slot slots[] = {{.slot = Py_mod_exec, .value = __extension__(void *) add_flags},
 #ifdef Py_GIL_DISABLED
-    {.slot = Py_mod_gil, .value = Py_MOD_GIL_NOT_USED},
+                                   {.slot = Py_mod_gil, .value = Py_MOD_GIL_NOT_USED},
 #endif
-    {0}};
+                                   {0}};
 
 static PyModuleDef definition = {.m_base = PyModuleDef_HEAD_INIT,
                                  .m_name = "pannier._core",

@@ -1,4 +1,14 @@
-from typing import TypeAlias
+from typing import Final, TypeAlias
+
+# The flags of pannier_rules.
+MINIMIZE: Final[int]
+EXACT: Final[int]
+ONE_PER_GROUP: Final[int]
+ALLOW_NEGATIVE: Final[int]
+NO_CAPACITY: Final[int]
+MIN_WEIGHT: Final[int]
+MAX_ITEMS: Final[int]
+CUTOFF: Final[int]
 
 PackedCapacity: TypeAlias = tuple[str, bytes, bytes]  # kind, weights, capacity
 # Flags, min_weight, cutoff, min_items, max_items, groups, required, excluded, best, capacities.

@@ -7,6 +7,7 @@ from array import array
 from collections.abc import Hashable, Iterable, Mapping, Set
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypedDict
 
+from . import _core
 from ._columns import listed, unwrapped
 from ._numbers import INT64_MAX, pack_limit, read_limit
 
@@ -32,10 +33,13 @@ class Rules(TypedDict, total=False):
     capacities: Iterable[Mapping[str, Any]] | None
 
 
-# The flags of pannier_rules.
-_SWITCHES = {"minimize": 1, "exact": 2, "one_per_group": 4, "allow_negative": 8}
-_NO_CAPACITY = 16
-_LIMITS = {"min_weight": 32, "max_items": 64, "cutoff": 128}
+_SWITCHES = {
+    "minimize": _core.MINIMIZE,
+    "exact": _core.EXACT,
+    "one_per_group": _core.ONE_PER_GROUP,
+    "allow_negative": _core.ALLOW_NEGATIVE,
+}
+_LIMITS = {"min_weight": _core.MIN_WEIGHT, "max_items": _core.MAX_ITEMS, "cutoff": _core.CUTOFF}
 
 
 def given_rules(rules: Mapping[str, Any]) -> dict[str, Any]:
@@ -111,7 +115,7 @@ def pack_rules(
     cutoff = read_limit(rules.get("cutoff", 0), kinds[0], "the cutoff")
     groups, labels = _pack_groups(rules["groups"], n) if "groups" in rules else (None, [])
     packed = (
-        flags | (0 if has_capacity else _NO_CAPACITY),
+        flags | (0 if has_capacity else _core.NO_CAPACITY),
         pack_limit(floor, kinds[1], "min_weight", up=True),
         pack_limit(cutoff, kinds[0], "the cutoff", up="minimize" in rules),
         _whole(rules, "min_items", 0),
