@@ -68,7 +68,7 @@ def _has_a_row_for_each_item(table: Any, values: Any, capacity: Any, capacities:
 
 
 def _check_labels(table: Any, values: Any, capacity: Any) -> None:
-    """What is paired by position must not have labels that pair it otherwise."""
+    """Rows are paired by position, so pandas labels that pair them differently are an error."""
     shared = hasattr(values, "iloc") and _same_labels(values.index, table.index)
     if shared and list(values.index) != list(table.index):
         raise ValueError("the values and the weights have the same labels in different orders")

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from ._core import Packed
 
 
-class Posed(NamedTuple):
+class PackedProblem(NamedTuple):
     packed: Packed
     columns: list[PackedColumn]  # the values, then the weights under each capacity
     labels: list[Hashable]  # of the groups, by their numbers
@@ -36,7 +36,7 @@ class Posed(NamedTuple):
 
 
 def _pack_capacity(capacity: Number, weights: PackedColumn, counts: bytes | None) -> bytes:
-    """One beyond 64 bits is as good as one just beyond the weights' total."""
+    """A capacity beyond 64 bits is lowered to one that still holds every item, if that fits."""
     if weights.kind == "q" and capacity > INT64_MAX:
         sizes = array("q", weights.data)
         copies = array("q", counts) if counts else [1] * len(sizes)
@@ -92,7 +92,7 @@ def _check_omissions(weights: Any, capacity: Any, rules: Mapping[str, Any], fron
         raise TypeError("the weights can be None only where nothing limits the weight")
 
 
-def pose(
+def pack_problem(
     values: Column | None,
     weights: Any,
     capacity: Any,
@@ -100,7 +100,7 @@ def pose(
     rules: Mapping[str, Any] | None = None,
     *,
     frontier: bool = False,
-) -> Posed:
+) -> PackedProblem:
     rules = given_rules(rules) if rules else {}
     rows = type(capacity) is not int and _is_sequence(capacity)
     if rows:
@@ -133,7 +133,7 @@ def pose(
     arrays = *value_column[:2], *weight_column[:2], packed_limit, count_bytes
     columns = [value_column, weight_column]
     if not rules:
-        return Posed((*arrays, None), columns, [])
+        return PackedProblem((*arrays, None), columns, [])
     more = [_pack_further(one, n, count_bytes, rules) for one in rules.get("capacities", ())]
     columns += [row for row, _ in more]
     packed_rules, labels = pack_rules(
@@ -143,4 +143,4 @@ def pose(
         capacity is not None,
         tuple((row.kind, row.data, limit) for row, limit in more),
     )
-    return Posed((*arrays, packed_rules), columns, labels, hint, rows)
+    return PackedProblem((*arrays, packed_rules), columns, labels, hint, rows)

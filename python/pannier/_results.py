@@ -14,7 +14,7 @@ from ._numbers import Number, PackedColumn, printed_decimal, to_decimal
 
 if TYPE_CHECKING:
     from ._core import Outcome, Totals, Unit
-    from ._problem import Posed
+    from ._problem import PackedProblem
 
 # None only with rules, so type checkers do not make every caller test for it.
 MaybeNone: TypeAlias = Any
@@ -78,7 +78,7 @@ def _number(digits: int, exponent: int, kind: str) -> Number:
 
 
 def _budget(digits: int, exponent: int, kind: str) -> Number:
-    """A float rounds up, so that a point's weight buys it."""
+    """Converts a point's weight. A float is rounded up, so that the selection still fits it."""
     near = _number(digits, exponent, kind)
     if not isinstance(near, float):
         return near
@@ -105,13 +105,13 @@ def _bound(bound: tuple[int, float], unit: Unit, kind: str) -> Number:
     return _number(bound[0], unit[1], kind) if kind in "qt" else bound[1]
 
 
-def _explain(problem: Posed, message: str, group: int) -> str:
+def _explain(problem: PackedProblem, message: str, group: int) -> str:
     if group >= 0:
         return f"group {problem.labels[group]!r}: {message.partition(': ')[2]}"
     return message and message + problem.hint
 
 
-def to_result(problem: Posed, outcome: Outcome, context: str = "") -> Result:
+def to_result(problem: PackedProblem, outcome: Outcome, context: str = "") -> Result:
     (error, message, group), status, best, bound, units, chosen, runners_up, uses, _, seconds = (
         outcome
     )
@@ -139,28 +139,25 @@ def to_result(problem: Posed, outcome: Outcome, context: str = "") -> Result:
     weight = _total(best[1], best[3], units[1], rows[0], taken) if best else None
     weights = [_total(*use[:3], row, taken) for use, row in zip(uses, rows, strict=False)]
     attained = best and bound == (best[0], best[2])
+    proven = None if attained or status == "infeasible" else _bound(bound, units[0], values.kind)
     return Result(
-        status,
-        value,
-        weight,
-        value
-        if attained
-        else None
-        if status == "infeasible"
-        else _bound(bound, units[0], values.kind),
-        items if best else None,
-        counts,
-        seconds,
-        _number(1, units[0][1], values.kind) if units[0][2] else None,
-        _number(1, units[1][1], rows[0].kind) if units[1][2] else None,
-        others,
-        _explain(problem, message, group),
-        weights or ([weight] if problem.rows and weight is not None else None),
-        [use[3] for use in uses] or None,
+        status=status,
+        value=value,
+        weight=weight,
+        bound=value if attained else proven,
+        items=items if best else None,
+        counts=counts,
+        seconds=seconds,
+        value_resolution=_number(1, units[0][1], values.kind) if units[0][2] else None,
+        weight_resolution=_number(1, units[1][1], rows[0].kind) if units[1][2] else None,
+        others=others,
+        message=_explain(problem, message, group),
+        weights=weights or ([weight] if problem.rows and weight is not None else None),
+        binding=[use[3] for use in uses] or None,
     )
 
 
-def to_points(problem: Posed, outcome: Outcome) -> Frontier:
+def to_points(problem: PackedProblem, outcome: Outcome) -> Frontier:
     (error, message, _), status, _, _, units, _, _, _, (coarse, fine), _ = outcome
     if error:
         raise error(message)

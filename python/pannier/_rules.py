@@ -43,7 +43,7 @@ _LIMITS = {"min_weight": _core.MIN_WEIGHT, "max_items": _core.MAX_ITEMS, "cutoff
 
 
 def given_rules(rules: Mapping[str, Any]) -> dict[str, Any]:
-    """Without those that are at their default."""
+    """Checks the rules' names, and drops the rules that have their default."""
     if unknown := rules.keys() - Rules.__annotations__.keys():
         names = ", ".join(Rules.__annotations__)
         raise TypeError(f"{min(map(repr, unknown))} is not a rule; the rules are {names}")
@@ -64,7 +64,7 @@ def _whole(rules: Mapping[str, Any], name: str, least: int) -> int:
 
 
 def _could_be_flags(positions: list[Any]) -> bool:
-    """A list of positions would not repeat one, and both of two would come in order."""
+    """Whether a list of 0s and 1s is more likely a flag for each item than their positions."""
     return all(p in (0, 1) for p in positions) and positions not in ([], [0], [0, 1])
 
 
@@ -109,7 +109,7 @@ def pack_rules(
     has_capacity: bool,
     more: tuple[PackedCapacity, ...],
 ) -> tuple[PackedRules, list[Hashable]]:
-    """With the kinds of the values and of the weights. Also returns the groups' labels."""
+    """Returns the packed rules and the groups' labels. `kinds` are of the values and weights."""
     flags = sum(flag for name, flag in (_SWITCHES | _LIMITS).items() if name in rules)
     floor = read_limit(rules.get("min_weight", 0), kinds[1], "min_weight")
     cutoff = read_limit(rules.get("cutoff", 0), kinds[0], "the cutoff")

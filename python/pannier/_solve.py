@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeAlias
 
 from . import _core
 from ._numbers import Column
-from ._problem import Posed, pose
+from ._problem import PackedProblem, pack_problem
 from ._results import Frontier, Result, to_points, to_result
 from ._rules import Rules, given_rules
 
@@ -51,12 +51,12 @@ def _limits(
     return workers, seconds, _positive(memory_limit, "memory_limit"), gap
 
 
-def _run(problems: Iterable[Posed], limits: Limits, points: int = -1) -> list[Outcome]:
+def _run(problems: Iterable[PackedProblem], limits: Limits, points: int = -1) -> list[Outcome]:
     on_main = threading.current_thread() is threading.main_thread()  # only it handles signals
     return _core.run(tuple([one.packed for one in problems]), *limits, points, on_main)
 
 
-def _solve_posed(problem: Posed, limits: Limits, context: str = "") -> Result:
+def _solve_packed(problem: PackedProblem, limits: Limits, context: str = "") -> Result:
     return to_result(problem, _run((problem,), limits)[0], context)
 
 
@@ -94,16 +94,16 @@ def solve(
         cutoff: only selections that are strictly better than this value count.
     """
     limits = _limits(threads, time_limit, memory_limit, gap)
-    return _solve_posed(pose(values, weights, capacity, counts, rules), limits)
+    return _solve_packed(pack_problem(values, weights, capacity, counts, rules), limits)
 
 
-def _pose_member(problem: Problem, shared: Rules) -> Posed:
+def _pose_member(problem: Problem, shared: Rules) -> PackedProblem:
     parts: list[Any] = list(problem)
     own = parts.pop() if len(parts) > 3 and isinstance(parts[-1], Mapping) else {}
     if not 3 <= len(parts) <= 4:
         raise TypeError("give values, weights and a capacity, then perhaps counts and rules")
     counts = parts[3] if len(parts) > 3 else None
-    return pose(parts[0], parts[1], parts[2], counts, {**shared, **own})
+    return pack_problem(parts[0], parts[1], parts[2], counts, {**shared, **own})
 
 
 def solve_many(
@@ -135,7 +135,8 @@ def solve_many(
         outcomes = _run(packed, limits)
         return [to_result(packed[i], one, f"problem {i}: ") for i, one in enumerate(outcomes)]
     futures = [
-        executor.submit(_solve_posed, one, limits, f"problem {i}: ") for i, one in enumerate(packed)
+        executor.submit(_solve_packed, one, limits, f"problem {i}: ")
+        for i, one in enumerate(packed)
     ]
     try:
         return [future.result() for future in futures]
@@ -177,6 +178,6 @@ def frontier(
         "required": required,
         "excluded": excluded,
     }
-    problem = pose(values, weights, capacity, counts, rules, frontier=True)
+    problem = pack_problem(values, weights, capacity, counts, rules, frontier=True)
     limits = _limits(threads, time_limit, memory_limit, 0)
     return to_points(problem, _run((problem,), limits, _positive(points, "points"))[0])
