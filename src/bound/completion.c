@@ -1,3 +1,5 @@
+/* Filters the states of a row by the two completion bounds, and chooses the multipliers of the
+ * second. */
 #include "bound/completion.h"
 
 #include "bound/cardinality.h"
@@ -41,9 +43,11 @@ static inline int64_t count_for(const pn_completion *completion, pn_cursor *curs
     return cursor->count + 1;
 }
 
-/* scale * (the state's cardinality bound - target), or less for a state beyond the target. */
-static inline pn_wide count_margin(const pn_completion *completion, pn_cursor *cursor,
-                                   pn_state state) {
+/* (the state's cardinality bound - target) * scale. A state beyond the target counts as just at it,
+ * and still passes. So the first term is in (-2^126, 0] and the second in [0, 2^126), and sum_gains
+ * keeps each of the others within +-2^124. */
+static inline pn_wide count_gap(const pn_completion *completion, pn_cursor *cursor,
+                                pn_state state) {
     const pn_multipliers *multipliers = &completion->multipliers;
     return (pn_wide)pn_min(state.value - completion->target, 0) * multipliers->scale +
            (pn_wide)(completion->capacity - state.weight) * multipliers->per_weight +
@@ -57,7 +61,12 @@ void pn_completion_rewind(pn_completion *completion, pn_state lightest) {
         count_for(completion, &completion->counts.cursor, lightest);
 }
 
-/* A state passes if (heaviest - weight) * gain >= (needed - value) * size. */
+/* One linear piece of U: a prefix of the outside items, and a fraction of the next entry. The
+ * prefix fits beside states that weigh at most `heaviest`, and leaves them `needed` to be worth. A
+ * state passes if
+ *
+ *     value + (heaviest - weight) * gain / size >= needed.
+ */
 typedef struct line {
     int64_t heaviest, needed, size, gain;
 } line;
@@ -66,17 +75,19 @@ static inline bool passes(line l, int64_t weight, int64_t value) {
     return (pn_wide)(l.heaviest - weight) * l.gain >= (pn_wide)(l.needed - value) * l.size;
 }
 
-/* The relaxation is linear between rungs, so each stretch of states meets one line. A whole block
- * passes if its least value would at its greatest weight. */
+/* Consecutive states share a linear piece. A whole block of them passes if its least value would at
+ * its greatest weight. */
 static size_t filter_by_ratio(const pn_completion *completion, pn_scan *scan, pn_state *states,
                               size_t length) {
     pn_cursor cursor = scan->ratios;
     pn_state *out = states;
     for (const pn_state *next = states, *end = states + length; next < end;) {
         pn_prefix_sums_seek(&completion->ratios, &cursor, completion->capacity - next->weight);
-        const pn_prefix_entry *rung = &completion->ratios.rungs[cursor.at];
-        line l = {completion->capacity - cursor.size, completion->target - cursor.gain, rung->size,
-                  rung->gain};
+        const pn_prefix_entry *entry = &completion->ratios.entries[cursor.at];
+        line l = {.heaviest = completion->capacity - cursor.size,
+                  .needed = completion->target - cursor.gain,
+                  .size = entry->size,
+                  .gain = entry->gain};
         int64_t value = 0;
         do {
             const pn_state *stop = end - next > BLOCK ? next + BLOCK : end;
@@ -113,7 +124,7 @@ size_t pn_completion_filter(const pn_completion *completion, pn_scan *scan, pn_s
     for (size_t i = 0; i < length; i++) {
         pn_state state = states[i];
         states[kept] = state;
-        kept += count_margin(&local, &cursor, state) >= 0;
+        kept += count_gap(&local, &cursor, state) >= 0;
     }
     scan->counts = cursor;
     scan->pruned[1] += length - kept;
@@ -130,31 +141,32 @@ void pn_scan_end(pn_run *run, const pn_scan *scan, int64_t *reachable, bool shar
         pn_unlock(run);
 }
 
-static pn_state most_promising(const pn_completion *completion, const pn_state *states,
-                               size_t length) {
+static pn_state highest_state(const pn_completion *completion, const pn_state *states,
+                              size_t length) {
     pn_scan scan = pn_scan_of(completion);
     pn_state best = states[0];
     double highest = -1;
     for (size_t i = 0; i < length; i++) {
-        double promise = 0;
+        double bound = 0;
         if (completion->multipliers.per_item != 0) {
-            promise = (double)count_margin(completion, &scan.counts, states[i]);
+            bound = (double)count_gap(completion, &scan.counts, states[i]);
         } else {
             int64_t room = completion->capacity - states[i].weight;
             pn_prefix_sums_seek(&completion->ratios, &scan.ratios, room);
-            const pn_prefix_entry *rung = &completion->ratios.rungs[scan.ratios.at];
-            promise = (double)(states[i].value + scan.ratios.gain) +
-                      (double)(room - scan.ratios.size) * (double)rung->gain / (double)rung->size;
+
+            bound = (double)(states[i].value + scan.ratios.gain) +
+                    pn_fractional_gain(&completion->ratios, &scan.ratios, room);
         }
-        if (promise > highest) {
-            highest = promise;
+        if (bound > highest) {
+            highest = bound;
             best = states[i];
         }
     }
     return best;
 }
 
-/* Sums the positive reduced costs; false if count_margin could overflow with these prices. */
+/* Sums the positive reduced costs. False if count_gap could overflow with these multipliers: it
+ * needs both that sum and |per_item| (n + 1) to be at most 2^124. */
 static bool sum_gains(pn_run *run, const pn_multipliers *multipliers, const pn_item *items,
                       size_t n, pn_wide *sum) {
     const pn_wide most = (pn_wide)1 << 124;
@@ -170,29 +182,31 @@ static bool sum_gains(pn_run *run, const pn_multipliers *multipliers, const pn_i
 
 /* A state does not say how many items it has, so only a limit that the items themselves impose is
  * of use: no more fit than the greedy prefix has, or so few cannot reach the target. */
-static bool price_outside(pn_run *run, const pn_item *outside, pn_item *copy, size_t n,
-                          pn_state wanted, pn_multipliers *multipliers) {
-    pn_break found;
+static bool find_outside_multipliers(pn_run *run, const pn_item *outside, pn_item *copy, size_t n,
+                                     pn_state wanted, pn_multipliers *multipliers) {
+    pn_break prefix;
     pn_total total;
     pn_total lightest;
     multipliers->per_item = 0;
     if (!pn_sum(run, outside, n, &total) || total.weight <= wanted.weight ||
         !pn_copy_numbered(run, copy, outside, n, 0) ||
-        !pn_find_break(run, copy, n, total, wanted.weight, &found) ||
-        !pn_sum(run, outside, found.count + 1, &lightest))
+        !pn_find_break(run, copy, n, total, wanted.weight, &prefix) ||
+        !pn_sum(run, outside, prefix.count + 1, &lightest))
         return false;
-    pn_count_problem problem = {outside, n, wanted.weight, &found};
+    pn_count_problem problem = {
+        .items = outside, .n = n, .capacity = wanted.weight, .prefix = &prefix};
     if (lightest.weight > wanted.weight)
-        pn_find_count_multipliers(run, &problem, PN_AT_MOST, found.count, multipliers);
-    else if (pn_cut_by_value(run, copy, n, wanted.value - 1) >= found.count && !run->halted)
-        pn_find_count_multipliers(run, &problem, PN_AT_LEAST, found.count + 1, multipliers);
+        pn_find_count_multipliers(run, &problem, PN_AT_MOST, prefix.count, multipliers);
+    else if (pn_cut_by_value(run, copy, n, wanted.value - 1) >= prefix.count && !run->halted)
+        pn_find_count_multipliers(run, &problem, PN_AT_LEAST, prefix.count + 1, multipliers);
     return multipliers->per_item != 0;
 }
 
 bool pn_completion_tune(pn_run *run, pn_completion *completion, const pn_item *by_weight,
                         pn_block outside, const pn_state *states, size_t length) {
-    pn_state state = most_promising(completion, states, length);
-    pn_state wanted = {completion->capacity - state.weight, completion->target - state.value};
+    pn_state state = highest_state(completion, states, length);
+    pn_state wanted = {.weight = completion->capacity - state.weight,
+                       .value = completion->target - state.value};
     const pn_item *items = by_weight + outside.from;
     size_t n = outside.to - outside.from;
     pn_item *copy = NULL;
@@ -200,7 +214,7 @@ bool pn_completion_tune(pn_run *run, pn_completion *completion, const pn_item *b
     pn_wide gains = 0;
     pn_prefix_sums counts;
     bool tuned = wanted.value > 0 && PN_NEW(run, copy, n) &&
-                 price_outside(run, items, copy, n, wanted, &multipliers) &&
+                 find_outside_multipliers(run, items, copy, n, wanted, &multipliers) &&
                  sum_gains(run, &multipliers, items, n, &gains) &&
                  pn_copy_numbered(run, copy, items, n, outside.from) &&
                  (multipliers.per_item > 0 || pn_sort_by_value(run, copy, n)) &&

@@ -1,15 +1,19 @@
+/* Filters and sorts the next interval of items beyond an expanding core. */
 #include "bound/expansion.h"
 
-typedef struct sifting {
+typedef struct flip_test {
     const pn_expansion *side;
     pn_item *items;
     int64_t target;
-} sifting;
+} flip_test;
 
-/* Few items are affordable, so these two move only those. */
-static size_t affordable_first(void *context, pn_block block) {
-    const sifting s = *(const sifting *)context;
-    const pn_break at = {.item = s.side->found->item, s.side->found->value, s.side->found->slack};
+/* Few items may be flipped, so these two move only those. Each returns the length of the front part
+ * of its block. */
+static size_t flippable_first(void *context, pn_block block) {
+    const flip_test s = *(const flip_test *)context;
+    const pn_break at = {.item = s.side->prefix->item,
+                         .value = s.side->prefix->value,
+                         .slack = s.side->prefix->slack};
     ptrdiff_t direction = s.side->direction;
     pn_item *kept = s.items + block.from;
     for (pn_item *item = kept; item < s.items + block.to; item++)
@@ -18,9 +22,11 @@ static size_t affordable_first(void *context, pn_block block) {
     return (size_t)(kept - (s.items + block.from));
 }
 
-static size_t affordable_last(void *context, pn_block block) {
-    const sifting s = *(const sifting *)context;
-    const pn_break at = {.item = s.side->found->item, s.side->found->value, s.side->found->slack};
+static size_t flippable_last(void *context, pn_block block) {
+    const flip_test s = *(const flip_test *)context;
+    const pn_break at = {.item = s.side->prefix->item,
+                         .value = s.side->prefix->value,
+                         .slack = s.side->prefix->slack};
     ptrdiff_t direction = s.side->direction;
     pn_item *kept = s.items + block.to;
     for (pn_item *item = kept; item > s.items + block.from;)
@@ -29,25 +35,27 @@ static size_t affordable_last(void *context, pn_block block) {
     return (size_t)(kept - (s.items + block.from));
 }
 
-/* Moves the affordable items from `near` up to `far` towards the core, or with `outward` away from
- * it. Returns how many there are, or PN_HALTED. */
-static inline size_t sift(const pn_expansion *side, ptrdiff_t near, ptrdiff_t far, int64_t target,
-                          bool outward) {
+/* Of the items from `near` up to `far`, moves those that may be flipped towards the core, or with
+ * `outward` away from it. Returns how many there are, or PN_HALTED. */
+static inline size_t gather_flippable(const pn_expansion *side, ptrdiff_t near, ptrdiff_t far,
+                                      int64_t target, bool outward) {
     size_t n = (size_t)((far - near) * side->direction);
-    sifting s = {side, side->items + (side->direction > 0 ? near : far + 1), target};
+    flip_test s = {.side = side,
+                   .items = side->items + (side->direction > 0 ? near : far + 1),
+                   .target = target};
     if (outward == (side->direction < 0))
-        return pn_partition(side->run, PN_ARRAY(s.items, n), affordable_first, &s);
-    size_t others = pn_partition(side->run, PN_ARRAY(s.items, n), affordable_last, &s);
+        return pn_partition(side->run, PN_ARRAY(s.items, n), flippable_first, &s);
+    size_t others = pn_partition(side->run, PN_ARRAY(s.items, n), flippable_last, &s);
     return others == PN_HALTED ? PN_HALTED : n - others;
 }
 
 bool pn_expansion_refill(pn_expansion *side, int64_t target) {
     ptrdiff_t direction = side->direction;
-    pn_pivots *fences = side->fences;
+    pn_pivots *pivots = side->pivots;
     while (side->sorted != side->end) {
-        /* A stretch runs up to the next fence and includes it. */
-        ptrdiff_t far = fences->count ? fences->places[--fences->count] + direction : side->end;
-        size_t length = sift(side, side->sorted, far, target, true);
+        /* An interval runs up to the next pivot and includes it. */
+        ptrdiff_t far = pivots->count ? pivots->places[--pivots->count] + direction : side->end;
+        size_t length = gather_flippable(side, side->sorted, far, target, true);
         if (length == PN_HALTED)
             return false;
         ptrdiff_t near = far - (ptrdiff_t)length * direction;
@@ -57,7 +65,7 @@ bool pn_expansion_refill(pn_expansion *side, int64_t target) {
             if (rank == PN_HALTED)
                 return false;
             if (low + (ptrdiff_t)rank + direction != far)
-                pn_pivots_push(fences, (size_t)(far - direction));
+                pn_pivots_push(pivots, (size_t)(far - direction));
             far = low + (ptrdiff_t)rank + direction;
             length = (size_t)((far - near) * direction);
         }
@@ -72,9 +80,9 @@ bool pn_expansion_refill(pn_expansion *side, int64_t target) {
 }
 
 void pn_expansion_narrow(pn_expansion *side, int64_t target) {
-    size_t kept = sift(side, side->edge, side->end, target, false);
+    size_t kept = gather_flippable(side, side->edge, side->end, target, false);
     side->next = side->sorted = side->edge;
-    side->fences->count = 0;
+    side->pivots->count = 0;
     if (kept != PN_HALTED)
         side->end = side->edge + (ptrdiff_t)kept * side->direction;
 }

@@ -1,11 +1,16 @@
-/* Expands a core from the break item in the greedy order, in one direction. It sorts only as far as
- * it goes, and passes over items that cost too much to be worth changing. */
+/* One side of an expanding core, as in Pisinger's MINKNAP (1997). It hands out the items in the
+ * greedy order, going away from the break item.
+ *
+ * Sorting is lazy. The search for the break left pivots in their sorted places, so the items
+ * between two pivots form an interval that can be sorted by itself once the core reaches it. Items
+ * that cannot be flipped are removed from the interval first, and those are most of them. */
 #ifndef PN_EXPANSION_H
 #define PN_EXPANSION_H
 
 #include "bound/greedy.h"
 
-/* Its places, in the order of its direction. */
+/* Going away from the break, the places are: the core, up to `edge`; items that were passed over,
+ * up to `next`; sorted items, up to `sorted`; and unsorted ones, up to `end`. */
 typedef struct pn_expansion {
     pn_run *run;
     pn_item *items;
@@ -14,52 +19,58 @@ typedef struct pn_expansion {
     ptrdiff_t next;      /* the next sorted item */
     ptrdiff_t sorted;    /* the place beyond the last sorted item */
     ptrdiff_t end;       /* the place beyond the last item */
-    const pn_break *found;
-    pn_pivots *fences;
+    const pn_break *prefix;
+    pn_pivots *pivots;
 } pn_expansion;
 
-/* Whether a selection that differs from the greedy prefix in this item can reach the target. */
-static inline bool pn_may_flip(const pn_break *found, const pn_item *item, ptrdiff_t direction,
+/* Whether a selection that differs from the greedy prefix in this item can reach the target (Dembo
+ * and Hammer, 1980). With the value and the slack of the prefix after the flip, it needs
+ *
+ *     value + slack * v[b] / w[b] >= target.
+ */
+static inline bool pn_may_flip(const pn_break *prefix, const pn_item *item, ptrdiff_t direction,
                                int64_t target) {
     /* Neither sum overflows: the item is on the side that `direction` says. */
-    int64_t value = found->value + direction * item->value;
-    int64_t slack = found->slack - direction * item->weight;
-    return (pn_wide)slack * found->item.value >= (pn_wide)(target - value) * found->item.weight;
+    int64_t value = prefix->value + direction * item->value;
+    int64_t slack = prefix->slack - direction * item->weight;
+    return (pn_wide)slack * prefix->item.value >= (pn_wide)(target - value) * prefix->item.weight;
 }
 
-/* It uses up the break's fences, and reorders the items within their side. */
+/* It uses up the break's pivots, and reorders the items within their side. */
 static inline pn_expansion pn_expansion_begin(pn_run *run, pn_item *items, size_t n,
-                                              pn_break *found, ptrdiff_t direction) {
-    ptrdiff_t first = (ptrdiff_t)found->count - (direction < 0);
-    return (pn_expansion){run,
-                          items,
-                          direction,
-                          first,
-                          first,
-                          first,
-                          direction < 0 ? -1 : (ptrdiff_t)n,
-                          found,
-                          direction < 0 ? &found->richer : &found->poorer};
+                                              pn_break *prefix, ptrdiff_t direction) {
+    ptrdiff_t first = (ptrdiff_t)prefix->count - (direction < 0);
+    return (pn_expansion){.run = run,
+                          .items = items,
+                          .direction = direction,
+                          .edge = first,
+                          .next = first,
+                          .sorted = first,
+                          .end = direction < 0 ? -1 : (ptrdiff_t)n,
+                          .prefix = prefix,
+                          .pivots = direction < 0 ? &prefix->before : &prefix->after};
 }
 
-/* Moves the items that are not affordable past a new end, unless the run halts. */
+/* Moves the items that cannot be flipped past a new end, unless the run halts. */
 void pn_expansion_narrow(pn_expansion *side, int64_t target);
 
 /* Sorts some more items; false at the end, or if the run halts. */
 bool pn_expansion_refill(pn_expansion *side, int64_t target);
 
-/* The nearest affordable item outside the core. NULL if there is none, or if the run halts. */
+/* The nearest item outside the core that may be flipped. NULL if there is none, or if the run
+ * halts. */
 static inline const pn_item *pn_expansion_peek(pn_expansion *side, int64_t target) {
     for (;; side->next += side->direction) {
         if (side->next == side->sorted && !pn_expansion_refill(side, target))
             return NULL;
-        if (pn_may_flip(side->found, &side->items[side->next], side->direction, target))
+        if (pn_may_flip(side->prefix, &side->items[side->next], side->direction, target))
             return &side->items[side->next];
     }
 }
 
 /* Moves that item into the core, and returns its place there, which it keeps. */
 static inline size_t pn_expansion_take(pn_expansion *side) {
+    assert(side->next != side->sorted);
     pn_swap_by_ratio(&side->items[side->next], &side->items[side->edge]);
     side->next += side->direction;
     side->edge += side->direction;

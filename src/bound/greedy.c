@@ -1,3 +1,4 @@
+/* Finds the break item by weighted selection, and completes the greedy selection beyond it. */
 #include "bound/greedy.h"
 
 #include <assert.h>
@@ -11,7 +12,8 @@ static pn_item *sampled_pivot(pn_run *run, pn_item *items, size_t n, int64_t cap
     assert(n >= SAMPLE);
     for (size_t i = 0; i < SAMPLE; i++) {
         size_t place = i * (n / SAMPLE) + pn_mix(n + i) % (n / SAMPLE);
-        sample[i] = (pn_item){items[place].weight, items[place].value, (uint32_t)place};
+        sample[i] = (pn_item){
+            .weight = items[place].weight, .value = items[place].value, .id = (uint32_t)place};
     }
     size_t rank = pn_cut_by_ratio(run, sample, SAMPLE, (int64_t)((pn_wide)capacity * SAMPLE / n));
     if (rank == PN_HALTED)
@@ -32,47 +34,51 @@ static bool sum_before(pn_run *run, const pn_item *items, size_t n, pn_total tot
 }
 
 bool pn_find_break(pn_run *run, pn_item *items, size_t n, pn_total total, int64_t capacity,
-                   pn_break *found) {
+                   pn_break *prefix) {
     assert(total.weight > capacity && capacity >= 0);
-    found->value = 0;
-    found->slack = capacity;
-    found->richer.count = found->poorer.count = 0;
+    prefix->value = 0;
+    prefix->slack = capacity;
+    prefix->before.count = prefix->after.count = 0;
     for (size_t low = 0, samples = 0;;) {
-        /* A sample misleads where a few items have most of the weight, so it gets only a few tries.
-         */
+        /* The break is among the items from `low` up to n, whose total is `total`. A sample
+         * misleads where a few items have most of the weight, so it gets only a few tries. */
         pn_item *range = items + low;
         size_t place =
             n - low >= pn_tuning.sampled_items && samples++ < pn_tuning.most_samples
                 ? pn_partition_at_by_ratio(run, range, n - low,
-                                           sampled_pivot(run, range, n - low, found->slack))
+                                           sampled_pivot(run, range, n - low, prefix->slack))
                 : pn_partition_by_ratio(run, range, n - low);
         pn_total before;
         if (place == PN_HALTED || !sum_before(run, range, n - low, total, place, &before))
             return false;
         place += low;
-        if (before.weight > found->slack) {
-            pn_pivots_push(&found->poorer, place);
+        if (before.weight > prefix->slack) {
+            pn_pivots_push(&prefix->after, place);
             n = place;
             total = before;
             continue;
         }
-        found->slack -= (int64_t)before.weight;
-        found->value += before.value;
-        if (items[place].weight > found->slack) {
-            found->count = place;
-            found->item = items[place];
+        prefix->slack -= (int64_t)before.weight;
+        prefix->value += before.value;
+        if (items[place].weight > prefix->slack) {
+            prefix->count = place;
+            prefix->item = items[place];
             return true;
         }
-        found->slack -= items[place].weight;
-        found->value += items[place].value;
+        prefix->slack -= items[place].weight;
+        prefix->value += items[place].value;
         total = pn_minus(total, pn_plus(before, pn_total_of(items + place, 1)));
-        pn_pivots_push(&found->richer, place);
+        pn_pivots_push(&prefix->before, place);
         low = place + 1;
     }
 }
 
-int64_t pn_linear_bound(const pn_break *found) {
-    return found->value + (int64_t)((pn_wide)found->slack * found->item.value / found->item.weight);
+/* slack < w[b], so the fraction is worth less than v[b], and the sum is less than the total value.
+ */
+int64_t pn_linear_bound(const pn_break *prefix) {
+    assert(0 <= prefix->slack && prefix->slack < prefix->item.weight);
+    return prefix->value +
+           (int64_t)((pn_wide)prefix->slack * prefix->item.value / prefix->item.weight);
 }
 
 typedef struct filling {
@@ -82,7 +88,7 @@ typedef struct filling {
     int64_t slack, value;
 } filling;
 
-static size_t sieve_light(void *context, pn_block block) {
+static size_t light_first(void *context, pn_block block) {
     const filling *f = context;
     pn_item *items = f->range + block.from;
     int64_t slack = f->slack;
@@ -95,11 +101,12 @@ static size_t sieve_light(void *context, pn_block block) {
     return light;
 }
 
-/* It sorts only the parts that still hold an item light enough. */
+/* A quicksort by efficiency that takes each pivot if it fits. Items heavier than the slack are
+ * dropped before each partition, so little of the array is ever sorted. */
 static bool fill(filling *f, pn_item *items, size_t n) {
     for (;;) {
         f->range = items;
-        size_t light = pn_partition(f->run, PN_ARRAY(items, n), sieve_light, f);
+        size_t light = pn_partition(f->run, PN_ARRAY(items, n), light_first, f);
         if (light == 0 || light == PN_HALTED)
             return light == 0;
         if (light > pn_tuning.sort_task_items && pn_stopped(f->run))
@@ -118,7 +125,7 @@ static bool fill(filling *f, pn_item *items, size_t n) {
 }
 
 size_t pn_greedy_fill(pn_run *run, pn_item *items, size_t n, int64_t slack, int64_t *value) {
-    filling f = {run, items, items, slack, 0};
+    filling f = {.run = run, .range = items, .next = items, .slack = slack, .value = 0};
     fill(&f, items, n);
     *value = f.value;
     return (size_t)(f.next - items);

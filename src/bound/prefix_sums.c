@@ -1,54 +1,59 @@
+/* Builds the linked list of prefix sums, and removes items from it. */
 #include "bound/prefix_sums.h"
 
 #include "runtime/workspace.h"
 
 typedef struct building {
-    pn_prefix_sums *ladder;
+    pn_prefix_sums *sums;
     const pn_item *sorted;
     bool value_as_size;
 } building;
 
-/* The links form a ring through the top rung. */
+/* The links form a ring through the sentinel. */
 static void build_block(void *context, pn_block block) {
     const building b = *(const building *)context;
-    uint32_t top = (uint32_t)b.ladder->n;
+    uint32_t sentinel = (uint32_t)b.sums->n;
     for (uint32_t i = (uint32_t)block.from; i < block.to; i++) {
         const pn_item *item = &b.sorted[i];
-        b.ladder->rungs[i] = (pn_prefix_entry){b.value_as_size ? item->value : item->weight,
-                                               item->value, i > 0 ? i - 1 : top, i + 1};
-        b.ladder->rung_of[item->id] = i;
+        b.sums->entries[i] = (pn_prefix_entry){.size = b.value_as_size ? item->value : item->weight,
+                                               .gain = item->value,
+                                               .previous = i > 0 ? i - 1 : sentinel,
+                                               .next = i + 1};
+        b.sums->entry_of[item->id] = i;
     }
 }
 
-bool pn_prefix_sums_build(pn_run *run, pn_prefix_sums *ladder, const pn_item *sorted, size_t n,
+bool pn_prefix_sums_build(pn_run *run, pn_prefix_sums *sums, const pn_item *sorted, size_t n,
                           size_t ids, bool value_as_size) {
-    *ladder = (pn_prefix_sums){.n = n, .ids = ids};
-    if (!PN_NEW(run, ladder->rungs, n + 1) || !PN_NEW(run, ladder->rung_of, ids) ||
-        !pn_pass(run, n, build_block, &(building){ladder, sorted, value_as_size})) {
-        pn_prefix_sums_free(run, ladder);
+    *sums = (pn_prefix_sums){.n = n, .ids = ids};
+    if (!PN_NEW(run, sums->entries, n + 1) || !PN_NEW(run, sums->entry_of, ids) ||
+        !pn_pass(run, n, build_block,
+                 &(building){.sums = sums, .sorted = sorted, .value_as_size = value_as_size})) {
+        pn_prefix_sums_free(run, sums);
         return false;
     }
-    ladder->rungs[n] = (pn_prefix_entry){INT64_MAX, 0, (uint32_t)n - 1, 0};
+    sums->entries[n] =
+        (pn_prefix_entry){.size = INT64_MAX, .gain = 0, .previous = (uint32_t)n - 1, .next = 0};
     return true;
 }
 
-void pn_prefix_sums_free(pn_run *run, pn_prefix_sums *ladder) {
-    PN_DELETE(run, ladder->rungs, ladder->n + 1);
-    PN_DELETE(run, ladder->rung_of, ladder->ids);
-    *ladder = (pn_prefix_sums){0};
+void pn_prefix_sums_free(pn_run *run, pn_prefix_sums *sums) {
+    PN_DELETE(run, sums->entries, sums->n + 1);
+    PN_DELETE(run, sums->entry_of, sums->ids);
+    *sums = (pn_prefix_sums){0};
 }
 
-void pn_prefix_sums_remove(pn_prefix_sums *ladder, size_t id) {
-    uint32_t place = ladder->rung_of[id];
-    const pn_prefix_entry *rung = &ladder->rungs[place];
-    pn_cursor *cursor = &ladder->cursor;
+void pn_prefix_sums_remove(pn_prefix_sums *sums, size_t id) {
+    uint32_t place = sums->entry_of[id];
+    const pn_prefix_entry *entry = &sums->entries[place];
+    pn_cursor *cursor = &sums->cursor;
     if (place < cursor->at) {
         cursor->count--;
-        cursor->size -= rung->size;
-        cursor->gain -= rung->gain;
+        cursor->size -= entry->size;
+        cursor->gain -= entry->gain;
     } else if (place == cursor->at) {
-        cursor->at = rung->above;
+        cursor->at = entry->next;
     }
-    ladder->rungs[rung->below].above = rung->above;
-    ladder->rungs[rung->above].below = rung->below;
+    sums->entries[entry->previous].next = entry->next;
+    sums->entries[entry->next].previous = entry->previous;
 }

@@ -1,3 +1,4 @@
+/* A vectorised sort of a few items by efficiency, and the breadth-first search over them. */
 #include "leaf/few_items.h"
 
 #include "runtime/stats.h"
@@ -42,67 +43,77 @@ static void sort_few(pn_item *items, size_t n) {
     pn_insert_each_by_ratio(items, n);
 }
 
-/* A state is hopeful if trading weight at the next item's ratio brings it to the target. With no
- * item left to shed, that ratio is infinite; with none left to add, it is zero. */
-typedef struct outlook {
-    pn_state ratios[2]; /* to add, and to shed */
+/* A state with room left gains at most the ratio of the next item to add, and one that is too heavy
+ * loses at least that of the next item to remove. With (w, v) that item, it is kept if
+ *
+ *     value - excess * v / w >= target.
+ *
+ * With no item left to remove, the ratio is infinite; with none left to add, it is zero. */
+typedef struct state_bound {
+    pn_state ratios[2]; /* to add, and to remove */
     int64_t target;
-} outlook;
+} state_bound;
 
-static inline bool is_hopeful(const outlook *o, state s) {
-    const pn_state *ratio = &o->ratios[s.excess > 0];
-    return (pn_wide)(s.value - o->target) * ratio->weight >= (pn_wide)s.excess * ratio->value;
+static inline bool may_reach_target(const state_bound *bound, state s) {
+    const pn_state *ratio = &bound->ratios[s.excess > 0];
+    return (pn_wide)(s.value - bound->target) * ratio->weight >= (pn_wide)s.excess * ratio->value;
 }
 
 typedef struct search {
     const pn_item *items;
     size_t n, low, high; /* the items from `low` up to `high` have been branched on */
     state prefix, best;
-    pn_item split; /* the break item */
+    pn_item break_item;
     int64_t target;
 } search;
 
-static inline bool is_affordable(const search *s, size_t place, int64_t sign) {
+/* The same test on the prefix with one flip, at the ratio of the break item (Dembo and Hammer,
+ * 1980). */
+static inline bool may_flip(const search *s, size_t place, int64_t sign) {
     const pn_item *item = &s->items[place];
-    return (pn_wide)(s->prefix.value + sign * item->value - s->target) * s->split.weight >=
-           (pn_wide)(s->prefix.excess + sign * item->weight) * s->split.value;
+    return (pn_wide)(s->prefix.value + sign * item->value - s->target) * s->break_item.weight >=
+           (pn_wide)(s->prefix.excess + sign * item->weight) * s->break_item.value;
 }
 
 static inline void pass_over_costly(search *s) {
-    while (s->high < s->n && !is_affordable(s, s->high, 1))
+    while (s->high < s->n && !may_flip(s, s->high, 1))
         s->high++;
-    while (s->low > 0 && !is_affordable(s, s->low - 1, -1))
+    while (s->low > 0 && !may_flip(s, s->low - 1, -1))
         s->low--;
 }
 
-static inline size_t branch(search *s, const state *from, size_t count, state change, state *to) {
+/* Writes each state with and without the flip, if it may reach the target, and returns how many.
+ * The mask in the test for a new best is all ones just if excess <= 0. */
+static inline size_t branch(search *s, const state *from, size_t count, state flip, state *to) {
     const pn_item *gain = &s->items[s->high - (s->high == s->n)];
     const pn_item *loss = &s->items[s->low - (s->low > 0)];
-    outlook o = {{{gain->weight, s->high < s->n ? gain->value : 0},
-                  {s->low > 0 ? loss->weight : 0, loss->value}},
-                 s->target};
+    state_bound bound = {
+        .ratios = {{.weight = gain->weight, .value = s->high < s->n ? gain->value : 0},
+                   {.weight = s->low > 0 ? loss->weight : 0, .value = loss->value}},
+        .target = s->target};
     int64_t best = s->best.value;
     state *out = to;
     for (const state *end = from + count; from < end; from++) {
         state kept = *from;
-        state changed = {kept.excess + change.excess, kept.value + change.value,
-                         kept.taken ^ change.taken};
-        if (__builtin_expect((changed.value & (changed.excess - 1) >> 63) > best, 0)) {
-            s->best = changed;
-            best = changed.value;
-            o.target = pn_max(o.target, best + 1);
+        state flipped = {.excess = kept.excess + flip.excess,
+                         .value = kept.value + flip.value,
+                         .taken = kept.taken ^ flip.taken};
+        if (__builtin_expect((flipped.value & (flipped.excess - 1) >> 63) > best, 0)) {
+            s->best = flipped;
+            best = flipped.value;
+            bound.target = pn_max(bound.target, best + 1);
         }
         *out = kept;
-        out += is_hopeful(&o, kept);
-        *out = changed;
-        out += is_hopeful(&o, changed);
+        out += may_reach_target(&bound, kept);
+        *out = flipped;
+        out += may_reach_target(&bound, flipped);
     }
-    s->target = o.target;
+    s->target = bound.target;
     return (size_t)(out - to);
 }
 
 /* False if the states grow too many. */
-static bool explore(search *s, int64_t bound, size_t most, uint64_t *work) {
+static bool search_breadth_first(search *s, int64_t bound, size_t most, uint64_t *work) {
     state rows[2][MOST_STATES];
     size_t count = 1;
     rows[0][0] = s->prefix;
@@ -116,9 +127,10 @@ static bool explore(search *s, int64_t bound, size_t most, uint64_t *work) {
         int64_t sign = adding ? 1 : -1;
         pass_over_costly(s);
         *work += count;
-        state change = {sign * s->items[place].weight, sign * s->items[place].value,
-                        UINT64_C(1) << place};
-        count = branch(s, rows[step % 2], count, change, rows[1 - step % 2]);
+        state flip = {.excess = sign * s->items[place].weight,
+                      .value = sign * s->items[place].value,
+                      .taken = UINT64_C(1) << place};
+        count = branch(s, rows[step % 2], count, flip, rows[1 - step % 2]);
     }
     return true;
 }
@@ -131,7 +143,7 @@ static void take_greedily(search *s) {
     }
     s->prefix.taken = (UINT64_C(1) << s->low) - 1;
     s->high = s->low;
-    s->split = s->items[s->low];
+    s->break_item = s->items[s->low];
     state best = s->prefix;
     for (size_t i = s->low + 1; i < s->n; i++) {
         int64_t fits = (best.excess + s->items[i].weight - 1) >> 63;
@@ -143,18 +155,21 @@ static void take_greedily(search *s) {
 }
 
 void pn_search_few(pn_subproblem *sub, pn_pool *pool) {
+    assert(sub->n <= PN_FEW && !pn_all_fit(sub));
     pn_technique outer = pn_enter(sub->run, PN_FEW_ITEMS);
-    search s = {sub->items, sub->n, .prefix = {-sub->capacity, sub->fixed_value}};
+    search s = {.items = sub->items,
+                .n = sub->n,
+                .prefix = {.excess = -sub->capacity, .value = sub->fixed_value}};
     sort_few(sub->items, sub->n);
     take_greedily(&s);
-    int64_t bound =
-        s.prefix.value + (int64_t)((pn_wide)-s.prefix.excess * s.split.value / s.split.weight);
+    int64_t bound = s.prefix.value +
+                    (int64_t)((pn_wide)-s.prefix.excess * s.break_item.value / s.break_item.weight);
     s.target = pn_max(pn_leaf_cutoff(pool), s.best.value + 1);
     size_t most = pn_min_size(sub->n <= pn_tuning.very_few_items ? pn_tuning.very_few_states
                                                                  : pn_tuning.few_states,
                               MOST_STATES / 2);
     uint64_t work = 0;
-    bool complete = explore(&s, bound, most, &work);
+    bool complete = search_breadth_first(&s, bound, most, &work);
     for (size_t i = 0; i < sub->n; i++)
         pool->flags.best[sub->items[i].id] = s.best.taken >> i & 1;
     pn_improve(pool, s.best.value);

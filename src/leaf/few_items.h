@@ -1,5 +1,10 @@
-/* A few items, where overhead is everything: a breadth-first branch and bound outward from the
- * break item. Each state carries its own selection, and no loop branches on the data. */
+/* The search of at most 64 items, where overhead is everything: a breadth-first branch and bound
+ * that works outward from the break item, in the order of Pisinger's expanding core.
+ *
+ * A state is the greedy prefix with some flips, and carries its selection in one word. Each step
+ * flips one more item in every state, and drops those that Dantzig's bound rules out. There is no
+ * dominance test, so the states need no order, the inner loop has no unpredictable branch, and
+ * nothing is allocated. */
 #ifndef PN_LEAF_FEW_ITEMS_H
 #define PN_LEAF_FEW_ITEMS_H
 

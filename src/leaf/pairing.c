@@ -1,3 +1,4 @@
+/* Pairs blocks of items with a row in parallel, with the same result on any number of threads. */
 #include "leaf/pairing.h"
 
 #include "bound/expansion.h"
@@ -10,20 +11,20 @@ typedef struct job {
     pn_pair first; /* the best before this pass */
 } job;
 
-/* Finds the best state for each of a few changes. The searches go in step, so that their cache
+/* Finds the best state for each of a few flips. The searches go in step, so that their cache
  * misses overlap. */
-static void pair_some(pn_snapshot row, const pn_pair *changes, size_t count, pn_pair *best) {
+static void pair_some(pn_snapshot row, const pn_pair *flips, size_t count, pn_pair *best) {
     const pn_state *found[AT_ONCE];
     for (size_t j = 0; j < count; j++)
         found[j] = row.states;
     for (size_t length = row.length; length > 1; length -= length / 2)
         for (size_t j = 0; j < count; j++)
             found[j] +=
-                (length / 2) & -(size_t)(found[j][length / 2].weight <= -changes[j].state.weight);
+                (length / 2) & -(size_t)(found[j][length / 2].weight <= -flips[j].state.weight);
     for (size_t j = 0; j < count; j++) {
-        int64_t value = found[j]->value + changes[j].state.value;
-        if (found[j]->weight <= -changes[j].state.weight && value > best->value)
-            *best = (pn_pair){value, *found[j], changes[j].place};
+        int64_t value = found[j]->value + flips[j].state.value;
+        if (found[j]->weight <= -flips[j].state.weight && value > best->value)
+            *best = (pn_pair){.value = value, .state = *found[j], .place = flips[j].place};
     }
 }
 
@@ -36,17 +37,19 @@ static void pair_block(void *context, pn_block block) {
     pn_lock(p->run);
     pn_pair best = p->best.value > j->first.value && p->best.place < place ? p->best : j->first;
     pn_unlock(p->run);
-    ptrdiff_t direction = place < p->found->count ? -1 : 1;
-    pn_pair changes[AT_ONCE];
+    ptrdiff_t direction = place < p->prefix->count ? -1 : 1;
+    pn_pair flips[AT_ONCE];
     while (place < end && best.value < p->bound) {
         size_t count = 0;
         for (; place < end && count < AT_ONCE; place += j->stride) {
             const pn_item *item = &p->items[place];
-            changes[count] =
-                (pn_pair){0, {direction * item->weight, direction * item->value}, place};
-            count += pn_may_flip(p->found, item, direction, best.value + 1);
+            flips[count] = (pn_pair){
+                .value = 0,
+                .state = {.weight = direction * item->weight, .value = direction * item->value},
+                .place = place};
+            count += pn_may_flip(p->prefix, item, direction, best.value + 1);
         }
-        pair_some(p->row, changes, count, &best);
+        pair_some(p->row, flips, count, &best);
     }
     pn_lock(p->run);
     if (best.value > p->best.value ||
@@ -57,5 +60,5 @@ static void pair_block(void *context, pn_block block) {
 
 void pn_pair_items(pn_pairing *pairing, size_t from, size_t to, size_t stride) {
     pn_pass(pairing->run, (to - from + stride - 1) / stride, pair_block,
-            &(job){pairing, from, stride, pairing->best});
+            &(job){.pairing = pairing, .from = from, .stride = stride, .first = pairing->best});
 }

@@ -1,3 +1,4 @@
+/* Parallel passes over items: their total, a numbered copy, and their flags. */
 #include "model/item.h"
 
 typedef struct summing {
@@ -15,7 +16,7 @@ static void sum_block(void *context, pn_block block) {
 }
 
 bool pn_long_sum(pn_run *run, const pn_item *items, size_t n, pn_total *total) {
-    summing s = {run, items};
+    summing s = {.run = run, .items = items};
     bool done = pn_pass(run, n, sum_block, &s);
     *total = s.total;
     return done;
@@ -30,11 +31,12 @@ typedef struct numbering {
 static void number_block(void *context, pn_block block) {
     const numbering c = *(const numbering *)context;
     for (size_t i = block.from; i < block.to; i++)
-        c.to[i] = (pn_item){c.from[i].weight, c.from[i].value, (uint32_t)(c.first + i)};
+        c.to[i] = (pn_item){
+            .weight = c.from[i].weight, .value = c.from[i].value, .id = (uint32_t)(c.first + i)};
 }
 
 bool pn_copy_numbered(pn_run *run, pn_item *to, const pn_item *from, size_t n, size_t first) {
-    return pn_pass(run, n, number_block, &(numbering){to, from, first});
+    return pn_pass(run, n, number_block, &(numbering){.to = to, .from = from, .first = first});
 }
 
 typedef struct flagging {
@@ -51,5 +53,6 @@ static void flag_block(void *context, pn_block block) {
 
 bool pn_set_flags(pn_run *run, const pn_item *items, size_t n, const uint8_t *by_place,
                   uint8_t *by_id) {
-    return pn_pass(run, n, flag_block, &(flagging){items, by_place, by_id});
+    return pn_pass(run, n, flag_block,
+                   &(flagging){.items = items, .by_place = by_place, .by_id = by_id});
 }

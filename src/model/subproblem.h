@@ -1,6 +1,11 @@
-/* Some items, a capacity and a target: the whole problem, a branch, a core or a node of the
- * recursion. If any selection reaches the target, a best one agrees with all that has been fixed.
- */
+/* A 0/1 knapsack that is being solved: the leaf's whole problem, a branch, a core or a node of the
+ * recursion. It asks for a best selection of the free items j with
+ *
+ *     sum w[j] x[j] <= capacity,    fixed_value + value_unit * sum v[j] x[j] >= target.
+ *
+ * The target is the cutoff z of the bounds' formulas, and is usually the incumbent's value plus 1.
+ * Reductions fix items and divide the numbers, and all keep this invariant: if any selection
+ * reaches the target, a best one agrees with all that has been fixed. */
 #ifndef PN_MODEL_SUBPROBLEM_H
 #define PN_MODEL_SUBPROBLEM_H
 
@@ -37,8 +42,8 @@ typedef struct pn_subproblem {
     int64_t weight_unit, value_unit;  /* divided out of the free items and the capacity */
     uint8_t *taken;                   /* a flag for each id: set if fixed in, else clear */
     size_t ids;
-    int64_t *copies;          /* for each id: of one item, that its piece stands for; NULL for 1 */
-    struct pn_merged *merged; /* the way back from merged items, or NULL */
+    int64_t *copies;          /* for each id: how many its piece stands for; NULL for 1 */
+    struct pn_merged *merged; /* what undoes merging, or NULL */
     double sparse_work;       /* states that sparse rows may make even if dense ones look faster */
     const pn_work_limit *sweep_limit; /* NULL for no end */
 } pn_subproblem;
@@ -47,9 +52,9 @@ typedef struct pn_subproblem {
  * yet. */
 static inline pn_subproblem pn_part_of(const pn_subproblem *whole, pn_item *items, size_t n,
                                        pn_state share, double sparse_work) {
-    return (pn_subproblem){whole->run,
-                           items,
-                           n,
+    return (pn_subproblem){.run = whole->run,
+                           .items = items,
+                           .n = n,
                            .capacity = share.weight,
                            .target = share.value,
                            .weight_unit = 1,
@@ -59,7 +64,8 @@ static inline pn_subproblem pn_part_of(const pn_subproblem *whole, pn_item *item
                            .sparse_work = sparse_work};
 }
 
-/* What the free items must be worth, in their own unit. */
+/* What the free items must be worth, in their own unit: ceil((target - fixed_value) / value_unit),
+ * and at least 0. */
 static inline int64_t pn_needed(const pn_subproblem *sub) {
     int64_t rest = pn_max(sub->target - sub->fixed_value, 0);
     return sub->value_unit == 1 || rest == 0 ? rest : (rest - 1) / sub->value_unit + 1;
@@ -70,7 +76,8 @@ static inline int64_t pn_whole_value(const pn_subproblem *sub, int64_t value) {
     return pn_clamp(sub->fixed_value + (pn_wide)sub->value_unit * value, -1, INT64_MAX);
 }
 
-/* Into how many equal items a free one could be split. */
+/* Into how many equal items a free one could be split. After a division, a single copy may no
+ * longer be a whole number of units. */
 static inline int64_t pn_copies_in(const pn_subproblem *sub, const pn_item *item) {
     int64_t copies = sub->copies ? sub->copies[item->id] : 1;
     if (copies > 1 && (sub->weight_unit > 1 || sub->value_unit > 1))

@@ -1,13 +1,13 @@
+/* Bounds the two cases of the count, and decides between a limit, branches and neither. */
 #include "presolve/cardinality.h"
 
 #include "bound/lattice.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
-/* Pricing takes several passes, so it waits until the free items or the gap have halved. Where the
- * margin is a sliver of one item's value, a small core will probably close it, so it waits for
- * those.
- */
+/* The search for multipliers takes several passes, so it waits until the free items or the gap have
+ * halved. Where the gap is a tiny share of the break item's value, a small core will probably close
+ * it, so it waits for the cores. */
 bool pn_count_is_due(const pn_reducer *r, const pn_turn *last) {
     double gap = (double)(pn_leaf_bound(r->pool) - r->sub->target);
     bool due = last->n == 0 || (double)r->sub->n < (double)last->n * pn_tuning.recomputing_share ||
@@ -18,8 +18,8 @@ bool pn_count_is_due(const pn_reducer *r, const pn_turn *last) {
                                         r->linear.scale);
 }
 
-/* The relaxed optimum at some prices is a selection too, and a good one if it fits. Items of no
- * reduced cost fill what room it leaves. */
+/* The relaxed optimum is a selection too, and a good one if it fits. Items of no reduced cost fill
+ * what room it leaves. */
 static void offer_relaxed(pn_reducer *r, const pn_relaxation *relaxed) {
     pn_subproblem *sub = r->sub;
     uint8_t *chosen = NULL;
@@ -44,10 +44,12 @@ static void offer_relaxed(pn_reducer *r, const pn_relaxation *relaxed) {
     PN_DELETE(sub->run, chosen, sub->n);
 }
 
-/* Sets the limit's prices, and its bound on the whole problem. */
-static void price(pn_reducer *r, pn_count_limit *limit) {
+/* Sets the limit's multipliers, and its bound on the whole problem. A limit that the linear optimum
+ * obeys does not bind, and adds nothing. */
+static void bound_case(pn_reducer *r, pn_count_limit *limit) {
     pn_subproblem *sub = r->sub;
-    pn_count_problem problem = {sub->items, sub->n, sub->capacity, &r->prefix};
+    pn_count_problem problem = {
+        .items = sub->items, .n = sub->n, .capacity = sub->capacity, .prefix = &r->prefix};
     int64_t count = limit->count - sub->fixed_count;
     bool binding = (limit->which == PN_AT_MOST) == (count <= (int64_t)r->prefix.count);
     pn_relaxation relaxed;
@@ -68,21 +70,23 @@ static void price(pn_reducer *r, pn_count_limit *limit) {
     }
 }
 
-/* Of the two cases, keeps the one that can reach the target. If both can, but lose a good share of
- * the gap, they are worth searching apart. Returns the bound for both. */
+/* Of the two cases, keeps the one that can reach the target. If both can, but their bounds together
+ * fall by a good share of the gap, they are worth searching apart. Returns the bound for both. */
 static int64_t find_limit(pn_reducer *r) {
     const pn_pool *pool = r->pool;
     int64_t greedy = r->sub->fixed_count + (int64_t)r->prefix.count;
-    pn_count_limit cases[2] = {{true, PN_AT_MOST, greedy}, {true, PN_AT_LEAST, greedy + 1}};
-    price(r, &cases[0]);
-    price(r, &cases[1]);
+    pn_count_limit cases[2] = {{.known = true, .which = PN_AT_MOST, .count = greedy},
+                               {.known = true, .which = PN_AT_LEAST, .count = greedy + 1}};
+    bound_case(r, &cases[0]);
+    bound_case(r, &cases[1]);
     bool second = cases[1].bound > cases[0].bound;
     double gap = (double)(pn_leaf_bound(pool) - pn_leaf_cutoff(pool));
-    double lost = 2 * (double)pn_leaf_bound(pool) - (double)cases[0].bound - (double)cases[1].bound;
+    double gained =
+        2 * (double)pn_leaf_bound(pool) - (double)cases[0].bound - (double)cases[1].bound;
     if (cases[!second].bound < pn_leaf_cutoff(pool)) {
         r->limit = cases[second];
         r->branches[0].known = false;
-    } else if (lost > gap * pn_tuning.branching_share && r->sub->n > pn_tuning.many_items &&
+    } else if (gained > gap * pn_tuning.branching_share && r->sub->n > pn_tuning.many_items &&
                pn_uses(PN_CARDINALITY_BRANCHING)) {
         r->branches[0] = cases[second];
         r->branches[1] = cases[!second];
@@ -94,7 +98,7 @@ pn_outcome pn_bound_by_count(pn_reducer *r) {
     if (pn_update_break(r) != PN_OPEN)
         return PN_STOPPED;
     if (r->limit.known)
-        price(r, &r->limit);
+        bound_case(r, &r->limit);
     pn_tighten_bound(r->pool, r->limit.known ? r->limit.bound : find_limit(r));
     r->turns[PN_FIX_BY_COUNT] = (pn_turn){0};
     return PN_OPEN;

@@ -1,10 +1,11 @@
+/* One pass to find the greatest common divisors, and one to divide by them. */
 #include "presolve/divisor.h"
 
 #include "runtime/stats.h"
 
 typedef struct division {
     pn_subproblem *sub;
-    int64_t weights, values;
+    int64_t weights, values; /* their divisors */
 } division;
 
 static void gcd_block(void *context, pn_block block) {
@@ -31,13 +32,14 @@ static void divide_block(void *context, pn_block block) {
 }
 
 pn_outcome pn_divide(pn_subproblem *sub) {
-    division d = {sub};
+    division d = {.sub = sub};
     if (!pn_pass(sub->run, sub->n, gcd_block, &d))
         return PN_STOPPED;
     if (d.weights == 0 || d.values == 0 || (d.weights == 1 && d.values == 1))
         return PN_OPEN;
     pn_tally(sub->run, PN_DIVIDED, sub->n);
-    sub->total = (pn_total){sub->total.weight / d.weights, sub->total.value / d.values};
+    sub->total =
+        (pn_total){.weight = sub->total.weight / d.weights, .value = sub->total.value / d.values};
     sub->capacity /= d.weights;
     sub->weight_unit *= d.weights;
     sub->value_unit *= d.values;

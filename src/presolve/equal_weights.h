@@ -1,6 +1,13 @@
-/* Dominance among items of equal weight, in linear time. Of those, a best selection changes the
- * cheapest first, so an item is fixed once the cheaper ones on its side use up the margin. Repeated
- * layers with measured run times have thousands of items and only a few weights. */
+/* Dominance among items of equal weight, in linear time.
+ *
+ * Take the items of one weight whose reduced costs have one sign, in order of rising cost |r[j]|.
+ * If a selection flips one of them and not an earlier one, exchanging the two loses nothing. So
+ * some best selection flips a prefix of them, and the m-th is fixed if
+ *
+ *     |r[1]| + ... + |r[m]| > gap.
+ *
+ * That prefix is found by weighted selection, with no sort. It pays where thousands of items have
+ * only a few weights, such as the repeated layers of a network with measured run times. */
 #ifndef PN_PRESOLVE_EQUAL_WEIGHTS_H
 #define PN_PRESOLVE_EQUAL_WEIGHTS_H
 

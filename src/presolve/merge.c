@@ -1,3 +1,5 @@
+/* Hashes the items into kinds, sorts those into families, and writes their pieces; and maps a
+ * selection of pieces back to the items. */
 #include "presolve/merge.h"
 
 #include "model/pieces.h"
@@ -13,7 +15,7 @@ enum { MOST_TRIES = 32 };
 /* A set of identical items. A family is a run of kinds that are multiples of its first. */
 typedef struct kind {
     int64_t weight, value;
-    uint32_t number;       /* in the order in which the census met them */
+    uint32_t number;       /* in the order in which they were met */
     uint32_t first, count; /* its members' range in `ids` */
     uint32_t taken;        /* how many of them a selection has */
 } kind;
@@ -27,6 +29,7 @@ typedef struct pn_merged {
     size_t id_count;
 } pn_merged;
 
+/* By falling efficiency and then rising weight, so that multiples follow their unit. */
 static inline bool precedes(const kind *a, const kind *b) {
     bool lighter = a->weight - (a->number < b->number) < b->weight;
     return (pn_wide)a->value * b->weight + lighter > (pn_wide)b->value * a->weight;
@@ -45,13 +48,14 @@ static uint32_t kind_of(pn_merged *m, uint32_t *table, size_t slots, const pn_it
          tries < MOST_TRIES && *(slot = &table[(hash + tries) & (slots - 1)]) != 0; tries++)
         if (m->kinds[*slot - 1].weight == item->weight && m->kinds[*slot - 1].value == item->value)
             return *slot - 1;
-    m->kinds[m->kind_count] = (kind){item->weight, item->value, (uint32_t)m->kind_count};
+    m->kinds[m->kind_count] =
+        (kind){.weight = item->weight, .value = item->value, .number = (uint32_t)m->kind_count};
     *slot = (uint32_t)++m->kind_count;
     return *slot - 1;
 }
 
 /* Sets each item's kind in `numbers`. False as soon as there are more than `most` kinds. */
-static bool take_census(const pn_subproblem *sub, pn_merged *m, size_t most, uint32_t *numbers) {
+static bool count_kinds(const pn_subproblem *sub, pn_merged *m, size_t most, uint32_t *numbers) {
     size_t slots = (size_t)2 << pn_piece_count((int64_t)most);
     uint32_t *table = NULL;
     size_t i = 0;
@@ -67,9 +71,11 @@ typedef struct family {
     int64_t units;
 } family;
 
-/* The kinds from `first` on that are multiples of it and leave no multiple out of reach. */
-static family gather(const pn_merged *m, kind *first) {
-    family f = {first, first + 1, first->count};
+/* The kinds from `first` on that are multiples of it and leave no multiple out of reach. S is cut
+ * to what fits the whole capacity, and not the subproblem's, so that the incumbent can still be
+ * written in pieces. */
+static family family_from(const pn_merged *m, kind *first) {
+    family f = {.first = first, .end = first + 1, .units = first->count};
     for (; f.end < m->kinds + m->kind_count; f.end++) {
         const kind *next = f.end;
         if ((pn_wide)next->value * first->weight != (pn_wide)first->value * next->weight ||
@@ -89,15 +95,15 @@ static size_t count_pieces(pn_run *run, const pn_merged *m) {
     for (family f = {.end = m->kinds}; f.end < m->kinds + m->kind_count; turn++) {
         if (pn_stopped_at(run, turn))
             return PN_HALTED;
-        f = gather(m, f.end);
+        f = family_from(m, f.end);
         pieces += pn_piece_count(f.units);
     }
     return pieces;
 }
 
 /* Lists the members by kind, and moves the flags of `selection`, if any, to the kinds' counts. */
-static bool enlist(const pn_subproblem *sub, pn_merged *m, const uint32_t *numbers,
-                   uint8_t *selection) {
+static bool list_members(const pn_subproblem *sub, pn_merged *m, const uint32_t *numbers,
+                         uint8_t *selection) {
     uint32_t *places = NULL; /* of the kinds, by number */
     if (!PN_NEW(sub->run, places, m->kind_count))
         return false;
@@ -127,17 +133,19 @@ static bool write_pieces(pn_subproblem *sub, const pn_merged *m, uint8_t *select
     for (family f = {.end = m->kinds}; f.end < m->kinds + m->kind_count; turn++) {
         if (pn_stopped_at(sub->run, turn))
             return false;
-        f = gather(m, f.end);
+        f = family_from(m, f.end);
         int64_t taken = 0;
         for (const kind *own = f.first; own < f.end; own++)
             taken += own->taken * (own->weight / f.first->weight);
         assert(taken <= f.units);
-        pn_item unit = {f.first->weight, f.first->value, m->ids[f.first->first]};
+        pn_item unit = {
+            .weight = f.first->weight, .value = f.first->value, .id = m->ids[f.first->first]};
         int64_t copies = m->copies ? 1 : pn_copies_in(sub, &unit);
         for (size_t i = 0; i < pn_piece_count(f.units); i++) {
             int64_t piece = pn_piece(f.units, i);
             uint32_t id = m->ids[f.first->first + i];
-            sub->items[sub->n++] = (pn_item){f.first->weight * piece, f.first->value * piece, id};
+            sub->items[sub->n++] = (pn_item){
+                .weight = f.first->weight * piece, .value = f.first->value * piece, .id = id};
             if (sub->copies)
                 sub->copies[id] = copies * piece;
             if (selection && taken >= piece) {
@@ -171,12 +179,12 @@ pn_outcome pn_merge(pn_subproblem *sub, int64_t whole_capacity, size_t most, pn_
                                                       (double)most * pn_tuning.kinds_per_piece)),
         n);
     bool merged = PN_NEW(run, m->kinds, n + 1) && PN_NEW(run, numbers, n) &&
-                  take_census(sub, m, most_kinds, numbers) &&
+                  count_kinds(sub, m, most_kinds, numbers) &&
                   sort_kinds(run, m->kinds, m->kind_count) && count_pieces(run, m) <= most &&
                   PN_NEW(run, m->ids, n) &&
                   (!draft || sub->copies || PN_NEW(run, m->copies, sub->ids)) &&
                   (!draft || pn_copy(run, draft, pool->flags.best, sub->ids)) &&
-                  enlist(sub, m, numbers, draft) && write_pieces(sub, m, draft);
+                  list_members(sub, m, numbers, draft) && write_pieces(sub, m, draft);
     PN_DELETE(run, numbers, n);
     if (merged && pool) {
         pool->flags.draft = pool->flags.best;
@@ -215,7 +223,7 @@ void pn_unmerge(pn_subproblem *sub, uint8_t *selection) {
     if (!m)
         return;
     for (family f = {.end = m->kinds}; f.end < m->kinds + m->kind_count;) {
-        f = gather(m, f.end);
+        f = family_from(m, f.end);
         int64_t taken = 0;
         for (size_t i = 0; i < pn_piece_count(f.units); i++)
             taken += selection[m->ids[f.first->first + i]] * pn_piece(f.units, i);
@@ -226,7 +234,7 @@ void pn_unmerge(pn_subproblem *sub, uint8_t *selection) {
         }
         assert(taken == 0);
     }
-    pn_pass(sub->run, m->n, flag_members, &(unmerging){m, selection});
+    pn_pass(sub->run, m->n, flag_members, &(unmerging){.merged = m, .selection = selection});
     release(sub->run, m);
     sub->merged = NULL;
 }

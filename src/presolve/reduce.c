@@ -1,3 +1,4 @@
+/* The table of reductions, the test of when each is due, and the loop over them. */
 #include "presolve/reduce.h"
 
 #include "presolve/cardinality.h"
@@ -11,7 +12,7 @@
 
 typedef struct reduction {
     pn_technique technique;
-    bool (*worth_trying)(const pn_reducer *r, const pn_turn *last);
+    bool (*is_due)(const pn_reducer *r, const pn_turn *last);
     pn_outcome (*apply)(pn_reducer *r);
 } reduction;
 
@@ -19,13 +20,14 @@ static bool target_has_risen(const pn_reducer *r, const pn_turn *last) {
     return last->target != r->sub->target;
 }
 
-/* Chasing every last item would take a pass for each. */
+/* Fixing runs again only once a good share of the items has gone, or it could take a pass for each
+ * item. */
 static bool much_has_changed(const pn_reducer *r, const pn_turn *last) {
     return target_has_risen(r, last) ||
            (double)r->sub->n < (double)last->n * pn_tuning.refixing_share;
 }
 
-static bool count_has_prices(const pn_reducer *r, const pn_turn *last) {
+static bool count_has_multipliers(const pn_reducer *r, const pn_turn *last) {
     return r->limit.multipliers.per_item != 0 && much_has_changed(r, last);
 }
 
@@ -49,8 +51,8 @@ static bool merging_may_pay(const pn_reducer *r, const pn_turn *last) {
            target_has_risen(r, last);
 }
 
-/* The items have new numbers, so the prices no longer hold. */
-static void forget_prices(pn_reducer *r) {
+/* The items have new numbers, so the multipliers no longer hold. */
+static void forget_multipliers(pn_reducer *r) {
     r->turns[PN_FIX_BY_RATIO] = r->turns[PN_BOUND_BY_COUNT] = r->turns[PN_DIVIDE] = (pn_turn){0};
     r->prefix_among = 0;
     r->limit.multipliers.per_item = 0;
@@ -61,7 +63,7 @@ static pn_outcome divide(pn_reducer *r) {
     pn_subproblem before = *r->sub;
     pn_outcome outcome = pn_divide(r->sub);
     if (r->sub->weight_unit != before.weight_unit || r->sub->value_unit != before.value_unit)
-        forget_prices(r);
+        forget_multipliers(r);
     return outcome;
 }
 
@@ -71,7 +73,7 @@ static pn_outcome merge(pn_reducer *r, double share) {
     pn_outcome outcome =
         pn_merge(r->sub, r->whole_capacity, (size_t)((double)r->sub->n * share), r->pool);
     if (r->sub->merged) {
-        forget_prices(r);
+        forget_multipliers(r);
         r->limit.known = false;
     }
     return outcome;
@@ -99,20 +101,26 @@ static pn_outcome fix_dominated(pn_reducer *r) {
     return outcome;
 }
 
-/* The first that is worth trying goes next, so the cheap ones come first. */
+/* The first that is due goes next, so the cheap ones come first. */
 static const reduction REDUCTIONS[PN_REDUCTIONS] = {
-    [PN_FIX_BY_COUNT] = {PN_CARDINALITY_BOUND, count_has_prices, pn_fix_by_count},
-    [PN_FIX_BY_RATIO] = {PN_LINEAR_BOUND, much_has_changed, pn_fix_by_ratio},
-    [PN_MERGE_MANY] = {PN_MERGING, merging_is_untried, merge_many},
-    [PN_DIVIDE] = {PN_DIVISOR, items_have_changed, divide},
-    [PN_BOUND_BY_COUNT] = {PN_CARDINALITY_BOUND, pn_count_is_due, pn_bound_by_count},
-    [PN_FIX_DOMINATED] = {PN_DOMINANCE, may_sort, fix_dominated},
-    [PN_MERGE_SOME] = {PN_MERGING, merging_may_pay, merge_some},
+    [PN_FIX_BY_COUNT] = {.technique = PN_CARDINALITY_BOUND,
+                         .is_due = count_has_multipliers,
+                         .apply = pn_fix_by_count},
+    [PN_FIX_BY_RATIO] = {.technique = PN_LINEAR_BOUND,
+                         .is_due = much_has_changed,
+                         .apply = pn_fix_by_ratio},
+    [PN_MERGE_MANY] = {.technique = PN_MERGING, .is_due = merging_is_untried, .apply = merge_many},
+    [PN_DIVIDE] = {.technique = PN_DIVISOR, .is_due = items_have_changed, .apply = divide},
+    [PN_BOUND_BY_COUNT] = {.technique = PN_CARDINALITY_BOUND,
+                           .is_due = pn_count_is_due,
+                           .apply = pn_bound_by_count},
+    [PN_FIX_DOMINATED] = {.technique = PN_DOMINANCE, .is_due = may_sort, .apply = fix_dominated},
+    [PN_MERGE_SOME] = {.technique = PN_MERGING, .is_due = merging_may_pay, .apply = merge_some},
 };
 
 static pn_outcome take_turn(pn_reducer *r, pn_reduction which) {
     pn_run *run = r->sub->run;
-    pn_turn turn = {r->sub->target, pn_leaf_bound(r->pool)};
+    pn_turn turn = {.target = r->sub->target, .bound = pn_leaf_bound(r->pool)};
     pn_technique outer = pn_enter(run, REDUCTIONS[which].technique);
     pn_outcome outcome = REDUCTIONS[which].apply(r);
     turn.n = r->sub->n;
@@ -123,7 +131,8 @@ static pn_outcome take_turn(pn_reducer *r, pn_reduction which) {
     return outcome;
 }
 
-static pn_outcome check(pn_reducer *r) {
+/* Between turns: takes all the free items if they fit, and polls the limits. */
+static pn_outcome status_of(pn_reducer *r) {
     pn_subproblem *sub = r->sub;
     int64_t target = sub->target;
     assert(target == pn_leaf_cutoff(r->pool) && sub->capacity >= 0);
@@ -140,15 +149,14 @@ static pn_outcome check(pn_reducer *r) {
 pn_outcome pn_reduce(pn_reducer *r, bool thorough) {
     r->thorough = thorough;
     r->was_thorough |= thorough;
-    pn_outcome outcome = check(r);
+    pn_outcome outcome = status_of(r);
     for (pn_reduction next = 0; outcome == PN_OPEN && next < PN_REDUCTIONS;) {
-        if (!pn_uses(REDUCTIONS[next].technique) ||
-            !REDUCTIONS[next].worth_trying(r, &r->turns[next])) {
+        if (!pn_uses(REDUCTIONS[next].technique) || !REDUCTIONS[next].is_due(r, &r->turns[next])) {
             next++;
             continue;
         }
         outcome = take_turn(r, next);
-        outcome = outcome == PN_OPEN ? check(r) : outcome;
+        outcome = outcome == PN_OPEN ? status_of(r) : outcome;
         next = 0;
     }
     return outcome;

@@ -1,4 +1,8 @@
-/* Runs the reductions to a fixed point. */
+/* The reductions of a 0/1 knapsack, run to a fixed point. Each lowers the bound, fixes items or
+ * makes the numbers smaller, and so may give another more to do.
+ *
+ * They are a table, with the cheapest first. The first that is due takes a turn, and then the table
+ * is read from the top again, until none is due. */
 #ifndef PN_PRESOLVE_REDUCE_H
 #define PN_PRESOLVE_REDUCE_H
 

@@ -1,3 +1,4 @@
+/* Applies the three steps of reduced_costs.h to the linear or the cardinality bound. */
 #include "presolve/reduced_costs.h"
 
 #include "bound/lattice.h"
@@ -34,6 +35,7 @@ pn_outcome pn_fix_by_ratio(pn_reducer *r) {
 }
 
 pn_outcome pn_fix_by_count(pn_reducer *r) {
+    assert(r->limit.multipliers.per_item != 0);
     pn_multipliers multipliers = pn_tightest_multipliers(r);
     pn_relaxation relaxed;
     return pn_relax(r->sub, &multipliers, &relaxed) ? fix_by(r, &relaxed) : PN_OPEN;

@@ -1,20 +1,23 @@
-/* What the reductions of one subproblem remember between their turns. */
+/* The state of the reductions of one 0/1 subproblem: the break item, the multipliers of its two
+ * bounds, and how things stood at each reduction's last turn. reduce.h runs them. The cores and the
+ * techniques for structure read the multipliers from here, and report their bounds through it. */
 #ifndef PN_PRESOLVE_REDUCER_H
 #define PN_PRESOLVE_REDUCER_H
 
 #include "bound/cardinality.h"
 #include "model/pool.h"
 
-/* A limit on the number of items, counted with those fixed in, and the prices that go with it. */
+/* A limit on the number of items, counted with those fixed in, and the multipliers that go with it.
+ */
 typedef struct pn_count_limit {
     bool known;
     pn_count_case which;
     int64_t count;
-    pn_multipliers multipliers; /* of no use while the price per item is 0 */
-    int64_t bound;
+    pn_multipliers multipliers; /* of no use while per_item is 0 */
+    int64_t bound;              /* on whole selections within the limit */
 } pn_count_limit;
 
-/* The rows of the table in reduce.c. */
+/* The entries of the table in reduce.c. */
 typedef enum pn_reduction {
     PN_FIX_BY_COUNT,
     PN_FIX_BY_RATIO,
@@ -35,18 +38,19 @@ typedef struct pn_turn {
 typedef struct pn_reducer {
     pn_subproblem *sub;
     pn_pool *pool;
-    int64_t whole_capacity;
+    int64_t whole_capacity; /* before any item was fixed */
     pn_turn turns[PN_REDUCTIONS];
     bool thorough, was_thorough; /* whether the reductions that sort may run, and ever might */
     pn_break prefix;
-    size_t prefix_among;   /* the number of items that `prefix` is the break of; 0 if none */
-    pn_multipliers linear; /* of the last linear bound */
-    pn_wide linear_gap;
+    size_t prefix_among;        /* the number of items that `prefix` is the break of; 0 if none */
+    pn_multipliers linear;      /* of the last linear bound */
+    pn_wide linear_gap;         /* and its gap, scaled */
     pn_count_limit limit;       /* in a branch it is assumed, not proven */
     bool unmerged;              /* its items are to stay as they are */
     pn_count_limit branches[2]; /* if known: two cases worth searching apart, the likelier first */
 } pn_reducer;
 
+/* Those of the cardinality bound if it has any, else those of the linear bound. */
 static inline pn_multipliers pn_tightest_multipliers(const pn_reducer *r) {
     pn_multipliers counted = r->limit.multipliers;
     counted.count = r->limit.count - r->sub->fixed_count;
@@ -67,6 +71,7 @@ static inline pn_outcome pn_bound_free_items(pn_reducer *r, int64_t bound) {
     return pn_is_proved(r->pool) ? PN_NONE : PN_OPEN;
 }
 
+/* Finds the break item again, if the free items have changed. */
 static inline pn_outcome pn_update_break(pn_reducer *r) {
     const pn_subproblem *sub = r->sub;
     if (r->prefix_among != sub->n &&
