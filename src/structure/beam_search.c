@@ -1,28 +1,32 @@
+/* The steps of the beam, and the exact searches of the lighter items that follow it. */
 #include "structure/beam_search.h"
 
 #include "bound/prefix_sums.h"
 #include "runtime/workspace.h"
 
-enum { WIDEST = 1 << 14 /* so that a link has 16 bits */ };
+enum {
+    WIDEST = 1 << 14, /* so that a link has 16 bits */
+    BEAM_SHARE = 4,   /* the beam gets a turn's work over this, and the exact searches the rest */
+};
 
 typedef struct node {
     pn_state state;
-    double promise; /* its linear bound, less the target; floating point, since it proves nothing */
-    uint16_t link;  /* twice the place of the node before it, plus whether it took the item */
+    double bound;  /* its linear bound, less the target; floating point, since it proves nothing */
+    uint16_t link; /* twice the place of the node before it, plus whether it took the item */
 } node;
 
-#define SORT_NAME(verb) verb##_promises
+#define SORT_NAME(verb) verb##_bounds
 #define SORT_TYPE double
 #define SORT_BEFORE(a, b) (*(a) > *(b))
 #include "runtime/sort_template.h"
 
 typedef struct beam {
     const pn_subproblem *sub;
-    pn_item *items; /* by weight */
-    pn_prefix_sums ladder;
+    pn_item *items;      /* by weight */
+    pn_prefix_sums sums; /* of the items still to come, in the greedy order */
     size_t width, length;
     node *nodes, *next; /* ascending */
-    double *promises;
+    double *bounds;
     uint16_t *links; /* a row for each item */
 } beam;
 
@@ -37,41 +41,42 @@ static size_t branch(const beam *b, const pn_item *item) {
                     (kept == b->length ||
                      b->nodes[taken].state.weight + item->weight < b->nodes[kept].state.weight);
         size_t place = take ? taken++ : kept++;
-        pn_state state = {b->nodes[place].state.weight + take * item->weight,
-                          b->nodes[place].state.value + take * item->value};
-        b->next[count] = (node){state, 0, (uint16_t)(2 * place + take)};
+        pn_state state = {.weight = b->nodes[place].state.weight + take * item->weight,
+                          .value = b->nodes[place].state.value + take * item->value};
+        b->next[count] = (node){.state = state, .bound = 0, .link = (uint16_t)(2 * place + take)};
         count += count == 0 || state.value > b->next[count - 1].state.value;
     }
     return count;
 }
 
-/* Scrambled low digits break the ties. */
-static void appraise(beam *b, size_t count) {
+/* Dantzig's bound on each new node. A tiny scrambled term breaks the ties. */
+static void bound_nodes(beam *b, size_t count) {
     int64_t needed = pn_needed(b->sub);
-    pn_cursor *cursor = &b->ladder.cursor;
+    pn_cursor *cursor = &b->sums.cursor;
     for (size_t i = 0; i < count; i++) {
         pn_state state = b->next[i].state;
         int64_t room = b->sub->capacity - state.weight;
-        pn_prefix_sums_seek(&b->ladder, cursor, room);
-        const pn_prefix_entry *rung = &b->ladder.rungs[cursor->at];
-        double promise = (double)(state.value - needed + cursor->gain) +
-                         (double)(room - cursor->size) * (double)rung->gain / (double)rung->size;
-        b->promises[i] = b->next[i].promise =
-            promise + (double)(uint32_t)pn_mix((uint64_t)room) * 0x1p-48;
+        pn_prefix_sums_seek(&b->sums, cursor, room);
+
+        double bound = (double)(state.value - needed + cursor->gain) +
+                       pn_fractional_gain(&b->sums, cursor, room);
+        b->bounds[i] = b->next[i].bound =
+            bound + (double)(uint32_t)pn_mix((uint64_t)room) * 0x1p-48;
     }
 }
 
+/* Decides one item, and keeps the nodes with the greatest bounds, in their order. */
 static void step(beam *b, size_t place) {
-    pn_prefix_sums_remove(&b->ladder, place);
+    pn_prefix_sums_remove(&b->sums, place);
     size_t count = branch(b, &b->items[place]);
-    appraise(b, count);
+    bound_nodes(b, count);
     size_t last = pn_min_size(count, b->width) - 1;
-    select_promises(b->sub->run, b->promises, count, last);
+    select_bounds(b->sub->run, b->bounds, count, last);
     b->length = 0;
     for (const node *own = b->next; own < b->next + count && b->length < b->width; own++) {
         b->nodes[b->length] = *own;
         b->links[place * b->width + b->length] = own->link;
-        b->length += own->promise >= b->promises[last];
+        b->length += own->bound >= b->bounds[last];
     }
 }
 
@@ -81,9 +86,9 @@ static bool sweep(beam *b, pn_item *by_ratio, uint8_t *chosen) {
     if (!pn_copy_numbered(run, b->items, b->sub->items, n, 0) ||
         !pn_sort_by_weight(run, b->items, n) || !pn_copy_numbered(run, by_ratio, b->items, n, 0) ||
         !pn_sort_by_ratio(run, by_ratio, n) ||
-        !pn_prefix_sums_build(run, &b->ladder, by_ratio, n, n, false))
+        !pn_prefix_sums_build(run, &b->sums, by_ratio, n, n, false))
         return false;
-    b->nodes[0] = (node){{0, 0}};
+    b->nodes[0] = (node){.state = {0}};
     b->length = 1;
     for (size_t place = n; place-- > 0;) {
         step(b, place);
@@ -111,8 +116,12 @@ static void search_lighter(pn_attempt *attempt, const pn_item *by_weight, pn_ite
             chosen[items[i].id] = 0;
         }
         pn_total taken = pn_total_chosen(sub, chosen);
-        pn_solve_rewritten(attempt, &(pn_rewriting){items, n, sub->capacity - taken.weight,
-                                                    pn_needed(sub) - taken.value, 0, chosen});
+        pn_solve_rewritten(attempt, &(pn_rewriting){.items = items,
+                                                    .n = n,
+                                                    .capacity = sub->capacity - taken.weight,
+                                                    .target = pn_needed(sub) - taken.value,
+                                                    .step = 0,
+                                                    .chosen = chosen});
     }
 }
 
@@ -121,25 +130,26 @@ void pn_beam_search(pn_attempt *attempt) {
     pn_run *run = sub->run;
     size_t n = sub->n;
     double row_work = (double)n * pn_tuning.beam_state_work;
-    beam b = {sub,
-              .width = (size_t)pn_clamp((pn_wide)(attempt->work_limit / 4 / row_work), 2, WIDEST)};
+    beam b = {.sub = sub,
+              .width = (size_t)pn_clamp((pn_wide)(attempt->work_limit / BEAM_SHARE / row_work), 2,
+                                        WIDEST)};
     pn_item *by_ratio = NULL;
     uint8_t *chosen = NULL;
     if (PN_NEW(run, b.items, n) && PN_NEW(run, by_ratio, n) && PN_NEW(run, chosen, n) &&
         PN_NEW(run, b.links, n * b.width) && PN_NEW(run, b.nodes, b.width) &&
-        PN_NEW(run, b.next, 2 * b.width) && PN_NEW(run, b.promises, 2 * b.width) &&
+        PN_NEW(run, b.next, 2 * b.width) && PN_NEW(run, b.bounds, 2 * b.width) &&
         sweep(&b, by_ratio, chosen)) {
         attempt->work += row_work * (double)b.width;
         pn_offer_if_it_fits(attempt->reducer, chosen);
         search_lighter(attempt, b.items, by_ratio, chosen);
         attempt->unfinished = b.width < WIDEST;
     }
-    pn_prefix_sums_free(run, &b.ladder);
+    pn_prefix_sums_free(run, &b.sums);
     PN_DELETE(run, b.items, n);
     PN_DELETE(run, by_ratio, n);
     PN_DELETE(run, chosen, n);
     PN_DELETE(run, b.links, n * b.width);
     PN_DELETE(run, b.nodes, b.width);
     PN_DELETE(run, b.next, 2 * b.width);
-    PN_DELETE(run, b.promises, 2 * b.width);
+    PN_DELETE(run, b.bounds, 2 * b.width);
 }

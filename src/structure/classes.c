@@ -1,16 +1,18 @@
+/* Classes by remainder, and clusters by splitting the sorted weights at unusually wide spaces. */
 #include "structure/classes.h"
 
 #include <math.h>
 
 enum {
     TIGHT = 4, /* a cluster's least weight is this many times its spread */
-    FEW = 9,   /* no gap among fewer is unusual, so they must be much closer */
+    FEW = 9,   /* no space among fewer is unusual, so they must be much closer */
 };
 
 static bool add_class(pn_classes *classes, pn_item *items, size_t n) {
     if (classes->count == PN_MOST_CLASSES)
         return false;
-    classes->list[classes->count++] = (pn_class){items, n, items[n / 2].weight};
+    classes->list[classes->count++] =
+        (pn_class){.items = items, .n = n, .base = items[n / 2].weight};
     return true;
 }
 
@@ -23,15 +25,17 @@ static void find_lattice(pn_classes *classes) {
 }
 
 /* Moves the items with this remainder to the front, and sorts them. */
-static size_t gather(pn_run *run, pn_item *items, size_t n, int64_t modulus, int64_t rest) {
+static size_t take_remainder(pn_run *run, pn_item *items, size_t n, int64_t modulus,
+                             int64_t remainder) {
     size_t count = 0;
     for (size_t i = 0; i < n && !pn_stopped_at(run, i); i++)
-        if (items[i].weight % modulus == rest)
+        if (items[i].weight % modulus == remainder)
             pn_swap_by_weight(items + i, items + count++);
     pn_sort_by_weight(run, items, count);
     return count;
 }
 
+/* Whether there is a class for each, beside the first. */
 static bool has_few_remainders(const pn_item *items, size_t n, int64_t modulus) {
     int64_t seen[2 * PN_MOST_CLASSES] = {0};
     const size_t slots = sizeof seen / sizeof *seen;
@@ -51,22 +55,24 @@ bool pn_classify_by_remainder(pn_run *run, pn_item *items, size_t n, int64_t mod
                               pn_classes *classes) {
     if (!has_few_remainders(items, n, modulus))
         return false;
-    size_t done = gather(run, items, n, modulus, 0);
-    classes->list[0] = (pn_class){items, done};
+    size_t done = take_remainder(run, items, n, modulus, 0);
+    classes->list[0] = (pn_class){.items = items, .n = done};
     classes->count = 1;
     classes->resolution = 0;
     while (done < n && !run->halted) {
-        int64_t rest = items[done + pn_mix(done) % (n - done)].weight % modulus; /* a common one */
-        size_t count = gather(run, items + done, n - done, modulus, rest);
-        add_class(classes, items + done, count);
+        int64_t remainder =
+            items[done + pn_mix(done) % (n - done)].weight % modulus; /* a common one */
+        size_t count = take_remainder(run, items + done, n - done, modulus, remainder);
+        add_class(classes, items + done, count); /* has_few_remainders leaves room */
         done += count;
     }
     find_lattice(classes);
     return !run->halted && classes->count > 1;
 }
 
-/* Splits at the widest gap while that is far wider than chance would make it. Weights that are no
- * cluster are not counted if they are the lightest, and else each is a class of its own. */
+/* Splits at the widest space between neighbours, while that is far wider than chance would make it:
+ * among n uniform weights it is about spread * ln(n) / n. Weights that are no cluster are not
+ * counted if they are the lightest, and else each is a class of its own. */
 static bool split(pn_classes *classes, pn_item *items, size_t n, size_t depth) {
     int64_t spread = items[n - 1].weight - items[0].weight;
     int64_t widest = 0;
@@ -94,13 +100,14 @@ static bool split(pn_classes *classes, pn_item *items, size_t n, size_t depth) {
 }
 
 bool pn_classify_by_cluster(pn_run *run, pn_item *items, size_t n, pn_classes *classes) {
-    classes->list[0] = (pn_class){items};
+    classes->list[0] = (pn_class){.items = items};
     classes->count = 1;
     classes->resolution = 0;
     if (!pn_sort_by_weight(run, items, n) || !split(classes, items, n, 0))
         return false;
     find_lattice(classes);
-    /* One cluster of everything is the cardinality bound's job. */
+    /* One cluster of everything is the cardinality bound's job, and classes that are mostly single
+     * items gain nothing. */
     return classes->count > (classes->list[0].n == 0 && classes->lattice == 1 ? 2 : 1) &&
            classes->count - 1 <= (n - classes->list[0].n) * 3 / 4;
 }

@@ -1,4 +1,9 @@
-/* Sorts the free items into classes whose weights are alike. */
+/* Partitions the free items into classes, for counts.h: by the remainder of their weights, or into
+ * clusters of nearly equal weight.
+ *
+ * Each class has a base, and each weight is its class's base plus a multiple of one number, the
+ * lattice. So the number of items taken from each class fixes the total weight modulo the lattice,
+ * and with clusters it fixes that total nearly. Any partition is sound. */
 #ifndef PN_CLASSES_H
 #define PN_CLASSES_H
 
@@ -17,7 +22,7 @@ typedef struct pn_classes {
     pn_class list[PN_MOST_CLASSES];
     size_t count;
     int64_t lattice;    /* divides each weight less its class's base */
-    int64_t resolution; /* totals of bases that are this close are much alike; 0 if none are */
+    int64_t resolution; /* rows unite totals of bases this close; 0 for no rows */
 } pn_classes;
 
 /* Each takes a numbered copy of the items, and reorders it. False if there would be too many

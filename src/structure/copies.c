@@ -1,3 +1,4 @@
+/* Sorts the pieces into families, expands each to single copies, and maps the answer back. */
 #include "structure/copies.h"
 
 #include "runtime/workspace.h"
@@ -26,8 +27,8 @@ typedef struct family {
     int64_t units;
 } family;
 
-static family gather(const piece *first, const piece *end) {
-    family f = {first, first + 1, 1};
+static family family_from(const piece *first, const piece *end) {
+    family f = {.first = first, .end = first + 1, .units = 1};
     for (; f.end < end && f.end->weight == first->weight && f.end->value == first->value &&
            f.end->copies % first->copies == 0 && f.end->copies / first->copies - 1 <= f.units;
          f.end++)
@@ -38,17 +39,20 @@ static family gather(const piece *first, const piece *end) {
 static size_t expand(const piece *pieces, size_t n, pn_item *items) {
     uint32_t count = 0;
     for (family f = {.end = pieces}; f.end < pieces + n;) {
-        f = gather(f.end, pieces + n);
+        f = family_from(f.end, pieces + n);
         for (int64_t i = 0; i < f.units; i++, count++)
-            items[count] = (pn_item){f.first->weight * f.first->copies,
-                                     f.first->value * f.first->copies, count};
+            items[count] = (pn_item){.weight = f.first->weight * f.first->copies,
+                                     .value = f.first->value * f.first->copies,
+                                     .id = count};
     }
     return count;
 }
 
+/* Each piece is at most one unit more than all the smaller ones together, so taking the largest
+ * first always meets the number of copies. */
 static void contract(const piece *pieces, size_t n, const uint8_t *flags, uint8_t *chosen) {
     for (family f = {.end = pieces}; f.end < pieces + n;) {
-        f = gather(f.end, pieces + n);
+        f = family_from(f.end, pieces + n);
         int64_t copies = 0;
         for (int64_t i = 0; i < f.units; i++)
             copies += *flags++ * f.first->copies;
@@ -56,6 +60,7 @@ static void contract(const piece *pieces, size_t n, const uint8_t *flags, uint8_
             chosen[own->place] = own->copies <= copies;
             copies -= chosen[own->place] * own->copies;
         }
+        assert(copies == 0);
     }
 }
 
@@ -64,13 +69,21 @@ static void search(pn_attempt *attempt, piece *pieces, pn_item *items, uint8_t *
     const pn_subproblem *sub = r->sub;
     for (size_t i = 0; i < sub->n; i++) {
         int64_t copies = pn_copies_in(sub, &sub->items[i]);
-        pieces[i] = (piece){sub->items[i].weight / copies, sub->items[i].value / copies, copies, i};
+        pieces[i] = (piece){.weight = sub->items[i].weight / copies,
+                            .value = sub->items[i].value / copies,
+                            .copies = copies,
+                            .place = i};
     }
     if (!sort_pieces(sub->run, pieces, sub->n))
         return;
     uint8_t *copy_flags = flags + sub->n;
-    pn_rewriting problem = {
-        items, expand(pieces, sub->n, items), sub->capacity, pn_needed(sub), 0, copy_flags, true};
+    pn_rewriting problem = {.items = items,
+                            .n = expand(pieces, sub->n, items),
+                            .capacity = sub->capacity,
+                            .target = pn_needed(sub),
+                            .step = 0,
+                            .chosen = copy_flags,
+                            .expanded = true};
     pn_wide bound = pn_solve_rewritten(attempt, &problem);
     if (problem.found) {
         contract(pieces, sub->n, copy_flags, flags);

@@ -1,5 +1,4 @@
-/* A depth-first search through the classes in order. What the later classes can add is bounded by
- * their row of hulls or, where that would take too long, by one hull of them all. */
+/* Builds the rows of hulls from both ends, and searches the count vectors depth first. */
 #include "structure/count_enumeration.h"
 
 #include "runtime/workspace.h"
@@ -7,8 +6,9 @@
 #include <math.h>
 #include <string.h>
 
+/* One class. */
 typedef struct pn_level {
-    pn_options options;
+    pn_class_options options;
     pn_hull earlier, later; /* of all the classes before it, and after it */
     pn_hull_row front, row; /* of it and those before it; of those after it */
     /* The search's place. */
@@ -17,17 +17,18 @@ typedef struct pn_level {
     size_t count; /* of this one */
 } level;
 
-bool pn_enumeration_begin(pn_enumeration *census, const pn_subproblem *sub,
-                          const pn_classes *classes, const pn_real_multipliers *ratios) {
+bool pn_enumeration_begin(pn_enumeration *enumeration, const pn_subproblem *sub,
+                          const pn_classes *classes, const pn_real_multipliers *real) {
     size_t count = classes->count;
-    *census = (pn_enumeration){sub, classes};
-    if (!pn_set_prices(sub, ratios, &census->pricing) || !PN_NEW(sub->run, census->levels, count))
+    *enumeration = (pn_enumeration){.sub = sub, .classes = classes};
+    if (!pn_round_multipliers(sub, real, &enumeration->multipliers) ||
+        !PN_NEW(sub->run, enumeration->levels, count))
         return false;
-    level *levels = memset(census->levels, 0, count * sizeof *levels);
-    pn_hull *next = PN_NEW(sub->run, census->hulls, sub->n + count);
+    level *levels = memset(enumeration->levels, 0, count * sizeof *levels);
+    pn_hull *next = PN_NEW(sub->run, enumeration->hulls, sub->n + count);
     for (size_t i = 0; i < count; next += levels[i++].options.n) {
         levels[i].options.hulls = next;
-        if (!next || !pn_list_options(sub->run, &census->pricing, &classes->list[i], i > 0,
+        if (!next || !pn_list_options(sub->run, &enumeration->multipliers, &classes->list[i], i > 0,
                                       &levels[i].options))
             return false;
     }
@@ -40,81 +41,87 @@ bool pn_enumeration_begin(pn_enumeration *census, const pn_subproblem *sub,
     return true;
 }
 
-static void free_rows(pn_enumeration *census) {
-    for (size_t i = 0; i < census->classes->count && census->levels; i++) {
-        level *at = &census->levels[i];
-        PN_DELETE(census->sub->run, at->front.states, at->front.room);
-        PN_DELETE(census->sub->run, at->row.states, at->row.room);
+static void free_rows(pn_enumeration *enumeration) {
+    for (size_t i = 0; i < enumeration->classes->count && enumeration->levels; i++) {
+        level *at = &enumeration->levels[i];
+        PN_DELETE(enumeration->sub->run, at->front.states, at->front.room);
+        PN_DELETE(enumeration->sub->run, at->row.states, at->row.room);
         at->front = at->row = (pn_hull_row){0};
     }
 }
 
-void pn_enumeration_end(pn_enumeration *census) {
-    free_rows(census);
-    PN_DELETE(census->sub->run, census->hulls, census->sub->n + census->classes->count);
-    PN_DELETE(census->sub->run, census->levels, census->classes->count);
+void pn_enumeration_end(pn_enumeration *enumeration) {
+    free_rows(enumeration);
+    PN_DELETE(enumeration->sub->run, enumeration->hulls,
+              enumeration->sub->n + enumeration->classes->count);
+    PN_DELETE(enumeration->sub->run, enumeration->levels, enumeration->classes->count);
 }
 
 /* Rows grow from both ends, the shorter first. Once they have met, the one from the back goes on to
  * the start, and keeps only what the other can complete. */
-bool pn_enumeration_prepare(pn_enumeration *census, int64_t target, double *work) {
-    pn_run *run = census->sub->run;
-    pn_hull allowance = pn_allowance(&census->pricing, census->sub->capacity, target);
-    int64_t resolution = census->classes->resolution;
-    const pn_hull_row empty = {&(pn_hull_state){.lightest = 0}, 1};
+bool pn_enumeration_prepare(pn_enumeration *enumeration, int64_t target, double *work) {
+    pn_run *run = enumeration->sub->run;
+    pn_hull limits =
+        pn_capacity_hull(&enumeration->multipliers, enumeration->sub->capacity, target);
+    int64_t resolution = enumeration->classes->resolution;
+    const pn_hull_row empty = {.states = &(pn_hull_state){.least_weight = 0}, .n = 1};
     const pn_hull_row *front = &empty;
     const pn_hull_row *back = &empty;
-    level *first = census->levels;
-    free_rows(census);
-    for (level *last = first + census->classes->count - 1;
-         last > census->levels && resolution > 0;) {
+    level *first = enumeration->levels;
+    free_rows(enumeration);
+    for (level *last = first + enumeration->classes->count - 1;
+         last > enumeration->levels && resolution > 0;) {
         if (first <= last && front->n < back->n) {
-            pn_hull rest = pn_join_hulls(&first->later, &allowance);
+            pn_hull rest = pn_join_hulls(&first->later, &limits);
             if (!pn_grow_hull_row(run, front, &first->options, &rest, resolution, work,
                                   &first->front))
                 return false;
             front = &first++->front;
             if (first > last)
-                pn_filter_hull_row(run, &last->row, front, &allowance, work);
+                pn_filter_hull_row(run, &last->row, front, &limits, work);
             continue;
         }
-        pn_hull rest = pn_join_hulls(&last->earlier, &allowance);
+        pn_hull rest = pn_join_hulls(&last->earlier, &limits);
         if (!pn_grow_hull_row(run, back, &last->options, &rest, resolution, work, &last[-1].row))
             return false;
         back = &(--last)->row;
         if (last->front.states)
-            pn_filter_hull_row(run, &last->row, &last->front, &allowance, work);
+            pn_filter_hull_row(run, &last->row, &last->front, &limits, work);
     }
     return true;
 }
 
-/* By how much a hull with an allowance in it exceeds that allowance's target, in lanes' units. */
-static int64_t excess_of(const pn_hull *spare) {
-    int64_t least = spare->lanes[0] < 0 ? -1 : INT64_MAX;
-    for (int lane = 1; lane < PN_DIRECTIONS; lane++)
-        least = pn_min(least, spare->lanes[lane]);
+/* Of a hull that includes the capacity's: the least h(y) + y W - z, in fixed point. It is negative
+ * if nothing fits. */
+static int64_t excess_of(const pn_hull *excess) {
+    int64_t least = excess->profits[0] < 0 ? -1 : INT64_MAX;
+    for (int d = 1; d < PN_DIRECTIONS; d++)
+        least = pn_min(least, excess->profits[d]);
     return least;
 }
 
-int64_t pn_enumeration_bound(const pn_enumeration *census, int64_t target) {
-    const level *top = census->levels;
-    pn_hull allowance = pn_allowance(&census->pricing, census->sub->capacity, target);
-    pn_hull rest = pn_join_hulls(top->options.hulls, &allowance);
-    pn_hull spare = pn_join_hulls(&rest, &top->later);
-    int64_t most = top->row.states ? -1 : pn_max(excess_of(&spare), -1);
+int64_t pn_enumeration_bound(const pn_enumeration *enumeration, int64_t target) {
+    const level *top = enumeration->levels;
+    pn_hull limits =
+        pn_capacity_hull(&enumeration->multipliers, enumeration->sub->capacity, target);
+    pn_hull rest = pn_join_hulls(top->options.hulls, &limits);
+    pn_hull excess = pn_join_hulls(&rest, &top->later);
+    int64_t most = top->row.states ? -1 : pn_max(excess_of(&excess), -1);
     for (size_t i = 0; i < top->row.n; i++) {
-        spare = pn_join_hulls(&rest, &top->row.states[i].hull);
-        most = pn_max(most, excess_of(&spare));
+        excess = pn_join_hulls(&rest, &top->row.states[i].hull);
+        most = pn_max(most, excess_of(&excess));
     }
-    return target + (most >> census->pricing.lane_bits);
+    return target + (most >> enumeration->multipliers.profit_bits);
 }
 
-bool pn_enumeration_allows(const pn_enumeration *census, const pn_counts *counts, int64_t target) {
+bool pn_enumeration_allows(const pn_enumeration *enumeration, const pn_counts *counts,
+                           int64_t target) {
     pn_hull taken = {.key = 0};
-    for (size_t i = 0; i < census->classes->count; i++)
-        taken = pn_join_hulls(&taken, &census->levels[i].options.hulls[counts->counts[i]]);
-    pn_hull allowance = pn_allowance(&census->pricing, census->sub->capacity, target);
-    return pn_hulls_suffice(&taken, &allowance);
+    for (size_t i = 0; i < enumeration->classes->count; i++)
+        taken = pn_join_hulls(&taken, &enumeration->levels[i].options.hulls[counts->counts[i]]);
+    pn_hull limits =
+        pn_capacity_hull(&enumeration->multipliers, enumeration->sub->capacity, target);
+    return pn_hulls_suffice(&taken, &limits);
 }
 
 #define SORT_NAME(verb) verb##_counts
@@ -125,52 +132,57 @@ bool pn_enumeration_allows(const pn_enumeration *census, const pn_counts *counts
                                   : (a)->counts < (b)->counts)
 #include "runtime/sort_template.h"
 
-typedef struct walk {
-    const pn_enumeration *census;
+typedef struct lister {
+    const pn_enumeration *enumeration;
     pn_count_list *list;
-    pn_hull allowance; /* for the floor */
+    pn_hull limits; /* the capacity's hull at the list's cutoff */
     double work, most, next_poll;
-} walk;
+} lister;
 
-static void shorten(walk *w) {
-    pn_count_list *list = w->list;
-    list->complete &= sort_counts(w->census->sub->run, list->entries, list->n);
+/* Keeps the best vectors, and raises the cutoff above all that it drops. */
+static void shorten(lister *l) {
+    pn_count_list *list = l->list;
+    list->complete &= sort_counts(l->enumeration->sub->run, list->entries, list->n);
     if (list->n <= list->most || !list->complete)
         return;
     list->n = list->most;
-    list->floor = list->entries[list->n].bound + 1;
-    w->allowance = pn_allowance(&w->census->pricing, w->census->sub->capacity, list->floor);
+    list->cutoff = list->entries[list->n].bound + 1;
+    l->limits =
+        pn_capacity_hull(&l->enumeration->multipliers, l->enumeration->sub->capacity, list->cutoff);
 }
 
-/* These counts fix the weight's remainder by the lattice, and so what must go unused. */
-static void note(walk *w, const pn_hull *taken) {
-    const pn_enumeration *census = w->census;
-    int64_t lattice = census->classes->lattice;
-    int64_t unused = (census->sub->capacity - taken->key) % lattice;
+/* Every selection with these counts weighs `key` modulo the lattice g. So (W - key) mod g of the
+ * capacity must go unused, and the bound is taken without it. */
+static void record_counts(lister *l, const pn_hull *taken) {
+    const pn_enumeration *enumeration = l->enumeration;
+    int64_t lattice = enumeration->classes->lattice;
+    int64_t unused = (enumeration->sub->capacity - taken->key) % lattice;
     unused += unused < 0 ? lattice : 0;
-    pn_hull spare = pn_allowance(&census->pricing, census->sub->capacity - unused, w->list->floor);
-    if (!pn_hulls_suffice(taken, &spare))
+    pn_hull excess = pn_capacity_hull(&enumeration->multipliers,
+                                      enumeration->sub->capacity - unused, l->list->cutoff);
+    if (!pn_hulls_suffice(taken, &excess))
         return;
-    spare = pn_join_hulls(taken, &spare);
-    int64_t least = excess_of(&spare);
-    pn_counts *entry = &w->list->entries[w->list->n++];
-    int bits = census->pricing.lane_bits;
-    entry->bound = w->list->floor + (least >> bits);
-    entry->leeway = fmin(ldexp((double)spare.lanes[0] * (double)census->pricing.multipliers[2],
-                               -census->pricing.price_bits),
-                         ldexp((double)(spare.lanes[1] - least), -bits));
-    for (size_t i = 0; i < census->classes->count; i++)
-        entry->counts[i] = (uint32_t)census->levels[i].count;
-    if (w->list->n == 2 * w->list->most)
-        shorten(w);
+    excess = pn_join_hulls(taken, &excess);
+    int64_t least = excess_of(&excess);
+    pn_counts *entry = &l->list->entries[l->list->n++];
+    int bits = enumeration->multipliers.profit_bits;
+    entry->bound = l->list->cutoff + (least >> bits);
+    entry->leeway =
+        fmin(ldexp((double)excess.profits[0] * (double)enumeration->multipliers.scaled[2],
+                   -enumeration->multipliers.multiplier_bits),
+             ldexp((double)(excess.profits[1] - least), -bits));
+    for (size_t i = 0; i < enumeration->classes->count; i++)
+        entry->counts[i] = (uint32_t)enumeration->levels[i].count;
+    if (l->list->n == 2 * l->list->most)
+        shorten(l);
 }
 
-static void enter(walk *w, level *at, const pn_hull *taken) {
+static void enter(lister *l, level *at, const pn_hull *taken) {
     pn_hull rest = pn_join_hulls(taken, &at->later);
-    rest = pn_join_hulls(&rest, &w->allowance);
+    rest = pn_join_hulls(&rest, &l->limits);
     at->taken = *taken;
     at->range = pn_sufficient_options(&at->options, &rest);
-    w->work += pn_tuning.hull_state_work;
+    l->work += pn_tuning.hull_state_work;
 }
 
 /* From the middle of the range outward: of equal bounds, those have the most selections. */
@@ -181,42 +193,45 @@ static bool next_count(level *at) {
     return turn < at->range.to - at->range.from;
 }
 
-static bool may_go_on(walk *w) {
-    if (w->work >= w->next_poll) {
-        w->next_poll = w->work + pn_tuning.poll_states;
-        w->list->complete &= w->work < w->most && !pn_stopped(w->census->sub->run);
+static bool may_go_on(lister *l) {
+    if (l->work >= l->next_poll) {
+        l->next_poll = l->work + pn_tuning.poll_states;
+        l->list->complete &= l->work < l->most && !pn_stopped(l->enumeration->sub->run);
     }
-    return w->list->complete;
+    return l->list->complete;
 }
 
-void pn_enumeration_list(const pn_enumeration *census, pn_count_list *list, double *work) {
-    walk w = {census, list, pn_allowance(&census->pricing, census->sub->capacity, list->floor),
-              .most = *work};
-    level *last = census->levels + census->classes->count - 1;
+void pn_enumeration_list(const pn_enumeration *enumeration, pn_count_list *list, double *work) {
+    lister l = {.enumeration = enumeration,
+                .list = list,
+                .limits = pn_capacity_hull(&enumeration->multipliers, enumeration->sub->capacity,
+                                           list->cutoff),
+                .most = *work};
+    level *last = enumeration->levels + enumeration->classes->count - 1;
     size_t depth = 1;
     list->n = 0;
     list->complete = true;
-    enter(&w, census->levels, &(pn_hull){0});
-    while (depth > 0 && may_go_on(&w)) {
-        level *at = census->levels + depth - 1;
+    enter(&l, enumeration->levels, &(pn_hull){0});
+    while (depth > 0 && may_go_on(&l)) {
+        level *at = enumeration->levels + depth - 1;
         if (!next_count(at)) {
             depth--;
             continue;
         }
         pn_hull taken = pn_join_hulls(&at->taken, &at->options.hulls[at->count]);
-        pn_hull rest = pn_join_hulls(&taken, &w.allowance);
-        w.work += 3 * pn_tuning.hull_work;
+        pn_hull rest = pn_join_hulls(&taken, &l.limits);
+        l.work += 3 * pn_tuning.hull_work;
         if (!pn_hulls_suffice(&rest, &at->later) ||
-            (at->row.states && !pn_hull_row_suffices(&at->row, &rest, &w.work)))
+            (at->row.states && !pn_hull_row_suffices(&at->row, &rest, &l.work)))
             continue;
         if (at == last)
-            note(&w, &taken);
+            record_counts(&l, &taken);
         else
-            enter(&w, census->levels + depth++, &taken);
+            enter(&l, enumeration->levels + depth++, &taken);
     }
     bool complete = list->complete;
     list->complete = true;
-    shorten(&w);
+    shorten(&l);
     list->complete &= complete;
-    *work -= w.work;
+    *work -= l.work;
 }

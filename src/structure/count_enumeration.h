@@ -1,4 +1,11 @@
-/* Lists the most promising ways to take so many items of each class. */
+/* Enumerates count vectors, which say how many items to take of each class, and lists those with
+ * the greatest bounds.
+ *
+ * The hull of a count vector is the sum of its options' hulls, and its bound is the least
+ * h(y) + y W over the directions (hull.h). A depth-first search chooses the counts class by class.
+ * It goes on from a partial vector only if that, with what the later classes can add, passes the
+ * test for the cutoff. The later classes are bounded by their row of hulls (hull_row.h) or, where
+ * that would take too long, by one hull of them all. */
 #ifndef PN_STRUCTURE_COUNT_ENUMERATION_H
 #define PN_STRUCTURE_COUNT_ENUMERATION_H
 
@@ -7,41 +14,45 @@
 typedef struct pn_enumeration {
     const pn_subproblem *sub;
     const pn_classes *classes;
-    pn_hull_multipliers pricing;
+    pn_hull_multipliers multipliers;
     pn_hull *hulls; /* of all the options */
     struct pn_level *levels;
 } pn_enumeration;
 
 /* False if the numbers are too large, memory runs out or the run halts. End it either way. */
-bool pn_enumeration_begin(pn_enumeration *census, const pn_subproblem *sub,
-                          const pn_classes *classes, const pn_real_multipliers *ratios);
-void pn_enumeration_end(pn_enumeration *census);
+bool pn_enumeration_begin(pn_enumeration *enumeration, const pn_subproblem *sub,
+                          const pn_classes *classes, const pn_real_multipliers *real);
+void pn_enumeration_end(pn_enumeration *enumeration);
 
 /* Prepares to list what can reach the target, with as many rows of hulls as `work` allows. Takes
  * from that. False if that was too little for them all. */
-bool pn_enumeration_prepare(pn_enumeration *census, int64_t target, double *work);
+bool pn_enumeration_prepare(pn_enumeration *enumeration, int64_t target, double *work);
 
 /* A bound on what can reach that target, which is at least the target less 1. */
-int64_t pn_enumeration_bound(const pn_enumeration *census, int64_t target);
+int64_t pn_enumeration_bound(const pn_enumeration *enumeration, int64_t target);
 
 typedef struct pn_counts {
     int64_t bound; /* on the selections with these counts */
-    double leeway; /* how far they are from the lightest and the dearest of those */
+    double leeway; /* breaks ties: the more, the more selections are near the bound */
     uint32_t *counts;
 } pn_counts;
 
-/* Whether a selection with these counts could reach the target, going by this census's prices. */
-bool pn_enumeration_allows(const pn_enumeration *census, const pn_counts *counts, int64_t target);
+/* Whether a selection with these counts could reach the target, going by this enumeration's
+ * multipliers. */
+bool pn_enumeration_allows(const pn_enumeration *enumeration, const pn_counts *counts,
+                           int64_t target);
 
 typedef struct pn_count_list {
     pn_counts *entries; /* twice `most`, each with room for the counts */
     size_t n, most;
-    int64_t floor; /* in: a target no less than the aim; out: all counts left out are bounded below
-                      it */
-    bool complete; /* false if the work ran out or the run halted; the floor then means nothing */
+    /* In: a target no less than the one prepared for. Out: every vector that is not listed has a
+     * bound below it. */
+    int64_t cutoff;
+    bool complete; /* false if the work ran out or the run halted; the cutoff then means nothing */
 } pn_count_list;
 
-/* The best first. Takes from `work`. */
-void pn_enumeration_list(const pn_enumeration *census, pn_count_list *list, double *work);
+/* Lists at most `most` vectors, the best first, and raises the cutoff if there are more. Takes from
+ * `work`. */
+void pn_enumeration_list(const pn_enumeration *enumeration, pn_count_list *list, double *work);
 
 #endif

@@ -1,3 +1,5 @@
+/* Lowers the trial cutoff, solves the count vectors above it, and reports the bound for them all.
+ */
 #include "structure/counts.h"
 
 #include "runtime/workspace.h"
@@ -10,29 +12,32 @@ enum { MOST_FILTERS = 24 };
 typedef struct counter {
     pn_attempt *attempt;
     pn_reducer *reducer;
-    pn_enumeration census;
+    pn_enumeration enumeration;
     pn_count_list list;
-    bool in_rows;           /* its classes have rows of hulls */
-    bool guided;            /* by all its rows */
-    int64_t ceiling, above; /* counts with at least this bound have been solved; what that proved */
-    /* The census's few prices leave some bounds loose. Those that suit the counts solved so far are
-     * sharp for others like them. */
+    bool in_rows;         /* its classes have rows of hulls */
+    bool guided;          /* by all its rows */
+    int64_t solved_from;  /* the vectors with at least this bound have been solved, */
+    int64_t solved_bound; /* and this bounds their selections */
+    /* The enumeration's few directions leave some bounds loose. The multipliers that suit the
+     * vectors solved so far are sharp for others like them, so each batch of those makes further
+     * hulls, which a vector must pass too. */
     pn_enumeration filters[MOST_FILTERS];
     size_t filter_count, solved;
-    pn_real_multipliers ratios;
+    pn_real_multipliers real;
 } counter;
 
+/* Returns a bound on the selections with these counts that reach the target. */
 static int64_t solve_counts(counter *c, pn_attempt *attempt, const pn_counts *counts) {
     const pn_subproblem *sub = c->reducer->sub;
     for (size_t i = c->filter_count; i-- > 0;)
         if (!pn_enumeration_allows(&c->filters[i], counts, pn_needed(sub)))
             return pn_needed(sub) - 1;
-    int64_t bound = pn_solve_fixed_counts(attempt, c->census.classes, counts,
-                                          &c->ratios.each[c->solved++ % PN_HULL_MULTIPLIERS]);
+    int64_t bound = pn_solve_fixed_counts(attempt, c->enumeration.classes, counts,
+                                          &c->real.each[c->solved++ % PN_HULL_MULTIPLIERS]);
     if (c->solved % PN_HULL_MULTIPLIERS == 0 && c->filter_count < MOST_FILTERS &&
         sub->n <= pn_tuning.filtered_items) {
         pn_enumeration *filter = &c->filters[c->filter_count];
-        if (pn_enumeration_begin(filter, sub, c->census.classes, &c->ratios))
+        if (pn_enumeration_begin(filter, sub, c->enumeration.classes, &c->real))
             c->filter_count++;
         else
             pn_enumeration_end(filter);
@@ -40,19 +45,20 @@ static int64_t solve_counts(counter *c, pn_attempt *attempt, const pn_counts *co
     return bound;
 }
 
-/* Lists and solves the best counts. Returns whether they bound everything. */
+/* Lists the best vectors, solves those that are new, and lowers the bound. False if the list is
+ * incomplete, the incumbent is proved or the run halts. */
 static bool solve_list(counter *c) {
     pn_attempt *attempt = c->attempt;
     const pn_subproblem *sub = c->reducer->sub;
     double allowed = attempt->work_limit * (c->guided ? 1 : pn_tuning.unguided_share);
     double left = allowed;
-    pn_enumeration_list(&c->census, &c->list, &left);
+    pn_enumeration_list(&c->enumeration, &c->list, &left);
     attempt->work += allowed - left;
     attempt->unfinished |= !c->list.complete;
     double end = attempt->work + attempt->work_limit;
-    int64_t bound = c->list.floor - 1;
+    int64_t bound = c->list.cutoff - 1;
     for (const pn_counts *next = c->list.entries; next < c->list.entries + c->list.n; next++) {
-        if (next->bound >= c->ceiling)
+        if (next->bound >= c->solved_from)
             continue;
         pn_attempt own = {.reducer = c->reducer,
                           .solve_leaf = attempt->solve_leaf,
@@ -60,55 +66,57 @@ static bool solve_list(counter *c) {
                           .depth = attempt->depth,
                           .turn = attempt->turn,
                           .work_limit = end - attempt->work};
-        bool hopeful =
+        bool open =
             next->bound >= pn_needed(sub) && !pn_is_proved(c->reducer->pool) && pn_spend(&own, 0);
-        int64_t solved = hopeful ? solve_counts(c, &own, next) : next->bound;
-        c->above = next->bound >= c->list.floor ? pn_max(c->above, solved) : c->above;
+        int64_t solved = open ? solve_counts(c, &own, next) : next->bound;
+        c->solved_bound =
+            next->bound >= c->list.cutoff ? pn_max(c->solved_bound, solved) : c->solved_bound;
         attempt->work += own.work;
         attempt->unfinished |= own.unfinished;
     }
-    c->ceiling = c->list.floor;
+    c->solved_from = c->list.cutoff;
     return c->list.complete && !sub->run->halted &&
-           pn_bound_free_items(c->reducer, pn_max(bound, c->above)) == PN_OPEN;
+           pn_bound_free_items(c->reducer, pn_max(bound, c->solved_bound)) == PN_OPEN;
 }
 
-static bool solve_down_to(counter *c, int64_t floor) {
+static bool solve_down_to(counter *c, int64_t cutoff) {
     pn_run *run = c->reducer->sub->run;
-    size_t classes = c->census.classes->count;
+    size_t classes = c->enumeration.classes->count;
     size_t room = 2 * c->list.most;
     uint32_t *counts = NULL;
     bool done = PN_NEW(run, c->list.entries, room) && PN_NEW(run, counts, room * classes);
     for (size_t i = 0; i < room && done; i++)
         c->list.entries[i].counts = counts + i * classes;
-    c->list.floor = floor;
+    c->list.cutoff = cutoff;
     done = done && solve_list(c);
     PN_DELETE(run, c->list.entries, room);
     PN_DELETE(run, counts, room * classes);
     return done;
 }
 
-/* Goes down from the bound to the aim. With rows, a list takes little more time than its length, so
- * the floor falls by steps; without, the whole walk is made once. False if it cannot go on. */
-static bool search_down_to(counter *c, int64_t aim) {
+/* Goes down from the bound to the trial cutoff. With rows, a list takes little more time than its
+ * length, so the list's cutoff falls by steps; without, the whole enumeration is made once. False
+ * if it cannot go on. */
+static bool search_down_to(counter *c, int64_t trial_cutoff) {
     pn_reducer *r = c->reducer;
-    if (pn_bound_free_items(r, pn_enumeration_bound(&c->census, aim)) != PN_OPEN)
+    if (pn_bound_free_items(r, pn_enumeration_bound(&c->enumeration, trial_cutoff)) != PN_OPEN)
         return false;
     for (pn_wide step = c->guided && c->in_rows ? 1 : INT64_MAX;
-         pn_min(pn_free_bound(r), c->ceiling - 1) >= pn_max(aim, pn_needed(r->sub));) {
-        int64_t floor = pn_clamp(pn_min(pn_free_bound(r), c->ceiling - 1) - step,
-                                 pn_max(aim, pn_needed(r->sub)), INT64_MAX);
-        if (!solve_down_to(c, floor) || !pn_spend(c->attempt, 0))
+         pn_min(pn_free_bound(r), c->solved_from - 1) >= pn_max(trial_cutoff, pn_needed(r->sub));) {
+        int64_t cutoff = pn_clamp(pn_min(pn_free_bound(r), c->solved_from - 1) - step,
+                                  pn_max(trial_cutoff, pn_needed(r->sub)), INT64_MAX);
+        if (!solve_down_to(c, cutoff) || !pn_spend(c->attempt, 0))
             return false;
-        if (c->list.floor > floor)
+        if (c->list.cutoff > cutoff)
             c->list.most *= 4;
         else
             step *= 4;
     }
-    return pn_free_bound(r) < aim;
+    return pn_free_bound(r) < trial_cutoff;
 }
 
-/* Rows grow with the margin, so the aim starts near the bound and falls by steps, which lengthen
- * where the rows have stopped growing. */
+/* Rows grow with the gap, so the trial cutoff starts near the bound and falls by steps, which
+ * lengthen where the rows have stopped growing. */
 static void search_counts(counter *c) {
     pn_attempt *attempt = c->attempt;
     const pn_reducer *r = c->reducer;
@@ -118,15 +126,16 @@ static void search_counts(counter *c) {
         int64_t bound = pn_free_bound(r);
         double drop = fmax((double)(linear - bound) * growth,
                            (double)(bound - pn_needed(r->sub)) * pn_tuning.first_cutoff_drop);
-        int64_t aim = c->in_rows ? pn_max(bound - (int64_t)fmin(drop, 0x1p62), pn_needed(r->sub))
-                                 : pn_needed(r->sub);
+        int64_t trial_cutoff = c->in_rows
+                                   ? pn_max(bound - (int64_t)fmin(drop, 0x1p62), pn_needed(r->sub))
+                                   : pn_needed(r->sub);
         double left = attempt->work_limit;
-        c->guided = pn_enumeration_prepare(&c->census, aim, &left);
+        c->guided = pn_enumeration_prepare(&c->enumeration, trial_cutoff, &left);
         double work = attempt->work_limit - left;
         attempt->work += work;
         growth *= work < before * pn_tuning.flat_growth ? growth + 1 : 1;
         before = work;
-        if (!search_down_to(c, aim))
+        if (!search_down_to(c, trial_cutoff))
             return;
     }
 }
@@ -145,13 +154,16 @@ static void count_classes(pn_attempt *attempt, classifier *classify) {
     }
     if (PN_NEW(run, items, sub->n) && PN_NEW(run, classes, 1) &&
         pn_copy_numbered(run, items, sub->items, sub->n, 0) && classify(attempt, items, classes)) {
-        counter c = {attempt, r, .list.most = pn_tuning.first_count_vectors,
-                     .in_rows = classes->resolution > 0, .ceiling = INT64_MAX};
-        c.ratios =
+        counter c = {.attempt = attempt,
+                     .reducer = r,
+                     .list.most = pn_tuning.first_count_vectors,
+                     .in_rows = classes->resolution > 0,
+                     .solved_from = INT64_MAX};
+        c.real =
             pn_multipliers_around(classes, (double)r->linear.per_weight / (double)r->linear.scale);
-        if (pn_enumeration_begin(&c.census, sub, classes, &c.ratios))
+        if (pn_enumeration_begin(&c.enumeration, sub, classes, &c.real))
             search_counts(&c);
-        pn_enumeration_end(&c.census);
+        pn_enumeration_end(&c.enumeration);
         for (size_t i = 0; i < c.filter_count; i++)
             pn_enumeration_end(&c.filters[i]);
     }
@@ -173,4 +185,5 @@ void pn_count_remainders(pn_attempt *attempt) {
     if (!pn_is_early_for(attempt, attempt->structure.modulus))
         count_classes(attempt, by_remainder);
 }
+
 void pn_count_clusters(pn_attempt *attempt) { count_classes(attempt, by_cluster); }

@@ -1,3 +1,4 @@
+/* Draws the sample, and scores the candidates for a modulus and for a near divisor. */
 #include "structure/detection.h"
 
 #include <math.h>
@@ -6,14 +7,18 @@ enum {
     SAMPLE = 48,
     LOOKS = 512,       /* items among which tied ones are sought */
     LEAST_SAMPLE = 10, /* different weights; fewer show a divisor by chance */
-    SCATTER = 7919,    /* a greater prime, to visit them out of order */
+    SCATTER = 7919,    /* a prime above LOOKS, to visit them out of order */
     TRIPLES = 48,
     MOST_QUOTIENT = 200, /* of an item that a near divisor is sought from */
 };
 
-/* Mean squared distances from a multiple, in divisors: of the nearest five sixths, and of a stray.
- */
+/* A weight's squared distance from the nearest multiple, in divisors. Beyond FAR the weight is a
+ * stray, and counts as NEAR. A near divisor has a mean below NEAR, and strays for at most a quarter
+ * of the weights. */
 static const double NEAR = 0.06 * 0.06, FAR = 0.15 * 0.15;
+
+/* A modulus must give this share of all pairs the same remainder, and score clearly above 1. */
+static const double LEAST_AGREEMENT = 0.25, LEAST_SCORE = 1.1;
 
 #define SORT_NAME(verb) verb##_numbers
 #define SORT_TYPE int64_t
@@ -38,11 +43,12 @@ static void drop_repeats(sample *s) {
             s->weights[s->n++] = s->weights[i];
 }
 
+/* Whether a quarter of the weights are close to the next lighter one. */
 static bool is_clustered(const sample *s) {
     size_t close = 0;
     for (size_t i = 1; i < s->n; i++) {
-        int64_t gap = s->weights[i] - s->weights[i - 1];
-        close += gap <= s->weights[i] / pn_tuning.cluster_closeness;
+        int64_t distance = s->weights[i] - s->weights[i - 1];
+        close += distance <= s->weights[i] / pn_tuning.cluster_closeness;
     }
     return close >= s->n / 4;
 }
@@ -57,8 +63,8 @@ static int64_t divisor_of_triple(const sample *s, size_t turn) {
                : pn_gcd((int64_t)pn_abs(w[0] - w[1]), (int64_t)pn_abs(w[0] - w[2]));
 }
 
-/* Twice the modulus halves the chance that two weights agree, so that chance is squared. A modulus
- * of 1 scores 1. */
+/* p^2 m, where p is the share of pairs of weights that agree modulo m. By chance alone p halves
+ * when m doubles, so a needless factor lowers the score. A modulus of 1 scores 1. */
 static double score_modulus(const sample *s, int64_t modulus) {
     int64_t rests[SAMPLE];
     size_t agreeing = 0;
@@ -68,7 +74,7 @@ static double score_modulus(const sample *s, int64_t modulus) {
             agreeing += rests[j] == rests[i];
     }
     double chance = 2 * (double)agreeing / (double)(s->n * (s->n - 1));
-    return chance < 0.25 ? 0 : chance * chance * (double)modulus;
+    return chance < LEAST_AGREEMENT ? 0 : chance * chance * (double)modulus;
 }
 
 typedef struct nearest {
@@ -76,6 +82,7 @@ typedef struct nearest {
     double distance;
 } nearest;
 
+/* If the quotients have a common factor, the divisor times that is tried instead. */
 static void try_near_divisor(const sample *s, int64_t divisor, nearest *best) {
     if (divisor < 2 || divisor / 2 >= s->weights[s->n * 3 / 4])
         return;
@@ -99,7 +106,7 @@ static void try_near_divisor(const sample *s, int64_t divisor, nearest *best) {
     distance =
         distance < NEAR ? distance / log2((double)divisor) : NEAR; /* a small one is often chance */
     if (distance < best->distance || (distance == 0 && divisor > best->divisor))
-        *best = (nearest){divisor, distance};
+        *best = (nearest){.divisor = divisor, .distance = distance};
 }
 
 /* Each weight that is near a multiple makes the divisor more precise for the next. */
@@ -119,7 +126,7 @@ static int64_t refine(const sample *s, size_t from, double divisor) {
 /* Candidates are fractions of the modulus, the units that people count in, and fractions of a light
  * weight. */
 static int64_t find_near_divisor(const sample *s, int64_t modulus) {
-    nearest best = {0, NEAR};
+    nearest best = {.divisor = 0, .distance = NEAR};
     for (int64_t parts = 1; parts <= 10; parts++)
         if (modulus % parts == 0)
             try_near_divisor(s, modulus / parts, &best);
@@ -135,7 +142,7 @@ static int64_t find_near_divisor(const sample *s, int64_t modulus) {
 static int64_t find_modulus(const sample *s, size_t least_sample) {
     int64_t tried[TRIPLES];
     int64_t best = 0;
-    double highest = 1.1;
+    double highest = LEAST_SCORE;
     for (size_t turn = 0; turn < TRIPLES && s->n >= least_sample; turn++) {
         int64_t modulus = tried[turn] = divisor_of_triple(s, turn);
         bool fresh = (double)modulus > highest;

@@ -1,5 +1,11 @@
-/* What a sample of the free items suggests. It only proposes: every technique that it leads to is
- * sound whatever the numbers are. */
+/* Looks for structure in a sample of 48 weights, in a time that does not grow with the number of
+ * items. It only proposes: every technique that it leads to is sound whatever the numbers are.
+ *
+ * - A modulus is sought among the common divisors of the differences within triples of weights.
+ *   Three weights with one remainder by m have differences that m divides.
+ * - A near divisor is sought among fractions of that modulus, powers of 2 and 10, and fractions of
+ *   a light weight. The one whose multiples lie nearest to the weights wins.
+ * - Clusters, ties and a wide range of magnitudes are counted directly. */
 #ifndef PN_STRUCTURE_DETECTION_H
 #define PN_STRUCTURE_DETECTION_H
 

@@ -1,3 +1,4 @@
+/* Lists the tied and the cheap items, and runs the rounds of fill.h on samples of them. */
 #include "structure/fill.h"
 
 #include "runtime/workspace.h"
@@ -8,30 +9,34 @@
 
 enum { MAGNITUDES = 64, MOST_CHEAP = 256, CHEAP_FOR_A_MOVE = 12 };
 
+/* In place of a flag, until the first draft sets it. */
+enum { TIED = 2 };
+
 typedef struct filler {
     pn_attempt *attempt;
     const pn_subproblem *sub;
     pn_multipliers multipliers;
     pn_item *tied, *sample; /* with their copies for values; the first in descending magnitude */
     size_t n, n_cheap;      /* the tied ones are followed by those that cost little */
-    pn_wide gap;
+    pn_wide gap;            /* from the relaxed optimum down to the bound, scaled */
     uint8_t *chosen;
-    pn_wide room;      /* left by the other items, as the prices have them */
+    pn_wide room;      /* left by the other items, as the relaxation has them */
     int64_t held;      /* their number */
-    int64_t shortfall; /* weight that even a selection at the bound leaves unused */
+    int64_t shortfall; /* gap / y: what a selection at the bound may leave unused */
 } filler;
 
 static size_t magnitude(const pn_item *item) {
     return (size_t)__builtin_clzll((uint64_t)item->weight);
 }
 
-static bool gather(filler *f) {
+/* A counting sort by magnitude. False if there is nothing to fill, or the run halts. */
+static bool list_tied(filler *f) {
     const pn_subproblem *sub = f->sub;
     size_t starts[MAGNITUDES + 1] = {0};
     f->room = sub->capacity;
     for (size_t i = 0; i < sub->n && !pn_stopped_at(sub->run, i); i++) {
         pn_wide cost = pn_reduced_cost(&f->multipliers, &sub->items[i]);
-        f->chosen[i] = cost > 0 ? 1 : cost == 0 ? 2 : 0;
+        f->chosen[i] = cost > 0 ? 1 : cost == 0 ? TIED : 0;
         f->room -= cost > 0 ? sub->items[i].weight : 0;
         f->held += cost > 0;
         starts[magnitude(&sub->items[i]) + 1] += cost == 0;
@@ -40,12 +45,15 @@ static bool gather(filler *f) {
         starts[i + 1] += starts[i];
     f->n = starts[MAGNITUDES];
     for (uint32_t i = 0; i < sub->n && !sub->run->halted && !pn_stopped_at(sub->run, i); i++)
-        if (f->chosen[i] != 2 && f->gap > 0 &&
+        if (f->chosen[i] != TIED && f->gap > 0 &&
             pn_abs(pn_reduced_cost(&f->multipliers, &sub->items[i])) <= f->gap / 2)
-            f->tied[f->n + f->n_cheap++] = (pn_item){sub->items[i].weight, sub->items[i].value, i};
-        else if (f->chosen[i] == 2)
+            f->tied[f->n + f->n_cheap++] =
+                (pn_item){.weight = sub->items[i].weight, .value = sub->items[i].value, .id = i};
+        else if (f->chosen[i] == TIED)
             f->tied[starts[magnitude(&sub->items[i])]++] =
-                (pn_item){sub->items[i].weight, pn_copies_in(sub, &sub->items[i]), i};
+                (pn_item){.weight = sub->items[i].weight,
+                          .value = pn_copies_in(sub, &sub->items[i]),
+                          .id = i};
     return !sub->run->halted && f->room >= 0 && f->n > 0;
 }
 
@@ -67,17 +75,21 @@ static size_t take_sample(const filler *f, size_t most, uint64_t seed) {
     return pn_sort_by_weight(f->sub->run, f->sample, n) ? n : 0;
 }
 
+/* The rounds take turns with the remainders: the short way round the divisor, not at all, and the
+ * long way. */
 static void draft_roughly(const filler *f, pn_draft *draft, unsigned round, uint64_t seed) {
     pn_diffuse(draft, seed);
-    pn_course course = {f->multipliers.per_item != 0, f->multipliers.count - f->held,
-                        round % 4 == 1 ? 0 : f->attempt->structure.near_divisor, round % 4 == 2};
-    for (size_t i = 0; i < f->n && course.counting && !f->sub->run->halted; i++)
-        course.more_items -= f->chosen[f->tied[i].id];
-    if (course.counting || course.divisor)
-        f->attempt->work += 3 * (double)pn_local_search(draft, course, seed);
+    pn_side_totals totals = {.counting = f->multipliers.per_item != 0,
+                             .more_items = f->multipliers.count - f->held,
+                             .divisor = round % 4 == 1 ? 0 : f->attempt->structure.near_divisor,
+                             .long_way = round % 4 == 2};
+    for (size_t i = 0; i < f->n && totals.counting && !f->sub->run->halted; i++)
+        totals.more_items -= f->chosen[f->tied[i].id];
+    if (totals.counting || totals.divisor)
+        f->attempt->work += 3 * (double)pn_local_search(draft, totals, seed);
 }
 
-/* Items that cost so little that half of them together would use up the margin. Taken at random,
+/* Items that cost so little that half of them together would use up the gap. Taken at random,
  * with the lighter of two each time. Returns how many. */
 static size_t pick_cheap(filler *f, pn_item *cheap, size_t most, size_t moves, uint64_t seed) {
     size_t n = 0;
@@ -92,7 +104,7 @@ static size_t pick_cheap(filler *f, pn_item *cheap, size_t most, size_t moves, u
     return n;
 }
 
-/* False if memory runs out. */
+/* One round, with moves of single items or with exchanges. False if memory runs out. */
 static bool try_once(filler *f, unsigned round, bool singly) {
     uint64_t seed = pn_mix(2 * (round + ((uint64_t)f->attempt->turn << 32)) + singly + 1);
     size_t growth = round + 2 * f->attempt->turn;
@@ -100,21 +112,33 @@ static bool try_once(filler *f, unsigned round, bool singly) {
     pn_item cheap[MOST_CHEAP];
     size_t cheap_moves = singly ? moves / 2 : moves / 3 * (round % 2);
     pn_segment few = {
-        cheap,
-        pick_cheap(f, cheap, pn_min_size(cheap_moves * (singly ? 1 : CHEAP_FOR_A_MOVE), MOST_CHEAP),
-                   cheap_moves, seed)};
+        .items = cheap,
+        .n = pick_cheap(f, cheap,
+                        pn_min_size(cheap_moves * (singly ? 1 : CHEAP_FOR_A_MOVE), MOST_CHEAP),
+                        cheap_moves, seed)};
     pn_sort_by_weight(f->sub->run, cheap, few.n);
     cheap_moves = pn_min_size(cheap_moves, singly ? few.n : few.n / 3);
     for (const pn_item *item = f->tied + f->n; item < f->tied + f->n + f->n_cheap; item++)
         f->chosen[item->id] = pn_reduced_cost(&f->multipliers, item) > 0;
-    pn_draft draft = {f->sub->run, f->tied, f->n, f->chosen, f->room - f->shortfall};
+    pn_draft draft = {.run = f->sub->run,
+                      .items = f->tied,
+                      .n = f->n,
+                      .chosen = f->chosen,
+                      .room = f->room - f->shortfall};
     draft_roughly(f, &draft, round, seed);
-    pn_segment all = {f->sample,
-                      take_sample(f, pn_tuning.sampled_moves << pn_min_size(growth, 20), seed)};
+    pn_segment all = {.items = f->sample,
+                      .n =
+                          take_sample(f, pn_tuning.sampled_moves << pn_min_size(growth, 20), seed)};
     moves = pn_min_size(pn_max_size(moves - cheap_moves, 1), f->n);
-    return pn_repair(f->attempt,
-                     &(pn_repairing){&all, 1, f->chosen, draft.room + f->shortfall, moves, singly,
-                                     seed / 4 * 4 + round % 4, &few, cheap_moves});
+    return pn_repair(f->attempt, &(pn_repair_problem){.segments = &all,
+                                                      .count = 1,
+                                                      .chosen = f->chosen,
+                                                      .room = draft.room + f->shortfall,
+                                                      .moves = moves,
+                                                      .singly = singly,
+                                                      .seed = seed / 4 * 4 + round % 4,
+                                                      .cheap = &few,
+                                                      .cheap_moves = cheap_moves});
 }
 
 static void fill(filler *f) {
@@ -124,7 +148,7 @@ static void fill(filler *f) {
     if (f->multipliers.per_weight == 0 || !pn_relax(f->sub, &f->multipliers, &relaxed))
         return;
     f->gap = pn_gap(&relaxed, pn_free_bound(attempt->reducer));
-    if (!gather(f))
+    if (!list_tied(f))
         return;
     f->shortfall = pn_clamp(f->gap / f->multipliers.per_weight, 0, (int64_t)f->room);
     for (unsigned round = 0;
@@ -141,7 +165,8 @@ static void fill(filler *f) {
 void pn_fill_exactly(pn_attempt *attempt) {
     const pn_subproblem *sub = attempt->reducer->sub;
     pn_run *run = sub->run;
-    filler f = {attempt, sub, pn_tightest_multipliers(attempt->reducer)};
+    filler f = {
+        .attempt = attempt, .sub = sub, .multipliers = pn_tightest_multipliers(attempt->reducer)};
     if (PN_NEW(run, f.tied, sub->n) && PN_NEW(run, f.sample, sub->n + 1) &&
         PN_NEW(run, f.chosen, sub->n))
         fill(&f);

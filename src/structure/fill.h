@@ -1,5 +1,14 @@
-/* Where many items have no reduced cost, any selection of them that fills the capacity meets the
- * bound. This looks for one: a rough selection, steered, and then mended by small moves. */
+/* Exact filling, where many items are tied: they have no reduced cost. Flipping those is free, so
+ * any choice among them that fills the capacity (and meets the limit on the count) reaches the
+ * bound. What is left is a subset sum with many solutions, which a heuristic finds sooner than a
+ * core does.
+ *
+ * The other items stay as the relaxation has them. Each round then
+ * 1. chooses tied items from heavy to light, to weigh about the room that is left (local_search.h);
+ * 2. corrects their count, and their remainders by a near divisor, by local search;
+ * 3. closes the last small error exactly, with a knapsack of a few small moves (repair.h).
+ *
+ * Later rounds have other seeds and more moves. It only finds selections, and bounds nothing. */
 #ifndef PN_STRUCTURE_FILL_H
 #define PN_STRUCTURE_FILL_H
 

@@ -1,7 +1,5 @@
-/* A class whose count is fixed can have any constant added to its weights, and any to its values.
- * Weights get a large scrambled one, so that no other counts come near the capacity, and values the
- * one that makes the linear bound tight. The result is an ordinary knapsack that relaxes this one,
- * whatever the constants are. Floating point only proposes them. */
+/* Finds the multipliers for fixed counts, tries an exact fill, and solves the rewritten knapsack of
+ * fixed_counts.h. */
 #include "structure/fixed_counts.h"
 
 #include "runtime/workspace.h"
@@ -10,7 +8,12 @@
 
 #include <math.h>
 
-enum { VALUE_BITS = 59, FRACTION_BITS = 10, MOST_LIFT_BITS = 44 };
+enum {
+    VALUE_BITS = 59,    /* see plan_lifting */
+    FRACTION_BITS = 10, /* of the scale, at most */
+    MOST_LIFT_BITS = 44,
+    FILL_SHARE = 4, /* filling gets the work that is left over this */
+};
 
 typedef struct scored {
     double profit;
@@ -31,9 +34,10 @@ typedef struct solver {
     scored *scores;
     pn_item *items;
     uint8_t *chosen;
-    double price, *thresholds; /* on weight, and on the count of each class */
+    double y;                  /* the multiplier of the capacity */
+    double *count_multipliers; /* of each class: between its profits that are taken and left */
     pn_segment *segments;
-    double position; /* of the capacity, from the lightest selection to the dearest */
+    double position; /* of the capacity, from the lightest selection to the most valuable */
 } solver;
 
 /* Whether the class still has a choice to make, with a count to keep. */
@@ -42,38 +46,40 @@ static bool is_open(const solver *s, size_t which) {
            s->counts->counts[which] < s->classes->list[which].n;
 }
 
-static double profit_at(const pn_item *item, int64_t base, double price) {
-    return isinf(price) ? -(double)item->weight
-                        : (double)item->value - price * (double)(item->weight - base);
+static double profit_at(const pn_item *item, int64_t base, double y) {
+    return isinf(y) ? -(double)item->weight
+                    : (double)item->value - y * (double)(item->weight - base);
 }
 
 static void choose_in(solver *s, size_t which) {
     const pn_class *c = &s->classes->list[which];
     size_t count = s->counts->counts[which];
     for (size_t i = 0; i < c->n; i++)
-        s->scores[i] = (scored){profit_at(&c->items[i], c->base, s->price), &c->items[i]};
-    s->thresholds[which] = 0;
+        s->scores[i] =
+            (scored){.profit = profit_at(&c->items[i], c->base, s->y), .item = &c->items[i]};
+    s->count_multipliers[which] = 0;
     if (is_open(s, which) && select_scored(s->sub->run, s->scores, c->n, count)) {
         double least = INFINITY;
         for (size_t i = 0; i < count; i++)
             least = s->scores[i].profit < least ? s->scores[i].profit : least;
-        s->thresholds[which] = (least + s->scores[count].profit) / 2;
+        s->count_multipliers[which] = (least + s->scores[count].profit) / 2;
     }
     for (size_t i = 0; i < c->n; i++)
         s->chosen[s->scores[i].item->id] = which > 0 ? i < count : s->scores[i].profit > 0;
 }
 
 /* Chooses the most profitable items of each class. */
-static pn_total choose_at(solver *s, double price) {
-    s->price = price;
+static pn_total choose_at(solver *s, double y) {
+    s->y = y;
     for (size_t which = 0; which < s->classes->count; which++)
         choose_in(s, which);
     s->attempt->work += pn_tuning.sort_work * (double)s->sub->n;
     return pn_total_chosen(s->sub, s->chosen);
 }
 
-/* Keeps one tangent that is too heavy and one that fits, and tries the price where they cross. */
-static void find_prices(solver *s) {
+/* The bound is convex in y. As in bound/cardinality.c, this keeps one tangent that is too heavy and
+ * one that fits, and tries the y where they cross. */
+static void find_multipliers(solver *s) {
     pn_total light = choose_at(s, INFINITY);
     pn_total heavy = choose_at(s, 0);
     s->position =
@@ -102,7 +108,7 @@ static size_t list_by_cost(const solver *s, double least, double most, uint64_t 
         segments[which].items = next;
         for (const pn_item *item = c->items;
              item < c->items + c->n && (which == 0 || is_open(s, which)); item++) {
-            double cost = fabs(profit_at(item, c->base, s->price) - s->thresholds[which]) -
+            double cost = fabs(profit_at(item, c->base, s->y) - s->count_multipliers[which]) -
                           (double)item->value * 0x1p-48;
             if (cost > least && cost <= most && (seed == 0 || pn_mix(seed + item->id) % 2))
                 *next++ = *item;
@@ -130,7 +136,11 @@ static pn_wide scatter(solver *s, pn_wide room, uint64_t seed) {
             s->chosen[b->id] -= change;
         }
     }
-    pn_draft loose = {s->sub->run, s->segments->items, s->segments->n, s->chosen, room};
+    pn_draft loose = {.run = s->sub->run,
+                      .items = s->segments->items,
+                      .n = s->segments->n,
+                      .chosen = s->chosen,
+                      .room = room};
     for (size_t i = 0; i < loose.n; i++)
         loose.room += s->chosen[loose.items[i].id] ? loose.items[i].weight : 0;
     reverse(s->segments);
@@ -143,7 +153,7 @@ static pn_wide scatter(solver *s, pn_wide room, uint64_t seed) {
 static void fill(solver *s, size_t tied) {
     pn_attempt *attempt = s->attempt;
     pn_segment *cheap = s->segments + s->classes->count;
-    double end = attempt->work + (attempt->work_limit - attempt->work) / 4;
+    double end = attempt->work + (attempt->work_limit - attempt->work) / FILL_SHARE;
     for (size_t moves = pn_tuning.first_moves;
          moves <= pn_min_size(tied, pn_tuning.most_moves) && !is_closed(s) && attempt->work < end &&
          !pn_stopped(s->sub->run);
@@ -152,9 +162,15 @@ static void fill(solver *s, size_t tied) {
         size_t count = list_by_cost(s, 0, 4 / (double)moves, seed | 1, s->items + tied, cheap);
         size_t cheap_moves = pn_min_size(moves / 2, count / 4);
         pn_wide room = scatter(s, pn_offer_if_it_fits(attempt->reducer, s->chosen), seed);
-        if (!pn_repair(attempt,
-                       &(pn_repairing){s->segments, s->classes->count, s->chosen, room,
-                                       moves - cheap_moves, false, seed, cheap, cheap_moves}))
+        if (!pn_repair(attempt, &(pn_repair_problem){.segments = s->segments,
+                                                     .count = s->classes->count,
+                                                     .chosen = s->chosen,
+                                                     .room = room,
+                                                     .moves = moves - cheap_moves,
+                                                     .singly = false,
+                                                     .seed = seed,
+                                                     .cheap = cheap,
+                                                     .cheap_moves = cheap_moves}))
             return;
     }
 }
@@ -169,20 +185,26 @@ typedef struct lifting {
 static lifting plan_lifting(const solver *s) {
     int64_t lattice = s->classes->lattice;
     double n = (double)s->sub->n;
-    double extent = (double)s->sub->total.value + s->price * (double)s->sub->total.weight;
+    double extent = (double)s->sub->total.value + s->y * (double)s->sub->total.weight;
     int spare = VALUE_BITS - ilogb(extent * 2 + n);
     for (size_t which = 1; which < s->classes->count; which++)
-        spare = (int)pn_min(spare, VALUE_BITS - ilogb(n + n * fabs(s->thresholds[which])));
+        spare = (int)pn_min(spare, VALUE_BITS - ilogb(n + n * fabs(s->count_multipliers[which])));
     int bits = (int)pn_min(spare / 2, FRACTION_BITS);
-    double lift = ldexp(1, VALUE_BITS) / n / fmax(ldexp(s->price * (double)lattice, bits), 1);
-    return (lifting){(int64_t)fmin(lift, ldexp(1, MOST_LIFT_BITS)),
-                     spare < 0 ? 0 : INT64_C(1) << bits};
+    double lift = ldexp(1, VALUE_BITS) / n / fmax(ldexp(s->y * (double)lattice, bits), 1);
+    return (lifting){.lift = (int64_t)fmin(lift, ldexp(1, MOST_LIFT_BITS)),
+                     .scale = spare < 0 ? 0 : INT64_C(1) << bits};
 }
 
+/* Classes that are taken wholly or not at all are left out. The others get
+ * bonus = scale (y (g lift + base - m) - u), with u the multiplier of their count, so that
+ * v' / scale - y g w' = v - y (w - base) - u. */
 static int64_t solve_rewritten(solver *s, lifting plan) {
     const pn_subproblem *sub = s->sub;
     int64_t lattice = s->classes->lattice;
-    pn_rewriting problem = {s->items, 0, .step = plan.scale, .chosen = s->chosen,
+    pn_rewriting problem = {.items = s->items,
+                            .n = 0,
+                            .step = plan.scale,
+                            .chosen = s->chosen,
                             .artificial = plan.lift > 0};
     pn_wide room = sub->capacity;
     pn_wide lifted = 0; /* the rewritten value, less `scale` times the true one */
@@ -199,12 +221,13 @@ static int64_t solve_rewritten(solver *s, lifting plan) {
         int64_t lift =
             which > 0 ? 1 + plan.lift / 2 + (int64_t)(pn_mix(which) % (uint64_t)(plan.lift / 2 + 1))
                       : 0;
-        double rise = s->price * ((double)lattice * (double)lift + (double)(c->base - least)) -
-                      s->thresholds[which];
+        double rise = s->y * ((double)lattice * (double)lift + (double)(c->base - least)) -
+                      s->count_multipliers[which];
         int64_t bonus = (int64_t)rint(rise * (double)plan.scale);
         for (const pn_item *item = c->items; item < c->items + c->n; item++)
-            s->items[problem.n++] = (pn_item){(item->weight - least) / lattice + lift,
-                                              item->value * plan.scale + bonus, item->id};
+            s->items[problem.n++] = (pn_item){.weight = (item->weight - least) / lattice + lift,
+                                              .value = item->value * plan.scale + bonus,
+                                              .id = item->id};
         room -= (pn_wide)count * least;
         problem.capacity += (pn_wide)count * lift;
         lifted += (pn_wide)count * bonus;
@@ -222,35 +245,36 @@ static int64_t solve(solver *s) {
         open |= is_open(s, which);
     if (!open) {
         choose_at(s, 0);
-        return solve_rewritten(s, (lifting){0, 1});
+        return solve_rewritten(s, (lifting){.lift = 0, .scale = 1});
     }
-    find_prices(s);
+    find_multipliers(s);
     pn_offer_if_it_fits(s->attempt->reducer, s->chosen);
     size_t tied = list_by_cost(s, -INFINITY, 0, 0, s->items, s->segments);
     fill(s, tied);
-    /* Ties prune nothing. But near either end, few items can change, and another price shows which.
+    /* Ties prune nothing. But near either end few items can be flipped, and another y shows which.
      */
     if (2 * tied > s->sub->n && fmin(s->position, 1 - s->position) < pn_tuning.end_share)
-        choose_at(s, s->position < 0.5 ? s->price * 2 : s->price / 2);
+        choose_at(s, s->position < 0.5 ? s->y * 2 : s->y / 2);
     lifting plan = plan_lifting(s);
     return is_closed(s) || plan.scale == 0 || s->sub->run->halted ? s->counts->bound
                                                                   : solve_rewritten(s, plan);
 }
 
 int64_t pn_solve_fixed_counts(pn_attempt *attempt, const pn_classes *classes,
-                              const pn_counts *counts, double *price) {
+                              const pn_counts *counts, double *y) {
     const pn_subproblem *sub = attempt->reducer->sub;
     pn_run *run = sub->run;
-    solver s = {attempt, sub, classes, counts};
+    solver s = {.attempt = attempt, .sub = sub, .classes = classes, .counts = counts};
     bool ready = PN_NEW(run, s.scores, sub->n) && PN_NEW(run, s.items, sub->n) &&
-                 PN_NEW(run, s.chosen, sub->n) && PN_NEW(run, s.thresholds, classes->count) &&
+                 PN_NEW(run, s.chosen, sub->n) &&
+                 PN_NEW(run, s.count_multipliers, classes->count) &&
                  PN_NEW(run, s.segments, 2 * classes->count);
     int64_t bound = ready ? solve(&s) : counts->bound;
-    *price = isinf(s.price) ? 0 : s.price;
+    *y = isinf(s.y) ? 0 : s.y;
     PN_DELETE(run, s.scores, sub->n);
     PN_DELETE(run, s.items, sub->n);
     PN_DELETE(run, s.chosen, sub->n);
-    PN_DELETE(run, s.thresholds, classes->count);
+    PN_DELETE(run, s.count_multipliers, classes->count);
     PN_DELETE(run, s.segments, 2 * classes->count);
     return bound;
 }

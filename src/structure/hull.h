@@ -1,7 +1,18 @@
-/* Bounds on sets of selections. At any price on weight, a selection that fits is worth at most its
- * value less the price of its weight, plus the price of the capacity. A hull holds the greatest
- * such profit of a set at several prices. Joining sets adds their hulls, and uniting them takes the
- * greater of each lane, so hulls can stand in for states in a row. */
+/* Hulls: bounds on whole sets of selections, in a few numbers each.
+ *
+ * For a multiplier y >= 0, the greatest profit of a set S is
+ *
+ *     h(y) = max over x in S of (v(x) - y w(x)).
+ *
+ * If x fits and reaches the target z, then v(x) - y w(x) >= z - y W. So S can hold such a selection
+ * only if
+ *
+ *     h(y) + y W - z >= 0    for every y.
+ *
+ * A hull holds h in ten directions y, and so is a polygon around the points (w, v) of S. To join
+ * two sets, by taking one selection from each, their hulls are added. To unite them, the greater is
+ * kept in each direction. So hulls can stand in for the states of a dynamic program (hull_row.h).
+ * Profits are in fixed point and rounded up, so the test never rejects a set wrongly. */
 #ifndef PN_HULL_H
 #define PN_HULL_H
 
@@ -9,69 +20,71 @@
 
 enum { PN_HULL_MULTIPLIERS = 8, PN_DIRECTIONS = 2 + PN_HULL_MULTIPLIERS };
 
-/* Lane 0 has an infinite price: it is the least weight, negated. Lane 1 has none. The others are
- * rounded up, and all but the first are in a fraction of the values' unit. */
+/* Direction 0 has an infinite y: it holds the least weight, negated. Direction 1 has y = 0: it
+ * holds the greatest value. All but the first are times 2^profit_bits. */
 typedef struct pn_hull {
-    int64_t lanes[PN_DIRECTIONS];
+    int64_t profits[PN_DIRECTIONS];
     int64_t key; /* the total of the classes' bases, for one of the selections */
 } pn_hull;
 
 typedef struct pn_hull_multipliers {
-    int64_t multipliers[PN_DIRECTIONS]; /* times 2^price_bits */
-    int price_bits, lane_bits;
+    int64_t scaled[PN_DIRECTIONS]; /* y times 2^multiplier_bits */
+    int multiplier_bits, profit_bits;
 } pn_hull_multipliers;
 
-/* The hull of each count of a class; the one that is not counted has a single hull of all. */
-typedef struct pn_options {
+/* A class's options are the numbers k of its items that a selection may take. The hull of option k
+ * has the sum of the k greatest profits in each direction, which is concave in k. The class that is
+ * not counted has a single option, for all its subsets. */
+typedef struct pn_class_options {
     pn_hull *hulls;
     size_t n;
-    uint32_t peaks[PN_DIRECTIONS]; /* each lane rises up to this count, and then falls */
-} pn_options;
+    uint32_t peaks[PN_DIRECTIONS]; /* the k at which each direction is greatest */
+} pn_class_options;
 
-/* Any that are finite and not negative give valid bounds. */
+/* The y of the directions from 2 on. Any that are finite and not negative give valid bounds. */
 typedef struct pn_real_multipliers {
     double each[PN_HULL_MULTIPLIERS];
 } pn_real_multipliers;
 
-/* As far apart as the classes' members differ. */
+/* Multipliers around `ratio`, as far apart as the classes' members differ. */
 pn_real_multipliers pn_multipliers_around(const pn_classes *classes, double ratio);
 
-/* False if the subproblem's numbers are too large. */
-bool pn_set_prices(const pn_subproblem *sub, const pn_real_multipliers *ratios,
-                   pn_hull_multipliers *pricing);
+/* Chooses the fixed point. False if the subproblem's numbers are too large. */
+bool pn_round_multipliers(const pn_subproblem *sub, const pn_real_multipliers *real,
+                          pn_hull_multipliers *multipliers);
 
 /* Fills in a class's options, which have room. False if memory runs out or the run halts. */
-bool pn_list_options(pn_run *run, const pn_hull_multipliers *pricing, const pn_class *members,
-                     bool counted, pn_options *options);
+bool pn_list_options(pn_run *run, const pn_hull_multipliers *multipliers, const pn_class *members,
+                     bool counted, pn_class_options *options);
 
-/* What a capacity adds to each lane, less a target: a set can reach that target only if no lane of
- * the sum is negative. */
-pn_hull pn_allowance(const pn_hull_multipliers *pricing, int64_t capacity, int64_t target);
+/* y W - z in each direction, and W in the first. Joined with the hull of a set, it gives the left
+ * side of the test above. */
+pn_hull pn_capacity_hull(const pn_hull_multipliers *multipliers, int64_t capacity, int64_t target);
 
 static inline pn_hull pn_join_hulls(const pn_hull *a, const pn_hull *b) {
     pn_hull sum = {.key = a->key + b->key};
     for (int i = 0; i < PN_DIRECTIONS; i++)
-        sum.lanes[i] = a->lanes[i] + b->lanes[i];
+        sum.profits[i] = a->profits[i] + b->profits[i];
     return sum;
 }
 
 static inline void pn_unite_hulls(pn_hull *to, const pn_hull *other) {
     for (int i = 0; i < PN_DIRECTIONS; i++)
-        to->lanes[i] = pn_max(to->lanes[i], other->lanes[i]);
+        to->profits[i] = pn_max(to->profits[i], other->profits[i]);
 }
 
-/* Whether no lane of their sum is negative. */
+/* Whether their sum is negative in no direction. */
 static inline bool pn_hulls_suffice(const pn_hull *a, const pn_hull *b) {
     int64_t signs = 0;
     for (int i = 0; i < PN_DIRECTIONS; i++)
-        signs |= a->lanes[i] + b->lanes[i];
+        signs |= a->profits[i] + b->profits[i];
     return signs >= 0;
 }
 
 /* The hull of all the options. */
-pn_hull pn_any_option(const pn_options *options);
+pn_hull pn_any_option(const pn_class_options *options);
 
 /* The range of options that suffice with `rest`. */
-pn_block pn_sufficient_options(const pn_options *options, const pn_hull *rest);
+pn_block pn_sufficient_options(const pn_class_options *options, const pn_hull *rest);
 
 #endif

@@ -1,3 +1,4 @@
+/* Builds a row of hulls in a hash table of buckets of keys, and tests hulls against a row. */
 #include "structure/hull_row.h"
 
 #include "runtime/stats.h"
@@ -13,6 +14,8 @@ typedef struct slot {
 #define SORT_BEFORE(a, b) ((a)->bucket < (b)->bucket)
 #include "runtime/sort_template.h"
 
+/* Open addressing, at most half full. A bucket is key >> shift, and holds the union of its hulls.
+ */
 typedef struct table {
     pn_run *run;
     slot *slots;
@@ -44,13 +47,13 @@ static bool enlarge(table *t, size_t room) {
                 pn_clear(t->run, t->slots, slots * sizeof *t->slots);
     for (size_t i = 0; i < t->n && done; i++) {
         int64_t bucket = (t->hulls[i] = old.hulls[i]).key >> t->shift;
-        *slot_of(t, bucket) = (slot){bucket, i + 1};
+        *slot_of(t, bucket) = (slot){.bucket = bucket, .place = i + 1};
     }
     free_table(&old);
     return done;
 }
 
-static bool unite_all(table *t, const pn_hull_row *from, const pn_options *options,
+static bool unite_all(table *t, const pn_hull_row *from, const pn_class_options *options,
                       const pn_block *ranges) {
     for (size_t i = 0; i < from->n; i++) {
         while (t->room - t->n < ranges[i].to - ranges[i].from)
@@ -66,19 +69,20 @@ static bool unite_all(table *t, const pn_hull_row *from, const pn_options *optio
                 continue;
             }
             t->hulls[t->n++] = hull;
-            *own = (slot){hull.key >> t->shift, t->n};
+            *own = (slot){.bucket = hull.key >> t->shift, .place = t->n};
         }
     }
     return true;
 }
 
 static void index_row(pn_hull_row *row) {
-    int64_t dearest = INT64_MIN;
+    int64_t most_value = INT64_MIN;
     for (size_t i = 0; i < row->n; i++)
-        row->states[i].dearest = dearest = pn_max(dearest, row->states[i].hull.lanes[1]);
-    int64_t lightest = INT64_MIN;
+        row->states[i].most_value = most_value = pn_max(most_value, row->states[i].hull.profits[1]);
+    int64_t least_weight = INT64_MIN;
     for (size_t i = row->n; i-- > 0;)
-        row->states[i].lightest = lightest = pn_max(lightest, row->states[i].hull.lanes[0]);
+        row->states[i].least_weight = least_weight =
+            pn_max(least_weight, row->states[i].hull.profits[0]);
 }
 
 static bool write_row(table *t, pn_hull_row *row) {
@@ -95,8 +99,9 @@ static bool write_row(table *t, pn_hull_row *row) {
     return true;
 }
 
-bool pn_grow_hull_row(pn_run *run, const pn_hull_row *from, const pn_options *options,
+bool pn_grow_hull_row(pn_run *run, const pn_hull_row *from, const pn_class_options *options,
                       const pn_hull *rest, int64_t resolution, double *work, pn_hull_row *to) {
+    assert(resolution > 0);
     pn_block *ranges = NULL;
     size_t joins = 0;
     *to = (pn_hull_row){0};
@@ -108,7 +113,7 @@ bool pn_grow_hull_row(pn_run *run, const pn_hull_row *from, const pn_options *op
         joins += ranges[i].to - ranges[i].from;
     }
     *work -= (double)from->n * pn_tuning.hull_state_work;
-    table t = {run, .shift = 63 - __builtin_clzll((uint64_t)resolution)};
+    table t = {.run = run, .shift = 63 - __builtin_clzll((uint64_t)resolution)};
     bool done = (double)joins * pn_tuning.hull_work <= *work &&
                 enlarge(&t, pn_min_size(joins, 2 * from->n + options->n));
     if (done) {
@@ -121,11 +126,13 @@ bool pn_grow_hull_row(pn_run *run, const pn_hull_row *from, const pn_options *op
     return done;
 }
 
+/* A binary search skips the states that are all worth too little, and the scan ends where all are
+ * too heavy. */
 bool pn_hull_row_suffices(const pn_hull_row *row, const pn_hull *rest, double *work) {
     const pn_hull_state *state = row->states;
     for (size_t span = row->n; span > 0; span /= 2)
-        state += state[span / 2].dearest + rest->lanes[1] < 0 ? span - span / 2 : 0;
-    for (; state < row->states + row->n && state->lightest + rest->lanes[0] >= 0; state++) {
+        state += state[span / 2].most_value + rest->profits[1] < 0 ? span - span / 2 : 0;
+    for (; state < row->states + row->n && state->least_weight + rest->profits[0] >= 0; state++) {
         *work += pn_tuning.hull_work / 2;
         if (pn_hulls_suffice(&state->hull, rest))
             return true;

@@ -1,5 +1,10 @@
-/* A row of hulls: the selections from some classes, united where their bases total about the same.
- * It is a relaxed decision diagram's layer, a thousand times shorter than the sparse row. */
+/* A row of hulls: the selections from some classes, as in a row of a dynamic program, but united
+ * wherever their bases total about the same. It is a layer of a relaxed decision diagram (Andersen,
+ * Hadzic, Hooker and Tiedemann, 2007).
+ *
+ * Every selection that can reach the target is in some state's set, so if no state passes the test
+ * of hull.h, none exists. Uniting only weakens that test. Since one hull stands for a whole run of
+ * states, the row can be a thousand times shorter than the sparse row. */
 #ifndef PN_HULL_ROW_H
 #define PN_HULL_ROW_H
 
@@ -7,7 +12,9 @@
 
 typedef struct pn_hull_state {
     pn_hull hull;
-    int64_t lightest, dearest; /* lane 0's greatest from here on, and lane 1's up to here */
+    /* These two are monotone, and so delimit the states that a test must try. */
+    int64_t least_weight; /* the greatest of direction 0, from this state on */
+    int64_t most_value;   /* the greatest of direction 1, up to this state */
 } pn_hull_state;
 
 typedef struct pn_hull_row {
@@ -15,9 +22,10 @@ typedef struct pn_hull_row {
     size_t n, room;
 } pn_hull_row;
 
-/* Joins a row with a class's options, and keeps what suffices with `rest`. Takes from `work`.
- * False, with no row, if that or memory runs out, or the run halts. */
-bool pn_grow_hull_row(pn_run *run, const pn_hull_row *from, const pn_options *options,
+/* Joins a row with a class's options, and keeps what suffices with `rest`, which bounds all other
+ * classes and includes the capacity's hull. Takes from `work`. False, with no row, if that or
+ * memory runs out, or the run halts. */
+bool pn_grow_hull_row(pn_run *run, const pn_hull_row *from, const pn_class_options *options,
                       const pn_hull *rest, int64_t resolution, double *work, pn_hull_row *to);
 
 /* Whether some state suffices with `rest`. Adds to `work`. */

@@ -1,3 +1,4 @@
+/* Error diffusion over the weights, and a descent by single flips in whitened coordinates. */
 #include "structure/local_search.h"
 
 #include "structure/detection.h"
@@ -7,10 +8,13 @@
 enum {
     AXES = 3,
     MOST_SWEEPS = 12,
-    HEAVY = 8 /* times the median, beyond which items stay */,
-    SAMPLE = 256
+    HEAVY = 8, /* times the median weight, beyond which items are not flipped */
+    SAMPLE = 256,
 };
 
+/* `mean` is the weight that the items after this one are meant to take: half of the lightest, which
+ * weigh `light`, and a fixed share of the others. An item is taken if that leaves the room nearer
+ * to it. */
 void pn_diffuse(pn_draft *draft, uint64_t seed) {
     pn_total total;
     pn_sum(draft->run, draft->items, draft->n, &total);
@@ -43,19 +47,19 @@ static double dot(point a, point b) {
     return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
 }
 
-static point features(const pn_course *course, const pn_item *item) {
-    int64_t rest = course->divisor ? item->weight / item->value % course->divisor : 0;
-    rest -= rest > course->divisor / 2 ? course->divisor : 0;
-    return (point){{course->counting, (double)(rest * item->value), (double)item->weight}};
+static point features(const pn_side_totals *totals, const pn_item *item) {
+    int64_t rest = totals->divisor ? item->weight / item->value % totals->divisor : 0;
+    rest -= rest > totals->divisor / 2 ? totals->divisor : 0;
+    return (point){.at = {totals->counting, (double)(rest * item->value), (double)item->weight}};
 }
 
 /* Axes in which the items' features are uncorrelated and of one size (Gram and Schmidt). The weight
- * comes last and counts least, since exchanges can still mend it. */
-static void find_axes(const pn_draft *draft, const pn_course *course, size_t first,
+ * comes last and counts least, since exchanges can still repair it. */
+static void find_axes(const pn_draft *draft, const pn_side_totals *totals, size_t first,
                       point axes[AXES]) {
     point moments[AXES] = {0};
     for (size_t i = 0; i < SAMPLE; i++) {
-        point p = features(course, &draft->items[first + i * (draft->n - first) / SAMPLE]);
+        point p = features(totals, &draft->items[first + i * (draft->n - first) / SAMPLE]);
         for (int a = 0; a < AXES * AXES; a++)
             moments[a / AXES].at[a % AXES] += p.at[a / AXES] * p.at[a % AXES] / SAMPLE;
     }
@@ -76,26 +80,29 @@ static void find_axes(const pn_draft *draft, const pn_course *course, size_t fir
 }
 
 static point along(const point axes[AXES], point p) {
-    return (point){{dot(axes[0], p), dot(axes[1], p), dot(axes[2], p)}};
+    return (point){.at = {dot(axes[0], p), dot(axes[1], p), dot(axes[2], p)}};
 }
 
-size_t pn_local_search(pn_draft *draft, pn_course course, uint64_t seed) {
+size_t pn_local_search(pn_draft *draft, pn_side_totals totals, uint64_t seed) {
     size_t first = 0;
     while (draft->items[first].weight / HEAVY > draft->items[draft->n / 2].weight)
         first++;
     point axes[AXES];
-    find_axes(draft, &course, first, axes);
+    find_axes(draft, &totals, first, axes);
     point lack = features(
-        &course, &(pn_item){course.divisor ? (int64_t)(draft->room -
-                                                       pn_floor_div(draft->room, course.divisor) *
-                                                           course.divisor)
-                                           : 0,
-                            1});
-    lack.at[0] = course.counting ? (double)course.more_items : 0;
-    lack.at[1] -= course.long_way ? copysign((double)course.divisor, lack.at[1]) : 0;
+        &totals,
+        &(pn_item){.weight = totals.divisor ? (int64_t)(draft->room -
+                                                        pn_floor_div(draft->room, totals.divisor) *
+                                                            totals.divisor)
+                                            : 0,
+                   .value = 1});
+    lack.at[0] = totals.counting ? (double)totals.more_items : 0;
+    lack.at[1] -= totals.long_way ? copysign((double)totals.divisor, lack.at[1]) : 0;
     lack.at[2] = (double)draft->room;
     lack = along(axes, lack);
     size_t n = draft->n - first;
+    /* A stride near the golden ratio, and coprime to n, visits every item and mixes the magnitudes.
+     */
     size_t stride = (size_t)((double)n * 0.618) + 1;
     while (pn_gcd((int64_t)n, (int64_t)stride) != 1)
         stride++;
@@ -106,8 +113,9 @@ size_t pn_local_search(pn_draft *draft, pn_course course, uint64_t seed) {
             break;
         place = (place + stride) % n;
         const pn_item *item = &draft->items[first + place];
-        point p = along(axes, features(&course, item));
+        point p = along(axes, features(&totals, item));
         int sign = draft->chosen[item->id] ? -1 : 1;
+        /* |lack - sign p| < |lack| exactly if 2 sign (lack . p) > p . p. */
         if (2 * sign * dot(lack, p) <= dot(p, p))
             continue;
         for (int a = 0; a < AXES; a++)

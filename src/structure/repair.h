@@ -1,6 +1,12 @@
-/* The end of a fill. Two items of nearly equal weight, one taken and one not, make a small move, as
- * in Karmarkar and Karp's differencing. A few small moves, solved exactly, meet a weight exactly.
- */
+/* The last step of a fill: turns a selection that nearly fills the capacity into one that does.
+ *
+ * Two items of nearly equal weight, one taken and one not, make a move whose weight is their
+ * difference, as in Karmarkar and Karp's differencing (1982). It first makes large exchanges
+ * greedily, to bring the error down. Then it takes the m smallest moves that share no item, and
+ * solves them exactly as a knapsack. Their 2^m sums lie in a narrow range, so one of them is likely
+ * to meet the error exactly.
+ *
+ * An exchange stays within one segment, so it keeps the number of items taken from each. */
 #ifndef PN_STRUCTURE_REPAIR_H
 #define PN_STRUCTURE_REPAIR_H
 
@@ -12,7 +18,7 @@ typedef struct pn_segment {
     size_t n;
 } pn_segment;
 
-typedef struct pn_repairing {
+typedef struct pn_repair_problem {
     const pn_segment *segments;
     size_t count;
     uint8_t *chosen; /* a flag for each free item */
@@ -22,10 +28,10 @@ typedef struct pn_repairing {
     uint64_t seed;
     const pn_segment *cheap; /* as many again, of items that cost a little; or NULL */
     size_t cheap_moves;      /* of those, as well */
-} pn_repairing;
+} pn_repair_problem;
 
 /* Changes the flags within each segment to fill the capacity, and offers the result. False if
  * memory runs out. */
-bool pn_repair(pn_attempt *attempt, pn_repairing *m);
+bool pn_repair(pn_attempt *attempt, pn_repair_problem *problem);
 
 #endif

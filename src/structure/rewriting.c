@@ -1,3 +1,5 @@
+/* Turns a rewritten knapsack into a call of the leaf, and checks its answer against the true items.
+ */
 #include "structure/rewriting.h"
 
 #include "runtime/workspace.h"
@@ -10,7 +12,7 @@ typedef struct summing {
 
 static void sum_block(void *context, pn_block block) {
     summing *s = context;
-    pn_total own = {0, 0};
+    pn_total own = {0};
     for (size_t i = block.from; i < block.to; i++) {
         own.weight += s->sub->items[i].weight & -(int64_t)s->chosen[i];
         own.value += s->sub->items[i].value & -(int64_t)s->chosen[i];
@@ -21,7 +23,7 @@ static void sum_block(void *context, pn_block block) {
 }
 
 pn_total pn_total_chosen(const pn_subproblem *sub, const uint8_t *chosen) {
-    summing s = {sub, chosen};
+    summing s = {.sub = sub, .chosen = chosen};
     pn_pass(sub->run, sub->n, sum_block, &s);
     return s.total;
 }
@@ -35,8 +37,9 @@ pn_wide pn_offer_if_it_fits(pn_reducer *r, const uint8_t *chosen) {
 
 /* Takes the items that weigh nothing or less. */
 static pn_total take_weightless(const pn_rewriting *problem) {
-    pn_total taken = {0, 0};
+    pn_total taken = {0};
     for (const pn_item *item = problem->items; item < problem->items + problem->n; item++) {
+        assert(item->weight >= 0 || item->value >= 0);
         problem->chosen[item->id] = item->weight <= 0 && item->value >= 0;
         taken = pn_plus(taken, pn_total_of(item, problem->chosen[item->id]));
     }
@@ -44,14 +47,18 @@ static pn_total take_weightless(const pn_rewriting *problem) {
 }
 
 /* Keeps the items that are worth taking and fit, and numbers them. */
-static pn_subproblem gather(pn_run *run, const pn_rewriting *problem, int64_t capacity,
-                            uint32_t *places) {
-    pn_subproblem sub = {run, problem->items, .capacity = capacity, .weight_unit = 1,
+static pn_subproblem useful_items(pn_run *run, const pn_rewriting *problem, int64_t capacity,
+                                  uint32_t *places) {
+    pn_subproblem sub = {.run = run,
+                         .items = problem->items,
+                         .capacity = capacity,
+                         .weight_unit = 1,
                          .value_unit = 1};
     for (size_t i = 0; i < problem->n; i++) {
         pn_item item = problem->items[i];
         places[sub.n] = item.id;
-        sub.items[sub.n] = (pn_item){item.weight, item.value, (uint32_t)sub.n};
+        sub.items[sub.n] =
+            (pn_item){.weight = item.weight, .value = item.value, .id = (uint32_t)sub.n};
         sub.n += item.weight > 0 && item.weight <= capacity && item.value > 0;
     }
     sub.ids = sub.n;
@@ -67,7 +74,7 @@ pn_wide pn_solve_rewritten(pn_attempt *attempt, pn_rewriting *problem) {
     uint32_t *places = NULL;
     if (capacity >= 0 && capacity <= INT64_MAX && PN_NEW(run, places, problem->n + 1)) {
         pn_leaf_call call = {
-            .knapsack = gather(run, problem, (int64_t)capacity, places),
+            .knapsack = useful_items(run, problem, (int64_t)capacity, places),
             .cutoff = problem->target - taken.value,
             .ceiling = problem->ceiling > 0 ? pn_max_wide(problem->ceiling - taken.value, 1) : 0,
             .step = problem->step,

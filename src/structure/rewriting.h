@@ -1,4 +1,15 @@
-/* A whole search of some other problem, for a technique that rewrites the free items. */
+/* What the techniques for structure share: a turn with a limit on its work, and the solving of a
+ * rewritten knapsack.
+ *
+ * Real weights are round numbers, prices, clusters or sizes of many magnitudes. Then no selection
+ * comes near the linear bound, or the one that does is hard to find from a core. Most techniques
+ * answer by rewriting the free items as another knapsack, and calling the leaf on that. They are
+ * sound for any numbers, for two reasons:
+ *
+ * - A selection counts only after its true weight and value have been added up
+ *   (pn_offer_if_it_fits).
+ * - A bound is taken only from a rewriting that is a relaxation, in which every selection of
+ *   interest still fits and keeps its value. Each technique's header shows why its own is one. */
 #ifndef PN_STRUCTURE_REWRITING_H
 #define PN_STRUCTURE_REWRITING_H
 
@@ -11,19 +22,22 @@ typedef struct pn_attempt {
     pn_reducer *reducer;
     pn_leaf_solver *solve_leaf;
     pn_structure structure;
-    unsigned depth, turn; /* of searches around this one; the technique's earlier turns */
+    unsigned depth; /* of leaf calls around this one */
+    unsigned turn;  /* the number of the technique's earlier turns */
     double work_limit, work;
     bool unfinished; /* out: more work might achieve more */
 } pn_attempt;
 
-/* False once the allowance is used up, or the run halts. */
+/* Counts work. False once the limit is reached, or the run halts. */
 static inline bool pn_spend(pn_attempt *attempt, double work) {
     attempt->work += work;
     attempt->unfinished |= attempt->work >= attempt->work_limit;
     return attempt->work < attempt->work_limit && !pn_stopped(attempt->reducer->sub->run);
 }
 
-/* Whether a technique that explains gaps of about this weight should sit out its turn. */
+/* Whether a technique should sit out its turn. A divisor of this weight can leave at most that much
+ * capacity unused, which explains a gap of y * weight. If the gap is many times that, the cores
+ * should narrow it first. */
 static inline bool pn_is_early_for(pn_attempt *attempt, int64_t weight) {
     const pn_reducer *r = attempt->reducer;
     double worth = (double)weight * (double)r->linear.per_weight / (double)r->linear.scale;
@@ -54,7 +68,8 @@ pn_wide pn_solve_rewritten(pn_attempt *attempt, pn_rewriting *problem);
 /* Of the free items with a flag. It means nothing if the run halts. */
 pn_total pn_total_chosen(const pn_subproblem *sub, const uint8_t *chosen);
 
-/* The same for flags that come from elsewhere. Returns the capacity that they leave. */
+/* Offers the free items with a flag to the pool, if they fit. Returns the capacity that they leave,
+ * which is negative if they do not. */
 pn_wide pn_offer_if_it_fits(pn_reducer *r, const uint8_t *chosen);
 
 #endif

@@ -83,7 +83,7 @@ static int check_technique(void (*apply)(pn_attempt *attempt), bool proving) {
 }
 
 Test(structure, filling) { cr_assert_geq(check_technique(pn_fill_exactly, false), 5); }
-Test(structure, diving) { cr_assert_geq(check_technique(pn_beam_search, false), 80); }
+Test(structure, beam_search) { cr_assert_geq(check_technique(pn_beam_search, false), 80); }
 Test(structure, a_near_divisor) { cr_assert_geq(check_technique(pn_round_to_divisor, true), 25); }
 Test(structure, remainders) { cr_assert_geq(check_technique(pn_count_remainders, true), 50); }
 Test(structure, clusters) { cr_assert_geq(check_technique(pn_count_clusters, true), 20); }
@@ -92,7 +92,7 @@ Test(structure, copies) { cr_assert_geq(check_technique(pn_search_copies, true),
 typedef struct listing {
     const pn_classes *classes;
     const pn_count_list *list;
-    const pn_enumeration *census;
+    const pn_enumeration *enumeration;
     int64_t bound;
     int checked;
 } listing;
@@ -101,7 +101,7 @@ static void expect_listed(void *context, uint32_t subset, int64_t weight, int64_
     listing *l = context;
     uint32_t counts[MOST + 1] = {0};
     (void)weight;
-    if (value < l->list->floor)
+    if (value < l->list->cutoff)
         return;
     for (size_t k = 1; k < l->classes->count; k++)
         for (size_t i = 0; i < l->classes->list[k].n; i++)
@@ -111,7 +111,7 @@ static void expect_listed(void *context, uint32_t subset, int64_t weight, int64_
         listed |= entry->bound >= value &&
                   memcmp(entry->counts, counts, l->classes->count * sizeof *counts) == 0;
     cr_assert(listed && value <= l->bound &&
-              pn_enumeration_allows(l->census, &(pn_counts){.counts = counts}, value));
+              pn_enumeration_allows(l->enumeration, &(pn_counts){.counts = counts}, value));
     l->checked++;
 }
 
@@ -126,30 +126,30 @@ Test(structure, hulls_bound_every_selection_by_its_counts) {
         uint8_t taken[MOST];
         pn_subproblem sub = to_subproblem(&c, items[0], taken, 0);
         to_items(&c, items[1]);
-        pn_enumeration census = {&sub, &classes};
+        pn_enumeration enumeration = {&sub, &classes};
         pn_real_multipliers ratios;
         for (size_t j = 0; j < PN_HULL_MULTIPLIERS; j++)
             ratios.each[j] = (double)c.values[j] / (double)c.weights[j];
-        l.census = &census;
+        l.enumeration = &enumeration;
         if ((i % 2 ? pn_classify_by_cluster(sub.run, items[1], MOST, &classes)
                    : pn_classify_by_remainder(sub.run, items[1], MOST, draw(&seed, 2, 6),
                                               &classes)) &&
-            pn_enumeration_begin(&census, &sub, &classes, &ratios)) {
+            pn_enumeration_begin(&enumeration, &sub, &classes, &ratios)) {
             uint32_t counts[ROOM][MOST + 1];
             pn_counts entries[ROOM];
             for (size_t j = 0; j < ROOM; j++)
                 entries[j].counts = counts[j];
             int64_t optimum = brute_force_case(&c);
             pn_count_list list = {entries, 0, ROOM / 2, optimum - draw(&seed, 0, optimum / 16)};
-            pn_enumeration_prepare(&census, list.floor,
+            pn_enumeration_prepare(&enumeration, list.cutoff,
                                    &(double){(double)(1 << draw(&seed, 6, 20))});
-            l.bound = pn_enumeration_bound(&census, list.floor);
-            pn_enumeration_list(&census, &list, &(double){1e9});
+            l.bound = pn_enumeration_bound(&enumeration, list.cutoff);
+            pn_enumeration_list(&enumeration, &list, &(double){1e9});
             l.list = &list;
             cr_assert(list.complete);
             each_subset(items[0], MOST, c.capacity, expect_listed, &l);
         }
-        pn_enumeration_end(&census);
+        pn_enumeration_end(&enumeration);
         pn_run_end(sub.run);
     }
     cr_assert_gt(l.checked, SEEDS);
