@@ -1,3 +1,5 @@
+/* An atomic count of the bytes that all calls hold, against a reading of the machine's free memory
+ * that is renewed now and then. */
 #include "runtime/ceiling.h"
 
 #include "runtime/machine.h"

@@ -1,4 +1,6 @@
-/* What all calls in the process may hold together: most of what the machine has free. */
+/* The limit on what all calls in the process may hold together: most of what the machine has free.
+ * A call that would pass it gets a failed allocation, and can turn to a method that needs less,
+ * where the kernel would have killed the process. */
 #ifndef PN_CEILING_H
 #define PN_CEILING_H
 

@@ -1,3 +1,4 @@
+/* Saves and restores the host's arithmetic and cancelling, and restarts a call after a fork. */
 #include "runtime/host.h"
 
 #include "runtime/platform.h"

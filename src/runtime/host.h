@@ -1,4 +1,6 @@
-/* The calling thread's state, which a call sets aside and puts back. */
+/* The host is the program that calls the library. Its thread may trap floating-point exceptions,
+ * round unusually, be cancelled, or fork in a callback. A call sets that state aside, and puts it
+ * back for each callback and at the end. */
 #ifndef PN_HOST_H
 #define PN_HOST_H
 

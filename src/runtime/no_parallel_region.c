@@ -1,4 +1,5 @@
-/* Stands in for region.c where there is no OpenMP: each call stays on its caller's thread. */
+/* Stands in for parallel_region.c where there is no OpenMP: each call stays on its caller's thread.
+ */
 #include "runtime/parallel_region.h"
 
 int pn_region_usual_threads(void) { return 1; }

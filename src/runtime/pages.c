@@ -1,3 +1,4 @@
+/* A first-fit allocator of pages, with a flag for each page of each extent. */
 #include "runtime/pages.h"
 
 #include "runtime/arena.h"

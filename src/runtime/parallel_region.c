@@ -1,3 +1,4 @@
+/* The leader threads, and the library's only OpenMP pragmas. */
 #include "runtime/parallel_region.h"
 
 #include "runtime/platform.h"
@@ -19,12 +20,12 @@ struct pn_region {
 
 static pn_region regions[PN_MOST_THREADS];
 static atomic_int region_count;
-static int hired;
+static int worker_count;
 static atomic_bool exiting;
 
 void pn_region_after_fork(void) {
     region_count = 0;
-    hired = 0;
+    worker_count = 0;
 }
 
 int pn_region_usual_threads(void) { return omp_get_max_threads(); }
@@ -42,8 +43,8 @@ static void request(pn_region *region) {
  * since LLVM's runtime does not let threads sleep in one that has had tasks. */
 static bool await_request(pn_region *region) {
     pthread_mutex_lock(&region->lock);
-    for (bool patient = true; patient && region->requests == 0;)
-        patient = region->in_region
+    for (bool waiting = true; waiting && region->requests == 0;)
+        waiting = region->in_region
                       ? pn_wait(&region->asked, &region->lock, pn_tuning.region_nanoseconds) ||
                             region->busy > 0
                       : pthread_cond_wait(&region->asked, &region->lock) == 0;
@@ -107,7 +108,7 @@ static bool add_region(void (*task)(pn_region *region), int size) {
     pn_condition_init(&region->asked);
     bool started = pn_start_thread(lead, region);
     region_count += started;
-    hired += started ? size : 0;
+    worker_count += started ? size : 0;
     return started;
 }
 
@@ -116,7 +117,7 @@ bool pn_region_dispatch(void (*task)(pn_region *region), int helpers) {
     while (region < regions + region_count && region->busy == region->size)
         region++;
     if (region == regions + region_count &&
-        (hired >= helpers || !add_region(task, helpers - hired)))
+        (worker_count >= helpers || !add_region(task, helpers - worker_count)))
         return false;
     region->busy++;
     request(region);

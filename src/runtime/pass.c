@@ -1,3 +1,6 @@
+/* The long passes. A parallel partition or filter first lets each block move its own elements to
+ * its front. A filter then closes the holes in order, and a partition exchanges the misplaced
+ * elements. */
 #include "runtime/pass.h"
 
 #include "runtime/team.h"
@@ -23,57 +26,63 @@ static void run_block(void *context, size_t index) {
     if (pn_stopped(p->run))
         p->unfinished = true;
     else
-        p->task(p->context, (pn_block){index, start_of(index, p->blocks, p->n),
-                                       start_of(index + 1, p->blocks, p->n)});
+        p->task(p->context, (pn_block){.index = index,
+                                       .from = start_of(index, p->blocks, p->n),
+                                       .to = start_of(index + 1, p->blocks, p->n)});
 }
 
 bool pn_long_pass(pn_run *run, size_t n, pn_block_task *task, void *context) {
-    pass p = {run, n, pn_block_count(n), task, context};
+    pass p = {.run = run, .n = n, .blocks = pn_block_count(n), .task = task, .context = context};
     pn_parallel_for(run, p.blocks, (double)n * pn_tuning.item_work, run_block, &p);
     return !p.unfinished;
 }
 
-typedef struct sifting {
+typedef struct filtering {
     pn_array array;
-    pn_block_filter *sieve;
+    pn_block_filter *filter;
     void *context;
     size_t blocks, front; /* the length of all the blocks' fronts */
     uint32_t fronts[PN_MOST_BLOCKS];
-} sifting;
+} filtering;
 
-static void sift_block(void *context, pn_block block) {
-    sifting *s = context;
-    s->fronts[block.index] = (uint32_t)s->sieve(s->context, block);
+static void filter_block(void *context, pn_block block) {
+    filtering *s = context;
+    s->fronts[block.index] = (uint32_t)s->filter(s->context, block);
 }
 
-static bool sift(pn_run *run, sifting *s) {
+static bool filter_blocks(pn_run *run, filtering *s) {
     s->blocks = pn_block_count(s->array.n);
-    if (!pn_long_pass(run, s->array.n, sift_block, s))
+    if (!pn_long_pass(run, s->array.n, filter_block, s))
         return false;
     for (size_t i = 0; i < s->blocks; i++)
         s->front += s->fronts[i];
     return true;
 }
 
-static char *element(const sifting *s, size_t place) {
+static char *element(const filtering *s, size_t place) {
     return (char *)s->array.elements + place * s->array.size;
 }
 
 /* The elements of one block that are on the wrong side of the final front: of its own front with
  * `beyond`, else of its back. */
-static pn_block strays(const sifting *s, size_t block, bool beyond) {
+static pn_block misplaced(const filtering *s, size_t block, bool beyond) {
     size_t from = start_of(block, s->blocks, s->array.n);
     size_t middle = from + s->fronts[block];
     size_t to = start_of(block + 1, s->blocks, s->array.n);
-    return beyond ? (pn_block){block, pn_min_size(pn_max_size(from, s->front), middle), middle}
-                  : (pn_block){block, middle, pn_max_size(pn_min_size(to, s->front), middle)};
+    return beyond ? (pn_block){.index = block,
+                               .from = pn_min_size(pn_max_size(from, s->front), middle),
+                               .to = middle}
+                  : (pn_block){.index = block,
+                               .from = middle,
+                               .to = pn_max_size(pn_min_size(to, s->front), middle)};
 }
 
-/* Moves on by `skip` strays, to a range that is not empty. There must be that many more. */
-static pn_block skip_strays(const sifting *s, pn_block range, size_t skip, bool beyond) {
+/* Moves on by `skip` misplaced elements, to a range that is not empty. There must be that many
+ * more. */
+static pn_block skip_misplaced(const filtering *s, pn_block range, size_t skip, bool beyond) {
     while (skip >= range.to - range.from) {
         skip -= range.to - range.from;
-        range = strays(s, range.index + 1, beyond);
+        range = misplaced(s, range.index + 1, beyond);
     }
     range.from += skip;
     return range;
@@ -87,32 +96,32 @@ static void exchange(char *restrict a, char *restrict b, size_t bytes) {
     }
 }
 
-/* The k-th stray before the front changes places with the k-th beyond it. */
-static void exchange_strays(void *context, pn_block share) {
-    const sifting *s = context;
-    pn_block near = strays(s, 0, false);
-    pn_block far = strays(s, 0, true);
+/* The k-th misplaced element before the front changes places with the k-th beyond it. */
+static void exchange_misplaced(void *context, pn_block share) {
+    const filtering *s = context;
+    pn_block near = misplaced(s, 0, false);
+    pn_block far = misplaced(s, 0, true);
     for (size_t skip = share.from, left = share.to - share.from; left > 0; left -= skip) {
-        near = skip_strays(s, near, skip, false);
-        far = skip_strays(s, far, skip, true);
+        near = skip_misplaced(s, near, skip, false);
+        far = skip_misplaced(s, far, skip, true);
         skip = pn_min_size(left, pn_min_size(near.to - near.from, far.to - far.from));
         exchange(element(s, near.from), element(s, far.from), skip * s->array.size);
     }
 }
 
-size_t pn_long_partition(pn_run *run, pn_array array, pn_block_filter *sieve, void *context) {
-    sifting s = {array, sieve, context};
-    if (!sift(run, &s))
+size_t pn_long_partition(pn_run *run, pn_array array, pn_block_filter *filter, void *context) {
+    filtering s = {.array = array, .filter = filter, .context = context};
+    if (!filter_blocks(run, &s))
         return PN_HALTED;
     size_t count = 0;
     for (size_t i = 0; i < s.blocks; i++)
-        count += strays(&s, i, true).to - strays(&s, i, true).from;
-    return pn_pass(run, count, exchange_strays, &s) ? s.front : PN_HALTED;
+        count += misplaced(&s, i, true).to - misplaced(&s, i, true).from;
+    return pn_pass(run, count, exchange_misplaced, &s) ? s.front : PN_HALTED;
 }
 
-size_t pn_long_filter(pn_run *run, pn_array array, pn_block_filter *sieve, void *context) {
-    sifting s = {array, sieve, context};
-    if (!sift(run, &s))
+size_t pn_long_filter(pn_run *run, pn_array array, pn_block_filter *filter, void *context) {
+    filtering s = {.array = array, .filter = filter, .context = context};
+    if (!filter_blocks(run, &s))
         return PN_HALTED;
     for (size_t i = 0, kept = 0; i < s.blocks; kept += s.fronts[i++]) {
         size_t from = start_of(i, s.blocks, array.n);
@@ -144,7 +153,8 @@ static void transfer_block(void *context, pn_block block) {
 }
 
 bool pn_copy(pn_run *run, void *to, const void *from, size_t bytes) {
-    return pn_pass(run, (bytes + LINE - 1) / LINE, transfer_block, &(transfer){to, from, bytes});
+    return pn_pass(run, (bytes + LINE - 1) / LINE, transfer_block,
+                   &(transfer){.to = to, .from = from, .bytes = bytes});
 }
 
 bool pn_clear(pn_run *run, void *to, size_t bytes) { return pn_copy(run, to, NULL, bytes); }

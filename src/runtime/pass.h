@@ -26,7 +26,8 @@ typedef struct pn_array {
     size_t n, size;
 } pn_array;
 
-#define PN_ARRAY(pointer, count) ((pn_array){(pointer), (count), sizeof *(pointer)})
+#define PN_ARRAY(pointer, count)                                                                   \
+    ((pn_array){.elements = (pointer), .n = (count), .size = sizeof *(pointer)})
 
 static inline bool pn_is_long(size_t n) { return n > pn_tuning.long_pass_items; }
 
@@ -35,28 +36,29 @@ static inline size_t pn_block_count(size_t n) {
 }
 
 bool pn_long_pass(pn_run *run, size_t n, pn_block_task *task, void *context);
-size_t pn_long_partition(pn_run *run, pn_array array, pn_block_filter *sieve, void *context);
-size_t pn_long_filter(pn_run *run, pn_array array, pn_block_filter *sieve, void *context);
+size_t pn_long_partition(pn_run *run, pn_array array, pn_block_filter *filter, void *context);
+size_t pn_long_filter(pn_run *run, pn_array array, pn_block_filter *filter, void *context);
 
 /* False if the run halts. */
 static inline bool pn_pass(pn_run *run, size_t n, pn_block_task *task, void *context) {
     if (pn_is_long(n))
         return pn_long_pass(run, n, task, context);
-    task(context, (pn_block){0, 0, n});
+    task(context, (pn_block){.to = n});
     return true;
 }
 
 /* Gathers the blocks' fronts at the front of the array by exchanges, and returns their length. */
-static inline size_t pn_partition(pn_run *run, pn_array array, pn_block_filter *sieve,
+static inline size_t pn_partition(pn_run *run, pn_array array, pn_block_filter *filter,
                                   void *context) {
-    return pn_is_long(array.n) ? pn_long_partition(run, array, sieve, context)
-                               : sieve(context, (pn_block){0, 0, array.n});
+    return pn_is_long(array.n) ? pn_long_partition(run, array, filter, context)
+                               : filter(context, (pn_block){.to = array.n});
 }
 
 /* Gathers them in order, overwriting the rest. */
-static inline size_t pn_filter(pn_run *run, pn_array array, pn_block_filter *sieve, void *context) {
-    return pn_is_long(array.n) ? pn_long_filter(run, array, sieve, context)
-                               : sieve(context, (pn_block){0, 0, array.n});
+static inline size_t pn_filter(pn_run *run, pn_array array, pn_block_filter *filter,
+                               void *context) {
+    return pn_is_long(array.n) ? pn_long_filter(run, array, filter, context)
+                               : filter(context, (pn_block){.to = array.n});
 }
 
 /* These return false if the run halts. */

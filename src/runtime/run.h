@@ -1,4 +1,11 @@
-/* One call's limits and counters: the clock, cancelling, progress, its team and its workspace. */
+/* A run is the state of one call: its time limit, cancelling and progress reports, its threads
+ * (team.h), its memory (workspace.h) and its counters. Nearly every function of the solver takes
+ * one.
+ *
+ * Stopping is cooperative. Long loops poll with pn_stopped. When a limit is reached the run records
+ * why, but work that is worth finishing may defer the stop for a moment. After that the run is
+ * `halted`: every poll is true, and each function unwinds, leaving the incumbent and the bound
+ * valid. */
 #ifndef PN_RUN_H
 #define PN_RUN_H
 
@@ -18,6 +25,7 @@ typedef struct pn_scratch {
     _Alignas(64) char bytes[PN_SCRATCH_BYTES];
 } pn_scratch;
 
+/* See workspace.h. */
 typedef struct pn_workspace {
     size_t limit, peak;
     size_t loose; /* bytes in use outside the pages */
@@ -27,6 +35,7 @@ typedef struct pn_workspace {
     void *spare[PN_SCRATCH_CLASSES]; /* freed scratch blocks of 64 << i bytes, linked */
 } pn_workspace;
 
+/* See team.h. */
 typedef struct pn_team {
     int planned;                  /* the threads that the caller wants; 0 until someone asks */
     int threads, default_threads; /* that, and the process's default, within OpenMP's limit */
@@ -80,17 +89,16 @@ static inline void pn_end_deferral(pn_run *run, int64_t nanoseconds) {
     run->deferral -= nanoseconds;
 }
 
-/* Grants the grace that the greedy selection of this many items gets: no end for a few, and a
- * moment for so many that a stop would come late. Returns it, for pn_end_deferral. Call it only
- * while no task of the run is open. */
+/* Defers a stop for the greedy selection of this many items: without end for a few, and for a
+ * moment if they are so many that the stop would come late. Returns the deferral, for
+ * pn_end_deferral. Call it only while no task of the run is open. */
 int64_t pn_defer_stop(pn_run *run, size_t items);
 
 /* Once many items have been loaded: brings the deadline forward by the time that their result will
  * take. Only the first call counts. */
 void pn_reserve_finish(pn_run *run, double nanoseconds);
 
-/* Sets that time. The members of a batch add theirs up, since its deadline is the one that counts.
- */
+/* Sets `owed`. The members of a batch add theirs up, since its deadline is the one that counts. */
 void pn_reserve_for_ranks(pn_run *run, double nanoseconds);
 
 /* Calls the progress callback if it is due, and this is the caller's thread. */

@@ -1,3 +1,5 @@
+/* Opens and closes loops, recruits helpers, and chooses the loop that each works on, under one
+ * lock. */
 #include "runtime/scheduler.h"
 
 #include "runtime/parallel_region.h"
@@ -11,21 +13,21 @@
 static struct scheduler { // NOLINT(clang-analyzer-optin.performance.Padding): watched apart
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    bool slept; /* that is ready */
+    bool slept; /* `changed` has been initialised */
     pn_loop *oldest;
-    int budget;  /* threads that may work at once: the most that a present team asked for */
-    int working; /* callers with a team, and helpers on a loop */
-    int idle;    /* helpers that are starting, or looking for a loop */
+    int most_working; /* the most threads that a present team asked for */
+    int working;      /* callers with a team, and helpers on a loop */
+    int idle;         /* helpers that are starting, or looking for a loop */
     int sleepers;
     _Alignas(64) atomic_int teams;
     _Alignas(64) atomic_uint changes;
-} scheduler = {PTHREAD_MUTEX_INITIALIZER};
+} scheduler = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static _Thread_local pn_loop *innermost;
 
 /* In a child after fork: the parent's other threads, and all loops, are gone. */
 static void after_fork(void) {
-    scheduler = (struct scheduler){PTHREAD_MUTEX_INITIALIZER};
+    scheduler = (struct scheduler){.lock = PTHREAD_MUTEX_INITIALIZER};
     innermost = NULL;
     pn_region_after_fork();
 }
@@ -59,7 +61,7 @@ static int vacancies(const pn_loop *loop) {
 }
 
 static int room_in(const pn_team *team) {
-    return (int)pn_min(team->threads - team->working, scheduler.budget - scheduler.working);
+    return (int)pn_min(team->threads - team->working, scheduler.most_working - scheduler.working);
 }
 
 static bool descends(const pn_loop *loop, const pn_loop *ancestor) {
@@ -123,7 +125,7 @@ static void serve(pn_region *region) {
         if (loop)
             help_with(loop, true);
         else
-            wanted = scheduler.working + scheduler.idle <= scheduler.budget &&
+            wanted = scheduler.working + scheduler.idle <= scheduler.most_working &&
                      watch(pn_tuning.helper_nanoseconds);
     }
     scheduler.idle--;
@@ -135,8 +137,8 @@ static void recruit(void) {
     int64_t wanted = 0;
     for (const pn_loop *loop = scheduler.oldest; loop; loop = loop->younger)
         wanted += pn_clamp(room_in(loop->run->team), 0, vacancies(loop));
-    wanted = pn_min(wanted, scheduler.budget - scheduler.working);
-    while (scheduler.idle < wanted && pn_region_dispatch(serve, scheduler.budget - 1))
+    wanted = pn_min(wanted, scheduler.most_working - scheduler.working);
+    while (scheduler.idle < wanted && pn_region_dispatch(serve, scheduler.most_working - 1))
         scheduler.idle++;
 }
 
@@ -153,8 +155,8 @@ static void open_loop(pn_loop *loop) {
         team->working = 1;
         scheduler.working++;
         scheduler.teams++;
-        scheduler.budget =
-            (int)pn_max(scheduler.budget, pn_max(team->threads, team->default_threads));
+        scheduler.most_working =
+            (int)pn_max(scheduler.most_working, pn_max(team->threads, team->default_threads));
     }
     /* A progress callback may make a call of its own, which is no part of the outer one. */
     loop->parent = innermost && innermost->run->team == team ? innermost : NULL;
@@ -199,7 +201,7 @@ void pn_scheduler_leave(pn_team *team) {
     team->working = 0;
     scheduler.working--;
     if (--scheduler.teams == 0)
-        scheduler.budget = 0;
+        scheduler.most_working = 0;
     announce();
     recruit();
     unlock();

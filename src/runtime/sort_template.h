@@ -1,4 +1,5 @@
-/* Sorting and selection with the comparison inlined. Define these, then include this file:
+/* Quicksort and quickselect (Hoare, 1961), with the comparison inlined. Define these, then include
+ * this file:
  *   SORT_NAME(verb)    the name of each function
  *   SORT_TYPE          the element
  *   SORT_BEFORE(a, b)  a strict total order on pointers to elements: no two may tie
@@ -58,7 +59,7 @@ typedef struct SORT_NAME(part) {
 } SORT_NAME(part);
 
 /* The pivot is the element just past the part. The loop has no branch to mispredict. */
-static inline size_t SORT_NAME(sieve)(void *context, pn_block block) {
+static inline size_t SORT_NAME(partition_block)(void *context, pn_block block) {
     const SORT_NAME(part) *part = context;
     SORT_TYPE pivot = part->array[part->n];
     SORT_TYPE *first = part->array + block.from;
@@ -75,8 +76,9 @@ static inline size_t SORT_NAME(sieve)(void *context, pn_block block) {
 static inline size_t SORT_NAME(partition_at)(pn_run *run, SORT_TYPE *array, size_t n,
                                              SORT_TYPE *chosen) {
     SORT_NAME(swap)(chosen, array + n - 1);
-    size_t place = pn_partition(run, (pn_array){array, n - 1, sizeof(SORT_TYPE)}, SORT_NAME(sieve),
-                                &(SORT_NAME(part)){run, array, n - 1});
+    size_t place = pn_partition(
+        run, (pn_array){.elements = array, .n = n - 1, .size = sizeof(SORT_TYPE)},
+        SORT_NAME(partition_block), &(SORT_NAME(part)){.run = run, .array = array, .n = n - 1});
     if (place != PN_HALTED)
         SORT_NAME(swap)(array + place, array + n - 1);
     return place;
@@ -121,7 +123,9 @@ static inline bool SORT_NAME(sort)(pn_run *run, SORT_TYPE *array, size_t n) {
             return false;
         size_t high = n - low - 1;
         if (n > pn_tuning.sort_task_items) {
-            SORT_NAME(part) parts[2] = {{run, array, low}, {run, array + low + 1, high}};
+            SORT_NAME(part)
+            parts[2] = {{.run = run, .array = array, .n = low},
+                        {.run = run, .array = array + low + 1, .n = high}};
             pn_parallel_for(run, 2, (double)n * pn_tuning.sort_work, SORT_NAME(sort_part), parts);
             return parts[0].sorted && parts[1].sorted;
         }

@@ -1,3 +1,4 @@
+/* Sizes a call's team, and runs each loop on the calling thread or through the scheduler. */
 #include "runtime/team.h"
 
 #include "runtime/machine.h"
@@ -42,8 +43,11 @@ static bool worth_sharing(pn_run *run, double work) {
 static void run_loop(pn_run *run, size_t count, size_t width, bool sharing, pn_task *task,
                      void *context) {
     if (sharing) {
-        pn_scheduler_run(
-            &(pn_loop){run, task, context, count, (int)pn_min_size(width, PN_MOST_THREADS)});
+        pn_scheduler_run(&(pn_loop){.run = run,
+                                    .body = task,
+                                    .context = context,
+                                    .count = count,
+                                    .width = (int)pn_min_size(width, PN_MOST_THREADS)});
         return;
     }
     for (size_t i = 0; i < count; i++)
@@ -74,7 +78,7 @@ void pn_pipeline(pn_run *run, size_t count, size_t width, double work, pn_task *
         run_loop(run, count, width, sharing, task, context);
         return;
     }
-    timed_loop loop = {run, task, context, pn_fork_begin(run)};
+    timed_loop loop = {.run = run, .task = task, .context = context, .fork = pn_fork_begin(run)};
     run_loop(run, count, width, sharing, time_task, &loop);
     pn_fork_end(&loop.fork, count, width);
 }

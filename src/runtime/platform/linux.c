@@ -1,4 +1,5 @@
-/* With glibc or musl. */
+/* platform.h and machine.h for Linux, with glibc or musl. The limits of a container come from the
+ * files of its control groups, in either version. */
 #include "runtime/integer.h"
 #include "runtime/machine.h"
 #include "runtime/platform.h"
@@ -20,7 +21,7 @@ __attribute__((weak)) void dallocx(void *block, int flags);
 __attribute__((weak)) int mallctl(const char *name, void *old, size_t *old_size, void *given,
                                   size_t size);
 
-const pn_jemalloc pn_linked_jemalloc = {mallocx, dallocx, mallctl};
+const pn_jemalloc pn_linked_jemalloc = {.take = mallocx, .give = dallocx, .control = mallctl};
 
 void pn_advise_huge(void *start, size_t bytes) { madvise(start, bytes, MADV_HUGEPAGE); }
 
@@ -41,7 +42,8 @@ bool pn_wait(pthread_cond_t *condition, pthread_mutex_t *lock, int64_t nanosecon
     struct timespec until;
     clock_gettime(CLOCK_MONOTONIC, &until);
     nanoseconds += until.tv_nsec;
-    until = (struct timespec){until.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+    until = (struct timespec){.tv_sec = until.tv_sec + nanoseconds / 1000000000,
+                              .tv_nsec = nanoseconds % 1000000000};
     return pthread_cond_timedwait(condition, lock, &until) == 0;
 }
 
@@ -96,10 +98,10 @@ static const char *find_group(char *text, const char *controller) {
     return NULL;
 }
 
-/* The least `allowance` of the process's group and its ancestors. A container mounts its own
+/* The least `limit_in` of the process's group and its ancestors. A container mounts its own
  * group at the top, so the walk also finds limits whose full path it cannot see. */
-static int64_t least_allowance(const char *root, const char *controller,
-                               int64_t (*allowance)(const char *folder)) {
+static int64_t least_limit(const char *root, const char *controller,
+                           int64_t (*limit_in)(const char *folder)) {
     char text[TEXT_BYTES];
     const char *group =
         read_text(root, "proc/self/cgroup", text) ? find_group(text, controller) : NULL;
@@ -108,10 +110,10 @@ static int64_t least_allowance(const char *root, const char *controller,
     if (!group || top >= PATH_BYTES)
         return INT64_MAX;
     (void)snprintf(folder + top, (size_t)(PATH_BYTES - top), "%s", group);
-    int64_t least = allowance(folder);
+    int64_t least = limit_in(folder);
     for (char *slash = NULL; (slash = strrchr(folder + top, '/'));) {
         *slash = '\0';
-        least = pn_min(least, allowance(folder));
+        least = pn_min(least, limit_in(folder));
     }
     return least;
 }
@@ -162,8 +164,8 @@ static int64_t cpu_v2(const char *folder) {
 size_t pn_machine_free_bytes(const char *root) {
     int64_t kilobytes = read_number(root, "proc/meminfo", "MemAvailable:");
     int64_t bytes = kilobytes >= 0 ? kilobytes * 1024 : sysconf(_SC_AVPHYS_PAGES) * getpagesize();
-    bytes = pn_min(bytes, least_allowance(root, "", memory_v2));
-    return (size_t)pn_min(bytes, least_allowance(root, "memory", memory_v1));
+    bytes = pn_min(bytes, least_limit(root, "", memory_v2));
+    return (size_t)pn_min(bytes, least_limit(root, "memory", memory_v1));
 }
 
 size_t pn_machine_resident_bytes(const char *root) {
@@ -174,6 +176,6 @@ int pn_machine_thread_cap(const char *root) {
     const char *given = getenv("OMP_NUM_THREADS");
     if (given && strtol(given, NULL, 10) > 0)
         return INT_MAX;
-    int64_t quota = pn_min(least_allowance(root, "", cpu_v2), least_allowance(root, "cpu", cpu_v1));
+    int64_t quota = pn_min(least_limit(root, "", cpu_v2), least_limit(root, "cpu", cpu_v1));
     return (int)pn_min(quota, INT_MAX);
 }

@@ -1,3 +1,4 @@
+/* What posix.c leaves of platform.h and machine.h, for macOS. */
 #include "runtime/machine.h"
 #include "runtime/platform.h"
 
@@ -18,7 +19,8 @@ void pn_discard(void *start, size_t bytes) {
 void pn_condition_init(pthread_cond_t *condition) { pthread_cond_init(condition, NULL); }
 
 bool pn_wait(pthread_cond_t *condition, pthread_mutex_t *lock, int64_t nanoseconds) {
-    struct timespec span = {nanoseconds / 1000000000, nanoseconds % 1000000000};
+    struct timespec span = {.tv_sec = nanoseconds / 1000000000,
+                            .tv_nsec = nanoseconds % 1000000000};
     return pthread_cond_timedwait_relative_np(condition, lock, &span) == 0;
 }
 

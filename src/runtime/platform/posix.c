@@ -1,3 +1,4 @@
+/* The parts of platform.h and machine.h that Linux and macOS share. */
 #include "runtime/machine.h"
 #include "runtime/platform.h"
 

@@ -1,4 +1,4 @@
-/* With MinGW-w64 and its POSIX threads. */
+/* platform.h and machine.h for Windows, with MinGW-w64 and its POSIX threads. */
 #include "runtime/machine.h"
 #include "runtime/platform.h"
 
@@ -34,7 +34,8 @@ void pn_discard(void *start, size_t bytes) { VirtualFree(start, bytes, MEM_DECOM
 void pn_condition_init(pthread_cond_t *condition) { pthread_cond_init(condition, NULL); }
 
 bool pn_wait(pthread_cond_t *condition, pthread_mutex_t *lock, int64_t nanoseconds) {
-    struct timespec span = {nanoseconds / 1000000000, (long)(nanoseconds % 1000000000)};
+    struct timespec span = {.tv_sec = nanoseconds / 1000000000,
+                            .tv_nsec = (long)(nanoseconds % 1000000000)};
     return pthread_cond_timedwait_relative_np(condition, lock, &span) == 0;
 }
 
@@ -60,7 +61,7 @@ void pn_set_default_arithmetic(void) {
 }
 
 size_t pn_machine_free_bytes(const char *root) {
-    MEMORYSTATUSEX status = {sizeof status};
+    MEMORYSTATUSEX status = {.dwLength = sizeof status};
     (void)root;
     GlobalMemoryStatusEx(&status);
     return min(status.ullAvailPhys, status.ullAvailPageFile);
