@@ -22,7 +22,7 @@ static Py_ssize_t size_of(int kind) {
     return is_decimal(kind) ? sizeof(pannier_decimal) : sizeof(int64_t);
 }
 
-/* For "O&". None has no bytes. */
+/* Converts bytes for the format "O&". None gives an empty span. */
 static int read_bytes(PyObject *object, void *read) {
     span *own = read;
     *own = (span){0};
@@ -48,7 +48,7 @@ static bool read_number(int kind, span bytes, pannier_number *number) {
     return true;
 }
 
-/* The rules own the array. */
+/* Reads the further capacities into an array, which the caller frees through the rules. */
 static bool read_capacities(PyObject *packed, Py_ssize_t n, pannier_rules *rules) {
     Py_ssize_t count = PyTuple_Size(packed);
     pannier_capacity *more = PyMem_Calloc((size_t)count + 1, sizeof *more);
@@ -104,7 +104,7 @@ static bool read_rules(PyObject *packed, const int kinds[2], Py_ssize_t n, panni
 
 /* Bytes objects never change, so the library can read them while other Python threads run. */
 static bool read_problem(PyObject *packed, pannier_problem *problem, pannier_rules *rules) {
-    int kinds[2] = {0}; /* of the values, and of the weights */
+    int kinds[2] = {0}; /* the kind of the values, and of the weights */
     span values;
     span weights;
     span limit;

@@ -1,4 +1,5 @@
-/* Tries each double with the places of the earlier ones, and else asks Python to print it. */
+/* Finds the short decimal of each double. It first tries as many decimal places as the earlier
+ * numbers had, and otherwise has Python print the double. */
 #include <Python.h>
 
 #include "short_decimals.h"
@@ -6,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_PLACES = 22 /* for which a power of ten is a double */ };
+enum { MOST_PLACES = 22 /* Up to here, a power of ten is an exact double. */ };
 
 static const double TOO_LONG = 1e15;
 

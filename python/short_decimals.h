@@ -6,7 +6,7 @@
 #include <pannier.h>
 #include <stdbool.h>
 
-/* False if some number is not finite, or needs more digits. */
+/* Returns false if some number is not finite, or needs more digits. */
 bool find_short_decimals(const double *reals, size_t n, pannier_decimal *decimals);
 
 #endif

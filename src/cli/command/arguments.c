@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-/* The place of `word` among `choices`, which are separated by '|'. Without a word, 0. */
+/* Finds the position of `word` among `choices`, which are separated by '|'. A NULL word gives 0. */
 static bool choose_word(option_id id, const char *word, const char *choices, int *choice,
                         GError **error) {
     g_auto(GStrv) words = g_strsplit(choices, "|", -1);
@@ -74,7 +74,7 @@ static bool read_search(const typed_options *typed, settings *s, GError **error)
         !read_real(typed, OPTION_GAP, 1, "a fraction from 0 to 1", &options->gap, error) ||
         !read_size(option_argument(typed, OPTION_MEMORY_LIMIT), &options->memory_limit, error))
         return false;
-    if (option_argument(typed, OPTION_TIME_LIMIT)) /* to the library, 0 is no limit */
+    if (option_argument(typed, OPTION_TIME_LIMIT)) /* To the library, 0 is no limit. */
         options->time_limit = fmax(options->time_limit, 1e-9);
     options->threads = (int32_t)threads;
     options->points = points;

@@ -37,10 +37,10 @@ static int worse(int a, int b) {
     return ranks[a] > ranks[b] ? a : b;
 }
 
-/* The instance may be NULL. */
+/* Prints an error about a file, and returns the exit status. The instance may be NULL. */
 static int report(const char *path, const instance *in, unsigned line, const char *message) {
     place_kind places = in ? in->sheet.places : PLACES_LINES;
-    if (places == PLACES_RECORDS && line == 1) /* the keys */
+    if (places == PLACES_RECORDS && line == 1) /* Line 1 stands for the keys, and is no record. */
         line = 0;
     if (line > 0 && places != PLACES_LINES)
         complain("%s: %s: %s", path, instance_place(in, line).text, message);
@@ -75,7 +75,8 @@ static bool write_file(const answer *a, const source *from, const settings *s, G
                                                         : write_csv)(a, from, s->output, error);
 }
 
-/* Where a listing ends with another answer, its columns are likely to be the other way round. */
+/* Notes it if a listing ends with a different optimum, which suggests that its columns are
+ * swapped. */
 static void compare_answers(const char *path, const answer *a, const settings *s) {
     const pannier_result *r = a->result;
     const instance *in = a->in;
@@ -179,7 +180,7 @@ static void check_output(void) {
     }
 }
 
-/* GLib would abort when it runs out of memory while reading. */
+/* Turns GLib's abort on running out of memory into a message and an exit status. */
 static void on_fatal(const char *domain, GLogLevelFlags level, const char *message, void *context) {
     (void)domain, (void)level, (void)message, (void)context;
     (void)fputs("pannier: out of memory; the input is too large for this machine\n", stderr);
@@ -187,7 +188,7 @@ static void on_fatal(const char *domain, GLogLevelFlags level, const char *messa
 }
 
 int main(int argc, char **argv) {
-    (void)setlocale(LC_CTYPE, "C.UTF-8"); /* all output is UTF-8 */
+    (void)setlocale(LC_CTYPE, "C.UTF-8"); /* All output is UTF-8. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     (void)atexit(check_output);

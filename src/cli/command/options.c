@@ -1,4 +1,5 @@
-/* The table of options, with their help and what it means to repeat each. */
+/* Parses the command line with GLib, from a table that gives each option's help and what it means
+ * to repeat it. */
 #include "cli/command/options.h"
 
 #include "cli/read/read.h"
@@ -25,10 +26,10 @@ static const char EXAMPLES[] =
     "See pannier(1).";
 
 typedef enum repetition {
-    SWITCH,   /* it has no argument */
-    ONCE,     /* it states the problem, so a second one would drop the first */
-    ADDS_UP,  /* every one counts */
-    LAST_WINS /* it leaves the problem as it is */
+    SWITCH,   /* It has no argument. */
+    ONCE,     /* It states the problem, so repeating it is an error. */
+    ADDS_UP,  /* Every occurrence counts. */
+    LAST_WINS /* It does not change the problem, so the last occurrence counts. */
 } repetition;
 
 typedef struct option_info {
@@ -159,7 +160,7 @@ static option_info describe(option_id id) {
 
 const char *option_name(option_id id) { return describe(id).name; }
 
-/* GLib would take --minimize=no for --minimize. */
+/* Refuses a value after a switch, since GLib would take --minimize=no for --minimize. */
 static bool check_switches(char **argv, GError **error) {
     for (; *argv && strcmp(*argv, "--") != 0; argv++) {
         for (option_id id = 0; id < OPTIONS; id++) {
@@ -188,7 +189,7 @@ static char *list_formats(void) {
     return g_string_free(list, false);
 }
 
-/* Arguments are taken as file names, which GLib leaves as bytes in any locale. */
+/* Arguments are declared as file names, because GLib leaves those as bytes in any locale. */
 bool options_parse(int argc, char **argv, typed_options *typed, GError **error) {
     *typed = (typed_options){0};
     GOptionEntry entries[OPTIONS + 2] = {0};
@@ -216,7 +217,7 @@ bool options_parse(int argc, char **argv, typed_options *typed, GError **error) 
     g_option_context_add_main_entries(context, entries, NULL);
     if (check_switches(argv, error) && g_option_context_parse(context, &argc, &argv, error))
         return check_repetitions(typed, error);
-    *typed = (typed_options){0}; /* GLib has freed what it had read */
+    *typed = (typed_options){0}; /* GLib has freed what it had read. */
     return false;
 }
 

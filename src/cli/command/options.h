@@ -41,7 +41,7 @@ typedef enum option_id {
 } option_id;
 
 typedef struct typed_options {
-    char **arguments[OPTIONS]; /* each time's, in order; NULL if it was not given */
+    char **arguments[OPTIONS]; /* each option's arguments, in order; NULL if it has none */
     gboolean switched[OPTIONS];
     char **words; /* the command, and then the files */
 } typed_options;
@@ -52,14 +52,14 @@ void options_clear(typed_options *typed);
 
 static inline option_id option_of_rule(rule_id id) { return (option_id)(OPTION_RULES + id); }
 
-/* Without its dashes. */
+/* Returns the option's name, without its dashes. */
 const char *option_name(option_id id);
 
 static inline unsigned option_times(const typed_options *typed, option_id id) {
     return typed->arguments[id] ? g_strv_length(typed->arguments[id]) : 0;
 }
 
-/* The last that it was given, or NULL. */
+/* Returns the option's last argument, or NULL. */
 static inline const char *option_argument(const typed_options *typed, option_id id) {
     return typed->arguments[id] ? typed->arguments[id][option_times(typed, id) - 1] : NULL;
 }

@@ -22,7 +22,7 @@ static void handle_signals(void (*handler)(int)) {
 bool solve_interrupted(void) { return cancel.requested != 0; }
 
 typedef struct watcher {
-    double unit; /* of the values */
+    double unit; /* the unit of the values */
     bool shown;
 } watcher;
 
@@ -41,15 +41,16 @@ static int show_progress(const pannier_progress *progress, void *context) {
     return 0;
 }
 
-/* JSON lists each runner-up's items, and --output has a cell for every item. These are about twice
- * the times that were measured with a million runners-up. */
+/* Tells the library how long each runner-up takes to print, so that printing fits the time limit
+ * too. JSON lists each one's items, and --output has a cell for every item. The constants are about
+ * twice the times measured with a million runners-up. */
 static void allow_for_printing(const instance *in, const settings *s, pannier_options *options) {
     double cell = !s->output ? 0 : has_suffix(s->output, ".xlsx") ? 4e-6 : 0.4e-6;
     options->rank_seconds = (s->json ? 1e-6 : 10e-6) + cell * (double)instance_size(in);
     options->rank_item_seconds = s->json ? 0.2e-6 : 0;
 }
 
-/* Outside a solve there is nothing to save, so signals act as usual there. */
+/* Signals are caught only during the solve, since there is no result to save at other times. */
 pannier_result *solve_instance(instance *in, const settings *s) {
     library_problem p;
     instance_to_problem(in, !s->frontier, &p);

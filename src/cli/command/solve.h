@@ -1,4 +1,5 @@
-/* Runs a solve under the user's eye: progress on a terminal, and Ctrl-C for the best so far. */
+/* Solves an instance. A terminal shows the progress, and Ctrl-C stops with the best selection so
+ * far. */
 #ifndef CLI_COMMAND_SOLVE_H
 #define CLI_COMMAND_SOLVE_H
 

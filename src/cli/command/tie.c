@@ -18,7 +18,7 @@ static tie_state compare_runner_up(const answer *best, const answer *ranked) {
     return r->status == PANNIER_OPTIMAL ? TIE_NONE : TIE_UNKNOWN;
 }
 
-/* A cutoff is strict, so one unit short of the best leaves the selections that are as good. */
+/* Sets the cutoff one unit short of the optimum. A cutoff is strict, so only ties can pass it. */
 static void cut_off_worse(rule_set *rules, const pannier_result *best) {
     int64_t cutoff;
     if (best->value_unit.rounded ||

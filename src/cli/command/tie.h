@@ -1,4 +1,5 @@
-/* Whether an exact match is the only one of its value. Who looks for a payment needs to know. */
+/* Finds out whether an exact match is the only optimal one. That matters to a user who is matching
+ * a payment to invoices. */
 #ifndef CLI_COMMAND_TIE_H
 #define CLI_COMMAND_TIE_H
 

@@ -1,4 +1,5 @@
-/* Stores numbers as integers in one unit for as long as it can. */
+/* Stores a column's numbers as integers in one unit, and widens them to decimals when that
+ * fails. */
 #include "cli/instance/column.h"
 
 #include <string.h>

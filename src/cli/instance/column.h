@@ -9,7 +9,7 @@
 #include <pannier.h>
 #include <stdbool.h>
 
-/* A column that is all zeros is empty. */
+/* A zeroed struct is an empty column. */
 typedef struct number_column {
     GArray *numbers; /* of pannier_decimal if it is wide, otherwise of int64_t; NULL at first */
     bool wide;

@@ -1,4 +1,4 @@
-/* Numbers the labels. Each spelling is folded once, when it is first seen. */
+/* Gives each label a group number. A spelling is folded only once, when it is first seen. */
 #include "cli/instance/groups.h"
 
 #include "cli/text/labels.h"
@@ -26,12 +26,12 @@ void groups_free(group_list *groups) {
 
 static char *label_in(char *text) { return strchr(text, '\t') + 1; }
 
-/* Less than NO_GROUP if it is not there. */
+/* Returns the text's group, or a number below NO_GROUP if the table lacks the text. */
 static int64_t look_up(GHashTable *table, const char *text) {
     return (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(table, text)) - 2;
 }
 
-/* The table owns the text. */
+/* Stores a text's group. The table takes over the text. */
 static void remember(group_list *groups, GHashTable *table, char *text, int64_t group) {
     groups->bytes += strlen(text) + BYTES_BESIDE_A_TEXT;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
@@ -85,7 +85,8 @@ const char *groups_label(const group_list *groups, int64_t group) {
     return group == NO_GROUP ? "" : label_in(groups->labels->pdata[group]);
 }
 
-/* Its column's number and its folding, with no spaces and no stop at its end. */
+/* Makes a key under which similar labels collide: the column's number and the folded label, without
+ * spaces or final punctuation. */
 static char *loose_key(char *text) {
     g_autofree char *folded = label_fold(slice_of(label_in(text)));
     GString *key = g_string_append(g_string_new_len(text, label_in(text) - text), folded);

@@ -9,25 +9,25 @@
 enum { NO_GROUP = -1 };
 
 typedef struct group_list {
-    bool folded;       /* spellings of one label are one group, and a placeholder is none */
+    bool folded;       /* Spellings of one label are one group, and a placeholder is none. */
     GArray *of_items;  /* of int64_t: each item's group, or NO_GROUP */
-    GPtrArray *labels; /* of each group: its column's number, a tab, and its first spelling */
-    /* From such a text, and from its folding, to the group. Each stores the group plus 2, so that
-     * NO_GROUP differs from the NULL of a missing key. */
+    GPtrArray *labels; /* for each group: its column's number, a tab, and its first spelling */
+    /* These map such a text, as written and as folded, to its group. They store the group plus 2,
+     * so that NO_GROUP differs from the NULL of a missing key. */
     GHashTable *spellings, *foldings;
-    char *merged[2], *placeholder; /* the first example of each, or NULL */
-    size_t bytes;                  /* about what it takes */
+    char *merged[2], *placeholder; /* the first example of each, for notes; or NULL */
+    size_t bytes;                  /* its approximate size in memory */
 } group_list;
 
 group_list *groups_new(bool folded);
 void groups_free(group_list *groups);
 
-/* The group that a label stands for, which may be a new one. Each column has groups of its own. */
+/* Returns the group of a label, and adds one for a new label. Each column has its own groups. */
 int64_t groups_find(group_list *groups, size_t column_number, slice label);
 
 void groups_add_item(group_list *groups, int64_t group);
 
-/* "" for NO_GROUP. */
+/* Returns "" for NO_GROUP. */
 const char *groups_label(const group_list *groups, int64_t group);
 
 static inline const char *groups_label_of_item(const group_list *groups, size_t item) {

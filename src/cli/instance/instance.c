@@ -1,4 +1,4 @@
-/* Keeps an instance's items compactly, and poses them to the library. */
+/* Stores an instance's items compactly, and presents them to the library as a problem. */
 #include "cli/instance/instance.h"
 
 #include "cli/text/failure.h"
@@ -6,11 +6,12 @@
 #include <stdio.h>
 #include <string.h>
 
+/* From item `first` up to the next run, item i starts on line + (i - first) * step. */
 typedef struct line_run {
     unsigned first, line, step;
 } line_run;
 
-enum { EMPTY_BYTES = 2048 /* about what an instance takes with no items */ };
+enum { EMPTY_BYTES = 2048 /* the approximate size of an instance with no items */ };
 
 instance *instance_new(void) {
     instance *in = g_new(instance, 1);
@@ -88,7 +89,7 @@ unsigned instance_line(const instance *in, size_t i) {
 place_name instance_place(const instance *in, unsigned line) {
     place_name place;
     if (in->sheet.places != PLACES_COLUMNS) {
-        bool record = in->sheet.places == PLACES_RECORDS; /* the keys are line 1 */
+        bool record = in->sheet.places == PLACES_RECORDS; /* The keys are line 1. */
         (void)snprintf(place.text, sizeof place.text, "%s %u", record ? "record" : "line",
                        line - record);
         return place;
@@ -156,7 +157,7 @@ void instance_clear_item(instance *in, size_t i) {
         column_zero(&in->counts, i);
 }
 
-/* The positions ascend. */
+/* Removes the dropped items from an ascending list of positions, and renumbers the others. */
 static void drop_positions(GArray *positions, const uint8_t *dropped) {
     size_t *at = (size_t *)positions->data;
     unsigned kept = 0;
@@ -196,8 +197,9 @@ void instance_drop_items(instance *in, const uint8_t *dropped) {
         column_drop(&in->more[r].weights, dropped);
 }
 
-/* Integers go in as integers, which the library reads fastest. Under rules, its messages have
- * numbers, and with counts, totals are larger; there the unit stays 1. */
+/* Columns stay integers where they can, since the library reads those fastest. A unit other than 1
+ * is used only for a plain problem: with rules the library's messages may quote numbers, and with
+ * counts the totals may overflow. */
 void instance_to_problem(instance *in, bool scaled, library_problem *p) {
     const rule_set *rules = &in->rules;
     scaled = scaled && !rules->flags && !rules->min_items && !in->groups &&

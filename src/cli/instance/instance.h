@@ -1,4 +1,5 @@
-/* An instance as a file gave it. */
+/* A knapsack instance as a file gave it: its items, capacities and rules, and where they came
+ * from. */
 #ifndef CLI_INSTANCE_INSTANCE_H
 #define CLI_INSTANCE_INSTANCE_H
 
@@ -9,7 +10,7 @@
 
 enum { MOST_ITEMS = 50000000 };
 
-/* What a row's line counts. */
+/* What the number in a row's `line` counts. */
 typedef enum place_kind { PLACES_LINES, PLACES_COLUMNS, PLACES_RECORDS } place_kind;
 
 /* Where a spreadsheet's rows came from, so that they can be written back. */
@@ -18,22 +19,22 @@ typedef struct sheet_layout {
     char delimiter;       /* 0 in a workbook */
     char mark;            /* the decimal mark, if the file shows it */
     unsigned header_line; /* 0 if there is none */
-    unsigned first_line;  /* that may hold an item */
+    unsigned first_line;  /* the first that may hold an item */
     place_kind places;
     size_t width;
-    size_t columns[ROLES];  /* or NO_COLUMN */
-    size_t capacity_column; /* a spare one with such a title */
+    size_t columns[ROLES];  /* the column of each role, or NO_COLUMN */
+    size_t capacity_column; /* an unused column whose title suggests a capacity */
 } sheet_layout;
 
 typedef enum column_use {
     COLUMN_UNUSED,
-    COLUMN_FILTERED, /* --require or --exclude looks for a value in it */
+    COLUMN_FILTERED, /* --require or --exclude looks for a value in it. */
     COLUMN_MARKS,
-    COLUMN_LABELS, /* of groups, or the names */
+    COLUMN_LABELS, /* It holds groups or names. */
     COLUMN_NUMBERS
 } column_use;
 
-/* One of a sheet's, under its header. */
+/* A column of a sheet that has a header. */
 typedef struct sheet_column {
     const char *title;
     column_use use;
@@ -45,32 +46,32 @@ typedef struct scaled_weight {
     int thousands; /* 0 if there is none */
 } scaled_weight;
 
-/* Beyond an instance's first. */
+/* A capacity beyond an instance's first, with its weights. */
 typedef struct further_capacity {
     number_column weights;
     pannier_decimal capacity;
 } further_capacity;
 
 typedef struct instance {
-    char *name;       /* within the file, or NULL */
-    char *reading;    /* the format, and what was taken for each role */
-    char *unused;     /* the titles of the other columns, or NULL */
-    GPtrArray *notes; /* what the user should hear about how it was read */
+    char *name;       /* its name within the file, or NULL */
+    char *reading;    /* describes the format, and the column of each role */
+    char *unused;     /* lists the titles of the other columns; or NULL */
+    GPtrArray *notes; /* remarks for the user on how it was read */
     pannier_decimal capacity;
     unsigned capacity_line;
     bool has_capacity, has_answer;
-    bool valueless;  /* the file has no values, so each is 1 and the fewest items win */
-    bool weightless; /* it has no weights, so each is 0 */
-    bool filling;    /* each value is the weight */
-    bool has_sizes;  /* some weight had a unit such as M */
+    bool valueless;  /* There are no values, so each is 1 and the fewest items win. */
+    bool weightless; /* There are no weights, so each is 0. */
+    bool filling;    /* Each value is the weight. */
+    bool has_sizes;  /* Some weight had a unit such as M. */
     bool names_repeat, rows_left_out;
     scaled_weight scaled;
-    const char *capacity_title; /* of a column that may give it */
-    char *capacity_hint;        /* why what looks like one is not taken, or NULL */
-    long double answer;         /* the value that a listing ends with */
+    const char *capacity_title; /* the title of a column that may give the capacity */
+    char *capacity_hint;        /* why an apparent capacity is not used, or NULL */
+    long double answer;         /* the optimum that a listing ends with */
     number_column values, weights;
     number_column counts; /* empty if no item has a count */
-    GArray *line_runs;    /* of items that start on evenly spaced lines */
+    GArray *line_runs;    /* the items' lines, as arithmetic progressions */
     GPtrArray *names;     /* empty if no item has one */
     size_t name_bytes;
     GStringChunk *strings;     /* holds the names and the titles */
@@ -79,8 +80,8 @@ typedef struct instance {
     sheet_layout sheet;
     GArray *columns; /* of sheet_column; none without a header */
     rule_set rules;
-    group_list *groups;          /* or NULL */
-    GArray *required, *excluded; /* of size_t */
+    group_list *groups;          /* NULL if there are none */
+    GArray *required, *excluded; /* the items' positions, as size_t */
     further_capacity *more;
     size_t more_count;
 } instance;
@@ -90,8 +91,8 @@ typedef struct instance_item {
     unsigned line;
     bool counted;
     int64_t count;
-    slice name;   /* at NULL for none */
-    bool grouped; /* it says what its group is */
+    slice name;   /* name.at is NULL for none. */
+    bool grouped; /* The next field is set. */
     int64_t group;
     bool required, excluded;
     const pannier_decimal *more; /* its further weights, if its row has them */
@@ -104,16 +105,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(instance, instance_free)
 void instance_note(instance *in, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 bool instance_add(instance *in, const instance_item *item, GError **error);
-/* There are fewer than the limit so far. Without a title, it gets a number. */
+/* Adds a capacity, for which there must be room. If the title is NULL, it is "weight 2" and so
+ * on. */
 further_capacity *instance_add_capacity(instance *in, const char *title);
 
-/* Makes an item's numbers 0. */
+/* Sets an item's value and weights to 0, and a negative count too. */
 void instance_clear_item(instance *in, size_t i);
 
-/* Removes the items whose flags are set, and moves the others up. */
+/* Removes each item i for which dropped[i] is set, and renumbers the others. */
 void instance_drop_items(instance *in, const uint8_t *dropped);
 
-/* About what it holds. */
+/* Estimates the memory that the instance holds. */
 size_t instance_bytes(const instance *in);
 
 unsigned instance_line(const instance *in, size_t i);
@@ -122,7 +124,7 @@ typedef struct place_name {
     char text[sizeof "record 4294967295"];
 } place_name;
 
-/* What the user would call a line: "line 3", "column C" or "record 2". */
+/* Returns what the user would call a line: "line 3", "column C" or "record 2". */
 place_name instance_place(const instance *in, unsigned line);
 
 static inline sheet_column *instance_column(const instance *in, size_t i) {
@@ -136,7 +138,7 @@ static inline pannier_decimal instance_value(const instance *in, size_t i) {
 static inline pannier_decimal instance_weight(const instance *in, size_t i) {
     return column_at(&in->weights, i);
 }
-/* These concern the capacity of this rank, from 0. */
+/* These take the number of a capacity, counted from 0. */
 static inline const number_column *instance_weights(const instance *in, size_t rank) {
     return rank > 0 ? &in->more[rank - 1].weights : &in->weights;
 }
@@ -150,19 +152,21 @@ static inline const char *instance_weight_title(const instance *in, size_t rank)
     return in->titles[rank > 0 ? ROLE_MORE + rank - 1 : ROLE_WEIGHT];
 }
 
-/* "" if the item has none. */
+/* Returns "" if the item has no name. */
 static inline const char *instance_item_name(const instance *in, size_t i) {
     return in->names->len ? in->names->pdata[i] : "";
 }
 
-/* The instance for the library. It borrows from the instance, and points into itself. */
+/* An instance in the library's types. It borrows from the instance and points into itself, so it
+ * must not be copied. */
 typedef struct library_problem {
     pannier_problem problem;
     pannier_rules rules;
     pannier_capacity capacities[PANNIER_MOST_CAPACITIES - 1];
 } library_problem;
 
-/* If it may be `scaled`, a result's units are multiples of those of the values and the weights. */
+/* With `scaled`, the columns may be passed as integers in their own units. The caller must then add
+ * each column's exponent to the result's. */
 void instance_to_problem(instance *in, bool scaled, library_problem *p);
 
 #endif

@@ -6,10 +6,11 @@
 
 #include <sys/resource.h>
 
-/* A limit that is meant to cut a solve short still lets an ordinary file be read. */
+/* These minimums let an ordinary file be read under a limit that is meant to cut the solve
+ * short. */
 enum { LEAST_SECONDS = 1, LEAST_MIB = 16, USUAL_GIB = 4 };
 
-/* An array that grows holds its old and its new room at once. */
+/* The default limit is half of the free memory, since a growing array briefly holds two copies. */
 static size_t usual_bytes(void) {
     size_t bytes =
         CLAMP(pannier_available_memory() / 2, (size_t)LEAST_MIB << 20, (size_t)USUAL_GIB << 30);

@@ -4,23 +4,24 @@
 
 #include "cli/instance/settings.h"
 
-/* Zero allows anything. */
+/* A zeroed struct sets no limits. */
 typedef struct read_limits {
     double seconds;
     gint64 start;
     size_t bytes;
-    size_t held;            /* by readers, beside the instances */
-    const GPtrArray *found; /* of those; only the last may still change */
+    size_t held;            /* the bytes that readers hold besides the instances */
+    const GPtrArray *found; /* the instances; only the last may still change */
     unsigned counted;
     size_t counted_bytes;
 } read_limits;
 
 read_limits read_limits_of(const settings *s, const GPtrArray *found);
 
-/* `buffers` are the bytes that the caller holds just now. */
+/* Fails if the time is up or the memory is exceeded. `buffers` is the caller's own share of
+ * bytes. */
 bool read_limits_check(read_limits *a, size_t buffers, GError **error);
 
-/* Until the time is up, for poll. */
+/* Returns a timeout for poll, which is -1 if there is no time limit. */
 int read_limits_milliseconds_left(const read_limits *a);
 
 #endif

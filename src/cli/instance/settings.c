@@ -1,4 +1,4 @@
-/* Answers what the settings imply for the columns of a file. */
+/* Works out what the settings imply for the columns of a file. */
 #include "cli/instance/settings.h"
 
 bool settings_may_lack(const settings *s, int role) {

@@ -1,4 +1,4 @@
-/* What the command line asks for. */
+/* What the user asks for on the command line, in the form that readers and writers use. */
 #ifndef CLI_INSTANCE_SETTINGS_H
 #define CLI_INSTANCE_SETTINGS_H
 
@@ -26,9 +26,9 @@ static inline const char *role_name(int role) {
 
 #define NO_COLUMN SIZE_MAX
 
-/* The places of the roles up to the count, in lines with no header. */
+/* The order that --columns gives to the value, weight, name and count in lines with no header. */
 typedef struct column_order {
-    size_t count; /* of cells; 0 if no order is stated */
+    size_t count; /* the number of cells; 0 if no order is stated */
     size_t places[ROLE_MORE];
 } column_order;
 
@@ -64,13 +64,13 @@ static inline const char *settings_argument(const settings *s, rule_id id) {
 /* Whether a file needs no column for the value, or for the weight, as far as the options tell. */
 bool settings_may_lack(const settings *s, int role);
 
-/* As numeral_read, or with --fill as numeral_read_size. */
+/* Reads a number as numeral_read does, or with --fill also a size such as 700M. */
 static inline bool settings_read_amount(const settings *s, slice text, char mark, numeral *read) {
     return (s->fill && numeral_read_size(text, mark, read)) ||
            numeral_read(text.at, text.length, mark, read);
 }
 
-/* The first column that an option names, or NULL. */
+/* Returns the first column that an option names, or NULL. */
 const char *settings_named_column(const settings *s);
 
 #endif

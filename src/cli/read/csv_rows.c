@@ -1,3 +1,5 @@
+/* Splits delimited text into rows. libcsv is fed one line at a time, so that each row knows its
+ * line, and so that each line can decide whether its quotes are syntax or text. */
 #include "cli/read/csv_rows.h"
 
 #include "cli/text/failure.h"
@@ -7,7 +9,7 @@
 typedef struct row_builder {
     struct csv_parser parser;
     GString *bytes;
-    slice *cells; /* only their lengths are set until the row ends */
+    slice *cells; /* Only their lengths are set until the row ends, as the bytes may move. */
     size_t count, used;
     unsigned line;
     bool within, stopped;
@@ -45,7 +47,7 @@ static void on_row(int terminator, void *context) {
     g->within = false;
 }
 
-/* libcsv trims spaces and tabs around a cell; one that is the delimiter must not count. */
+/* libcsv trims spaces and tabs around a cell. These keep it from trimming the delimiter. */
 static int is_space(unsigned char c) { return c == ' '; }
 static int is_tab(unsigned char c) { return c == '\t'; }
 
@@ -57,7 +59,8 @@ static void start(row_builder *g, char delimiter, bool strict) {
     g->count = g->used = 0;
 }
 
-/* Unless some cell starts with one, a quote is text, as in 12" ruler. */
+/* Whether some cell of the line starts with a quote. If none does, quotes are text, as in 12"
+ * ruler. */
 static bool has_quoted_cell(slice line, char delimiter) {
     const char *end = line.at + line.length;
     for (const char *at = line.at; (at = memchr(at, '"', (size_t)(end - at))); at++) {
@@ -75,7 +78,8 @@ static bool parse(row_builder *g, slice line) {
     return csv_parse(&g->parser, line.at, line.length, on_cell, on_row, g) == line.length;
 }
 
-/* Most lines have no quotes, and are split several times faster here. False for any other. */
+/* Splits a line that has no quoted cell, and returns false for any other. libcsv spends 40
+ * instructions on a byte, and would make reading a long file half as slow again. */
 static bool split_plain(row_builder *g, slice line, char delimiter) {
     if (line.length >= g->bytes->len)
         g_string_set_size(g->bytes, line.length + 1);

@@ -1,4 +1,5 @@
-/* A text's rows. With a space for the delimiter, any run of them parts the cells. */
+/* Presents delimited text as rows. If the delimiter is a space, any run of spaces separates
+ * cells. */
 #ifndef CLI_READ_CSV_ROWS_H
 #define CLI_READ_CSV_ROWS_H
 

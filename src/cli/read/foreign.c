@@ -1,3 +1,4 @@
+/* The table of formats that are recognised but not read, with the advice for each. */
 #include "cli/read/foreign.h"
 
 #include "cli/text/failure.h"

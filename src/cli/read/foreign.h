@@ -1,14 +1,15 @@
-/* Formats that are recognised but not read. Each function gives a message with the way out, or
+/* Recognises formats that are not read. Each test returns a message that says what to do, or
  * NULL. */
 #ifndef CLI_READ_FOREIGN_H
 #define CLI_READ_FOREIGN_H
 
 #include "cli/text/slice.h"
 
-/* By the first bytes, which leave no doubt. */
+/* Goes by the first bytes, which leave no doubt. */
 const char *foreign_bytes(slice start);
 
-/* By the file's name or its first lines, for a file in which no reader has found anything. */
+/* These go by the file's name or first lines, so they are only for a file that no reader could
+ * read. */
 const char *foreign_text(const char *path, slice head);
 const char *foreign_name(const char *path);
 

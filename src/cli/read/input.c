@@ -214,14 +214,14 @@ static bool refill(input *in) {
     return !in->error;
 }
 
-/* Makes the rest this long, if the text is. */
+/* Reads until `rest` has this length, or the text ends. */
 static void peek(input *in, size_t length) {
     while (in->rest.length < length && refill(in))
         continue;
 }
 
-/* The length of the rest up to the end of the line that has its byte `from`; 0 on failure. A CR may
- * yet turn out to be half of a CRLF. */
+/* Reads to the end of the line that has the byte `from` of `rest`, and returns the length up to
+ * there, or 0 on failure. A final CR does not end the search, since an LF may follow. */
 static size_t complete_line(input *in, size_t from) {
     for (size_t seen = from;;) {
         size_t end =

@@ -1,4 +1,5 @@
-/* Instances in JSON: objects with a capacity, an array of items, and perhaps rules. */
+/* Reads instances from JSON: objects with a capacity, an array of items, and perhaps rules. The
+ * parser's events drive a state machine, so the document is never held in memory. */
 #include "cli/read/json_rules.h"
 #include "cli/read/reader.h"
 #include "cli/sheet/row_rules.h"
@@ -8,19 +9,19 @@
 #include "cli/text/labels.h"
 #include "cli/text/numeral.h"
 
-/* The keys that matter follow the column roles. */
+/* An item's keys are numbered as the column roles are, and an instance's keys follow them. */
 enum { KEY_CAPACITY = ROLES, KEY_ITEMS, KEY_TITLE, KEY_RULES, KEYS, KEY_OTHER = KEYS };
 enum { IN_NOTHING, IN_INSTANCE, IN_ITEMS, IN_ITEM, IN_RULES };
 enum { MOST_UNUSED_KEYS = 100 };
 
-/* The item in hand. */
+/* The item that is being read. */
 typedef struct item_reader {
     instance_item item;
     pannier_decimal more[ROLES - ROLE_MORE];
     GString *name;
-    GError *fault; /* in one of its numbers, which does not matter if the item is left out */
-    bool empty;    /* that is a null or a placeholder */
-    /* For each row rule: its cell, and whether it wants the key in hand. */
+    GError *fault; /* an error in its numbers, which is ignored if the item is left out */
+    bool empty;    /* That error is about a null or a placeholder. */
+    /* These give each row rule's cell, and whether the rule looks at the current key. */
     slice *cells;
     bool *wanted;
     bool any_wanted;
@@ -29,22 +30,22 @@ typedef struct item_reader {
 
 typedef struct json_parser {
     json_stream *stream;
-    bool listed; /* within an array of instances */
+    bool listed; /* The instances are in an array. */
     const char *keys[KEYS];
-    size_t lengths[KEYS]; /* SIZE_MAX for none */
+    size_t lengths[KEYS]; /* the keys' lengths; SIZE_MAX for no key */
     int place, key;
-    size_t skipped; /* depth within a value that does not matter */
+    size_t skipped; /* the depth within a value that is ignored */
     uint64_t seen;  /* a bit for each key of this instance and item */
     item_reader own;
-    /* Of this instance. */
+    /* The next fields concern the current instance. */
     instance *in;
     row_rules row_rules;
     rules_reader rules;
-    unsigned lacking_lines[2]; /* of its first item with no value, and with no weight; or 0 */
+    unsigned lacking_lines[2]; /* the first line with no value, and with no weight; or 0 */
     uint64_t named;            /* a bit for each key that any of its items has */
-    GPtrArray *unused_keys;    /* the other keys of those */
+    GPtrArray *unused_keys;    /* the items' other keys */
     size_t empty_items;
-    bool comma_shown, point_assumed; /* by a number in a string, as in "2,5" and "1.234" */
+    bool comma_shown, point_assumed; /* A string such as "2,5", or "1.234", has been read. */
     const settings *settings;
     GPtrArray *found;
     GError **error;
@@ -66,7 +67,8 @@ static bool misplaced(json_parser *r, GError **error) {
     return fail_at(error, line_now(r), "\"%s\" must be %s", r->keys[r->key], kind);
 }
 
-/* --exclude a=b=c may mean the key "a", "a=b" or "a=b=c". The longest that an item has wins. */
+/* Finds the row rules that look at this key. --exclude a=b=c may mean the key "a", "a=b" or
+ * "a=b=c", and the longest that an item has wins. */
 static void match_row_rules(json_parser *r, slice key) {
     r->own.any_wanted = false;
     for (size_t i = 0; i < r->row_rules.count; i++) {
@@ -146,7 +148,8 @@ static char mark_of(const json_parser *r, json_event event) {
 
 static bool is_text(json_event event) { return event == JSON_NUMBER || event == JSON_STRING; }
 
-/* Its faults wait for the end of the item. */
+/* Reads one of an item's numbers. An error is held back until the item ends, as it may be
+ * excluded. */
 static void take_item_number(json_parser *r, json_event event, slice text) {
     item_reader *own = &r->own;
     if (own->fault || (event == JSON_NULL && r->key == ROLE_COUNT))
@@ -200,7 +203,7 @@ static bool on_instance_member(json_parser *r, json_event event, slice text) {
         r->place = IN_RULES;
         return true;
     }
-    if (r->key == KEY_RULES && event != JSON_NULL) /* a file may use that key for something else */
+    if (r->key == KEY_RULES && event != JSON_NULL) /* A file may use that key for something else. */
         instance_note(r->in, "\"rules\" is ignored, since it is not an object");
     if (r->key == KEY_OTHER || r->key == KEY_RULES || (event == JSON_NULL && r->key != KEY_ITEMS)) {
         r->skipped = event == JSON_OBJECT || event == JSON_ARRAY;
@@ -236,7 +239,8 @@ static bool refuse_missing(const json_parser *r, unsigned line, int key, GError 
     return fail_at(error, line, "\"%s\" is missing from this object", r->keys[key]);
 }
 
-/* Positions count every item, so one that --empty skip leaves out is excluded. */
+/* Adds the item. One that --empty skip leaves out is added as excluded, so that positions in the
+ * result still match the file. */
 static bool end_item(json_parser *r) {
     item_reader *own = &r->own;
     row cells = {.line = line_now(r), .count = r->row_rules.count, .cells = own->cells};
@@ -301,8 +305,8 @@ static void describe(const json_parser *r) {
                       r->empty_items == 1 ? "" : "s", r->empty_items == 1 ? "is" : "are");
 }
 
-/* Whether values or weights may be left out is known only now, since the rules may follow the
- * items. Either all items have one, or none does. */
+/* Checks that all items have a value, or none does where that is allowed, and likewise a weight.
+ * This waits for the end of the instance, since the rules may follow the items. */
 static bool check_keys(json_parser *r) {
     instance *in = r->in;
     const settings *s = r->settings;

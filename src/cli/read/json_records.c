@@ -5,9 +5,9 @@
 #include "cli/text/failure.h"
 
 typedef struct sniffer {
-    size_t depth, record_depth; /* of the event in hand; of the members of the first object */
-    size_t objects;             /* that have started at that depth */
-    bool after_items;           /* the last event was that object's key "items" */
+    size_t depth, record_depth; /* the current depth, and that inside the first object */
+    size_t objects;             /* the objects that have started at that depth */
+    bool after_items;           /* The last event was that object's key "items". */
     bool records;
 } sniffer;
 
@@ -37,8 +37,8 @@ bool json_has_records(input head) {
 
 typedef struct row_builder {
     json_records *records;
-    bool listed, within; /* an array of records; a record */
-    size_t nested;       /* the depth within one of its values */
+    bool listed, within; /* The parser is in an array of records, and in a record. */
+    size_t nested;       /* the depth within a nested value */
     size_t column;
     row row;
     slice *cells;

@@ -1,4 +1,4 @@
-/* JSON records as a table: an array of flat objects, or one such object after another. */
+/* Presents JSON records as a table. They are an array of flat objects, or a sequence of them. */
 #ifndef CLI_READ_JSON_RECORDS_H
 #define CLI_READ_JSON_RECORDS_H
 
@@ -7,14 +7,14 @@
 
 typedef struct json_records {
     input *text;
-    GPtrArray *keys;    /* of all the records, in the order that they first come */
-    GHashTable *places; /* of each among those, plus 1 */
+    GPtrArray *keys;    /* the keys of all records, in order of first appearance */
+    GHashTable *places; /* maps a key to its position among those, plus 1 */
 } json_records;
 
 /* Whether a text starts with records, and not with an instance. */
 bool json_has_records(input head);
 
-/* Reads all the text once, for the keys. Close it whether or not this succeeds. */
+/* Reads the whole text once, to collect the keys. Close it whether or not this succeeds. */
 bool json_records_open(json_records *records, input *text, GError **error);
 void json_records_close(json_records *records);
 

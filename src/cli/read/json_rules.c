@@ -1,4 +1,5 @@
-/* Reads the keys of "rules", and checks them against the items. */
+/* Reads the keys of "rules" as the table of rules describes them, and checks them against the
+ * items. */
 #include "cli/read/json_rules.h"
 
 #include "cli/text/failure.h"

@@ -9,13 +9,13 @@ enum { MOST_DEPTH = 1000 };
 
 struct json_stream {
     yajl_handle parser;
-    slice text;     /* that the parser has just now */
-    size_t counted; /* bytes of it that `line` accounts for */
+    slice text;     /* the chunk that is being parsed */
+    size_t counted; /* the bytes of it that `line` accounts for */
     unsigned line;
     size_t depth;
-    bool heard;   /* the parser has found something in that text */
-    bool closing; /* the file has ended */
-    bool stopped; /* by the listener */
+    bool heard;   /* The parser has reported an event in that chunk. */
+    bool closing; /* The file has ended. */
+    bool stopped; /* The listener has asked to stop. */
     json_listener *listen;
     void *context;
     GError **error;
@@ -85,9 +85,10 @@ static bool parse(json_stream *s, slice text) {
     return false;
 }
 
-/* The parser starts an unfinished token anew with each chunk, so chunks grow with it. It would also
- * take the end of the file for the end of a comment or a string. So a null is appended as a
- * sentinel: if the parser does not report that, something was left open. */
+/* Feeds the whole text to the parser. It scans an unfinished token anew with each chunk, so chunks
+ * double in size while no token ends, which keeps the time linear. It would also take the end of
+ * the file for the end of a comment or a string, so a null is appended as a sentinel. If the parser
+ * does not report that null, something was left open. */
 static void parse_all(json_stream *s, input *text) {
     size_t unheard = 0;
     for (slice chunk; input_next_chunk(text, unheard, &chunk);) {

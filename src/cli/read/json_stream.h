@@ -1,4 +1,4 @@
-/* A text of JSON values as a stream of events. Numbers come as they were typed. */
+/* Presents JSON text as a stream of events. Numbers are passed on as they were written. */
 #ifndef CLI_READ_JSON_STREAM_H
 #define CLI_READ_JSON_STREAM_H
 
@@ -13,7 +13,7 @@ typedef enum json_event {
     JSON_KEY,
     JSON_OBJECT,
     JSON_ARRAY,
-    JSON_END /* of an object or an array */
+    JSON_END /* the end of an object or an array */
 } json_event;
 
 typedef struct json_stream json_stream;
@@ -21,10 +21,10 @@ typedef struct json_stream json_stream;
 /* Returns false to stop, with or without setting the error. The text is valid UTF-8. */
 typedef bool json_listener(void *context, json_stream *stream, json_event event, slice text);
 
-/* False if there was an error, which the listener sets through the same pointer. */
+/* Returns false if there was an error. The listener sets its errors through the same pointer. */
 bool json_listen(input *text, json_listener *listen, void *context, GError **error);
 
-/* Of the event in hand. */
+/* Returns the line of the current event. */
 unsigned json_line(json_stream *stream);
 
 #endif

@@ -1,4 +1,5 @@
-/* The formats of the literature: a header, then a line of numbers for each item. */
+/* Reads the listings of the knapsack literature: plain, kplib, jooken and pisinger. Each has a
+ * short header, and then a line of numbers for each item. */
 #include "cli/read/csv.h"
 #include "cli/read/reader.h"
 #include "cli/read/words.h"
@@ -14,10 +15,10 @@ typedef enum layout { NO_LISTING, PLAIN, KPLIB, JOOKEN, PISINGER } layout;
 typedef struct listing {
     words text;
     slice words[KEPT_WORDS];
-    size_t count; /* of all the line's words; 0 at the end of the file */
+    size_t count; /* the number of words on the line; 0 at the end of the file */
     const settings *settings;
     column_order order;
-    char *shape; /* of an item's line, in words */
+    char *shape; /* names the words of an item's line, for messages */
     GError **error;
 } listing;
 
@@ -92,8 +93,9 @@ static bool capacity(listing *l, size_t word, instance *in) {
     return number(l, word, "capacity", &in->capacity);
 }
 
-/* The layout has `before` words ahead of its value and weight and `after` behind. --columns may
- * name all of them, or only those two. */
+/* Sets the order of the words on an item's line. The layout has `before` words ahead of the value
+ * and the weight, and `after` words behind them. --columns may name all the words, or only those
+ * two. */
 static void set_order(listing *l, size_t before, size_t after, instance *in, const char *format) {
     const column_order *stated = &l->settings->order;
     column_order *order = &l->order;
@@ -131,7 +133,7 @@ static bool read_item(listing *l, instance *in) {
            instance_add(in, &item, l->error);
 }
 
-/* From the current line to the one after the last item's. */
+/* Reads n items from the current line on, and stops at the line after the last. */
 static bool items(listing *l, size_t n, instance *in) {
     if (l->order.count >= KEPT_WORDS)
         return fail(l->error, "a listing may have at most %d columns", KEPT_WORDS - 1);
@@ -161,7 +163,8 @@ static bool too_long(listing *l, unsigned at, size_t n) {
     return fail_at(l->error, at, "the header promises %zu items, but more lines follow them", n);
 }
 
-/* The best value, a 0 or 1 for each item, or both, perhaps with a word or two. */
+/* Reads the solution that may follow the items: the optimum, a 0 or 1 for each item, or both,
+ * perhaps with a few words of label. */
 static bool read_answer(listing *l, instance *in) {
     enum { MOST_LABELS = 8 };
     size_t n = instance_size(in);
@@ -200,7 +203,8 @@ static bool read_answer(listing *l, instance *in) {
     return true;
 }
 
-/* After a failure: whether the number that was taken for the capacity counts the items. */
+/* After a failure, checks whether the number that was taken for the capacity equals the number of
+ * items. If so, the first line is probably the other way round. */
 static void consider_swapping(listing *l, const instance *in) {
     long double other = numeral_to_long_double(in->capacity);
     size_t lines = instance_size(in);
@@ -213,7 +217,7 @@ static void consider_swapping(listing *l, const instance *in) {
                l->settings->capacity_first ? "n,capacity" : "capacity,n");
 }
 
-/* The two numbers may have a line each. */
+/* Reads a plain listing, or a kplib one, in which the size and the capacity have a line each. */
 static bool read_plain(listing *l, instance *in) {
     bool swapped = l->settings->capacity_first;
     const char *first = swapped ? "capacity n" : "n capacity";
@@ -265,7 +269,7 @@ static bool keyed(listing *l, const char *key, const char *shape) {
            (starts(l, key) || fail_at(l->error, line(l), "expected '%s'", shape));
 }
 
-/* One instance, from its name line to the next one's. */
+/* Reads one instance, from the line with its name up to that of the next. */
 static bool read_pisinger(listing *l, instance *in) {
     size_t n = 0;
     in->name =
@@ -307,7 +311,8 @@ static bool read_listing(input *text, layout kind, const settings *s, GPtrArray 
     return ok;
 }
 
-/* A column of amounts could be a listing by chance, but that would have a capacity of its own. */
+/* Reads a single column as CSV. It looks like a kplib listing, but the user has given a capacity,
+ * and a listing would have its own. */
 static bool read_amounts(source *from, const settings *s, GPtrArray *found, GError **error) {
     from->format = &csv_reader;
     if (!csv_reader.read(from, s, found, error))
@@ -320,7 +325,8 @@ static bool read_amounts(source *from, const settings *s, GPtrArray *found, GErr
     return true;
 }
 
-/* With --columns and --capacity, lines of numbers need no first line of their own. */
+/* Reads a listing. With --columns and a limit from the command line, the first line may be an item
+ * too, so a file that fails as a listing is tried again as CSV. */
 static bool read_layout(source *from, layout kind, const settings *s, GPtrArray *found,
                         GError **error) {
     bool stated = !s->format && s->order.count &&

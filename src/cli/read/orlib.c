@@ -13,7 +13,7 @@ typedef struct stream {
 
 static unsigned line(const stream *s) { return s->text.from->line; }
 
-/* Empty at the end of the file. */
+/* Returns an empty word at the end of the file. */
 static slice next_word(stream *s) {
     slice word = words_next(&s->text);
     while (word.length == 0 && words_next_line(&s->text))
@@ -93,7 +93,7 @@ static bool read_mknap2(stream *s, instance *in) {
         !count(s, "the number of items", 0, MOST_ITEMS, &n) || !read_values(s, n, m, in) ||
         !read_capacities(s, in) || !read_weights(s, in))
         return false;
-    next_word(s); /* the optimum, if it is given */
+    next_word(s); /* Skip the optimum, if it is given. */
     return next_word(s).length == 0 ||
            fail_at(s->error, line(s), "more numbers follow the optimum");
 }
@@ -106,7 +106,8 @@ static size_t words_on_first_line(input head) {
     return count;
 }
 
-/* A file of one instance often leaves their number out. */
+/* Reads the layout of mknap1. Unless the file is `counted`, it has one instance and no number of
+ * instances. */
 static bool read_instances(stream *s, bool counted, GPtrArray *found) {
     size_t instances = 1;
     if (counted && !count(s, "the number of instances", 1, MOST_ITEMS, &instances))

@@ -1,10 +1,10 @@
-/* Lays the options over what a file says. */
+/* Applies the command line's capacities, rules and conversions of values to an instance. */
 #include "cli/read/overrides.h"
 
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 
-/* Leaves the number as it is if none was typed. */
+/* Reads an amount from the command line, and leaves the number as it is if there is none. */
 static bool read_typed(const instance *in, const settings *s, const char *option, const char *text,
                        pannier_decimal *number, GError **error) {
     numeral typed;
@@ -92,7 +92,7 @@ static void take_weights_for_values(instance *in) {
         column_add(&in->values, instance_weight(in, i));
 }
 
-/* An option replaces what the file says of the same thing. */
+/* Where an option and the file state the same thing, the option wins. */
 bool overrides_apply(instance *in, const settings *s, GError **error) {
     rule_set *rules = &in->rules;
     if (s->fill)

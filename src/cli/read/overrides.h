@@ -4,7 +4,7 @@
 
 #include "cli/instance/instance.h"
 
-/* Also checks that the result is a whole question. */
+/* Also checks that the instance then has the weights and the limits that its rules need. */
 bool overrides_apply(instance *in, const settings *s, GError **error);
 
 #endif

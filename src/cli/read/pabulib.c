@@ -1,4 +1,5 @@
-/* Pabulib's participatory budgets: three tables, of which the projects are read as a sheet. */
+/* Reads Pabulib's participatory budgets. A file has tables of metadata, projects and votes, and the
+ * projects are read as a sheet. */
 #include "cli/read/csv_rows.h"
 #include "cli/read/reader.h"
 #include "cli/sheet/sheet.h"
@@ -7,12 +8,12 @@
 
 typedef enum section { IN_NOTHING, IN_META, IN_PROJECTS, IN_VOTES } section;
 
-/* The header of the projects is kept as one. */
+/* A row of the table of projects. The first such row is the table's header. */
 typedef struct project {
     unsigned line;
     GPtrArray *cells;
     int64_t votes;
-    unsigned voter_line; /* of the last vote for it */
+    unsigned voter_line; /* the line of the last vote for it */
 } project;
 
 typedef struct election {
@@ -24,7 +25,7 @@ typedef struct election {
     GHashTable *by_id;
     size_t id_column, vote_column;
     size_t voters;
-    unsigned stray_line; /* of a vote for no project */
+    unsigned stray_line; /* the first line with a vote for an unknown project */
 } election;
 
 static void project_free(gpointer freed) {
@@ -122,7 +123,8 @@ static const char *cell_of(const election *e, unsigned i, size_t place) {
     return place < cells->len ? cells->pdata[place] : "";
 }
 
-/* A project with no votes sometimes has no number of them. */
+/* Whether the column of votes can be used. Some files leave it empty for a project with no
+ * votes. */
 static bool has_totals(const election *e) {
     size_t place = column_of(e, "votes");
     for (unsigned i = 1; i < e->projects->len && place != NO_COLUMN && e->voters > 0; i++)
@@ -146,7 +148,7 @@ static bool visit_projects(const row_source *rows, bool preview, row_visitor *vi
     return !*error;
 }
 
-/* The projects' own totals are the official ones. Without them, the ballots are counted. */
+/* Makes a column of votes from the ballots, for a file that lacks the official totals. */
 static bool count_ballots(election *e, GError **error) {
     if (e->voters == 0 || e->stray_line)
         return fail_at(error, e->stray_line, "%s",
@@ -202,7 +204,8 @@ static bool read_points(const char *text, long double *points) {
     return read;
 }
 
-/* A project whose score is below the threshold cannot win. Approvals have votes for a score. */
+/* Excludes the projects whose score is below the file's threshold. Without a score, the votes
+ * count. */
 static bool apply_threshold(const election *e, instance *in, GError **error) {
     long double least = 0;
     if (!e->threshold || !*e->threshold)

@@ -4,8 +4,8 @@
 #include "cli/sheet/titles.h"
 #include "cli/text/failure.h"
 
-/* A workbook may show 120000 as 120. A limit in the unit that is shown is then far below the
- * weights. */
+/* Checks the limit against weights that a workbook shows scaled, such as 120000 shown as 120. A
+ * limit in the shown unit would be far below most weights. */
 static bool check_scale(instance *in, GError **error) {
     pannier_decimal weight = in->scaled.stored;
     pannier_decimal limit = in->has_capacity ? in->capacity : in->rules.min_weight;

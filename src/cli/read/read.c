@@ -101,7 +101,8 @@ static bool read_instances(source *from, const settings *s, GPtrArray *found, GE
         return false;
     if (from->format->read(from, s, found, error))
         return true;
-    /* Any text passes for a listing or for CSV, so it may be in a format that is not read. */
+    /* Any text can be taken for a listing or for CSV, so the file may really be in a format that is
+     * not read. */
     if (from->format->traits & (IS_LISTING | IS_DELIMITED) && found_nothing(found) &&
         input_rewind(&from->text))
         foreign_refuse(foreign_text(from->path, input_peek(&from->text).rest), error);

@@ -15,12 +15,12 @@ typedef struct source {
     input text;
     workbook *book; /* NULL for other formats */
     json_records records;
-    row_source rows; /* with an item in each */
+    row_source rows; /* the rows, after any transposition */
     row_source untransposed;
     transposition transposition;
 } source;
 
-/* Sets the source's rows from those that the file has, which --transpose turns. */
+/* Sets the source's rows from the file's, and transposes them if the settings say so. */
 void source_set_rows(source *from, row_source rows, const settings *s);
 void source_close(source *from);
 

@@ -1,3 +1,4 @@
+/* Finds the words of a line. Unicode spaces of every kind separate them. */
 #include "cli/read/words.h"
 
 bool words_next_line(words *w) {

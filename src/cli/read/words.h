@@ -1,4 +1,4 @@
-/* A text's words, line by line. A # starts a comment. */
+/* Splits a text into words, line by line. A # starts a comment. */
 #ifndef CLI_READ_WORDS_H
 #define CLI_READ_WORDS_H
 
@@ -6,14 +6,14 @@
 
 typedef struct words {
     input *from;
-    const char *gaps; /* ASCII signs that part words, as all kinds of space do; or NULL */
-    slice line, rest; /* without the comment; what is left of that */
+    const char *gaps; /* ASCII signs that separate words, besides spaces; or NULL */
+    slice line, rest; /* the line without its comment, and the unread part of that */
 } words;
 
-/* Words last until the next line is taken. False at the end. */
+/* Moves to the next line, which invalidates earlier words. Returns false at the end of the text. */
 bool words_next_line(words *w);
 
-/* Empty at the end of the line. */
+/* Returns the line's next word, which is empty at the end of the line. */
 slice words_next(words *w);
 
 #endif

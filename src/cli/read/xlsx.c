@@ -1,4 +1,4 @@
-/* Picks a workbook's sheet, and reads it. */
+/* Reads an .xlsx workbook: picks one of its sheets, and reads that as a table. */
 #include "cli/read/foreign.h"
 #include "cli/read/reader.h"
 #include "cli/sheet/header.h"
@@ -33,8 +33,8 @@ static bool pick_named(workbook *book, const char *name, GError **error) {
     return book->sheet || fail(error, "--sheet %s: no such sheet among %s", name, names);
 }
 
-/* How well the current sheet's first rows suit: 2 if they have the columns, 1 if they have one too
- * many or some of them, else 0. */
+/* Rates the current sheet's header: 2 if it has the needed columns, 1 if it has only some of them
+ * or an ambiguous one, and otherwise 0. */
 static int suitability(source *from, const settings *s) {
     g_autoptr(instance) trial = instance_new();
     g_autoptr(GError) error = NULL;
@@ -43,7 +43,8 @@ static int suitability(source *from, const settings *s) {
     return trial->sheet.header_line > 0 || failure_is(error, FAILURE_GENERAL);
 }
 
-/* The first of the visible sheets that suit best. Returns another that suits, or NULL. */
+/* Makes the first visible sheet with the best rating current. Returns another usable sheet, or
+ * NULL. */
 static const worksheet *pick_first(source *from, const settings *s) {
     workbook *book = from->book;
     const worksheet *best = sheet_at(book, 0);
@@ -60,7 +61,7 @@ static const worksheet *pick_first(source *from, const settings *s) {
     return other;
 }
 
-/* The title of a column whose empty cells would be misread, or NULL. */
+/* Returns the column's title if an empty cell in it would change the answer, and otherwise NULL. */
 static const char *title_if_sensitive(const instance *in, size_t i) {
     if (i == in->sheet.columns[ROLE_COUNT])
         return in->titles[ROLE_COUNT];
@@ -68,7 +69,8 @@ static const char *title_if_sensitive(const instance *in, size_t i) {
     return own && own->use > COLUMN_UNUSED && own->use < COLUMN_NUMBERS ? own->title : NULL;
 }
 
-/* All but the first of merged cells are empty, which is not what they show. */
+/* Refuses merged cells in such columns. All but the first are stored as empty, though they look
+ * filled. */
 static bool check_merges(const workbook *book, const instance *in, GError **error) {
     unsigned last_line = instance_size(in) > 0 ? instance_line(in, instance_size(in) - 1) : 0;
     for (unsigned k = 0; k < book->merged->len; k++) {

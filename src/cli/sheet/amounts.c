@@ -1,4 +1,5 @@
-/* The numbers in a sheet's cells. Whatever has two readings is an error, never a guess. */
+/* Reads the numbers in a sheet's cells, and checks that each column keeps to one decimal mark,
+ * currency and use of percent signs. An ambiguous number is an error, never a guess. */
 #include "cli/sheet/amounts.h"
 
 #include "cli/text/failure.h"
@@ -34,7 +35,7 @@ static bool weigh_evidence(sheet *s, const row *r, slice cell, const numeral *n,
     return true;
 }
 
-/* A workbook's numbers do not depend on the mark. */
+/* Returns the decimal mark to read a cell with. A workbook's stored numbers always have a point. */
 static char mark_under(const sheet *s, const row *r, int role) {
     return (char)(row_kind(r, s->columns[role]) == CELL_NUMBER ? '.' : s->mark.given);
 }

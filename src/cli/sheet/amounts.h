@@ -4,12 +4,12 @@
 
 #include "cli/sheet/state.h"
 
-/* Whether the cell is empty, or holds a placeholder that --empty skip lets stand for that. */
+/* Whether the cell is empty. With --empty skip, a placeholder such as n/a counts as empty. */
 bool sheet_lacks(const sheet *s, const row *r, int role);
 
 bool sheet_read_amount(sheet *s, const row *r, int role, pannier_decimal *amount, GError **error);
 
-/* For a row that needs no numbers. False if the cell has none, and it is never a fault. */
+/* Reads a cell's number without any checks or side effects. Returns false if it has none. */
 bool sheet_peek_amount(const sheet *s, const row *r, int role, pannier_decimal *amount);
 
 bool sheet_read_count(sheet *s, const row *r, instance_item *item, GError **error);

@@ -18,12 +18,12 @@ static const char *const *const WORDS[ROLE_MORE] = {
 typedef struct search {
     const settings *settings;
     char delimiter;
-    bool keyed; /* the first row is the header, whatever it holds */
-    int score;  /* its known columns, then whether it has several cells */
+    bool keyed; /* The first row is the header, whatever it holds. */
+    int score;  /* 2 for each of value and weight found, plus 1 for several cells */
     sheet_layout layout;
     GPtrArray *cells;
-    unsigned numbers_line; /* of a row that would be the header, but for its numbers */
-    char *hint;            /* about a title line that gives a capacity */
+    unsigned numbers_line; /* the first row that was rejected for holding numbers */
+    char *hint;            /* a message about a line above the header that gives a capacity */
 } search;
 
 static bool is_named(const char *cell, const char *name, bool bare) {
@@ -39,7 +39,7 @@ static bool is_named_by(char **names, const char *cell) {
     return false;
 }
 
-/* A column that a flag names is no candidate for any other role. */
+/* Whether a title can stand for this role. A column that an option names can have no other role. */
 static bool plays(const settings *s, const char *cell, int role) {
     if (s->columns[role])
         return is_named(cell, s->columns[role], true) || is_named(cell, s->columns[role], false);
@@ -62,7 +62,8 @@ static bool is_number(const char *cell) {
     return numeral_read(cell, strlen(cell), 0, &n) || numeral_read_percent(slice_of(cell), 0, &n);
 }
 
-/* Some columns, never all, may be named by years, or by other numbers beside a known title. */
+/* Whether a row holds data and not titles. Some titles, but never all, may be years, or other
+ * numbers beside a known title. */
 static bool is_data(const settings *s, const row *r) {
     size_t numbers = 0;
     bool words = false;
@@ -141,7 +142,7 @@ static bool refuse_name(const instance *in, const char *option, const char *aske
                    titles);
 }
 
-/* The one column of numbers may be meant as both the value and the weight. */
+/* Reports a missing column. A sheet with one column of numbers may be meant for --fill. */
 static bool refuse_role(const instance *in, const settings *s, int role, GError **error) {
     g_autofree char *titles = list_titles(in);
     bool both = role == ROLE_VALUE || (s->columns[ROLE_VALUE] && s->capacity);
@@ -168,8 +169,8 @@ static bool take_place(const instance *in, const char *option, size_t i, size_t 
                    is_named(titles[0], titles[1], false) ? " after renaming the other" : "");
 }
 
-/* --weight cost means 'cost (2025)' only if no column is just 'cost'. NO_COLUMN if there is
- * neither. */
+/* Finds the column that an option names, or sets NO_COLUMN. An exact title comes first, so --weight
+ * cost means 'cost (2025)' only if no column is just 'cost'. */
 static bool find_named(const instance *in, const char *option, const char *asked, size_t *place,
                        GError **error) {
     *place = NO_COLUMN;
@@ -202,7 +203,8 @@ static bool assign(instance *in, const settings *s, int role, GError **error) {
     return true;
 }
 
-/* The longest title that fits comes first, so one may have an = of its own. */
+/* Finds the column in COLUMN=VALUE. The longest prefix that is a title wins, so a title may contain
+ * =. */
 static bool bind_rule(row_rules *rules, row_rule *rule, GError **error) {
     instance *in = rules->in;
     g_autofree char *name = g_strdup(rule->given);

@@ -8,7 +8,7 @@
  * failure, the header's line is set if some of the columns are there. */
 bool header_read(row_source *rows, const settings *s, instance *in, GError **error);
 
-/* Then finds the column of each --group, --require and --exclude. */
+/* Finds the column of each --group, --require and --exclude, after header_read. */
 bool header_bind_rules(row_rules *rules, GError **error);
 
 #endif

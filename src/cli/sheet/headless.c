@@ -1,5 +1,6 @@
-/* A sheet whose columns are stated by their order. Its items start at the first row with a number
- * in either place, and the delimiter is the one that gives that row both. */
+/* Finds the first item and the delimiter of a sheet with no header. The items start at the first
+ * row with a number where --columns puts the value or the weight, and the best delimiter gives it
+ * both. */
 #include "cli/sheet/headless.h"
 
 #include "cli/text/failure.h"
@@ -8,7 +9,7 @@
 typedef struct trial {
     const settings *settings;
     const column_order *order;
-    unsigned line, skipped; /* of that row, and of the last before it */
+    unsigned line, skipped; /* the line of that row, and of the last row before it */
     int score;
 } trial;
 

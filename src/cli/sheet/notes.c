@@ -1,5 +1,5 @@
-/* Watches the rows as they are read. From what it saw, it takes the capacity from its column, says
- * how the sheet was read, and points out what may change the answer. */
+/* Observes the rows as they are read. From that it takes the capacity, describes how the sheet was
+ * read, and points out what may change the answer. */
 #include "cli/sheet/notes.h"
 
 #include "cli/sheet/amounts.h"
@@ -19,7 +19,7 @@ static void watch_capacity(sheet *s, const row *r) {
         own->other_line = r->line;
 }
 
-/* Two stray quotes make one name of all that is between them. */
+/* Detects a name that holds a whole row, which is what two stray quotes produce. */
 static void watch_quotes(sheet *s, const row *r, slice name) {
     char delimiter = s->in->sheet.delimiter;
     if (!name.at || !delimiter || s->swallowing_line || !memchr(name.at, '\n', name.length))
@@ -94,7 +94,7 @@ static void list_unused(const sheet *s) {
 static void note_lost_groups(const sheet *s) {
     const group_list *groups = s->in->groups;
     g_autoptr(GPtrArray) lost = g_ptr_array_new_with_free_func(g_free);
-    bool *settled = g_new0(bool, groups->labels->len); /* it has an item, or is listed */
+    bool *settled = g_new0(bool, groups->labels->len); /* It has an item, or is listed. */
     for (size_t i = 0; i < instance_size(s->in); i++)
         if (g_array_index(groups->of_items, int64_t, i) != NO_GROUP)
             settled[g_array_index(groups->of_items, int64_t, i)] = true;

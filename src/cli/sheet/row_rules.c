@@ -34,7 +34,8 @@ void row_rules_end(row_rules *rules) {
     *rules = (row_rules){0};
 }
 
-/* pandas writes 2 as 2.0 in a column with gaps. */
+/* Returns a cell in the form that is compared. 2.0 equals 2, as pandas writes that in a column with
+ * gaps. */
 static char *comparable(const row_rules *rules, slice cell) {
     char *text = rules->folded ? label_fold(cell) : label_trim(cell);
     char *point = text + strspn(text, "-0123456789");

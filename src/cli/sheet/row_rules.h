@@ -8,40 +8,41 @@
 typedef struct row_rule {
     rule_id id;
     const char *given; /* COLUMN, or COLUMN=VALUE */
-    size_t column;     /* or NO_COLUMN, until it is bound */
-    const char *title; /* of that */
-    char *value;       /* as cells are compared; NULL for a column of marks or of groups */
-    bool matched;      /* by some row */
-    GPtrArray *others; /* until then, the first few different cells */
+    size_t column;     /* NO_COLUMN until the rule is bound */
+    const char *title; /* that column's title */
+    char *value;       /* VALUE as it is compared; NULL for a column of marks or groups */
+    bool matched;      /* Some row has had that value. */
+    GPtrArray *others; /* the first few other values, for a message */
 } row_rule;
 
 typedef struct row_rules {
     instance *in;
-    bool folded; /* cells are compared as a spreadsheet's filter does */
+    bool folded; /* Case and spacing are ignored, as in a spreadsheet's filter. */
     size_t count;
     row_rule *at;
 } row_rules;
 
-/* If some rule is --group, it gives the instance its groups. */
+/* Collects the rules from the settings. If one is --group, it also creates the instance's
+ * groups. */
 row_rules row_rules_begin(const settings *s, instance *in, bool folded);
 void row_rules_end(row_rules *rules);
 
-/* The title takes this many bytes of what was given. Any rest is an = and the value. */
+/* Binds a rule to its column. The title takes `length` bytes of `given`, and any rest is =VALUE. */
 void row_rule_bind(const row_rules *rules, row_rule *rule, size_t column_number, const char *title,
                    size_t length);
 
 typedef struct row_marks {
     bool required, excluded;
-    const row_rule *unread; /* one whose cell is not a mark, or NULL */
+    const row_rule *unread; /* a rule whose cell is neither yes nor no, or NULL */
 } row_marks;
 
 row_marks row_rules_mark(row_rules *rules, const row *r);
 
-/* Once the row turns out to be an item: gives it those marks, and its group. */
+/* Gives an item its row's marks and group. Call it only for a row that is an item. */
 bool row_rules_apply(const row_rules *rules, const row *r, row_marks marks, instance_item *item,
                      GError **error);
 
-/* After the last row: a value that none has is an error if it is required, and else a note. */
+/* Checks for a VALUE that no row had. That is an error for --require, and a note for --exclude. */
 bool row_rules_check(const row_rules *rules, GError **error);
 
 /* Adds a phrase such as "group from 'site'" for each column. */

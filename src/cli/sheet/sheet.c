@@ -1,4 +1,5 @@
-/* Reads a sheet: finds its header, and makes an item of each row below that is one. */
+/* Reads a sheet: finds its header, and turns the rows below it into items, apart from comments,
+ * totals and empty rows. */
 #include "cli/sheet/sheet.h"
 
 #include "cli/sheet/amounts.h"
@@ -10,7 +11,8 @@
 #include "cli/text/failure.h"
 #include "cli/text/labels.h"
 
-/* A workbook may have remarks to the right of its table. */
+/* Counts a row's cells up to the last filled one. Remarks to the right of a workbook's table do not
+ * count. */
 static size_t cells_used(const sheet *s, const row *r) {
     size_t used = r->forms ? MIN(r->count, s->in->sheet.width) : r->count;
     while (used > 0 && r->cells[used - 1].length == 0 && row_kind(r, used - 1) != CELL_UNCOMPUTED)
@@ -40,11 +42,12 @@ typedef struct amounts {
     uint8_t traits;
 } amounts;
 
-/* An excluded row needs no numbers, but a subtotal may count those that it has. */
+/* Reads a row's value and weights. An excluded row may lack them, but any that it has are read,
+ * since a subtotal may include them. */
 static bool read_amounts(sheet *s, const row *r, bool excluded, amounts *a, GError **error) {
     a->lacking = ROLES;
     a->traits = excluded ? ROW_EXCLUDED : 0;
-    a->at[ROLE_VALUE] = (pannier_decimal){.digits = 1}; /* with no values, the items are counted */
+    a->at[ROLE_VALUE] = (pannier_decimal){.digits = 1}; /* With no values, items are counted. */
     a->at[ROLE_WEIGHT] = (pannier_decimal){0};
     for (int role = 0; role < ROLE_MORE + (int)s->in->more_count;
          role = role == ROLE_WEIGHT ? ROLE_MORE : role + 1) {
@@ -68,7 +71,8 @@ static bool has_no_amount(const sheet *s, const amounts *a) {
            (s->in->weightless || a->traits & ROW_NO_WEIGHT);
 }
 
-/* A row that lacks only some numbers may be a subtotal, so it stays until those are found. */
+/* Decides whether a row with missing numbers is an error yet. One that lacks only some may be a
+ * subtotal, so it is kept until the subtotals are found. */
 static bool admit_gap(sheet *s, const row *r, row_marks marks, amounts *a, GError **error) {
     bool may_be_total = !has_no_amount(s, a) && a->lacking <= ROLE_WEIGHT;
     if (s->settings->skip_empty && marks.required)
@@ -97,7 +101,8 @@ static bool add_item(sheet *s, const row *r, row_marks marks, const amounts *a, 
     return instance_add(s->in, &item, error);
 }
 
-/* A totals row that the user excludes needs no question. It stays an item, as excluded rows do. */
+/* Handles a totals row. If the user excludes it, it stays an excluded item and needs no
+ * --totals. */
 static bool pass_total(sheet *s, const row *r, row_marks marks, GError **error) {
     amounts own = {.traits = ROW_EXCLUDED | ROW_NO_VALUE | ROW_NO_WEIGHT};
     pannier_decimal sum;
@@ -108,7 +113,8 @@ static bool pass_total(sheet *s, const row *r, row_marks marks, GError **error) 
     return marks.excluded || totals_leave_out(&s->totals, r->line, error);
 }
 
-/* Or the mark with which DOS ends a file. In a table of one column, #N/A and #5 are cells. */
+/* Whether a row is a # comment, or DOS's end-of-file mark. In a table of one column, #N/A and #5
+ * are cells. */
 static bool is_comment(const sheet *s, const row *r) {
     slice cell = r->cells[0];
     if (r->count > 1 || s->in->sheet.places != PLACES_LINES)
@@ -146,8 +152,8 @@ static bool read_row(void *context, const row *r, GError **error) {
     return true;
 }
 
-/* Drops the subtotals and the incomplete rows, and the numbers of excluded ones, which may be
- * anything. */
+/* Drops the subtotals and the incomplete rows, and clears the numbers of excluded rows, which may
+ * be invalid. */
 static bool settle_rows(sheet *s, GError **error) {
     instance *in = s->in;
     const uint8_t *traits = s->totals.traits->data;
@@ -190,7 +196,8 @@ static bool find_columns(sheet *s, row_source *rows, GError **error) {
            sheet_survey_columns(s, rows, error);
 }
 
-/* Reads the sheet with a given decimal mark or none. *again is the mark to read it with instead. */
+/* Reads the sheet with a given decimal mark, or 0 for none. If a late cell shows that earlier ones
+ * were misread, *again is set to the mark to read the sheet with again. */
 static bool read_with(row_source *rows, const char *format, const settings *options, char mark,
                       instance *in, char *again, GError **error) {
     sheet s = {.settings = options,

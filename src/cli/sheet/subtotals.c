@@ -16,11 +16,12 @@
 
 #include <math.h>
 
-/* Bits of evidence that suffice for a chain that leaves no row outside its blocks, for another
- * whose values and weights both add up over three rows or more, and for any chain. */
+/* The bits of evidence that a chain needs to be believed: if it covers every row; if its values and
+ * weights both add up over three rows or more; and in any case. */
 static const double WHOLE_CHAIN = 10, PAIRED_CHAIN = 15, PART_CHAIN = 20;
 
-/* Bits that a telling label adds, and a row that sums every item above it. */
+/* The bits that are added for a label that suggests a total, and for a row that sums every item
+ * above it. */
 static const double LABEL = 20, GRAND_TOTAL = 10;
 static const double MOST_FOR_A_NUMBER = 30, MOST_FOR_LENGTH = 3, COST_OF_ROUNDING = 3;
 
@@ -29,30 +30,30 @@ static const double MOST_FOR_A_NUMBER = 30, MOST_FOR_LENGTH = 3, COST_OF_ROUNDIN
 static const double SHARE_OF_ROUNDNESS = 0.25;
 
 enum {
-    SUMMED = ROLE_WEIGHT + 1, /* columns: the value and the weight */
-    OPEN_STARTS = 8,          /* the first start, and the latest few, are tried for each row */
+    SUMMED = ROLE_WEIGHT + 1, /* the number of columns that are added up */
+    OPEN_STARTS = 8,          /* The first start and the latest few are tried for each row. */
     NESTED_BLOCKS = 64,
     SAMPLED_ROWS = 1000,
-    ROUNDED_UNITS = 1000 /* a smaller total must be exact */
+    ROUNDED_UNITS = 1000 /* A total of fewer units must be exact. */
 };
 
 /* Where a block can start: at the first row, or after a total. */
 typedef struct start {
-    size_t step;            /* of the scan, which may run up the rows */
+    size_t step;            /* its position in the scan, which may run up the rows */
     double running[SUMMED]; /* the sums of all the rows before it, totals too */
-    double items[SUMMED];   /* and of those that its chain takes for items */
+    double items[SUMMED];   /* the sums of the rows that its chain takes for items */
     double evidence;
     size_t totals;
-    size_t previous; /* start of the chain, which the first is for itself */
+    size_t previous; /* the chain's previous start; 0 for the first start itself */
 } start;
 
 typedef struct scan {
     const totals *t;
-    double unit[SUMMED], divisor[SUMMED]; /* of the numbers: the last decimal place; the greatest */
-    bool negative;                        /* some number is */
+    double unit[SUMMED], divisor[SUMMED]; /* each column's last decimal place, and its GCD */
+    bool negative;                        /* Some sampled number is negative. */
     size_t from, to;                      /* the stretch of rows between two declared totals */
     bool upward;
-    double before[SUMMED]; /* the sums of the items above those */
+    double before[SUMMED]; /* the sums of the items above that stretch */
     GArray *starts;
 } scan;
 
@@ -68,7 +69,8 @@ static const number_column *numbers_of(const totals *t, int role) {
     return role == ROLE_VALUE ? &t->in->values : &t->in->weights;
 }
 
-/* From the first rows. Round numbers agree more easily than their size suggests. */
+/* Finds a column's unit and greatest common divisor from its first rows. Multiples of a large
+ * divisor agree by chance more often than their size suggests. */
 static void find_grain(scan *s, int role) {
     const number_column *numbers = numbers_of(s->t, role);
     int32_t finest = 0;
@@ -95,11 +97,11 @@ typedef struct suspect {
     size_t step;
     double numbers[SUMMED];
     bool compared[SUMMED];
-    double noise[SUMMED]; /* in sums of doubles up to here */
+    double noise[SUMMED]; /* the rounding error of the sums up to here */
 } suspect;
 
-/* The bits in which its numbers agree with the sums of this many rows; negative if they do not. Two
- * columns that are alike count once. */
+/* Returns the evidence that a row is the total of `rows` rows with these sums, or -1 if it is not.
+ * Each column gives log2(|number| / divisor) bits, and two equal columns count once. */
 static double agreement(const scan *s, const suspect *sum, const double sums[SUMMED], size_t rows) {
     double bits[SUMMED] = {0};
     double cost = 0;
@@ -123,7 +125,7 @@ static double agreement(const scan *s, const suspect *sum, const double sums[SUM
     if (grains[0] == 0 && grains[1] == 0)
         return -1;
     bool alike = fabs(grains[0] - grains[1]) < 0.5;
-    /* A sum of several rows stands out, unless signs let the running sum return by chance. */
+    /* A sum of more rows is more evidence, unless negative numbers let it match by chance. */
     double length = s->negative ? -log2((double)rows) : fmin((double)rows - 2, MOST_FOR_LENGTH);
     double evidence = (alike ? fmax(bits[0], bits[1]) : bits[0] + bits[1]) + length - cost;
     return rows > 1 ? fmax(evidence, 0) : 0;
@@ -133,7 +135,8 @@ static bool is_named(const scan *s, size_t step) {
     return *instance_item_name(s->t->in, row_at(s, step));
 }
 
-/* A word for a total, or no name after rows that have one. */
+/* Returns the evidence from a row's name: a word for a total, or no name after rows that have
+ * one. */
 static double label_evidence(const scan *s, size_t step, size_t rows) {
     if (has_word_for_total(instance_item_name(s->t->in, row_at(s, step))))
         return rows > 1 ? LABEL : LABEL / 2;
@@ -142,7 +145,8 @@ static double label_evidence(const scan *s, size_t step, size_t rows) {
     return rows == 1 ? LABEL / 2 : step > 1 && is_named(s, step - 2) ? LABEL : 0;
 }
 
-/* For a row that follows a total, as the sum of the last few blocks or of all items so far. */
+/* Returns the evidence that a row right after a total sums the last few blocks, or all items so
+ * far. */
 static double agreement_with_blocks(const scan *s, const suspect *sum, const start *last) {
     double sums[SUMMED];
     const start *first = last;
@@ -165,7 +169,7 @@ static void try_as_total(scan *s, const suspect *sum, const double running[SUMME
     start best = {.evidence = 0};
     size_t count = s->starts->len;
     size_t latest =
-        count - MIN(count, OPEN_STARTS - 1); /* the loop jumps from the first start to these */
+        count - MIN(count, OPEN_STARTS - 1); /* The loop skips from the first start to here. */
     for (size_t i = 0; i < count; i = MAX(i + 1, latest)) {
         const start *own = start_at(s, i);
         size_t length = sum->step - own->step;
@@ -222,7 +226,8 @@ static void run_scan(scan *s) {
 
 typedef enum belief { NO_CHAIN, DOUBTFUL, BELIEVED } belief;
 
-/* One amount that is the sum of just two others proves nothing, however long it is. */
+/* Picks the best chain, and says how far to believe it. In a single column, one number that is the
+ * sum of just two others needs more evidence. */
 static belief weigh_chains(const scan *s, const start **chain) {
     const start *last = start_at(s, s->starts->len - 1);
     const start *best = start_at(s, 0);
@@ -231,7 +236,7 @@ static belief weigh_chains(const scan *s, const start **chain) {
     bool whole = last->step == s->to - s->from && last->evidence >= best->evidence;
     *chain = whole ? last : best;
     double evidence = (*chain)->evidence;
-    bool several = (*chain)->step - (*chain)->totals > 2; /* items are in its blocks */
+    bool several = (*chain)->step - (*chain)->totals > 2; /* Its blocks have three items or more. */
     bool paired = totals_add_up(s->t, ROLE_VALUE) && totals_add_up(s->t, ROLE_WEIGHT);
     if (evidence >= PART_CHAIN || (evidence >= PAIRED_CHAIN && several && paired) ||
         (evidence >= WHOLE_CHAIN && whole && (several || paired)))

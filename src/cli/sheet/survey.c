@@ -1,5 +1,5 @@
-/* Looks at the first rows of the columns that have no role: which of them tells the items apart,
- * and whether one says that some amounts are credits. */
+/* Samples the first rows of the columns that have no role. It looks for one that tells the items
+ * apart, to name them, and for one that marks debits and credits. */
 #include "cli/sheet/survey.h"
 
 #include "cli/sheet/amounts.h"
@@ -8,7 +8,7 @@
 
 enum { SURVEYED_ROWS = 500, SURVEYED_COLUMNS = 100 };
 
-/* From the likeliest name to the least. */
+/* The kinds of column, from the most likely to hold names to the least. */
 typedef enum naming {
     TITLED_NAME,
     TITLED_LIKE_A_NAME,
@@ -21,7 +21,7 @@ typedef enum naming {
 
 typedef struct candidate {
     size_t column;
-    GHashTable *cells; /* that differ */
+    GHashTable *cells; /* the distinct cells */
     size_t filled, words, dates, amounts, sides;
 } candidate;
 
@@ -59,7 +59,7 @@ static void count_cell(candidate *c, const row *r) {
     g_hash_table_add(c->cells, g_strndup(cell.at, MIN(cell.length, 1000)));
 }
 
-/* Headings have no amount. */
+/* Samples a row, unless it has no amount, as a heading does not. */
 static bool survey_row(void *context, const row *r, GError **error) {
     survey *all = context;
     const sheet *s = all->s;
@@ -87,8 +87,8 @@ static naming naming_of(const sheet *s, const candidate *c) {
     return c->words > 0 ? WORDS : c->amounts > 0 ? NO_NAME : c->dates > 0 ? DATES : WHOLE_NUMBERS;
 }
 
-/* The likeliest of those that tell the rows apart about as well as any. One whose title says that
- * it is a name gives way only to another such, or to a reference number. */
+/* Picks the most likely column of names among those with at least 90% as many distinct cells as
+ * any. If some title suggests names, only such columns and reference numbers compete. */
 static const candidate *choose_name(const survey *all) {
     const candidate *first = (const candidate *)all->candidates->data;
     const candidate *end = first + all->candidates->len;
@@ -110,7 +110,8 @@ static const candidate *choose_name(const survey *all) {
 
 static void clear_candidate(gpointer cleared) { g_hash_table_unref(((candidate *)cleared)->cells); }
 
-/* A column that picks rows by their cells, as in --exclude Player=Bo, may still name them. */
+/* Lists the unused columns. One that filters rows, as in --exclude Player=Bo, may still name
+ * them. */
 static GArray *list_candidates(const sheet *s) {
     const instance *in = s->in;
     GArray *candidates = g_array_new(false, false, sizeof(candidate));

@@ -1,9 +1,9 @@
-/* The words that titles are matched against. */
+/* Matches the titles of columns against lists of words, in several languages. */
 #include "cli/sheet/titles.h"
 
 #include "cli/text/failure.h"
 
-enum { LONGEST_TITLE = 1000 /* bytes that are looked at */, LISTED_TITLES = 20 };
+enum { LONGEST_TITLE = 1000 /* the bytes that are looked at */, LISTED_TITLES = 20 };
 
 #define WORD(choices) "(?<![a-z])(" choices ")(?![a-z])"
 
@@ -34,7 +34,7 @@ static bool title_has(const char *title, const char *pattern) {
     return slice_matches(slice_of(word), pattern);
 }
 
-/* In "Profit (after 20% tax)" the sign belongs to a number. */
+/* A percent sign after a digit does not count, as in "Profit (after 20% tax)". */
 bool title_has_percent(const char *title) {
     return title_has(
         title, "(?<!\\d)(?<!\\d )%|" WORD("percent(age)?|per cent|pct|prozent|pourcent(age)?"));

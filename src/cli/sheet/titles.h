@@ -4,13 +4,14 @@
 
 #include "cli/instance/instance.h"
 
-/* A title as it is compared: lower case, trimmed, and if `bare`, with no unit such as " ($)". */
+/* Returns a title as it is compared: case-folded, trimmed, and if `bare`, without a unit such as "
+ * ($)". */
 char *title_word(const char *title, bool bare);
 
-/* Whether its bare word is in the list. */
+/* Whether the title, without its unit, is one of the words. */
 bool title_is_one_of(const char *title, const char *const *words);
 
-/* 1 for the column `chosen` that --output writes, 2 for `chosen_2`, and so on; else 0. */
+/* Returns 1 for the column `chosen` that --output writes, 2 for `chosen_2` and so on, or else 0. */
 size_t title_chosen_rank(const char *title);
 
 bool title_has_percent(const char *title);

@@ -1,4 +1,5 @@
-/* The totals that declare themselves. */
+/* Recognises the totals rows that declare themselves by a label or a formula, and keeps the running
+ * sums that subtotals.c needs. */
 #include "cli/sheet/totals.h"
 
 #include "cli/sheet/titles.h"
@@ -45,7 +46,7 @@ static bool matches_totals_label(slice cell) {
     if (g_ascii_strncasecmp(cell.at, "total for ", strlen("total for ")) == 0)
         return true;
     for (const char *const *label = labels; *label && cell.length <= 16;
-         label++) /* most names end here */
+         label++) /* Three letters rule out most names. */
         if (g_ascii_strncasecmp(cell.at, *label, 3) == 0)
             return title_is_one_of(cell.at, labels);
     return false;
@@ -71,11 +72,11 @@ bool totals_are_declared(const totals *t, const row *r) {
     for (size_t i = 0; i < MIN(columns[ROLE_VALUE], columns[ROLE_WEIGHT]) && i < r->count; i++)
         if (is_totals_label(r->cells[i]) &&
             (cell_is_placeholder(name) || has_word_for_total(name.at)))
-            return true; /* beside a name of its own, Total may be a vendor */
+            return true; /* Beside an ordinary name, Total may be a vendor. */
     return is_totals_label(name);
 }
 
-/* An export rounds each number that it shows, so its totals may be a little off. */
+/* Compares within 0.05%, since an export rounds each number and its totals may be a little off. */
 static bool is_close(pannier_decimal number, double total) {
     return total != 0 && isfinite(total) &&
            fabs(numeral_to_double(number) - total) <= 5e-4 * fabs(total);

@@ -12,10 +12,10 @@
 enum {
     ROW_NO_VALUE = 1 << 0,
     ROW_NO_WEIGHT = 1 << 1,
-    ROW_INCOMPLETE = 1 << 2, /* it lacks a number that it needs */
+    ROW_INCOMPLETE = 1 << 2, /* It lacks a number that it needs. */
     ROW_EXCLUDED = 1 << 3,
-    ROW_ENDS_BLOCK = 1 << 4, /* a declared total follows it */
-    ROW_ENDS_SUM = 1 << 5,   /* and is the sum of every row since the one before */
+    ROW_ENDS_BLOCK = 1 << 4, /* A declared total follows it. */
+    ROW_ENDS_SUM = 1 << 5,   /* That total is the sum of every row since the previous one. */
     ROW_SUBTOTAL = 1 << 6
 };
 
@@ -24,12 +24,12 @@ enum { LISTED_TOTALS = 8 };
 typedef struct totals {
     totals_rule rule;
     instance *in;
-    bool percent;       /* the values are percentages, whose total need not be their sum */
-    double run[2];      /* the values and the weights since the last declared total */
-    double largest[2];  /* value and weight so far; infinite once one has been negative */
-    GByteArray *traits; /* of each item */
-    bool declared;      /* some total has declared itself */
-    GPtrArray *places;  /* of the first few totals that are left out */
+    bool percent;       /* The values are percentages, whose total need not be their sum. */
+    double run[2];      /* the sums of the values and the weights since the last declared total */
+    double largest[2];  /* the largest value and weight; infinite once one has been negative */
+    GByteArray *traits; /* each item's ROW_ flags */
+    bool declared;      /* Some total has declared itself. */
+    GPtrArray *places;  /* the places of the first few totals that are left out */
 } totals;
 
 totals totals_begin(const settings *s, instance *in);
@@ -41,20 +41,21 @@ bool totals_add_up(const totals *t, int role);
 /* Whether a text has a word for a total, in some language. That proves nothing by itself. */
 bool has_word_for_total(const char *text);
 
-/* By its label alone, or by what a workbook says of its cells. */
+/* Whether a row is a total by its label alone, or by its formulas in a workbook. */
 bool totals_are_declared(const totals *t, const row *r);
 
-/* By such a word, with numbers that are the sums since the last declared total. */
+/* Whether a row has a word for a total, and its numbers are the sums since the last declared
+ * total. */
 bool totals_are_summed(const totals *t, const row *r, pannier_decimal value, pannier_decimal weight,
                        uint8_t traits);
 
-/* For any other row. */
+/* Records a row that has become an item. */
 void totals_add_row(totals *t, const instance_item *item, uint8_t traits);
 
-/* For a declared total, with its weight, or its value if there are no weights. */
+/* Records a declared total. `sum` is its weight, or its value if there are no weights. */
 void totals_end_block(totals *t, pannier_decimal sum);
 
-/* False if the user must say what to do with that total. */
+/* Leaves a total out. Fails unless the user has said --totals skip. */
 bool totals_leave_out(totals *t, unsigned line, GError **error);
 
 void totals_note_left_out(const totals *t);

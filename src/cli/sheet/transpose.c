@@ -8,7 +8,7 @@ typedef struct grid {
     GArray *rows; /* of row, each with arrays of its own */
     GStringChunk *text;
     size_t width, bytes;
-    bool formed; /* the rows have forms */
+    bool formed; /* The rows have forms. */
 } grid;
 
 static void clear_row(gpointer cleared) {
@@ -37,7 +37,8 @@ static bool keep_row(void *context, const row *r, GError **error) {
            read_limits_check(g->limits, g->bytes, error);
 }
 
-/* What was true of a cell's column is now true of its row, and the other way round. */
+/* Returns a cell's form after transposition, which swaps what is true of its row and of its
+ * column. */
 static cell_form turned(const row *r, size_t i) {
     cell_form form = i < r->count ? r->forms[i] : (cell_form){0};
     form.sums =
@@ -69,7 +70,8 @@ static void visit_columns(const grid *g, row_visitor *visit, void *context, GErr
     g_free(forms);
 }
 
-/* A glance may be trying the wrong delimiter, so it makes do with what could be read. */
+/* A preview may be trying the wrong delimiter, so it ignores a faulty line and uses the rows before
+ * it. */
 static bool visit_transposed(const row_source *source, bool preview, row_visitor *visit,
                              void *context, GError **error) {
     const transposition *from = source->own;

@@ -6,11 +6,12 @@
 #include "cli/sheet/rows.h"
 
 typedef struct transposition {
-    row_source *rows; /* as the file has them */
+    row_source *rows; /* the rows as the file has them */
     read_limits *limits;
 } transposition;
 
-/* Each visit holds the whole table. Its lines are the file's columns, from 1. */
+/* Each visit holds the whole table in memory. The rows' lines are the file's columns, counted from
+ * 1. */
 row_source transposed_rows(transposition *from);
 
 #endif

@@ -1,3 +1,4 @@
+/* Makes errors in a GError domain that also stores a line, and escapes text for a terminal. */
 #include "cli/text/failure.h"
 
 #include <assert.h>

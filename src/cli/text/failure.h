@@ -1,4 +1,4 @@
-/* Errors, and text that is safe to show. */
+/* Errors with a code and a line, and text that is safe to show on a terminal. */
 #ifndef CLI_TEXT_FAILURE_H
 #define CLI_TEXT_FAILURE_H
 
@@ -8,7 +8,7 @@
 /* The code of a GError. Callers that recover from an error go by this, and never by its text. */
 typedef enum failure_code {
     FAILURE_GENERAL,           /* The file as a whole, an option or the system is at fault. */
-    FAILURE_AT_LINE,           /* One line of the file is. */
+    FAILURE_AT_LINE,           /* One line of the file is at fault. */
     FAILURE_SWAPPED_FIRST_LINE /* A listing has its size and its capacity the other way round. */
 } failure_code;
 
@@ -29,13 +29,13 @@ static inline bool failure_is(const GError *error, failure_code code) {
 /* Returns the line that an error is about, or 0. */
 unsigned failure_line(const GError *error);
 
-/* Adds the way out to an error that is set. */
+/* Appends advice on what to do to an error that is set. */
 void add_advice(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Prints a line on standard error. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* A copy of any bytes as one line of valid UTF-8, with nothing in it that a terminal would obey. */
+/* Copies any bytes as one line of valid UTF-8, with control characters escaped. */
 char *printable(const char *text);
 
 /* Arguments for "%.*s" that show the start of a long cell. */

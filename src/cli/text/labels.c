@@ -1,4 +1,4 @@
-/* Folds labels, and knows what people and programs write in place of one. */
+/* Normalises labels for comparison, and recognises placeholders such as n/a. */
 #include "cli/text/labels.h"
 
 char *label_trim(slice text) {
@@ -12,7 +12,7 @@ char *label_trim(slice text) {
     return g_strndup(start, (size_t)(end - start));
 }
 
-/* A soft hyphen, a space of no width, or a mark of direction. */
+/* Whether a character is a soft hyphen, a space of no width, or a mark of direction. */
 static bool is_invisible(gunichar c) {
     return c == 0xad || c == 0x200b || c == 0x200e || c == 0x200f || c == 0x2060 || c == 0xfeff;
 }
@@ -43,7 +43,8 @@ static bool is_dashes(const char *text) {
     return !*text;
 }
 
-/* Spreadsheets export an error in their own language: #DIV/0!, #NAME?, #WERT!, #NV, Err:502. */
+/* Whether a label is a spreadsheet's error, in any language: #DIV/0!, #NAME?, #WERT!, #NV,
+ * Err:502. */
 static bool is_error(const char *folded) {
     static const char *const unavailable[] = {"#n/a", "#nv", "#n/d", "#n/b", "#saknas", NULL};
     size_t length = strlen(folded);
@@ -64,7 +65,7 @@ bool cell_is_placeholder(slice cell) {
     static const char *const words[] = {"na",  "?",   "??",  "???", ".",       "..",
                                         "...", "tbd", "tba", "tbc", "unknown", NULL};
     g_autofree char *folded = label_fold(cell);
-    const char *bare = folded; /* accountants write $ - */
+    const char *bare = folded; /* Accountants write "$ -" for nothing. */
     while (*bare &&
            (*bare == ' ' || g_unichar_type(g_utf8_get_char(bare)) == G_UNICODE_CURRENCY_SYMBOL))
         bare = g_utf8_next_char(bare);

@@ -4,10 +4,10 @@
 
 #include "cli/text/slice.h"
 
-/* Valid UTF-8, without the spaces of any kind around it. */
+/* Returns valid UTF-8, without the spaces of any kind around it. */
 char *label_trim(slice text);
 
-/* The same for all spellings that differ only in case, spacing or Unicode form. */
+/* Returns the same text for all spellings that differ only in case, spacing or Unicode form. */
 char *label_fold(slice text);
 
 /* Whether a folded label stands for none, as -, n/a, NULL and #REF! do. */
@@ -16,7 +16,8 @@ bool label_is_placeholder(const char *folded);
 /* Whether a cell stands for no number. That includes NA and TBD, which could be labels. */
 bool cell_is_placeholder(slice cell);
 
-/* Reads yes, y, true, 1 or x; or no, n, false, 0, a dash or nothing. False if it is neither. */
+/* Reads yes, y, true, 1 or x as marked, and no, n, false, 0, a dash or nothing as unmarked. Returns
+ * false for anything else. */
 bool read_mark(slice cell, bool *marked);
 
 #endif

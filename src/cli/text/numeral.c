@@ -7,11 +7,11 @@
 
 enum { LONGEST = 400, MOST_EXPONENT = 4000, MINUS_SIGN = 0x2212, RIGHT_QUOTE = 0x2019 };
 
-/* What stands around the digits. */
+/* The signs, parentheses and currency that stand around the digits. */
 typedef struct trimmings {
     int signs, opened, closed;
     bool negative;
-    size_t currency; /* bytes of it so far */
+    size_t currency; /* the bytes of currency so far */
 } trimmings;
 
 static bool trim(gunichar c, bool before, trimmings *t, numeral *read) {
@@ -30,7 +30,8 @@ static bool trim(gunichar c, bool before, trimmings *t, numeral *read) {
     return g_unichar_isspace(c);
 }
 
-/* A sign, perhaps after a country's letters (US$), or a code (EUR); never a multiplier ($5M). */
+/* Whether a text is a currency: a sign, perhaps after a country's letters (US$), or a code (EUR),
+ * but never a multiplier ($5M). `before` of its bytes stood before the digits. */
 static bool is_currency(const char *text, size_t before) {
     size_t letters = strspn(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
     size_t length = strlen(text);
@@ -112,7 +113,7 @@ static bool interpret(const char *body, char mark, numeral *read) {
     return point || comma;
 }
 
-/* Most numbers are a few digits, perhaps with a point among them. */
+/* Reads the common case of a few digits, perhaps with a point among them. */
 static inline bool read_plain(const char *text, size_t length, char mark, numeral *read) {
     size_t point = 0; /* its position, or 0 for none */
     int64_t digits = 0;
@@ -251,7 +252,7 @@ char *numeral_write(char text[NUMERAL_BYTES], int64_t digits, int32_t exponent) 
         digits /= 10;
     const char *sign = digits < 0 ? "-" : "";
     char room[24] = "";
-    char *plain = room + sizeof room - 1; /* printf would take most of a long table's time */
+    char *plain = room + sizeof room - 1; /* printf is too slow for a long table. */
     for (uint64_t rest = digits < 0 ? -(uint64_t)digits : (uint64_t)digits; rest > 0 || !*plain;
          rest /= 10)
         *--plain = (char)('0' + rest % 10);
@@ -278,6 +279,6 @@ long double numeral_to_long_double(pannier_decimal number) {
     static const long double powers[] = {1, 1e1L, 1e2L, 1e3L, 1e4L, 1e5L, 1e6L, 1e7L, 1e8L, 1e9L};
     long double digits = (long double)number.digits;
     for (int32_t step = 0; number.exponent < 0 && number.exponent > -27; number.exponent += step)
-        digits /= powers[step = MIN(-number.exponent, 9)]; /* powl is slow */
+        digits /= powers[step = MIN(-number.exponent, 9)]; /* powl is slow. */
     return number.exponent == 0 ? digits : digits * powl(10, number.exponent);
 }

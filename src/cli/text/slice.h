@@ -1,4 +1,4 @@
-/* Stretches of UTF-8 text. */
+/* Slices of UTF-8 text, and small helpers for comparing and listing text. */
 #ifndef CLI_TEXT_SLICE_H
 #define CLI_TEXT_SLICE_H
 
@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* It has no terminator of its own. */
+/* A slice borrows its bytes, and need not end with a NUL. */
 typedef struct slice {
     const char *at;
     size_t length;
@@ -16,7 +16,7 @@ static inline slice slice_of(const char *text) {
     return (slice){.at = text, .length = strlen(text)};
 }
 
-/* The word is ASCII, and case does not matter. */
+/* Compares a text with an ASCII word, ignoring case. */
 static inline bool slice_is(slice text, const char *word) {
     return text.length == strlen(word) && g_ascii_strncasecmp(text.at, word, text.length) == 0;
 }
@@ -32,14 +32,14 @@ static inline bool has_suffix(const char *path, const char *suffix) {
     return dot && slice_is(slice_of(dot), suffix);
 }
 
-/* Looks at the first 64 KiB. Bytes that are not UTF-8 match nothing in particular. */
+/* Searches the first 64 KiB for a regular expression, byte by byte and ignoring case. */
 static inline bool slice_matches(slice text, const char *pattern) {
     g_autofree char *copy = g_strndup(text.at, MIN(text.length, 1 << 16));
     return g_regex_match_simple(pattern, copy, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_MULTILINE,
                                 0);
 }
 
-/* The first texts, with commas between them, and dots if there are more. */
+/* Joins up to `most` texts with commas, and adds dots if there are more. */
 static inline char *list_in_words(const GPtrArray *texts, unsigned most) {
     GString *list = g_string_new(NULL);
     for (unsigned i = 0; i < MIN(texts->len, most); i++)
@@ -47,7 +47,7 @@ static inline char *list_in_words(const GPtrArray *texts, unsigned most) {
     return g_string_free(g_string_append(list, texts->len > most ? ", ..." : ""), false);
 }
 
-/* True of an empty one too. */
+/* An empty text counts as digits too. */
 static inline bool slice_is_digits(slice text) {
     return strspn(text.at, "0123456789") >= text.length;
 }

@@ -1,4 +1,6 @@
-/* Walks through selections, and names their items. */
+/* Walks through an answer's selections, names their items, and writes their totals. Where the
+ * library had to round, totals are added up again from the file's own numbers, so that they have
+ * every digit. */
 #include "cli/write/answer.h"
 
 #include "cli/text/failure.h"
@@ -42,7 +44,7 @@ const char *answer_item_name(const answer *a, size_t item, item_label *room) {
                    instance_place(in, instance_line(in, item)).text);
     else if (in->sheet.present && in->sheet.places != PLACES_LINES)
         g_strlcpy(room->text, instance_place(in, instance_line(in, item)).text, sizeof room->text);
-    else /* printf would take most of a long table's time */
+    else /* printf is too slow for a long table. */
         numeral_write(g_stpcpy(room->text, in->sheet.present ? "line " : ""),
                       in->sheet.present ? instance_line(in, item) : (int64_t)item, 0);
     return room->text;
@@ -77,7 +79,7 @@ char *answer_cause(const answer *a) {
     return g_strdup_printf("%s%s: %s", a->in->sheet.present ? "" : "item ", name, cause);
 }
 
-/* The selection's numbers in a column, times `sign`, and the limit times its opposite. */
+/* Writes sign * (the selection's total in a column - limit). */
 static const char *add_up(const answer *a, size_t rank, const number_column *numbers, int sign,
                           pannier_decimal limit, total_text *room) {
     g_autoptr(GArray) terms = g_array_new(false, false, sizeof(pannier_decimal));
@@ -111,7 +113,7 @@ const char *answer_weight(const answer *a, size_t rank, total_text *room) {
                                r->weight_unit.exponent);
 }
 
-/* The best selection's weight less a limit, or with a negative sign the other way round. */
+/* Writes sign * (the best selection's weight - limit), under one of the capacities. */
 static const char *weight_beyond(const answer *a, size_t capacity, int sign, pannier_decimal limit,
                                  total_text *room) {
     const pannier_result *r = a->result;

@@ -1,4 +1,4 @@
-/* A solved instance, and the ways to show it. */
+/* A solved instance, with access to its selections and totals. */
 #ifndef CLI_WRITE_ANSWER_H
 #define CLI_WRITE_ANSWER_H
 
@@ -32,18 +32,19 @@ typedef struct item_label {
     char text[LONGEST_REPEATED_NAME + sizeof(place_name) + sizeof " ()"];
 } item_label;
 
-/* What to call an item: its name, its line in a sheet, both, or its position. */
+/* Returns what to call an item: its name, its line in a sheet, both, or its position. */
 const char *answer_item_name(const answer *a, size_t item, item_label *room);
 
 typedef struct total_text {
     char text[PANNIER_TOTAL_BYTES];
 } total_text;
 
-/* Of the selection of this rank. These and the next few are numbers as JSON would take them. */
+/* These write the totals of the selection of this rank. They and the next five give valid JSON
+ * numbers. */
 const char *answer_value(const answer *a, size_t rank, total_text *room);
 const char *answer_weight(const answer *a, size_t rank, total_text *room);
 
-/* Of the best selection, under one of the capacities, which count from 0. */
+/* These concern the best selection, under one of the capacities, which count from 0. */
 const char *answer_use(const answer *a, size_t capacity, total_text *room);
 const char *answer_unused(const answer *a, size_t capacity, total_text *room);
 const char *answer_above_floor(const answer *a, total_text *room);
@@ -60,7 +61,7 @@ frontier_point answer_point(const answer *a, size_t i);
 /* Copies a message of the library, with the rules named as options. */
 char *with_option_names(const char *message);
 
-/* Why there is no selection, in the file's own names. */
+/* Says why there is no selection, with the file's own names for the item or the group. */
 char *answer_cause(const answer *a);
 
 #endif

@@ -1,4 +1,5 @@
-/* The rows that --output writes: a sheet's own, or else a row for each item, with the choices. */
+/* Makes the rows that --output writes: a sheet's own rows, or else one for each item, with a column
+ * for each selection. */
 #include "cli/write/answer_rows.h"
 
 #include "cli/text/failure.h"
@@ -6,16 +7,16 @@
 
 typedef struct cursor {
     selection_cursor rest;
-    pannier_change next; /* of no item at the end */
+    pannier_change next; /* Its item is SIZE_MAX at the end. */
 } cursor;
 
 typedef struct composer {
     const answer *answer;
     const GArray *columns; /* of output_column, for a sheet */
     cursor *cursors;       /* one for each selection */
-    size_t item;           /* the next */
-    size_t uncomputed;     /* formulas that were met */
-    GArray *cells, *forms; /* of the row in the making */
+    size_t item;           /* the next item */
+    size_t uncomputed;     /* the formulas with no stored value so far */
+    GArray *cells, *forms; /* the row that is being made */
     GStringChunk *text;
     row_visitor *visit;
     void *context;
@@ -94,8 +95,8 @@ static void trim_row(composer *c, size_t least) {
     g_array_set_size(c->forms, count);
 }
 
-/* A row that is no item, such as a total, loses an earlier run's marks. Remarks beside the table
- * move over. */
+/* Copies a row at or below the header. A row that is no item, such as a total, loses an earlier
+ * run's marks. Remarks beside the table move to the right of the new columns. */
 static void copy_table_row(composer *c, const row *r) {
     const instance *in = c->answer->in;
     bool header = r->line == in->sheet.header_line;
@@ -177,7 +178,7 @@ static void put_item(composer *c, size_t i) {
         put_choice(c, rank);
 }
 
-/* For formats that have no rows of their own. */
+/* Makes a header and a row for each item, for formats that have no rows of their own. */
 static bool make_rows(composer *c, GError **error) {
     put_titles(c);
     bool more = end_row(c, 1, false, error);

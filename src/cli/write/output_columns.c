@@ -1,12 +1,13 @@
-/* An earlier run's columns are filled again, or dropped if this run has fewer selections. */
+/* Lays out the columns of --output. An earlier run's `chosen` columns are filled again, or dropped
+ * if this run has fewer selections. */
 #include "cli/write/output_columns.h"
 
 #include "cli/sheet/titles.h"
 
 typedef struct inspection {
     const instance *in;
-    size_t *ranks; /* for each column, that which its title names; or 0 if it is the user's own */
-    size_t item;   /* the next */
+    size_t *ranks; /* the rank that each column's title names; 0 for the user's own */
+    size_t item;   /* the next item */
 } inspection;
 
 static size_t rank_by_title(const instance *in, size_t i) {
@@ -15,7 +16,7 @@ static size_t rank_by_title(const instance *in, size_t i) {
     return is_data ? 0 : title_chosen_rank(own->title);
 }
 
-/* A run writes 0 or 1, and more only for items with counts. */
+/* Whether an earlier run could have written this cell: 0 or 1, or more if the items have counts. */
 static bool could_be_copies(const instance *in, slice cell) {
     return slice_is_digits(cell) && (column_length(&in->counts) > 0 || cell.length == 0 ||
                                      slice_is(cell, "0") || slice_is(cell, "1"));

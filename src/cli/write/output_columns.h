@@ -6,10 +6,11 @@
 
 typedef struct output_column {
     size_t from; /* its place in the sheet, or NO_COLUMN for one that is added */
-    size_t rank; /* of the selection that it shows, from 1; or 0 if it is copied */
+    size_t rank; /* the rank of the selection that it shows, from 1; 0 if it is copied */
 } output_column;
 
-/* An array of output_column, or NULL on failure. `rows` are those that the sheet was read from. */
+/* Returns an array of output_column, or NULL on failure. `rows` are those that the sheet was read
+ * from. */
 GArray *output_columns(const instance *in, const row_source *rows, size_t selections,
                        GError **error);
 

@@ -1,4 +1,5 @@
-/* Tells the input, and a workbook of the user's own, from an earlier output. */
+/* Tells an earlier output, which may be replaced, from the input and from the user's own
+ * workbooks. */
 #include "cli/write/overwrite.h"
 
 #include "cli/text/failure.h"
@@ -30,7 +31,7 @@ static bool has_property(const workbook *book, const char *part, property p) {
 }
 
 typedef struct chosen_column {
-    size_t place;         /* of the first cell with that title, or NO_COLUMN */
+    size_t place;         /* the column with the title "chosen", or NO_COLUMN */
     size_t marks, others; /* the whole numbers below it, and any other filled cells */
 } chosen_column;
 
@@ -46,8 +47,8 @@ static bool inspect_row(void *context, const row *r, GError **error) {
     return true;
 }
 
-/* Version 0.2.0 named no author, so its output is known by its text, which is in the cells
- * themselves, and by its column of marks. */
+/* Recognises the output of version 0.2.0, which named no author. It has no shared strings, and has
+ * a `chosen` column of whole numbers. */
 static bool is_unsigned_output(workbook *book) {
     g_autoptr(GError) error = NULL;
     row_source rows = workbook_rows(book);
@@ -71,7 +72,8 @@ static bool is_own_output(slice bytes) {
     return own;
 }
 
-/* A zip archive, as .xlsx, .ods and .numbers are, or a compound file, as .xls is. */
+/* Whether the bytes are a zip archive, as .xlsx, .ods and .numbers are, or a compound file, as .xls
+ * is. */
 static bool is_workbook(slice bytes) {
     return bytes.length >= 4 &&
            (memcmp(bytes.at, "PK\3\4", 4) == 0 || memcmp(bytes.at, "\xd0\xcf\x11\xe0", 4) == 0);
@@ -99,7 +101,7 @@ static bool is_same_file(const char *path, const input *text) {
 
 bool overwrite_check_input(const source *from, const settings *s, GError **error) {
     const char *path = s->output ? s->output : s->svg;
-    /* A workbook that has come this far is an earlier output. */
+    /* The same workbook has passed overwrite_check_workbook, so it is an earlier output. */
     bool rows_return = s->output && (from->format->traits & IS_DELIMITED ||
                                      (from->book && has_suffix(path, ".xlsx")));
     return !path || rows_return || !is_same_file(path, &from->text) ||

@@ -1,10 +1,10 @@
-/* Which existing files --output and --svg may replace: none that holds what they would lose. */
+/* Keeps --output and --svg from replacing a file whose contents would be lost. */
 #ifndef CLI_WRITE_OVERWRITE_H
 #define CLI_WRITE_OVERWRITE_H
 
 #include "cli/read/reader.h"
 
-/* Of the workbooks that this command writes. */
+/* The author that this command's workbooks name. */
 #define WORKBOOK_AUTHOR "pannier"
 
 /* Refuses a workbook, unless this command wrote it and no other program has saved it since. */

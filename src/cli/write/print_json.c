@@ -1,4 +1,4 @@
-/* An answer as one line of JSON. */
+/* Prints an answer as one line of JSON. */
 #include "cli/text/numeral.h"
 #include "cli/write/print.h"
 
@@ -103,7 +103,7 @@ static void items_fields(yajl_gen json, const answer *a, size_t rank) {
     }
 }
 
-/* Positions do not count the rows that were left out, so these say where the items are. */
+/* Prints the chosen items' lines, since positions do not count the rows that were left out. */
 static void lines_field(yajl_gen json, const answer *a) {
     string(json, "lines");
     yajl_gen_array_open(json);

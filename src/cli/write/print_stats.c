@@ -1,4 +1,4 @@
-/* The table that --stats prints. */
+/* Prints the table of --stats. */
 #include "cli/write/print.h"
 
 #include <inttypes.h>

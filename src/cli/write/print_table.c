@@ -1,4 +1,4 @@
-/* An answer as people read it. */
+/* Prints an answer for people: the tables of items, runners-up or points, and the verdict. */
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 #include "cli/write/print.h"
@@ -14,7 +14,7 @@ enum { LISTED_CHANGES = 12, LONGEST_ON_TERMINAL = 1000, SUMMARY_ROWS = 20 };
 
 static bool is_set(const answer *a, uint64_t flag) { return a->in->rules.flags & flag; }
 
-/* A number that does not fit is shown to 18 digits. */
+/* Makes a decimal of 128-bit digits, and drops those that do not fit 64 bits. */
 static pannier_decimal narrowed(wide digits, int32_t exponent) {
     for (; digits > INT64_MAX || digits < INT64_MIN; digits /= 10)
         exponent++;
@@ -73,7 +73,7 @@ static void selection_rows(table *t, const answer *a) {
     end_row(t);
 }
 
-/* What a runner-up drops, then what it takes. */
+/* Lists the items that a runner-up drops, and then those that it takes. */
 static char *describe_changes(const answer *a, const pannier_other *other) {
     GString *text = g_string_new(NULL);
     size_t listed = 0;
@@ -244,7 +244,7 @@ void print_selection_table(const answer *a) {
     print_verdict(a);
 }
 
-/* To the 18 digits that a decimal holds. */
+/* Computes a - b, to the 18 digits that a decimal holds. */
 static pannier_decimal difference(pannier_decimal a, pannier_decimal b) {
     total_text text;
     if (a.exponent == b.exponent)

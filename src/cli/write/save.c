@@ -1,4 +1,4 @@
-/* Writes beside the target, and renames. */
+/* Saves a file by writing a temporary one beside it, and renaming that. */
 #include "cli/write/save.h"
 
 #include "cli/text/failure.h"
@@ -12,7 +12,8 @@ static bool cannot(GError **error, const char *path, const char *cause) {
     return fail(error, "cannot write %s: %s", path, cause);
 }
 
-/* NULL on failure. `old` has no mode if there is no file yet. */
+/* Resolves links, and checks that the target may be replaced. Returns NULL on failure. `old` gets
+ * the file's status, with a mode of 0 if there is no file yet. */
 static char *find_target(const char *path, struct stat *old, GError **error) {
     char *real = realpath(path, NULL);
     char *target = g_strdup(real ? real : path);
@@ -54,7 +55,8 @@ bool save(const char *path, slice bytes, GError **error) {
         return cannot(error, path, cause->message);
     if (!old.st_mode)
         return true;
-    /* Only root may give a file away. Its group's rights must not pass to another group. */
+    /* Only root may change a file's owner. If the group changes, it gets only the rights of
+     * others. */
     bool grouped =
         chown(target, old.st_uid, old.st_gid) == 0 || chown(target, (uid_t)-1, old.st_gid) == 0;
     (void)chmod(target, old.st_mode & (grouped ? 0777 : 0707 | (old.st_mode & 07) << 3));

@@ -1,3 +1,4 @@
+/* Aligns the cells of a table, by their width on a terminal. */
 #include "cli/write/table.h"
 
 #include "cli/text/failure.h"

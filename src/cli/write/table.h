@@ -10,14 +10,14 @@ enum { MOST_COLUMNS = 40 };
 typedef struct table {
     bool printing;
     size_t column;
-    size_t owed; /* spaces, if another cell follows */
+    size_t owed; /* the spaces to print if another cell follows */
     size_t widths[MOST_COLUMNS];
 } table;
 
-/* Users' text, which goes on the left. */
+/* Adds a cell that is aligned to the left. */
 void put_words(table *t, const char *text);
 
-/* These go on the right. */
+/* These add a cell that is aligned to the right. */
 void put_title(table *t, const char *text);
 void put_number(table *t, int64_t digits, int32_t exponent);
 

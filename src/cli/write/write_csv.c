@@ -1,4 +1,5 @@
-/* CSV in which a spreadsheet finds no formula, whichever delimiter it takes the file to have. */
+/* Writes the rows as CSV. Text is escaped so that a spreadsheet finds no formula in it, whichever
+ * delimiter it takes the file to have. */
 #include "cli/write/answer_rows.h"
 #include "cli/write/save.h"
 #include "cli/write/write.h"
@@ -11,7 +12,7 @@ typedef struct writer {
     const char *line_end;
 } writer;
 
-/* The ASCII for the first character, if that is a sign which starts a formula; else 0. */
+/* Returns the first character as ASCII if it is a sign that starts a formula, and otherwise 0. */
 static char formula_sign(const char *text) {
     enum { FULL_WIDTH = 0xfee0 };
     gunichar c = g_utf8_get_char(text);
@@ -27,12 +28,13 @@ static bool is_formula(slice cell) {
            !numeral_read_percent(cell, 0, &n);
 }
 
-/* An apostrophe keeps a formula text. Under another delimiter, a cell comes apart; quotes hold it
- * together only at the start of a line, so elsewhere a piece that could run gets one too. Returns
- * whether there is a piece that starts with a sign. */
+/* Copies a cell to w->cell, with an apostrophe before it if it looks like a formula. A spreadsheet
+ * that assumes another delimiter splits the cell into pieces, and quotes prevent that only in the
+ * first column. In other columns, each piece that could run as a formula gets an apostrophe too.
+ * Returns whether some piece starts with a formula's sign. */
 static bool guard(writer *w, slice cell, bool first) {
     bool pieces = false;
-    const char *call = NULL; /* the last sign that a formula needs to reach beyond arithmetic */
+    const char *call = NULL; /* the last sign that could call a function or a program */
     for (const char *at = cell.at; (at = strpbrk(at, "(|!")); at++)
         call = at;
     g_string_assign(w->cell, is_formula(cell) ? "'" : "");

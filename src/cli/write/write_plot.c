@@ -1,4 +1,4 @@
-/* The frontier as an SVG staircase. */
+/* Draws the frontier as a staircase in SVG. */
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 #include "cli/write/save.h"
@@ -16,7 +16,7 @@ typedef struct axis {
     double start, end; /* in pixels */
 } axis;
 
-/* It covers both numbers, and 0. */
+/* Makes an axis that covers both numbers, and 0. */
 static axis axis_for(pannier_decimal a, pannier_decimal b, double start, double end) {
     long double least = fminl(fminl(numeral_to_long_double(a), numeral_to_long_double(b)), 0);
     long double greatest = fmaxl(fmaxl(numeral_to_long_double(a), numeral_to_long_double(b)), 0);

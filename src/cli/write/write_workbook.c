@@ -1,4 +1,4 @@
-/* An .xlsx workbook with numbers as numbers, text as text, and no formulas. */
+/* Writes the rows as an .xlsx workbook, with numbers as numbers, text as text, and no formulas. */
 #include "cli/text/failure.h"
 #include "cli/write/answer_rows.h"
 #include "cli/write/overwrite.h"
@@ -11,7 +11,8 @@
 
 enum {
     MOST_WIDTH = 60, /* characters */
-    /* Up to here, the library holds the sheet and stores each text once. Beyond, it streams. */
+    /* Up to this size, libxlsxwriter holds the sheet and stores each text once. Larger sheets are
+     * streamed. */
     MOST_HELD_CELLS = 500000
 };
 
@@ -22,11 +23,11 @@ typedef struct column_style {
 
 typedef struct writer {
     const sheet_layout *layout;
-    bool in_place; /* rows keep their lines */
+    bool in_place; /* Rows keep the lines that they had in the input. */
     lxw_workbook *book;
     lxw_worksheet *sheet;
     lxw_format *bold;
-    GHashTable *formats; /* under their codes */
+    GHashTable *formats; /* maps a format's code to its lxw_format */
     GRegex *escaped;
     GArray *columns; /* of column_style */
     size_t rows;
@@ -54,7 +55,8 @@ static bool is_short(pannier_decimal number) {
            ABS(number.digits) < INT64_C(1000000000000000);
 }
 
-/* In a column with no role, 007, +49 30 123 and 12E3 are codes. */
+/* Whether a cell in a column with no role is a quantity. 007, +49 30 123 and 12E3 are codes
+ * instead. */
 static bool is_quantity(const writer *w, slice cell, const numeral *n) {
     return (!n->doubt || (n->doubt == '.' && w->layout->delimiter == ',')) &&
            !(cell.at[0] == '0' && g_ascii_isdigit(cell.at[1])) &&
@@ -64,7 +66,7 @@ static bool is_quantity(const writer *w, slice cell, const numeral *n) {
            !strpbrk(cell.at, "eABCDEFGHIJKLMNOPQRSTUVWXYZ'(");
 }
 
-/* False if the cell is to stay text. */
+/* Writes a cell as a number, or returns false if it is to stay text. */
 static bool put_number(writer *w, lxw_row_t line, lxw_col_t place, slice cell,
                        const cell_form *form) {
     numeral n;
@@ -87,7 +89,8 @@ static bool put_number(writer *w, lxw_row_t line, lxw_col_t place, slice cell,
     return true;
 }
 
-/* The library would take <r>...</r> for markup, and a reader _x0041_ for an A. */
+/* Escapes text that libxlsxwriter would take for markup (<r>), or a reader for an escape
+ * (_x0041_). */
 static gboolean escape(const GMatchInfo *match, GString *out, gpointer context) {
     g_autofree char *found = g_match_info_fetch(match, 0);
     (void)context;
@@ -168,7 +171,8 @@ static bool count_row(void *context, const char *name, slice text, GError **erro
     return true;
 }
 
-/* The library does not notice when its own temporary files are cut short. */
+/* Checks a written workbook, since libxlsxwriter does not notice if its temporary files are cut
+ * short. */
 static bool is_complete(slice bytes, size_t rows) {
     g_autoptr(GError) error = NULL;
     package p;

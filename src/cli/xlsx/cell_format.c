@@ -9,12 +9,12 @@ enum {
     DAY = 24 * 60 * 60,
     DAYS_TO_1970 = 25569,
     DAYS_TO_1904 = 1462,
-    FALSE_LEAP_DAY = 60, /* spreadsheets count a 29 February 1900 */
+    FALSE_LEAP_DAY = 60, /* Spreadsheets count a 29 February 1900. */
     DURATION_FORMAT = 46,
     LAST_DAY = 2958465
 };
 
-/* Text that a format shows as it stands. */
+/* Looks for a percent sign or a currency in a format's literal text. */
 static void take_literal(cell_format *f, const char *at, size_t length, bool currency) {
     g_autofree char *text = g_strstrip(g_strndup(at, length));
     g_autofree char *sample = g_strconcat("1", text, NULL);
@@ -26,7 +26,7 @@ static void take_literal(cell_format *f, const char *at, size_t length, bool cur
         g_strlcpy(f->currency, text, sizeof f->currency);
 }
 
-/* Only the part for positive numbers is looked at. */
+/* Only the format's first section, which is for positive numbers, is looked at. */
 cell_format cell_format_of(int id, const char *code) {
     cell_format f = {.builtin = id,
                      .code = code && strnlen(code, LONGEST_CODE + 1) <= LONGEST_CODE ? code : NULL};
@@ -44,9 +44,9 @@ cell_format cell_format_of(int id, const char *code) {
             else if (length > 0 && strspn(at + 1, "hmsHMS") == length)
                 f.date = f.duration = true;
             at += length + 1;
-        } else if (*at == '_' || *at == '*') { /* the next character only fills space */
+        } else if (*at == '_' || *at == '*') { /* The next character only fills space. */
             at++;
-        } else if (strchr("0#?", *at) && at[1] == ',') { /* commas that no digit follows divide */
+        } else if (strchr("0#?", *at) && at[1] == ',') { /* A trailing comma divides by 1,000. */
             size_t commas = strspn(at + 1, ",");
             f.thousands += at[1 + commas] && strchr("0#?", at[1 + commas]) ? 0 : (int)commas;
         } else if (*at == '%') {
@@ -106,7 +106,8 @@ bool cell_show_iso_date(const char *stored, cell_form *form, char text[NUMERAL_B
     return true;
 }
 
-/* A sum such as 0.1 + 0.2 is stored with digits that no spreadsheet shows, and nobody means. */
+/* Numbers are rounded to 15 digits, since a sum such as 0.1 + 0.2 is stored with more than are
+ * meant. */
 bool cell_show(slice stored, bool from_1904, cell_form *form, char text[NUMERAL_BYTES]) {
     const cell_format *format = form->format;
     char *end = NULL;

@@ -15,7 +15,7 @@ typedef struct cell_range {
  * stays as it is, and with no digits the line is 0. */
 const char *cell_place_of(const char *name, size_t *column, unsigned *line);
 
-/* Of a name such as B2:C9, or of one cell. */
+/* Reads a range such as B2:C9, or a single cell. */
 cell_range cell_range_of(const char *name);
 
 #endif

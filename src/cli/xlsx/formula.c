@@ -14,8 +14,8 @@ enum { LONGEST_FORMULA = 8192 };
 #define TERMS "\\+?" TERM "(?:\\+" TERM ")*+"
 
 static struct {
-    GRegex *sum;    /* of ranges on this sheet, perhaps rounded */
-    GRegex *column; /* of a table's column, as only a totals row takes it */
+    GRegex *sum;    /* a sum of ranges on this sheet, perhaps rounded */
+    GRegex *column; /* the subtotal of a table's column, as in its totals row */
     GRegex *range, *function;
 } patterns;
 
@@ -23,7 +23,8 @@ static GRegex *compile(const char *pattern) {
     return g_regex_new(pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
 }
 
-/* A lone cell is a copy, unless a function adds it up. */
+/* Finds whether all of a sum's ranges lie in the cell's column, or all in its row. A lone reference
+ * is a copy and not a sum, unless a function adds it up. */
 static unsigned direction_of(const char *formula, unsigned line, size_t column) {
     g_autoptr(GMatchInfo) match = NULL;
     bool down = true;

@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
-/* SUMS_DOWN or SUMS_ACROSS if the formula of the cell at this place does nothing but add up other
- * cells of its own column or row, and otherwise 0. */
+/* Returns SUMS_DOWN or SUMS_ACROSS if a cell's formula does nothing but add up other cells of its
+ * own column or row, and otherwise 0. */
 unsigned formula_sums(const char *formula, unsigned line, size_t column);
 
 #endif

@@ -22,7 +22,7 @@ typedef struct parsing {
     GString *text;
     int depth;
     int alternatives, skipped; /* the depth of an open AlternateContent, and of its Choice; or 0 */
-    size_t untagged;           /* bytes, in whole chunks */
+    size_t untagged;           /* the bytes since the last tag, in whole chunks */
     bool stopped;
     GError **error;
 } parsing;
@@ -35,7 +35,8 @@ static bool damaged(GError **error, const char *cause) {
     return fail(error, "the workbook is damaged or cut short (%s); save it again", cause);
 }
 
-/* Case does not matter in a part's path, and some writers part it with backslashes. */
+/* Normalises a part's path. Case does not matter, and some writers separate folders with
+ * backslashes. */
 static char *part_key(const char *path) {
     return g_strdelimit(g_ascii_strdown(path + strspn(path, "/\\"), -1), "\\", '/');
 }
@@ -46,7 +47,7 @@ static void index_parts(package *p) {
         g_hash_table_insert(p->parts, part_key(package_path(p, i)), (gpointer)package_path(p, i));
 }
 
-/* As the archive spells it, or NULL. */
+/* Returns a part's path as the archive spells it, or NULL. */
 static const char *find_part(const package *p, const char *path) {
     g_autofree char *key = part_key(path);
     return g_hash_table_lookup(p->parts, key);
@@ -117,8 +118,8 @@ static void after_tag(parsing *p, bool more) {
     p->stopped = !more;
 }
 
-/* An AlternateContent says one thing twice: in a Choice for some program's extension, and in a
- * Fallback for all other readers. */
+/* An AlternateContent holds the same thing twice: in a Choice for some program's extension, and in
+ * a Fallback for all other readers. The Choice is skipped. */
 static void on_start(void *context, const char *name, const char **attributes) {
     parsing *p = context;
     name = unprefixed(name);
@@ -147,7 +148,7 @@ static void on_text(void *context, const char *text, int length) {
     g_string_append_len(((parsing *)context)->text, text, length);
 }
 
-/* Entities could expand without bound, and no workbook has them. */
+/* Refuses a document type. Its entities could expand without bound, and no workbook has one. */
 static void on_doctype(void *context, const char *name, const char *system, const char *public,
                        int subset) {
     parsing *p = context;

@@ -9,7 +9,7 @@ enum { MOST_EXPANDED_MIB = 1024 };
 typedef struct package {
     struct zip *archive;
     read_limits *limits;
-    GHashTable *parts; /* their paths in the archive, under one spelling of each */
+    GHashTable *parts; /* maps a normalised path to the path in the archive */
 } package;
 
 /* Names come without their prefixes. Either function may be NULL, and returns false to stop, with
@@ -19,23 +19,23 @@ typedef struct xml_visitor {
     bool (*end)(void *context, const char *name, slice text, GError **error);
 } xml_visitor;
 
-/* It borrows the bytes. Close it whether or not this succeeds. */
+/* Opens an archive, and borrows its bytes. Close it whether or not this succeeds. */
 bool package_open(package *p, slice bytes, read_limits *a, GError **error);
 void package_close(package *p);
 
-/* For an archive of this size that others have written. */
+/* Refuses an archive whose XML would expand to far more than its `size` in bytes. */
 bool package_check_expansion(const package *p, size_t size, GError **error);
 
 bool package_has(const package *p, const char *path);
 
-/* NULL past the last. */
+/* Returns the path of part i, or NULL past the last. */
 const char *package_path(const package *p, size_t i);
 
-/* False if there was an error. */
+/* Visits the elements of a part. Returns false if there was an error. */
 bool package_parse(const package *p, const char *path, xml_visitor visitor, void *context,
                    GError **error);
 
-/* "" if there is none. */
+/* Returns "" if the attribute is missing. */
 const char *xml_attribute(const char **attributes, const char *name);
 bool xml_is_true(const char **attributes, const char *name);
 

@@ -6,15 +6,15 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_CELL = 4 * 32767, BYTES_BESIDE_A_TEXT = 64, MOST_TABLES = 200 /* of a sheet */ };
+enum { LONGEST_CELL = 4 * 32767, BYTES_BESIDE_A_TEXT = 64, MOST_TABLES = 200 /* for each sheet */ };
 
 typedef struct opening {
     workbook *book;
-    const char *folder;  /* of the part whose relationships are read */
-    GHashTable *targets; /* of each, under its id and under the last word of its type */
-    GPtrArray *tables;   /* the paths of a sheet's, while its relationships are read */
-    GHashTable *codes;   /* of number formats, under their ids */
-    bool listing;        /* within the formats' or the cells' styles, not those for conditions */
+    const char *folder;  /* the folder of the part whose relationships are read */
+    GHashTable *targets; /* maps a relationship's id, and its type's last word, to a path */
+    GPtrArray *tables;   /* the paths of a sheet's tables, or NULL */
+    GHashTable *codes;   /* maps a number format's id to its code */
+    bool listing;        /* The parser is in numFmts or cellXfs, and not in conditional styles. */
     rich_text string;
 } opening;
 
@@ -25,7 +25,7 @@ static char *keep(workbook *book, const char *text) {
 
 void rich_text_start(rich_text *r, const char *name) { r->phonetic |= strcmp(name, "rPh") == 0; }
 
-/* The UTF-16 unit that an escape such as _x000D_ stands for, or -1 if the text starts with none. */
+/* Returns the UTF-16 unit of an escape such as _x000D_ at the start of a text, or -1 for none. */
 static int escaped_unit(const char *at) {
     bool escape = at[0] == '_' && at[1] == 'x' && strspn(at + 2, "0123456789abcdefABCDEF") == 4 &&
                   at[6] == '_';
@@ -74,7 +74,7 @@ static bool on_relationship(void *context, const char *name, const char **attrib
     return true;
 }
 
-/* `part` is "" for the archive itself. */
+/* Reads the relationships of a part, or of the archive itself if `part` is "". */
 static bool read_relationships(opening *o, const char *part, GError **error) {
     int length = strrchr(part, '/') ? (int)(strrchr(part, '/') + 1 - part) : 0;
     g_autofree char *folder = g_strdup_printf("/%.*s", length, part);
@@ -180,7 +180,7 @@ static bool on_table(void *context, const char *name, const char **attributes, G
         range.first_line = range.last_line + 1 - (unsigned)rows;
         g_array_append_val(totals, range);
     }
-    return false; /* the first element says it all */
+    return false; /* Only the first element is needed. */
 }
 
 bool workbook_find_totals(workbook *book, GArray *totals, GError **error) {

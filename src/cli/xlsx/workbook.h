@@ -15,15 +15,15 @@ typedef struct workbook {
     package package;
     GStringChunk *text;
     GArray *sheets;         /* of worksheet */
-    GPtrArray *strings;     /* that cells share */
+    GPtrArray *strings;     /* the shared strings */
     GArray *formats;        /* of cell_format, for each style */
-    bool from_1904;         /* its dates count */
-    bool stale;             /* it asks to be recalculated when it is opened */
-    const worksheet *sheet; /* that is visited */
-    GArray *merged;         /* of cell_range: that sheet's */
+    bool from_1904;         /* Its dates count from 1904, and not from 1900. */
+    bool stale;             /* It asks to be recalculated when it is opened. */
+    const worksheet *sheet; /* the current sheet */
+    GArray *merged;         /* the current sheet's merged cells, as cell_range */
 } workbook;
 
-/* It borrows the bytes. NULL on failure. */
+/* Opens a workbook, and borrows its bytes. Returns NULL on failure. */
 workbook *workbook_open(slice bytes, read_limits *a, GError **error);
 void workbook_release(workbook *book);
 

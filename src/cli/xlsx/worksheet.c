@@ -1,4 +1,4 @@
-/* The cells of a workbook's sheet, as rows. */
+/* Parses a worksheet's XML, and collects its cells into rows. */
 #include "cli/xlsx/worksheet.h"
 
 #include "cli/text/failure.h"
@@ -13,21 +13,20 @@ typedef struct row_builder {
     workbook *book;
     slice *cells;
     cell_form *forms;
-    GStringChunk *text; /* of this row */
+    GStringChunk *text; /* holds the current row's text */
     row row;
-    size_t column; /* of the next cell */
+    size_t column; /* the column of the next cell */
     size_t rows_left;
-    size_t expanded; /* cells, empty ones too, and the bytes that they show */
+    size_t expanded; /* counts the cells, empty ones too, and the bytes of their text */
     char type[sizeof "inlineStr"];
     cell_form form;
-    bool in_data; /* other parts of a sheet have rows too, such as a button's anchor */
-    bool formula, stored, inline_text; /* the cell has an f, a v, an is */
-    char *shared_id;                   /* of its formula, if cells share that */
-    rich_text value, string;           /* the v and the is */
-    GHashTable
-        *shared_sums; /* the ids of the shared formulas that are sums, with their directions */
-    GArray *totals;   /* of cell_range: the totals rows of tables */
-    bool *hidden;     /* for each column */
+    bool in_data; /* The parser is in sheetData. Other elements have rows too. */
+    bool formula, stored, inline_text; /* The cell has an <f>, a <v>, an <is>. */
+    char *shared_id;                   /* the id of the cell's shared formula, or "" */
+    rich_text value, string;           /* the text of the <v>, and of the <is> */
+    GHashTable *shared_sums; /* maps the id of a shared formula that is a sum to its direction */
+    GArray *totals;          /* of cell_range: the totals rows of tables */
+    bool *hidden;            /* whether each column is hidden */
     row_visitor *visit;
     void *context;
 } row_builder;
@@ -114,8 +113,9 @@ static void end_formula(row_builder *g, slice text) {
         g_hash_table_insert(g->shared_sums, g_strdup(g->shared_id), GUINT_TO_POINTER(g->form.sums));
 }
 
-/* Libraries that cannot compute a formula store nothing for it, or a 0 and a request to
- * recalculate. NULL for a shared string that is not there. */
+/* Returns the current cell's text, or NULL for a shared string that is missing. A formula counts as
+ * uncomputed if it has no stored value, or has 0 in a workbook that asks to be recalculated, as
+ * libraries that cannot compute formulas write it. */
 static const char *cell_text(row_builder *g, char room[NUMERAL_BYTES]) {
     const GString *value = g->value.text;
     if (g->inline_text && (value->len == 0 || strcmp(g->type, "inlineStr") == 0))
