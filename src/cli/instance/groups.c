@@ -3,6 +3,8 @@
 
 #include "cli/text/labels.h"
 
+#include <assert.h>
+
 enum { BYTES_BESIDE_A_TEXT = 48 };
 
 group_list *groups_new(bool folded) {
@@ -82,6 +84,7 @@ void groups_add_item(group_list *groups, int64_t group) {
 }
 
 const char *groups_label(const group_list *groups, int64_t group) {
+    assert(group >= NO_GROUP && group < groups->labels->len);
     return group == NO_GROUP ? "" : label_in(groups->labels->pdata[group]);
 }
 

@@ -3,6 +3,7 @@
 
 #include "cli/text/failure.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -79,6 +80,7 @@ static void add_line(instance *in, unsigned item, unsigned line) {
 }
 
 unsigned instance_line(const instance *in, size_t i) {
+    assert(i < instance_size(in));
     const line_run *all = (const line_run *)in->line_runs->data;
     size_t low = 0;
     for (size_t high = in->line_runs->len; high - low > 1;)
@@ -139,6 +141,7 @@ bool instance_add(instance *in, const instance_item *item, GError **error) {
 }
 
 further_capacity *instance_add_capacity(instance *in, const char *title) {
+    assert(in->more_count + 1 < PANNIER_MOST_CAPACITIES);
     g_autofree char *numbered = g_strdup_printf("weight %zu", in->more_count + 2);
     in->titles[ROLE_MORE + in->more_count] =
         g_string_chunk_insert(in->strings, title ? title : numbered);
@@ -201,11 +204,14 @@ void instance_drop_items(instance *in, const uint8_t *dropped) {
  * is used only for a plain problem: with rules the library's messages may quote numbers, and with
  * counts the totals may overflow. */
 void instance_to_problem(instance *in, bool scaled, library_problem *p) {
+    assert(column_length(&in->weights) == instance_size(in));
+    assert(!in->groups || in->groups->of_items->len == instance_size(in));
     const rule_set *rules = &in->rules;
     scaled = scaled && !rules->flags && !rules->min_items && !in->groups &&
              in->required->len == 0 && column_length(&in->counts) == 0 && in->more_count == 0;
     for (size_t r = 0; r < in->more_count; r++) {
         further_capacity *own = &in->more[r];
+        assert(column_length(&own->weights) == instance_size(in));
         column_match(&own->weights, own->capacity, false);
         p->capacities[r] =
             (pannier_capacity){.weights = column_integers(&own->weights),

@@ -79,7 +79,7 @@ static bool parse(row_builder *g, slice line) {
 }
 
 /* Splits a line that has no quoted cell, and returns false for any other. libcsv spends 40
- * instructions on a byte, and would make reading a long file half as slow again. */
+ * instructions on a byte, and would make reading a long file 40% slower. */
 static bool split_plain(row_builder *g, slice line, char delimiter) {
     if (line.length >= g->bytes->len)
         g_string_set_size(g->bytes, line.length + 1);

@@ -58,8 +58,7 @@ bool input_next_chunk(input *in, size_t least, slice *chunk);
 /* Lets a pipe of any length be rewound, as a file can be. Call it before anything is taken. */
 void input_keep_pipe(input *in);
 
-/* Goes back to the start. Returns false, with no error, if a long pipe has gone too far for that.
- */
+/* Goes back to the start. Returns false, with no error, if a pipe has gone too far. */
 bool input_rewind(input *in);
 
 #endif

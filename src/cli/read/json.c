@@ -9,8 +9,11 @@
 #include "cli/text/labels.h"
 #include "cli/text/numeral.h"
 
+#include <assert.h>
+
 /* An item's keys are numbered as the column roles are, and an instance's keys follow them. */
 enum { KEY_CAPACITY = ROLES, KEY_ITEMS, KEY_TITLE, KEY_RULES, KEYS, KEY_OTHER = KEYS };
+static_assert(KEYS <= 64, "a set of keys is a uint64_t");
 enum { IN_NOTHING, IN_INSTANCE, IN_ITEMS, IN_ITEM, IN_RULES };
 enum { MOST_UNUSED_KEYS = 100 };
 

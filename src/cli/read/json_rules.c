@@ -5,7 +5,11 @@
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 
+#include <assert.h>
 #include <string.h>
+
+/* `seen` has a bit for each rule. */
+static_assert(RULES <= 32, "too many rules");
 
 /* Where the reader is within the array of capacities. */
 enum { BETWEEN, AT_KEY, AT_WEIGHTS, AT_CAPACITY, AT_NAME, IN_WEIGHTS };
@@ -142,6 +146,7 @@ static bool take_value(rules_reader *r, json_event event, slice text) {
 }
 
 bool json_rules_take(rules_reader *r, json_event event, slice text, unsigned line, GError **error) {
+    assert(!r->ended);
     bool capacities = r->in_array && r->rule == RULE_CAPACITIES;
     if (capacities && r->paired)
         return fail_at(error, line, "its rules have \"capacities\", so give --weight at most once");

@@ -11,6 +11,8 @@
 #include "cli/text/failure.h"
 #include "cli/text/labels.h"
 
+#include <assert.h>
+
 /* Counts a row's cells up to the last filled one. Remarks to the right of a workbook's table do not
  * count. */
 static size_t cells_used(const sheet *s, const row *r) {
@@ -155,6 +157,7 @@ static bool read_row(void *context, const row *r, GError **error) {
 /* Drops the subtotals and the incomplete rows, and clears the numbers of excluded rows, which may
  * be invalid. */
 static bool settle_rows(sheet *s, GError **error) {
+    assert(s->totals.traits->len == instance_size(s->in));
     instance *in = s->in;
     const uint8_t *traits = s->totals.traits->data;
     g_autoptr(GByteArray) dropped =
@@ -231,6 +234,7 @@ static bool read_with(row_source *rows, const char *format, const settings *opti
 
 bool read_sheet(row_source *rows, const char *format, const settings *s, GPtrArray *found,
                 GError **error) {
+    assert(found->len == 0);
     char again = 0;
     g_ptr_array_add(found, instance_new());
     if (!read_with(rows, format, s, s->decimal_mark, found->pdata[0], &again, error))

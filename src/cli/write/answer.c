@@ -5,9 +5,11 @@
 
 #include "cli/text/failure.h"
 
+#include <assert.h>
 #include <string.h>
 
 selection_cursor answer_selection(const answer *a, size_t rank) {
+    assert(rank < a->result->selection_count);
     return (selection_cursor){.result = a->result,
                               .other = rank > 0 ? a->result->others[rank - 1] : NULL};
 }
@@ -50,8 +52,7 @@ const char *answer_item_name(const answer *a, size_t item, item_label *room) {
     return room->text;
 }
 
-/* The library's messages have no codes, and name a rule by its key where the command has an option.
- */
+/* The library's messages have no codes, and name a rule by its key and not by its option. */
 char *with_option_names(const char *message) {
     GString *text = g_string_new(message);
     g_string_replace(text, "set allow_negative", "say allow_negative", 0);

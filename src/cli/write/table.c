@@ -4,6 +4,7 @@
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -19,6 +20,7 @@ static size_t width_of(const char *text) {
 }
 
 static void put(table *t, const char *text, size_t width, bool left) {
+    assert(t->column < MOST_COLUMNS);
     size_t *widest = &t->widths[t->column++];
     width = MIN(width, WIDEST);
     *widest = MAX(*widest, width);
