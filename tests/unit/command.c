@@ -1,3 +1,4 @@
+/* The command as a whole: usage, limits, exit statuses and output. */
 #include "support/cases.h"
 #include "support/shell.h"
 

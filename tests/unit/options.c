@@ -1,4 +1,5 @@
 /* No option that states the problem is dropped or misread in silence. */
+#include "cli/instance/rules.h"
 #include "support/shell.h"
 
 #include <criterion/criterion.h>
@@ -55,4 +56,20 @@ Test(options, marks_and_groups_add_up) {
          "--capacity 2 --group a --group b", "\"value\":9,"},
     };
     CHECK(samples, 0);
+}
+
+Test(options, each_rule_means_the_same_in_json) {
+    write_file("f",
+               "{\"capacity\": 6, \"items\": [{\"value\": 5, \"weight\": 4}, {\"value\": 4, "
+               "\"weight\": 3}, {\"value\": 2, \"weight\": 1}, {\"value\": 1, \"weight\": 2}]}");
+    for (const rule_info *rule = RULE_TABLE; rule < RULE_TABLE + RULES; rule++) {
+        bool is_switch = rule->kind == KIND_SWITCH;
+        if (!is_switch && rule->offset == 0)
+            continue;
+        g_autofree char *command = g_strdup_printf(
+            "solve() { pannier solve - --json \"$@\" 2>&1 | sed 's/\"seconds.*//'; }; "
+            "diff <(solve --%s %s < f) <(sed 's/^{/{\"rules\": {\"%s\": %s},/' f | solve)",
+            rule->option, is_switch ? "" : "3", rule->key, is_switch ? "true" : "3");
+        expect_run(command, 0, "");
+    }
 }

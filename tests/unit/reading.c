@@ -148,3 +148,19 @@ Test(reading, the_last_letter_is_decoded) {
                    0, "\"value\":1,");
     }
 }
+
+/* The last row shows that 1.234 was misread, long after the start of the text has been dropped. */
+Test(reading, a_long_file_is_decoded_again) {
+    expect_run("(echo 'name;value;weight'; echo 'a;1.234;1'; seq -f '\u20ac%g;0;2' 200000; "
+               "echo 'b;0,5;1') > f; for code in UTF-8 UTF-16 windows-1252; do iconv -f UTF-8 -t "
+               "$code f > g; "
+               "pannier solve g --encoding $code --capacity 2 --json | grep -o "
+               "'\"value\":[0-9.]*'; done | xargs",
+               0, "value:1234.5 value:1234.5 value:1234.5");
+}
+
+Test(reading, a_character_that_is_cut_short_is_an_error) {
+    write_file("f", "value,weight,name\n1,1,a\n1,1,\xe2\x82");
+    expect_run("pannier solve f " C, 1, "f:3: this is not UTF-8 text");
+    expect_run("pannier solve f --encoding utf-8 " C, 1, "f:3: this is not text in its encoding");
+}
