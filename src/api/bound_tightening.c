@@ -1,138 +1,148 @@
-/* Bounds each item's copies by the capacities and the other rules. */
+/* Bounds each item's copies by the constraints' activities, in a few rounds. */
 #include "api/bound_tightening.h"
 
 #include "api/infeasibility.h"
 #include "api/model_columns.h"
 
-/* One side of a constraint, turned round if need be so that it is a high one. */
-typedef struct side {
-    const int64_t *amounts[2]; /* rounded to seem least, and most */
+/* With counts, a limit on some items may give others one. Later rounds seldom gain anything. */
+enum { ROUNDS_WITH_COUNTS = 4 };
+
+/* An activity this large may stand for an unlimited one (pn_find_span). */
+static const pn_wide UNLIMITED_ACTIVITY = (pn_wide)1 << 94;
+
+/* One side of a constraint as sum a[j] x[j] <= b, where a[j] is `sign` times an amount. */
+typedef struct constraint_side {
+    const int64_t *amounts[2]; /* rounded so that a[j] is least, and greatest */
     int sign;
-    pn_wide room;   /* above the least that the groups can total */
-    bool roomy;     /* every pick fits in that */
-    pn_wide excess; /* of the most that they can total */
-} side;
+    bool all_fit;   /* no assignment of a group uses up the slack */
+    pn_wide slack;  /* b less the least activity */
+    pn_wide excess; /* the greatest activity less b */
+} constraint_side;
 
-typedef struct clipper {
+typedef struct tightening {
     pn_index_map *map;
-    side sides[2 * PN_MOST_CONSTRAINTS];
-    size_t count;
+    constraint_side sides[2 * PN_MOST_CONSTRAINTS]; /* those that some selection would break */
+    size_t side_count;
     atomic_bool changed;
-} clipper;
+} tightening;
 
-/* A total this large may stand for an unlimited one. */
-static const pn_wide VAST = (pn_wide)1 << 94;
-
-static void add_side(clipper *k, const pn_rounded *column, int sign, pn_wide perhaps,
-                     pn_wide surely) {
-    bool low = sign < 0;
+static void add_side(tightening *state, const pn_model_column *column, int side,
+                     pn_wide outward_limit, pn_wide inward_limit) {
+    bool low = side == PN_LOW;
+    int sign = low ? -1 : 1;
     pn_wide least = low ? -column->spans[1].greatest : column->spans[0].least;
     pn_wide greatest = low ? -column->spans[0].least : column->spans[1].greatest;
-    if (pn_abs(perhaps) < PN_INFINITY && greatest > sign * surely)
-        k->sides[k->count++] = (side){{column->amounts[low], column->amounts[!low]},
-                                      sign,
-                                      sign * perhaps - least,
-                                      sign * perhaps - least >= column->spans[low].widest,
-                                      greatest - sign * surely};
+    pn_wide slack = sign * outward_limit - least;
+    pn_wide excess = greatest - sign * inward_limit;
+    if (pn_abs(outward_limit) < PN_INFINITY && excess > 0)
+        state->sides[state->side_count++] =
+            (constraint_side){.amounts = {column->amounts[low], column->amounts[!low]},
+                              .sign = sign,
+                              .all_fit = slack >= column->spans[low].widest,
+                              .slack = slack,
+                              .excess = excess};
 }
 
-static void list_sides(clipper *k) {
-    const pn_index_map *map = k->map;
+static void list_sides(tightening *state) {
+    const pn_index_map *map = state->map;
     const pn_input *input = map->input;
-    pn_rounded count = {.spans = {map->count_span, map->count_span}};
-    k->count = 0;
-    for (size_t r = 0; r < input->capacities; r++)
-        for (int end = PN_LOW; end <= PN_HIGH; end++)
-            add_side(k, &map->weights[r], end == PN_LOW ? -1 : 1,
-                     pn_scaled_limit(&input->weights[r], end, false),
-                     pn_scaled_limit(&input->weights[r], end, true));
+    pn_model_column copies = {.spans = {map->count_span, map->count_span}};
+    state->side_count = 0;
+    for (size_t i = 0; i < input->capacities; i++)
+        for (int side = PN_LOW; side <= PN_HIGH; side++)
+            add_side(state, &map->weights[i], side,
+                     pn_scaled_limit(&input->weights[i], side, false),
+                     pn_scaled_limit(&input->weights[i], side, true));
     if (input->rules.min_items > 0)
-        add_side(k, &count, -1, input->rules.min_items, input->rules.min_items);
+        add_side(state, &copies, PN_LOW, input->rules.min_items, input->rules.min_items);
     if (input->rules.max_items < PANNIER_UNLIMITED)
-        add_side(k, &count, 1, input->rules.max_items, input->rules.max_items);
+        add_side(state, &copies, PN_HIGH, input->rules.max_items, input->rules.max_items);
 }
 
-static void limit_to(clipper *k, size_t item, pn_wide copies) {
-    if (copies >= pn_most(&k->map->model, item))
+static void limit_copies(tightening *state, size_t item, pn_wide copies) {
+    if (copies >= pn_most(&state->map->model, item))
         return;
     if (copies <= 0)
-        k->map->dropped[item] = true;
+        state->map->dropped[item] = true;
     else
-        k->map->most[item] = (int64_t)copies;
-    atomic_store_explicit(&k->changed, true, memory_order_relaxed);
+        state->map->most[item] = (int64_t)copies;
+    atomic_store_explicit(&state->changed, true, memory_order_relaxed);
 }
 
-static inline bool is_worthless(const pn_index_map *map, size_t item) {
-    const pn_scaled *value = &map->input->value;
-    int64_t digits = pn_column_number(&value->column, pn_position(map, item)).digits;
-    return value->sign > 0 ? digits <= 0 : digits >= 0;
+static bool is_unprofitable(const pn_index_map *map, size_t item) {
+    return !pn_is_profitable(map->input, pn_position(map, item));
 }
 
-static bool has_worthless(const pn_index_map *map, size_t group) {
+static bool has_unprofitable(const pn_index_map *map, size_t group) {
     bool found = false;
-    for (size_t i = map->starts[group]; i < map->starts[group + 1]; i++)
-        found |= is_worthless(map, i);
+    for (size_t j = map->starts[group]; j < map->starts[group + 1]; j++)
+        found |= is_unprofitable(map, j);
     return found;
 }
 
-/* What the other groups leave at most. */
-static void clip_to_room(clipper *k, size_t group, const side *own, pn_wide room) {
-    const pn_model *model = &k->map->model;
-    for (size_t i = model->starts[group]; i < model->starts[group + 1] && room < VAST; i++) {
-        pn_wide amount = (pn_wide)own->sign * pn_amount(own->amounts[0], i);
-        if (amount > 0 && amount * pn_most(model, i) > room)
-            limit_to(k, i, room / amount);
+/* With room = b - the least activity of the other groups,  x[j] <= floor(room / a[j]). */
+static void limit_by_room(tightening *state, size_t group, const constraint_side *side,
+                          pn_wide room) {
+    const pn_model *model = &state->map->model;
+    if (room >= UNLIMITED_ACTIVITY)
+        return;
+    for (size_t j = model->starts[group]; j < model->starts[group + 1]; j++) {
+        pn_wide amount = (pn_wide)side->sign * pn_amount(side->amounts[0], j);
+        if (amount > 0 && amount * pn_most(model, j) > room)
+            limit_copies(state, j, room / amount);
     }
 }
 
-/* Beyond the copies that meet every side whatever the other groups do, one fewer is as good. Each
- * runner-up may have one more. */
-static void clip_to_use(clipper *k, size_t group, const pn_wide *excesses) {
-    const pn_model *model = &k->map->model;
-    const pn_input *input = k->map->input;
-    for (size_t i = model->starts[group]; i < model->starts[group + 1]; i++) {
-        if (!is_worthless(k->map, i))
+/* With excess = the greatest activity of the other groups - b, an item of negative a[j] meets that
+ * side with ceil(excess / -a[j]) copies, whatever the others do. If it has no profit, a selection
+ * with more than any side needs is as good with one fewer. So the K best have
+ *     x[j] <= the greatest such need + K - 1. */
+static void limit_by_need(tightening *state, size_t group, const pn_wide *excesses) {
+    const pn_model *model = &state->map->model;
+    for (size_t j = model->starts[group]; j < model->starts[group + 1]; j++) {
+        if (!is_unprofitable(state->map, j))
             continue;
         pn_wide need = model->exactly_one[group];
-        for (size_t s = 0; s < k->count; s++) {
-            pn_wide relief = -(pn_wide)k->sides[s].sign * pn_amount(k->sides[s].amounts[1], i);
-            bool helps = (pn_wide)k->sides[s].sign * pn_amount(k->sides[s].amounts[0], i) < 0;
-            if (helps && excesses[s] > 0)
-                need = pn_max_wide(need, relief > 0 && excesses[s] < VAST
-                                             ? (excesses[s] - 1) / relief + 1
+        for (size_t i = 0; i < state->side_count; i++) {
+            const constraint_side *side = &state->sides[i];
+            pn_wide relief = -(pn_wide)side->sign * pn_amount(side->amounts[1], j);
+            bool helps = (pn_wide)side->sign * pn_amount(side->amounts[0], j) < 0;
+            if (helps && excesses[i] > 0)
+                need = pn_max_wide(need, relief > 0 && excesses[i] < UNLIMITED_ACTIVITY
+                                             ? (excesses[i] - 1) / relief + 1
                                              : PN_INFINITY);
         }
-        limit_to(k, i, need + (pn_wide)input->rules.best - 1);
+        limit_copies(state, j, need + (pn_wide)state->map->input->rules.best - 1);
     }
 }
 
-static void clip_block(void *context, pn_block block) {
-    clipper *k = context;
-    const pn_model *model = &k->map->model;
+static void tighten_block(void *context, pn_block block) {
+    tightening *state = context;
+    const pn_model *model = &state->map->model;
     pn_wide rooms[2 * PN_MOST_CONSTRAINTS] = {0};
     pn_wide excesses[2 * PN_MOST_CONSTRAINTS] = {0};
-    bool roomy = !model->most;
-    for (size_t s = 0; s < k->count; s++)
-        roomy &= k->sides[s].roomy;
+    bool all_fit = !model->most;
+    for (size_t i = 0; i < state->side_count; i++)
+        all_fit &= state->sides[i].all_fit;
     for (size_t group = block.from; group < block.to; group++) {
-        bool useless =
-            model->most || (!model->exactly_one[group] && k->map->input->rules.best == 1 &&
-                            has_worthless(k->map, group));
-        if (roomy && !useless)
+        bool by_need =
+            model->most || (!model->exactly_one[group] && state->map->input->rules.best == 1 &&
+                            has_unprofitable(state->map, group));
+        if (all_fit && !by_need)
             continue;
-        for (size_t s = 0; s < k->count; s++) {
-            const side *own = &k->sides[s];
-            pn_span least = pn_span_of_group(model, own->amounts[0], group);
-            pn_span most = own->amounts[1] == own->amounts[0]
+        for (size_t i = 0; i < state->side_count; i++) {
+            const constraint_side *side = &state->sides[i];
+            pn_span least = pn_span_of_group(model, side->amounts[0], group);
+            pn_span most = side->amounts[1] == side->amounts[0]
                                ? least
-                               : pn_span_of_group(model, own->amounts[1], group);
-            rooms[s] = own->room + (own->sign > 0 ? least.least : -least.greatest);
-            excesses[s] = own->excess - (own->sign > 0 ? most.greatest : -most.least);
+                               : pn_span_of_group(model, side->amounts[1], group);
+            rooms[i] = side->slack + (side->sign > 0 ? least.least : -least.greatest);
+            excesses[i] = side->excess - (side->sign > 0 ? most.greatest : -most.least);
         }
-        for (size_t s = 0; s < k->count; s++)
-            clip_to_room(k, group, &k->sides[s], rooms[s]);
-        if (useless)
-            clip_to_use(k, group, excesses);
+        for (size_t i = 0; i < state->side_count; i++)
+            limit_by_room(state, group, &state->sides[i], rooms[i]);
+        if (by_need)
+            limit_by_need(state, group, excesses);
     }
 }
 
@@ -140,57 +150,58 @@ static bool is_unlimited(const pn_index_map *map, size_t item) {
     return pn_most(&map->model, item) == PANNIER_UNLIMITED;
 }
 
-/* Unlimited items of both signs can cancel out. If none has any value, a best selection does not
- * have so many of one of each sign that some cancel, and that limits both. */
-static bool limit_cancelling(pn_index_map *map) {
-    const pn_input *input = map->input;
-    const pn_scaled *scaled = input->weights;
+/* Unlimited items of both signs can cancel out: |w[k]| copies of j against |w[j]| copies of k. If
+ * none has a profit, a selection is as good without those. So in the K best, all items of one sign
+ * have fewer than  few = K max |w| + min_items + 1  copies, and those of the other sign
+ *     x[j] <= few + (the limits + the other items' weights + their number * few max |w|) / |w[j]|.
+ */
+static bool limit_cancelling_items(pn_index_map *map) {
+    pn_input *input = map->input;
+    const pn_scaled *weight = input->weights;
     const int64_t *weights = map->weights[0].amounts[0];
-    pn_wide finite = pn_abs(pn_scaled_limit(scaled, PN_LOW, false)) +
-                     pn_abs(pn_scaled_limit(scaled, PN_HIGH, false));
+    pn_wide finite = pn_abs(pn_scaled_limit(weight, PN_LOW, false)) +
+                     pn_abs(pn_scaled_limit(weight, PN_HIGH, false));
     pn_wide heaviest = 0;
     pn_wide unlimited = 0;
-    for (size_t i = 0; i < map->model.n; i++) {
-        size_t position = pn_position(map, i);
-        if (!is_unlimited(map, i)) {
-            finite = pn_min_wide(finite + pn_abs(weights[i]) * map->most[i], PN_INFINITY);
+    for (size_t j = 0; j < map->model.n; j++) {
+        if (!is_unlimited(map, j)) {
+            finite = pn_min_wide(finite + pn_abs(weights[j]) * map->most[j], PN_INFINITY);
             continue;
         }
-        if (!is_worthless(map, i) || input->capacities > 1 || scaled->unit.rounded ||
-            weights[i] == 0)
-            return pn_refuse(map->setback, PANNIER_ERROR_UNBOUNDED,
-                             "its count is unlimited, and the rules set no limit on it", position);
-        heaviest = pn_max_wide(heaviest, pn_abs(weights[i]));
+        if (!is_unprofitable(map, j) || input->capacities > 1 || weight->unit.rounded ||
+            weights[j] == 0)
+            return pn_refuse(input, PANNIER_ERROR_UNBOUNDED,
+                             "its count is unlimited, and the rules set no limit on it",
+                             pn_position(map, j));
+        heaviest = pn_max_wide(heaviest, pn_abs(weights[j]));
         unlimited++;
     }
     pn_wide few = pn_min_wide(heaviest * input->rules.best + input->rules.min_items + 1, INT64_MAX);
-    pn_wide total = finite + unlimited * pn_min_wide(few * heaviest, VAST);
-    for (size_t i = 0; i < map->model.n; i++)
-        if (is_unlimited(map, i))
-            map->most[i] = pn_clamp(few + total / pn_abs(weights[i]), 1, INT64_MAX - 1);
+    pn_wide total = finite + unlimited * pn_min_wide(few * heaviest, UNLIMITED_ACTIVITY);
+    for (size_t j = 0; j < map->model.n; j++)
+        if (is_unlimited(map, j))
+            map->most[j] = pn_clamp(few + total / pn_abs(weights[j]), 1, INT64_MAX - 1);
     return unlimited == 0 || pn_convert_weights(map);
 }
 
-/* With counts, a limit on some items may give others one, so there are a few rounds. */
 bool pn_tighten_counts(pn_index_map *map) {
-    clipper k = {map, .changed = true};
+    tightening state = {.map = map, .changed = true};
     size_t items = map->model.n;
     if (!pn_choose_weight_units(map) || !pn_convert_weights(map))
         return false;
-    for (int round = 0; round < (map->most ? 4 : 1) && k.changed; round++) {
-        k.changed = false;
-        list_sides(&k);
-        if (!pn_check_spans(map) || !pn_pass_groups(&map->model, clip_block, &k))
+    for (int round = 0; round < (map->most ? ROUNDS_WITH_COUNTS : 1) && state.changed; round++) {
+        state.changed = false;
+        list_sides(&state);
+        if (!pn_check_spans(map) || !pn_pass_groups(&map->model, tighten_block, &state))
             return false;
-        if (k.changed &&
+        if (state.changed &&
             !(pn_remove_dropped(map, "it is required, but the other rules leave no room for it",
                                 "the other rules leave no room for any of its items") &&
               pn_convert_weights(map)))
             return false;
     }
-    if (map->model.n < items &&
-        pn_is_rounded(map->input) && /* what is left may allow finer units */
+    if (map->model.n < items && pn_is_rounded(map->input) && /* the rest may allow finer units */
         !(pn_choose_weight_units(map) && pn_convert_weights(map)))
         return false;
-    return (!map->most || limit_cancelling(map)) && pn_check_spans(map);
+    return (!map->most || limit_cancelling_items(map)) && pn_check_spans(map);
 }

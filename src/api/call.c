@@ -14,7 +14,7 @@
 enum { LARGEST_STRUCT = 4096 };
 
 static pn_error refuse(const char *cause) {
-    return (pn_error){PANNIER_ERROR_ARGUMENT, cause, SIZE_MAX};
+    return pn_refusal(PANNIER_ERROR_ARGUMENT, cause, SIZE_MAX);
 }
 
 /* A longer struct, from a later header, is fine while the fields unknown here are zero. */

@@ -1,17 +1,27 @@
-/* Why a call is refused. */
+/* Why a call ends with no search: it is refused, or presolve has proved that no selection obeys the
+ * rules. The stages return false and leave the reason here. If they leave none, the run has halted
+ * or memory has run out. */
 #ifndef PN_API_ERROR_H
 #define PN_API_ERROR_H
 
 #include "pannier.h"
 
+#include <stdbool.h>
+
 typedef struct pn_error {
-    pannier_error code;
-    const char *cause;
-    size_t item; /* or SIZE_MAX */
+    pannier_error code; /* PANNIER_OK unless the call is refused */
+    bool infeasible;
+    bool of_group;     /* the cause is the item's group, and not the item */
+    const char *cause; /* a message that lives for ever */
+    size_t item;       /* the caller's position, or SIZE_MAX */
 } pn_error;
 
-#define PN_NEGATIVE_HINT "; if that is meant, set allow_negative"
+#define PN_VALUES_OVERFLOW "the total of the values overflows 2^63 - 1"
 
-#define PN_NO_ERROR ((pn_error){PANNIER_OK, "", SIZE_MAX})
+#define PN_NO_ERROR ((pn_error){.cause = "", .item = SIZE_MAX})
+
+static inline pn_error pn_refusal(pannier_error code, const char *cause, size_t item) {
+    return (pn_error){.code = code, .cause = cause, .item = item};
+}
 
 #endif

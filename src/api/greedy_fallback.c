@@ -46,7 +46,7 @@ static void write_counts(const pn_plain_root *root, const size_t *items, int64_t
 static bool take_greedily(const pn_plain_root *root, pannier_result *result, size_t *items,
                           int64_t *counts, pn_run *run) {
     size_t n = 0;
-    for (size_t i = 0; i < root->n && !pn_stopped_at(run, i); i++)
+    for (size_t i = 0; i < root->input->n && !pn_stopped_at(run, i); i++)
         if (pn_plain_item_at(root, i).copies > 0)
             items[n++] = i;
     if (run->halted || !sort_richest(run, items, n))
@@ -77,7 +77,7 @@ static bool take_greedily(const pn_plain_root *root, pannier_result *result, siz
 
 /* The sort needs this thread's model, so it has a run of its own that obeys the call's limits. */
 static void begin_alone(pn_run *alone, const pn_plain_root *root) {
-    pn_run_begin(alone, &(pn_call){.options.threads = 1, .batch = root->run}, NULL);
+    pn_run_begin(alone, &(pn_call){.options.threads = 1, .batch = root->input->run}, NULL);
     alone->team = &alone->own_team;
     sorting = root;
 }
@@ -85,10 +85,11 @@ static void begin_alone(pn_run *alone, const pn_plain_root *root) {
 pannier_result *pn_select_greedily(const pn_plain_root *root) {
     size_t *items = NULL;
     int64_t *counts = NULL;
-    pannier_result *result = pn_result_with_items(root->n, root->counts, &items, &counts);
+    pannier_result *result =
+        pn_result_with_items(root->input->n, root->input->counts, &items, &counts);
     pn_run alone;
     begin_alone(&alone, root);
-    pn_defer_stop(&alone, root->n);
+    pn_defer_stop(&alone, root->input->n);
     if (!result || take_greedily(root, result, items, counts, &alone))
         return result;
     pannier_result_free(result);
@@ -100,11 +101,11 @@ static pn_plain_item sampled_break(const pn_plain_root *root, pn_run *run) {
     size_t sample[SAMPLE];
     size_t n = 0;
     for (size_t i = 0; i < SAMPLE; i++) {
-        sample[n] = (size_t)((pn_uwide)pn_mix(i) * root->n >> 64);
+        sample[n] = (size_t)((pn_uwide)pn_mix(i) * root->input->n >> 64);
         n += pn_plain_item_at(root, sample[n]).copies > 0;
     }
     sort_richest(run, sample, n);
-    pn_wide room = (pn_wide)root->capacity * SAMPLE / (pn_wide)root->n;
+    pn_wide room = (pn_wide)root->capacity * SAMPLE / (pn_wide)root->input->n;
     for (size_t i = 0; i < n; i++) {
         pn_plain_item entry = pn_plain_item_at(root, sample[i]);
         if ((room -= (pn_wide)entry.weight * entry.copies) < 0)
@@ -116,7 +117,8 @@ static pn_plain_item sampled_break(const pn_plain_root *root, pn_run *run) {
 pannier_result *pn_select_by_sample(const pn_plain_root *root) {
     size_t *items = NULL;
     int64_t *counts = NULL;
-    pannier_result *result = pn_result_with_items(root->n, root->counts, &items, &counts);
+    pannier_result *result =
+        pn_result_with_items(root->input->n, root->input->counts, &items, &counts);
     if (!result)
         return NULL;
     int64_t end = pn_now() + pn_tuning.haste_nanoseconds;
@@ -125,7 +127,7 @@ pannier_result *pn_select_by_sample(const pn_plain_root *root) {
     pn_defer_stop(&alone, 0);
     pn_plain_item least = sampled_break(root, &alone);
     int64_t room = root->capacity;
-    for (size_t i = 0; i < root->n && (i % SAMPLE > 0 || pn_now() < end); i++) {
+    for (size_t i = 0; i < root->input->n && (i % SAMPLE > 0 || pn_now() < end); i++) {
         pn_plain_item entry = pn_plain_item_at(root, i);
         bool rich = (pn_wide)entry.value * least.weight >= (pn_wide)least.value * entry.weight;
         int64_t copies = copies_within(entry, room) & -(int64_t)rich;

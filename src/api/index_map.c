@@ -1,4 +1,4 @@
-/* Builds the model from the caller's arrays. */
+/* Sorts the items into groups, applies the required and excluded ones, and removes items. */
 #include "api/index_map.h"
 
 #include "runtime/workspace.h"
@@ -20,7 +20,7 @@ static bool gather_groups(pn_index_map *map) {
     bool done =
         PN_NEW(input->run, map->positions, input->n) && PN_NEW(input->run, members, input->n);
     for (uint32_t i = 0; i < input->n && done; i++)
-        members[i] = (member){(uint64_t)pn_max(input->rules.groups[i], -1), i};
+        members[i] = (member){.label = (uint64_t)pn_max(input->rules.groups[i], -1), .position = i};
     done = done && sort_members(input->run, members, input->n);
     for (size_t i = 0; i < input->n && done; i++)
         map->positions[i] = members[i].position;
@@ -36,9 +36,8 @@ static bool find_groups(pn_index_map *map) {
     const pn_input *input = map->input;
     bool one_each = input->rules.flags & PANNIER_ONE_PER_GROUP;
     size_t groups = 0;
-    map->group_room = input->n + 1;
-    if (!PN_NEW(input->run, map->starts, map->group_room) ||
-        !PN_NEW(input->run, map->exactly_one, map->group_room))
+    if (!PN_NEW(input->run, map->starts, input->n + 1) ||
+        !PN_NEW(input->run, map->exactly_one, input->n + 1))
         return false;
     for (uint32_t i = 0; i < input->n;) {
         int64_t label = label_of(map, i);
@@ -50,11 +49,15 @@ static bool find_groups(pn_index_map *map) {
             i++;
     }
     map->starts[groups] = (uint32_t)input->n;
-    map->model = (pn_model){input->run, input->n, groups, .starts = map->starts,
+    map->model = (pn_model){.run = input->run,
+                            .n = input->n,
+                            .groups = groups,
+                            .starts = map->starts,
                             .exactly_one = map->exactly_one};
     return true;
 }
 
+/* Drops the items that are excluded, have no copies, or share a group with a required one. */
 static bool mark_group(pn_index_map *map, size_t group) {
     const pn_input *input = map->input;
     size_t required = SIZE_MAX;
@@ -67,12 +70,12 @@ static bool mark_group(pn_index_map *map, size_t group) {
         if (!(mark & PN_REQUIRED))
             continue;
         if (map->dropped[i])
-            return pn_rule_out(map->setback,
+            return pn_rule_out(map->input,
                                mark & PN_EXCLUDED ? "it is both required and excluded"
                                                   : "it is required, but its count is 0",
                                position, false);
         if (required != SIZE_MAX)
-            return pn_rule_out(map->setback, "more than one of its items is required", position,
+            return pn_rule_out(map->input, "more than one of its items is required", position,
                                true);
         required = i;
     }
@@ -84,23 +87,23 @@ static bool mark_group(pn_index_map *map, size_t group) {
 
 static bool apply_marks(pn_index_map *map) {
     const pn_input *input = map->input;
-    const pannier_rules *r = &input->rules;
-    bool marked = r->required_count > 0 || r->excluded_count > 0;
+    const pannier_rules *rules = &input->rules;
+    bool marked = rules->required_count > 0 || rules->excluded_count > 0;
     if (!marked && !input->counts)
         return pn_clear(input->run, map->dropped, input->n);
     bool done = !marked || (PN_NEW(input->run, map->marks, input->n) &&
                             pn_clear(input->run, map->marks, input->n));
-    for (size_t i = 0; i < r->required_count && done; i++)
-        map->marks[r->required[i]] |= PN_REQUIRED;
-    for (size_t i = 0; i < r->excluded_count && done; i++)
-        map->marks[r->excluded[i]] |= PN_EXCLUDED;
+    for (size_t i = 0; i < rules->required_count && done; i++)
+        map->marks[rules->required[i]] |= PN_REQUIRED;
+    for (size_t i = 0; i < rules->excluded_count && done; i++)
+        map->marks[rules->excluded[i]] |= PN_EXCLUDED;
     for (size_t group = 0; group < map->model.groups && done; group++)
         done = !pn_stopped_at(input->run, group) && mark_group(map, group);
     return done && pn_remove_dropped(map, "", "none of its items may be taken");
 }
 
-bool pn_index_map_begin(pn_input *input, pn_setback *setback, pn_index_map *map) {
-    *map = (pn_index_map){input, setback};
+bool pn_index_map_begin(pn_input *input, pn_index_map *map) {
+    *map = (pn_index_map){.input = input};
     if ((!input->ordered && !gather_groups(map)) || !find_groups(map) ||
         !PN_NEW(input->run, map->dropped, input->n) ||
         (input->counts && !PN_NEW(input->run, map->most, input->n)))
@@ -131,8 +134,7 @@ bool pn_remove_dropped(pn_index_map *map, const char *item_cause, const char *gr
         }
         if (n == first && map->exactly_one[group]) {
             bool own = pn_marks_of(map, map->positions[n]) & PN_REQUIRED;
-            return pn_rule_out(map->setback, own ? item_cause : group_cause, map->positions[n],
-                               !own);
+            return pn_rule_out(map->input, own ? item_cause : group_cause, map->positions[n], !own);
         }
         map->starts[groups] = first;
         map->exactly_one[groups] = map->exactly_one[group];
@@ -146,10 +148,8 @@ bool pn_remove_dropped(pn_index_map *map, const char *item_cause, const char *gr
 
 void pn_index_map_end(pn_index_map *map) {
     const pn_input *input = map->input;
-    if (!input)
-        return;
-    for (size_t r = 0; r <= input->capacities; r++) {
-        pn_rounded *column = r < input->capacities ? &map->weights[r] : &map->value;
+    for (size_t i = 0; i <= input->capacities; i++) {
+        pn_model_column *column = i < input->capacities ? &map->weights[i] : &map->value;
         PN_DELETE(input->run, column->owned[0], input->n);
         PN_DELETE(input->run, column->owned[1], input->n);
     }
@@ -157,6 +157,6 @@ void pn_index_map_end(pn_index_map *map) {
     PN_DELETE(input->run, map->marks, input->n);
     PN_DELETE(input->run, map->most, input->n);
     PN_DELETE(input->run, map->dropped, input->n);
-    PN_DELETE(input->run, map->starts, map->group_room);
-    PN_DELETE(input->run, map->exactly_one, map->group_room);
+    PN_DELETE(input->run, map->starts, input->n + 1);
+    PN_DELETE(input->run, map->exactly_one, input->n + 1);
 }

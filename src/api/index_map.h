@@ -1,32 +1,33 @@
-/* The caller's items as a model: in the order of their groups, without those that cannot be
- * taken, and in whole units. The caller's own arrays serve where nothing has to change. */
+/* The index map between the caller's items and a model's, and the arrays that the model points to.
+ *
+ * A model has its items in the order of their groups, and an item in no group is a group by itself.
+ * A required item makes its group take exactly one item, and is left alone in it. Items that cannot
+ * be taken are removed. The caller's own arrays serve wherever nothing has to change. */
 #ifndef PN_API_INDEX_MAP_H
 #define PN_API_INDEX_MAP_H
 
 #include "api/input.h"
 
-/* A column rounded down and up; the same array twice if it is exact. */
-typedef struct pn_rounded {
+/* A column in its unit. Index 0 is rounded down and 1 up; they are one array if it is exact. */
+typedef struct pn_model_column {
     const int64_t *amounts[2];
-    int64_t *owned[2];
+    int64_t *owned[2]; /* NULL where `amounts` has no array of its own */
     pn_span spans[2];
-    size_t overflow; /* the position of the first that is too large, or SIZE_MAX */
-} pn_rounded;
+    size_t overflow; /* the position of the first number that is too large, or SIZE_MAX */
+} pn_model_column;
 
 enum { PN_REQUIRED = 1, PN_EXCLUDED = 2 };
 
 typedef struct pn_index_map {
     pn_input *input;
-    pn_setback *setback;
     pn_model model;      /* its values and constraints are set last */
     uint32_t *positions; /* of its items among the caller's; NULL if they are the same */
     uint8_t *marks;      /* those two for each of the caller's positions; NULL if none has any */
-    int64_t *most;       /* only with counts */
+    int64_t *most;       /* copies of each item; only with counts */
     uint8_t *dropped;    /* a flag for each item, until pn_remove_dropped */
     uint32_t *starts;
     uint8_t *exactly_one;
-    size_t group_room;
-    pn_rounded value, weights[PANNIER_MOST_CAPACITIES];
+    pn_model_column value, weights[PANNIER_MOST_CAPACITIES];
     pn_span count_span; /* of copies, if the rules count them or some number is rounded */
 } pn_index_map;
 
@@ -38,13 +39,13 @@ static inline uint8_t pn_marks_of(const pn_index_map *map, size_t position) {
     return map->marks ? map->marks[position] : 0;
 }
 
-/* Arranges the groups. False after a setback; end it either way. */
-bool pn_index_map_begin(pn_input *input, pn_setback *setback, pn_index_map *map);
+/* Arranges the groups. False after an error; end it either way. */
+bool pn_index_map_begin(pn_input *input, pn_index_map *map);
 void pn_index_map_end(pn_index_map *map);
 
-/* Removes the items with a flag, and the groups that are left empty. A forced one is a setback,
- * with the first cause if it is an item and the second if a group. Converted columns are stale
- * afterwards. */
+/* Removes the dropped items, and the groups that are left empty. If such a group must take an item
+ * the problem is infeasible, with the first cause for a required item and otherwise the second.
+ * The columns are stale afterwards. */
 bool pn_remove_dropped(pn_index_map *map, const char *item_cause, const char *group_cause);
 
 #endif

@@ -1,23 +1,23 @@
 /* Looks for one rule, group or item that by itself leaves no selection. */
 #include "api/infeasibility.h"
 
-static bool rule_out(pn_index_map *map, const char *cause) {
-    return pn_rule_out(map->setback, cause, SIZE_MAX, false);
+static bool rule_out(const pn_index_map *map, const char *cause) {
+    return pn_rule_out(map->input, cause, SIZE_MAX, false);
 }
 
 /* One group is the cause if it would not fit even alone. */
-static bool blame_capacity(pn_index_map *map, size_t r, pn_wide high) {
+static bool explain_capacity(const pn_index_map *map, size_t i, pn_wide high) {
     const pannier_rules *rules = &map->input->rules;
     bool groups = rules->flags & PANNIER_ONE_PER_GROUP;
-    if (map->weights[r].spans[0].least <= 0)
+    if (map->weights[i].spans[0].least <= 0)
         return rule_out(map, "no selection is as light as the capacity");
-    for (size_t group = 0; group < map->model.groups && !map->input->weights[r].negative; group++) {
+    for (size_t group = 0; group < map->model.groups && !map->input->weights[i].negative; group++) {
         size_t position = pn_position(map, map->starts[group]);
-        if (pn_span_of_group(&map->model, map->weights[r].amounts[0], group).least <=
+        if (pn_span_of_group(&map->model, map->weights[i].amounts[0], group).least <=
             pn_max_wide(high, 0))
             continue;
         bool own = pn_marks_of(map, position) & PN_REQUIRED;
-        return pn_rule_out(map->setback,
+        return pn_rule_out(map->input,
                            own ? "it is required, but weighs more than the capacity"
                                : "each of its items weighs more than the capacity",
                            position, !own);
@@ -29,13 +29,13 @@ static bool blame_capacity(pn_index_map *map, size_t r, pn_wide high) {
                                "than the capacity");
 }
 
-bool pn_check_spans(pn_index_map *map) {
+bool pn_check_spans(const pn_index_map *map) {
     const pn_input *input = map->input;
     const pannier_rules *rules = &input->rules;
-    for (size_t r = 0; r < input->capacities; r++) {
-        pn_wide high = pn_scaled_limit(&input->weights[r], PN_HIGH, false);
-        if (map->weights[r].spans[0].least > high)
-            return blame_capacity(map, r, high);
+    for (size_t i = 0; i < input->capacities; i++) {
+        pn_wide high = pn_scaled_limit(&input->weights[i], PN_HIGH, false);
+        if (map->weights[i].spans[0].least > high)
+            return explain_capacity(map, i, high);
     }
     if (map->weights[0].spans[1].greatest < pn_scaled_limit(input->weights, PN_LOW, false))
         return rule_out(map, rules->flags & PANNIER_EXACT

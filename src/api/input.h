@@ -1,49 +1,54 @@
-/* A caller's problem with rules, checked but still in its own numbers. */
+/* The first stage of the pipeline: a caller's problem, with rules or without, checked but still in
+ * the caller's own arrays. Nothing is copied, so this needs no memory. Presolve then chooses the
+ * columns' units, and the last stages hold each selection to what is here. */
 #ifndef PN_API_INPUT_H
 #define PN_API_INPUT_H
 
 #include "api/error.h"
 #include "api/request.h"
 #include "api/scaled.h"
-#include "model/model.h"
 
 typedef struct pn_input {
     pn_run *run;
     size_t n;
-    pannier_rules rules; /* with every default filled in */
-    const int64_t *counts;
+    const int64_t *counts; /* NULL for one of each */
+    pannier_rules rules;   /* `best` is at least 1, and `max_items` unlimited unless it is set */
+    bool plain;            /* the rules change nothing */
+    bool frontier;
     bool ordered; /* each group's items are neighbours */
-    pn_scaled value;
-    size_t capacities;
-    pn_scaled weights[PANNIER_MOST_CAPACITIES];
+    pn_error error;
+    size_t capacities; /* columns of weights; there is one even with no capacity */
+    pn_scaled value, weights[PANNIER_MOST_CAPACITIES];
 } pn_input;
 
-/* Why there is no model: the call is refused, or no selection obeys the rules, or else the run
- * has halted or is out of memory. */
-typedef struct pn_setback {
-    pn_error error; /* with no error, its cause and item say why there is no selection */
-    bool infeasible;
-    bool of_group; /* that is about the item's group */
-} pn_setback;
+/* Checks all but the items themselves. False after an error, like every stage up to the search. */
+bool pn_read_input(const pn_request *request, pn_input *input);
 
-/* These are false, so that a function can return them. */
-static inline bool pn_refuse(pn_setback *s, pannier_error error, const char *cause, size_t item) {
-    *s = (pn_setback){{error, cause, item}};
+/* Checks the items, in one pass for each capacity. */
+bool pn_check_items(pn_input *input);
+
+/* Checks a number of items, or of the 0/1 pieces that they are split into. */
+bool pn_check_item_count(pn_input *input, size_t count);
+
+static inline int64_t pn_count_at(const pn_input *input, size_t position) {
+    return input->counts ? input->counts[position] : 1;
+}
+
+/* Whether an item adds to the objective, however little. */
+static inline bool pn_is_profitable(const pn_input *input, size_t position) {
+    return pn_sign_at(&input->value.column, position) == input->value.sign;
+}
+
+/* These record an error. They are false, so that a stage can return them. */
+static inline bool pn_refuse(pn_input *input, pannier_error code, const char *cause, size_t item) {
+    input->error = pn_refusal(code, cause, item);
     return false;
 }
 
-static inline bool pn_rule_out(pn_setback *s, const char *cause, size_t item, bool of_group) {
-    *s = (pn_setback){{PANNIER_OK, cause, item}, true, of_group};
+static inline bool pn_rule_out(pn_input *input, const char *cause, size_t item, bool of_group) {
+    input->error =
+        (pn_error){.infeasible = true, .of_group = of_group, .cause = cause, .item = item};
     return false;
 }
-
-/* Whether the rules, which have been copied whole, change the problem at all. */
-bool pn_has_rules(const pannier_rules *rules);
-
-/* The units are not chosen yet. */
-bool pn_read_input(const pn_request *request, pn_input *input, pn_setback *setback);
-
-/* Names the first rule that a frontier cannot follow. */
-bool pn_check_frontier_rules(const pannier_rules *rules, pn_setback *setback);
 
 #endif

@@ -4,55 +4,6 @@
 #include "model/pieces.h"
 #include "runtime/workspace.h"
 
-typedef struct loading {
-    const pn_plain_root *root;
-    pn_item *items;
-    int64_t *copies;
-    pn_wide weight;
-} loading;
-
-static void load_block(void *context, pn_block block) {
-    loading *map = context;
-    const pn_plain_root *root = map->root;
-    pn_item *items = map->items;
-    uint32_t id = root->firsts[block.index];
-    pn_uwide total = 0;
-    if (pn_is_direct(root)) {
-        const int64_t *weights = root->weights.whole;
-        const int64_t *values = root->values.whole;
-        for (; id < block.to; id++) {
-            items[id] = (pn_item){weights[id], values[id], id};
-            total += (uint64_t)weights[id];
-        }
-    } else {
-        for (size_t i = block.from; i < block.to; i++) {
-            pn_plain_item entry = pn_plain_item_at(root, i);
-            total += (uint64_t)(entry.weight * entry.copies);
-            for (size_t j = 0; entry.weight > 0 && j < pn_piece_count(entry.copies); j++, id++) {
-                int64_t copies = pn_piece(entry.copies, j);
-                items[id] = (pn_item){entry.weight * copies, entry.value * copies, id};
-                if (map->copies)
-                    map->copies[id] = copies;
-            }
-        }
-    }
-    pn_lock(root->run);
-    map->weight += (pn_wide)total;
-    pn_unlock(root->run);
-}
-
-bool pn_load(const pn_plain_root *root, pn_item *items, int64_t *copies, pn_subproblem *whole) {
-    loading map = {root, items, copies};
-    bool done = pn_pass(root->run, root->n, load_block, &map);
-    *whole =
-        (pn_subproblem){root->run,           items,
-                        root->pieces,        {map.weight, root->total_value - root->fixed_value},
-                        root->capacity,      .fixed_value = root->fixed_value,
-                        .weight_unit = 1,    .value_unit = 1,
-                        .ids = root->pieces, .copies = copies};
-    return done;
-}
-
 typedef struct restoring {
     const pn_plain_root *root;
     const uint8_t *flags;
@@ -72,7 +23,7 @@ static int64_t copies_taken(pn_plain_item entry, const uint8_t **flags) {
 
 static void count_block(void *context, pn_block block) {
     const restoring *r = context;
-    const uint8_t *flags = r->flags + r->root->firsts[block.index];
+    const uint8_t *flags = r->flags + r->root->first_pieces[block.index];
     uint32_t count = 0;
     if (pn_is_direct(r->root))
         for (size_t i = 0; i < block.to - block.from; i++)
@@ -86,7 +37,7 @@ static void count_block(void *context, pn_block block) {
 /* Every item is written, and the place moves on only past a chosen one. */
 static void restore_block(void *context, pn_block block) {
     const restoring r = *(const restoring *)context;
-    const uint8_t *flags = r.flags + r.root->firsts[block.index];
+    const uint8_t *flags = r.flags + r.root->first_pieces[block.index];
     size_t place = r.places[block.index];
     size_t end = r.places[block.index + 1];
     if (pn_is_direct(r.root)) {
@@ -106,16 +57,16 @@ static void restore_block(void *context, pn_block block) {
 pannier_result *pn_restore(const pn_plain_root *root, const uint8_t *flags) {
     uint32_t places[PN_MOST_BLOCKS + 1];
     restoring r = {root, flags, .places = places};
-    size_t blocks = pn_block_count(root->n);
+    size_t blocks = pn_block_count(root->input->n);
     memset(places, 0, (blocks + 1) * sizeof *places);
-    pn_pass(root->run, root->n, count_block, &r);
+    pn_pass(root->input->run, root->input->n, count_block, &r);
     for (size_t i = 0; i < blocks; i++)
         places[i + 1] += places[i];
-    pn_trim_before_result(root->run, places[blocks] * sizeof *r.items);
+    pn_trim_before_result(root->input->run, places[blocks] * sizeof *r.items);
     pannier_result *result =
-        pn_result_with_items(places[blocks], root->counts, &r.items, &r.counts);
+        pn_result_with_items(places[blocks], root->input->counts, &r.items, &r.counts);
     if (result) {
-        pn_pass(root->run, root->n, restore_block, &r);
+        pn_pass(root->input->run, root->input->n, restore_block, &r);
         result->item_count = places[blocks];
     }
     return result;

@@ -1,76 +1,25 @@
+/* Converts a model's columns, checks their totals, and sets its constraints from the limits. */
 #include "api/model_columns.h"
 
 #include "api/units.h"
 #include "runtime/workspace.h"
 
-typedef struct survey {
-    const pn_index_map *map;
-    const pn_scaled *scaled;
-    long double reach; /* if positive, no item is taken far beyond this total */
-    int32_t finest;
-    bool truncated, shifted;
-    long double sizes[PN_MOST_BLOCKS]; /* of each block, so that they add up in one order */
-} survey;
-
-static void survey_block(void *context, pn_block block) {
-    survey *s = context;
-    const pannier_rules *rules = &s->map->input->rules;
-    long double spare = (long double)rules->min_items + (long double)rules->best;
-    long double total = 0;
-    int32_t finest = INT32_MAX;
-    bool truncated = false;
-    bool shifted = false;
-    for (size_t i = block.from; i < block.to; i++) {
-        size_t position = pn_position(s->map, i);
-        pn_number number = pn_column_number(&s->scaled->column, position);
-        if (number.digits == 0 && !number.truncated)
-            continue;
-        finest = (int32_t)pn_min(finest, number.exponent);
-        truncated |= number.truncated != 0;
-        shifted |= number.exponent != 0;
-        long double size = pn_scaled_size(s->scaled, position);
-        int64_t copies = pn_min(pn_most(&s->map->model, i), rules->max_items);
-        total += copies == PANNIER_UNLIMITED ? s->reach + size * spare : size * (long double)copies;
-    }
-    s->sizes[block.index] = total;
-    pn_lock(s->map->model.run);
-    s->finest = (int32_t)pn_min(s->finest, finest);
-    s->truncated |= truncated;
-    s->shifted |= shifted;
-    pn_unlock(s->map->model.run);
+static int64_t allowed_copies(const void *context, size_t item) {
+    const pn_index_map *map = context;
+    return pn_min(pn_most(&map->model, item), map->input->rules.max_items);
 }
 
-static long double limit_size(const pn_scaled *scaled, int side) {
-    return scaled->has[side] ? fabsl(pn_number_size(scaled->limits[side], scaled->unit.radix)) : 0;
-}
-
-/* The unit is exact unless the total would pass `most` of it. Whole values are never rounded. */
-static bool choose_unit(const pn_index_map *map, pn_scaled *scaled, long double most) {
-    if (scaled->column.whole || map->input->n == 0)
-        return true;
-    bool valued = scaled == &map->input->value;
-    survey s = {map, scaled, valued ? 0 : limit_size(scaled, PN_LOW) + limit_size(scaled, PN_HIGH),
-                INT32_MAX};
-    if (!pn_pass(map->model.run, map->model.n, survey_block, &s))
-        return false;
-    long double size = 0;
-    for (size_t i = 0; i < pn_block_count(map->model.n); i++)
-        size += s.sizes[i];
-    if (scaled->has[PN_HIGH] && !scaled->negative)
-        size = fminl(size, limit_size(scaled, PN_HIGH));
-    pn_set_exact_unit(&scaled->unit, s.finest, s.truncated);
-    if (size > most * pn_number_size((pn_number){1, scaled->unit.exponent}, scaled->unit.radix) &&
-        (!valued || s.shifted || scaled->column.real))
-        pn_coarsen(&scaled->unit, size, s.finest);
-    for (int side = PN_LOW; side <= PN_HIGH; side++)
-        scaled->unit.rounded |=
-            pn_scaled_limit(scaled, side, false) != pn_scaled_limit(scaled, side, true);
-    return true;
+static bool choose_unit(const pn_index_map *map, pn_scaled *scaled) {
+    return pn_choose_unit(map->input, scaled,
+                          (pn_candidates){.n = map->model.n,
+                                          .positions = map->positions,
+                                          .copies = allowed_copies,
+                                          .context = map});
 }
 
 bool pn_choose_weight_units(pn_index_map *map) {
-    for (size_t r = 0; r < map->input->capacities; r++)
-        if (!choose_unit(map, &map->input->weights[r], 0x1.fcp62L))
+    for (size_t i = 0; i < map->input->capacities; i++)
+        if (!choose_unit(map, &map->input->weights[i]))
             return false;
     return true;
 }
@@ -78,38 +27,37 @@ bool pn_choose_weight_units(pn_index_map *map) {
 typedef struct conversion {
     const pn_index_map *map;
     const pn_scaled *scaled;
-    int64_t *amounts;
+    pn_model_column *column;
     bool up;
-    size_t overflow; /* the first item that does, or SIZE_MAX */
 } conversion;
 
+/* A number that is too large becomes the largest there is. */
 static void convert_block(void *context, pn_block block) {
-    conversion *c = context;
-    for (size_t i = block.from; i < block.to; i++) {
-        pn_wide amount = pn_scaled_at(c->scaled, pn_position(c->map, i), c->up);
-        c->amounts[i] = pn_clamp(amount, INT64_MIN + !c->scaled->column.whole, INT64_MAX);
-        if (amount == c->amounts[i])
+    const conversion job = *(const conversion *)context;
+    int64_t *amounts = job.column->owned[job.up];
+    for (size_t j = block.from; j < block.to; j++) {
+        size_t position = pn_position(job.map, j);
+        pn_wide amount = pn_scaled_at(job.scaled, position, job.up);
+        amounts[j] = pn_clamp(amount, INT64_MIN + !job.scaled->column.whole, INT64_MAX);
+        if (amount == amounts[j])
             continue;
-        pn_lock(c->map->model.run);
-        c->overflow = pn_min_size(c->overflow, pn_position(c->map, i));
-        pn_unlock(c->map->model.run);
+        pn_lock(job.map->model.run);
+        job.column->overflow = pn_min_size(job.column->overflow, position);
+        pn_unlock(job.map->model.run);
     }
 }
 
-/* A number that is too large becomes the largest there is. */
-static bool convert(pn_index_map *map, const pn_scaled *scaled, pn_rounded *column) {
+static bool convert(pn_index_map *map, const pn_scaled *scaled, pn_model_column *column) {
     pn_run *run = map->model.run;
     column->overflow = SIZE_MAX;
     for (int up = 0; up <= (scaled->unit.rounded != 0); up++) {
         column->amounts[up] = scaled->column.whole;
         if (!scaled->column.whole || map->positions || scaled->sign < 0) {
-            if (!column->owned[up] && !PN_NEW(run, column->owned[up], map->input->n))
+            conversion job = {.map = map, .scaled = scaled, .column = column, .up = up};
+            if ((!column->owned[up] && !PN_NEW(run, column->owned[up], map->input->n)) ||
+                !pn_pass(run, map->model.n, convert_block, &job))
                 return false;
-            conversion c = {map, scaled, column->owned[up], up, column->overflow};
-            if (!pn_pass(run, map->model.n, convert_block, &c))
-                return false;
-            column->amounts[up] = c.amounts;
-            column->overflow = c.overflow;
+            column->amounts[up] = column->owned[up];
         }
         if (!pn_find_span(&map->model, column->amounts[up], &column->spans[up]))
             return false;
@@ -124,76 +72,84 @@ static bool is_counted(const pannier_rules *rules) {
 }
 
 bool pn_convert_weights(pn_index_map *map) {
-    for (size_t r = 0; r < map->input->capacities; r++)
-        if (!convert(map, &map->input->weights[r], &map->weights[r]))
+    for (size_t i = 0; i < map->input->capacities; i++)
+        if (!convert(map, &map->input->weights[i], &map->weights[i]))
             return false;
     return !is_counted(&map->input->rules) || pn_find_span(&map->model, NULL, &map->count_span);
 }
 
 bool pn_is_rounded(const pn_input *input) {
     bool rounded = input->value.unit.rounded && input->value.has[PN_LOW];
-    for (size_t r = 0; r < input->capacities; r++)
-        rounded |= input->weights[r].unit.rounded != 0;
+    for (size_t i = 0; i < input->capacities; i++)
+        rounded |= input->weights[i].unit.rounded != 0;
     return rounded;
 }
 
-static bool overflow(pn_index_map *map, const char *cause, size_t item) {
-    return pn_refuse(map->setback, PANNIER_ERROR_OVERFLOW, cause, item);
+/* These are the limits of model/model.h. */
+static bool check_totals(const pn_index_map *map) {
+    pn_input *input = map->input;
+    const pannier_rules *rules = &input->rules;
+    pn_span values = map->value.spans[1];
+    if (map->value.overflow != SIZE_MAX || values.size > INT64_MAX ||
+        values.greatest - values.least > INT64_MAX)
+        return pn_refuse(input, PANNIER_ERROR_OVERFLOW, PN_VALUES_OVERFLOW, map->value.overflow);
+    for (size_t i = 0; i < input->capacities; i++) {
+        const pn_model_column *weights = &map->weights[i];
+        pn_wide size = pn_max_wide(weights->spans[0].size, weights->spans[1].size);
+        if (weights->overflow != SIZE_MAX || pn_bit_length(size) > PN_WEIGHT_BITS)
+            return pn_refuse(input, PANNIER_ERROR_OVERFLOW, "the total of the weights overflows",
+                             weights->overflow);
+    }
+    bool binding = rules->min_items > map->count_span.least ||
+                   (rules->max_items < map->count_span.greatest && is_counted(rules));
+    return !binding || pn_bit_length(map->count_span.size) <= PN_COUNT_BITS ||
+           pn_refuse(input, PANNIER_ERROR_OVERFLOW,
+                     "min_items and max_items can count at most 2^44 copies", SIZE_MAX);
 }
 
 bool pn_convert_values(pn_index_map *map) {
     pn_input *input = map->input;
-    if (!choose_unit(map, &input->value, 0x1p62L) || !convert(map, &input->value, &map->value) ||
-        (pn_is_rounded(input) && !pn_find_span(&map->model, NULL, &map->count_span)))
-        return false;
-    pn_span span = map->value.spans[1];
-    if (map->value.overflow != SIZE_MAX || span.size > INT64_MAX ||
-        span.greatest - span.least > INT64_MAX)
-        return overflow(map, "the total of the values overflows 2^63 - 1", map->value.overflow);
-    for (size_t r = 0; r < input->capacities; r++) {
-        const pn_rounded *own = &map->weights[r];
-        if (own->overflow != SIZE_MAX ||
-            pn_bit_length(pn_max_wide(own->spans[0].size, own->spans[1].size)) > PN_WEIGHT_BITS)
-            return overflow(map, "the total of the weights overflows", own->overflow);
-    }
-    bool binding = input->rules.min_items > map->count_span.least ||
-                   (input->rules.max_items < map->count_span.greatest && is_counted(&input->rules));
-    return !binding || pn_bit_length(map->count_span.size) <= PN_COUNT_BITS ||
-           overflow(map, "min_items and max_items can count at most 2^44 copies", SIZE_MAX);
+    return choose_unit(map, &input->value) && convert(map, &input->value, &map->value) &&
+           (!pn_is_rounded(input) || pn_find_span(&map->model, NULL, &map->count_span)) &&
+           check_totals(map);
 }
 
-static void add_constraint(pn_model *c, pn_constraint own) {
-    pn_tighten_constraint(&own, pn_find_stride(c, own.amounts));
-    c->constraints[c->constraint_count++] = own;
+static void add_constraint(pn_model *model, pn_constraint constraint) {
+    pn_tighten_constraint(&constraint, pn_find_stride(model, constraint.amounts));
+    model->constraints[model->constraint_count++] = constraint;
 }
 
-/* A column is rounded the right way for its high side, if it has one. For its low side, each copy
- * may then be out by a unit. */
+/* A constraint has one column, which is rounded the right way for its high side, if it has one. For
+ * its low side each copy may then be out by a unit, so that side moves by the most copies there can
+ * be. The same holds for the cutoff, since values always round up. */
 pn_wide pn_set_constraints(pn_index_map *map, bool inward) {
     const pn_input *input = map->input;
-    pn_model *c = &map->model;
-    pn_wide doubt = pn_min_wide(map->count_span.greatest, input->rules.max_items);
-    c->values = map->value.amounts[1];
-    c->value_span = map->value.spans[1];
-    c->capacities = input->capacities;
-    c->constraint_count = 0;
-    for (size_t r = 0; r < input->capacities; r++) {
-        const pn_scaled *scaled = &input->weights[r];
-        bool up = scaled->has[PN_HIGH] == inward;
-        pn_constraint own = {map->weights[r].amounts[up], pn_scaled_limit(scaled, PN_LOW, inward),
-                             pn_scaled_limit(scaled, PN_HIGH, inward), map->weights[r].spans[up],
-                             r};
-        if (scaled->unit.rounded && scaled->has[PN_LOW] && scaled->has[PN_HIGH])
-            own.low += inward ? doubt : -doubt;
-        add_constraint(c, own);
+    const pannier_rules *rules = &input->rules;
+    pn_model *model = &map->model;
+    pn_wide most_copies = pn_min_wide(map->count_span.greatest, rules->max_items);
+    model->values = map->value.amounts[1];
+    model->value_span = map->value.spans[1];
+    model->capacities = input->capacities;
+    model->constraint_count = 0;
+    for (size_t i = 0; i < input->capacities; i++) {
+        const pn_scaled *weight = &input->weights[i];
+        bool up = weight->has[PN_HIGH] == inward;
+        pn_constraint constraint = {.amounts = map->weights[i].amounts[up],
+                                    .low = pn_scaled_limit(weight, PN_LOW, inward),
+                                    .high = pn_scaled_limit(weight, PN_HIGH, inward),
+                                    .span = map->weights[i].spans[up],
+                                    .origin = i};
+        if (weight->unit.rounded && weight->has[PN_LOW] && weight->has[PN_HIGH])
+            constraint.low += inward ? most_copies : -most_copies;
+        add_constraint(model, constraint);
     }
-    pn_drop_idle_capacities(c);
-    if (is_counted(&input->rules)) {
-        pn_wide high =
-            input->rules.max_items < PANNIER_UNLIMITED ? input->rules.max_items : PN_INFINITY;
-        add_constraint(c, (pn_constraint){NULL, input->rules.min_items, high, map->count_span});
-        c->constraint_count -= pn_is_idle(&c->constraints[c->capacities]);
+    pn_drop_idle_capacities(model);
+    if (is_counted(rules)) {
+        pn_wide high = rules->max_items < PANNIER_UNLIMITED ? rules->max_items : PN_INFINITY;
+        add_constraint(
+            model, (pn_constraint){.low = rules->min_items, .high = high, .span = map->count_span});
+        model->constraint_count -= pn_is_idle(&model->constraints[model->capacities]);
     }
     return pn_scaled_limit(&input->value, PN_LOW, inward) +
-           (inward && input->value.unit.rounded && input->value.has[PN_LOW] ? doubt : 0);
+           (inward && input->value.unit.rounded && input->value.has[PN_LOW] ? most_copies : 0);
 }

@@ -94,6 +94,14 @@ static inline pn_number pn_given_number(const pn_column *column, size_t i) {
     return column->real ? pn_number_from_real(column->real[i]) : column->decimal[i];
 }
 
+/* -1, 0 or 1. */
+static inline int pn_sign_at(const pn_column *column, size_t i) {
+    if (column->real)
+        return (column->real[i] > 0) - (column->real[i] < 0);
+    int64_t digits = column->whole ? column->whole[i] : column->decimal[i].digits;
+    return (digits > 0) - (digits < 0);
+}
+
 static inline bool pn_saturates(const pn_column *column, pn_number number) {
     return column->saturated && number.digits != 0 &&
            pn_magnitude(number, pn_radix_of(column)) > column->saturation[number.digits < 0];
@@ -118,6 +126,8 @@ static inline pn_wide pn_number_units(pn_number number, pannier_unit unit, bool 
 
 /* The same for either sign. Any larger size is PN_TOO_LARGE. */
 static inline pn_wide pn_round_to(pn_number number, pannier_unit unit, bool up) {
+    if (number.exponent == unit.exponent && !number.truncated)
+        return number.digits;
     if (number.digits >= 0)
         return pn_number_units(number, unit, up);
     number.truncated |= number.digits == INT64_MIN;
@@ -132,6 +142,13 @@ static inline int32_t pn_exponent_past(const pn_column *values) {
 
 /* A number as a long double, for estimates. */
 long double pn_number_size(pn_number number, int radix);
+
+/* The same for a column's number, as the search reads it. */
+static inline long double pn_size_at(const pn_column *column, size_t i) {
+    return column->real && !column->saturated
+               ? column->real[i]
+               : pn_number_size(pn_column_number(column, i), pn_radix_of(column));
+}
 
 /* The nearest double, or for a decimal of many digits perhaps its neighbour. */
 double pn_number_to_real(pn_number number, int radix);

@@ -97,13 +97,13 @@ static pannier_result *report_findings(const pn_index_map *map, findings *f) {
     if (f->faulty)
         return pn_result_unsound();
     if (proved && f->count == 0) {
-        pn_rule_out(map->setback, pn_infeasibility_cause(map), SIZE_MAX, false);
-        return pn_report_setback(map->input, map->setback);
+        pn_rule_out(map->input, pn_infeasibility_cause(map), SIZE_MAX, false);
+        return pn_report_setback(map->input);
     }
-    pn_error doubt = {PANNIER_OK,
-                      "the numbers had to be rounded, and only that lets any selection that was "
-                      "found obey the rules",
-                      SIZE_MAX};
+    pn_error doubt = {
+        .cause = "the numbers had to be rounded, and only that lets any selection that was "
+                 "found obey the rules",
+        .item = SIZE_MAX};
     pn_wide bound = pn_max_wide(f->ceiling, best_of(f));
     pn_order_by_given_values(map, &f->pool, f->count);
     pannier_result *result = f->count > 0 ? pn_report_pool(map, &f->pool, f->count, &f->reference)
@@ -148,8 +148,8 @@ static pannier_result *trace_frontier(pn_index_map *map) {
     capacity =
         input->weights->has[PN_HIGH] ? pn_min_wide(capacity, INT64_MAX) : weight->span.greatest;
     if (capacity > INT64_MAX)
-        return pn_result_failed((pn_error){
-            PANNIER_ERROR_OVERFLOW, "the total of the weights overflows 2^63 - 1", SIZE_MAX});
+        return pn_result_failed(pn_refusal(
+            PANNIER_ERROR_OVERFLOW, "the total of the weights overflows 2^63 - 1", SIZE_MAX));
     pannier_result *result = NULL;
     pn_frontier_problem problem = {
         .run = input->run, .capacity = (int64_t)capacity, .model = &map->model};
@@ -176,33 +176,30 @@ static pannier_result *trace_frontier(pn_index_map *map) {
     return result;
 }
 
-pannier_result *pn_answer_rules(const pn_request *request) {
-    pn_run *run = request->run;
-    bool frontier = request->frontier;
-    pn_input input;
+pannier_result *pn_answer_rules(pn_input *input) {
+    pn_run *run = input->run;
+    bool frontier = input->frontier;
     pn_index_map map;
-    pn_setback setback = {PN_NO_ERROR};
-    map.input = NULL;
-    int64_t deferral = pn_defer_stop(run, request->problem.n);
-    bool ready = (!frontier || pn_check_frontier_rules(&request->rules, &setback)) &&
-                 pn_read_input(request, &input, &setback) &&
-                 pn_index_map_begin(&input, &setback, &map) && pn_tighten_counts(&map) &&
+    int64_t deferral = pn_defer_stop(run, input->n);
+    bool checked = pn_check_items(input);
+    bool ready = checked && pn_index_map_begin(input, &map) && pn_tighten_counts(&map) &&
                  pn_convert_values(&map);
     pn_end_deferral(run, deferral);
     if (ready && !frontier) {
-        run->unit = input.value.unit;
-        run->negated = input.value.sign < 0;
+        run->unit = input->value.unit;
+        run->negated = input->value.sign < 0;
         run->value = PN_NO_VALUE;
         run->bound = (int64_t)map.value.spans[1].greatest;
     }
-    if (ready && !frontier && input.n > pn_tuning.greedy_items) {
-        int passes = 2 + (input.counts != NULL) + !input.ordered + input.value.unit.rounded;
+    if (ready && !frontier && input->n > pn_tuning.greedy_items) {
+        int passes = 2 + (input->counts != NULL) + !input->ordered + input->value.unit.rounded;
         pn_reserve_finish(run, (double)map.model.groups * passes * pn_tuning.group_nanoseconds);
         ready = !pn_stopped(run); /* there is no time to report even the empty selection */
     }
-    pannier_result *result = !ready     ? pn_report_setback(&input, &setback)
+    pannier_result *result = !ready     ? pn_report_setback(input)
                              : frontier ? trace_frontier(&map)
                                         : select_items(&map);
-    pn_index_map_end(&map);
+    if (checked)
+        pn_index_map_end(&map);
     return result;
 }

@@ -1,228 +1,203 @@
-/* Checks a problem with no rules, and finds the units of its values and weights. */
+/* Counts a plain problem's 0/1 pieces, and loads them for the leaf. */
 #include "api/plain_root.h"
 
 #include "api/units.h"
 #include "model/pieces.h"
+#include "runtime/workspace.h"
 
-#include <math.h>
-
-enum { MOST_PIECES = INT32_MAX };
-
-static const pn_error TOO_MANY = {PANNIER_ERROR_OVERFLOW, "there are more than 2^31 - 1 items",
-                                  SIZE_MAX};
-
-static pn_error error(pannier_error code, const char *cause, size_t item) {
-    return (pn_error){code, cause, item};
+static int64_t profitable_copies(const void *context, size_t position) {
+    const pn_input *input = context;
+    return pn_is_profitable(input, position) ? pn_count_at(input, position) : 0;
 }
 
-pn_plain_item pn_weigh_item(const pn_plain_root *root, size_t i) {
-    pn_wide weight =
-        pn_number_units(pn_column_number(&root->weights, i), root->weight_unit, root->inward);
-    if (weight > root->capacity || !pn_is_wanted(root, i))
-        return (pn_plain_item){0, 0, 0};
-    int64_t copies = pn_count_of(root, i);
+pn_plain_item pn_weigh_item(const pn_plain_root *root, size_t position) {
+    pn_wide weight = pn_scaled_at(root->input->weights, position, root->inward);
+    int64_t copies = profitable_copies(root->input, position);
+    if (weight > root->capacity || copies == 0)
+        return (pn_plain_item){0};
     if (copies > 1 && weight > 0)
         copies = pn_min(copies, root->capacity / (int64_t)weight);
-    return (pn_plain_item){(int64_t)weight, 0, copies};
+    return (pn_plain_item){.weight = (int64_t)weight, .copies = copies};
 }
 
-static pn_wide value_of(const pn_plain_root *root, size_t i) {
-    return pn_number_units(pn_column_number(&root->values, i), root->value_unit, true);
+static int64_t fitting_copies(const void *root, size_t position) {
+    return pn_weigh_item(root, position).copies;
 }
 
-pn_plain_item pn_convert_item(const pn_plain_root *root, size_t i) {
-    pn_plain_item entry = pn_weigh_item(root, i);
-    if (entry.copies > 0)
-        entry.value = (int64_t)value_of(root, i);
-    return entry;
+pn_plain_item pn_convert_item(const pn_plain_root *root, size_t position) {
+    pn_plain_item item = pn_weigh_item(root, position);
+    if (item.copies > 0)
+        item.value = (int64_t)pn_scaled_at(&root->input->value, position, true);
+    return item;
 }
 
-static bool wild(const pn_column *column, size_t i) {
-    return column->decimal && pn_abs(column->decimal[i].exponent) > PN_MOST_EXPONENT;
+/* PN_TOO_LARGE past INT64_MAX, or for unlimited copies that round to no weight. */
+static pn_wide value_of_copies(const pn_plain_root *root, size_t position, pn_plain_item item) {
+    pn_wide value =
+        item.copies > 0 ? pn_scaled_at(&root->input->value, position, true) * item.copies : 0;
+    bool unlimited = item.copies == PANNIER_UNLIMITED && item.weight == 0;
+    return value > INT64_MAX || unlimited ? PN_TOO_LARGE : value;
 }
 
-pn_error pn_check_item(const pn_column *values, const pn_column *weights, const int64_t *counts,
-                       size_t i, bool allow_negative) {
-    double value = values->real ? values->real[i] : 0;
-    double weight = weights->real ? weights->real[i] : 0;
-    if (!isfinite(value))
-        return error(PANNIER_ERROR_NOT_FINITE,
-                     isnan(value) ? "the value is NaN" : "the value is infinite", i);
-    if (!isfinite(weight))
-        return error(PANNIER_ERROR_NOT_FINITE,
-                     isnan(weight) ? "the weight is NaN" : "the weight is infinite", i);
-    if (wild(values, i) || wild(weights, i))
-        return error(PANNIER_ERROR_ARGUMENT, "an exponent is beyond 4000", i);
-    if (!allow_negative && pn_column_number(weights, i).digits < 0)
-        return error(PANNIER_ERROR_NEGATIVE, "the weight is negative" PN_NEGATIVE_HINT, i);
-    if (counts && counts[i] < 0)
-        return error(PANNIER_ERROR_NEGATIVE, "the count is negative", i);
-    return PN_NO_ERROR;
-}
-
-static pn_error check_item(const pn_plain_root *root, size_t i) {
-    pn_error found = pn_check_item(&root->values, &root->weights, root->counts, i, false);
-    if (found.code == PANNIER_OK && pn_count_of(root, i) == PANNIER_UNLIMITED &&
-        pn_column_number(&root->weights, i).digits == 0 && pn_is_wanted(root, i))
-        return error(PANNIER_ERROR_UNBOUNDED, "it weighs nothing and has no limit on its count", i);
-    return found;
-}
-
-typedef struct checking {
-    const pn_plain_root *root;
-    pn_error first;
-} checking;
-
-static void check_block(void *context, pn_block block) {
-    checking *c = context;
-    pn_error found = PN_NO_ERROR;
-    for (size_t i = block.from; i < block.to && found.code == PANNIER_OK; i++)
-        found = check_item(c->root, i);
-    pn_lock(c->root->run);
-    if (found.item < c->first.item)
-        c->first = found;
-    pn_unlock(c->root->run);
-}
-
-typedef struct stock {
+typedef struct piece_count {
     pn_plain_root *root;
     pn_wide value, fixed_value;
-    size_t pieces, freebies;
-    bool odd; /* some plain weight is not positive */
-} stock;
+    size_t pieces;
+    bool needs_checking; /* some weight of a simple input is not positive */
+} piece_count;
 
-static void add_stock(stock *all, const stock *own, size_t block) {
-    all->root->firsts[block] = (uint32_t)own->pieces;
-    pn_lock(all->root->run);
+static void add_block_count(piece_count *all, const piece_count *own, size_t block) {
+    all->root->first_pieces[block] = (uint32_t)own->pieces;
+    pn_lock(all->root->input->run);
     all->value += own->value;
     all->fixed_value += own->fixed_value;
     all->pieces += own->pieces;
-    all->freebies += own->freebies;
-    all->odd |= own->odd;
-    pn_unlock(all->root->run);
+    all->needs_checking |= own->needs_checking;
+    pn_unlock(all->root->input->run);
 }
 
-/* Of all the copies; PN_TOO_LARGE past INT64_MAX, or for endless copies that round to no weight. */
-static pn_wide worth(const pn_plain_root *root, size_t i, pn_plain_item entry) {
-    pn_wide value = entry.copies > 0 ? value_of(root, i) * entry.copies : 0;
-    return value > INT64_MAX || (entry.copies == PANNIER_UNLIMITED && entry.weight == 0)
-               ? PN_TOO_LARGE
-               : value;
-}
-
-static void stock_block(void *context, pn_block block) {
-    const pn_plain_root *root = ((stock *)context)->root;
-    stock own = {0};
-    for (size_t i = block.from; i < block.to; i++) {
-        pn_plain_item entry = pn_weigh_item(root, i);
-        pn_wide value = worth(root, i, entry);
+static void count_block(void *context, pn_block block) {
+    const pn_plain_root *root = ((piece_count *)context)->root;
+    piece_count own = {0};
+    for (size_t j = block.from; j < block.to; j++) {
+        pn_plain_item item = pn_weigh_item(root, j);
+        pn_wide value = value_of_copies(root, j, item);
         own.value += value;
-        own.pieces += entry.weight > 0 ? pn_piece_count(entry.copies) : 0;
-        own.freebies += entry.weight == 0 && entry.copies > 0;
-        own.fixed_value += entry.weight == 0 ? value : 0;
+        own.pieces += item.weight > 0 ? pn_piece_count(item.copies) : 0;
+        own.fixed_value += item.weight == 0 ? value : 0;
     }
-    add_stock(context, &own, block.index);
+    add_block_count(context, &own, block.index);
 }
 
-/* The common case, with no branches. */
-static void stock_plain_block(void *context, pn_block block) {
-    const pn_plain_root *root = ((stock *)context)->root;
-    stock own = {0};
+/* The same for a simple input, with no branches. */
+static void count_simple_block(void *context, pn_block block) {
+    const pn_plain_root *root = ((piece_count *)context)->root;
+    const int64_t *weights = root->input->weights->column.whole;
+    const int64_t *values = root->input->value.column.whole;
+    piece_count own = {0};
     int64_t lightest = 1;
-    for (size_t i = block.from; i < block.to; i++) {
-        int64_t weight = root->weights.whole[i];
-        int64_t value = root->values.whole[i];
-        int64_t copies = (value > 0) & (weight <= root->capacity);
-        lightest = pn_min(lightest, weight);
-        own.value += (uint64_t)(value & -copies);
+    for (size_t j = block.from; j < block.to; j++) {
+        int64_t copies = (values[j] > 0) & (weights[j] <= root->capacity);
+        lightest = pn_min(lightest, weights[j]);
+        own.value += (uint64_t)(values[j] & -copies);
         own.pieces += (size_t)copies;
     }
-    own.odd = lightest <= 0;
-    add_stock(context, &own, block.index);
+    own.needs_checking = lightest <= 0;
+    add_block_count(context, &own, block.index);
 }
 
-static inline bool take_stock_by(pn_plain_root *root, pn_block_task *task) {
-    stock all = {root};
-    if (!pn_pass(root->run, root->n, task, &all) || all.odd || all.value > INT64_MAX)
+/* False if the values overflow, the items need checking, or the run halts. */
+static inline bool count_pieces(pn_plain_root *root, pn_block_task *task) {
+    size_t n = root->input->n;
+    piece_count all = {.root = root};
+    if (!pn_pass(root->input->run, n, task, &all) || all.needs_checking || all.value > INT64_MAX)
         return false;
     root->pieces = all.pieces;
-    root->freebies = all.freebies;
     root->fixed_value = (int64_t)all.fixed_value;
     root->total_value = (int64_t)all.value;
-    for (uint32_t i = 0, first = 0, blocks = (uint32_t)pn_block_count(root->n); i < blocks; i++) {
-        first += root->firsts[i];
-        root->firsts[i] = first - root->firsts[i];
+    for (uint32_t i = 0, first = 0, blocks = (uint32_t)pn_block_count(n); i < blocks; i++) {
+        first += root->first_pieces[i];
+        root->first_pieces[i] = first - root->first_pieces[i];
     }
     return true;
 }
 
-bool pn_take_stock(pn_plain_root *root) { return take_stock_by(root, stock_block); }
-
-static pn_error find_overflow(const pn_plain_root *root) {
-    size_t i = 0;
-    for (pn_wide total = 0; (total += worth(root, i, pn_weigh_item(root, i))) <= INT64_MAX;)
-        i++;
-    return error(PANNIER_ERROR_OVERFLOW, "the total of the values overflows 2^63 - 1", i);
+static void set_direction(pn_plain_root *root, bool inward) {
+    root->inward = inward;
+    root->capacity = pn_clamp(pn_scaled_limit(root->input->weights, PN_HIGH, inward), 0, INT64_MAX);
 }
 
-static pn_error read_items(pn_plain_root *root) {
-    checking c = {root, PN_NO_ERROR};
-    if (!pn_pass(root->run, root->n, check_block, &c) || c.first.code != PANNIER_OK)
-        return c.first;
-    if (!root->weights.whole)
-        pn_choose_weight_unit(root);
-    return pn_choose_value_unit(root) || root->run->halted ? PN_NO_ERROR : find_overflow(root);
+static void begin_root(pn_input *input, pn_plain_root *root) {
+    root->input = input;
+    root->simple = input->value.column.whole && input->weights->column.whole && !input->counts;
+    set_direction(root, false);
 }
 
-static int arrays_in(const pn_column *column) {
-    return !!column->whole + !!column->real + !!column->decimal;
+bool pn_presolve_simple(pn_input *input, pn_plain_root *root) {
+    begin_root(input, root);
+    return root->simple && count_pieces(root, count_simple_block);
 }
 
-pn_error pn_check_arrays(const pn_column *values, const pn_column *weights, size_t n) {
-    if (n > 0 && (arrays_in(values) != 1 || arrays_in(weights) != 1))
-        return error(PANNIER_ERROR_ARGUMENT, "give exactly one array of values and one of weights",
-                     SIZE_MAX);
-    return n > MOST_PIECES ? TOO_MANY : PN_NO_ERROR;
+/* The first item with which the total of the values passes INT64_MAX. */
+static size_t find_overflow(const pn_plain_root *root) {
+    size_t j = 0;
+    for (pn_wide total = 0;
+         (total += value_of_copies(root, j, pn_weigh_item(root, j))) <= INT64_MAX;)
+        j++;
+    return j;
 }
 
-static pn_error read_capacity(const pannier_problem *problem, pn_plain_root *root) {
-    double real = problem->real_capacity;
-    if (!isfinite(real))
-        return error(PANNIER_ERROR_NOT_FINITE,
-                     isnan(real) ? "the capacity is NaN" : "the capacity is infinite", SIZE_MAX);
-    if (problem->capacity < 0 || real < 0 || problem->decimal_capacity.digits < 0)
-        return error(PANNIER_ERROR_NEGATIVE, "the capacity is negative" PN_NEGATIVE_HINT, SIZE_MAX);
-    if (root->n > 0 &&
-        ((problem->capacity != 0 && !root->weights.whole) || (real != 0 && !root->weights.real) ||
-         (problem->decimal_capacity.digits != 0 && !root->weights.decimal)))
-        return error(PANNIER_ERROR_ARGUMENT, "the capacity and the weights differ in type",
-                     SIZE_MAX);
-    if (pn_abs(problem->decimal_capacity.exponent) > PN_MOST_EXPONENT)
-        return error(PANNIER_ERROR_ARGUMENT, "the capacity's exponent is beyond 4000", SIZE_MAX);
-    root->given_capacity = root->weights.real      ? pn_number_from_real(real)
-                           : root->weights.decimal ? problem->decimal_capacity
-                                                   : (pn_number){problem->capacity, 0, 0};
-    return PN_NO_ERROR;
+bool pn_presolve_plain(pn_input *input, pn_plain_root *root) {
+    pn_candidates profitable = {.n = input->n, .copies = profitable_copies, .context = input};
+    pn_candidates fitting = {.n = input->n, .copies = fitting_copies, .context = root};
+    if (!pn_choose_unit(input, input->weights, profitable))
+        return false;
+    begin_root(input, root);
+    if (pn_choose_unit(input, &input->value, fitting) && count_pieces(root, count_block))
+        return pn_check_item_count(input, root->pieces);
+    return !input->run->halted &&
+           pn_refuse(input, PANNIER_ERROR_OVERFLOW, PN_VALUES_OVERFLOW, find_overflow(root));
 }
 
-pn_error pn_plain_root_read(const pn_request *request, uint32_t *firsts, pn_plain_root *root) {
-    const pannier_problem *problem = &request->problem;
-    *root = (pn_plain_root){
-        .run = request->run,
-        .n = problem->n,
-        .values = request->values,
-        .weights = request->weights,
-        .counts = problem->counts,
-        .capacity = problem->capacity,
-        .value_unit = {.radix = problem->real_values ? 2 : 10},
-        .weight_unit = {.radix = problem->real_weights ? 2 : 10},
-        .plain = problem->values && problem->weights && !problem->counts,
-    };
-    root->firsts = firsts;
-    pn_error found = pn_check_arrays(&root->values, &root->weights, root->n);
-    if (found.code == PANNIER_OK)
-        found = read_capacity(problem, root);
-    if (found.code == PANNIER_OK && !(root->plain && take_stock_by(root, stock_plain_block)))
-        found = read_items(root);
-    return root->pieces > MOST_PIECES ? TOO_MANY : found;
+bool pn_round_inward(pn_plain_root *root) {
+    set_direction(root, true);
+    return count_pieces(root, count_block);
+}
+
+typedef struct loading {
+    const pn_plain_root *root;
+    pn_subproblem *knapsack;
+} loading;
+
+static void load_block(void *context, pn_block block) {
+    const pn_plain_root *root = ((loading *)context)->root;
+    pn_subproblem *knapsack = ((loading *)context)->knapsack;
+    pn_item *items = knapsack->items;
+    uint32_t id = root->first_pieces[block.index];
+    pn_uwide weight = 0;
+    if (pn_is_direct(root)) {
+        const int64_t *weights = root->input->weights->column.whole;
+        const int64_t *values = root->input->value.column.whole;
+        for (; id < block.to; id++) {
+            items[id] = (pn_item){.weight = weights[id], .value = values[id], .id = id};
+            weight += (uint64_t)weights[id];
+        }
+    } else {
+        for (size_t j = block.from; j < block.to; j++) {
+            pn_plain_item item = pn_plain_item_at(root, j);
+            weight += (uint64_t)(item.weight * item.copies);
+            for (size_t k = 0; item.weight > 0 && k < pn_piece_count(item.copies); k++, id++) {
+                int64_t copies = pn_piece(item.copies, k);
+                items[id] = (pn_item){
+                    .weight = item.weight * copies, .value = item.value * copies, .id = id};
+                if (knapsack->copies)
+                    knapsack->copies[id] = copies;
+            }
+        }
+    }
+    pn_lock(knapsack->run);
+    knapsack->total.weight += (pn_wide)weight;
+    pn_unlock(knapsack->run);
+}
+
+bool pn_load_pieces(const pn_plain_root *root, bool counted, pn_subproblem *knapsack) {
+    pn_run *run = root->input->run;
+    *knapsack = (pn_subproblem){.run = run,
+                                .n = root->pieces,
+                                .total.value = root->total_value - root->fixed_value,
+                                .capacity = root->capacity,
+                                .fixed_value = root->fixed_value,
+                                .weight_unit = 1,
+                                .value_unit = 1,
+                                .ids = root->pieces};
+    if (!PN_NEW(run, knapsack->items, knapsack->ids))
+        return false;
+    if (counted) /* the leaf can do without */
+        PN_NEW(run, knapsack->copies, knapsack->ids);
+    return pn_pass(run, root->input->n, load_block, &(loading){.root = root, .knapsack = knapsack});
+}
+
+void pn_unload_pieces(const pn_subproblem *knapsack) {
+    PN_DELETE(knapsack->run, knapsack->items, knapsack->ids);
+    PN_DELETE(knapsack->run, knapsack->copies, knapsack->ids);
 }

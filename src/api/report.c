@@ -173,8 +173,8 @@ pannier_result *pn_report_pool(const pn_index_map *map, const pn_pool *pool, siz
     if (fits && (uses == 0 || describe_uses(map, pool, reference, result, (pannier_use *)changes)))
         return result;
     pannier_result_free(result);
-    return pn_result_failed((pn_error){
-        PANNIER_ERROR_OVERFLOW, "the total of the chosen weights overflows 2^63 - 1", SIZE_MAX});
+    return pn_result_failed(pn_refusal(
+        PANNIER_ERROR_OVERFLOW, "the total of the chosen weights overflows 2^63 - 1", SIZE_MAX));
 }
 
 void pn_report_bound(pannier_result *result, const pn_input *input, pn_wide bound) {
@@ -188,20 +188,19 @@ void pn_report_bound(pannier_result *result, const pn_input *input, pn_wide boun
     result->real_bound = input->value.sign * pn_real_bound(own, input->value.unit, reached) + 0.0;
 }
 
-pannier_result *pn_report_setback(const pn_input *input, const pn_setback *setback) {
-    pn_error error = setback->error;
+pannier_result *pn_report_setback(const pn_input *input) {
+    pn_error error = input->error;
     if (error.code != PANNIER_OK)
         return pn_result_failed(error);
-    int64_t group = setback->of_group ? input->rules.groups[error.item] : -1;
-    pannier_result *result =
-        setback->infeasible ? pn_result_saying(error, group) : pn_result_new(0);
+    int64_t group = error.of_group ? input->rules.groups[error.item] : -1;
+    pannier_result *result = error.infeasible ? pn_result_saying(error, group) : pn_result_new(0);
     if (!result)
         return pn_result_no_memory();
     pn_input unread = *input;
-    if (!setback->infeasible)
+    if (!error.infeasible)
         unread.value.unit.exponent = pn_exponent_past(&input->value.column);
-    result->status = setback->infeasible ? PANNIER_INFEASIBLE
-                                         : pn_status_after(input->run, pn_failure(input->run));
-    pn_report_bound(result, &unread, setback->infeasible ? 0 : INT64_MAX);
+    result->status =
+        error.infeasible ? PANNIER_INFEASIBLE : pn_status_after(input->run, pn_failure(input->run));
+    pn_report_bound(result, &unread, error.infeasible ? 0 : INT64_MAX);
     return result;
 }

@@ -10,7 +10,7 @@ pannier_result *pn_report_pool(const pn_index_map *map, const pn_pool *pool, siz
                                const pn_totals *reference);
 
 /* A refusal, a proof that there is no selection, or a stop before anything was known. */
-pannier_result *pn_report_setback(const pn_input *input, const pn_setback *setback);
+pannier_result *pn_report_setback(const pn_input *input);
 
 /* Sets the units, and the bound from one on the values as the model has them. */
 void pn_report_bound(pannier_result *result, const pn_input *input, pn_wide bound);

@@ -1,6 +1,5 @@
 #include "api/result.h"
 
-#include "api/units.h"
 #include "dp/kernel.h"
 #include "runtime/arena.h"
 #include "runtime/stats.h"
@@ -97,9 +96,9 @@ pannier_result *pn_result_failed(pn_error error) {
 }
 
 pannier_result *pn_result_unsound(void) {
-    return pn_result_failed((pn_error){PANNIER_ERROR_INTERNAL,
+    return pn_result_failed(pn_refusal(PANNIER_ERROR_INTERNAL,
                                        "the selection failed its check; please report this bug",
-                                       SIZE_MAX});
+                                       SIZE_MAX));
 }
 
 double pn_real_bound(int64_t bound, pannier_unit unit, bool reached) {
@@ -114,10 +113,10 @@ double pn_real_bound(int64_t bound, pannier_unit unit, bool reached) {
 
 void pn_result_set_units(pannier_result *result, const pn_plain_root *root) {
     result->real_bound =
-        pn_real_bound(result->bound, root->value_unit, result->bound == result->value);
-    result->capacity = pn_capacity_in_units(root, true);
-    result->value_unit = root->value_unit;
-    result->weight_unit = root->weight_unit;
+        pn_real_bound(result->bound, root->input->value.unit, result->bound == result->value);
+    result->capacity = pn_clamp(pn_scaled_limit(root->input->weights, PN_HIGH, true), 0, INT64_MAX);
+    result->value_unit = root->input->value.unit;
+    result->weight_unit = root->input->weights->unit;
 }
 
 void pn_result_describe(pannier_result *result, const pn_run *run) {

@@ -25,10 +25,6 @@ static bool goes_on(const pn_request *request, size_t i) {
     return i < request->problem.n && !pn_stopped_at(request->run, i);
 }
 
-static long double size_at(const pn_column *column, size_t i) {
-    return pn_number_size(pn_column_number(column, i), pn_radix_of(column));
-}
-
 /* Just above the capacity, where that limits each item's copies by itself; else infinite. */
 static long double room_of(const pn_request *request) {
     const pannier_problem *p = &request->problem;
@@ -49,7 +45,7 @@ int64_t *pn_list_most_copies(const pn_request *request) {
     for (size_t i = 0; sound && goes_on(request, i); i++) {
         if (!(sound = is_sound(&request->values, i) && is_sound(&request->weights, i)))
             break;
-        long double weight = size_at(&request->weights, i);
+        long double weight = pn_size_at(&request->weights, i);
         most[i] = p->counts ? p->counts[i] : 1;
         if (rules->flags & PANNIER_MAX_ITEMS)
             most[i] = pn_min(most[i], rules->max_items);
@@ -68,7 +64,7 @@ int64_t *pn_list_most_copies(const pn_request *request) {
 pn_profit_range pn_find_profit_range(const pn_request *request, const int64_t *most) {
     pn_profit_range range = {0};
     for (size_t i = 0; goes_on(request, i); i++) {
-        long double profit = pn_sense(request) * size_at(&request->values, i);
+        long double profit = pn_sense(request) * pn_size_at(&request->values, i);
         if (profit != 0 && most[i] > 0)
             *(profit < 0 ? &range.least : &range.greatest) +=
                 profit * (most[i] == PANNIER_UNLIMITED ? INFINITY : (long double)most[i]);
@@ -208,8 +204,8 @@ static void saturate_values(pn_request *request, const int64_t *most, long doubl
     saturate_at(&request->values, -sense,
                 2 * (ordinary + fabsl(cutoff->real + pn_number_size(cutoff->decimal, 10))));
     for (size_t i = 0; goes_on(request, i); i++)
-        if (sense * size_at(&request->values, i) < -ordinary && most[i] > 0)
-            with_penalties += fabsl(size_at(&request->values, i)) * guessed_copies(most[i]);
+        if (sense * pn_size_at(&request->values, i) < -ordinary && most[i] > 0)
+            with_penalties += fabsl(pn_size_at(&request->values, i)) * guessed_copies(most[i]);
     if (may_lower_profits(request))
         saturate_at(&request->values, sense, 2 * with_penalties);
 }
@@ -247,7 +243,7 @@ typedef struct size_range {
 static size_range find_sizes(const pn_request *request, const int64_t *most) {
     size_range sizes = {.least = INFINITY};
     for (size_t i = 0; goes_on(request, i); i++) {
-        long double size = most[i] > 0 ? fabsl(size_at(&request->values, i)) : 0;
+        long double size = most[i] > 0 ? fabsl(pn_size_at(&request->values, i)) : 0;
         sizes.least = size > 0 ? fminl(sizes.least, size) : sizes.least;
         sizes.greatest = fmaxl(sizes.greatest, size);
     }

@@ -1,23 +1,22 @@
+/* Rounds a limit that is not written in its column's unit. */
 #include "api/scaled.h"
 
-#include "model/model.h"
-
-/* The greatest whole number that is at most the limit. */
-static pn_wide at_most(const pn_scaled *scaled, pn_number limit, bool surely) {
+/* The greatest whole number that is at most the limit. One that has lost digits is less than its
+ * rounding up, so that number less 1 may still be within it. */
+static pn_wide floor_of(const pn_scaled *scaled, pn_number limit, bool surely) {
     if (surely || !limit.truncated)
         return pn_signed_units(scaled, limit, false);
     pn_wide above = pn_signed_units(scaled, limit, true);
     return above - (pn_abs(above) < PN_TOO_LARGE);
 }
 
-pn_wide pn_scaled_limit(const pn_scaled *scaled, int side, bool inward) {
-    if (!scaled->has[side])
-        return side == PN_HIGH ? PN_INFINITY : -PN_INFINITY;
+/* For a whole total t:  t > low  if  t >= floor(low) + 1,  and  t >= low  if  t >= -floor(-low). */
+pn_wide pn_rounded_limit(const pn_scaled *scaled, int side, bool inward) {
     if (side == PN_HIGH)
-        return at_most(scaled, scaled->limits[side], inward);
+        return floor_of(scaled, scaled->limits[side], inward);
     if (scaled->strict)
-        return at_most(scaled, scaled->limits[side], !inward) + 1;
-    pn_scaled mirror = *scaled;
-    mirror.sign = -scaled->sign;
-    return -at_most(&mirror, scaled->limits[side], inward);
+        return floor_of(scaled, scaled->limits[side], !inward) + 1;
+    pn_scaled negated = *scaled;
+    negated.sign = -scaled->sign;
+    return -floor_of(&negated, scaled->limits[side], inward);
 }

@@ -1,43 +1,52 @@
-/* One of the caller's columns with the limits on its total. Its numbers may have any sign. */
+/* A scaled constraint: one of the caller's columns, the limits on its total, and the whole unit in
+ * which the search counts both. The values are one too, with the cutoff for a low limit.
+ *
+ * Where a number is no multiple of the unit, it is rounded in one of two directions, as in interval
+ * arithmetic. Outward, every selection that obeys the caller's limits obeys the scaled ones, so a
+ * bound holds for the caller's numbers. Inward it is the other way round, so a selection does. */
 #ifndef PN_API_SCALED_H
 #define PN_API_SCALED_H
 
 #include "api/number.h"
-
-#include <math.h>
+#include "model/model.h"
 
 enum { PN_LOW, PN_HIGH };
 
 typedef struct pn_scaled {
     pn_column column;
     pannier_unit unit;
-    int sign; /* -1 if it is read negated, limits and all: values to be minimised */
-    bool has[2];
-    pn_number limits[2];
-    bool strict;   /* the total must be beyond its low limit */
-    bool negative; /* some number in the column is */
+    int sign;            /* -1 if it is read negated, limits and all: values to be minimised */
+    bool has[2];         /* a limit, on each side */
+    bool strict;         /* the total must be beyond its low limit */
+    bool negative;       /* some number in the column is */
+    pn_number limits[2]; /* as the caller gave them */
 } pn_scaled;
 
 /* In the unit, with the sign, and rounded up or down. Any larger size is PN_TOO_LARGE. */
 static inline pn_wide pn_signed_units(const pn_scaled *scaled, pn_number number, bool up) {
-    if (number.exponent == scaled->unit.exponent && !number.truncated)
-        return (pn_wide)scaled->sign * number.digits;
-    return scaled->sign * pn_round_to(number, scaled->unit, up == (scaled->sign > 0));
+    if (scaled->sign > 0)
+        return pn_round_to(number, scaled->unit, up);
+    return -pn_round_to(number, scaled->unit, !up);
 }
 
-static inline pn_wide pn_scaled_at(const pn_scaled *scaled, size_t i, bool up) {
-    return pn_signed_units(scaled, pn_column_number(&scaled->column, i), up);
+/* The same for the item at one of the caller's positions. */
+static inline pn_wide pn_scaled_at(const pn_scaled *scaled, size_t position, bool up) {
+    if (scaled->column.whole)
+        return (pn_wide)scaled->sign * scaled->column.whole[position];
+    return pn_signed_units(scaled, pn_column_number(&scaled->column, position), up);
 }
 
-/* Without its sign, for estimates. */
-static inline long double pn_scaled_size(const pn_scaled *scaled, size_t i) {
-    return fabsl(scaled->column.real && !scaled->column.saturated
-                     ? scaled->column.real[i]
-                     : pn_number_size(pn_column_number(&scaled->column, i), scaled->unit.radix));
-}
+pn_wide pn_rounded_limit(const pn_scaled *scaled, int side, bool inward);
 
-/* The last whole number of units that obeys a limit: surely if `inward`, and else perhaps, where
- * the limit has lost digits. It is endless if there is none. */
-pn_wide pn_scaled_limit(const pn_scaled *scaled, int side, bool inward);
+/* The last whole number of units that obeys a limit, or an infinite one if there is no limit. Where
+ * the limit has lost digits, it obeys surely if `inward`, and otherwise perhaps. */
+static inline pn_wide pn_scaled_limit(const pn_scaled *scaled, int side, bool inward) {
+    const pn_number *limit = &scaled->limits[side];
+    if (!scaled->has[side])
+        return side == PN_HIGH ? PN_INFINITY : -PN_INFINITY;
+    if (limit->exponent != scaled->unit.exponent || limit->truncated)
+        return pn_rounded_limit(scaled, side, inward);
+    return (pn_wide)scaled->sign * limit->digits + (side == PN_LOW && scaled->strict);
+}
 
 #endif

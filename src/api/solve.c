@@ -4,39 +4,31 @@
 #include "api/greedy_fallback.h"
 #include "api/load.h"
 #include "api/result.h"
-#include "api/units.h"
 #include "api/verify.h"
 #include "leaf/leaf.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
 static pn_outcome search(const pn_plain_root *root, pn_pool *pool) {
-    pn_run *run = root->run;
-    pn_item *items = NULL;
-    int64_t *copies = NULL;
+    pn_run *run = root->input->run;
     pn_leaf_call call = {.reported = true,
                          .work_limit = INFINITY,
                          .pool = {.run = run, .value = -1, .bound = root->total_value}};
     *pool = call.pool;
-    if (!PN_NEW(run, items, root->pieces))
-        return PN_NO_MEMORY;
-    if (root->counts) /* it can do without */
-        PN_NEW(run, copies, root->pieces);
-    int64_t deferral = pn_defer_stop(run, root->n);
-    bool loaded = pn_load(root, items, copies, &call.knapsack);
+    int64_t deferral = pn_defer_stop(run, root->input->n);
+    bool loaded = pn_load_pieces(root, root->input->counts, &call.knapsack);
     pn_end_deferral(run, deferral);
-    if (root->n > pn_tuning.greedy_items && !root->inward)
+    if (root->input->n > pn_tuning.greedy_items && !root->inward)
         pn_reserve_finish(run, (double)(pn_now() - run->start) * pn_tuning.finish_share);
-    pn_outcome outcome = loaded ? pn_solve_leaf(&call) : PN_STOPPED;
+    pn_outcome outcome = loaded ? pn_solve_leaf(&call) : pn_failure(run);
     *pool = call.pool;
-    PN_DELETE(run, items, root->pieces);
-    PN_DELETE(run, copies, root->pieces);
+    pn_unload_pieces(&call.knapsack);
     return outcome;
 }
 
 /* The status is the one that holds if the value is below the bound. */
 static pannier_result *select_items(const pn_plain_root *root, pn_finding *finding) {
-    pn_run *run = root->run;
+    pn_run *run = root->input->run;
     pn_pool pool;
     pn_outcome outcome = search(root, &pool);
     pn_technique outer = pn_enter(run, PN_RESTORING);
@@ -57,12 +49,6 @@ static pannier_result *select_items(const pn_plain_root *root, pn_finding *findi
     return result;
 }
 
-bool pn_round_inward(pn_plain_root *root) {
-    root->inward = true;
-    root->capacity = pn_capacity_in_units(root, true);
-    return pn_take_stock(root);
-}
-
 /* The selection that proves the bound does not fit the caller's own weights, so another is sought
  * that must. */
 static pannier_result *select_inward(pn_plain_root *root, pannier_result *outward,
@@ -70,9 +56,9 @@ static pannier_result *select_inward(pn_plain_root *root, pannier_result *outwar
     int64_t bound = outward->bound;
     pannier_status status = outward->status;
     pannier_result_free(outward);
-    int64_t deferral = pn_defer_stop(root->run, 0);
+    int64_t deferral = pn_defer_stop(root->input->run, 0);
     pn_round_inward(root);
-    pn_end_deferral(root->run, deferral);
+    pn_end_deferral(root->input->run, deferral);
     pannier_result *result = select_items(root, finding);
     if (result) {
         result->bound = bound;

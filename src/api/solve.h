@@ -10,7 +10,4 @@ pannier_result *pn_answer_selection(pn_plain_root *root);
 /* The best value at each budget. */
 pannier_result *pn_answer_frontier(pn_plain_root *root);
 
-/* Changes a model whose weights are rounded. False if the run halts. */
-bool pn_round_inward(pn_plain_root *root);
-
 #endif

@@ -1,115 +1,143 @@
+/* One pass over a column finds its exact unit, and a second its size, if that unit is too fine. */
 #include "api/units.h"
 
 #include <math.h>
 
-/* Of the weights of the wanted items, or the values of those that also fit. */
+/* The sum of |a[j]| x[j] over some items, in units of the least exponent among them. */
+typedef struct exact_size {
+    pn_wide units;  /* at most PN_TOO_LARGE */
+    int32_t finest; /* that exponent; INT32_MAX while every number is 0 */
+} exact_size;
+
+/* Every factor is at most 2^63, so each product and their sum fit 127 bits. */
+static inline void add_exactly(exact_size *size, pn_wide units, int32_t exponent, int radix) {
+    if (exponent < size->finest) {
+        size->units = pn_min_wide(size->units * pn_power(radix, (int64_t)size->finest - exponent),
+                                  PN_TOO_LARGE);
+        size->finest = exponent;
+    }
+    if (size->units < PN_TOO_LARGE)
+        size->units =
+            pn_min_wide(size->units + pn_min_wide(units, PN_TOO_LARGE) *
+                                          pn_power(radix, (int64_t)exponent - size->finest),
+                        PN_TOO_LARGE);
+}
+
 typedef struct survey {
-    const pn_plain_root *root;
-    const pn_column *column;
-    int radix;
-    int32_t finest;
-    bool truncated, scaled; /* some number has lost digits; some has an exponent */
-    long double *sizes;     /* of each block, so that they add up in one order */
+    const pn_input *input;
+    const pn_scaled *scaled;
+    pn_candidates items;
+    exact_size exact;
+    bool truncated, has_exponents; /* of some number */
+    long double *sizes;            /* of each block, so that they add up in one order */
 } survey;
 
-static int64_t copies_of(const survey *s, size_t i) {
-    if (s->column == &s->root->values)
-        return pn_weigh_item(s->root, i).copies;
-    return pn_is_wanted(s->root, i) ? pn_count_of(s->root, i) : 0;
+static size_t position_of(const pn_candidates *items, size_t item) {
+    return items->positions ? items->positions[item] : item;
 }
 
-static void find_finest(void *context, pn_block block) {
-    survey *s = context;
-    survey own = {.finest = INT32_MAX};
-    for (size_t i = block.from; i < block.to; i++) {
-        pn_number number = pn_column_number(s->column, i);
-        if ((number.digits > 0 || number.truncated) && copies_of(s, i) > 0) {
-            own.finest = (int32_t)pn_min(own.finest, number.exponent);
-            own.truncated |= number.truncated != 0;
-            own.scaled |= number.exponent != 0;
-        }
+/* An unlimited item's weight stops at the limits, and not at its count. */
+static bool stops_at_limits(const survey *all, int64_t copies) {
+    return copies == PANNIER_UNLIMITED && all->scaled != &all->input->value;
+}
+
+static void survey_block(void *context, pn_block block) {
+    survey *all = context;
+    const pn_column column = all->scaled->column;
+    int radix = all->scaled->unit.radix;
+    exact_size exact = {.finest = INT32_MAX};
+    int32_t truncated = 0;
+    int32_t exponents = 0;
+    for (size_t j = block.from; j < block.to; j++) {
+        int64_t copies = all->items.copies(all->items.context, j);
+        pn_number number = pn_column_number(&column, position_of(&all->items, j));
+        if (copies == 0 || (number.digits == 0 && !number.truncated))
+            continue;
+        truncated |= number.truncated;
+        exponents |= number.exponent;
+        pn_wide units = (pn_abs(number.digits) + (number.truncated != 0)) * copies;
+        add_exactly(&exact, units + stops_at_limits(all, copies), number.exponent, radix);
     }
-    pn_lock(s->root->run);
-    s->finest = (int32_t)pn_min(s->finest, own.finest);
-    s->truncated |= own.truncated;
-    s->scaled |= own.scaled;
-    pn_unlock(s->root->run);
+    pn_lock(all->input->run);
+    add_exactly(&all->exact, exact.units, exact.finest, radix);
+    all->truncated |= truncated != 0;
+    all->has_exponents |= exponents != 0;
+    pn_unlock(all->input->run);
 }
 
-void pn_set_exact_unit(pannier_unit *unit, int32_t finest, bool truncated) {
-    unit->exponent = finest == INT32_MAX ? 0
-                     : unit->radix == 2  ? finest
-                                         : (int32_t)pn_min(finest, 0);
-    unit->rounded = truncated;
+static long double limit_size(const pn_scaled *scaled, int side) {
+    return scaled->has[side] ? fabsl(pn_number_size(scaled->limits[side], scaled->unit.radix)) : 0;
 }
 
-static survey take_survey(const pn_plain_root *root, const pn_column *column, pannier_unit *unit) {
-    survey s = {root, column, unit->radix, INT32_MAX};
-    if (!column->whole)
-        pn_pass(root->run, root->n, find_finest, &s);
-    pn_set_exact_unit(unit, s.finest, s.truncated);
-    return s;
-}
-
-static void add_sizes(void *context, pn_block block) {
-    const survey *s = context;
+/* Past the limits, min_items and the runners-up may ask for a few more copies. */
+static void size_block(void *context, pn_block block) {
+    const survey *all = context;
+    const pn_scaled *scaled = all->scaled;
+    const pannier_rules *rules = &all->input->rules;
+    long double limits = limit_size(scaled, PN_LOW) + limit_size(scaled, PN_HIGH);
+    long double spare_copies = (long double)rules->min_items + (long double)rules->best;
     long double total = 0;
-    for (size_t i = block.from; i < block.to; i++) {
-        int64_t copies = copies_of(s, i);
-        if (copies > 0)
-            total += pn_number_size(pn_column_number(s->column, i), s->radix) * (long double)copies;
+    for (size_t j = block.from; j < block.to; j++) {
+        int64_t copies = all->items.copies(all->items.context, j);
+        long double size = fabsl(pn_size_at(&scaled->column, position_of(&all->items, j)));
+        if (copies > 0 && size > 0)
+            total += stops_at_limits(all, copies) ? limits + size * spare_copies
+                                                  : size * (long double)copies;
     }
-    s->sizes[block.index] = total;
+    all->sizes[block.index] = total;
 }
 
-/* Less if the run halts. */
-static long double total_size(survey s) {
+static bool is_capped(const pn_scaled *scaled) { return scaled->has[PN_HIGH] && !scaled->negative; }
+
+/* Grows the unit to the least radix^e with size (1 + 2^-20) <= 2^62 radix^e, which leaves room to
+ * round up. False if the run halts. */
+static bool coarsen(survey *all, pn_scaled *scaled) {
     long double sizes[PN_MOST_BLOCKS];
-    long double total = 0;
-    size_t blocks = pn_block_count(s.root->n);
-    s.sizes = memset(sizes, 0, blocks * sizeof *sizes);
-    pn_pass(s.root->run, s.root->n, add_sizes, &s);
-    for (size_t i = 0; i < blocks; i++)
-        total += sizes[i];
-    return total;
+    long double size = 0;
+    pannier_unit *unit = &scaled->unit;
+    all->sizes = sizes;
+    bool done = pn_pass(all->input->run, all->items.n, size_block, all);
+    all->sizes = NULL;
+    for (size_t i = 0; i < pn_block_count(all->items.n) && done; i++)
+        size += sizes[i];
+    size = is_capped(scaled) ? fminl(size, limit_size(scaled, PN_HIGH)) : size;
+    long double nearly_too_large =
+        0x1.fcp62L *
+        pn_number_size((pn_number){.digits = 1, .exponent = unit->exponent}, unit->radix);
+    if (size <= nearly_too_large || size > __LDBL_MAX__) /* the latter overflows, and is refused */
+        return done;
+    unit->exponent = (int32_t)ceill((log2l(size) - 62 + log2l(1 + 0x1p-20L)) / log2l(unit->radix));
+    unit->rounded |= unit->exponent > all->exact.finest;
+    return true;
 }
 
-void pn_coarsen(pannier_unit *unit, long double size, int32_t finest) {
-    if (size <= 0 || size > __LDBL_MAX__) /* the total then overflows, and is refused */
-        return;
-    int32_t exponent =
-        (int32_t)ceill((log2l(size) - 62 + log2l(1 + 0x1p-20L)) / log2l(unit->radix));
-    unit->rounded |= exponent > finest;
-    unit->exponent = (int32_t)pn_max(exponent, unit->exponent);
-}
-
-/* A capacity that has lost digits is less than the next number. */
-static pn_wide capacity_in(const pn_plain_root *root, bool inward) {
-    bool up = !inward && root->given_capacity.truncated;
-    pn_wide units = pn_number_units(root->given_capacity, root->weight_unit, up);
-    return units - (up && units < PN_TOO_LARGE);
-}
-
-int64_t pn_capacity_in_units(const pn_plain_root *root, bool inward) {
-    return root->weights.whole ? root->capacity : pn_clamp(capacity_in(root, inward), 0, INT64_MAX);
-}
-
-void pn_choose_weight_unit(pn_plain_root *root) {
-    pannier_unit *unit = &root->weight_unit;
-    survey s = take_survey(root, &root->weights, unit);
-    if (capacity_in(root, false) == PN_TOO_LARGE)
-        pn_coarsen(unit, fminl(total_size(s), pn_number_size(root->given_capacity, unit->radix)),
-                   s.finest);
-    unit->rounded |= capacity_in(root, false) != capacity_in(root, true);
-    root->capacity = pn_capacity_in_units(root, false);
-}
-
-bool pn_choose_value_unit(pn_plain_root *root) {
-    survey s = take_survey(root, &root->values, &root->value_unit);
-    if (pn_take_stock(root))
-        return true;
-    if (!root->values.real && !s.scaled)
+/* A model stores a weight that is too large as INT64_MAX, so its capacity must be less. */
+static bool needs_coarser_unit(const survey *all) {
+    const pn_scaled *scaled = all->scaled;
+    exact_size size = all->exact;
+    if (scaled == &all->input->value && scaled->column.decimal && !all->has_exponents)
         return false;
-    pn_coarsen(&root->value_unit, total_size(s), s.finest);
-    return pn_take_stock(root);
+    if (is_capped(scaled) &&
+        pn_scaled_limit(scaled, PN_HIGH, false) <= INT64_MAX - !all->input->plain)
+        return false;
+    add_exactly(&size, 0, scaled->unit.exponent, scaled->unit.radix);
+    return size.units > INT64_MAX;
+}
+
+bool pn_choose_unit(const pn_input *input, pn_scaled *scaled, pn_candidates items) {
+    pannier_unit *unit = &scaled->unit;
+    survey all = {.input = input, .scaled = scaled, .items = items, .exact.finest = INT32_MAX};
+    if (scaled->column.whole || input->n == 0)
+        return true;
+    if (!pn_pass(input->run, items.n, survey_block, &all))
+        return false;
+    int32_t finest = all.exact.finest;
+    unit->exponent = finest == INT32_MAX || (unit->radix == 10 && finest > 0) ? 0 : finest;
+    unit->rounded = all.truncated;
+    if (needs_coarser_unit(&all) && !coarsen(&all, scaled))
+        return false;
+    for (int side = PN_LOW; side <= PN_HIGH; side++)
+        unit->rounded |=
+            pn_scaled_limit(scaled, side, false) != pn_scaled_limit(scaled, side, true);
+    return true;
 }

@@ -1,24 +1,23 @@
-/* Chooses the units in which doubles and decimals are counted. */
-#ifndef PN_UNITS_H
-#define PN_UNITS_H
+/* Chooses the unit in which a column of doubles or decimals is counted: a power of two or of ten.
+ *
+ * It is the coarsest unit of which every number is a whole multiple, if the column's total then
+ * fits 63 bits, or a capacity that fits keeps every selection's total within them. Otherwise the
+ * unit grows until the lesser of those two is about 2^62, and the numbers are rounded. Only items
+ * that a selection may take count, and values that are all whole numbers are never rounded. */
+#ifndef PN_API_UNITS_H
+#define PN_API_UNITS_H
 
-#include "api/plain_root.h"
+#include "api/input.h"
 
-/* The coarsest unit that is exact, given the least exponent of any number: INT32_MAX for none. */
-void pn_set_exact_unit(pannier_unit *unit, int32_t finest, bool truncated);
+/* The items that presolve has left so far. */
+typedef struct pn_candidates {
+    size_t n;
+    const uint32_t *positions; /* among the caller's; NULL if they are the same */
+    int64_t (*copies)(const void *context, size_t item); /* the most of one; 0 to pass over it */
+    const void *context;
+} pn_candidates;
 
-/* Grows the unit until `size` stays clear of INT64_MAX, with room to round. */
-void pn_coarsen(pannier_unit *unit, long double size, int32_t finest);
-
-/* The unit is that of the finest weight, if the capacity can be counted in it. A larger capacity is
- * cut down to the weights' total, and failing that the unit is made coarser. Sets the capacity. */
-void pn_choose_weight_unit(pn_plain_root *root);
-
-/* The capacity in that unit, for either way of rounding. */
-int64_t pn_capacity_in_units(const pn_plain_root *root, bool inward);
-
-/* Whole numbers are never rounded; other values get the finest unit that fits. Returns as
- * pn_take_stock, which it calls. */
-bool pn_choose_value_unit(pn_plain_root *root);
+/* Sets the unit of one of the input's columns. False if the run halts. */
+bool pn_choose_unit(const pn_input *input, pn_scaled *scaled, pn_candidates items);
 
 #endif

@@ -2,7 +2,6 @@
 #include "api/verify.h"
 
 #include "api/exact.h"
-#include "api/units.h"
 
 typedef struct audit {
     const pannier_result *result;
@@ -27,40 +26,41 @@ static void audit_block(void *context, pn_block block) {
         own.forbidden |= copies > entry.copies;
         own.weight += (pn_wide)entry.weight * copies;
         own.value += (pn_wide)entry.value * copies;
-        if (root->weight_unit.rounded)
-            own.excess += copies * (pn_number_units(pn_column_number(&root->weights, item),
-                                                    root->weight_unit, true) -
-                                    entry.weight);
+        if (root->input->weights->unit.rounded)
+            own.excess +=
+                copies * (pn_number_units(pn_column_number(&root->input->weights->column, item),
+                                          root->input->weights->unit, true) -
+                          entry.weight);
     }
-    pn_lock(root->run);
+    pn_lock(root->input->run);
     a->forbidden |= own.forbidden;
     a->weight += own.weight;
     a->value += own.value;
     a->excess += own.excess;
-    pn_unlock(root->run);
+    pn_unlock(root->input->run);
 }
 
 static bool fits_exactly(const pn_plain_root *root, const pannier_result *result) {
     pn_exact_sum excess;
-    pn_exact_begin(&excess, root->weight_unit.radix);
-    pn_exact_add(&excess, root->given_capacity, -1);
+    pn_exact_begin(&excess, root->input->weights->unit.radix);
+    pn_exact_add(&excess, root->input->weights->limits[PN_HIGH], -1);
     for (size_t i = 0; i < result->item_count; i++)
-        pn_exact_add(&excess, pn_column_number(&root->weights, result->items[i]),
+        pn_exact_add(&excess, pn_column_number(&root->input->weights->column, result->items[i]),
                      copies_at(result, i));
     return pn_exact_sign(&excess) <= 0;
 }
 
 pn_finding pn_verify(pannier_result *result, const pn_plain_root *root) {
     audit a = {result, root};
-    pn_pass(root->run, result->item_count, audit_block, &a);
+    pn_pass(root->input->run, result->item_count, audit_block, &a);
     if (a.forbidden || a.weight > root->capacity || a.value != result->value ||
         result->bound < result->value)
         return PN_WRONG;
-    int64_t sure = pn_capacity_in_units(root, true);
+    int64_t sure = pn_clamp(pn_scaled_limit(root->input->weights, PN_HIGH, true), 0, INT64_MAX);
     if (a.weight + a.excess > sure && !fits_exactly(root, result))
         return PN_TOO_HEAVY;
     result->weight = pn_clamp(a.weight + a.excess, 0, sure);
-    result->real_value = pn_to_real(result->value, root->value_unit);
-    result->real_weight = pn_to_real(result->weight, root->weight_unit);
+    result->real_value = pn_to_real(result->value, root->input->value.unit);
+    result->real_weight = pn_to_real(result->weight, root->input->weights->unit);
     return PN_CONFIRMED;
 }
