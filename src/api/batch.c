@@ -2,6 +2,7 @@
  * Its members share one team, so the threads that run out of problems help with the hard ones. */
 #include "api/call.h"
 #include "api/result.h"
+#include "api/solve.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
 
@@ -21,7 +22,8 @@ static const pannier_problem *problem_at(const batch *b, size_t i) {
 }
 
 static pannier_result *solve_member(batch *b, size_t i) {
-    return pn_solve_one(problem_at(b, i), &(pn_call){b->each, pn_now(), NULL, &b->run});
+    return pn_solve_one(problem_at(b, i),
+                        &(pn_call){.options = b->each, .start = pn_now(), .batch = &b->run}, false);
 }
 
 static void solve_some(void *context, size_t index) {

@@ -13,7 +13,4 @@ pn_error pn_read_rules(const pannier_rules *given, pannier_rules *rules);
 void pn_make_call(const pannier_options *options,
                   void (*body)(const pn_call *call, pn_error error, void *context), void *context);
 
-/* Never returns NULL. */
-pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call);
-
 #endif

@@ -18,6 +18,10 @@ typedef struct pn_error {
 
 #define PN_VALUES_OVERFLOW "the total of the values overflows 2^63 - 1"
 
+#define PN_WEIGHT_OVERFLOW                                                                         \
+    pn_refusal(PANNIER_ERROR_OVERFLOW, "the total of the chosen weights overflows 2^63 - 1",       \
+               SIZE_MAX)
+
 #define PN_NO_ERROR ((pn_error){.cause = "", .item = SIZE_MAX})
 
 static inline pn_error pn_refusal(pannier_error code, const char *cause, size_t item) {

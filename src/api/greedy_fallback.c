@@ -1,143 +1,141 @@
+/* The greedy selection by a sort of positions, and a rough one by a sample. */
 #include "api/greedy_fallback.h"
 
 #include "api/result.h"
+#include "runtime/lifetime.h"
 
-enum { SAMPLE = 1024 };
+enum {
+    SAMPLE_ITEMS = 1024, /* also those between looks at the clock */
+    MOST_PARTIAL = 64    /* an item that is taken in part at least halves the room */
+};
 
 /* The sort template passes no context. */
-static _Thread_local const pn_plain_root *sorting;
+static _Thread_local const pn_plain_root *sorted_root;
 
-static bool richer(size_t i, size_t j) {
-    pn_plain_item a = pn_plain_item_at(sorting, i);
-    pn_plain_item b = pn_plain_item_at(sorting, j);
-    return (pn_wide)a.value * b.weight + (i < j) > (pn_wide)b.value * a.weight;
+/* v[j] / w[j] > v[k] / w[k], with ties by position. */
+static bool more_efficient(size_t j, size_t k) {
+    pn_plain_item a = pn_plain_item_at(sorted_root, j);
+    pn_plain_item b = pn_plain_item_at(sorted_root, k);
+    return (pn_wide)a.value * b.weight + (j < k) > (pn_wide)b.value * a.weight;
 }
 
-#define SORT_NAME(verb) verb##_richest
+#define SORT_NAME(verb) verb##_by_efficiency
 #define SORT_TYPE size_t
-#define SORT_BEFORE(a, b) richer(*(a), *(b))
-#include "runtime/lifetime.h"
+#define SORT_BEFORE(a, b) more_efficient(*(a), *(b))
 #include "runtime/sort_template.h"
 
-#define SORT_NAME(verb) verb##_positions
-#define SORT_TYPE size_t
-#define SORT_BEFORE(a, b) (*(a) < *(b))
-#include "runtime/sort_template.h"
-
-static int64_t copies_within(pn_plain_item entry, int64_t room) {
-    return entry.weight * entry.copies <= room ? entry.copies : room / entry.weight;
+/* The sort needs this thread's root, so it has a run of its own that obeys the call's limits. */
+static void begin_serial_run(pn_run *serial, const pn_plain_root *root) {
+    pn_run_begin(serial, &(pn_call){.options.threads = 1, .batch = root->input->run}, NULL);
+    serial->team = &serial->own_team;
+    sorted_root = root;
 }
 
-/* Each partly taken item at least halves the room, so there are at most 63 of them. */
-typedef struct partial {
-    size_t item;
-    int64_t copies;
-} partial;
-
-static void write_counts(const pn_plain_root *root, const size_t *items, int64_t *counts, size_t n,
-                         const partial *partials, size_t partial_count) {
-    for (size_t i = 0; i < n; i++) {
-        counts[i] = pn_plain_item_at(root, items[i]).copies;
-        for (size_t j = 0; j < partial_count; j++)
-            counts[i] = partials[j].item == items[i] ? partials[j].copies : counts[i];
-    }
+/* With room for every item, and none chosen. */
+static pannier_result *new_result(const pn_input *input, pn_result_arrays *arrays) {
+    pannier_result *result = pn_result_with_room(
+        (pn_result_room){.ranks = 1, .items = input->n, .counted = input->counts}, arrays);
+    if (result)
+        result->item_count = 0;
+    return result;
 }
 
-static bool take_greedily(const pn_plain_root *root, pannier_result *result, size_t *items,
-                          int64_t *counts, pn_run *run) {
+static int64_t copies_within(pn_plain_item item, int64_t room) {
+    return item.weight * item.copies <= room ? item.copies : room / item.weight;
+}
+
+/* With break item b, the bound is the value before it plus floor(room v[b] / w[b]). False if the
+ * run halts. */
+static bool take_greedily(const pn_plain_root *root, pn_run *run, pannier_result *result,
+                          pn_result_arrays arrays, pn_wide *bound) {
+    size_t *items = arrays.items;
     size_t n = 0;
-    for (size_t i = 0; i < root->input->n && !pn_stopped_at(run, i); i++)
-        if (pn_plain_item_at(root, i).copies > 0)
-            items[n++] = i;
-    if (run->halted || !sort_richest(run, items, n))
+    for (size_t j = 0; j < root->input->n && !pn_stopped_at(run, j); j++)
+        if (pn_plain_item_at(root, j).copies > 0)
+            items[n++] = j;
+    if (run->halted || !sort_by_efficiency(run, items, n))
         return false;
-    partial partials[64];
+    pannier_change partial[MOST_PARTIAL];
     size_t partial_count = 0;
     int64_t room = root->capacity;
-    int64_t bound = -1;
+    int64_t value = 0;
+    int64_t linear = -1;
     for (size_t i = 0; i < n && !pn_stopped_at(run, i); i++) {
-        pn_plain_item entry = pn_plain_item_at(root, items[i]);
-        int64_t copies = copies_within(entry, room);
-        room -= copies * entry.weight;
-        result->value += copies * entry.value;
-        if (copies < entry.copies && bound < 0)
-            bound = result->value + (int64_t)((pn_wide)room * entry.value / entry.weight);
-        if (copies > 0 && copies < entry.copies)
-            partials[partial_count++] = (partial){items[i], copies};
+        pn_plain_item item = pn_plain_item_at(root, items[i]);
+        int64_t copies = copies_within(item, room);
+        room -= copies * item.weight;
+        value += copies * item.value;
+        if (copies < item.copies && linear < 0)
+            linear = value + (int64_t)((pn_wide)room * item.value / item.weight);
+        if (copies > 0 && copies < item.copies)
+            partial[partial_count++] = (pannier_change){.item = items[i], .count = copies};
         if (copies > 0)
             items[result->item_count++] = items[i];
     }
-    result->bound = pn_max(bound, result->value);
-    if (run->halted || !sort_positions(run, items, result->item_count))
+    if (run->halted || !pn_sort_positions(run, items, result->item_count))
         return false;
-    if (counts)
-        write_counts(root, items, counts, result->item_count, partials, partial_count);
+    for (size_t i = 0; i < result->item_count && arrays.counts; i++)
+        arrays.counts[i] = pn_plain_item_at(root, items[i]).copies;
+    for (size_t i = 0; i < partial_count && arrays.counts; i++)
+        arrays.counts[pn_place_of(result, partial[i].item)] = partial[i].count;
+    pn_ranks(result)[0]->value = value;
+    *bound = pn_min_wide(*bound, pn_max(linear, value));
     return true;
 }
 
-/* The sort needs this thread's model, so it has a run of its own that obeys the call's limits. */
-static void begin_alone(pn_run *alone, const pn_plain_root *root) {
-    pn_run_begin(alone, &(pn_call){.options.threads = 1, .batch = root->input->run}, NULL);
-    alone->team = &alone->own_team;
-    sorting = root;
-}
-
-pannier_result *pn_select_greedily(const pn_plain_root *root) {
-    size_t *items = NULL;
-    int64_t *counts = NULL;
-    pannier_result *result =
-        pn_result_with_items(root->input->n, root->input->counts, &items, &counts);
-    pn_run alone;
-    begin_alone(&alone, root);
-    pn_defer_stop(&alone, root->input->n);
-    if (!result || take_greedily(root, result, items, counts, &alone))
+pannier_result *pn_select_greedily(const pn_plain_root *root, pn_wide *bound) {
+    pn_result_arrays arrays;
+    pannier_result *result = new_result(root->input, &arrays);
+    pn_run serial;
+    begin_serial_run(&serial, root);
+    pn_defer_stop(&serial, root->input->n);
+    if (!result || take_greedily(root, &serial, result, arrays, bound))
         return result;
     pannier_result_free(result);
     return pn_select_by_sample(root);
 }
 
 /* The first of a sample, in the greedy order, for which its share of the capacity has no room. */
-static pn_plain_item sampled_break(const pn_plain_root *root, pn_run *run) {
-    size_t sample[SAMPLE];
+static pn_plain_item estimate_break_item(const pn_plain_root *root) {
+    size_t sample[SAMPLE_ITEMS];
     size_t n = 0;
-    for (size_t i = 0; i < SAMPLE; i++) {
+    pn_run serial;
+    begin_serial_run(&serial, root);
+    pn_defer_stop(&serial, 0);
+    for (size_t i = 0; i < SAMPLE_ITEMS; i++) {
         sample[n] = (size_t)((pn_uwide)pn_mix(i) * root->input->n >> 64);
         n += pn_plain_item_at(root, sample[n]).copies > 0;
     }
-    sort_richest(run, sample, n);
-    pn_wide room = (pn_wide)root->capacity * SAMPLE / (pn_wide)root->input->n;
+    sort_by_efficiency(&serial, sample, n);
+    pn_wide room = (pn_wide)root->capacity * SAMPLE_ITEMS / (pn_wide)root->input->n;
     for (size_t i = 0; i < n; i++) {
-        pn_plain_item entry = pn_plain_item_at(root, sample[i]);
-        if ((room -= (pn_wide)entry.weight * entry.copies) < 0)
-            return entry;
+        pn_plain_item item = pn_plain_item_at(root, sample[i]);
+        if ((room -= (pn_wide)item.weight * item.copies) < 0)
+            return item;
     }
-    return (pn_plain_item){1, 0};
+    return (pn_plain_item){.weight = 1, .value = 0};
 }
 
 pannier_result *pn_select_by_sample(const pn_plain_root *root) {
-    size_t *items = NULL;
-    int64_t *counts = NULL;
-    pannier_result *result =
-        pn_result_with_items(root->input->n, root->input->counts, &items, &counts);
+    pn_result_arrays arrays;
+    pannier_result *result = new_result(root->input, &arrays);
     if (!result)
         return NULL;
     int64_t end = pn_now() + pn_tuning.haste_nanoseconds;
-    pn_run alone;
-    begin_alone(&alone, root);
-    pn_defer_stop(&alone, 0);
-    pn_plain_item least = sampled_break(root, &alone);
+    pn_plain_item least = estimate_break_item(root);
     int64_t room = root->capacity;
-    for (size_t i = 0; i < root->input->n && (i % SAMPLE > 0 || pn_now() < end); i++) {
-        pn_plain_item entry = pn_plain_item_at(root, i);
-        bool rich = (pn_wide)entry.value * least.weight >= (pn_wide)least.value * entry.weight;
-        int64_t copies = copies_within(entry, room) & -(int64_t)rich;
-        room -= copies * entry.weight;
-        result->value += copies * entry.value;
-        items[result->item_count] = i;
-        if (counts)
-            counts[result->item_count] = copies;
+    int64_t value = 0;
+    for (size_t j = 0; j < root->input->n && (j % SAMPLE_ITEMS > 0 || pn_now() < end); j++) {
+        pn_plain_item item = pn_plain_item_at(root, j);
+        bool efficient = (pn_wide)item.value * least.weight >= (pn_wide)least.value * item.weight;
+        int64_t copies = copies_within(item, room) & -(int64_t)efficient;
+        room -= copies * item.weight;
+        value += copies * item.value;
+        arrays.items[result->item_count] = j;
+        if (arrays.counts)
+            arrays.counts[result->item_count] = copies;
         result->item_count += copies > 0;
     }
-    result->bound = root->total_value;
+    pn_ranks(result)[0]->value = value;
     return result;
 }

@@ -3,6 +3,7 @@
 
 #include "runtime/run.h"
 
+#include <float.h>
 #include <math.h>
 
 pn_wide pn_number_rescaled(pn_number number, pannier_unit unit, bool up) {
@@ -36,4 +37,13 @@ double pn_number_to_real(pn_number number, int radix) {
         number.exponent++;
     }
     return pn_to_real(number.digits, (pannier_unit){.radix = radix, .exponent = number.exponent});
+}
+
+double pn_real_above(int64_t units, pannier_unit unit) {
+    double nearest = pn_to_real(units, unit);
+    if (LDBL_MANT_DIG == DBL_MANT_DIG && (unit.exponent != 0 || pn_abs(units) >> DBL_MANT_DIG))
+        return nearest + fabs(nearest) * 4 * DBL_EPSILON;
+    long double exact =
+        pn_number_size((pn_number){.digits = units, .exponent = unit.exponent}, unit.radix);
+    return nearest < exact ? nextafter(nearest, INFINITY) : nearest;
 }

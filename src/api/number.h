@@ -153,4 +153,7 @@ static inline long double pn_size_at(const pn_column *column, size_t i) {
 /* The nearest double, or for a decimal of many digits perhaps its neighbour. */
 double pn_number_to_real(pn_number number, int radix);
 
+/* A double that is at least this many units, for a bound. */
+double pn_real_above(int64_t units, pannier_unit unit);
+
 #endif

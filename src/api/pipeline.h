@@ -1,10 +1,23 @@
-/* terms -> layout -> clip -> search -> audit -> report. */
+/* The front end: the one way from a request to a result.
+ *
+ *     read        input.h         checks the caller's arrays and rules
+ *     presolve    plain_root.h    with no rules: counts the 0/1 pieces, and copies nothing
+ *                 index_map.h, bound_tightening.h, model_columns.h    with rules: builds a model
+ *                 units.h         for both: the whole units that the search counts in
+ *     search      leaf/leaf.h for a plain root, search/search.h for a model, or search/frontier.h
+ *     postsolve   postsolve.h     writes the pool's selections as the caller's items
+ *     verify      verify.h        holds each of them to the caller's own numbers
+ *     report      report.h        sets the status, the bound and the units
+ *
+ * Where numbers are rounded, the search is first outward (scaled.h), which gives a true bound. If
+ * one of its selections fails verification, another search is made inward. */
 #ifndef PN_API_PIPELINE_H
 #define PN_API_PIPELINE_H
 
-#include "api/input.h"
+#include "api/request.h"
 
-/* pn_answer_in_units, for a question with rules. */
-pannier_result *pn_answer_rules(pn_input *input);
+/* Never NULL. Its totals are those of the rounded numbers, and it is not yet finished (result.h).
+ */
+pannier_result *pn_run_pipeline(const pn_request *request);
 
 #endif

@@ -1,6 +1,7 @@
 /* Refines the unit of the values until the best selections are accurate. */
 #include "api/refine.h"
 
+#include "api/pipeline.h"
 #include "api/result.h"
 #include "api/saturation.h"
 #include "api/totals.h"
@@ -39,7 +40,7 @@ static pn_number as_profit(const pn_request *request, pn_number value) {
 static int64_t least_listed_profit(const pn_request *request, const pannier_result *result) {
     int64_t least = INT64_MAX;
     for (size_t rank = 0; rank < result->selection_count; rank++)
-        least = pn_min(least, pn_sense(request) * pn_totals_at(result, rank).value);
+        least = pn_min(least, pn_sense(request) * pn_ranks(result)[rank]->value);
     return least;
 }
 
@@ -93,7 +94,7 @@ __attribute__((noinline)) static attempt judge(const pn_request *request, const 
                                                pannier_result *result) {
     attempt a = {.result = result, .accurate = true};
     pn_exact_sum best;
-    pn_total_best(request->run, result, &request->values, &best);
+    pn_sum_items(request->run, result, &request->values, &best);
     judge_bound(request, most, &best, &a);
     if (result->selection_count >= pn_max_size(request->rules.best, 1))
         judge_ranks(request, most, &best, &a);
@@ -106,8 +107,8 @@ static bool is_as_good(const pn_request *request, const pannier_result *a,
                        const pannier_result *b) {
     bool good = a->selection_count >= b->selection_count;
     for (size_t rank = 0; rank < b->selection_count && good; rank++)
-        good = pn_sense(request) * pn_totals_at(a, rank).real_value >=
-               pn_sense(request) * pn_totals_at(b, rank).real_value;
+        good = pn_sense(request) * pn_ranks(a)[rank]->real_value >=
+               pn_sense(request) * pn_ranks(b)[rank]->real_value;
     return good;
 }
 
@@ -169,7 +170,7 @@ static pannier_result *search(const refiner *r) {
                                    pn_find_profit_range(r->request, r->most).greatest
                              : 0;
     given.run->excess = excess > 0 ? (double)excess : 0;
-    return pn_answer_in_units(r->request);
+    return pn_run_pipeline(r->request);
 }
 
 /* False if the search failed, in which case the last answer stands. */

@@ -1,8 +1,8 @@
-/* Refines a frontier. Its points may span more magnitudes than one unit can serve, so the range of
- * budgets whose points are inaccurate is traced again in a finer unit, and spliced in. */
-#include "api/refine.h"
+/* Bounds the rounding errors of a frontier's points, traces again, and splices the lists. */
+#include "api/refine_frontier.h"
 
-#include "api/result.h"
+#include "api/pipeline.h"
+#include "api/report.h"
 #include "api/saturation.h"
 #include "runtime/workspace.h"
 
@@ -134,7 +134,7 @@ static void list_points(tracer *t, const pannier_result *r, bool optional, point
 
 /* False if it stops, or has no points. */
 static bool trace(tracer *t, point_list *list) {
-    pannier_result *r = pn_answer_in_units(&t->request);
+    pannier_result *r = pn_run_pipeline(&t->request);
     *list = (point_list){0};
     if (r->point_count > 0)
         list_points(t, r, false, list);
@@ -230,7 +230,7 @@ static bool refine_weights(tracer *t, point_list *list, long double *capacity) {
     t->request.rules.flags &= ~(uint64_t)PANNIER_NO_CAPACITY;
     if (t->request.weights.real)
         t->request.problem.real_capacity =
-            pn_real_bound(limit.digits, (pannier_unit){2, limit.exponent}, false);
+            pn_real_above(limit.digits, (pannier_unit){.radix = 2, .exponent = limit.exponent});
     else
         t->request.problem.decimal_capacity = limit;
     point_list fine;
@@ -286,7 +286,7 @@ static pannier_result *report(const tracer *t, const pannier_result *first,
 }
 
 pannier_result *pn_refine_frontier(pn_request *request) {
-    pannier_result *first = pn_answer_in_units(request);
+    pannier_result *first = pn_run_pipeline(request);
     if (first->point_count == 0 || !(first->value_unit.rounded || first->weight_unit.rounded))
         return first;
     tracer t = {.request = *request};

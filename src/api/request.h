@@ -1,4 +1,5 @@
-/* What a call asks, and its answer in one whole unit for each column. */
+/* What one call asks: the caller's structs in this release's layout. Refinement (refine.h) changes
+ * how the columns are read, or the capacity, and sends the request through the pipeline again. */
 #ifndef PN_API_REQUEST_H
 #define PN_API_REQUEST_H
 
@@ -7,8 +8,8 @@
 
 typedef struct pn_request {
     pn_run *run;
-    pannier_problem problem; /* both are whole copies of the caller's */
-    pannier_rules rules;     /* zero if there are none */
+    pannier_problem problem;
+    pannier_rules rules; /* zero if there are none */
     bool frontier;
     pn_column values, weights; /* the problem's arrays, as they are to be read */
 } pn_request;
@@ -18,14 +19,11 @@ static inline int pn_sense(const pn_request *request) {
     return request->rules.flags & PANNIER_MINIMIZE ? -1 : 1;
 }
 
-/* Under the capacity of this rank, from 0, and as the caller gave them. */
-static inline pn_column pn_given_weights(const pn_request *request, size_t rank) {
-    const pannier_capacity *more = rank > 0 ? &request->rules.capacities[rank - 1] : NULL;
+/* Under capacity i, where 0 is the problem's own, and as the caller gave them. */
+static inline pn_column pn_given_weights(const pn_request *request, size_t i) {
+    const pannier_capacity *more = i > 0 ? &request->rules.capacities[i - 1] : NULL;
     return more ? pn_column_of(more->weights, more->real_weights, more->decimal_weights)
                 : pn_unsaturated(request->weights);
 }
-
-/* Its totals are those of the rounded numbers. Never NULL. */
-pannier_result *pn_answer_in_units(const pn_request *request);
 
 #endif

@@ -1,3 +1,4 @@
+/* Allocates, rearranges, finishes and frees results. */
 #include "api/result.h"
 
 #include "dp/kernel.h"
@@ -6,9 +7,7 @@
 #include "runtime/team.h"
 #include "runtime/workspace.h"
 
-#include <float.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -42,13 +41,109 @@ pannier_result *pn_result_new(size_t extra) {
     return result;
 }
 
-pannier_result *pn_result_with_items(size_t room, bool counted, size_t **items, int64_t **counts) {
-    pannier_result *result = pn_result_new(room * (sizeof **items + counted * sizeof **counts));
-    if (result) {
-        result->items = *items = (size_t *)(result + 1);
-        result->counts = *counts = counted ? (int64_t *)(*items + room) : NULL;
+/* Every array is aligned to 8 bytes, and so is the size of its elements. */
+pannier_result *pn_result_with_room(pn_result_room room, pn_result_arrays *arrays) {
+    pannier_result *result =
+        pn_result_new(room.ranks * (sizeof(pannier_other *) + sizeof(pn_rank)) +
+                      room.changes * sizeof(pannier_change) + room.uses * sizeof(pannier_use) +
+                      room.items * (sizeof(size_t) + room.counted * sizeof(int64_t)));
+    if (!result)
+        return NULL;
+    pn_rank *ranks = (pn_rank *)(pn_ranks(result) + room.ranks);
+    for (size_t i = 0; i < room.ranks; i++) {
+        ranks[i].totals = (pannier_other){0};
+        pn_ranks(result)[i] = &ranks[i].totals;
     }
+    arrays->changes = (pannier_change *)(ranks + room.ranks);
+    pannier_use *uses = (pannier_use *)(arrays->changes + room.changes);
+    result->items = arrays->items = (size_t *)(uses + room.uses);
+    result->counts = arrays->counts = room.counted ? (int64_t *)(arrays->items + room.items) : NULL;
+    result->uses = room.uses > 0 ? uses : NULL;
+    result->use_count = room.uses;
+    result->item_count = room.items;
+    result->selection_count = room.ranks;
     return result;
+}
+
+size_t pn_place_of(const pannier_result *result, size_t position) {
+    size_t place = 0;
+    for (size_t span = result->item_count; span > 0; span /= 2)
+        place += result->items[place + span / 2] < position ? span - span / 2 : 0;
+    return place;
+}
+
+int64_t pn_listed_copies(const pannier_result *result, size_t position) {
+    size_t place = pn_place_of(result, position);
+    bool listed = place < result->item_count && result->items[place] == position;
+    return listed ? pn_copies_at(result, place) : 0;
+}
+
+static size_t changed_item(const pannier_other *rank, size_t change) {
+    return change < rank->change_count ? rank->changes[change].item : SIZE_MAX;
+}
+
+bool pn_next_item(pn_rank_cursor *cursor, pannier_change *taken) {
+    const pannier_result *result = cursor->result;
+    do {
+        size_t listed =
+            cursor->place < result->item_count ? result->items[cursor->place] : SIZE_MAX;
+        size_t changed = changed_item(cursor->rank, cursor->change);
+        if (listed == SIZE_MAX && changed == SIZE_MAX)
+            return false;
+        *taken = changed <= listed ? cursor->rank->changes[cursor->change++]
+                                   : (pannier_change){.item = listed,
+                                                      .count = pn_copies_at(result, cursor->place)};
+        cursor->place += listed <= changed;
+    } while (taken->count == 0);
+    return true;
+}
+
+/* Counts the items in which a rank differs from the first, and writes them if there is somewhere
+ * to. */
+static size_t changes_from_first(const pannier_result *result, size_t rank,
+                                 pannier_change *changes) {
+    const pannier_other *first = pn_ranks(result)[0];
+    const pannier_other *other = pn_ranks(result)[rank];
+    size_t count = 0;
+    for (size_t i = 0, k = 0; i < first->change_count || k < other->change_count;) {
+        size_t item = pn_min_size(changed_item(first, i), changed_item(other, k));
+        int64_t listed = pn_listed_copies(result, item);
+        int64_t before = changed_item(first, i) == item ? first->changes[i++].count : listed;
+        int64_t after = changed_item(other, k) == item ? other->changes[k++].count : listed;
+        if (changes && before != after)
+            changes[count] = (pannier_change){.item = item, .count = after};
+        count += before != after;
+    }
+    return count;
+}
+
+pannier_result *pn_result_rebase(pannier_result *result) {
+    pn_rank_cursor cursor = {.result = result, .rank = pn_ranks(result)[0]};
+    pn_result_room room = {.ranks = result->selection_count,
+                           .uses = result->use_count,
+                           .items = result->item_count + cursor.rank->change_count,
+                           .counted = result->counts};
+    for (size_t rank = 1; rank < room.ranks; rank++)
+        room.changes += changes_from_first(result, rank, NULL);
+    pn_result_arrays arrays;
+    pannier_result *rebased = pn_result_with_room(room, &arrays);
+    if (rebased) {
+        pannier_change taken;
+        for (rebased->item_count = 0; pn_next_item(&cursor, &taken); rebased->item_count++) {
+            arrays.items[rebased->item_count] = taken.item;
+            if (arrays.counts)
+                arrays.counts[rebased->item_count] = taken.count;
+        }
+        for (size_t rank = 0; rank < room.ranks; rank++) {
+            pannier_other *own = pn_ranks(rebased)[rank];
+            *own = *pn_ranks(result)[rank];
+            own->changes = arrays.changes;
+            own->change_count = changes_from_first(result, rank, arrays.changes);
+            arrays.changes += own->change_count;
+        }
+    }
+    pannier_result_free(result);
+    return rebased ? rebased : &no_memory;
 }
 
 pannier_point *pn_store_points(void *context, size_t count) {
@@ -101,25 +196,17 @@ pannier_result *pn_result_unsound(void) {
                                        SIZE_MAX));
 }
 
-double pn_real_bound(int64_t bound, pannier_unit unit, bool reached) {
-    double nearest = pn_to_real(bound, unit);
-    if (reached)
-        return nearest;
-    if (LDBL_MANT_DIG == DBL_MANT_DIG && (unit.exponent != 0 || pn_abs(bound) >> DBL_MANT_DIG))
-        return nearest + fabs(nearest) * 4 * DBL_EPSILON;
-    long double exact = pn_number_size((pn_number){bound, unit.exponent}, unit.radix);
-    return nearest < exact ? nextafter(nearest, INFINITY) : nearest;
-}
-
-void pn_result_set_units(pannier_result *result, const pn_plain_root *root) {
-    result->real_bound =
-        pn_real_bound(result->bound, root->input->value.unit, result->bound == result->value);
-    result->capacity = pn_clamp(pn_scaled_limit(root->input->weights, PN_HIGH, true), 0, INT64_MAX);
-    result->value_unit = root->input->value.unit;
-    result->weight_unit = root->input->weights->unit;
-}
-
-void pn_result_describe(pannier_result *result, const pn_run *run) {
+void pn_result_finish(pannier_result *result, const pn_run *run) {
+    if (result->selection_count > 0) {
+        const pannier_other *best = pn_ranks(result)[0];
+        assert(best->change_count == 0);
+        result->value = best->value;
+        result->weight = best->weight;
+        result->real_value = best->real_value;
+        result->real_weight = best->real_weight;
+    }
+    if (result->selection_count > 1)
+        result->others = (const pannier_other *const *)pn_ranks(result) + 1;
     result->peak_bytes = run->workspace.peak;
     result->cells = run->cells;
     result->threads = pn_threads_used(run);

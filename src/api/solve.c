@@ -1,83 +1,61 @@
-/* load -> search -> restore -> verify. */
+/* pannier_solve and pannier_frontier, and the run of one problem. */
 #include "api/solve.h"
 
-#include "api/greedy_fallback.h"
-#include "api/load.h"
+#include "api/call.h"
+#include "api/pipeline.h"
+#include "api/refine.h"
+#include "api/refine_frontier.h"
 #include "api/result.h"
-#include "api/verify.h"
-#include "leaf/leaf.h"
 #include "runtime/stats.h"
-#include "runtime/workspace.h"
 
-static pn_outcome search(const pn_plain_root *root, pn_pool *pool) {
-    pn_run *run = root->input->run;
-    pn_leaf_call call = {.reported = true,
-                         .work_limit = INFINITY,
-                         .pool = {.run = run, .value = -1, .bound = root->total_value}};
-    *pool = call.pool;
-    int64_t deferral = pn_defer_stop(run, root->input->n);
-    bool loaded = pn_load_pieces(root, root->input->counts, &call.knapsack);
-    pn_end_deferral(run, deferral);
-    if (root->input->n > pn_tuning.greedy_items && !root->inward)
-        pn_reserve_finish(run, (double)(pn_now() - run->start) * pn_tuning.finish_share);
-    pn_outcome outcome = loaded ? pn_solve_leaf(&call) : pn_failure(run);
-    *pool = call.pool;
-    pn_unload_pieces(&call.knapsack);
-    return outcome;
-}
-
-/* The status is the one that holds if the value is below the bound. */
-static pannier_result *select_items(const pn_plain_root *root, pn_finding *finding) {
-    pn_run *run = root->input->run;
-    pn_pool pool;
-    pn_outcome outcome = search(root, &pool);
-    pn_technique outer = pn_enter(run, PN_RESTORING);
-    int64_t deferral = pn_defer_stop(run, 0);
-    pannier_result *result = pool.value >= 0         ? pn_restore(root, pool.flags.best)
-                             : outcome == PN_STOPPED ? pn_select_by_sample(root)
-                                                     : pn_select_greedily(root);
-    pn_pool_end(&pool);
-    if (result) {
-        result->value = pn_max(result->value, pool.value);
-        result->bound =
-            pool.value >= 0 ? pn_leaf_bound(&pool) : pn_min(result->bound, pn_leaf_bound(&pool));
-        result->status = pn_status_after(run, outcome);
-        *finding = pn_verify(result, root);
-    }
-    pn_end_deferral(run, deferral);
-    pn_leave(run, outer);
+pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call, bool frontier) {
+    pn_run run;
+    pn_request request = {.run = &run, .frontier = frontier};
+    const pannier_problem *problem = &request.problem;
+    pn_error error = pn_read_problem(given, &request.problem);
+    if (error.code == PANNIER_OK && problem->rules)
+        error = pn_read_rules(problem->rules, &request.rules);
+    if (error.code != PANNIER_OK)
+        return pn_result_failed(error);
+    request.values = pn_column_of(problem->values, problem->real_values, problem->decimal_values);
+    request.weights =
+        pn_column_of(problem->weights, problem->real_weights, problem->decimal_weights);
+    pn_scratch scratch;
+    pn_run_begin(&run, call, &scratch);
+    pn_stats stats;
+    if (call->options.stats)
+        pn_stats_begin(&run, &stats);
+    bool whole = problem->values && problem->weights && request.rules.capacity_count == 0;
+    pannier_result *result = whole      ? pn_run_pipeline(&request)
+                             : frontier ? pn_refine_frontier(&request)
+                                        : pn_refine_selections(&request);
+    pn_run_end(&run);
+    if (result->error == PANNIER_OK)
+        pn_result_finish(result, &run);
     return result;
 }
 
-/* The selection that proves the bound does not fit the caller's own weights, so another is sought
- * that must. */
-static pannier_result *select_inward(pn_plain_root *root, pannier_result *outward,
-                                     pn_finding *finding) {
-    int64_t bound = outward->bound;
-    pannier_status status = outward->status;
-    pannier_result_free(outward);
-    int64_t deferral = pn_defer_stop(root->input->run, 0);
-    pn_round_inward(root);
-    pn_end_deferral(root->input->run, deferral);
-    pannier_result *result = select_items(root, finding);
-    if (result) {
-        result->bound = bound;
-        result->status = result->status == PANNIER_GAP_LIMIT ? status : result->status;
-    }
-    return result;
+typedef struct single_call {
+    const pannier_problem *problem;
+    bool frontier;
+    pannier_result *result;
+} single_call;
+
+static void solve_single(const pn_call *call, pn_error error, void *context) {
+    single_call *single = context;
+    single->result = error.code != PANNIER_OK
+                         ? pn_result_failed(error)
+                         : pn_solve_one(single->problem, call, single->frontier);
 }
 
-pannier_result *pn_answer_selection(pn_plain_root *root) {
-    pn_finding finding = PN_WRONG;
-    pannier_result *result = select_items(root, &finding);
-    if (result && finding == PN_TOO_HEAVY)
-        result = select_inward(root, result, &finding);
-    if (!result)
-        return pn_result_no_memory();
-    if (finding != PN_CONFIRMED) {
-        pannier_result_free(result);
-        return pn_result_unsound();
-    }
-    result->status = result->value == result->bound ? PANNIER_OPTIMAL : result->status;
-    return result;
+pannier_result *pannier_solve(const pannier_problem *problem, const pannier_options *options) {
+    single_call single = {.problem = problem};
+    pn_make_call(options, solve_single, &single);
+    return single.result;
+}
+
+pannier_result *pannier_frontier(const pannier_problem *problem, const pannier_options *options) {
+    single_call single = {.problem = problem, .frontier = true};
+    pn_make_call(options, solve_single, &single);
+    return single.result;
 }

@@ -1,13 +1,12 @@
-/* Answers to a problem that has been read. Neither is ever NULL. */
-#ifndef PN_SOLVE_H
-#define PN_SOLVE_H
+/* One problem, from the caller's struct to a finished result. Whole numbers go through the pipeline
+ * (pipeline.h) once. Doubles and decimals may be rounded there, so they go by way of refinement
+ * (refine.h). */
+#ifndef PN_API_SOLVE_H
+#define PN_API_SOLVE_H
 
-#include "api/plain_root.h"
+#include "runtime/lifetime.h"
 
-/* The best selection. */
-pannier_result *pn_answer_selection(pn_plain_root *root);
-
-/* The best value at each budget. */
-pannier_result *pn_answer_frontier(pn_plain_root *root);
+/* The best selections, or the frontier. Never NULL. */
+pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call, bool frontier);
 
 #endif

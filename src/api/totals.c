@@ -1,4 +1,4 @@
-/* Sums the caller's numbers over selections exactly, and writes those totals into a result. */
+/* Sums the caller's numbers over ranks exactly, sorts by those totals, and writes them back. */
 #include "api/totals.h"
 
 #include "api/result.h"
@@ -14,64 +14,86 @@ typedef struct summing {
 } summing;
 
 static void sum_block(void *context, pn_block block) {
-    const summing *s = context;
+    const summing *job = context;
     pn_exact_sum own;
-    pn_exact_begin(&own, s->sum->radix);
-    for (size_t i = block.from; i < block.to; i++)
-        pn_exact_add_digits(&own, pn_given_number(s->column, s->result->items[i]),
-                            s->result->counts ? s->result->counts[i] : 1);
-    pn_lock(s->run);
-    pn_exact_merge(s->sum, &own, 1);
-    pn_unlock(s->run);
+    pn_exact_begin(&own, job->sum->radix);
+    for (size_t place = block.from; place < block.to; place++)
+        pn_exact_add_digits(&own, pn_given_number(job->column, job->result->items[place]),
+                            pn_copies_at(job->result, place));
+    pn_lock(job->run);
+    pn_exact_merge(job->sum, &own, 1);
+    pn_unlock(job->run);
 }
 
-void pn_total_best(pn_run *run, const pannier_result *result, const pn_column *column,
-                   pn_exact_sum *sum) {
+void pn_sum_items(pn_run *run, const pannier_result *result, const pn_column *column,
+                  pn_exact_sum *sum) {
     pn_exact_begin(sum, pn_radix_of(column));
     pn_pass(run, result->item_count, sum_block,
             &(summing){.run = run, .result = result, .column = column, .sum = sum});
 }
 
-/* By binary search. */
-static int64_t copies_in_best(const pannier_result *result, size_t item) {
-    size_t place = 0;
-    for (size_t span = result->item_count; span > 0; span /= 2)
-        place += result->items[place + span / 2] < item ? span - span / 2 : 0;
-    bool chosen = place < result->item_count && result->items[place] == item;
-    return !chosen ? 0 : result->counts ? result->counts[place] : 1;
-}
-
-pn_number pn_total_at(const pannier_result *result, size_t rank, const pn_column *column,
-                      pn_exact_sum *best) {
-    const pannier_other *other = rank > 0 ? result->others[rank - 1] : NULL;
+/* Out of line, so that its accumulator is not in each frame of sort_range. */
+__attribute__((noinline)) pn_number pn_total_at(const pannier_result *result, size_t rank,
+                                                const pn_column *column,
+                                                const pn_exact_sum *items) {
+    const pannier_other *own = pn_ranks(result)[rank];
     pn_exact_sum sum;
-    pn_exact_begin(&sum, best->radix);
-    pn_exact_merge(&sum, best, 1);
-    for (size_t i = 0; other && i < other->change_count; i++) {
-        pannier_change change = other->changes[i];
+    pn_exact_begin(&sum, items->radix);
+    pn_exact_merge(&sum, items, 1);
+    for (size_t k = 0; k < own->change_count; k++) {
+        pannier_change change = own->changes[k];
         pn_exact_add_digits(&sum, pn_given_number(column, change.item),
-                            change.count - copies_in_best(result, change.item));
+                            change.count - pn_listed_copies(result, change.item));
     }
     return pn_exact_number(&sum);
 }
 
-pannier_other pn_totals_at(const pannier_result *result, size_t rank) {
-    return rank > 0 ? *result->others[rank - 1]
-                    : (pannier_other){.value = result->value,
-                                      .weight = result->weight,
-                                      .real_value = result->real_value,
-                                      .real_weight = result->real_weight};
+/* An integer that rises with the number: its magnitude, and then its leading 63 bits. */
+static pn_wide key_of(pn_number number, int radix) {
+    if (number.digits == 0)
+        return 0;
+    int32_t magnitude = pn_magnitude(number, radix);
+    pn_wide leading = pn_abs(number.digits) *
+                      pn_power(radix, (radix == 2 ? 63 : 19) - (magnitude - number.exponent));
+    pn_wide key = ((pn_wide)(magnitude - PN_LOWEST_PLACE) << 64) + leading;
+    return number.digits < 0 ? -key : key;
 }
 
-static void set_totals_at(pannier_result *result, size_t rank, pannier_other totals) {
-    if (rank > 0) {
-        *(pannier_other *)result->others[rank - 1] = totals;
-        return;
+typedef pannier_other *rank_pointer;
+
+#define KEY(rank) (((pn_rank *)(rank))->key)
+
+/* The ranks lie in memory in their first order, which breaks ties. */
+#define SORT_NAME(verb) verb##_by_key
+#define SORT_TYPE rank_pointer
+#define SORT_BEFORE(a, b) (KEY(*(a)) != KEY(*(b)) ? KEY(*(a)) > KEY(*(b)) : *(a) < *(b))
+#include "runtime/sort_template.h"
+
+/* A radix sort from the leading digits: ranks that tie on them are sorted by what is left once
+ * those digits are taken from the sum. */
+static void sort_range(const summing *job, int sense, size_t from, size_t to) {
+    pannier_other **ranks = pn_ranks(job->result);
+    for (size_t rank = from; rank < to; rank++)
+        KEY(ranks[rank]) =
+            sense * key_of(pn_total_at(job->result, rank, job->column, job->sum), job->sum->radix);
+    sort_by_key(job->run, ranks + from, to - from);
+    for (size_t end = from; from < to; from = end) {
+        while (end < to && KEY(ranks[end]) == KEY(ranks[from]))
+            end++;
+        if (end - from == 1 || KEY(ranks[from]) == 0)
+            continue;
+        pn_number leading = pn_total_at(job->result, from, job->column, job->sum);
+        pn_exact_add_digits(job->sum, leading, -1);
+        sort_range(job, sense, from, end);
+        pn_exact_add_digits(job->sum, leading, 1);
     }
-    result->value = totals.value;
-    result->weight = totals.weight;
-    result->real_value = totals.real_value;
-    result->real_weight = totals.real_weight;
+}
+
+void pn_order_ranks(pn_run *run, pannier_result *result, const pn_column *values, int sense) {
+    pn_exact_sum sum;
+    pn_sum_items(run, result, values, &sum);
+    sort_range(&(summing){.run = run, .result = result, .column = values, .sum = &sum}, sense, 0,
+               result->selection_count);
 }
 
 /* Makes the unit large enough that the number fits 64 bits. True if it already was. */
@@ -85,37 +107,31 @@ static bool widen_unit(pannier_unit *unit, pn_number number) {
     return unit->exponent == before;
 }
 
-/* Writes each selection's value, or else its weight. False if the unit had to grow on the way. */
+/* Writes each rank's value, or else its weight. False if the unit had to grow on the way. */
 static bool write_totals(const pn_request *request, pannier_result *result, bool values,
-                         pn_exact_sum *best) {
+                         const pn_exact_sum *items) {
     pannier_unit *unit = values ? &result->value_unit : &result->weight_unit;
+    const pn_column *column = values ? &request->values : &request->weights;
+    bool capped = !(request->rules.flags & PANNIER_NO_CAPACITY);
     bool held = true;
     for (size_t rank = 0; rank < result->selection_count; rank++) {
-        pn_number total =
-            pn_total_at(result, rank, values ? &request->values : &request->weights, best);
-        pannier_other totals = pn_totals_at(result, rank);
+        pannier_other *own = pn_ranks(result)[rank];
+        pn_number total = pn_total_at(result, rank, column, items);
         held &= widen_unit(unit, total);
         int64_t units = (int64_t)pn_round_to(total, *unit, !values || pn_sense(request) > 0);
-        if (values) {
-            totals.value = units;
-            totals.real_value = pn_number_to_real(total, unit->radix);
-        } else {
-            totals.weight = request->rules.flags & PANNIER_NO_CAPACITY
-                                ? units
-                                : pn_min(units, result->capacity);
-            totals.real_weight = pn_number_to_real(total, unit->radix);
-        }
-        set_totals_at(result, rank, totals);
+        *(values ? &own->value : &own->weight) =
+            !values && capped ? pn_min(units, result->capacity) : units;
+        *(values ? &own->real_value : &own->real_weight) = pn_number_to_real(total, unit->radix);
     }
     return held;
 }
 
 /* If the unit grew, the totals before that are written again in the final one. */
 static void restate(const pn_request *request, pannier_result *result, bool values) {
-    pn_exact_sum best;
-    pn_total_best(request->run, result, values ? &request->values : &request->weights, &best);
-    if (!write_totals(request, result, values, &best))
-        write_totals(request, result, values, &best);
+    pn_exact_sum items;
+    pn_sum_items(request->run, result, values ? &request->values : &request->weights, &items);
+    if (!write_totals(request, result, values, &items))
+        write_totals(request, result, values, &items);
 }
 
 void pn_restate_values(const pn_request *request, pannier_result *result, pn_number bound,
@@ -123,28 +139,31 @@ void pn_restate_values(const pn_request *request, pannier_result *result, pn_num
     int sense = pn_sense(request);
     widen_unit(&result->value_unit, bound);
     restate(request, result, true);
-    int64_t units = (int64_t)pn_round_to(bound, result->value_unit, true);
-    double real = pn_real_bound(
-        (int64_t)pn_round_to(bound, (pannier_unit){result->value_unit.radix, bound.exponent}, true),
-        (pannier_unit){result->value_unit.radix, bound.exponent}, false);
-    if (result->selection_count > 0)
-        real = fmax(real, nextafter(sense * result->real_value, INFINITY));
-    result->bound = attained ? result->value : sense * units;
-    result->real_bound = attained ? result->real_value : sense * real + 0.0;
+    pannier_unit own_unit = {.radix = result->value_unit.radix, .exponent = bound.exponent};
+    double real = pn_real_above((int64_t)pn_round_to(bound, own_unit, true), own_unit);
+    const pannier_other *best = result->selection_count > 0 ? pn_ranks(result)[0] : NULL;
+    if (best && attained) {
+        result->bound = best->value;
+        result->real_bound = best->real_value;
+        return;
+    }
+    real = best ? fmax(real, nextafter(sense * best->real_value, INFINITY)) : real;
+    result->bound = sense * (int64_t)pn_round_to(bound, result->value_unit, true);
+    result->real_bound = sense * real + 0.0;
 }
 
 void pn_restate_weights(const pn_request *request, pannier_result *result) {
     pannier_use *uses = (pannier_use *)result->uses;
     if (result->weight_unit.rounded || request->weights.saturated)
         restate(request, result, false);
-    for (size_t rank = 0; rank < result->use_count; rank++) {
-        pannier_use *use = &uses[rank];
-        use->unit = rank > 0 ? use->unit : result->weight_unit;
-        if (!use->unit.rounded && (rank > 0 || !request->weights.saturated))
+    for (size_t i = 0; i < result->use_count; i++) {
+        pannier_use *use = &uses[i];
+        use->unit = i > 0 ? use->unit : result->weight_unit;
+        if (!use->unit.rounded && (i > 0 || !request->weights.saturated))
             continue;
-        pn_column weights = pn_given_weights(request, rank);
+        pn_column weights = pn_given_weights(request, i);
         pn_exact_sum sum;
-        pn_total_best(request->run, result, &weights, &sum);
+        pn_sum_items(request->run, result, &weights, &sum);
         pn_number total = pn_exact_number(&sum);
         use->weight = (int64_t)pn_min_wide(pn_round_to(total, use->unit, true), use->capacity);
         use->real_weight = pn_number_to_real(total, use->unit.radix);
