@@ -4,9 +4,10 @@
 #include "api/units.h"
 #include "runtime/workspace.h"
 
+/* Even with max_items of 0 an item counts, so that its weight is exact when a cause is named. */
 static int64_t allowed_copies(const void *context, size_t item) {
     const pn_index_map *map = context;
-    return pn_min(pn_most(&map->model, item), map->input->rules.max_items);
+    return pn_min(pn_most(&map->model, item), pn_max(map->input->rules.max_items, 1));
 }
 
 static bool choose_unit(const pn_index_map *map, pn_scaled *scaled) {

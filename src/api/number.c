@@ -6,17 +6,22 @@
 #include <float.h>
 #include <math.h>
 
-pn_wide pn_number_rescaled(pn_number number, pannier_unit unit, bool up) {
+/* The size is rounded, so a negative number goes the other way. The size and the factor are at most
+ * 2^63 + 1 and 2^63, so their product fits. A factor of PN_TOO_LARGE stands for any greater one. */
+pn_wide pn_round_slowly(pn_number number, pannier_unit unit, bool up) {
     int64_t shift = (int64_t)number.exponent - unit.exponent;
+    bool away = up == (number.digits >= 0);
     pn_wide factor = pn_power(unit.radix, shift < 0 ? -shift : shift);
-    pn_wide units = (pn_wide)number.digits + (up && number.truncated);
+    pn_wide size = pn_abs(number.digits) + (away && number.truncated);
     if (shift >= 0)
-        units *= factor;
-    else if (unit.radix == 2 && shift > -63)
-        units = (units + (up ? factor - 1 : 0)) >> -shift;
+        size = pn_min_wide(size * factor, PN_TOO_LARGE);
+    else if (factor == PN_TOO_LARGE)
+        size = away && size > 0;
+    else if (unit.radix == 2)
+        size = (size + (away ? factor - 1 : 0)) >> -shift;
     else
-        units = (units + (up ? factor - 1 : 0)) / factor;
-    return units < PN_TOO_LARGE ? units : PN_TOO_LARGE;
+        size = (size + (away ? factor - 1 : 0)) / factor;
+    return number.digits < 0 ? -size : size;
 }
 
 long double pn_number_size(pn_number number, int radix) {

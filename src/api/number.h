@@ -116,23 +116,19 @@ static inline pn_number pn_column_number(const pn_column *column, size_t i) {
                        .exponent = column->saturation[number.digits < 0]};
 }
 
-pn_wide pn_number_rescaled(pn_number number, pannier_unit unit, bool up);
+/* The general case of the next function. */
+pn_wide pn_round_slowly(pn_number number, pannier_unit unit, bool up);
 
-/* A number that is not negative, in units of radix^exponent, rounded up or down. */
-static inline pn_wide pn_number_units(pn_number number, pannier_unit unit, bool up) {
-    return number.exponent == unit.exponent ? (pn_wide)number.digits + (up && number.truncated)
-                                            : pn_number_rescaled(number, unit, up);
-}
-
-/* The same for either sign. Any larger size is PN_TOO_LARGE. */
+/* A number in units of radix^exponent, rounded up or down. Any larger size is PN_TOO_LARGE. */
 static inline pn_wide pn_round_to(pn_number number, pannier_unit unit, bool up) {
-    if (number.exponent == unit.exponent && !number.truncated)
-        return number.digits;
-    if (number.digits >= 0)
-        return pn_number_units(number, unit, up);
-    number.truncated |= number.digits == INT64_MIN;
-    number.digits = -pn_max(number.digits, -INT64_MAX);
-    return -pn_number_units(number, unit, !up);
+    int64_t shift = (int64_t)number.exponent - unit.exponent;
+    if (number.truncated || number.digits < 0 ||
+        (unit.radix == 2 ? shift < -62 || shift > 62 : shift < 0 || shift > 18))
+        return pn_round_slowly(number, unit, up);
+    if (shift >= 0)
+        return pn_min_wide((pn_wide)number.digits * (int64_t)pn_power(unit.radix, shift),
+                           PN_TOO_LARGE);
+    return (number.digits >> -shift) + (up && (uint64_t)number.digits << (64 + shift) != 0);
 }
 
 /* INT64_MAX of these units is more than 2^31 items of 2^63 copies each can be worth. */

@@ -22,21 +22,22 @@ typedef struct pn_scaled {
     pn_number limits[2]; /* as the caller gave them */
 } pn_scaled;
 
-/* In the unit, with the sign, and rounded up or down. Any larger size is PN_TOO_LARGE. */
-static inline pn_wide pn_signed_units(const pn_scaled *scaled, pn_number number, bool up) {
-    if (scaled->sign > 0)
-        return pn_round_to(number, scaled->unit, up);
-    return -pn_round_to(number, scaled->unit, !up);
-}
-
-/* The same for the item at one of the caller's positions. */
-static inline pn_wide pn_scaled_at(const pn_scaled *scaled, size_t position, bool up) {
-    if (scaled->column.whole)
-        return (pn_wide)scaled->sign * scaled->column.whole[position];
-    return pn_signed_units(scaled, pn_column_number(&scaled->column, position), up);
-}
-
+/* The general cases of the next two functions. */
+pn_wide pn_rounded_at(const pn_scaled *scaled, size_t position, bool up);
 pn_wide pn_rounded_limit(const pn_scaled *scaled, int side, bool inward);
+
+/* The number at one of the caller's positions: in the unit, with the sign, and rounded up or down.
+ * Any larger size is PN_TOO_LARGE. */
+static inline pn_wide pn_scaled_at(const pn_scaled *scaled, size_t position, bool up) {
+    const pn_column *column = &scaled->column;
+    if (column->whole)
+        return (pn_wide)scaled->sign * column->whole[position];
+    if (column->real || column->saturated ||
+        column->decimal[position].exponent != scaled->unit.exponent ||
+        column->decimal[position].truncated)
+        return pn_rounded_at(scaled, position, up);
+    return (pn_wide)scaled->sign * column->decimal[position].digits;
+}
 
 /* The last whole number of units that obeys a limit, or an infinite one if there is no limit. Where
  * the limit has lost digits, it obeys surely if `inward`, and otherwise perhaps. */

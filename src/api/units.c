@@ -9,18 +9,17 @@ typedef struct exact_size {
     int32_t finest; /* that exponent; INT32_MAX while every number is 0 */
 } exact_size;
 
-/* Every factor is at most 2^63, so each product and their sum fit 127 bits. */
+/* `units` and each product are at most 2^126, so the sum fits. */
 static inline void add_exactly(exact_size *size, pn_wide units, int32_t exponent, int radix) {
     if (exponent < size->finest) {
         size->units = pn_min_wide(size->units * pn_power(radix, (int64_t)size->finest - exponent),
                                   PN_TOO_LARGE);
         size->finest = exponent;
     }
-    if (size->units < PN_TOO_LARGE)
-        size->units =
-            pn_min_wide(size->units + pn_min_wide(units, PN_TOO_LARGE) *
-                                          pn_power(radix, (int64_t)exponent - size->finest),
-                        PN_TOO_LARGE);
+    if (exponent > size->finest)
+        units =
+            pn_min_wide(units, PN_TOO_LARGE) * pn_power(radix, (int64_t)exponent - size->finest);
+    size->units = pn_min_wide(size->units + units, PN_TOO_LARGE);
 }
 
 typedef struct survey {
@@ -41,11 +40,14 @@ static bool stops_at_limits(const survey *all, int64_t copies) {
     return copies == PANNIER_UNLIMITED && all->scaled != &all->input->value;
 }
 
+static bool is_capped(const pn_scaled *scaled) { return scaled->has[PN_HIGH] && !scaled->negative; }
+
+/* Under a capacity the column's size seldom matters, so it is left to the second pass. */
 static void survey_block(void *context, pn_block block) {
     survey *all = context;
     const pn_column column = all->scaled->column;
     int radix = all->scaled->unit.radix;
-    exact_size exact = {.finest = INT32_MAX};
+    exact_size exact = {.units = is_capped(all->scaled) ? PN_TOO_LARGE : 0, .finest = INT32_MAX};
     int32_t truncated = 0;
     int32_t exponents = 0;
     for (size_t j = block.from; j < block.to; j++) {
@@ -55,6 +57,10 @@ static void survey_block(void *context, pn_block block) {
             continue;
         truncated |= number.truncated;
         exponents |= number.exponent;
+        if (exact.units == PN_TOO_LARGE) {
+            exact.finest = (int32_t)pn_min(exact.finest, number.exponent);
+            continue;
+        }
         pn_wide units = (pn_abs(number.digits) + (number.truncated != 0)) * copies;
         add_exactly(&exact, units + stops_at_limits(all, copies), number.exponent, radix);
     }
@@ -86,8 +92,6 @@ static void size_block(void *context, pn_block block) {
     }
     all->sizes[block.index] = total;
 }
-
-static bool is_capped(const pn_scaled *scaled) { return scaled->has[PN_HIGH] && !scaled->negative; }
 
 /* Grows the unit to the least radix^e with size (1 + 2^-20) <= 2^62 radix^e, which leaves room to
  * round up. False if the run halts. */
