@@ -80,6 +80,7 @@ class Bench:
     output: Path
     baseline: Path | None  # another build of pannier
     group_peers: dict[str, list[str]]
+    techniques: list[str]  # to ablate; empty for all
     report: dict[str, Any] = field(default_factory=dict)
     starts: dict[tuple[str, ...], float] = field(default_factory=dict)
 

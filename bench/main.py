@@ -9,12 +9,14 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import ablation
 import activations
 import baseline
 import capacities
 import classes
 import cliffs
 import dense
+import few_groups
 import files
 import jooken
 import ruled
@@ -30,11 +32,14 @@ SUITES = {
     "files": files.suite,
     "scaling": scaling.suite,
     "cliffs": cliffs.suite,
+    "few-groups": few_groups.suite,
     "rules": ruled.suite,
     "capacities": capacities.suite,
     "small": serving.small_suite,
     "service": serving.suite,
     "torch": activations.suite,
+    "workloads": ablation.beside_baseline,
+    "ablation": ablation.suite,
 }
 PARTS = {f"rules-{name}": part for name, part in ruled.PARTS.items()}
 PARTS |= {f"capacities-{name}": part for name, part in capacities.PARTS.items()}
@@ -79,6 +84,14 @@ def main() -> None:
         metavar="FOLDER",
         help="run a checkout of JorikJooken/knapsackProblemInstances, and only the suites named",
     )
+    parser.add_argument(
+        "--without",
+        action="append",
+        default=[],
+        choices=ablation.TECHNIQUES,
+        metavar="TECHNIQUE",
+        help="ablate only this one; it may be repeated",
+    )
     parser.add_argument("--limit", type=float, default=60, help="seconds; a failure counts as this")
     parser.add_argument(
         "--paper", action="store_true", help="add the paper's sizes (8 GB, 15 minutes)"
@@ -106,6 +119,7 @@ def main() -> None:
             options.output,
             other,
             group_peers,
+            options.without,
         )
         bench.report["machine"] = machine()
         print(machine())

@@ -1,0 +1,120 @@
+"""The suites' instances as files, for comparing two builds of pannier on many of them at once."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import capacities
+import classes
+import rule_generators
+import ruled
+from generators import Instance, generate
+from harness import DATA, Bench, Row, run
+from rule_generators import Ruled
+from traits import draw
+
+LIMIT = 2.0  # seconds; a solve that is stopped counts as this
+REPEATED = 0.02  # seconds; a quicker solve is timed three times
+AT_ONCE = 50  # files in one process
+
+Problem = Instance | Ruled | dict[str, Any]
+
+
+def drawn(seed: int) -> dict[str, Any]:
+    """One of the ordinary instances, as a JSON file has it."""
+    made = draw(seed)
+    pairs = zip(made.values.tolist(), made.weights.tolist(), strict=True)
+    items = [{"value": value, "weight": weight} for value, weight in pairs]
+    if made.counts is not None:
+        for item, count in zip(items, made.counts.tolist(), strict=True):
+            item["count"] = count
+    return {"capacity": made.capacity, "items": items}
+
+
+def small(quick: bool) -> Iterator[Problem]:
+    for name in ("uncorrelated", "weakly", "strongly", "subset-sum"):
+        for n in (10, 20, 50):
+            yield from (generate(name, n, 10_000, 0.5, i) for i in range(5 if quick else 25))
+
+
+def with_rules(quick: bool) -> Iterator[Problem]:
+    yield from (instance for _, instance in ruled.each_rule(quick))
+    for name in rule_generators.GROUP_CLASSES:
+        for shape in [(10, 10), (100, 10), (1000, 10), (100, 100), (10, 1000)]:
+            yield rule_generators.multiple_choice(name, *shape, 10_000)
+    for _, _, plain in classes.generated(quick=True):
+        yield Ruled(plain.items, plain.capacity, {"best": 10})
+    for kind in rule_generators.AMOUNTS:
+        for n in (60, 1000):
+            for paid, error in [(3, 0), (6, 0), (6, 37), (9, 0)]:
+                yield rule_generators.payment(kind, n, paid, error=error)
+
+
+def with_capacities(quick: bool) -> Iterator[Problem]:
+    yield from capacities.portfolios(quick)
+    if (DATA / "capacities").is_dir():
+        yield from capacities.orlib("mknap1")
+        yield from list(capacities.orlib("mknapcb1"))[:: 10 if quick else 2]
+        yield from list(capacities.orlib("mknapcb4"))[:: 30 if quick else 3]
+
+
+WORKLOADS: dict[str, Callable[[bool], Iterator[Problem]]] = {
+    "classes": lambda quick: (instance for _, _, instance in classes.generated(quick)),
+    "cliffs": lambda quick: map(drawn, range(100 if quick else 600)),
+    "jooken": lambda _: (instance for _, _, instance in classes.public()),
+    "small": small,
+    "rules": with_rules,
+    "capacities": with_capacities,
+}
+
+
+def write(problem: Problem, stem: Path) -> Path:
+    if isinstance(problem, Instance):
+        return problem.write(stem)
+    path = stem.with_suffix(".json")
+    if isinstance(problem, Ruled):
+        return problem.write(path)
+    path.write_text(json.dumps(problem))
+    return path
+
+
+def files_of(bench: Bench, name: str) -> list[Path]:
+    problems = WORKLOADS[name](bench.quick)
+    return [write(problem, bench.folder / f"{name}-{i}") for i, problem in enumerate(problems)]
+
+
+def solve_all(command: Sequence[str], files: Sequence[Path]) -> list[Row]:
+    """A result for each file. The first is solved twice, so that loading the code is not timed."""
+    if not files:
+        return []
+    limited = [*command, "--time-limit", str(LIMIT)]
+    lines, _ = run([*limited, files[0], *files], 60 + 2 * LIMIT * len(files))
+    if len(lines) != len(files) + 1:
+        raise SystemExit(f"{' '.join(command)} failed on {files[max(len(lines) - 1, 0)]}")
+    return lines[1:]
+
+
+def is_proved(result: Row) -> bool:
+    return result["status"] in ("optimal", "infeasible")
+
+
+def seconds(result: Row) -> float:
+    return min(float(result["seconds"]), LIMIT) if is_proved(result) else LIMIT
+
+
+def side_by_side(commands: Sequence[Sequence[str]], files: Sequence[Path]) -> list[list[float]]:
+    """Each file's least time under each command. The commands take turns, and must agree."""
+    times: dict[Path, list[float]] = {file: [LIMIT] * len(commands) for file in files}
+    values: dict[Path, set[Any]] = {file: set() for file in files}
+    for first in range(0, len(files), AT_ONCE):
+        some = list(files[first : first + AT_ONCE])
+        for _ in range(3):
+            for which, command in enumerate(commands):
+                for file, result in zip(some, solve_all(command, some), strict=True):
+                    times[file][which] = min(times[file][which], seconds(result))
+                    values[file] |= {result.get("value")} if is_proved(result) else set()
+            some = [file for file in some if max(times[file]) < REPEATED]
+    if wrong := [file.name for file in files if len(values[file]) > 1]:
+        raise SystemExit(f"the builds disagree on {', '.join(wrong)}")
+    return list(times.values())
