@@ -5,8 +5,8 @@
 #include "dp/option_row.h"
 #include "presolve/divisor.h"
 #include "presolve/merge.h"
+#include "presolve/substitution.h"
 #include "runtime/workspace.h"
-#include "search/knapsack_relaxation.h"
 
 #include <string.h>
 
@@ -204,15 +204,19 @@ pn_outcome pn_trace_frontier(pn_frontier_problem problem, pn_point_store *store,
     tracing frontier = {.problem = problem, .store = store, .context = context};
     const pn_model *model = problem.model;
     assert(!model != !problem.knapsack);
-    if (!model || !pn_can_be_plain(&(pn_plain){model, .side = 1}))
+    if (!model || model->groups < model->n)
         return trace(&frontier);
-    pn_subproblem knapsack;
-    bool loaded = pn_load_knapsack(model, &knapsack, &frontier.problem.origin.value);
-    frontier.problem.origin.weight = (int64_t)model->constraints[0].span.least;
-    frontier.problem.model = NULL;
-    frontier.problem.knapsack = &knapsack;
-    pn_outcome outcome = loaded ? trace(&frontier) : pn_failure(problem.run);
-    PN_DELETE(problem.run, knapsack.items, knapsack.ids);
-    PN_DELETE(problem.run, knapsack.copies, knapsack.ids);
+    pn_substitution substitution = {.model = model, .side = 1};
+    pn_outcome outcome = pn_substitute(&substitution);
+    assert(outcome != PN_NONE);
+    if (outcome == PN_FOUND) {
+        frontier.problem.origin = (pn_state){.weight = (int64_t)model->constraints[0].span.least,
+                                             .value = substitution.value_offset};
+        frontier.problem.model = NULL;
+        frontier.problem.knapsack = &substitution.knapsack;
+    }
+    if (outcome == PN_FOUND || outcome == PN_OPEN)
+        outcome = trace(&frontier);
+    pn_substitution_end(&substitution);
     return outcome;
 }

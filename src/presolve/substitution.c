@@ -1,0 +1,227 @@
+/* The variables of each group, the 0/1 knapsack that they make, and the way back. */
+#include "presolve/substitution.h"
+
+#include "model/pieces.h"
+#include "runtime/workspace.h"
+
+/* Where a group starts from. */
+typedef struct origin {
+    pn_assignment assignment;
+    pn_wide weight, value; /* its own */
+    /* Its variables are flips: each other item takes its place, and its own item's variable drops
+     * it. Otherwise each variable adds copies of its item. */
+    bool flips;
+} origin;
+
+/* t from 0 to `range`. The knapsack counts t, or range - t if it is complemented. */
+typedef struct variable {
+    int64_t range;
+    bool complemented;
+    pn_wide weight, value; /* of each unit that the knapsack counts; the weight is not negative */
+} variable;
+
+static inline pn_wide weight_of(const pn_substitution *s, size_t item) {
+    return (pn_wide)s->side * s->model->constraints[0].amounts[item];
+}
+
+static inline pn_wide value_of(const pn_substitution *s, size_t item) {
+    return s->weight_as_value ? weight_of(s, item) : s->model->values[item];
+}
+
+/* For a group of several items. Where taking nothing is as good as the Lagrangian optimum, it is
+ * the origin, since the variables then have the items' own numbers, and any structure in them. */
+static origin choose_origin(const pn_substitution *s, size_t group) {
+    const pn_model *model = s->model;
+    size_t allowed = 0;
+    size_t lightest = 0;
+    bool counted = false;
+    for (size_t i = model->starts[group]; i < model->starts[group + 1]; i++) {
+        if (pn_most(model, i) == 0)
+            continue;
+        lightest = allowed++ == 0 || weight_of(s, i) < weight_of(s, lightest) ? i : lightest;
+        counted |= pn_most(model, i) > 1;
+    }
+    assert(allowed > 0);
+    if (allowed > 1 && counted) /* "exactly one" is relaxed too */
+        return (origin){.assignment = pn_assignment_of(group, 0, 0)};
+    origin own = {.assignment = pn_assignment_of(group, lightest, model->exactly_one[group]),
+                  .flips = allowed > 1};
+    pn_assignment best = s->lagrangian ? s->lagrangian->base[group] : own.assignment;
+    if (own.flips && s->lagrangian && best.copies > 0 &&
+        (model->exactly_one[group] || pn_scaled_reduced_cost(model, s->lagrangian, best.item) > 0))
+        own.assignment = best;
+    return own;
+}
+
+static inline origin origin_of(const pn_substitution *s, size_t group) {
+    const uint32_t *starts = s->model->starts;
+    origin own = starts[group + 1] - starts[group] > 1
+                     ? choose_origin(s, group)
+                     : (origin){.assignment = pn_assignment_of(group, starts[group],
+                                                               s->model->exactly_one[group])};
+    if (own.assignment.copies > 0) {
+        own.weight = weight_of(s, own.assignment.item);
+        own.value = value_of(s, own.assignment.item);
+    }
+    return own;
+}
+
+static inline variable variable_of(const pn_substitution *s, const origin *from, size_t item) {
+    bool is_origin = item == from->assignment.item;
+    int64_t range = pn_most(s->model, item) - is_origin;
+    pn_wide weight = weight_of(s, item);
+    pn_wide value = value_of(s, item);
+    if (from->flips) {
+        range = is_origin ? !s->model->exactly_one[from->assignment.group] : range;
+        weight = (is_origin ? 0 : weight) - from->weight;
+        value = (is_origin ? 0 : value) - from->value;
+    }
+    bool complemented = weight < 0 || (weight == 0 && value > 0);
+    return (variable){.range = range,
+                      .complemented = complemented,
+                      .weight = complemented ? -weight : weight,
+                      .value = complemented ? -value : value};
+}
+
+/* The units that are worth something and fit. */
+static inline int64_t useful_units(const pn_substitution *s, const variable *own) {
+    int64_t capacity = s->knapsack.capacity;
+    if (own->value <= 0 || own->weight > capacity)
+        return 0;
+    return own->range > 1 ? pn_min(capacity / (int64_t)own->weight, own->range) : own->range;
+}
+
+/* The weight of the knapsack's empty selection: the origins, and each complemented variable at its
+ * greatest. With no groups, that is the end of the constraint's span. */
+static pn_wide least_weight(const pn_substitution *s) {
+    const pn_model *model = s->model;
+    if (model->groups == model->n)
+        return s->side > 0 ? model->constraints[0].span.least
+                           : -model->constraints[0].span.greatest;
+    pn_wide weight = 0;
+    for (size_t group = 0; group < model->groups && !pn_stopped_at(model->run, group); group++) {
+        origin from = origin_of(s, group);
+        weight += from.weight;
+        for (size_t i = model->starts[group]; i < model->starts[group + 1]; i++) {
+            variable own = variable_of(s, &from, i);
+            weight -= own.complemented ? own.weight * own.range : 0;
+        }
+    }
+    return weight;
+}
+
+/* Counts the pieces, and finds the offset. A variable's totals are below 2^77, and there are fewer
+ * than 2^32 variables, so the sums fit 128 bits. False if the leaf cannot count them in 64. */
+static bool measure(pn_substitution *s) {
+    const pn_model *model = s->model;
+    pn_wide offset = 0;
+    pn_wide value = 0;
+    size_t pieces = 0;
+    for (size_t group = 0; group < model->groups && !pn_stopped_at(model->run, group); group++) {
+        origin from = origin_of(s, group);
+        offset += from.value;
+        for (size_t i = model->starts[group]; i < model->starts[group + 1]; i++) {
+            variable own = variable_of(s, &from, i);
+            int64_t units = useful_units(s, &own);
+            offset -= own.complemented ? own.value * own.range : 0;
+            value += own.value * units;
+            pieces += pn_piece_count(units);
+        }
+    }
+    s->value_offset = (int64_t)offset;
+    s->knapsack.ids = pieces;
+    return pieces <= INT32_MAX && value <= INT64_MAX && offset >= -INT64_MAX &&
+           offset + value <= INT64_MAX;
+}
+
+static bool write_pieces(pn_substitution *s) {
+    const pn_model *model = s->model;
+    pn_subproblem *knapsack = &s->knapsack;
+    for (size_t group = 0; group < model->groups && !pn_stopped_at(model->run, group); group++) {
+        origin from = origin_of(s, group);
+        for (size_t i = model->starts[group]; i < model->starts[group + 1]; i++) {
+            variable own = variable_of(s, &from, i);
+            int64_t units = useful_units(s, &own);
+            for (size_t j = 0; j < pn_piece_count(units); j++, knapsack->n++) {
+                int64_t copies = pn_piece(units, j);
+                knapsack->items[knapsack->n] = (pn_item){.weight = (int64_t)own.weight * copies,
+                                                         .value = (int64_t)own.value * copies,
+                                                         .id = (uint32_t)knapsack->n};
+                if (knapsack->copies)
+                    knapsack->copies[knapsack->n] = copies;
+            }
+        }
+    }
+    return !model->run->halted &&
+           pn_sum(model->run, knapsack->items, knapsack->n, &knapsack->total);
+}
+
+pn_outcome pn_substitute(pn_substitution *s) {
+    pn_run *run = s->model->run;
+    const pn_constraint *weight = &s->model->constraints[0];
+    pn_subproblem *knapsack = &s->knapsack;
+    pn_wide limit = s->side > 0 ? pn_min_wide(weight->high, weight->span.greatest)
+                                : -pn_max_wide(weight->low, weight->span.least);
+    pn_wide capacity = limit - least_weight(s);
+    *knapsack = (pn_subproblem){
+        .run = run, .capacity = (int64_t)capacity, .weight_unit = 1, .value_unit = 1};
+    bool fits = capacity >= 0 && capacity <= INT64_MAX && measure(s);
+    if (run->halted)
+        return PN_STOPPED;
+    if (!fits)
+        return capacity < 0 ? PN_NONE : PN_OPEN;
+    bool written = PN_NEW(run, knapsack->items, knapsack->ids) &&
+                   (!s->model->most || PN_NEW(run, knapsack->copies, knapsack->ids)) &&
+                   write_pieces(s);
+    return written ? PN_FOUND : pn_failure(run);
+}
+
+void pn_substitution_end(pn_substitution *s) {
+    PN_DELETE(s->model->run, s->knapsack.items, s->knapsack.ids);
+    PN_DELETE(s->model->run, s->knapsack.copies, s->knapsack.ids);
+}
+
+/* Reads a variable's pieces, and moves on past their flags. */
+static inline int64_t read_variable(const pn_substitution *s, const variable *own,
+                                    const uint8_t **flags) {
+    int64_t units = useful_units(s, own);
+    int64_t taken = 0;
+    for (size_t j = 0; j < pn_piece_count(units); j++)
+        taken += *(*flags)++ * pn_piece(units, j);
+    return own->complemented ? own->range - taken : taken;
+}
+
+static uint32_t first_allowed_item(const pn_model *model, size_t group) {
+    uint32_t item = model->starts[group];
+    while (pn_most(model, item) == 0)
+        item++;
+    return item;
+}
+
+pn_violation pn_substitute_back(const pn_substitution *s, const uint8_t *flags,
+                                pn_assignment *selection) {
+    const pn_model *model = s->model;
+    pn_violation violation = {0};
+    for (uint32_t group = 0; group < model->groups; group++) {
+        origin from = origin_of(s, group);
+        size_t used = 0; /* variables above 0 */
+        uint32_t entering = PN_NOTHING;
+        selection[group] = from.assignment;
+        for (uint32_t i = model->starts[group]; i < model->starts[group + 1]; i++) {
+            variable own = variable_of(s, &from, i);
+            int64_t t = read_variable(s, &own, &flags);
+            bool is_origin = i == from.assignment.item;
+            if (t == 0)
+                continue;
+            used++;
+            entering = is_origin ? entering : i;
+            selection[group] = pn_assignment_of(group, i, !is_origin ? t : from.flips ? 0 : 1 + t);
+        }
+        bool lacking = model->exactly_one[group] && selection[group].copies == 0;
+        if ((used > 1 || lacking) && violation.groups++ == 0) {
+            violation.group = group;
+            violation.item = entering == PN_NOTHING ? first_allowed_item(model, group) : entering;
+        }
+    }
+    return violation;
+}
