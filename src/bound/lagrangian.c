@@ -93,6 +93,8 @@ static best_two find_best_two(const pn_model *model, const pn_lagrangian *lagran
     best_two best = {.reduced = {model->exactly_one[group] ? ABSENT : 0, ABSENT},
                      .assignments = {pn_assignment_of(group, 0, 0)}};
     for (size_t j = model->starts[group]; j < model->starts[group + 1]; j++) {
+        if (pn_most(model, j) == 0)
+            continue;
         pn_wide reduced = pn_scaled_reduced_cost(model, lagrangian, j);
         if (pn_most(model, j) == 1) {
             consider(&best, reduced, pn_assignment_of(group, j, 1));

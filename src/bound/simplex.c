@@ -150,6 +150,8 @@ SPECIALISED void choose_keys_in(const simplex *lp, pn_block block, bool simple) 
         double least = model->exactly_one[group] ? INFINITY : 0;
         uint32_t key = PN_NOTHING;
         for (uint32_t j = model->starts[group]; j < model->starts[group + 1]; j++) {
+            if (!simple && pn_most(model, j) == 0)
+                continue;
             double cost = cost_and_gain(lp, j, simple).cost;
             bool all = !simple && model->most && cost < 0 && model->most[j] > 1;
             cost *= all ? (double)model->most[j] : 1;
@@ -302,6 +304,8 @@ SPECIALISED void list_breakpoints_in(simplex *lp, pn_block block, bool simple) {
         if (!model->exactly_one[group])
             list_vertex(&list, 0, 0, group, PN_NOTHING);
         for (uint32_t j = model->starts[group], end = model->starts[group + 1]; j < end; j++) {
+            if (!simple && pn_most(model, j) == 0)
+                continue;
             copy = cost_and_gain(lp, j, simple);
             list_vertex(&list, copy.cost, copy.gain, group, 2 * j);
             if (!simple && pn_most(model, j) > 1)

@@ -43,7 +43,7 @@ typedef struct pn_model {
     size_t n, groups;
     const int64_t *values;
     pn_span value_span;         /* its size and its width are at most INT64_MAX */
-    const int64_t *most;        /* copies of each item, at least 1; NULL for 1 */
+    const int64_t *most;        /* copies of each item, which only branching makes 0; NULL for 1 */
     const uint32_t *starts;     /* each group's first item, then n; none is empty */
     const uint8_t *exactly_one; /* a flag for each group: it must pick an item */
     size_t capacities; /* constraints on weights, which come first; one on a count may follow */

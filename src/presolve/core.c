@@ -78,6 +78,8 @@ static bool list_group(const listing *list, size_t group) {
     for (size_t j = model->starts[group]; j < model->starts[group + 1] && done; j++) {
         pn_wide reduced = pn_scaled_reduced_cost(model, lagrangian, j);
         int64_t most = pn_most(model, j);
+        if (most == 0)
+            continue;
         if (j != base.item) {
             pn_flip flip = reduced > 0 ? range_of_counts(group, j, most, 1, -1)
                                        : range_of_counts(group, j, 1, most, 1);
