@@ -1,157 +1,228 @@
+/* Branching on a violated group, and strong branching on fractional totals. */
 #include "search/branching.h"
 
+#include "presolve/core.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
+#include "search/knapsack_relaxation.h"
 
-#include <math.h>
+double pn_work_before_branching(const pn_model *model) {
+    double n = (double)model->n;
+    double m = (double)model->constraint_count;
+    return model->capacities > 1 ? pn_tuning.branching_work * m * m * (n + m * m)
+                                 : pn_tuning.first_turn_work + pn_tuning.first_turn_item_work * n;
+}
 
-static bool rank_items(const pn_model *c, int64_t *ranks) {
-    const pn_constraint *weight = &c->constraints[0];
+/* Each violated group may take a level of the tree, so there must be few. The leaf sees only the
+ * best selection, and so says nothing of where the runners-up are. */
+double pn_group_branching_due(const pn_search *search, const pn_node *node) {
+    size_t violated = node->relaxed->leaf.violation.groups;
+    bool useful =
+        violated > 0 && violated <= pn_tuning.most_violations && search->pool->wanted == 1;
+    return useful && pn_may_branch(search) ? search->leaf_work / pn_leaf_share(search->model)
+                                           : INFINITY;
+}
+
+/* The child that takes the item settles the group, so it is made last, and selected first. */
+pn_outcome pn_branch_on_group(pn_search *search, pn_node *node) {
+    pn_violation *violation = &node->relaxed->leaf.violation;
+    pn_bound_change leave = {
+        .kind = PN_LEAVE_ITEM, .group = violation->group, .item = violation->item};
+    pn_bound_change take = {
+        .kind = PN_TAKE_ITEM, .group = violation->group, .item = violation->item};
+    pn_node *children[2] = {pn_child_node(node, &leave, NULL, &search->work)};
+    children[1] = children[0] ? pn_child_node(node, &take, NULL, &search->work) : NULL;
+    if (!children[1]) { /* the node's own core solves may still fit */
+        pn_release_node(children[0]);
+        violation->groups = 0;
+        return search->model->run->halted ? PN_STOPPED : PN_OPEN;
+    }
+    for (int i = 0; i < 2; i++)
+        children[i]->branching_due = pn_work_before_branching(&node->model);
+    pn_tally(search->model->run, PN_FIXED, 1);
+    pn_replace_node(search, node, children);
+    return PN_OPEN;
+}
+
+/* Numbers each group's items from 1, lightest first. */
+static bool rank_items(const pn_model *model, int64_t *ranks) {
+    const int64_t *weights = model->constraints[0].amounts;
     pn_item *sorted = NULL;
-    bool done = PN_NEW(c->run, sorted, c->n);
-    for (size_t group = 0; group < c->groups && done; group++) {
-        uint32_t first = c->starts[group];
-        size_t count = c->starts[group + 1] - first;
+    bool done = PN_NEW(model->run, sorted, model->n);
+    for (size_t group = 0; group < model->groups && done; group++) {
+        uint32_t first = model->starts[group];
+        size_t count = model->starts[group + 1] - first;
         for (uint32_t i = 0; i < count; i++)
-            sorted[i] = (pn_item){weight->amounts[first + i], -1, first + i};
-        done = !pn_stopped_at(c->run, group) && pn_sort_by_weight(c->run, sorted, count);
+            sorted[i] = (pn_item){.weight = weights[first + i], .value = -1, .id = first + i};
+        done = !pn_stopped_at(model->run, group) && pn_sort_by_weight(model->run, sorted, count);
         for (size_t i = 0; i < count; i++)
             ranks[sorted[i].id] = (int64_t)i + 1;
     }
-    PN_DELETE(c->run, sorted, c->n);
+    PN_DELETE(model->run, sorted, model->n);
     return done;
 }
 
-/* The relaxation's total, rounded down. False if it is whole. */
+/* A column's total in the linear optimum, rounded down. False if it is whole. Floating point is
+ * safe here: any integer divides the selections in two. */
 static bool find_fraction(const pn_node *node, const int64_t *amounts, pn_wide *total) {
-    const pn_model *c = &node->c;
+    const pn_model *model = &node->model;
     const pn_basis *basis = &node->basis;
     long double part = 0;
     *total = 0;
-    for (size_t group = 0; group < c->groups && !pn_stopped_at(c->run, group); group++)
-        *total += pn_amount_of(amounts, pn_vertex_assignment(c, group, basis->keys[group]));
+    for (size_t group = 0; group < model->groups && !pn_stopped_at(model->run, group); group++)
+        *total += pn_amount_of(amounts, pn_vertex_assignment(model, group, basis->keys[group]));
     for (size_t r = 0; r < basis->size; r++) {
         pn_basic edge = basis->basics[r];
         if (edge.group == PN_NOTHING)
             continue;
-        pn_assignment key = pn_vertex_assignment(c, edge.group, basis->keys[edge.group]);
-        pn_assignment end = pn_vertex_assignment(c, edge.group, edge.vertex);
+        pn_assignment key = pn_vertex_assignment(model, edge.group, basis->keys[edge.group]);
+        pn_assignment end = pn_vertex_assignment(model, edge.group, edge.vertex);
         part += fminl(fmaxl(basis->shares[r], 0), 1) *
                 (long double)(pn_amount_of(amounts, end) - pn_amount_of(amounts, key));
     }
     *total += (pn_wide)floorl(part);
-    return fabsl(part - rintl(part)) > 1e-9L && !c->run->halted;
+    return fabsl(part - rintl(part)) > 1e-9L && !model->run->halted;
 }
 
-/* The place of the constraint on a column, which is added if need be; 0 if that cannot be. */
-static size_t constrain(pn_model *c, const int64_t *amounts) {
-    size_t r = c->capacities;
-    while (r < c->constraint_count && c->constraints[r].amounts != amounts)
+/* Starts a change with the model's constraint on a column, or with a new one that allows any total.
+ * False if there is no place for that, or its totals are too large for a count. */
+static bool find_constraint(const pn_model *model, const int64_t *amounts,
+                            pn_bound_change *change) {
+    size_t r = model->capacities;
+    while (r < model->constraint_count && model->constraints[r].amounts != amounts)
         r++;
-    if (r < c->constraint_count || r == PN_MOST_CONSTRAINTS)
-        return r % PN_MOST_CONSTRAINTS;
-    pn_constraint *own = &c->constraints[c->constraint_count++];
-    *own = (pn_constraint){amounts, -PN_INFINITY, PN_INFINITY};
-    return pn_find_span(c, amounts, &own->span) && pn_bit_length(own->span.size) <= PN_COUNT_BITS
-               ? r
-               : 0;
+    *change = (pn_bound_change){
+        .kind = PN_LIMIT_TOTAL,
+        .place = r,
+        .constraint = {.amounts = amounts, .low = -PN_INFINITY, .high = PN_INFINITY}};
+    if (r < model->constraint_count) {
+        change->constraint = model->constraints[r];
+        return true;
+    }
+    pn_span *span = &change->constraint.span;
+    return r < PN_MOST_CONSTRAINTS && pn_find_span(model, amounts, span) &&
+           pn_bit_length(span->size) <= PN_COUNT_BITS;
 }
 
-typedef struct contest {
-    pn_brancher *splitter;
-    const pn_node *whole;
-    pn_node **parts; /* the best so far */
-    double gap, payoff, score;
-} contest;
+typedef struct strong_branching {
+    pn_search *search;
+    pn_node *node;
+    double gap, payoff;
+    pn_node *children[2]; /* of the best candidate so far, */
+    double score;         /* and their score, or 1 */
+} strong_branching;
 
-/* The score guesses the work of the two parts, as a share of the whole's. */
-static void try_column(contest *k, const int64_t *amounts) {
-    pn_brancher *s = k->splitter;
-    pn_model c = k->whole->c;
+/* The score guesses the children's work as a share of the node's. A child whose linear bound closes
+ * a share s of the gap adds 1 / (1 + payoff s)^2. */
+static void try_column(strong_branching *best, const int64_t *amounts) {
+    pn_node *node = best->node;
+    pn_bound_change whole;
     pn_wide total = 0;
-    size_t r = find_fraction(k->whole, amounts, &total) ? constrain(&c, amounts) : 0;
-    if (r == 0 || total < c.constraints[r].low || total >= c.constraints[r].high)
+    if (!find_fraction(node, amounts, &total) || !find_constraint(&node->model, amounts, &whole) ||
+        total < whole.constraint.low || total >= whole.constraint.high)
         return;
-    pn_constraint before = c.constraints[r];
-    pn_node *parts[2] = {NULL, NULL};
+    pn_bound_change changes[2] = {whole, whole};
+    changes[0].constraint.high = total;
+    changes[1].constraint.low = total + 1;
+    pn_node *children[2] = {NULL, NULL};
     double score = 0;
-    for (int above = 0; above < 2; above++) {
-        pn_constraint *own = &c.constraints[r];
-        own->low = above ? pn_max_wide(before.low, total + 1) : before.low;
-        own->high = above ? before.high : pn_min_wide(before.high, total);
-        pn_tighten_constraint(own, 1);
-        if (!(parts[above] = pn_node_new(&c, k->whole, s->preferred, &s->work)))
+    double work = 0; /* it does not make other methods due */
+    for (int i = 0; i < 2; i++) {
+        pn_tighten_constraint(&changes[i].constraint, 1);
+        if (!(children[i] = pn_child_node(node, &changes[i], best->search->preferred, &work)))
             break;
-        double share = (double)(k->whole->linear - parts[above]->linear) / k->gap;
-        double saving = 1 + k->payoff * fmin(fmax(share, 0), 1);
+        double share = (double)(node->linear_bound - children[i]->linear_bound) / best->gap;
+        double saving = 1 + best->payoff * fmin(fmax(share, 0), 1);
         score += 1 / (saving * saving);
     }
-    bool better = parts[1] && score < k->score;
+    bool better = children[1] && score < best->score;
     for (int i = 0; i < 2; i++) {
-        pn_node_free(better ? k->parts[i] : parts[i]);
-        k->parts[i] = better ? parts[i] : k->parts[i];
+        pn_release_node(better ? best->children[i] : children[i]);
+        best->children[i] = better ? children[i] : best->children[i];
     }
-    k->score = better ? score : k->score;
+    best->score = better ? score : best->score;
 }
 
-static void try_count(contest *k) {
-    pn_brancher *s = k->splitter;
-    const pn_model *c = s->c;
-    bool ranked = c->constraint_count == c->capacities && c->groups < c->n;
-    if (ranked && !s->ranks && !(PN_NEW(c->run, s->ranks, c->n) && rank_items(c, s->ranks))) {
-        PN_DELETE(c->run, s->ranks, c->n);
-        s->ranks = NULL;
+/* A column of NULL counts each copy as 1. */
+static void try_count(strong_branching *best) {
+    pn_search *search = best->search;
+    const pn_model *model = search->model;
+    bool ranked = model->constraint_count == model->capacities && model->groups < model->n;
+    if (ranked && !search->ranks &&
+        !(PN_NEW(model->run, search->ranks, model->n) && rank_items(model, search->ranks))) {
+        PN_DELETE(model->run, search->ranks, model->n);
+        search->ranks = NULL;
         return;
     }
-    try_column(k, s->ranks);
+    try_column(best, search->ranks);
 }
 
-static void try_edges(contest *k) {
-    pn_brancher *s = k->splitter;
-    const pn_model *c = s->c;
-    const pn_basis *basis = &k->whole->basis;
-    if (!s->spike) {
-        if (!PN_NEW(c->run, s->spike, 2 * c->n + 1) ||
-            !pn_clear(c->run, s->spike, (2 * c->n + 1) * sizeof *s->spike))
+/* The unit columns are n zeros, a 1 and n zeros. The column of item j starts j places before the 1.
+ */
+static void try_fractional_items(strong_branching *best) {
+    pn_search *search = best->search;
+    const pn_model *model = search->model;
+    const pn_basis *basis = &best->node->basis;
+    size_t length = 2 * model->n + 1;
+    if (!search->unit_columns) {
+        if (!PN_NEW(model->run, search->unit_columns, length) ||
+            !pn_clear(model->run, search->unit_columns, length * sizeof *search->unit_columns))
             return;
-        s->spike[c->n] = 1;
+        search->unit_columns[model->n] = 1;
     }
-    for (size_t r = 0; r < basis->size && !c->run->halted; r++) {
+    for (size_t r = 0; r < basis->size && !model->run->halted; r++) {
         pn_basic edge = basis->basics[r];
-        if (edge.group != PN_NOTHING)
-            try_column(k,
-                       s->spike + c->n -
-                           (edge.vertex == PN_NOTHING ? basis->keys[edge.group] : edge.vertex) / 2);
+        if (edge.group == PN_NOTHING)
+            continue;
+        uint32_t vertex = edge.vertex == PN_NOTHING ? basis->keys[edge.group] : edge.vertex;
+        try_column(best, search->unit_columns + model->n -
+                             pn_vertex_assignment(model, edge.group, vertex).item);
     }
 }
 
-bool pn_branch(pn_brancher *s, const pn_node *whole, const pn_pool *pool, pn_node *parts[2]) {
-    pn_run *run = s->c->run;
-    pn_technique outer = pn_enter(run, PN_BRANCHING);
-    bool several = s->c->capacities > 1;
-    pn_wide searched = whole->linear - whole->bound;
-    pn_wide cost = pn_cost_at_rank(&whole->c, &whole->lagrangian, pn_tuning.first_groups);
-    pn_wide gap = pn_clamp_wide(cost / whole->lagrangian.scale, several ? 2 * searched : searched,
-                                whole->linear - pool->cutoff);
-    double payoff = pn_many_capacities_bind(&whole->c, &whole->lagrangian)
-                        ? pn_tuning.linear_split_payoff
-                        : pn_tuning.split_payoff;
-    contest k = {s, whole, parts, (double)gap + 1, payoff, 1};
-    parts[0] = parts[1] = NULL;
-    try_count(&k);
+/* The gap that the node's core solves are likely to have to search: that of the first core, but no
+ * less than they have searched, and no more than the cutoff leaves. */
+static double likely_gap(const pn_node *node, const pn_pool *pool) {
+    pn_wide searched = node->linear_bound - node->bound;
+    pn_wide first = pn_cost_at_rank(&node->model, &node->lagrangian, pn_tuning.first_groups) /
+                    node->lagrangian.scale;
+    return 1 + (double)pn_clamp_wide(first, node->model.capacities > 1 ? 2 * searched : searched,
+                                     node->linear_bound - pool->cutoff);
+}
+
+double pn_strong_branching_due(const pn_search *search, const pn_node *node) {
+    return pn_may_branch(search) ? search->work + (node->branching_due - node->cores.work)
+                                 : INFINITY;
+}
+
+/* With one capacity there is one candidate, so each line of descent tries it once. */
+pn_outcome pn_branch_on_fraction(pn_search *search, pn_node *node) {
+    bool several = search->model->capacities > 1;
+    strong_branching best = {.search = search,
+                             .node = node,
+                             .gap = likely_gap(node, search->pool),
+                             .payoff = pn_many_capacities_bind(&node->model, &node->lagrangian)
+                                           ? pn_tuning.linear_branching_payoff
+                                           : pn_tuning.branching_payoff,
+                             .score = 1};
+    node->branching_due =
+        several ? (node->cores.work + 1) * pn_tuning.rebranching_factor : INFINITY;
+    try_count(&best);
     if (several)
-        try_edges(&k);
-    for (int i = 0; i < 2 && parts[i] && !several; i++)
-        pn_take_sharper_multipliers(parts[i], whole, s->preferred);
-    pn_leave(run, outer);
-    for (int i = 0; i < 2 && run->halted; i++) {
-        pn_node_free(parts[i]);
-        parts[i] = NULL;
+        try_fractional_items(&best);
+    for (int i = 0; i < 2 && best.children[i]; i++) {
+        best.children[i]->branching_due =
+            several ? pn_work_before_branching(&best.children[i]->model) : INFINITY;
+        if (!several)
+            pn_take_sharper_multipliers(best.children[i], search->preferred);
     }
-    return !run->halted;
-}
-
-void pn_brancher_end(pn_brancher *s) {
-    PN_DELETE(s->c->run, s->ranks, s->c->n);
-    PN_DELETE(s->c->run, s->spike, 2 * s->c->n + 1);
+    if (search->model->run->halted) {
+        pn_release_node(best.children[0]);
+        pn_release_node(best.children[1]);
+        return PN_STOPPED;
+    }
+    pn_tally(search->model->run, PN_BOUNDS, best.children[0] != NULL);
+    if (best.children[0])
+        pn_replace_node(search, node, best.children);
+    return PN_OPEN;
 }

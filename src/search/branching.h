@@ -1,27 +1,26 @@
-/* Splits a node on a total that its linear relaxation leaves fractional, so that each part gets
- * prices of its own.
- *
- * One such total is a count: that of the rules if there is one. Otherwise each item counts as its
- * rank by weight within its group, which for a lone item is 1, so this is the cardinality bound.
- * With several capacities, the copies of an item with a basic edge are another. */
+/* Two ways to replace a node by two children, each with multipliers of its own. Both return
+ * PN_OPEN, or PN_STOPPED. */
 #ifndef PN_SEARCH_BRANCHING_H
 #define PN_SEARCH_BRANCHING_H
 
-#include "search/node.h"
+#include "search/open_nodes.h"
 
-/* Start with only the model set. The parts borrow its columns. */
-typedef struct pn_brancher {
-    const pn_model *c;
-    const pn_assignment *preferred; /* as for pn_evaluate_lagrangian */
-    int64_t *ranks;
-    int64_t *spike; /* n zeros, a 1 and n zeros, so that a column for each item is in it */
-    double work;    /* of lagrangian */
-} pn_brancher;
+/* On a group that the leaf's selection violates: one child takes an item that is in dispute, and
+ * the other leaves it. Neither allows that selection again. */
+double pn_group_branching_due(const pn_search *search, const pn_node *node);
+pn_outcome pn_branch_on_group(pn_search *search, pn_node *node);
 
-/* Sets two new parts if their prices close a fair share of the gap, and else leaves them NULL.
- * False if the run halts. */
-bool pn_branch(pn_brancher *splitter, const pn_node *whole, const pn_pool *pool, pn_node *parts[2]);
+/* On a total s that the linear relaxation leaves fractional: total <= floor(s), or > floor(s). It
+ * is strong branching (Applegate, Bixby, Chvatal and Cook, 1995): each candidate's children are
+ * bounded, and the node stays whole unless the best pair closes a fair share of the gap.
+ *
+ * One candidate is a count: that of the rules if there is one. Otherwise each item counts as its
+ * rank by weight within its group, which for a lone item is 1, so this is the cardinality bound of
+ * Martello and Toth (1997). With several capacities, each fractional item is another. */
+double pn_strong_branching_due(const pn_search *search, const pn_node *node);
+pn_outcome pn_branch_on_fraction(pn_search *search, pn_node *node);
 
-void pn_brancher_end(pn_brancher *splitter);
+/* The work of a new node's core solves before that is first tried: a few times what it takes. */
+double pn_work_before_branching(const pn_model *model);
 
 #endif

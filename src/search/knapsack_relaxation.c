@@ -1,126 +1,128 @@
+/* A node's calls to the leaf: when they are due, what work they get, and what their answers mean.
+ */
 #include "search/knapsack_relaxation.h"
 
 #include "leaf/leaf.h"
-#include "model/pieces.h"
-#include "runtime/workspace.h"
+#include "runtime/stats.h"
 
-/* The knapsack takes copies of an item away from where it starts, in some direction. */
-typedef struct substitute {
-    int64_t start, direction, copies;
-    pn_wide weight, value; /* of each, and positive */
-} substitute;
+typedef struct answer {
+    pn_outcome outcome; /* as the leaf's; PN_NONE also where its numbers would not fit */
+    pn_wide bound;      /* in the substitution's values */
+    bool obeys_groups;  /* it has left a selection in the search's, which no group is violated by */
+    pn_violation violation;
+} answer;
 
-typedef struct knapsack {
-    const pn_plain *plain;
-    pn_wide capacity, origin; /* the value at the start */
-    pn_subproblem sub;
-} knapsack;
-
-static inline substitute substitute_for(const knapsack *k, size_t i) {
-    const pn_model *c = k->plain->c;
-    pn_wide weight = (pn_wide)k->plain->side * c->constraints[0].amounts[i];
-    pn_wide value = k->plain->nearest ? weight : c->values[i];
-    int direction = weight < 0 || (weight == 0 && value > 0) ? -1 : 1;
-    substitute own = {direction < 0 ? pn_most(c, i) : c->exactly_one[i], direction,
-                      pn_most(c, i) - c->exactly_one[i], direction * weight, direction * value};
-    if (own.value <= 0 || own.weight == 0 || own.weight > k->capacity)
-        own.copies = 0;
-    else if (own.copies > 1)
-        own.copies = pn_clamp(k->capacity / own.weight, 0, own.copies);
+/* Offers the leaf's selection to the pool, unless it violates a group. The call has its limits set,
+ * with the cutoff and the ceiling in the substitution's values. */
+static answer call_leaf(pn_search *search, pn_substitution *substitution, pn_leaf_call *call) {
+    pn_run *run = search->model->run;
+    int64_t deferral = call->reported ? pn_defer_stop(run, search->model->n) : 0;
+    pn_outcome loaded = pn_reserve_selection(search) ? pn_substitute(substitution) : PN_NO_MEMORY;
+    pn_end_deferral(run, deferral);
+    answer own = {.outcome = loaded == PN_OPEN ? PN_NONE : loaded,
+                  .bound = loaded == PN_NONE ? -PN_INFINITY : PN_INFINITY};
+    if (loaded == PN_FOUND) {
+        call->knapsack = substitution->knapsack;
+        call->origin = substitution->value_offset;
+        call->cutoff -= call->origin;
+        call->ceiling = pn_max_wide(call->ceiling - call->origin, 1);
+        own.outcome = pn_solve_leaf(call);
+        own.bound = call->origin + call->pool.bound;
+        if (call->pool.count > 0)
+            own.violation =
+                pn_substitute_back(substitution, call->pool.flags.best, search->selection);
+        own.obeys_groups = call->pool.count > 0 && own.violation.groups == 0;
+        pn_pool_end(&call->pool);
+    }
+    pn_substitution_end(substitution);
+    if (own.obeys_groups && !pn_offer_selection(search->pool, search->model, search->selection))
+        own.outcome = PN_NO_MEMORY;
+    /* Runners-up are best counted as flips of the optimum. */
+    const pn_pool *pool = search->pool;
+    bool optimal = own.obeys_groups && !substitution->weight_as_value && pool->count > 0 &&
+                   pool->value == own.bound;
+    search->preferred = optimal && pool->wanted > 1 ? search->selection : NULL;
     return own;
 }
 
-static pn_wide capacity_for(const pn_plain *plain) {
-    const pn_constraint *own = &plain->c->constraints[0];
-    return plain->side > 0 ? pn_min_wide(own->high, own->span.greatest) - own->span.least
-                           : own->span.greatest - pn_max_wide(own->low, own->span.least);
+bool pn_is_plain(const pn_model *model) {
+    const pn_constraint *weight = &model->constraints[0];
+    return model->groups == model->n && model->constraint_count == 1 &&
+           (weight->low == -PN_INFINITY || weight->high == PN_INFINITY);
 }
 
-bool pn_can_be_plain(const pn_plain *plain) {
-    const pn_model *c = plain->c;
-    pn_span span = c->constraints[0].span;
-    return c->groups == c->n && capacity_for(plain) <= INT64_MAX &&
-           (!c->most || c->n <= INT32_MAX / 64) &&
-           (!plain->nearest || span.greatest - span.least <= INT64_MAX);
+pn_outcome pn_solve_plain(pn_search *search) {
+    pn_pool *pool = search->pool;
+    const pn_constraint *weight = &search->model->constraints[0];
+    pn_substitution substitution = {.model = search->model,
+                                    .side = weight->low == -PN_INFINITY ? 1 : -1};
+    pn_leaf_call call = {.cutoff = pool->admission,
+                         .ceiling = PN_INFINITY,
+                         .reported = pool->reported && pool->wanted == 1,
+                         .work_limit = INFINITY};
+    call.step = !call.reported;
+    answer own = call_leaf(search, &substitution, &call);
+    pn_limit_pool(pool, own.bound);
+    pool->priced |= (uint64_t)(weight->high < PN_INFINITY) << weight->origin;
+    bool last_resort =
+        call.reported && own.outcome != PN_NONE; /* rows would need more memory still */
+    return own.outcome == PN_STOPPED || pool->failed || last_resort ? own.outcome : PN_OPEN;
 }
 
-static bool count_pieces(knapsack *k) {
-    const pn_model *c = k->plain->c;
-    for (size_t i = 0; i < c->n && !pn_stopped_at(c->run, i); i++) {
-        substitute own = substitute_for(k, i);
-        k->origin += own.value * own.start * own.direction;
-        k->sub.ids += pn_piece_count(own.copies);
-    }
-    return !c->run->halted;
+/* With few options in groups, a few calls to the leaf are almost sure to solve the model. */
+double pn_leaf_share(const pn_model *model) {
+    bool nearly_plain =
+        model->constraint_count == 1 && model->n - model->groups <= pn_tuning.few_options;
+    return nearly_plain ? pn_tuning.leaf_share : 1;
 }
 
-static bool load(const pn_plain *plain, knapsack *k) {
-    const pn_model *c = plain->c;
-    pn_subproblem *sub = &k->sub;
-    *k = (knapsack){plain, capacity_for(plain)};
-    *sub = (pn_subproblem){c->run, .capacity = (int64_t)k->capacity, .weight_unit = 1,
-                           .value_unit = 1};
-    if (!count_pieces(k) || !PN_NEW(c->run, sub->items, sub->ids) ||
-        (c->most && !PN_NEW(c->run, sub->copies, sub->ids)))
-        return false;
-    for (size_t i = 0; i < c->n && !pn_stopped_at(c->run, i); i++) {
-        substitute own = substitute_for(k, i);
-        for (size_t j = 0; j < pn_piece_count(own.copies); j++, sub->n++) {
-            int64_t copies = pn_piece(own.copies, j);
-            sub->items[sub->n] = (pn_item){(int64_t)own.weight * copies,
-                                           (int64_t)own.value * copies, (uint32_t)sub->n};
-            if (sub->copies)
-                sub->copies[sub->n] = copies;
-        }
-    }
-    return !c->run->halted && pn_sum(c->run, sub->items, sub->n, &sub->total);
+/* A call that has run out of work is made afresh later, with more. */
+static pn_outcome record(pn_search *search, pn_node *node, const answer *own,
+                         const pn_leaf_call *call, double *due) {
+    *due = own->outcome == PN_OPEN ? search->work * pn_tuning.turn_growth : INFINITY;
+    if (own->outcome == PN_NONE)
+        search->leaf_work += call->work + pn_tuning.start_work * (double)search->model->n;
+    if (own->outcome == PN_NONE && own->violation.groups > 0)
+        node->relaxed->leaf.violation = own->violation;
+    return own->outcome == PN_STOPPED || search->pool->failed ? own->outcome : PN_OPEN;
 }
 
-static void unload(knapsack *k) {
-    PN_DELETE(k->sub.run, k->sub.items, k->sub.ids);
-    PN_DELETE(k->sub.run, k->sub.copies, k->sub.ids);
+double pn_relaxation_due(const pn_search *search, const pn_node *node) {
+    for (size_t r = 1; r < search->model->constraint_count; r++)
+        if (search->root->lagrangian.multipliers[r] != 0)
+            return INFINITY;
+    return node->relaxed->leaf.relaxation_due;
 }
 
-static void restore(const knapsack *k, const uint8_t *flags, pn_assignment *assignments) {
-    for (size_t i = 0; i < k->plain->c->n; i++) {
-        substitute own = substitute_for(k, i);
-        for (size_t j = 0; j < pn_piece_count(own.copies); j++)
-            own.start += own.direction * *flags++ * pn_piece(own.copies, j);
-        assignments[i] = pn_assignment_of(i, i, own.start);
-    }
+/* For one selection the leaf works to the pool's gap, and may stop at the bound that is known. */
+pn_outcome pn_solve_knapsack_relaxation(pn_search *search, pn_node *node) {
+    const pn_pool *pool = search->pool;
+    bool alone = pool->wanted == 1;
+    pn_substitution substitution = {.model = &node->model,
+                                    .side = search->root->lagrangian.multipliers[0] < 0 ? -1 : 1,
+                                    .lagrangian = &node->lagrangian};
+    pn_leaf_call call = {.cutoff = alone ? pool->cutoff : pool->admission,
+                         .ceiling = alone ? node->relaxed->bound : PN_INFINITY,
+                         .step = alone ? pool->step : 1,
+                         .work_limit = search->work * pn_leaf_share(search->model)};
+    answer own = call_leaf(search, &substitution, &call);
+    pn_limit_node(node->relaxed, own.bound);
+    return record(search, node, &own, &call, &node->relaxed->leaf.relaxation_due);
 }
 
-pn_outcome pn_search_plain(pn_plain *plain) {
-    pn_run *run = plain->c->run;
-    knapsack k;
-    pn_outcome outcome = PN_NO_MEMORY;
-    plain->bound = PN_INFINITY;
-    plain->found = false;
-    int64_t deferral = plain->whole ? pn_defer_stop(run, plain->c->n) : 0;
-    bool loaded = load(plain, &k);
-    pn_end_deferral(run, deferral);
-    if (loaded) {
-        pn_leaf_call call = {.knapsack = k.sub,
-                             .cutoff = plain->target - k.origin,
-                             .step = !plain->whole,
-                             .origin = plain->whole ? (int64_t)k.origin : 0,
-                             .reported = plain->whole,
-                             .work_limit = plain->work_limit};
-        outcome = pn_solve_leaf(&call);
-        plain->bound = k.origin + call.pool.bound;
-        plain->found = call.pool.count > 0;
-        if (plain->found)
-            restore(&k, call.pool.flags.best, plain->assignments);
-        pn_pool_end(&call.pool);
-    }
-    unload(&k);
-    return loaded ? outcome : pn_failure(run);
+double pn_subset_sum_due(const pn_search *search, const pn_node *node) {
+    const pn_constraint *weight = &search->model->constraints[0];
+    bool window = weight->low > -PN_INFINITY && weight->high < PN_INFINITY;
+    return window && search->pool->count == 0 ? node->relaxed->leaf.subset_sum_due : INFINITY;
 }
 
-bool pn_load_knapsack(const pn_model *model, pn_subproblem *sub, int64_t *origin) {
-    knapsack k;
-    bool loaded = load(&(pn_plain){model, .side = 1}, &k);
-    *sub = k.sub;
-    *origin = (int64_t)k.origin;
-    return loaded;
+pn_outcome pn_solve_subset_sum(pn_search *search, pn_node *node) {
+    pn_wide floor = search->model->constraints[0].low;
+    pn_substitution substitution = {.model = &node->model, .side = 1, .weight_as_value = true};
+    pn_leaf_call call = {
+        .cutoff = floor, .ceiling = PN_INFINITY, .step = 1, .work_limit = search->work};
+    answer own = call_leaf(search, &substitution, &call);
+    if (own.bound < floor)
+        pn_limit_node(node->relaxed, -PN_INFINITY);
+    return record(search, node, &own, &call, &node->relaxed->leaf.subset_sum_due);
 }

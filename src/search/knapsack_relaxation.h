@@ -1,32 +1,31 @@
-/* A model with no groups, as a plain knapsack under one side of its first constraint. An item
- * that is taken for its negative weight starts in, and the knapsack chooses what to put back. */
+/* Calls the 0/1 leaf on a node, with its groups and all but one side of one constraint relaxed (see
+ * presolve/substitution.h). The leaf's bound holds for the node. Its selection solves the node if
+ * it obeys what was relaxed; if it violates a group, the node can branch on that. This is how the
+ * techniques for structure serve problems with rules.
+ *
+ * All of these return PN_OPEN, or a failure. */
 #ifndef PN_SEARCH_KNAPSACK_RELAXATION_H
 #define PN_SEARCH_KNAPSACK_RELAXATION_H
 
-#include "model/model.h"
+#include "search/open_nodes.h"
 
-typedef struct pn_plain {
-    const pn_model *c;
-    int side;     /* 1 to obey the high side, -1 the low one */
-    bool nearest; /* the best selection is the one nearest that side, whatever its value */
-    bool whole;   /* it is all that the call asks, so it obeys the gap and reports progress */
-    double work_limit;
-    pn_wide target; /* only selections worth this much are sought */
-    /* Out. With `nearest`, the bound is on the weight times the side. */
-    pn_wide bound;
-    bool found; /* whether it has set the picks, one for each group */
-    pn_assignment *assignments;
-} pn_plain;
+/* Whether nothing would be relaxed: there are no groups, and one side of one constraint. */
+bool pn_is_plain(const pn_model *model);
 
-/* Whether the numbers fit the plain solver. */
-bool pn_can_be_plain(const pn_plain *plain);
+/* Solves such a model for its best selection, with no node and no limit on work. */
+pn_outcome pn_solve_plain(pn_search *search);
 
-/* PN_NONE once the bound is final; PN_OPEN if the allowance runs out; or a failure. */
-pn_outcome pn_search_plain(pn_plain *plain);
+/* Maximises the value. It is due only while the other constraints have no multipliers, since it
+ * would otherwise be a weaker bound than the node has. */
+double pn_relaxation_due(const pn_search *search, const pn_node *node);
+pn_outcome pn_solve_knapsack_relaxation(pn_search *search, pn_node *node);
 
-/* For the frontier: the knapsack under the high side, and the value of the lightest selection, from
- * which it starts. False if memory runs out or the run halts. Either way the caller frees `items`
- * and `copies`, which have `ids` places each. */
-bool pn_load_knapsack(const pn_model *model, pn_subproblem *sub, int64_t *origin);
+/* Maximises the weight instead, while no selection is known. Between a floor and a capacity there
+ * may be no total at all, which this proves. */
+double pn_subset_sum_due(const pn_search *search, const pn_node *node);
+pn_outcome pn_solve_subset_sum(pn_search *search, pn_node *node);
+
+/* How many times the search's work the leaf may have. */
+double pn_leaf_share(const pn_model *model);
 
 #endif

@@ -1,160 +1,147 @@
+/* Makes nodes, finds their multipliers, and frees them. */
 #include "search/node.h"
 
 #include "bound/simplex.h"
-#include "dp/core_sweep.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
-#include "tree/tree.h"
 
-#include <math.h>
-
-static pn_wide linear_bound(const pn_node *node) {
-    return pn_floor_div(node->lagrangian.bound, node->lagrangian.scale);
+/* Gives the node's model bounds on items of its own. */
+static bool copy_item_bounds(pn_node *node) {
+    pn_model *model = &node->model;
+    if (!PN_NEW(model->run, node->most, model->n) ||
+        !PN_NEW(model->run, node->exactly_one, model->groups) ||
+        !pn_copy(model->run, node->exactly_one, model->exactly_one, model->groups))
+        return false;
+    for (size_t i = 0; i < model->n; i++)
+        node->most[i] = pn_most(model, i);
+    model->most = node->most;
+    model->exactly_one = node->exactly_one;
+    return true;
 }
 
-static pn_outcome price(pn_node *node, const pn_node *parent, const pn_assignment *preferred,
-                        double *work) {
-    const pn_model *c = &node->c;
+static bool apply(pn_node *node, const pn_bound_change *change) {
+    pn_model *model = &node->model;
+    if (change->kind == PN_LIMIT_TOTAL) {
+        assert(change->place >= model->capacities && change->place <= model->constraint_count);
+        model->constraints[change->place] = change->constraint;
+        model->constraint_count += change->place == model->constraint_count;
+        node->relaxed = node->parent->relaxed;
+        return true;
+    }
+    if (!copy_item_bounds(node))
+        return false;
+    bool taken = change->kind == PN_TAKE_ITEM;
+    assert(node->most[change->item] > 0);
+    for (size_t i = model->starts[change->group]; i < model->starts[change->group + 1]; i++)
+        node->most[i] = (i == change->item) == taken ? node->most[i] : 0;
+    node->exactly_one[change->group] |= taken;
+    return true;
+}
+
+/* A limit on a total leaves the parent's basis dual feasible, so the simplex method starts there.
+ */
+static pn_outcome solve_relaxation(pn_node *node, const pn_assignment *preferred, double *work) {
+    const pn_model *model = &node->model;
+    const pn_basis *start = node->relaxed != node ? &node->parent->basis : NULL;
     uint32_t *keys = NULL;
-    if (parent)
-        node->basis = parent->basis;
-    node->basis.keys = PN_NEW(c->run, keys, c->groups);
-    if (!keys || !PN_NEW(c->run, node->lagrangian.base, c->groups) ||
-        !PN_NEW(c->run, node->lagrangian.least_costs, c->groups) ||
-        (parent && !pn_copy(c->run, keys, parent->basis.keys, c->groups * sizeof *keys)) ||
-        !pn_run_simplex(c, &node->basis, work))
-        return pn_failure(c->run);
-    return pn_evaluate_lagrangian(c, &node->basis, preferred, &node->lagrangian);
+    if (pn_is_empty(model))
+        return PN_NONE;
+    if (start)
+        node->basis = *start;
+    node->basis.keys = PN_NEW(model->run, keys, model->groups);
+    if (!keys || !PN_NEW(model->run, node->lagrangian.base, model->groups) ||
+        !PN_NEW(model->run, node->lagrangian.least_costs, model->groups) ||
+        (start && !pn_copy(model->run, keys, start->keys, model->groups * sizeof *keys)) ||
+        !pn_run_simplex(model, &node->basis, work))
+        return pn_failure(model->run);
+    return pn_evaluate_lagrangian(model, &node->basis, preferred, &node->lagrangian);
 }
 
-pn_node *pn_node_new(const pn_model *c, const pn_node *parent, const pn_assignment *preferred,
-                     double *work) {
+static pn_node *new_node(const pn_model *model, pn_node *parent, const pn_bound_change *change,
+                         const pn_assignment *preferred, double *work) {
     pn_node *node = NULL;
-    if (!PN_NEW(c->run, node, 1))
+    if (!PN_NEW(model->run, node, 1))
         return NULL;
-    pn_technique outer = pn_enter(c->run, PN_LAGRANGIAN_BOUND);
-    *node = (pn_node){*c, .bound = parent ? parent->bound : c->value_span.greatest, .depth = -1,
-                      .work_limit = pn_tuning.core_solve_work, .growth = 2};
-    pn_outcome outcome = pn_is_empty(c) ? PN_NONE : price(node, parent, preferred, work);
-    node->linear = outcome == PN_OPEN ? linear_bound(node) : -PN_INFINITY;
+    pn_technique outer = pn_enter(model->run, PN_LAGRANGIAN_BOUND);
+    *node = (pn_node){.parent = parent,
+                      .relaxed = node,
+                      .references = 1,
+                      .model = *model,
+                      .linear_bound = -PN_INFINITY,
+                      .bound = parent ? parent->bound : model->value_span.greatest,
+                      .cores.depth = -1};
+    if (parent)
+        parent->references++;
+    pn_outcome outcome =
+        !change || apply(node, change) ? solve_relaxation(node, preferred, work) : PN_NO_MEMORY;
+    if (outcome == PN_OPEN)
+        node->linear_bound = pn_floor_div(node->lagrangian.bound, node->lagrangian.scale);
     if (outcome == PN_OPEN || outcome == PN_NONE) {
-        pn_limit_node(node, node->linear);
+        pn_limit_node(node, node->linear_bound);
     } else {
-        pn_node_free(node);
+        pn_release_node(node);
         node = NULL;
     }
-    pn_leave(c->run, outer);
+    pn_leave(model->run, outer);
     return node;
 }
 
-static size_t affordable_groups(const pn_node *node, pn_wide value) {
-    const pn_lagrangian *p = &node->lagrangian;
-    uint32_t grade = pn_grade(pn_max_wide(p->bound - p->scale * value, 0));
-    size_t count = 0;
-    for (size_t i = 0; i < node->c.groups; i++)
-        count += p->least_costs[i] / 2 <= grade;
-    return count;
+pn_node *pn_root_node(const pn_model *model, const pn_assignment *preferred, double *work) {
+    return new_node(model, NULL, NULL, preferred, work);
 }
 
-void pn_take_sharper_multipliers(pn_node *node, const pn_node *parent,
-                                 const pn_assignment *preferred) {
-    if (node->bound < node->c.value_span.least ||
-        affordable_groups(node, node->bound) < affordable_groups(parent, node->bound))
-        return;
-    pn_basis basis = parent->basis;
-    basis.infeasible = false;
-    for (size_t r = basis.size; r < node->c.constraint_count; r++)
-        basis.multipliers[r] = 0;
-    pn_evaluate_lagrangian(&node->c, &basis, preferred, &node->lagrangian);
+pn_node *pn_child_node(pn_node *parent, const pn_bound_change *change,
+                       const pn_assignment *preferred, double *work) {
+    return new_node(&parent->model, parent, change, preferred, work);
 }
 
-void pn_node_free(pn_node *node) {
-    if (!node)
-        return;
-    pn_run *run = node->c.run;
-    PN_DELETE(run, node->basis.keys, node->c.groups);
-    PN_DELETE(run, node->lagrangian.base, node->c.groups);
-    PN_DELETE(run, node->lagrangian.least_costs, node->c.groups);
-    PN_DELETE(run, node, 1);
+/* Children borrow the model's arrays, but not these. */
+static void free_relaxation(pn_node *node) {
+    const pn_model *model = &node->model;
+    PN_DELETE(model->run, node->basis.keys, model->groups);
+    PN_DELETE(model->run, node->lagrangian.base, model->groups);
+    PN_DELETE(model->run, node->lagrangian.least_costs, model->groups);
+    node->basis.keys = node->lagrangian.least_costs = NULL;
+    node->lagrangian.base = NULL;
+}
+
+void pn_release_node(pn_node *node) {
+    if (node)
+        free_relaxation(node);
+    while (node && --node->references == 0) {
+        pn_node *parent = node->parent;
+        pn_run *run = node->model.run;
+        PN_DELETE(run, node->most, node->model.n);
+        PN_DELETE(run, node->exactly_one, node->model.groups);
+        PN_DELETE(run, node, 1);
+        node = parent;
+    }
 }
 
 void pn_limit_node(pn_node *node, pn_wide bound) {
     if (bound < node->bound)
-        pn_tally(node->c.run, PN_BOUNDS, 1);
+        pn_tally(node->model.run, PN_BOUNDS, 1);
     node->bound = pn_min_wide(node->bound, bound);
 }
 
-/* An aim that is little above what is sought would only have to be followed by that. */
-pn_wide pn_node_trial_cutoff(const pn_node *node, const pn_pool *pool) {
-    if (node->depth < 0)
-        return node->bound;
-    pn_wide trial_cutoff = pn_min_wide(node->top - node->depth, node->bound);
-    return trial_cutoff - (linear_bound(node) - trial_cutoff) / 4 <= pool->cutoff ? pool->cutoff
-                                                                                  : trial_cutoff;
+/* The groups that reduced costs do not fix: those with a flip that costs at most L(y) - value. */
+static size_t free_groups(const pn_node *node, pn_wide value) {
+    const pn_lagrangian *lagrangian = &node->lagrangian;
+    uint32_t grade = pn_grade(pn_max_wide(lagrangian->bound - lagrangian->scale * value, 0));
+    size_t count = 0;
+    for (size_t i = 0; i < node->model.groups; i++)
+        count += lagrangian->least_costs[i] / 2 <= grade;
+    return count;
 }
 
-/* The first core solve can afford a few groups, and more for more runners-up. */
-static void take_first_trial_cutoff(pn_node *node, size_t wanted) {
-    const pn_lagrangian *p = &node->lagrangian;
-    size_t digits = (size_t)pn_bit_length((pn_wide)wanted - 1);
-    pn_wide cost = pn_cost_at_rank(
-        &node->c, p, pn_tuning.first_groups + node->c.capacities - 1 + digits * digits / 4);
-    node->work_limit += pn_tuning.offering_work * fmin((double)wanted - 1, 1e4);
-    node->top = node->bound;
-    node->depth = cost < 0 ? PN_INFINITY : pn_max_wide(node->top - (p->bound - cost) / p->scale, 0);
-}
-
-/* Each core solve should take a few times the work of the last. */
-static void trial_cutoff_lower(pn_node *node, double work) {
-    double doublings = fmax(pn_rough_log2(work / fmax(node->last_work, 1)), 0.5);
-    double stretch =
-        node->last_work > 0 ? fmin(pn_rough_log2(pn_tuning.core_solve_growth) / doublings, 3) : 1;
-    node->growth = 1 + fmin(fmax((node->growth - 1) * stretch, 1.0 / 32),
-                            (node->c.capacities > 1 ? pn_tuning.most_tree_growth
-                                                    : pn_tuning.most_trial_cutoff_growth) -
-                                1);
-    node->last_work = work;
-    pn_wide depth = pn_min_wide(node->top - node->bound, PN_INFINITY >> 16);
-    pn_wide least = (linear_bound(node) - node->top) / 16;
-    node->depth = depth + pn_max_wide(depth, least) * (int64_t)((node->growth - 1) * 256) / 256;
-}
-
-pn_outcome pn_explore(pn_node *node, pn_pool *pool, double extended_limit, double *work) {
-    const pn_model *c = &node->c;
-    if (node->depth < 0)
-        take_first_trial_cutoff(node, pool->wanted);
-    pn_core core;
-    pn_core_solve core_solve = {&core,
-                                pool,
-                                pn_node_trial_cutoff(node, pool),
-                                node->bound,
-                                node->work_limit,
-                                .expected_work = node->last_work * pn_tuning.core_solve_growth,
-                                .least_offered = pn_node_trial_cutoff(node, pool)};
-    double most = fmin(node->work_limit / pn_tuning.flip_work, 0x1p30);
-    int64_t longest = node->work_limit < 0x1p62 ? (int64_t)(node->work_limit / 64) : INT64_MAX;
-    pn_technique outer = pn_resume(c->run, PN_LAGRANGIAN_BOUND);
-    bool listed =
-        pn_list_core(c, &node->lagrangian, core_solve.trial_cutoff, (size_t)most, longest, &core);
-    core_solve.work_limit =
-        core.partial ? core_solve.work_limit : fmax(core_solve.work_limit, extended_limit);
-    pn_outcome outcome = !listed             ? pn_failure(c->run)
-                         : c->capacities > 1 ? pn_search_tree(&core_solve, &node->basis)
-                                             : pn_sweep_core(&core_solve);
-    pn_core_end(&core);
-    node->work += core_solve.work;
-    *work += core_solve.work + (double)c->groups / 4;
-    if (outcome == PN_NONE && !core.partial) {
-        pn_limit_node(node, pn_max_wide(core_solve.trial_cutoff, pool->cutoff) - 1);
-        trial_cutoff_lower(node, core_solve.work);
-        node->work_limit =
-            fmax(node->work_limit, core_solve.work * 2 * pn_tuning.core_solve_growth);
-    } else {
-        node->work_limit = fmax(node->work_limit, core_solve.work) * pn_tuning.allowance_growth;
-        if (c->capacities > 1 && !core.partial &&
-            core_solve.trial_cutoff > pool->cutoff) /* it has aimed too far */
-            node->depth -= (node->bound - core_solve.trial_cutoff) / 2;
-    }
-    pn_leave(c->run, outer);
-    return outcome == PN_NONE ? PN_OPEN : outcome;
+void pn_take_sharper_multipliers(pn_node *node, const pn_assignment *preferred) {
+    assert(node->relaxed != node);
+    if (node->bound < node->model.value_span.least ||
+        free_groups(node, node->bound) < free_groups(node->parent, node->bound))
+        return;
+    pn_basis basis = node->parent->basis;
+    basis.infeasible = false;
+    for (size_t r = basis.size; r < node->model.constraint_count; r++)
+        basis.multipliers[r] = 0;
+    pn_evaluate_lagrangian(&node->model, &basis, preferred, &node->lagrangian);
 }

@@ -1,44 +1,72 @@
-/* The selections within some constraints, with their own prices, searched from the best down: each
- * core solve aims at a lower value than the last, until the pool is full of better ones. */
+/* A node of the branch-and-bound tree: a parent, a change to its bounds, dual multipliers, and an
+ * upper bound on the selections that are left. It also keeps what each method has learnt there. */
 #ifndef PN_SEARCH_NODE_H
 #define PN_SEARCH_NODE_H
 
-#include "presolve/core_solve.h"
+#include "bound/lagrangian.h"
+#include "presolve/substitution.h"
+
+/* What a node adds to its parent. */
+typedef struct pn_bound_change {
+    enum {
+        PN_LIMIT_TOTAL, /* put `constraint` at `place`, which may be one past the parent's last */
+        PN_TAKE_ITEM,   /* take `item`, and so no other item of `group` */
+        PN_LEAVE_ITEM,  /* do not take `item` */
+    } kind;
+    pn_constraint constraint;
+    size_t place;
+    uint32_t group, item;
+} pn_bound_change;
+
+/* The node's sequence of core solves; see core_solves.h. */
+typedef struct pn_trial_cutoffs {
+    pn_wide top;            /* the node's bound before the first of them */
+    pn_wide depth;          /* top less the next trial cutoff; negative before the first */
+    double growth;          /* of the depth, from one to the next */
+    double work_limit;      /* of the next one */
+    double last_work, work; /* of the last one that ended, and of all */
+} pn_trial_cutoffs;
+
+/* The node's calls to the leaf; see knapsack_relaxation.h. The two `due` are amounts of the
+ * search's work, or INFINITY once no more can be learnt. */
+typedef struct pn_leaf_calls {
+    double relaxation_due, subset_sum_due;
+    pn_violation violation; /* by the last selection that a finished call gave */
+} pn_leaf_calls;
 
 typedef struct pn_node {
-    pn_model c;
+    struct pn_node *parent;
+    /* Itself, or the nearest ancestor that allows the same items. The leaf sees no limits on
+     * totals, so what it proves there holds for all of that node's descendants. */
+    struct pn_node *relaxed;
+    size_t references; /* its children, which borrow its arrays, and its owner */
+    pn_model model;    /* the parent's, with the change */
+    int64_t *most;     /* the model's arrays, if the change gave it its own */
+    uint8_t *exactly_one;
     pn_basis basis;
     pn_lagrangian lagrangian;
-    pn_wide linear;     /* the relaxation's bound */
-    pn_wide bound;      /* on what it has not offered */
-    pn_wide top, depth; /* its first bound, and how far below that the next core solve aims */
-    double work_limit;  /* of that core solve */
-    double last_work, growth;
-    double work;       /* of its core solves */
-    double split_work; /* at which it may be split */
+    pn_wide linear_bound; /* floor(L(y)) */
+    pn_wide bound;        /* on its selections that have not been offered to the pool */
+    pn_trial_cutoffs cores;
+    pn_leaf_calls leaf;
+    double branching_due; /* the work of its core solves at which strong branching is next tried */
 } pn_node;
 
-/* Prices the model, starting from a parent's basis if there is one. `preferred` is as for
+/* These solve the node's linear relaxation, and add its work. `preferred` is as for
  * pn_evaluate_lagrangian. NULL if memory runs out or the run halts. */
-pn_node *pn_node_new(const pn_model *c, const pn_node *parent, const pn_assignment *preferred,
-                     double *work);
+pn_node *pn_root_node(const pn_model *model, const pn_assignment *preferred, double *work);
+pn_node *pn_child_node(pn_node *parent, const pn_bound_change *change,
+                       const pn_assignment *preferred, double *work);
 
-/* Accepts NULL. */
-void pn_node_free(pn_node *node);
+/* The owner lets go of a node, or of NULL. What its children borrow lasts as long as they do. */
+void pn_release_node(pn_node *node);
 
-/* For a bound that comes from elsewhere. */
+/* Records that none of its selections outside the pool is worth more than `bound`. */
 void pn_limit_node(pn_node *node, pn_wide bound);
 
-/* A tighter bound can come with costs that all tie, which prune nothing. The parent's prices then
- * serve better, and the bound stays. It is unusable if the run halts. */
-void pn_take_sharper_multipliers(pn_node *node, const pn_node *parent,
-                                 const pn_assignment *preferred);
-
-/* Of its next core solve. */
-pn_wide pn_node_trial_cutoff(const pn_node *node, const pn_pool *pool);
-
-/* One core solve, for a pool with the node's base. If its core is whole, it may go on for
- * as long as `extended_limit`. PN_OPEN, or a failure. */
-pn_outcome pn_explore(pn_node *node, pn_pool *pool, double extended_limit, double *work);
+/* A child's tighter bound can come with reduced costs that all tie, and so fix nothing. If its
+ * parent's multipliers fix as much, it takes those, and keeps its bound. Its change is to a total.
+ * It is unusable if the run halts. */
+void pn_take_sharper_multipliers(pn_node *node, const pn_assignment *preferred);
 
 #endif

@@ -1,4 +1,5 @@
-/* The whole search under rules. */
+/* The search of a model: best-first branch and bound, in which the best node gets the first of the
+ * methods that is due. */
 #ifndef PN_SEARCH_SEARCH_H
 #define PN_SEARCH_SEARCH_H
 
@@ -6,6 +7,6 @@
 
 /* Fills the pool and lowers its bound. The constraints have been tightened. PN_NONE once nothing
  * else is sought, or a failure. */
-pn_outcome pn_search_rules(const pn_model *c, pn_pool *pool);
+pn_outcome pn_search_rules(const pn_model *model, pn_pool *pool);
 
 #endif

@@ -251,9 +251,11 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->first_groups = (size_t)draw(&seed, 0, 8);
     t->core_solve_work = (double)(1 << draw(&seed, 4, 13));
     t->least_groups = (size_t)draw(&seed, 1, 4);
-    t->rule_inspection_work = (double)(1 << draw(&seed, 0, 13));
+    t->first_turn_work = (double)(1 << draw(&seed, 0, 13));
     t->middle_work = draw(&seed, 0, 2) ? (double)draw(&seed, 0, 100) : 1e9;
     t->middle_share = (double)(1 << draw(&seed, 0, 10)) / 8;
+    t->first_turn_item_work = 0;
+    t->few_options = (size_t)draw(&seed, 0, 1) * 16;
     t->fewest_share = (double)(1 << draw(&seed, 0, 10)) / 16;
     t->round_work = (size_t)1 << draw(&seed, 2, 13);
     t->least_cost_levels = (size_t)1 << draw(&seed, 0, 6);
@@ -263,8 +265,8 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->linear_bits = draw(&seed, 0, 1) ? 20 : 120;
     t->kept_nodes = (size_t)draw(&seed, 2, 6);
     t->tree_bytes = (size_t)1 << draw(&seed, 10, 20);
-    t->splitting_work = (double)draw(&seed, 0, 2) / 16;
-    t->split_payoff = (double)(1 << draw(&seed, 1, 8));
+    t->branching_work = (double)draw(&seed, 0, 2) / 16;
+    t->branching_payoff = (double)(1 << draw(&seed, 1, 8));
     t->collected_links = (size_t)draw(&seed, 0, 1) * 4096;
     t->links_per_state = (size_t)draw(&seed, 0, 1);
     t->spare_links = (size_t)draw(&seed, 0, 3);

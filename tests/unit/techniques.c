@@ -1,6 +1,6 @@
 /* Techniques that only a whole solve reaches, each against brute force; and ordinary instances that
  * need one of them, with the real thresholds. */
-#include "support/cases.h"
+#include "support/rule_cases.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
@@ -67,6 +67,38 @@ Test(techniques, rows_of_bits) { check_technique("bit_rows", favour_bits); }
 Test(techniques, four_rows) { check_technique("four_rows", favour_four_rows); }
 Test(techniques, branching_on_items) { check_technique("low_memory_branching", favour_branching); }
 
+/* Values near the weights make the leaf's selections tie, so that they often violate a group. */
+static void make_grouped_case(uint64_t *seed, rule_case *r) {
+    do {
+        r->tiny = true;
+        r->c = make_hard_case(++*seed, (size_t)draw(seed, 5, 11), (int)draw(seed, 3, 30));
+        int64_t spread = draw(seed, 0, 3);
+        for (size_t i = 0; i < r->c.n; i++)
+            r->c.values[i] += draw(seed, 0, spread);
+        add_rules(seed, r);
+    } while (!r->rules.groups || r->rules.best > 1);
+}
+
+Test(techniques, the_leaf_with_branching_on_groups) {
+    static rule_case r;
+    int branched = 0;
+    for (uint64_t i = 0, seed = 3; i < (uint64_t)2 * SEEDS; i++) {
+        lower_thresholds(&seed);
+        make_grouped_case(&seed, &r);
+        pn_tuning.first_turn_work = draw(&seed, 0, 3) ? 0 : 100;
+        pn_tuning.few_options = 16;
+        podium expected = best_selections(&r);
+        pannier_options options = {.size = sizeof options, .gap = i % 5 ? 0 : 0.01, .stats = true};
+        pannier_result *result = pannier_solve(&r.problem, &options);
+        const char *fault = check_ruled_result(&r, &expected, result, options.gap);
+        cr_assert(!fault && !result->error, "case %lu: %s", i, fault);
+        cr_assert(result->status <= PANNIER_GAP_LIMIT || result->status == PANNIER_INFEASIBLE);
+        branched += has_run(result, "group_branching");
+        pannier_result_free(result);
+    }
+    cr_assert_gt(branched, SEEDS / 10, "%d branched", branched);
+}
+
 enum { FILES, ODD_ITEM, CHANGE, TWO_SIZES, PRICES, NO_MATCH, KINDS };
 
 static int64_t ordinary_weight(uint64_t *seed, int kind, size_t i) {
@@ -91,16 +123,21 @@ static int ascending(const void *a, const void *b) {
            (*(const int64_t *)a < *(const int64_t *)b);
 }
 
+static pannier_problem make_ordinary_case(uint64_t *seed, int kind, int64_t *weights) {
+    static const size_t sizes[KINDS] = {100, 5000, 5000, 2000, 60, 60};
+    pannier_problem problem = {
+        .size = sizeof problem, .n = sizes[kind], .values = weights, .weights = weights};
+    for (size_t j = 0; j < problem.n; j++)
+        problem.capacity += (weights[j] = ordinary_weight(seed, kind, j)) / 2;
+    problem.capacity += (kind == PRICES ? 0 : 503) - problem.capacity % 1000;
+    return problem;
+}
+
 /* Work is counted in cells, so this holds on any machine. */
 Test(techniques, ordinary_data_is_no_cliff) {
-    static const size_t sizes[KINDS] = {100, 5000, 5000, 2000, 60, 60};
     static int64_t weights[5000];
     for (uint64_t i = 0, seed = 2; i < (uint64_t)10 * KINDS; i++) {
-        int kind = (int)(i % KINDS);
-        pannier_problem problem = {sizeof problem, sizes[kind], weights, weights};
-        for (size_t j = 0; j < problem.n; j++)
-            problem.capacity += (weights[j] = ordinary_weight(&seed, kind, j)) / 2;
-        problem.capacity += (kind == PRICES ? 0 : 503) - problem.capacity % 1000;
+        pannier_problem problem = make_ordinary_case(&seed, (int)(i % KINDS), weights);
         int64_t value = 0;
         for (int sorted = 0; sorted < 2; sorted++) {
             pannier_result *r = pannier_solve(&problem, NULL);
@@ -111,5 +148,23 @@ Test(techniques, ordinary_data_is_no_cliff) {
             pannier_result_free(r);
             qsort(weights, problem.n, sizeof *weights, ascending);
         }
+    }
+}
+
+Test(techniques, a_few_groups_are_no_cliff) {
+    static int64_t weights[5000];
+    static int64_t groups[5000];
+    for (uint64_t i = 0, seed = 5; i < (uint64_t)4 * KINDS; i++) {
+        pannier_problem problem = make_ordinary_case(&seed, (int)(i % KINDS), weights);
+        pannier_rules rules = {.size = sizeof rules,
+                               .groups = groups,
+                               .flags = i / KINDS % 2 ? PANNIER_ONE_PER_GROUP : 0};
+        for (size_t j = 0; j < problem.n; j++)
+            groups[j] = j >= 10 && j < 19 ? (int64_t)j % 3 : -1;
+        problem.rules = &rules;
+        pannier_result *r = pannier_solve(&problem, NULL);
+        cr_assert(!r->error && r->status == PANNIER_OPTIMAL, "case %lu", i);
+        cr_assert(r->cells < 400000000 && r->peak_bytes < 64 << 20, "case %lu", i);
+        pannier_result_free(r);
     }
 }

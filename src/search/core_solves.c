@@ -1,0 +1,115 @@
+/* Chooses a node's trial cutoffs and limits on work, and hands each core to rows or to a tree. */
+#include "search/core_solves.h"
+
+#include "dp/core_sweep.h"
+#include "runtime/stats.h"
+#include "tree/tree.h"
+
+static pn_wide lagrangian_bound(const pn_node *node) {
+    return pn_floor_div(node->lagrangian.bound, node->lagrangian.scale);
+}
+
+/* One that is within a quarter of its own gap of the cutoff would only be followed by the cutoff.
+ */
+static pn_wide trial_cutoff_of(const pn_node *node, const pn_pool *pool) {
+    if (node->cores.depth < 0)
+        return node->bound;
+    pn_wide trial = pn_min_wide(node->cores.top - node->cores.depth, node->bound);
+    return trial - (lagrangian_bound(node) - trial) / 4 <= pool->cutoff ? pool->cutoff : trial;
+}
+
+bool pn_is_last_core(const pn_node *node, const pn_pool *pool) {
+    return pool->count > 0 && trial_cutoff_of(node, pool) == pool->cutoff;
+}
+
+double pn_runners_up_work(const pn_pool *pool) {
+    return pn_tuning.offering_work *
+           (double)pn_min_size(pool->wanted - 1, pn_tuning.expected_ranks);
+}
+
+/* The first core has a few groups: one more for each further capacity, and about (log2 K)^2 / 4
+ * more for the runners-up. */
+static void choose_first_trial(pn_node *node, const pn_pool *pool) {
+    const pn_lagrangian *lagrangian = &node->lagrangian;
+    size_t digits = (size_t)pn_bit_length((pn_wide)pool->wanted - 1);
+    size_t groups = pn_tuning.first_groups + node->model.capacities - 1 + digits * digits / 4;
+    pn_wide cost = pn_cost_at_rank(&node->model, lagrangian, groups);
+    node->cores = (pn_trial_cutoffs){
+        .top = node->bound,
+        .depth = cost < 0
+                     ? PN_INFINITY
+                     : pn_max_wide(node->bound - (lagrangian->bound - cost) / lagrangian->scale, 0),
+        .growth = 2,
+        .work_limit = pn_tuning.core_solve_work + pn_runners_up_work(pool)};
+}
+
+/* Each core solve should take core_solve_growth times the work of the last. If log(work) is linear
+ * in the depth, that calls for stretching the last step by log(wanted growth) / log(seen growth).
+ */
+static void choose_next_trial(pn_node *node, double work) {
+    pn_trial_cutoffs *cores = &node->cores;
+    double doublings = fmax(pn_rough_log2(work / fmax(cores->last_work, 1)), 0.5);
+    double stretch =
+        cores->last_work > 0
+            ? fmin(pn_rough_log2(pn_tuning.core_solve_growth) / doublings, pn_tuning.most_stretch)
+            : 1;
+    double most =
+        node->model.capacities > 1 ? pn_tuning.most_tree_growth : pn_tuning.most_row_growth;
+    cores->growth =
+        1 + fmin(fmax((cores->growth - 1) * stretch, pn_tuning.least_growth - 1), most - 1);
+    cores->last_work = work;
+    /* The growth is applied in 256ths. A depth of 0 grows from a 16th of the gap above the top. */
+    pn_wide depth = pn_min_wide(cores->top - node->bound, PN_INFINITY >> 16);
+    pn_wide least = (lagrangian_bound(node) - cores->top) / 16;
+    cores->depth = depth + pn_max_wide(depth, least) * (int64_t)((cores->growth - 1) * 256) / 256;
+    cores->work_limit = fmax(cores->work_limit, 2 * work * pn_tuning.core_solve_growth);
+}
+
+/* The core is tried again with more work. A tree's work rises so steeply that it also backs off. */
+static void prepare_retry(pn_node *node, const pn_core_solve *failed) {
+    node->cores.work_limit = fmax(node->cores.work_limit, failed->work) * pn_tuning.turn_growth;
+    if (node->model.capacities > 1 && !failed->core->partial &&
+        failed->trial_cutoff > failed->pool->cutoff)
+        node->cores.depth -= (node->bound - failed->trial_cutoff) / 2;
+}
+
+/* Lists no more flips, and no longer runs of copies, than the work limit could use. */
+static bool list_core(const pn_node *node, pn_wide trial_cutoff, pn_core *core) {
+    double flips = node->cores.work_limit / pn_tuning.flip_work;
+    return pn_list_core(&node->model, &node->lagrangian, trial_cutoff, (size_t)fmin(flips, 0x1p30),
+                        (int64_t)fmin(flips / 2, 0x1p62), core);
+}
+
+pn_outcome pn_solve_next_core(pn_search *search, pn_node *node, double spare_work) {
+    const pn_model *model = &node->model;
+    pn_pool *pool = search->pool;
+    if (pool->ranks.base != node->lagrangian.base && !pn_set_base(pool, node->lagrangian.base))
+        return pn_failure(model->run);
+    if (node->cores.depth < 0)
+        choose_first_trial(node, pool);
+    pn_wide trial_cutoff = trial_cutoff_of(node, pool);
+    pn_core core;
+    bool listed = list_core(node, trial_cutoff, &core);
+    pn_core_solve solve = {.core = &core,
+                           .pool = pool,
+                           .trial_cutoff = trial_cutoff,
+                           .bound = node->bound,
+                           .work_limit =
+                               fmax(node->cores.work_limit, core.partial ? 0 : spare_work),
+                           .expected_work = node->cores.last_work * pn_tuning.core_solve_growth,
+                           .least_offered = trial_cutoff};
+    pn_outcome outcome = !listed                 ? pn_failure(model->run)
+                         : model->capacities > 1 ? pn_search_tree(&solve, &node->basis)
+                                                 : pn_sweep_core(&solve);
+    pn_core_end(&core);
+    node->cores.work += solve.work;
+    search->work +=
+        solve.work + (double)model->groups / 4; /* listing reads each group's least cost */
+    if (outcome == PN_NONE && !core.partial) {
+        pn_limit_node(node, pn_max_wide(trial_cutoff, pool->cutoff) - 1);
+        choose_next_trial(node, solve.work);
+    } else {
+        prepare_retry(node, &solve);
+    }
+    return outcome == PN_NONE ? PN_OPEN : outcome;
+}

@@ -1,0 +1,53 @@
+/* When the heuristics are due, and how much work each gets. */
+#include "search/heuristics.h"
+
+#include "search/annealing.h"
+#include "structure/fewest_items.h"
+
+double pn_fewest_items_due(const pn_search *search, const pn_node *node) {
+    (void)node;
+    return search->model->n > 0 && search->model->values[0] < 0 ? search->fewest_due : INFINITY;
+}
+
+pn_outcome pn_try_fewest_items(pn_search *search, pn_node *node) {
+    (void)node;
+    bool suits = pn_suits_fewest_items(search->model);
+    search->fewest_due = suits ? search->work * pn_tuning.turn_growth : INFINITY;
+    return suits ? pn_search_fewest_items(search->model, search->pool,
+                                          search->work * pn_tuning.fewest_share)
+                 : PN_OPEN;
+}
+
+double pn_annealing_due(const pn_search *search, const pn_node *node) {
+    return node->model.capacities > 1 ? search->annealing_due : INFINITY;
+}
+
+/* Annealing gets most of the time once a proof seems far off: when little of the gap between the
+ * root's linear bound and the cutoff has been searched. Where sizes differ widely, the cheapest few
+ * flips are too small to fill the capacities, so a share of the moves goes to many more. */
+pn_outcome pn_try_annealing(pn_search *search, pn_node *node) {
+    pn_pool *pool = search->pool;
+    const pn_model *model = &node->model;
+    const pn_lagrangian *lagrangian = &node->lagrangian;
+    double work = search->work;
+    pn_wide top = search->root->linear_bound;
+    bool near = (double)(top - pool->bound) > pn_tuning.near_share * (double)(top - pool->cutoff);
+    double far_share = pn_tuning.far_annealing * work / (work + pn_tuning.annealing_delay);
+    double moves = work * fmax(near ? 0 : far_share, pn_tuning.near_annealing);
+    search->annealing_due = work * pn_tuning.turn_growth;
+    bool done =
+        pn_set_base(pool, lagrangian->base) &&
+        pn_anneal(model, lagrangian, pool, moves * pn_tuning.broad_share, pn_tuning.broad_factor) &&
+        (pn_is_proved(pool) || pn_anneal(model, lagrangian, pool, moves, 1));
+    return done ? PN_OPEN : pn_failure(model->run);
+}
+
+void pn_offer_lightest(pn_search *search) {
+    const pn_model *model = search->model;
+    if (!pn_reserve_selection(search))
+        return;
+    for (size_t group = 0; group < model->groups; group++)
+        search->selection[group] =
+            pn_lightest_assignment(model, model->constraints[0].amounts, group);
+    pn_offer_selection(search->pool, model, search->selection);
+}

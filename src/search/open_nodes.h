@@ -1,0 +1,44 @@
+/* The state of a model's search: its open nodes, and what the methods share.
+ *
+ * Methods take turns by counted work, never by time. The clock is `work`, which only linear
+ * relaxations and core solves advance. Every other method says at what reading it is next due. */
+#ifndef PN_SEARCH_OPEN_NODES_H
+#define PN_SEARCH_OPEN_NODES_H
+
+#include "model/pool.h"
+#include "search/node.h"
+
+enum { PN_MOST_OPEN_NODES = 64 };
+
+typedef struct pn_search {
+    const pn_model *model;
+    pn_pool *pool;
+    pn_node *root; /* an ancestor of each open node, and so alive while there is one */
+    pn_node *open[PN_MOST_OPEN_NODES];
+    size_t open_count;
+    pn_wide closed_bound; /* the greatest bound of the nodes that the cutoff has closed */
+    double work;
+    double leaf_work;                 /* of the calls to the leaf that have finished */
+    double fewest_due, annealing_due; /* these two work on the whole model */
+    pn_assignment *selection;         /* room for one; NULL until it is needed */
+    const pn_assignment *preferred;   /* that, while it is the optimum and runners-up are sought */
+    int64_t *ranks, *unit_columns;    /* columns that nodes' constraints borrow; see branching.c */
+} pn_search;
+
+/* Closes the nodes whose bound is below the cutoff, and lowers the pool's bound to
+ *     max(bounds of all nodes, open or closed).
+ * Returns the open node of the greatest bound, which of equal ones is the last made; or NULL. */
+pn_node *pn_select_node(pn_search *search);
+
+/* Whether memory and the list have room for one more open node. */
+bool pn_may_branch(const pn_search *search);
+
+/* Puts two children in the place of an open node. */
+void pn_replace_node(pn_search *search, pn_node *node, pn_node *const children[2]);
+
+/* Makes room for `selection`. False if memory runs out. */
+bool pn_reserve_selection(pn_search *search);
+
+void pn_search_end(pn_search *search);
+
+#endif
