@@ -1,44 +1,49 @@
+/* The spans and strides of a model's columns, the tightening of its constraints, and a selection's
+ * totals. */
 #include "model/model.h"
 
 #include <string.h>
 
 typedef struct group_pass {
-    const pn_model *c;
+    const pn_model *model;
     pn_block_task *task;
     void *context;
 } group_pass;
 
-static size_t first_group_from(const pn_model *c, size_t item) {
+static size_t first_group_from(const pn_model *model, size_t item) {
     size_t low = 0;
-    for (size_t span = c->groups; span > 0; span /= 2)
-        low += c->starts[low + span / 2] < item ? span - span / 2 : 0;
+    for (size_t span = model->groups; span > 0; span /= 2)
+        low += model->starts[low + span / 2] < item ? span - span / 2 : 0;
     return low;
 }
 
 static void pass_block(void *context, pn_block block) {
     const group_pass *p = context;
-    p->task(p->context, (pn_block){block.index, first_group_from(p->c, block.from),
-                                   first_group_from(p->c, block.to)});
+    p->task(p->context, (pn_block){.index = block.index,
+                                   .from = first_group_from(p->model, block.from),
+                                   .to = first_group_from(p->model, block.to)});
 }
 
-bool pn_pass_groups(const pn_model *c, pn_block_task *task, void *context) {
-    return pn_pass(c->run, c->n, pass_block, &(group_pass){c, task, context});
+bool pn_pass_groups(const pn_model *model, pn_block_task *task, void *context) {
+    return pn_pass(model->run, model->n, pass_block,
+                   &(group_pass){.model = model, .task = task, .context = context});
 }
 
 typedef struct spanning {
-    const pn_model *c;
+    const pn_model *model;
     const int64_t *amounts;
     pn_span span;
 } spanning;
 
-pn_span pn_span_of_group(const pn_model *c, const int64_t *amounts, size_t group) {
+pn_span pn_span_of_group(const pn_model *model, const int64_t *amounts, size_t group) {
     const pn_wide vast = (pn_wide)1 << 95;
-    pn_span span = {c->exactly_one[group] ? vast : 0, c->exactly_one[group] ? -vast : 0};
-    for (size_t i = c->starts[group]; i < c->starts[group + 1]; i++) {
+    pn_span span = {.least = model->exactly_one[group] ? vast : 0,
+                    .greatest = model->exactly_one[group] ? -vast : 0};
+    for (size_t i = model->starts[group]; i < model->starts[group + 1]; i++) {
         pn_wide one = pn_amount(amounts, i);
-        bool unlimited = pn_most(c, i) == PANNIER_UNLIMITED;
+        bool unlimited = pn_most(model, i) == PANNIER_UNLIMITED;
         pn_wide all = unlimited ? ((one > 0) - (one < 0)) * vast
-                                : pn_clamp_wide(one * pn_most(c, i), -vast, vast);
+                                : pn_clamp_wide(one * pn_most(model, i), -vast, vast);
         span.least = pn_min_wide(span.least, pn_min_wide(one, all));
         span.greatest = pn_max_wide(span.greatest, pn_max_wide(one, all));
     }
@@ -48,18 +53,20 @@ pn_span pn_span_of_group(const pn_model *c, const int64_t *amounts, size_t group
 }
 
 static void add_span(pn_span *to, pn_span span) {
-    *to = (pn_span){to->least + span.least, to->greatest + span.greatest, to->size + span.size,
-                    pn_max_wide(to->widest, span.widest)};
+    *to = (pn_span){.least = to->least + span.least,
+                    .greatest = to->greatest + span.greatest,
+                    .size = to->size + span.size,
+                    .widest = pn_max_wide(to->widest, span.widest)};
 }
 
 /* The common case, with one of each item. */
-static pn_span span_of_singles(const pn_model *c, const int64_t *amounts, pn_block block) {
+static pn_span span_of_singles(const pn_model *model, const int64_t *amounts, pn_block block) {
     pn_span span = {0};
     uint64_t widest = 0;
-    for (size_t group = block.from, i = c->starts[group]; group < block.to; group++) {
-        int64_t least = c->exactly_one[group] ? amounts[i] : 0;
+    for (size_t group = block.from, i = model->starts[group]; group < block.to; group++) {
+        int64_t least = model->exactly_one[group] ? amounts[i] : 0;
         int64_t greatest = least;
-        for (size_t end = c->starts[group + 1]; i < end; i++) {
+        for (size_t end = model->starts[group + 1]; i < end; i++) {
             least = pn_min(least, amounts[i]);
             greatest = pn_max(greatest, amounts[i]);
         }
@@ -74,30 +81,30 @@ static pn_span span_of_singles(const pn_model *c, const int64_t *amounts, pn_blo
 
 static void span_block(void *context, pn_block block) {
     spanning *s = context;
-    bool singles = s->amounts && !s->c->most;
-    pn_span own = singles ? span_of_singles(s->c, s->amounts, block) : (pn_span){0};
+    bool singles = s->amounts && !s->model->most;
+    pn_span own = singles ? span_of_singles(s->model, s->amounts, block) : (pn_span){0};
     for (size_t group = block.from; group < block.to && !singles; group++)
-        add_span(&own, pn_span_of_group(s->c, s->amounts, group));
-    pn_lock(s->c->run);
+        add_span(&own, pn_span_of_group(s->model, s->amounts, group));
+    pn_lock(s->model->run);
     add_span(&s->span, own);
-    pn_unlock(s->c->run);
+    pn_unlock(s->model->run);
 }
 
-bool pn_find_span(const pn_model *c, const int64_t *amounts, pn_span *span) {
-    spanning s = {c, amounts};
-    bool done = pn_pass_groups(c, span_block, &s);
+bool pn_find_span(const pn_model *model, const int64_t *amounts, pn_span *span) {
+    spanning s = {.model = model, .amounts = amounts};
+    bool done = pn_pass_groups(model, span_block, &s);
     *span = s.span;
     return done;
 }
 
-pn_wide pn_find_stride(const pn_model *c, const int64_t *amounts) {
+pn_wide pn_find_stride(const pn_model *model, const int64_t *amounts) {
     pn_wide stride = 0;
-    for (size_t group = 0; group < c->groups && stride != 1 && !pn_stopped_at(c->run, group);
-         group++) {
-        pn_wide origin = c->exactly_one[group] ? pn_amount(amounts, c->starts[group]) : 0;
-        for (size_t i = c->starts[group]; i < c->starts[group + 1] && stride != 1; i++) {
+    for (size_t group = 0;
+         group < model->groups && stride != 1 && !pn_stopped_at(model->run, group); group++) {
+        pn_wide origin = model->exactly_one[group] ? pn_amount(amounts, model->starts[group]) : 0;
+        for (size_t i = model->starts[group]; i < model->starts[group + 1] && stride != 1; i++) {
             stride = pn_wide_gcd(pn_amount(amounts, i) - origin, stride);
-            if (pn_most(c, i) > 1)
+            if (pn_most(model, i) > 1)
                 stride = pn_wide_gcd(pn_amount(amounts, i), stride);
         }
     }
@@ -147,34 +154,36 @@ bool pn_total_selection(const pn_model *model, const pn_assignment *selection, p
     return done;
 }
 
-bool pn_is_empty(const pn_model *c) {
-    for (const pn_constraint *own = c->constraints; own < c->constraints + c->constraint_count;
-         own++)
+bool pn_is_empty(const pn_model *model) {
+    for (const pn_constraint *own = model->constraints;
+         own < model->constraints + model->constraint_count; own++)
         if (pn_max_wide(own->low, own->span.least) > pn_min_wide(own->high, own->span.greatest))
             return true;
     return false;
 }
 
-/* Each item takes no greater a share of this capacity than of the other. */
-static bool is_implied(const pn_model *c, const pn_constraint *own, const pn_constraint *other) {
+/* If a[j] / high <= b[j] / other high for every item, then sum b x <= other high gives sum a x <=
+ * high. */
+static bool is_implied(const pn_model *model, const pn_constraint *own,
+                       const pn_constraint *other) {
     if (own->low > -PN_INFINITY || own->high < 0 || own->high > INT64_MAX || other->high <= 0 ||
         other->high > INT64_MAX)
         return false;
-    for (size_t i = 0; i < c->n; i++)
+    for (size_t i = 0; i < model->n; i++)
         if (own->amounts[i] * other->high > other->amounts[i] * own->high)
             return false;
     return true;
 }
 
-void pn_drop_idle_capacities(pn_model *c) {
-    for (size_t r = c->capacities; r-- > 0 && c->capacities > 1;) {
-        pn_constraint *own = &c->constraints[r];
+void pn_drop_idle_capacities(pn_model *model) {
+    for (size_t r = model->capacities; r-- > 0 && model->capacities > 1;) {
+        pn_constraint *own = &model->constraints[r];
         bool idle = pn_is_idle(own);
-        for (size_t other = 0; other < c->capacities && !idle; other++)
-            idle = other != r && is_implied(c, own, &c->constraints[other]);
+        for (size_t other = 0; other < model->capacities && !idle; other++)
+            idle = other != r && is_implied(model, own, &model->constraints[other]);
         if (idle) {
-            c->constraint_count = --c->capacities;
-            memmove(own, own + 1, (c->capacities - r) * sizeof *own);
+            model->constraint_count = --model->capacities;
+            memmove(own, own + 1, (model->capacities - r) * sizeof *own);
         }
     }
 }

@@ -1,5 +1,13 @@
-/* A problem with rules, in whole numbers and always to be maximised. Its items fall into groups: a
- * group, or one item in no group. A selection picks copies of at most one item of each group. */
+/* The model: a problem with rules, in whole numbers and always to be maximised. It never changes
+ * during a search; a node has a copy with tighter bounds.
+ *
+ *     maximise   sum v[j] x[j]
+ *     such that  low[i] <= sum a[i][j] x[j] <= high[i]   for each constraint i
+ *                0 <= x[j] <= most[j], in integers
+ *                at most one j of each group has x[j] > 0, or exactly one
+ *
+ * Every item is in a group, which may hold it alone. So a selection is one assignment for each
+ * group, as in the multiple-choice knapsack problem. */
 #ifndef PN_MODEL_MODEL_H
 #define PN_MODEL_MODEL_H
 
@@ -14,19 +22,21 @@ enum {
 #define PN_NOTHING UINT32_MAX
 #define PN_INFINITY ((pn_wide)1 << 100)
 
+/* What a selection takes of one group. */
 typedef struct pn_assignment {
     int64_t copies;
     uint32_t item, group; /* the item is PN_NOTHING if there are no copies */
 } pn_assignment;
 
-/* Of a column, over all selections and whatever the constraints. */
+/* The range of a column's total (its activity), over all selections and whatever the constraints.
+ */
 typedef struct pn_span {
     pn_wide least, greatest;
     pn_wide size;   /* the most that its amounts total without their signs */
     pn_wide widest; /* the greatest width of one group's span */
 } pn_span;
 
-/* A selection's amounts must total between low and high. A side that cannot bind is endless. */
+/* A selection's amounts must total between low and high. A side that cannot bind is infinite. */
 typedef struct pn_constraint {
     const int64_t *amounts; /* of one copy of each item; NULL for 1 */
     pn_wide low, high;
@@ -45,14 +55,14 @@ typedef struct pn_model {
     pn_span value_span;         /* its size and its width are at most INT64_MAX */
     const int64_t *most;        /* copies of each item, which only branching makes 0; NULL for 1 */
     const uint32_t *starts;     /* each group's first item, then n; none is empty */
-    const uint8_t *exactly_one; /* a flag for each group: it must pick an item */
+    const uint8_t *exactly_one; /* a flag for each group: it must take an item */
     size_t capacities; /* constraints on weights, which come first; one on a count may follow */
     size_t constraint_count;
     pn_constraint constraints[PN_MOST_CONSTRAINTS];
 } pn_model;
 
-static inline int64_t pn_most(const pn_model *c, size_t item) {
-    return c->most ? c->most[item] : 1;
+static inline int64_t pn_most(const pn_model *model, size_t item) {
+    return model->most ? model->most[item] : 1;
 }
 
 static inline int64_t pn_amount(const int64_t *amounts, size_t item) {
@@ -65,40 +75,42 @@ static inline pn_wide pn_amount_of(const int64_t *amounts, pn_assignment assignm
 }
 
 static inline pn_assignment pn_assignment_of(size_t group, size_t item, int64_t copies) {
-    return (pn_assignment){copies, copies > 0 ? (uint32_t)item : PN_NOTHING, (uint32_t)group};
+    return (pn_assignment){.copies = copies,
+                           .item = copies > 0 ? (uint32_t)item : PN_NOTHING,
+                           .group = (uint32_t)group};
 }
 
 static inline bool pn_same_assignment(pn_assignment a, pn_assignment b) {
     return a.item == b.item && a.copies == b.copies;
 }
 
-/* Nothing, unless the group is forced. */
-static inline pn_assignment pn_lightest_assignment(const pn_model *c, const int64_t *weights,
+/* Nothing, unless the group must take an item. */
+static inline pn_assignment pn_lightest_assignment(const pn_model *model, const int64_t *weights,
                                                    size_t group) {
-    size_t lightest = c->starts[group];
-    for (size_t i = lightest; i < c->starts[group + 1]; i++)
+    size_t lightest = model->starts[group];
+    for (size_t i = lightest; i < model->starts[group + 1]; i++)
         lightest = weights[i] < weights[lightest] ? i : lightest;
-    return pn_assignment_of(group, lightest, c->exactly_one[group]);
+    return pn_assignment_of(group, lightest, model->exactly_one[group]);
 }
 
 /* A pass whose blocks are ranges of groups with about equally many items. Some may be empty. */
-bool pn_pass_groups(const pn_model *c, pn_block_task *task, void *context);
+bool pn_pass_groups(const pn_model *model, pn_block_task *task, void *context);
 
-pn_span pn_span_of_group(const pn_model *c, const int64_t *amounts, size_t group);
+pn_span pn_span_of_group(const pn_model *model, const int64_t *amounts, size_t group);
 
 /* Totals beyond 2^94 are not exact, and unlimited copies have one. False if the run halts. */
-bool pn_find_span(const pn_model *c, const int64_t *amounts, pn_span *span);
+bool pn_find_span(const pn_model *model, const int64_t *amounts, pn_span *span);
 
 /* Every total is the least one plus a multiple of the result, which is 0 if there is only one. It
  * means nothing if the run halts. */
-pn_wide pn_find_stride(const pn_model *c, const int64_t *amounts);
+pn_wide pn_find_stride(const pn_model *model, const int64_t *amounts);
 
-/* Moves each side in to a total that the stride allows, or out to no end if it cannot bind. */
+/* Moves each side in to a total that the stride allows, or out to infinity if it cannot bind. */
 void pn_tighten_constraint(pn_constraint *constraint, pn_wide stride);
 
 /* Drops the capacities that cannot bind, alone or beside some one other, but not the last. The
  * constraints have been tightened, and are all on weights. */
-void pn_drop_idle_capacities(pn_model *c);
+void pn_drop_idle_capacities(pn_model *model);
 
 /* Sets the total of each constraint, and the value, of a selection with an assignment for each
  * group. False if the run halts. */
@@ -114,6 +126,6 @@ static inline bool pn_is_feasible(const pn_model *model, const pn_wide *totals) 
 }
 
 /* Whether some constraint alone allows no total within its span. */
-bool pn_is_empty(const pn_model *c);
+bool pn_is_empty(const pn_model *model);
 
 #endif
