@@ -9,7 +9,7 @@
 
 typedef struct branch {
     pn_subproblem sub;
-    pn_leaf_search searcher;
+    pn_leaf_search search;
     pn_item *items; /* as allocated */
     pn_pool pool;
     pn_outcome outcome;
@@ -31,11 +31,13 @@ static void begin(branch *b, const pn_leaf_search *whole, const pn_count_limit *
     b->sub = *sub;
     b->sub.taken = NULL;
     b->sub.sparse_work /= 2;
-    b->searcher = (pn_leaf_search){{&b->sub, &b->pool, .limit = *limit, .unmerged = true},
-                                   pn_first_schedule(),
-                                   {whole->inspector.solve_leaf, whole->inspector.depth},
-                                   pn_work_left(whole)};
-    b->searcher.reducer.turns[PN_BOUND_BY_COUNT].n = sub->n;
+    b->search = (pn_leaf_search){
+        .stage = PN_UNREDUCED,
+        .reducer = {.sub = &b->sub, .pool = &b->pool, .limit = *limit, .unmerged = true},
+        .schedule = pn_first_schedule(),
+        .structure = {.solve_leaf = whole->structure.solve_leaf, .depth = whole->structure.depth},
+        .work_limit = pn_work_left(whole)};
+    b->search.reducer.turns[PN_BOUND_BY_COUNT].n = sub->n;
     int64_t bound = pn_min(pn_max(limit->bound, sub->target - 1), pn_leaf_bound(r->pool));
     bool ready = pn_pool_of_flags(run, &b->pool, sub->ids, bound) &&
                  PN_NEW(run, b->items, sub->n) && PN_NEW(run, b->sub.taken, sub->ids) &&
@@ -65,24 +67,25 @@ static void advance(void *context, size_t index) {
     branch *b = t->branches[index];
     bool current = copy_selection(&b->pool, t->pool);
     b->sub.target = pn_leaf_cutoff(&b->pool);
-    b->outcome = current ? t->step(&b->searcher) : PN_STOPPED;
+    b->outcome = current ? t->step(&b->search) : PN_STOPPED;
 }
 
 /* Beside the first, the second solves only cores, and only for a share of the first's work. */
 static bool second_may_join(const branch *first, const branch *second) {
     double allowed =
-        (pn_work_done(&first->searcher) - pn_tuning.branch_start_work) * pn_tuning.branch_share;
-    return second->outcome == PN_OPEN && pn_work_done(&second->searcher) < allowed;
+        (pn_work_done(&first->search) - pn_tuning.branch_start_work) * pn_tuning.branch_share;
+    return second->outcome == PN_OPEN && pn_work_done(&second->search) < allowed;
 }
 
 static bool play_round(pn_reducer *r, branch branches[2], pn_leaf_step *step) {
     pn_run *run = r->sub->run;
     bool leading = branches[0].outcome == PN_OPEN;
     size_t count = leading && second_may_join(&branches[0], &branches[1]) ? 2 : 1;
-    branches[1].searcher.cores_only = leading;
-    pn_pipeline(run, count, count > 1 && pn_memory_is_ample(run) ? 2 : 1,
-                branches[0].searcher.schedule.last_work, advance,
-                &(turn){{&branches[!leading], &branches[1]}, r->pool, step});
+    branches[1].search.cores_only = leading;
+    pn_pipeline(
+        run, count, count > 1 && pn_memory_is_ample(run) ? 2 : 1,
+        branches[0].search.schedule.last_work, advance,
+        &(turn){.branches = {&branches[!leading], &branches[1]}, .pool = r->pool, .step = step});
     if (!copy_selection(r->pool, &branches[0].pool) || !copy_selection(r->pool, &branches[1].pool))
         return false;
     int64_t bound = pn_max(pn_leaf_bound(&branches[0].pool), pn_leaf_bound(&branches[1].pool));
@@ -90,25 +93,25 @@ static bool play_round(pn_reducer *r, branch branches[2], pn_leaf_step *step) {
     return branches[0].outcome != PN_STOPPED && branches[1].outcome != PN_STOPPED;
 }
 
-pn_outcome pn_branch_on_cardinality(pn_leaf_search *searcher, pn_leaf_step *step) {
-    pn_reducer *r = &searcher->reducer;
+pn_outcome pn_branch_on_cardinality(pn_leaf_search *search, pn_leaf_step *step) {
+    pn_reducer *r = &search->reducer;
     pn_run *run = r->sub->run;
     pn_technique outer = pn_enter(run, PN_CARDINALITY_BRANCHING);
     branch branches[2] = {0};
     for (size_t i = 0; i < 2; i++)
-        begin(&branches[i], searcher, &r->branches[i]);
+        begin(&branches[i], search, &r->branches[i]);
     bool going = true;
     double work = 0;
-    while (going && !pn_is_proved(r->pool) && work < pn_work_left(searcher) &&
+    while (going && !pn_is_proved(r->pool) && work < pn_work_left(search) &&
            (branches[0].outcome == PN_OPEN || branches[1].outcome == PN_OPEN)) {
         going = play_round(r, branches, step);
-        work = pn_work_done(&branches[0].searcher) + pn_work_done(&branches[1].searcher);
+        work = pn_work_done(&branches[0].search) + pn_work_done(&branches[1].search);
     }
-    searcher->schedule.work += work;
+    search->schedule.work += work;
     for (size_t i = 0; i < 2; i++)
         end(&branches[i], r->sub->n);
     pn_leave(run, outer);
-    return pn_is_proved(r->pool)                  ? PN_NONE
-           : going && pn_work_left(searcher) <= 0 ? PN_OPEN
-                                                  : pn_failure(run);
+    return pn_is_proved(r->pool)                ? PN_NONE
+           : going && pn_work_left(search) <= 0 ? PN_OPEN
+                                                : pn_failure(run);
 }

@@ -1,3 +1,4 @@
+/* Copies a core's items for the recursion, and brings its selection back. */
 #include "leaf/core_problem.h"
 
 #include "leaf/core_choice.h"
@@ -15,7 +16,7 @@ typedef struct solving {
     _Atomic int64_t value;
 } solving;
 
-static bool pick(solving *s) {
+static bool gather(solving *s) {
     const pn_core_problem *core = s->core;
     const pn_subproblem *sub = core->reducer->sub;
     return core->size < sub->n ? pn_choose_core(core->reducer, core->size, core->spread,
@@ -48,17 +49,16 @@ static pn_solution solve(solving *s) {
     pn_run *run = sub->run;
     size_t size = s->core->size;
     if (s->held.weight > sub->capacity)
-        return (pn_solution){PN_NONE, -1};
+        return (pn_solution){.outcome = PN_NONE, .optimum = -1};
     if (!pn_sort_by_weight(run, s->items, size) || !pn_pass(run, size, number_block, s))
-        return (pn_solution){PN_STOPPED, -1};
-    bool dense = run->options.method == PANNIER_METHOD_DENSE;
-    int64_t needed = dense ? 0 : pn_needed(sub);
-    pn_state share = {sub->capacity - (int64_t)s->held.weight, pn_max(needed - s->held.value, 0)};
+        return (pn_solution){.outcome = PN_STOPPED, .optimum = -1};
+    pn_state share = {.weight = sub->capacity - (int64_t)s->held.weight,
+                      .value = pn_max(s->core->target - s->held.value, 0)};
     pn_subproblem root = pn_part_of(sub, s->items, size, share, sub->sparse_work);
     root.taken = s->taken;
     root.ids = size;
     root.sweep_limit = s->core->sweep_limit;
-    pn_solution solution = pn_recurse(root, dense ? &pn_dense_policy : &pn_pruning_policy);
+    pn_solution solution = pn_recurse(root, s->core->policy);
     if (solution.outcome == PN_FOUND && !pn_pass(run, size, restore_block, s))
         solution.outcome = PN_STOPPED;
     assert(solution.outcome != PN_FOUND ||
@@ -72,10 +72,10 @@ void pn_solve_core_problem(pn_core_problem *core) {
     const pn_subproblem *sub = core->reducer->sub;
     pn_run *run = sub->run;
     size_t size = core->size;
-    solving s = {core};
-    bool ready = PN_NEW(run, core->chosen, sub->n) && PN_NEW(run, s.items, size) && pick(&s) &&
+    solving s = {.core = core};
+    bool ready = PN_NEW(run, core->chosen, sub->n) && PN_NEW(run, s.items, size) && gather(&s) &&
                  PN_NEW(run, s.places, size) && PN_NEW(run, s.taken, size);
-    core->solution = ready ? solve(&s) : (pn_solution){pn_failure(run), -1};
+    core->solution = ready ? solve(&s) : (pn_solution){.outcome = pn_failure(run), .optimum = -1};
     PN_DELETE(run, s.items, size);
     PN_DELETE(run, s.places, size);
     PN_DELETE(run, s.taken, size);
@@ -91,5 +91,17 @@ pn_outcome pn_offer_core_problem(pn_core_problem *core, pn_reducer *r) {
     if (outcome == PN_FOUND && !pn_offer_flags(r->pool, r->sub, core->chosen, core->value))
         outcome = PN_STOPPED;
     pn_discard_core_problem(core);
+    return outcome;
+}
+
+pn_outcome pn_close_with_core_problem(pn_core_problem *core, pn_reducer *r, int64_t target) {
+    assert(core->size == r->sub->n);
+    pn_outcome outcome = pn_offer_core_problem(core, r);
+    if (outcome == PN_FOUND || outcome == PN_NONE) {
+        pn_close(r->pool, target);
+        return PN_NONE;
+    }
+    if (core->solution.optimum >= 0) /* proved, though its items were not recovered */
+        pn_tighten_bound(r->pool, pn_whole_value(r->sub, core->solution.optimum));
     return outcome;
 }

@@ -1,5 +1,6 @@
-/* The 0/1 leaf: the solver for a plain knapsack. After the first selections come reductions and
- * ever larger cores, until the incumbent meets the bound. */
+/* The 0/1 leaf: the solver for a plain knapsack. After the first selections, reductions take turns
+ * with ever larger cores and with the techniques for structure, until the incumbent meets the bound
+ * or Hirschberg's recursion solves all that is left. */
 #ifndef PN_LEAF_LEAF_H
 #define PN_LEAF_LEAF_H
 

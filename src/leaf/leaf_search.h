@@ -5,18 +5,25 @@
 #include "leaf/structure_turns.h"
 
 typedef struct pn_leaf_search {
+    enum {
+        PN_UNSTARTED,
+        PN_UNREDUCED, /* something has changed since the reductions last ran */
+        PN_REDUCED,
+        PN_THOROUGHLY_REDUCED, /* by those that sort, too */
+    } stage;
     pn_reducer reducer;
     pn_schedule schedule;
-    pn_inspector inspector;
+    pn_structure_turns structure;
     double work_limit; /* for all its work */
     bool cores_only;   /* it may not yet solve everything */
 } pn_leaf_search;
 
-/* Advances a search. Returns as a pn_leaf_solver does, but PN_OPEN after any step. */
+/* Runs the reductions and then one other method. Returns as a pn_leaf_solver does, but may be
+ * PN_OPEN with work left. */
 typedef pn_outcome pn_leaf_step(pn_leaf_search *search);
 
 static inline double pn_work_done(const pn_leaf_search *search) {
-    return search->schedule.work + search->schedule.overhead + search->inspector.work;
+    return search->schedule.work + search->schedule.overhead + search->structure.work;
 }
 
 static inline double pn_work_left(const pn_leaf_search *search) {

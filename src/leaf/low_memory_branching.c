@@ -1,3 +1,4 @@
+/* The depth-first search, which keeps only the path to its current node. */
 #include "leaf/low_memory_branching.h"
 
 #include "runtime/stats.h"
@@ -7,99 +8,106 @@
 #include <math.h>
 
 /* Floating point only orders them. */
-typedef struct choice {
+typedef struct candidate {
     float cost, weight;
     uint32_t place;
-} choice;
+} candidate;
 
-#define SORT_NAME(verb) verb##_choices
-#define SORT_TYPE choice
+#define SORT_NAME(verb) verb##_candidates
+#define SORT_TYPE candidate
 #define SORT_BEFORE(a, b)                                                                          \
     ((a)->cost != (b)->cost       ? (a)->cost > (b)->cost                                          \
      : (a)->weight != (b)->weight ? (a)->weight > (b)->weight                                      \
                                   : (a)->place < (b)->place)
 #include "runtime/sort_template.h"
 
-typedef struct tree {
+typedef struct search_path {
     pn_reducer *r;
     pn_leaf_solver *solve_leaf;
     pn_relaxation linear;
-    choice *order;
+    candidate *order;
     pn_item *items;
     uint8_t *chosen;
-    uint8_t *second; /* at each depth: whether the item goes against the prices */
+    uint8_t *flipped; /* at each depth: whether the item goes against its reduced cost */
     size_t depth;
     pn_total taken;
-    pn_wide cost;
-    size_t next_depth; /* searches start here, */
-    pn_wide next_cost; /* or once this much of the margin is gone */
-} tree;
+    pn_wide cost;      /* of the flips: the sum of their |r[j]| */
+    size_t next_depth; /* calls to the leaf start here, */
+    pn_wide next_cost; /* or once this much of the gap is gone */
+} search_path;
 
-static const pn_item *item_at(const tree *t, size_t depth) {
-    return &t->r->sub->items[t->order[depth].place];
+static const pn_item *item_at(const search_path *path, size_t depth) {
+    return &path->r->sub->items[path->order[depth].place];
 }
 
-/* Adds the choice at this depth to the totals, or with a sign of -1 takes it back. */
-static void account(tree *t, size_t depth, int sign) {
-    const pn_item *item = item_at(t, depth);
-    pn_wide cost = pn_reduced_cost(&t->linear.multipliers, item);
+/* Adds the decision at this depth to the totals, or with a sign of -1 takes it back. */
+static void account(search_path *path, size_t depth, int sign) {
+    const pn_item *item = item_at(path, depth);
+    pn_wide cost = pn_reduced_cost(&path->linear.multipliers, item);
     bool preferred = cost == 0 ? depth % 2 : cost > 0;
-    bool taken = preferred != t->second[depth];
-    t->chosen[t->order[depth].place] = taken;
-    t->taken.weight += taken ? sign * item->weight : 0;
-    t->taken.value += taken ? sign * item->value : 0;
-    t->cost += t->second[depth] ? sign * pn_abs(cost) : 0;
+    bool taken = preferred != path->flipped[depth];
+    path->chosen[path->order[depth].place] = taken;
+    path->taken.weight += taken ? sign * item->weight : 0;
+    path->taken.value += taken ? sign * item->value : 0;
+    path->cost += path->flipped[depth] ? sign * pn_abs(cost) : 0;
 }
 
-/* PN_NONE once nothing below this node can reach the target. */
-static pn_outcome visit(tree *t) {
-    const pn_subproblem *sub = t->r->sub;
-    pn_wide margin = pn_gap(&t->linear, pn_needed(sub));
-    size_t n = sub->n - t->depth;
+/* PN_NONE once nothing below this node can reach the cutoff z: where the flips cost more than
+ * L(y) - z, or the leaf says so. PN_OPEN to go deeper. */
+static pn_outcome visit(search_path *path) {
+    const pn_subproblem *sub = path->r->sub;
+    pn_wide gap = pn_gap(&path->linear, pn_needed(sub));
+    size_t n = sub->n - path->depth;
     if (pn_stopped(sub->run))
         return PN_STOPPED;
-    if (t->cost > margin || t->taken.weight > sub->capacity)
+    if (path->cost > gap || path->taken.weight > sub->capacity)
         return PN_NONE;
-    if (t->depth < t->next_depth && t->cost < t->next_cost)
+    if (path->depth < path->next_depth && path->cost < path->next_cost)
         return PN_OPEN;
     for (size_t i = 0; i < n; i++)
-        t->items[i] = (pn_item){item_at(t, t->depth + i)->weight, item_at(t, t->depth + i)->value,
-                                t->order[t->depth + i].place};
-    pn_attempt attempt = {.reducer = t->r,
-                          .solve_leaf = t->solve_leaf,
+        path->items[i] = (pn_item){.weight = item_at(path, path->depth + i)->weight,
+                                   .value = item_at(path, path->depth + i)->value,
+                                   .id = path->order[path->depth + i].place};
+    pn_attempt attempt = {.reducer = path->r,
+                          .solve_leaf = path->solve_leaf,
                           .depth = pn_tuning.nesting_depth,
                           .work_limit = INFINITY};
-    pn_wide bound = pn_solve_rewritten(
-        &attempt, &(pn_rewriting){t->items, n, sub->capacity - t->taken.weight,
-                                  pn_needed(sub) - t->taken.value, 0, t->chosen});
+    pn_wide bound =
+        pn_solve_rewritten(&attempt, &(pn_rewriting){.items = path->items,
+                                                     .n = n,
+                                                     .capacity = sub->capacity - path->taken.weight,
+                                                     .target = pn_needed(sub) - path->taken.value,
+                                                     .chosen = path->chosen});
     if (sub->run->halted)
         return PN_STOPPED;
-    if (bound + t->taken.value < pn_needed(sub))
+    if (bound + path->taken.value < pn_needed(sub))
         return PN_NONE;
-    t->next_depth = pn_min_size(t->depth + 2 + n / pn_tuning.branching_stride, sub->n);
-    t->next_cost = t->cost + margin / 8 + 1;
+    path->next_depth = pn_min_size(path->depth + 2 + n / pn_tuning.branching_stride, sub->n);
+    path->next_cost = path->cost + gap / 8 + 1;
     return n > 0 ? PN_OPEN : PN_NO_MEMORY;
 }
 
-static pn_outcome search(tree *t) {
-    const pn_subproblem *sub = t->r->sub;
+static pn_outcome search(search_path *path) {
+    const pn_subproblem *sub = path->r->sub;
     for (uint32_t i = 0; i < sub->n; i++)
-        t->order[i] =
-            (choice){(float)pn_abs(pn_reduced_cost(&t->linear.multipliers, &sub->items[i])),
-                     (float)sub->items[i].weight, i};
-    if (!sort_choices(sub->run, t->order, sub->n))
+        path->order[i] = (candidate){
+            .cost = (float)pn_abs(pn_reduced_cost(&path->linear.multipliers, &sub->items[i])),
+            .weight = (float)sub->items[i].weight,
+            .place = i};
+    if (!sort_candidates(sub->run, path->order, sub->n))
         return PN_STOPPED;
-    for (pn_outcome outcome = PN_OPEN; !pn_is_proved(t->r->pool); outcome = visit(t)) {
+    for (pn_outcome outcome = PN_OPEN; !pn_is_proved(path->r->pool); outcome = visit(path)) {
         if (outcome != PN_OPEN && outcome != PN_NONE)
             return outcome;
-        bool second = outcome == PN_NONE;
-        for (bool done = second; done; done = t->second[t->depth]) {
-            if (t->depth == 0)
+        bool flipped =
+            outcome == PN_NONE; /* then back up to the last item that is not, and flip it */
+        for (bool done = flipped; done; done = path->flipped[path->depth]) {
+            if (path->depth == 0)
                 return PN_NONE;
-            account(t, --t->depth, -1);
+            account(path, --path->depth, -1);
         }
-        t->second[t->depth] = second;
-        account(t, t->depth++, 1);
+        path->flipped[path->depth] = flipped;
+        account(path, path->depth++, 1);
     }
     return PN_NONE;
 }
@@ -113,18 +121,21 @@ pn_outcome pn_branch_on_items(pn_reducer *r, pn_leaf_solver *solve_leaf) {
     if (pn_update_break(r) != PN_OPEN)
         return PN_STOPPED;
     pn_technique outer = pn_enter(run, PN_LOW_MEMORY_BRANCHING);
-    tree t = {r, solve_leaf, pn_linear_relaxation(&r->prefix), .next_depth = pn_min_size(2, n),
-              .next_cost = 1};
-    pn_outcome outcome = PN_NEW(run, t.order, n) && PN_NEW(run, t.items, n) &&
-                                 PN_NEW(run, t.chosen, n) && PN_NEW(run, t.second, n)
-                             ? search(&t)
+    search_path path = {.r = r,
+                        .solve_leaf = solve_leaf,
+                        .linear = pn_linear_relaxation(&r->prefix),
+                        .next_depth = pn_min_size(2, n),
+                        .next_cost = 1};
+    pn_outcome outcome = PN_NEW(run, path.order, n) && PN_NEW(run, path.items, n) &&
+                                 PN_NEW(run, path.chosen, n) && PN_NEW(run, path.flipped, n)
+                             ? search(&path)
                              : PN_NO_MEMORY;
     if (outcome == PN_NONE)
         pn_close(r->pool, pn_leaf_cutoff(r->pool));
-    PN_DELETE(run, t.order, n);
-    PN_DELETE(run, t.items, n);
-    PN_DELETE(run, t.chosen, n);
-    PN_DELETE(run, t.second, n);
+    PN_DELETE(run, path.order, n);
+    PN_DELETE(run, path.items, n);
+    PN_DELETE(run, path.chosen, n);
+    PN_DELETE(run, path.flipped, n);
     pn_leave(run, outer);
     return outcome;
 }

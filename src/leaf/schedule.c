@@ -1,3 +1,4 @@
+/* Chooses the size and the kind of each core, and solves them. */
 #include "leaf/schedule.h"
 
 #include "dp/kernel.h"
@@ -9,36 +10,35 @@
 #include <math.h>
 
 pn_schedule pn_first_schedule(void) {
-    return (pn_schedule){pn_tuning.first_core, pn_tuning.first_step, .sweep_limit.work = INFINITY};
+    return (pn_schedule){
+        .size = pn_tuning.first_core, .step = pn_tuning.first_step, .sweep_limit.work = INFINITY};
 }
 
 /* About how long the first split takes on plain dense rows, from the totals alone. */
 static double dense_work(const pn_subproblem *sub) {
     double width = fmin((double)sub->capacity, (double)(sub->total.weight - sub->capacity));
     double share = (double)sub->capacity / (double)sub->total.weight;
-    int lanes = pn_cell_bytes((int64_t)((double)sub->total.value * fmin(share, 0.5)));
+    int cell_bytes = pn_cell_bytes((int64_t)((double)sub->total.value * fmin(share, 0.5)));
     return (double)sub->n * (width * pn_tuning.dense_cell_share + pn_tuning.dense_item_cells) *
-           lanes / pn_tuning.state_bytes;
+           cell_bytes / pn_tuning.state_bytes;
 }
 
-double pn_sparse_budget(const pn_subproblem *sub) {
-    return dense_work(sub) * pn_tuning.sparse_budget;
+double pn_sparse_work_limit(const pn_subproblem *sub) {
+    return dense_work(sub) * pn_tuning.sparse_share;
 }
 
 bool pn_cores_pay(const pn_schedule *schedule, const pn_subproblem *sub) {
-    return pn_uses(PN_CORES) && !schedule->cramped &&
+    return pn_uses(PN_CORES) && !schedule->out_of_memory &&
            schedule->size + 2 * schedule->step < sub->n &&
            schedule->work <= fmin(sub->sparse_work, dense_work(sub)) * pn_tuning.cores_share;
 }
 
-bool pn_sorting_is_due(pn_schedule *schedule, const pn_subproblem *sub) {
-    bool due = schedule->work_since_sorting >= (double)(pn_tuning.sorting_delay * sub->n);
-    if (due)
-        schedule->work_since_sorting = 0;
-    return due;
+bool pn_sorting_is_due(const pn_schedule *schedule, const pn_subproblem *sub) {
+    return schedule->work_since_sorting >= (double)(pn_tuning.sorting_delay * sub->n);
 }
 
-/* Only a sliver is left between the target and the bound. */
+/* Whether so little is left between the cutoff and the bound that only a selection which fills the
+ * capacity can be better. */
 static bool is_filling(const pn_reducer *r) {
     int64_t room = (pn_leaf_bound(r->pool) - pn_leaf_cutoff(r->pool)) / r->sub->value_unit;
     return r->sub->n > pn_tuning.many_items &&
@@ -64,8 +64,8 @@ static size_t next_step(const pn_schedule *s, double work) {
 static void advance(pn_schedule *s, const pn_reducer *r, const pn_core_problem *core) {
     double work = core->solution.work + pn_tuning.core_item_work * (double)core->size;
     s->work += work;
-    s->work_since_sorting += work + pn_tuning.pick_work * (double)r->sub->n;
-    s->overhead += pn_tuning.pick_work * (double)r->sub->n;
+    s->work_since_sorting += work + pn_tuning.core_choice_work * (double)r->sub->n;
+    s->overhead += pn_tuning.core_choice_work * (double)r->sub->n;
     s->filling = is_filling(r);
     s->spread = s->filling && !core->spread;
     s->step = s->filling
@@ -75,11 +75,11 @@ static void advance(pn_schedule *s, const pn_reducer *r, const pn_core_problem *
     s->last_work = work;
 }
 
-static bool is_refused(pn_schedule *s, const pn_core_problem *core) {
-    bool refused = core->solution.outcome == PN_OPEN;
-    s->overhead += refused ? core->solution.work : 0;
-    s->refused |= refused;
-    return refused;
+static bool is_abandoned(pn_schedule *s, const pn_core_problem *core) {
+    bool abandoned = core->solution.outcome == PN_OPEN;
+    s->overhead += abandoned ? core->solution.work : 0;
+    s->abandoned |= abandoned;
+    return abandoned;
 }
 
 typedef struct pair {
@@ -107,8 +107,18 @@ static void solve_one(void *context, size_t index) {
 pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r) {
     pn_run *run = r->sub->run;
     pn_technique outer = pn_enter(run, PN_CORES);
-    pair p = {{{r, schedule->size, schedule->spread, &schedule->sweep_limit},
-               {r, schedule->size, !schedule->spread, &schedule->sweep_limit}}};
+    pair p = {.cores = {{.reducer = r,
+                         .policy = &pn_pruning_policy,
+                         .size = schedule->size,
+                         .spread = schedule->spread,
+                         .target = pn_needed(r->sub),
+                         .sweep_limit = &schedule->sweep_limit},
+                        {.reducer = r,
+                         .policy = &pn_pruning_policy,
+                         .size = schedule->size,
+                         .spread = !schedule->spread,
+                         .target = pn_needed(r->sub),
+                         .sweep_limit = &schedule->sweep_limit}}};
     size_t count =
         schedule->filling && r->linear_gap > 0 && schedule->last_work >= pn_tuning.paired_work ? 2
                                                                                                : 1;
@@ -118,8 +128,8 @@ pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r) {
     for (size_t i = 0; i < count - (count > 1 && p.closed); i++) {
         pn_outcome own = pn_offer_core_problem(&p.cores[i], r);
         outcome = own == PN_STOPPED ? own : outcome;
-        schedule->cramped |= own == PN_NO_MEMORY;
-        if (!is_refused(schedule, &p.cores[i]))
+        schedule->out_of_memory |= own == PN_NO_MEMORY;
+        if (!is_abandoned(schedule, &p.cores[i]))
             advance(schedule, r, &p.cores[i]);
     }
     pn_discard_core_problem(&p.cores[1]);
@@ -130,17 +140,15 @@ pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r) {
 pn_outcome pn_solve_all(pn_schedule *schedule, pn_reducer *r) {
     pn_run *run = r->sub->run;
     pn_technique outer = pn_enter(run, PN_CORES);
-    int64_t target = run->options.method == PANNIER_METHOD_DENSE ? 0 : r->sub->target;
-    pn_core_problem core = {r, r->sub->n, false, &schedule->sweep_limit};
+    pn_core_problem core = {.reducer = r,
+                            .policy = &pn_pruning_policy,
+                            .size = r->sub->n,
+                            .target = pn_needed(r->sub),
+                            .sweep_limit = &schedule->sweep_limit};
     pn_solve_core_problem(&core);
-    if (!is_refused(schedule, &core))
+    if (!is_abandoned(schedule, &core))
         schedule->work += core.solution.work;
-    pn_outcome outcome = pn_offer_core_problem(&core, r);
-    bool solved = outcome == PN_FOUND || outcome == PN_NONE;
-    if (solved)
-        pn_close(r->pool, target);
-    else if (core.solution.optimum >= 0) /* proved, though its items were not recovered */
-        pn_tighten_bound(r->pool, pn_whole_value(r->sub, core.solution.optimum));
+    pn_outcome outcome = pn_close_with_core_problem(&core, r, r->sub->target);
     pn_leave(run, outer);
-    return solved ? PN_NONE : outcome;
+    return outcome;
 }

@@ -1,3 +1,4 @@
+/* Offers the greedy selection, and puts the short searches around it. */
 #include "leaf/start.h"
 
 #include "leaf/expanding_core.h"
@@ -18,7 +19,7 @@ static bool offer_first(const pn_subproblem *sub, pn_pool *pool, size_t count, i
 }
 
 /* The break's value counts the fixed items too. */
-static pn_outcome take_prefix(pn_subproblem *sub, pn_pool *pool, pn_break *found) {
+static pn_outcome offer_prefix(pn_subproblem *sub, pn_pool *pool, pn_break *found) {
     if (pn_all_fit(sub))
         return offer_first(sub, pool, sub->n, sub->fixed_value + sub->total.value) ? PN_NONE
                                                                                    : PN_STOPPED;
@@ -29,17 +30,34 @@ static pn_outcome take_prefix(pn_subproblem *sub, pn_pool *pool, pn_break *found
     return offer_first(sub, pool, found->count, found->value) ? PN_OPEN : PN_STOPPED;
 }
 
+static pn_outcome take_prefix(pn_subproblem *sub, pn_pool *pool, pn_break *found) {
+    int64_t deferral = pn_defer_stop_for(pool, sub->n);
+    pn_outcome outcome = offer_prefix(sub, pool, found);
+    pn_end_deferral(sub->run, deferral);
+    return outcome;
+}
+
+/* Offers the prefix with each later item before `end` that still fits. */
 static void fill_up(pn_subproblem *sub, pn_pool *pool, const pn_break *found, size_t end) {
+    if (pool->value >= pool->bound)
+        return;
+    int64_t deferral = pn_defer_stop_for(pool, sub->n);
     int64_t value = 0;
     size_t more = pn_greedy_fill(sub->run, sub->items + found->count, end - found->count,
                                  found->slack, &value);
     offer_first(sub, pool, found->count + more, found->value + value);
+    pn_end_deferral(sub->run, deferral);
 }
 
 /* The items before `free` are in every better selection, and those after it in none. */
-static pn_outcome narrow(pn_subproblem *sub, const pn_break *found, pn_block free) {
+static pn_outcome narrow(pn_subproblem *sub, const pn_pool *pool, const pn_break *found,
+                         pn_block free) {
     pn_run *run = sub->run;
     pn_total prefix;
+    sub->target = pn_leaf_cutoff(pool);
+    sub->sparse_work = pn_sparse_work_limit(sub);
+    if (pn_stopped(run))
+        return PN_STOPPED;
     if (!PN_NEW(run, sub->taken, sub->ids) || !pn_clear(run, sub->taken, sub->ids))
         return pn_failure(run);
     if (free.to - free.from == sub->n)
@@ -60,7 +78,7 @@ static bool have_one_ratio(const pn_item *a, const pn_item *b) {
     return (pn_wide)a->value * b->weight == (pn_wide)b->value * a->weight;
 }
 
-/* Where ratios tie, no state is ever pruned. Sums of weights must fit 64 bits, and a target must be
+/* Where ratios tie, no state is ever pruned. Sums of weights must fit 64 bits, and a cutoff must be
  * above every value. */
 static bool is_few(const pn_subproblem *sub) {
     const pn_item *items = sub->items;
@@ -71,39 +89,30 @@ static bool is_few(const pn_subproblem *sub) {
            sub->total.weight <= INT64_MAX && sub->total.value < INT64_MAX - sub->fixed_value;
 }
 
-/* The probe goes before the rest of the greedy selection, which it usually makes needless. */
-static pn_outcome start(pn_subproblem *sub, pn_pool *pool) {
-    pn_run *run = sub->run;
-    bool pruning = run->options.method != PANNIER_METHOD_DENSE;
-    pn_break found;
-    pn_block free = {0, 0, sub->n};
-    if (pruning && pn_uses(PN_FEW_ITEMS) && is_few(sub)) {
+/* The expanding core goes before the rest of the greedy selection, which it usually makes needless.
+ */
+pn_outcome pn_start(pn_subproblem *sub, pn_pool *pool) {
+    if (pn_uses(PN_FEW_ITEMS) && is_few(sub)) {
         pn_search_few(sub, pool);
         if (pn_is_proved(pool))
             return PN_NONE;
     }
-    int64_t deferral = pn_defer_stop_for(pool, sub->n);
+    pn_break found;
     pn_outcome outcome = take_prefix(sub, pool, &found);
-    pn_end_deferral(run, deferral);
     if (outcome != PN_OPEN)
         return outcome;
-    if (pruning && pn_uses(PN_EXPANDING_CORE) && !pn_is_proved(pool))
+    pn_block free = {.to = sub->n};
+    if (pn_uses(PN_EXPANDING_CORE) && !pn_is_proved(pool))
         free = pn_expand_core(sub, pool, &found);
-    if (pool->value < pn_leaf_bound(pool)) {
-        deferral = pn_defer_stop_for(pool, sub->n);
-        fill_up(sub, pool, &found, free.to);
-        pn_end_deferral(run, deferral);
-    }
-    if (pn_is_proved(pool) && (pruning || run->options.gap > 0))
-        return PN_NONE;
-    sub->target = pn_leaf_cutoff(pool);
-    sub->sparse_work = pn_sparse_budget(sub);
-    return pn_stopped(run) ? PN_STOPPED : narrow(sub, &found, free);
+    fill_up(sub, pool, &found, free.to);
+    return pn_is_proved(pool) ? PN_NONE : narrow(sub, pool, &found, free);
 }
 
-pn_outcome pn_start(pn_subproblem *sub, pn_pool *pool) {
-    pn_technique outer = pn_enter(sub->run, PN_GREEDY);
-    pn_outcome outcome = start(sub, pool);
-    pn_leave(sub->run, outer);
-    return outcome;
+pn_outcome pn_start_greedily(pn_subproblem *sub, pn_pool *pool) {
+    pn_break found;
+    pn_outcome outcome = take_prefix(sub, pool, &found);
+    if (outcome != PN_OPEN)
+        return outcome;
+    fill_up(sub, pool, &found, sub->n);
+    return narrow(sub, pool, &found, (pn_block){.to = sub->n});
 }

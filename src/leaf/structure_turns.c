@@ -1,3 +1,4 @@
+/* The table of the techniques for structure, and the work that each gets. */
 #include "leaf/structure_turns.h"
 
 #include "runtime/stats.h"
@@ -9,12 +10,12 @@
 
 #include <math.h>
 
-typedef struct inspection {
+typedef struct technique {
     pn_technique technique;
-    bool nests; /* it runs searches of its own */
+    bool nests; /* it calls the leaf */
     bool (*worth_trying)(const pn_structure *found);
     void (*apply)(pn_attempt *attempt);
-} inspection;
+} technique;
 
 static bool is_tied(const pn_structure *found) { return found->tied; }
 static bool has_near_divisor(const pn_structure *found) { return found->near_divisor > 0; }
@@ -28,78 +29,98 @@ static bool has_alike_copies(const pn_structure *found) {
     return found->in_pieces && (found->clustered || found->modulus > 0);
 }
 
-static const inspection INSPECTIONS[PN_INSPECTIONS] = {
-    {PN_FILLING, false, is_tied, pn_fill_exactly},
-    {PN_NEAR_DIVISOR, true, has_near_divisor, pn_round_to_divisor},
-    {PN_REMAINDERS, true, has_modulus, pn_count_remainders},
-    {PN_CLUSTERS, true, is_clustered, pn_count_clusters},
-    {PN_BEAM_SEARCH, true, is_varied, pn_beam_search},
-    {PN_COPIES, true, has_alike_copies, pn_search_copies},
+static const technique TECHNIQUES[PN_STRUCTURE_TECHNIQUES] = {
+    {.technique = PN_FILLING, .nests = false, .worth_trying = is_tied, .apply = pn_fill_exactly},
+    {.technique = PN_NEAR_DIVISOR,
+     .nests = true,
+     .worth_trying = has_near_divisor,
+     .apply = pn_round_to_divisor},
+    {.technique = PN_REMAINDERS,
+     .nests = true,
+     .worth_trying = has_modulus,
+     .apply = pn_count_remainders},
+    {.technique = PN_CLUSTERS,
+     .nests = true,
+     .worth_trying = is_clustered,
+     .apply = pn_count_clusters},
+    {.technique = PN_BEAM_SEARCH,
+     .nests = true,
+     .worth_trying = is_varied,
+     .apply = pn_beam_search},
+    {.technique = PN_COPIES,
+     .nests = true,
+     .worth_trying = has_alike_copies,
+     .apply = pn_search_copies},
 };
 
 static pn_structure structure_of(const pn_reducer *r) {
-    pn_multipliers prices = pn_tightest_multipliers(r);
-    return pn_find_structure(r->sub, &prices, r->linear.scale);
+    pn_multipliers multipliers = pn_tightest_multipliers(r);
+    return pn_find_structure(r->sub, &multipliers, r->linear.scale);
 }
 
 static bool has_structure(const void *reducer) {
     pn_structure found = structure_of(reducer);
     bool any = false;
-    for (size_t i = 0; i < PN_INSPECTIONS; i++)
-        any |= pn_uses(INSPECTIONS[i].technique) && INSPECTIONS[i].worth_trying(&found);
+    for (size_t i = 0; i < PN_STRUCTURE_TECHNIQUES; i++)
+        any |= pn_uses(TECHNIQUES[i].technique) && TECHNIQUES[i].worth_trying(&found);
     return any;
 }
 
 static double first_work(const pn_reducer *r) {
-    return pn_tuning.inspection_work + pn_tuning.inspection_item_work * (double)r->sub->n;
+    return pn_tuning.detection_work + pn_tuning.first_turn_item_work * (double)r->sub->n;
 }
 
 /* Fewer items may have a structure that more did not. */
-static bool needs_a_look(const pn_inspector *inspector, const pn_reducer *r) {
-    return inspector->items == 0 ||
-           (double)r->sub->n < (double)inspector->items * pn_tuning.recomputing_share;
+static bool needs_detection(const pn_structure_turns *turns, const pn_reducer *r) {
+    return turns->items == 0 ||
+           (double)r->sub->n < (double)turns->items * pn_tuning.recomputing_share;
 }
 
-static double next_due(const pn_inspector *inspector, const pn_reducer *r) {
-    if (inspector->depth > pn_tuning.nesting_depth)
+static double next_due(const pn_structure_turns *turns, const pn_reducer *r) {
+    if (turns->depth > pn_tuning.nesting_depth)
         return INFINITY;
-    double due = needs_a_look(inspector, r) ? pn_tuning.inspection_work : INFINITY;
-    for (size_t i = 0; i < PN_INSPECTIONS && inspector->items > 0; i++)
-        due = fmin(due, inspector->techniques[i].due);
+    double due = needs_detection(turns, r) ? pn_tuning.detection_work : INFINITY;
+    for (size_t i = 0; i < PN_STRUCTURE_TECHNIQUES && turns->items > 0; i++)
+        due = fmin(due, turns->techniques[i].due);
     return due;
 }
 
-void pn_set_sweep_limit(const pn_inspector *inspector, const pn_reducer *r, pn_schedule *schedule,
+void pn_set_sweep_limit(const pn_structure_turns *turns, const pn_reducer *r, pn_schedule *schedule,
                         double most) {
-    double work = next_due(inspector, r);
-    bool unsure = work < most && most == INFINITY && needs_a_look(inspector, r);
-    schedule->sweep_limit = (pn_work_limit){fmin(work, most), unsure ? has_structure : NULL, r};
-    schedule->refused = false;
+    double work = next_due(turns, r);
+    /* Until detection has run, a sweep is cut short only if it would find something. */
+    bool untested = work < most && most == INFINITY && needs_detection(turns, r);
+    schedule->sweep_limit = (pn_work_limit){
+        .work = fmin(work, most), .test = untested ? has_structure : NULL, .context = r};
+    schedule->abandoned = false;
 }
 
 static double cores_work(const pn_schedule *schedule) {
     return fmax(schedule->work + schedule->overhead,
-                schedule->refused ? schedule->sweep_limit.work : 0);
+                schedule->abandoned ? schedule->sweep_limit.work : 0);
 }
 
-bool pn_inspection_is_due(const pn_inspector *inspector, const pn_reducer *r,
-                          const pn_schedule *schedule) {
-    return cores_work(schedule) >= next_due(inspector, r);
+bool pn_structure_is_due(const pn_structure_turns *turns, const pn_reducer *r,
+                         const pn_schedule *schedule) {
+    return cores_work(schedule) >= next_due(turns, r);
 }
 
-static void take_turn(pn_inspector *inspector, size_t which, pn_attempt attempt, double most) {
+/* The k-th turn gets first_work * structure_share * structure_growth^k. The next is due when the
+ * cores have done as much, or sooner if this one lowered the bound or closed much of the gap. */
+static void take_turn(pn_structure_turns *turns, size_t which, pn_attempt attempt, double most) {
     pn_reducer *r = attempt.reducer;
-    double *due = &inspector->techniques[which].due;
+    double *due = &turns->techniques[which].due;
     int64_t bound = pn_leaf_bound(r->pool);
     int64_t value = r->pool->value;
-    attempt.turn = inspector->techniques[which].turns++;
-    double share =
-        first_work(r) * pn_tuning.inspection_share * pow(pn_tuning.inspection_growth, attempt.turn);
+    attempt.turn = turns->techniques[which].taken++;
+    double share = first_work(r) * pn_tuning.structure_share;
+    for (unsigned k = 0; k < attempt.turn; k++)
+        share *= pn_tuning.structure_growth;
     attempt.work_limit = fmin(share, most);
-    pn_technique outer = pn_enter(r->sub->run, INSPECTIONS[which].technique);
-    INSPECTIONS[which].apply(&attempt);
+    pn_technique outer = pn_enter(r->sub->run, TECHNIQUES[which].technique);
+    TECHNIQUES[which].apply(&attempt);
     pn_leave(r->sub->run, outer);
-    inspector->work += attempt.work;
+    turns->work += attempt.work;
     bool gaining =
         pn_leaf_bound(r->pool) < bound ||
         (double)(r->pool->value - value) > (double)(bound - value) * pn_tuning.gained_share;
@@ -108,24 +129,23 @@ static void take_turn(pn_inspector *inspector, size_t which, pn_attempt attempt,
                                : share;
 }
 
-pn_outcome pn_inspect(pn_inspector *inspector, pn_reducer *r, const pn_schedule *schedule,
-                      double most) {
+pn_outcome pn_try_structure(pn_structure_turns *turns, pn_reducer *r, const pn_schedule *schedule,
+                            double most) {
     pn_attempt attempt = {.reducer = r,
-                          .solve_leaf = inspector->solve_leaf,
+                          .solve_leaf = turns->solve_leaf,
                           .structure = structure_of(r),
-                          .depth = inspector->depth};
-    double end = inspector->work + most;
-    bool may_nest =
-        inspector->depth < pn_tuning.nesting_depth && r->sub->n <= pn_tuning.nested_items;
-    bool fresh = needs_a_look(inspector, r);
-    inspector->items = fresh ? r->sub->n : inspector->items;
-    for (size_t i = 0; i < PN_INSPECTIONS && !pn_is_proved(r->pool) && !r->sub->run->halted; i++) {
-        if (!pn_uses(INSPECTIONS[i].technique) ||
-            !INSPECTIONS[i].worth_trying(&attempt.structure) || (INSPECTIONS[i].nests && !may_nest))
-            inspector->techniques[i].due = INFINITY;
-        else if (inspector->work < end &&
-                 (fresh || inspector->techniques[i].due <= cores_work(schedule)))
-            take_turn(inspector, i, attempt, end - inspector->work);
+                          .depth = turns->depth};
+    double end = turns->work + most;
+    bool may_nest = turns->depth < pn_tuning.nesting_depth && r->sub->n <= pn_tuning.nested_items;
+    bool fresh = needs_detection(turns, r);
+    turns->items = fresh ? r->sub->n : turns->items;
+    for (size_t i = 0;
+         i < PN_STRUCTURE_TECHNIQUES && !pn_is_proved(r->pool) && !r->sub->run->halted; i++) {
+        if (!pn_uses(TECHNIQUES[i].technique) || !TECHNIQUES[i].worth_trying(&attempt.structure) ||
+            (TECHNIQUES[i].nests && !may_nest))
+            turns->techniques[i].due = INFINITY;
+        else if (turns->work < end && (fresh || turns->techniques[i].due <= cores_work(schedule)))
+            take_turn(turns, i, attempt, end - turns->work);
     }
     return r->sub->run->halted ? PN_STOPPED : PN_OPEN;
 }

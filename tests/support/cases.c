@@ -306,9 +306,8 @@ void lower_thresholds(uint64_t *seed) {
     t->paired_work = (double)draw(seed, 0, 1) * 20000;
     t->branch_start_work = (double)draw(seed, 0, 1) * 2000;
     t->branch_share = (double)draw(seed, 1, 8) / 4;
-    t->inspection_work = draw(seed, 0, 3) ? (double)draw(seed, 1, 300) : 30000;
-    t->inspection_item_work = 0;
-    t->inspection_share = (double)(1 << draw(seed, 0, 10));
+    t->detection_work = draw(seed, 0, 3) ? (double)draw(seed, 1, 300) : 30000;
+    t->structure_share = (double)(1 << draw(seed, 0, 10));
     t->tied_items = (size_t)draw(seed, 2, 8);
     t->first_moves = (size_t)draw(seed, 1, 8);
     t->sampled_moves = (size_t)draw(seed, 1, 16);

@@ -236,7 +236,7 @@ Test(rules, memory_is_a_few_rows) {
 Test(rules, payments_in_round_amounts_match_enumeration) {
     static rule_case r;
     int infeasible = 0;
-    pn_tuning.first_turn_work = pn_tuning.inspection_item_work = 0;
+    pn_tuning.first_turn_work = pn_tuning.first_turn_item_work = 0;
     for (uint64_t seed = 1, turn = 0; turn < 1500; turn++) {
         pn_tuning.core_solve_work = 16;
         pn_tuning.fewest_share = (double)(1 << draw(&seed, 0, 14));

@@ -24,7 +24,7 @@ static void check_technique(const char *name, void (*favour)(uint64_t *seed, tes
         test_case c = make_open_case(&seed, n, any_range(&seed, n));
         pannier_options options = {sizeof options, .threads = i % 8 ? 1 : 3, .stats = true};
         pn_tuning.few_items = 0;
-        pn_tuning.inspection_work = INFINITY;
+        pn_tuning.detection_work = INFINITY;
         favour(&seed, &c, &options);
         pannier_problem problem = to_problem(&c);
         pannier_result *r = pannier_solve(&problem, &options);
