@@ -1,7 +1,9 @@
 /* pannier: an exact 0/1 knapsack solver.
  *
- * Every function may be called from any number of threads at once. None prints, exits or aborts,
- * and none keeps a pointer that it was given after it returns.
+ * Every function may be called from any number of threads at once. None keeps a pointer that it
+ * was given after it returns. The library itself never prints, exits or aborts, but the OpenMP
+ * runtime prints a message and ends the process if it cannot start a thread. A call with
+ * options.threads = 1 starts none.
  *
  * The structs that you fill in start with their own size, and zero means the default in every
  * other field. Later releases add fields at the end only, so compiled programs keep working. */
