@@ -150,3 +150,40 @@ Test(rounding, the_long_accumulator_agrees_with_128_bits) {
         cr_assert(!read.truncated || pn_abs(read.digits) >= INT64_MAX / radix);
     }
 }
+
+/* Rounded down, the dust lets {0, 1} pass for the best. */
+Test(rounding, ranks_are_listed_against_the_best_that_passes) {
+    const int64_t values[] = {9, 4, 3, 1};
+    const double weights[] = {1, 0x1p-100, 0.5, 0.5};
+    pannier_rules rules = {.size = sizeof rules, .flags = PANNIER_EXACT, .best = 2};
+    pannier_result *r = pannier_solve(
+        &PROBLEM(4, values, .real_weights = weights, .real_capacity = 1, .rules = &rules), NULL);
+    cr_assert(r->selection_count == 2 && r->value == 9 && r->item_count == 1 && r->items[0] == 0);
+    const pannier_other *second = r->others[0];
+    cr_assert(second->value == 4 && second->real_weight == 1 && second->change_count == 3);
+    for (size_t i = 0; i < 3; i++)
+        cr_assert(second->changes[i].item == i + (i > 0) && second->changes[i].count == (i > 0));
+    pannier_result_free(r);
+}
+
+Test(rounding, units_are_exact_up_to_63_bits_with_rules_or_without) {
+    const double values[] = {0x1.8p62, 1};
+    pannier_rules rules = {.size = sizeof rules};
+    for (rules.best = 1; rules.best <= 2; rules.best++) {
+        pannier_result *r =
+            pannier_solve(&PROBLEM(2, .real_values = values, .weights = (int64_t[]){1, 1},
+                                   .capacity = 2, .rules = &rules),
+                          NULL);
+        cr_assert(r->status == PANNIER_OPTIMAL && r->item_count == 2 && r->bound == r->value);
+        cr_assert(r->value == (INT64_C(3) << 61) + 1 && !r->value_unit.rounded);
+        pannier_result_free(r);
+    }
+}
+
+Test(rounding, a_stopped_frontier_has_a_true_bound) {
+    pannier_result *r =
+        pannier_frontier(&PROBLEM(2, (int64_t[]){5, 1}, (int64_t[]){1, 2}, 2),
+                         &(pannier_options){.size = sizeof(pannier_options), .memory_limit = 1});
+    cr_assert(r->status == PANNIER_MEMORY_LIMIT && r->point_count == 0 && r->bound >= 5);
+    pannier_result_free(r);
+}
