@@ -1,4 +1,4 @@
-/* Reads the caller's structs at any size, and sets up and ends one call's run. */
+/* Copies the caller's structs, checks the options, and has the smallest public functions. */
 #include "api/call.h"
 
 #include "dp/kernel.h"
@@ -11,7 +11,7 @@
 #define FIRST_OPTIONS_SIZE (offsetof(pannier_options, points) + sizeof(size_t))
 #define FIRST_RULES_SIZE (offsetof(pannier_rules, capacity_count) + sizeof(size_t))
 
-enum { LARGEST_STRUCT = 4096 };
+enum { LARGEST_STRUCT = 4096 }; /* a greater size is a field that was never set */
 
 static pn_error refuse(const char *cause) {
     return pn_refusal(PANNIER_ERROR_ARGUMENT, cause, SIZE_MAX);
@@ -72,15 +72,19 @@ typedef struct invocation {
 } invocation;
 
 static void serve(void *context) {
-    invocation *r = context;
-    r->body(&r->call, read_options(r->options, &r->call.options), r->context);
+    invocation *pending = context;
+    pending->body(&pending->call, read_options(pending->options, &pending->call.options),
+                  pending->context);
 }
 
 void pn_make_call(const pannier_options *options,
                   void (*body)(const pn_call *call, pn_error error, void *context), void *context) {
     pn_host host;
     pn_host_call(&host, serve,
-                 &(invocation){{.start = pn_now(), .host = &host}, options, body, context});
+                 &(invocation){.call = {.start = pn_now(), .host = &host},
+                               .options = options,
+                               .body = body,
+                               .context = context});
 }
 
 void pannier_cancel_request(pannier_cancel *cancel) {

@@ -1,3 +1,5 @@
+/* pannier_decimal_parse: reads a decimal number exactly, in any locale. Digits that do not fit 63
+ * bits are dropped, and the number is marked as truncated if any of them is not 0. */
 #include "api/number.h"
 
 static bool is_digit(const char *at, const char *end) {

@@ -54,74 +54,75 @@ typedef struct carried {
 } carried;
 
 /* False if the sum times that sign is negative. */
-static bool carry_with_sign(const pn_exact_sum *sum, int sign, carried *c) {
+static bool carry_with_sign(const pn_exact_sum *sum, int sign, carried *total) {
     pn_wide carry = 0;
-    c->high = sum->low;
+    total->high = sum->low;
     for (int limb = sum->low; limb < sum->high || carry > 0; limb++) {
-        pn_wide total = carry + (limb < sum->high ? sign * sum->limbs[limb] : 0);
-        carry = pn_floor_div(total, base_of(sum));
-        c->limbs[limb] = (int32_t)(total - carry * base_of(sum));
-        c->high = c->limbs[limb] != 0 ? limb + 1 : c->high;
+        pn_wide held = carry + (limb < sum->high ? sign * sum->limbs[limb] : 0);
+        carry = pn_floor_div(held, base_of(sum));
+        total->limbs[limb] = (int32_t)(held - carry * base_of(sum));
+        total->high = total->limbs[limb] != 0 ? limb + 1 : total->high;
     }
-    c->sign = c->high > sum->low ? sign : 0;
+    total->sign = total->high > sum->low ? sign : 0;
     return carry == 0;
 }
 
-static void carry(const pn_exact_sum *sum, carried *c) {
-    if (!carry_with_sign(sum, 1, c))
-        carry_with_sign(sum, -1, c);
+static void carry(const pn_exact_sum *sum, carried *total) {
+    if (!carry_with_sign(sum, 1, total))
+        carry_with_sign(sum, -1, total);
 }
 
 int pn_exact_sign(const pn_exact_sum *sum) {
-    carried c;
-    carry(sum, &c);
-    return c.sign;
+    carried total;
+    carry(sum, &total);
+    return total.sign;
 }
 
 pn_number pn_exact_number(const pn_exact_sum *sum) {
-    carried c;
-    carry(sum, &c);
+    carried total;
+    carry(sum, &total);
     pn_wide digits = 0;
-    int limb = c.high;
+    int limb = total.high;
     while (limb > sum->low && digits <= INT64_MAX)
-        digits = digits * base_of(sum) + c.limbs[--limb];
+        digits = digits * base_of(sum) + total.limbs[--limb];
     int32_t exponent = digits == 0 ? 0 : limb * places_of(sum) + PN_LOWEST_PLACE;
     bool truncated = false;
     while (limb > sum->low)
-        truncated |= c.limbs[--limb] != 0;
+        truncated |= total.limbs[--limb] != 0;
     int excess = 0;
     while (digits >= pn_power(sum->radix, excess) * INT64_MAX)
         excess++;
     pn_wide kept = digits / pn_power(sum->radix, excess);
     truncated |= kept * pn_power(sum->radix, excess) != digits;
-    return (pn_number){
-        .digits = c.sign * (int64_t)kept, .exponent = exponent + excess, .truncated = truncated};
+    return (pn_number){.digits = total.sign * (int64_t)kept,
+                       .exponent = exponent + excess,
+                       .truncated = truncated};
 }
 
 /* Of the magnitude, in the place of 10^exponent. */
-static int decimal_digit(const pn_exact_sum *sum, const carried *c, int exponent) {
+static int decimal_digit(const pn_exact_sum *sum, const carried *total, int exponent) {
     int place = exponent - PN_LOWEST_PLACE;
     int limb = place / PN_DECIMAL_PLACES;
-    return limb < sum->low || limb >= c->high
+    return limb < sum->low || limb >= total->high
                ? 0
-               : c->limbs[limb] / (int32_t)pn_power(10, place % PN_DECIMAL_PLACES) % 10;
+               : total->limbs[limb] / (int32_t)pn_power(10, place % PN_DECIMAL_PLACES) % 10;
 }
 
 static void write_decimal(const pn_exact_sum *sum, char text[PANNIER_TOTAL_BYTES]) {
-    carried c;
-    carry(sum, &c);
-    int first = (int)pn_max(c.high * PN_DECIMAL_PLACES + PN_LOWEST_PLACE, 0);
-    int last = c.sign == 0 ? 0 : (int)pn_min(sum->low * PN_DECIMAL_PLACES + PN_LOWEST_PLACE, 0);
-    while (first > 0 && decimal_digit(sum, &c, first) == 0)
+    carried total;
+    carry(sum, &total);
+    int first = (int)pn_max(total.high * PN_DECIMAL_PLACES + PN_LOWEST_PLACE, 0);
+    int last = total.sign == 0 ? 0 : (int)pn_min(sum->low * PN_DECIMAL_PLACES + PN_LOWEST_PLACE, 0);
+    while (first > 0 && decimal_digit(sum, &total, first) == 0)
         first--;
-    while (last < 0 && decimal_digit(sum, &c, last) == 0)
+    while (last < 0 && decimal_digit(sum, &total, last) == 0)
         last++;
-    if (c.sign < 0)
+    if (total.sign < 0)
         *text++ = '-';
     for (int exponent = first; exponent >= last; exponent--) {
         if (exponent == -1)
             *text++ = '.';
-        *text++ = (char)('0' + decimal_digit(sum, &c, exponent));
+        *text++ = (char)('0' + decimal_digit(sum, &total, exponent));
     }
     *text = '\0';
 }

@@ -1,7 +1,8 @@
-/* Adds up numbers with no rounding at all: a long accumulator (Kulisch), whose limbs cover every
- * exponent, and whose carries wait until the end. */
-#ifndef PN_EXACT_H
-#define PN_EXACT_H
+/* Adds up numbers with no rounding at all, in a long accumulator (Kulisch and Miranker, 1981). It
+ * is one fixed-point number whose limbs cover every exponent. Each limb has many spare bits, so an
+ * addition touches only a few, and the carries wait until the sum is read. */
+#ifndef PN_API_EXACT_H
+#define PN_API_EXACT_H
 
 #include "api/number.h"
 

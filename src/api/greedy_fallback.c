@@ -121,7 +121,7 @@ pannier_result *pn_select_by_sample(const pn_plain_root *root) {
     pannier_result *result = new_result(root->input, &arrays);
     if (!result)
         return NULL;
-    int64_t end = pn_now() + pn_tuning.haste_nanoseconds;
+    int64_t end = pn_now() + pn_tuning.sample_nanoseconds;
     pn_plain_item least = estimate_break_item(root);
     int64_t room = root->capacity;
     int64_t value = 0;

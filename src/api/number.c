@@ -1,4 +1,4 @@
-/* Converts numbers between units. */
+/* Rounds numbers to a unit, and converts them to floating point. */
 #include "api/number.h"
 
 #include "runtime/run.h"

@@ -1,14 +1,18 @@
-/* One exact form for integers, doubles and decimals, and their conversion to whole units. */
-#ifndef PN_NUMBER_H
-#define PN_NUMBER_H
+/* One exact form for integers, doubles and decimals, and their conversion to whole units.
+ *
+ * Every number is digits * radix^exponent, where the radix is 2 for a column of doubles and 10 for
+ * any other. A unit is a power of that radix, so converting to it is a multiplication, or a
+ * division that is rounded in a stated direction. Floating point serves only for estimates, and for
+ * the doubles in a result. */
+#ifndef PN_API_NUMBER_H
+#define PN_API_NUMBER_H
 
 #include "pannier.h"
 #include "runtime/integer.h"
 
 #include <string.h>
 
-/* digits * radix^exponent, and a little more in size if truncated. The radix goes with the column.
- */
+/* If it is truncated, its size is between |digits| and |digits| + 1 units of its last place. */
 typedef pannier_decimal pn_number;
 
 /* A problem's values or weights: one array is set, unless there are no items. */
@@ -73,9 +77,10 @@ static inline pn_number pn_number_from_real(double real) {
     int biased = (int)(bits >> 52 & 0x7ff);
     int64_t digits = (bits & (leading - 1)) | (biased ? leading : 0);
     if (digits == 0)
-        return (pn_number){0, 0, 0};
+        return (pn_number){0};
     int zeros = __builtin_ctzll((uint64_t)digits);
-    return (pn_number){(bits < 0 ? -digits : digits) >> zeros, biased + !biased - 1075 + zeros, 0};
+    return (pn_number){.digits = (bits < 0 ? -digits : digits) >> zeros,
+                       .exponent = biased + !biased - 1075 + zeros};
 }
 
 /* The least m with |number| < radix^m, for a number that is not 0. */
@@ -90,7 +95,7 @@ static inline int32_t pn_magnitude(pn_number number, int radix) {
 
 static inline pn_number pn_given_number(const pn_column *column, size_t i) {
     if (column->whole)
-        return (pn_number){column->whole[i], 0, 0};
+        return (pn_number){.digits = column->whole[i]};
     return column->real ? pn_number_from_real(column->real[i]) : column->decimal[i];
 }
 

@@ -56,59 +56,60 @@ static void begin_ceiling(const pn_request *request, const int64_t *most, int64_
  * list is worth at most the ceiling of its last rank. Rank k is accurate if
  *     ceiling - profit[k] <= PN_ACCURACY |profit[k]|. */
 static void judge_ranks(const pn_request *request, const int64_t *most, pn_exact_sum *best,
-                        attempt *a) {
-    const pannier_result *r = a->result;
+                        attempt *judged) {
+    const pannier_result *result = judged->result;
     pn_exact_sum sum;
-    begin_ceiling(request, most, least_listed_profit(request, r), r->value_unit, &sum);
+    begin_ceiling(request, most, least_listed_profit(request, result), result->value_unit, &sum);
     long double ceiling = pn_number_size(pn_exact_number(&sum), sum.radix);
     long double tolerance =
-        fmaxl(PN_ACCURACY, r->status == PANNIER_OPTIMAL ? 0 : request->run->options.gap);
-    for (size_t rank = 0; rank < r->selection_count; rank++) {
+        fmaxl(PN_ACCURACY, result->status == PANNIER_OPTIMAL ? 0 : request->run->options.gap);
+    for (size_t rank = 0; rank < result->selection_count; rank++) {
         long double profit =
             pn_sense(request) *
-            pn_number_size(pn_total_at(r, rank, &request->values, best), sum.radix);
-        a->accurate &= ceiling - profit <= tolerance * fabsl(profit);
-        a->last = (pn_profit_range){.least = profit, .greatest = fmaxl(ceiling, profit)};
+            pn_number_size(pn_total_at(result, rank, &request->values, best), sum.radix);
+        judged->accurate &= ceiling - profit <= tolerance * fabsl(profit);
+        judged->last = (pn_profit_range){.least = profit, .greatest = fmaxl(ceiling, profit)};
     }
 }
 
 static void judge_bound(const pn_request *request, const int64_t *most, pn_exact_sum *best,
-                        attempt *a) {
-    const pannier_result *r = a->result;
-    bool proved = r->status == PANNIER_OPTIMAL;
+                        attempt *judged) {
+    const pannier_result *result = judged->result;
+    bool proved = result->status == PANNIER_OPTIMAL;
     pn_exact_sum ceiling;
     begin_ceiling(request, most,
-                  proved ? least_listed_profit(request, r) : pn_sense(request) * r->bound,
-                  r->value_unit, &ceiling);
-    a->best = as_profit(request, pn_exact_number(best));
-    a->bound = pn_exact_number(&ceiling);
+                  proved ? least_listed_profit(request, result) : pn_sense(request) * result->bound,
+                  result->value_unit, &ceiling);
+    judged->best = as_profit(request, pn_exact_number(best));
+    judged->bound = pn_exact_number(&ceiling);
     pn_exact_merge(&ceiling, best, -pn_sense(request));
-    a->attained = r->selection_count > 0 && (pn_exact_sign(&ceiling) <= 0 ||
-                                             (proved && r->selection_count < request->rules.best));
-    a->bound = a->attained ? a->best : a->bound;
+    judged->attained =
+        result->selection_count > 0 &&
+        (pn_exact_sign(&ceiling) <= 0 || (proved && result->selection_count < request->rules.best));
+    judged->bound = judged->attained ? judged->best : judged->bound;
 }
 
 /* With fewer ranks than were asked for, every selection is listed. Kept out of line, so that its
  * sums are not on the stack during a search. */
 __attribute__((noinline)) static attempt judge(const pn_request *request, const int64_t *most,
                                                pannier_result *result) {
-    attempt a = {.result = result, .accurate = true};
+    attempt judged = {.result = result, .accurate = true};
     pn_exact_sum best;
     pn_sum_items(request->run, result, &request->values, &best);
-    judge_bound(request, most, &best, &a);
+    judge_bound(request, most, &best, &judged);
     if (result->selection_count >= pn_max_size(request->rules.best, 1))
-        judge_ranks(request, most, &best, &a);
-    pn_restate_values(request, result, a.bound, a.attained);
-    return a;
+        judge_ranks(request, most, &best, &judged);
+    pn_restate_values(request, result, judged.bound, judged.attained);
+    return judged;
 }
 
-/* Whether each rank of `a` is worth as much as that of `b`, as far as doubles can tell. */
-static bool is_as_good(const pn_request *request, const pannier_result *a,
-                       const pannier_result *b) {
-    bool good = a->selection_count >= b->selection_count;
-    for (size_t rank = 0; rank < b->selection_count && good; rank++)
-        good = pn_sense(request) * pn_ranks(a)[rank]->real_value >=
-               pn_sense(request) * pn_ranks(b)[rank]->real_value;
+/* Whether each rank of `result` is worth as much as that of `other`, as far as doubles can tell. */
+static bool is_as_good(const pn_request *request, const pannier_result *result,
+                       const pannier_result *other) {
+    bool good = result->selection_count >= other->selection_count;
+    for (size_t rank = 0; rank < other->selection_count && good; rank++)
+        good = pn_sense(request) * pn_ranks(result)[rank]->real_value >=
+               pn_sense(request) * pn_ranks(other)[rank]->real_value;
     return good;
 }
 
@@ -140,80 +141,81 @@ static attempt combine(const pn_request *request, attempt earlier, attempt later
     return both;
 }
 
-typedef struct refiner {
+typedef struct refinement {
     pn_request *request;
     int64_t *most; /* copies of each item, once they are needed */
     bool guessed;  /* the values saturate where outliers suggested, not where an answer did */
     attempt best;
-} refiner;
+} refinement;
 
-static bool know_copies(refiner *r) {
-    return r->most || (r->most = pn_list_most_copies(r->request));
+static bool list_copies_once(refinement *state) {
+    return state->most || (state->most = pn_list_most_copies(state->request));
 }
 
 /* Sets the saturation for the next attempt. False if none promises more. */
-static bool choose_saturation(refiner *r) {
-    if (r->best.accurate || !has_ended(r->best.result) || !know_copies(r))
+static bool choose_saturation(refinement *state) {
+    if (state->best.accurate || !has_ended(state->best.result) || !list_copies_once(state))
         return false;
-    if (!r->guessed)
-        return pn_saturate_around(r->request, r->most, r->best.last);
-    r->request->values = pn_unsaturated(r->request->values);
+    if (!state->guessed)
+        return pn_saturate_around(state->request, state->most, state->best.last);
+    state->request->values = pn_unsaturated(state->request->values);
     return true;
 }
 
 /* Progress reports add to their bound what the saturation takes from the profits. */
-static pannier_result *search(const refiner *r) {
-    pn_request given = *r->request;
+static pannier_result *search(const refinement *state) {
+    pn_request given = *state->request;
     given.values = pn_unsaturated(given.values);
-    long double excess = r->request->values.saturated
-                             ? pn_find_profit_range(&given, r->most).greatest -
-                                   pn_find_profit_range(r->request, r->most).greatest
+    long double excess = state->request->values.saturated
+                             ? pn_find_profit_range(&given, state->most).greatest -
+                                   pn_find_profit_range(state->request, state->most).greatest
                              : 0;
     given.run->excess = excess > 0 ? (double)excess : 0;
-    return pn_run_pipeline(r->request);
+    return pn_run_pipeline(state->request);
 }
 
 /* False if the search failed, in which case the last answer stands. */
-static bool attempt_again(refiner *r) {
-    const pn_request *request = r->request;
-    pannier_result *result = search(r);
+static bool attempt_again(refinement *state) {
+    const pn_request *request = state->request;
+    pannier_result *result = search(state);
     pn_technique outer = pn_resume(request->run, PN_RESTORING);
     int64_t deferral = pn_defer_stop(request->run, 0);
-    bool sound = !result->error && result->status != PANNIER_INFEASIBLE &&
-                 result->value_unit.exponent != pn_exponent_past(&request->values);
-    if (sound)
-        r->best = combine(request, r->best, judge(request, r->most, result), !r->guessed);
+    bool usable = !result->error && result->status != PANNIER_INFEASIBLE &&
+                  result->value_unit.exponent != pn_exponent_past(&request->values);
+    if (usable)
+        state->best =
+            combine(request, state->best, judge(request, state->most, result), !state->guessed);
     else
         pannier_result_free(result);
-    r->guessed = false;
+    state->guessed = false;
     pn_end_deferral(request->run, deferral);
     pn_leave(request->run, outer);
-    return sound;
+    return usable;
 }
 
 pannier_result *pn_refine_selections(pn_request *request) {
     pn_run *run = request->run;
     pn_saturate_outliers(request);
-    refiner r = {.request = request, .guessed = request->values.saturated};
-    if (r.guessed && !know_copies(&r)) {
+    refinement state = {.request = request, .guessed = request->values.saturated};
+    if (state.guessed && !list_copies_once(&state)) {
         request->values = pn_unsaturated(request->values);
-        r.guessed = false;
+        state.guessed = false;
     }
-    r.best = (attempt){.result = search(&r), .accurate = true};
+    state.best = (attempt){.result = search(&state), .accurate = true};
     int64_t deferral = pn_defer_stop(run, 0);
-    if (needs_judging(request, r.best.result))
-        r.best = judge(request, r.most, r.best.result);
+    if (needs_judging(request, state.best.result))
+        state.best = judge(request, state.most, state.best.result);
     pn_end_deferral(run, deferral);
     /* This ends, since each round but the one after a guess shrinks the largest value manyfold. */
-    while (choose_saturation(&r) && attempt_again(&r))
+    while (choose_saturation(&state) && attempt_again(&state))
         continue;
-    pannier_result *result = r.best.result;
-    if (result->status == PANNIER_OPTIMAL && !r.best.accurate)
+    pannier_result *result = state.best.result;
+    if (result->status == PANNIER_OPTIMAL && !state.best.accurate)
         result->status = run->halted ? (pannier_status)run->stop : PANNIER_GAP_LIMIT;
     deferral = pn_defer_stop(run, 0);
     if (result->selection_count > 0)
         pn_restate_weights(request, result);
     pn_end_deferral(run, deferral);
-    PN_DELETE(run, r.most, request->problem.n);
+    PN_DELETE(run, state.most, request->problem.n);
     return result;
 }

@@ -14,56 +14,58 @@ enum {
     GUESSED_COPIES = 1 << 20 /* stand for unlimited ones, in a proposal */
 };
 
-static bool is_sound(const pn_column *column, size_t i) {
+/* Saturation comes before the input is checked, so it must pass over what will be refused. */
+static bool is_valid(const pn_column *column, size_t i) {
     return column->real      ? isfinite(column->real[i])
            : column->decimal ? pn_abs(column->decimal[i].exponent) <= PN_MOST_EXPONENT
                              : column->whole != NULL;
 }
 
-/* For a loop over the items. */
-static bool goes_on(const pn_request *request, size_t i) {
+/* The condition of a loop over the items, which polls. */
+static bool has_next(const pn_request *request, size_t i) {
     return i < request->problem.n && !pn_stopped_at(request->run, i);
 }
 
 /* Just above the capacity, where that limits each item's copies by itself; else infinite. */
-static long double room_of(const pn_request *request) {
-    const pannier_problem *p = &request->problem;
+static long double capacity_above(const pn_request *request) {
+    const pannier_problem *problem = &request->problem;
     if (request->rules.flags & (PANNIER_NO_CAPACITY | PANNIER_ALLOW_NEGATIVE))
         return INFINITY;
-    return ((long double)p->capacity + p->real_capacity + pn_number_size(p->decimal_capacity, 10)) *
+    return ((long double)problem->capacity + problem->real_capacity +
+            pn_number_size(problem->decimal_capacity, 10)) *
            (1 + 0x1p-40L);
 }
 
 int64_t *pn_list_most_copies(const pn_request *request) {
-    const pannier_problem *p = &request->problem;
+    const pannier_problem *problem = &request->problem;
     const pannier_rules *rules = &request->rules;
-    long double room = room_of(request);
+    long double room = capacity_above(request);
     int64_t *most = NULL;
-    if ((!rules->excluded && rules->excluded_count > 0) || !PN_NEW(request->run, most, p->n))
+    if ((!rules->excluded && rules->excluded_count > 0) || !PN_NEW(request->run, most, problem->n))
         return NULL;
-    bool sound = true;
-    for (size_t i = 0; sound && goes_on(request, i); i++) {
-        if (!(sound = is_sound(&request->values, i) && is_sound(&request->weights, i)))
+    bool valid = true;
+    for (size_t i = 0; valid && has_next(request, i); i++) {
+        if (!(valid = is_valid(&request->values, i) && is_valid(&request->weights, i)))
             break;
         long double weight = pn_size_at(&request->weights, i);
-        most[i] = p->counts ? p->counts[i] : 1;
+        most[i] = problem->counts ? problem->counts[i] : 1;
         if (rules->flags & PANNIER_MAX_ITEMS)
             most[i] = pn_min(most[i], rules->max_items);
         if (weight > 0 && room >= 0 && room / weight < (long double)most[i])
             most[i] = (int64_t)(room / weight);
     }
-    sound &= !request->run->halted;
-    for (size_t k = 0; k < rules->excluded_count && sound; k++)
-        if ((sound = rules->excluded[k] < p->n))
+    valid &= !request->run->halted;
+    for (size_t k = 0; k < rules->excluded_count && valid; k++)
+        if ((valid = rules->excluded[k] < problem->n))
             most[rules->excluded[k]] = 0;
-    if (!sound)
-        PN_DELETE(request->run, most, p->n);
-    return sound ? most : NULL;
+    if (!valid)
+        PN_DELETE(request->run, most, problem->n);
+    return valid ? most : NULL;
 }
 
 pn_profit_range pn_find_profit_range(const pn_request *request, const int64_t *most) {
     pn_profit_range range = {0};
-    for (size_t i = 0; goes_on(request, i); i++) {
+    for (size_t i = 0; has_next(request, i); i++) {
         long double profit = pn_sense(request) * pn_size_at(&request->values, i);
         if (profit != 0 && most[i] > 0)
             *(profit < 0 ? &range.least : &range.greatest) +=
@@ -107,7 +109,7 @@ static void note_block_magnitudes(void *context, pn_block block) {
     magnitudes own = {.finest = INT32_MAX, .least = INT32_MAX, .greatest = INT32_MIN};
     for (size_t i = block.from; i < block.to; i++) {
         pn_number number = pn_given_number(&column, i);
-        if (number.digits == 0 || !is_sound(&column, i))
+        if (number.digits == 0 || !is_valid(&column, i))
             continue;
         int32_t magnitude = pn_magnitude(number, pn_radix_of(&column));
         uint32_t bit = (uint32_t)(magnitude - PN_LOWEST_PLACE);
@@ -125,38 +127,42 @@ static void note_block_magnitudes(void *context, pn_block block) {
     pn_unlock(all->run);
 }
 
+/* log2 of the radix, rounded up. */
 static double bits_per_place(const pn_column *column) { return column->real ? 1 : 3.33; }
 
 /* Lists the magnitudes. False unless the column may need more than 62 bits to be exact. */
-static bool may_be_rounded(const pn_request *request, const pn_column *column, magnitudes *m) {
+static bool may_be_rounded(const pn_request *request, const pn_column *column, magnitudes *found) {
     size_t n = request->problem.n;
     if ((!column->real && !column->decimal) || n > INT32_MAX)
         return false;
-    *m = (magnitudes){.run = request->run,
-                      .column = column,
-                      .finest = INT32_MAX,
-                      .least = INT32_MAX,
-                      .greatest = INT32_MIN};
-    return pn_pass(request->run, n, note_block_magnitudes, m) && m->least <= m->greatest &&
-           (m->greatest - m->finest) * bits_per_place(column) + pn_bit_length(n) > 62;
+    *found = (magnitudes){.run = request->run,
+                          .column = column,
+                          .finest = INT32_MAX,
+                          .least = INT32_MAX,
+                          .greatest = INT32_MIN};
+    return pn_pass(request->run, n, note_block_magnitudes, found) &&
+           found->least <= found->greatest &&
+           (found->greatest - found->finest) * bits_per_place(column) + pn_bit_length(n) > 62;
 }
 
-/* Ordinary data have none, which saves them the search for outliers. */
-static bool has_gap(const magnitudes *m) {
-    for (int32_t magnitude = m->least, last = m->least; magnitude <= m->greatest; magnitude++) {
+/* Whether OUTLIER_BITS of magnitudes in a row are missing. Ordinary data have no such jump, which
+ * saves them the search for outliers. */
+static bool has_jump(const magnitudes *found) {
+    for (int32_t magnitude = found->least, last = found->least; magnitude <= found->greatest;
+         magnitude++) {
         uint32_t bit = (uint32_t)(magnitude - PN_LOWEST_PLACE);
-        if ((magnitude - last) * bits_per_place(m->column) > OUTLIER_BITS)
+        if ((magnitude - last) * bits_per_place(found->column) > OUTLIER_BITS)
             return true;
-        last = m->present[bit / 64] >> bit % 64 & 1 ? magnitude : last;
+        last = found->present[bit / 64] >> bit % 64 & 1 ? magnitude : last;
     }
     return false;
 }
 
 /* The items whose values have one magnitude. */
-typedef struct tier {
+typedef struct magnitude_class {
     size_t items;
     long double copies;
-} tier;
+} magnitude_class;
 
 static long double guessed_copies(int64_t most) {
     return (long double)(most == PANNIER_UNLIMITED ? GUESSED_COPIES : most);
@@ -165,33 +171,35 @@ static long double guessed_copies(int64_t most) {
 /* Looks upward from the middling values for the first that dwarfs the total of the smaller ones.
  * Returns at least that total, or 0 if there is no such value. */
 static long double total_below_outliers(const pn_request *request, const int64_t *most,
-                                        const magnitudes *m) {
-    size_t count = (size_t)(m->greatest - m->least) + 1;
-    tier *tiers = NULL;
+                                        const magnitudes *found) {
+    size_t count = (size_t)(found->greatest - found->least) + 1;
+    magnitude_class *classes = NULL;
     size_t items = 0;
-    if (!PN_NEW(request->run, tiers, count))
+    if (!PN_NEW(request->run, classes, count))
         return 0;
-    memset(tiers, 0, count * sizeof *tiers);
-    for (size_t i = 0; goes_on(request, i); i++) {
+    memset(classes, 0, count * sizeof *classes);
+    for (size_t i = 0; has_next(request, i); i++) {
         pn_number number = pn_given_number(&request->values, i);
         if (number.digits == 0 || most[i] <= 0)
             continue;
-        tier *own = &tiers[pn_magnitude(number, pn_radix_of(&request->values)) - m->least];
-        *own = (tier){.items = own->items + 1, .copies = own->copies + guessed_copies(most[i])};
+        magnitude_class *own =
+            &classes[pn_magnitude(number, pn_radix_of(&request->values)) - found->least];
+        *own = (magnitude_class){.items = own->items + 1,
+                                 .copies = own->copies + guessed_copies(most[i])};
         items++;
     }
     long double total = 0;
     size_t below = 0;
-    for (size_t k = 0; k < count; below += tiers[k++].items) {
-        int32_t magnitude = m->least + (int32_t)k;
-        if (tiers[k].items == 0)
+    for (size_t k = 0; k < count; below += classes[k++].items) {
+        int32_t magnitude = found->least + (int32_t)k;
+        if (classes[k].items == 0)
             continue;
         if (below > 0 && (2 * below >= items || items <= FEW_ITEMS) &&
             power_of(&request->values, magnitude - 1) >= ldexpl(total, OUTLIER_BITS))
             break;
-        total += tiers[k].copies * power_of(&request->values, magnitude);
+        total += classes[k].copies * power_of(&request->values, magnitude);
     }
-    PN_DELETE(request->run, tiers, count);
+    PN_DELETE(request->run, classes, count);
     return below < items ? total : 0;
 }
 
@@ -203,7 +211,7 @@ static void saturate_values(pn_request *request, const int64_t *most, long doubl
     const pannier_number *cutoff = &request->rules.cutoff;
     saturate_at(&request->values, -sense,
                 2 * (ordinary + fabsl(cutoff->real + pn_number_size(cutoff->decimal, 10))));
-    for (size_t i = 0; goes_on(request, i); i++)
+    for (size_t i = 0; has_next(request, i); i++)
         if (sense * pn_size_at(&request->values, i) < -ordinary && most[i] > 0)
             with_penalties += fabsl(pn_size_at(&request->values, i)) * guessed_copies(most[i]);
     if (may_lower_profits(request))
@@ -214,21 +222,21 @@ static void saturate_values(pn_request *request, const int64_t *most, long doubl
 static void saturate_weights(pn_request *request) {
     const uint64_t covering = PANNIER_NO_CAPACITY | PANNIER_MIN_WEIGHT;
     const pannier_number *given = &request->rules.min_weight;
-    magnitudes m;
+    magnitudes found;
     if ((request->rules.flags & (covering | PANNIER_ALLOW_NEGATIVE)) != covering ||
-        !may_be_rounded(request, &request->weights, &m))
+        !may_be_rounded(request, &request->weights, &found))
         return;
     long double floor = given->real + pn_number_size(given->decimal, 10);
-    if (floor > 0 && power_of(&request->weights, m.greatest) >= ldexpl(floor, OUTLIER_BITS))
+    if (floor > 0 && power_of(&request->weights, found.greatest) >= ldexpl(floor, OUTLIER_BITS))
         saturate_at(&request->weights, 1, 2 * floor);
 }
 
 void pn_saturate_outliers(pn_request *request) {
-    magnitudes m;
-    int64_t *most = may_be_rounded(request, &request->values, &m) && has_gap(&m)
+    magnitudes found;
+    int64_t *most = may_be_rounded(request, &request->values, &found) && has_jump(&found)
                         ? pn_list_most_copies(request)
                         : NULL;
-    long double ordinary = most ? total_below_outliers(request, most, &m) : 0;
+    long double ordinary = most ? total_below_outliers(request, most, &found) : 0;
     if (most && ordinary > 0)
         saturate_values(request, most, ordinary);
     PN_DELETE(request->run, most, request->problem.n);
@@ -242,7 +250,7 @@ typedef struct size_range {
 /* The sizes of the largest and the smallest nonzero value that some selection may take. */
 static size_range find_sizes(const pn_request *request, const int64_t *most) {
     size_range sizes = {.least = INFINITY};
-    for (size_t i = 0; goes_on(request, i); i++) {
+    for (size_t i = 0; has_next(request, i); i++) {
         long double size = most[i] > 0 ? fabsl(pn_size_at(&request->values, i)) : 0;
         sizes.least = size > 0 ? fminl(sizes.least, size) : sizes.least;
         sizes.greatest = fmaxl(sizes.greatest, size);

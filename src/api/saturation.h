@@ -8,8 +8,8 @@
  *     p x <= p' x + excess,   where excess = the sum of (p[j] - H) copies[j] over all p[j] > H,
  *
  * so a bound for p' gives one for p whatever L and H are. Floating point only proposes them. */
-#ifndef PN_SATURATION_H
-#define PN_SATURATION_H
+#ifndef PN_API_SATURATION_H
+#define PN_API_SATURATION_H
 
 #include "api/exact.h"
 #include "api/request.h"
@@ -18,10 +18,10 @@
 #define PN_ACCURACY 1e-12L
 
 /* For each item, at least as many copies as any selection takes; NULL if memory runs out, the run
- * halts or the problem is not sound. Free it with PN_DELETE. */
+ * halts or the problem will be refused. Free it with PN_DELETE. */
 int64_t *pn_list_most_copies(const pn_request *request);
 
-/* Every selection's profit, with the values as the question reads them, is between these. */
+/* Every selection's profit, with the values as the request reads them, is between these. */
 typedef struct pn_profit_range {
     long double least, greatest;
 } pn_profit_range;
