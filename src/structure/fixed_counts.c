@@ -181,7 +181,14 @@ typedef struct lifting {
     int64_t lift, scale;
 } lifting;
 
-/* The scale is 0 if the numbers are too large. */
+/* The scale is 0 if the numbers are too large. Otherwise, with u a count's multiplier, the terms of
+ * the rewritten values (solve_rewritten) total less than 2^63:
+ *
+ *     scale sum v[j] < 2^59,    scale y sum (base - m) < 2^60,    scale n |u| < 2^60,
+ *     scale n y g lift <= 2^59,    scale n y g <= 2^61.
+ *
+ * The second holds because half of a class weighs at least its base. The last is needed because a
+ * class is lifted by up to lift + 1, even if `lift` rounds to 0. */
 static lifting plan_lifting(const solver *s) {
     int64_t lattice = s->classes->lattice;
     double n = (double)s->sub->n;
@@ -192,7 +199,7 @@ static lifting plan_lifting(const solver *s) {
     int bits = (int)pn_min(spare / 2, FRACTION_BITS);
     double lift = ldexp(1, VALUE_BITS) / n / fmax(ldexp(s->y * (double)lattice, bits), 1);
     return (lifting){.lift = (int64_t)fmin(lift, ldexp(1, MOST_LIFT_BITS)),
-                     .scale = spare < 0 ? 0 : INT64_C(1) << bits};
+                     .scale = spare < 0 || lift < 0.25 ? 0 : INT64_C(1) << bits};
 }
 
 /* Classes that are taken wholly or not at all are left out. The others get

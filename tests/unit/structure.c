@@ -9,6 +9,7 @@
 #include "structure/count_enumeration.h"
 #include "structure/counts.h"
 #include "structure/fill.h"
+#include "structure/fixed_counts.h"
 #include "structure/near_divisor.h"
 #include "support/cases.h"
 
@@ -28,7 +29,7 @@ static test_case make_case_in_pieces(uint64_t *seed, int64_t *copies) {
         c.capacity = draw(seed, 4000, 20000);
     }
     int64_t units = kind < 2 ? 1 : draw(seed, 1, 7);
-    const pn_state unit = {c.weights[0], c.values[0]};
+    const pn_state unit = {.weight = c.weights[0], .value = c.values[0]};
     int64_t total = 0;
     for (size_t i = 0; i < n; i++) {
         bool piece = i < pn_piece_count(units);
@@ -40,6 +41,16 @@ static test_case make_case_in_pieces(uint64_t *seed, int64_t *copies) {
     }
     c.capacity = pn_min(c.capacity, total - 1);
     return c;
+}
+
+/* A pool whose incumbent takes nothing. */
+static pn_pool empty_selection(const pn_subproblem *sub, uint8_t *best, uint8_t *draft) {
+    return (pn_pool){.run = sub->run,
+                     .wanted = 1,
+                     .count = 1,
+                     .bound = sub->total.value,
+                     .cutoff = 1,
+                     .flags = {.best = best, .draft = draft, .ids = sub->ids}};
 }
 
 /* Returns in how many cases of a hundred it found the optimum, or with `proving` proved it. */
@@ -55,25 +66,21 @@ static int check_technique(void (*apply)(pn_attempt *attempt), bool proving) {
         int64_t optimum = brute_force_case(&c);
         pn_subproblem sub = to_subproblem(&c, items, flags[0], 1);
         sub.copies = copies;
-        pn_pool best = {.run = sub.run,
-                        .wanted = 1,
-                        .count = 1,
-                        .bound = sub.total.value,
-                        .cutoff = 1,
-                        .flags = {flags[1], flags[2], c.n}};
-        pn_reducer r = {&sub, &best, c.capacity};
+        pn_pool best = empty_selection(&sub, flags[1], flags[2]);
+        pn_reducer r = {.sub = &sub, .pool = &best, .whole_capacity = c.capacity};
         int64_t divisor = pn_max(
             i % 2 ? pn_gcd(c.weights[3], c.weights[4]) : c.weights[5] / draw(&seed, 1, 4), 2);
         pn_attempt attempt = {.reducer = &r,
                               .solve_leaf = pn_solve_leaf,
-                              .structure = {divisor, divisor},
+                              .structure = {.modulus = divisor, .near_divisor = divisor},
                               .work_limit = (double)(1 << draw(&seed, 8, 22))};
         if (pn_fix_by_ratio(&r) == PN_OPEN && !pn_all_fit(&sub))
             apply(&attempt);
-        pn_total taken = {0, 0};
+        pn_total taken = {0};
         for (size_t j = 0; j < c.n; j++)
-            taken = pn_plus(
-                taken, pn_total_of(&(pn_item){c.weights[j], c.values[j]}, best.flags.best[j] != 0));
+            taken =
+                pn_plus(taken, pn_total_of(&(pn_item){.weight = c.weights[j], .value = c.values[j]},
+                                           best.flags.best[j] != 0));
         cr_assert(taken.weight <= c.capacity && taken.value == best.value && best.bound >= optimum,
                   "case %lu", i);
         successes += best.value == optimum && (!proving || best.bound == optimum);
@@ -88,6 +95,33 @@ Test(structure, a_near_divisor) { cr_assert_geq(check_technique(pn_round_to_divi
 Test(structure, remainders) { cr_assert_geq(check_technique(pn_count_remainders, true), 50); }
 Test(structure, clusters) { cr_assert_geq(check_technique(pn_count_clusters, true), 20); }
 Test(structure, copies) { cr_assert_geq(check_technique(pn_search_copies, true), 30); }
+
+/* Each light item's bonus would be worth as much as a heavy item, and their total 2^64. */
+Test(structure, fixed_counts_whose_rewritten_values_would_overflow) {
+    enum { HEAVY = 2, TAKEN = 100 };
+    const int64_t modulus = INT64_C(1) << 40;
+    const int64_t heavy_value = INT64_C(1) << 56;
+    static pn_classes classes;
+    test_case c = {.n = CASE_ITEMS, .capacity = modulus + modulus / 2};
+    int64_t optimum = heavy_value;
+    for (size_t j = 0; j < c.n; j++) {
+        c.weights[j] = j < HEAVY ? modulus : 1;
+        c.values[j] = j < HEAVY ? heavy_value : (int64_t)j;
+        optimum += j >= c.n - TAKEN ? c.values[j] : 0;
+    }
+    pn_item items[2][CASE_ITEMS];
+    uint8_t flags[3][CASE_ITEMS] = {0};
+    pn_subproblem sub = to_subproblem(&c, items[0], flags[0], 1);
+    pn_pool pool = empty_selection(&sub, flags[1], flags[2]);
+    pn_reducer r = {.sub = &sub, .pool = &pool, .whole_capacity = c.capacity};
+    pn_attempt attempt = {.reducer = &r, .solve_leaf = pn_solve_leaf, .work_limit = 1e6};
+    pn_counts counts = {.bound = sub.total.value, .counts = (uint32_t[]){0, TAKEN}};
+    to_items(&c, items[1]);
+    cr_assert(pn_classify_by_remainder(sub.run, items[1], c.n, modulus, &classes));
+    int64_t bound = pn_solve_fixed_counts(&attempt, &classes, &counts, &(double){0});
+    cr_assert_geq(pn_max(bound, pool.value), optimum);
+    pn_run_end(sub.run);
+}
 
 typedef struct listing {
     const pn_classes *classes;
@@ -118,7 +152,7 @@ static void expect_listed(void *context, uint32_t subset, int64_t weight, int64_
 Test(structure, hulls_bound_every_selection_by_its_counts) {
     enum { ROOM = 16 };
     static pn_classes classes;
-    listing l = {&classes};
+    listing l = {.classes = &classes};
     for (uint64_t i = 0, seed = 2; i < (uint64_t)4 * SEEDS; i++) {
         lower_thresholds(&seed);
         test_case c = make_open_case(&seed, MOST, any_range(&seed, MOST));
@@ -126,7 +160,7 @@ Test(structure, hulls_bound_every_selection_by_its_counts) {
         uint8_t taken[MOST];
         pn_subproblem sub = to_subproblem(&c, items[0], taken, 0);
         to_items(&c, items[1]);
-        pn_enumeration enumeration = {&sub, &classes};
+        pn_enumeration enumeration = {.sub = &sub, .classes = &classes};
         pn_real_multipliers ratios;
         for (size_t j = 0; j < PN_HULL_MULTIPLIERS; j++)
             ratios.each[j] = (double)c.values[j] / (double)c.weights[j];
@@ -140,7 +174,10 @@ Test(structure, hulls_bound_every_selection_by_its_counts) {
             for (size_t j = 0; j < ROOM; j++)
                 entries[j].counts = counts[j];
             int64_t optimum = brute_force_case(&c);
-            pn_count_list list = {entries, 0, ROOM / 2, optimum - draw(&seed, 0, optimum / 16)};
+            pn_count_list list = {.entries = entries,
+                                  .n = 0,
+                                  .most = ROOM / 2,
+                                  .cutoff = optimum - draw(&seed, 0, optimum / 16)};
             pn_enumeration_prepare(&enumeration, list.cutoff,
                                    &(double){(double)(1 << draw(&seed, 6, 20))});
             l.bound = pn_enumeration_bound(&enumeration, list.cutoff);
