@@ -48,8 +48,10 @@ static void add_constraint(uint64_t *seed, small_model *small, const int64_t *am
     *constraint = (pn_constraint){
         .amounts = amounts, .low = total, .high = total, .origin = model->constraint_count++};
     if (kind > 0) {
-        constraint->low = kind < 4 ? total - draw(seed, 0, 1) * draw(seed, 0, range) : -PN_INFINITY;
-        constraint->high = kind > 1 ? total + draw(seed, 0, 1) * draw(seed, 0, range) : PN_INFINITY;
+        constraint->low =
+            kind < 4 ? total - (pn_wide)draw(seed, 0, 1) * draw(seed, 0, range) : -PN_INFINITY;
+        constraint->high =
+            kind > 1 ? total + (pn_wide)draw(seed, 0, 1) * draw(seed, 0, range) : PN_INFINITY;
     }
     pn_find_span(model, amounts, &constraint->span);
     pn_tighten_constraint(constraint, 1);

@@ -83,7 +83,7 @@ static int check_least_costs(uint64_t *seed, uint64_t turn) {
     pn_wide of_base = relaxed_value(small.base);
     pn_wide least[LISTED_GROUPS];
     int positive = 0;
-    for (size_t group = 0; group < small.model.groups; group++)
+    for (size_t group = 0; group < LISTED_GROUPS; group++)
         least[group] = -1;
     for (size_t k = 0, group = 0; k < count; k++) {
         if (count_flips(&selections[k], &group) != 1)
