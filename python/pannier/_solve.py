@@ -97,7 +97,7 @@ def solve(
     return _solve_packed(pack_problem(values, weights, capacity, counts, rules), limits)
 
 
-def _pose_member(problem: Problem, shared: Rules) -> PackedProblem:
+def _pack_member(problem: Problem, shared: Rules) -> PackedProblem:
     parts: list[Any] = list(problem)
     own = parts.pop() if len(parts) > 3 and isinstance(parts[-1], Mapping) else {}
     if not 3 <= len(parts) <= 4:
@@ -128,7 +128,7 @@ def solve_many(
     shared: Any = {k: list(v) if isinstance(v, Iterator) else v for k, v in rules.items()}
     for i, problem in enumerate(problems):
         try:
-            packed.append(_pose_member(problem, shared))
+            packed.append(_pack_member(problem, shared))
         except (TypeError, ValueError) as error:
             raise type(error)(f"problem {i}: {error}") from None
     if executor is None:
