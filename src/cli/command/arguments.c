@@ -213,6 +213,8 @@ static bool read_rule(const typed_options *typed, rule_id id, settings *s, GErro
     if (!text && !typed->switched[option])
         return true;
     s->rules.flags |= rule->flag;
+    if (!text)
+        return true;
     if (rule_takes_amount(id))
         return check_number(s, option, text, rule->kind == KIND_VALUE || allows_negative(typed),
                             error);

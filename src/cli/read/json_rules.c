@@ -23,8 +23,8 @@ static const char *expectation(const rule_info *rule) {
         [KIND_COUNT] = "a whole number that is not negative",
         [KIND_LABELS] = "an array with a label or null for each item",
         [KIND_POSITIONS] = "an array of positions, counted from 0",
-        [KIND_CAPACITIES] = "an array of objects, each with an array of \"weights\", a "
-                            "\"capacity\" and perhaps a \"name\""};
+        [KIND_CAPACITIES] = ("an array of objects, each with an array of \"weights\", a "
+                             "\"capacity\" and perhaps a \"name\"")};
     return rule->least == 1 ? "a whole number from 1 on" : of_kind[rule->kind];
 }
 
