@@ -13,7 +13,7 @@ enum { NODE_WORK = 2, TESTS_PER_WORK = 4 };
 typedef struct frame {
     int64_t value;      /* of the whole set */
     int32_t cost;       /* likewise */
-    uint32_t added;     /* the variable that its parent lacks; the root has none */
+    uint32_t added;     /* the variable that its parent lacks; for the root, their number */
     uint32_t next, end; /* the children that are left */
 } frame;
 
@@ -51,20 +51,25 @@ static bool is_feasible(const shared_data *shared, const stack *path) {
 }
 
 /* Enters a node whose residual has been written, and tests its own set. The rounded surrogates
- * spare nearly every set the exact test. */
+ * spare nearly every set the exact test. The frame is written in place, since a copy of one that
+ * has just been built stalls the processor. */
 static inline void push(const pn_tree *tree, pn_worker *worker, const pn_kernel *kernel,
-                        frame node) {
+                        uint32_t added, int64_t value, int32_t cost) {
     const shared_data *shared = tree->shared;
     const pn_activity_table *table = &shared->bounds.table;
     stack *path = worker->state;
-    assert(node.cost <= tree->gap && path->depth + 1 < shared->most_frames);
+    assert(cost <= tree->gap && path->depth + 1 < shared->most_frames);
     const int32_t *residual = path->residuals + path->depth * table->surrogates;
-    path->frames[path->depth++] = node;
+    frame *node = &path->frames[path->depth++];
+    node->value = value;
+    node->cost = cost;
+    node->next = 0;
+    node->end = node->added = added;
     worker->work += NODE_WORK;
-    if (node.value >= tree->least_reported && node.value <= tree->most_reported &&
-        kernel->slack_suffices(table, residual, tree->gap - node.cost)) {
+    if (value >= tree->least_reported && value <= tree->most_reported &&
+        kernel->slack_suffices(table, residual, tree->gap - cost)) {
         worker->found = is_feasible(shared, path);
-        worker->value = node.value;
+        worker->value = value;
         worker->work += path->depth;
     }
 }
@@ -84,11 +89,8 @@ static void search(const pn_tree *tree, pn_worker *worker) {
         if (k >= top->end)
             path->depth--;
         else if (may_add(shared, path, shared->order.list[k].binary))
-            push(tree, worker, kernel,
-                 (frame){.value = top->value + shared->order.list[k].value,
-                         .cost = top->cost + table->costs[k],
-                         .added = k,
-                         .end = k});
+            push(tree, worker, kernel, k, top->value + shared->order.list[k].value,
+                 top->cost + table->costs[k]);
     }
     worker->busy = path->depth > 0;
 }
@@ -139,7 +141,7 @@ static bool start(const pn_tree *tree, pn_worker *worker, pn_worker *donor) {
            (depth + 1) * shared->bounds.table.surrogates * sizeof *path->residuals);
     if (!given) {
         path->depth = 0;
-        push(tree, worker, pn_kernel_chosen(), (frame){.end = (uint32_t)shared->order.count});
+        push(tree, worker, pn_kernel_chosen(), (uint32_t)shared->order.count, 0, 0);
         return true;
     }
     path->depth = depth + 1;
