@@ -24,7 +24,7 @@ int64_t pn_greatest_slack(const pn_relaxation *linear, int64_t capacity, int64_t
 
 /* The best pair of sums, with all the spare capacity on the right: PN_FOUND, PN_NONE, PN_STOPPED or
  * PN_NO_MEMORY. Adds to `sums`. */
-pn_outcome pn_join_four_rows(pn_run *run, const pn_four_rows *join, pn_state_pair *best,
+pn_outcome pn_join_four_rows(pn_run *run, const pn_four_rows *rows, pn_state_pair *best,
                              double *sums);
 
 #endif
