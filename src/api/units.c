@@ -97,12 +97,13 @@ static void size_block(void *context, pn_block block) {
  * round up. False if the run halts. */
 static bool coarsen(survey *all, pn_scaled *scaled) {
     long double sizes[PN_MOST_BLOCKS];
+    size_t blocks = pn_block_count(all->items.n);
     long double size = 0;
     pannier_unit *unit = &scaled->unit;
-    all->sizes = sizes;
+    all->sizes = memset(sizes, 0, blocks * sizeof *sizes);
     bool done = pn_pass(all->input->run, all->items.n, size_block, all);
     all->sizes = NULL;
-    for (size_t i = 0; i < pn_block_count(all->items.n) && done; i++)
+    for (size_t i = 0; i < blocks && done; i++)
         size += sizes[i];
     size = is_capped(scaled) ? fminl(size, limit_size(scaled, PN_HIGH)) : size;
     long double nearly_too_large =

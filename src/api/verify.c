@@ -122,7 +122,7 @@ static verdict worse_of(verdict a, verdict b) { return a > b ? a : b; }
 static verdict judge_rank(const pn_input *input, const pannier_result *result,
                           const pannier_other *rank, const pn_totals *totals) {
     const pannier_rules *rules = &input->rules;
-    if (totals->miscounted || totals->sums[0][1] != input->value.sign * rank->value ||
+    if (totals->miscounted || totals->sums[0][1] != (pn_wide)input->value.sign * rank->value ||
         totals->copies < rules->min_items ||
         (totals->copies > rules->max_items && rules->max_items < PANNIER_UNLIMITED))
         return FAULTY;
