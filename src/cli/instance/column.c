@@ -57,13 +57,14 @@ static void refine(number_column *c, int32_t exponent) {
 }
 
 void column_add(number_column *c, pannier_decimal number) {
-    int64_t digits = 0;
+    int64_t digits = number.digits;
     if (!c->numbers)
         c->numbers = new_array(sizeof digits, 0);
     if (!c->wide && number.exponent < c->exponent)
         refine(c, number.exponent);
-    if (!c->wide && in_unit(number, c->exponent, &digits) &&
-        ((c->exponent == 0 && number.exponent == 0) || magnitude(digits) >> SMALL_BITS == 0)) {
+    bool whole = c->exponent == 0 && is_whole(number);
+    if (!c->wide && (whole || (in_unit(number, c->exponent, &digits) &&
+                               magnitude(digits) >> SMALL_BITS == 0))) {
         c->bits |= magnitude(digits);
         g_array_append_val(c->numbers, digits);
         return;

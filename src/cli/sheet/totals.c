@@ -77,7 +77,7 @@ bool totals_are_declared(const totals *t, const row *r) {
 }
 
 /* Compares within 0.05%, since an export rounds each number and its totals may be a little off. */
-static bool is_close(pannier_decimal number, double total) {
+static inline bool is_close(pannier_decimal number, double total) {
     return total != 0 && isfinite(total) &&
            fabs(numeral_to_double(number) - total) <= 5e-4 * fabs(total);
 }
