@@ -148,10 +148,6 @@ static void count_classes(pn_attempt *attempt, classifier *classify) {
     pn_run *run = sub->run;
     pn_item *items = NULL;
     pn_classes *classes = NULL;
-    if ((double)sub->n * pn_tuning.classifying_work > attempt->work_limit) {
-        attempt->unfinished = true;
-        return;
-    }
     if (PN_NEW(run, items, sub->n) && PN_NEW(run, classes, 1) &&
         pn_copy_numbered(run, items, sub->items, sub->n, 0) && classify(attempt, items, classes)) {
         counter c = {.attempt = attempt,
