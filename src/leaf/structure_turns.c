@@ -29,16 +29,17 @@ static bool has_alike_copies(const pn_structure *found) {
     return found->in_pieces && (found->clustered || found->modulus > 0);
 }
 
+/* Remainders come first, since filling wastes its turn on a bound that no remainder allows. */
 static const technique TECHNIQUES[PN_STRUCTURE_TECHNIQUES] = {
+    {.technique = PN_REMAINDERS,
+     .nests = true,
+     .worth_trying = has_modulus,
+     .apply = pn_count_remainders},
     {.technique = PN_FILLING, .nests = false, .worth_trying = is_tied, .apply = pn_fill_exactly},
     {.technique = PN_NEAR_DIVISOR,
      .nests = true,
      .worth_trying = has_near_divisor,
      .apply = pn_round_to_divisor},
-    {.technique = PN_REMAINDERS,
-     .nests = true,
-     .worth_trying = has_modulus,
-     .apply = pn_count_remainders},
     {.technique = PN_CLUSTERS,
      .nests = true,
      .worth_trying = is_clustered,
