@@ -28,8 +28,23 @@ static inline pn_wide value_of(const pn_substitution *s, size_t item) {
     return s->weight_as_value ? weight_of(s, item) : s->model->values[item];
 }
 
-/* For a group of several items. Where taking nothing is as good as the Lagrangian optimum, it is
- * the origin, since the variables then have the items' own numbers, and any structure in them. */
+/* The Lagrangian optimum of a group, or of those that tie with it the heaviest. Flips then only
+ * shed weight, so the knapsack cannot get more weight or more items from the group than the model
+ * can. */
+static pn_assignment best_assignment(const pn_substitution *s, size_t group) {
+    const pn_model *model = s->model;
+    pn_assignment best = s->lagrangian->base[group];
+    pn_wide reduced = pn_reduced_cost_of(model, s->lagrangian, best);
+    for (size_t i = model->starts[group]; i < model->starts[group + 1]; i++) {
+        bool heavier = weight_of(s, i) > (best.copies > 0 ? weight_of(s, best.item) : 0);
+        if (heavier && pn_most(model, i) > 0 &&
+            pn_scaled_reduced_cost(model, s->lagrangian, i) == reduced)
+            best = pn_assignment_of(group, i, 1);
+    }
+    return best;
+}
+
+/* For a group of several items, of which branching may have left only one. */
 static origin choose_origin(const pn_substitution *s, size_t group) {
     const pn_model *model = s->model;
     size_t allowed = 0;
@@ -44,13 +59,9 @@ static origin choose_origin(const pn_substitution *s, size_t group) {
     assert(allowed > 0);
     if (allowed > 1 && counted) /* "exactly one" is relaxed too */
         return (origin){.assignment = pn_assignment_of(group, 0, 0)};
-    origin own = {.assignment = pn_assignment_of(group, lightest, model->exactly_one[group]),
-                  .flips = allowed > 1};
-    pn_assignment best = s->lagrangian ? s->lagrangian->base[group] : own.assignment;
-    if (own.flips && s->lagrangian && best.copies > 0 &&
-        (model->exactly_one[group] || pn_scaled_reduced_cost(model, s->lagrangian, best.item) > 0))
-        own.assignment = best;
-    return own;
+    pn_assignment least = pn_assignment_of(group, lightest, model->exactly_one[group]);
+    return (origin){.assignment = allowed > 1 && s->lagrangian ? best_assignment(s, group) : least,
+                    .flips = allowed > 1};
 }
 
 static inline origin origin_of(const pn_substitution *s, size_t group) {
