@@ -97,7 +97,7 @@ static bool may_drop_parents(const core_sweep *sweep) {
 static bool take_stage(core_sweep *sweep, const pn_option_completion *after) {
     pn_option_row *row = &sweep->row;
     while (!pn_option_row_step(row, &sweep->order.stages[sweep->stages], after)) {
-        if (sweep->run->halted || !may_drop_parents(sweep))
+        if (sweep->run->halted || pn_is_overworked(row, 0) || !may_drop_parents(sweep))
             return false;
         drop_parents(sweep);
     }
@@ -120,6 +120,8 @@ static pn_outcome take_stages(core_sweep *sweep, const pn_option_completion *com
     double next_meet =
         pn_tuning.middle_work + pn_tuning.sort_work * (double)sweep->order.core->count;
     double next_poll = pn_tuning.poll_states;
+    /* The limit is tested at each meet, but one stage of many copies can multiply the row. */
+    row->most_work = sweep->solve->work_limit * pn_tuning.overwork_factor;
     while (sweep->stages < sweep->order.stage_count && row->list.length > 0 && row->gap >= 0) {
         if (row->work >= next_poll) {
             next_poll = row->work + pn_tuning.poll_states;

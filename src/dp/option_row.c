@@ -71,7 +71,8 @@ static bool shift(step *own, const pn_option_list *from, shifting how, pn_option
     pn_option_row *row = own->row;
     bool linking = row->parents && how.option != PN_NOTHING && !how.pending;
     bool offering = how.offered && row->offer;
-    if (!new_list(own->run, to, from->length) ||
+    if (pn_is_overworked(row, (double)own->states_read / 2) ||
+        !new_list(own->run, to, from->length) ||
         (linking && !pn_parents_reserve(row->parents, from->length)))
         return false;
     pn_fathoming_test test;

@@ -27,14 +27,19 @@ typedef struct pn_option_row {
     pn_wide wanted;
     pn_option_list list;
     double work;
+    double most_work; /* if set, a step that would pass it is given up */
 } pn_option_row;
+
+static inline bool pn_is_overworked(const pn_option_row *row, double more) {
+    return row->most_work > 0 && row->work + more > row->most_work;
+}
 
 /* With the base as its one state. False if memory runs out; end it either way. */
 bool pn_option_row_begin(pn_option_row *row);
 void pn_option_row_end(pn_option_row *row);
 
 /* Takes a stage. `after` is the completion bound of all that may follow it. False, with the list
- * unchanged, if memory runs out or the run halts. */
+ * unchanged, if memory runs out, the run halts or the row is overworked. */
 bool pn_option_row_step(pn_option_row *row, const pn_stage *stage,
                         const pn_option_completion *after);
 
