@@ -19,8 +19,9 @@ double pn_group_branching_due(const pn_search *search, const pn_node *node) {
     size_t violated = node->relaxed->leaf.violation.groups;
     bool useful =
         violated > 0 && violated <= pn_tuning.most_violations && search->pool->wanted == 1;
-    return useful && pn_may_branch(search) ? search->leaf_work / pn_leaf_share(search->model)
-                                           : INFINITY;
+    return useful && pn_may_branch(search)
+               ? search->leaf_work / pn_leaf_share(search->model) - search->first_turn
+               : INFINITY;
 }
 
 /* The child that takes the item settles the group, so it is made last, and selected first. */

@@ -69,17 +69,23 @@ pn_outcome pn_solve_plain(pn_search *search) {
     return own.outcome == PN_STOPPED || pool->failed || last_resort ? own.outcome : PN_OPEN;
 }
 
-/* With few options in groups, a few calls to the leaf are almost sure to solve the model. */
+bool pn_is_nearly_plain(const pn_model *model) {
+    return model->constraint_count == 1 && model->n - model->groups <= pn_tuning.few_options;
+}
+
 double pn_leaf_share(const pn_model *model) {
-    bool nearly_plain =
-        model->constraint_count == 1 && model->n - model->groups <= pn_tuning.few_options;
-    return nearly_plain ? pn_tuning.leaf_share : 1;
+    return pn_is_nearly_plain(model) ? pn_tuning.leaf_share : 1;
+}
+
+/* The search's work, or what it will be when the other methods get their first turns. */
+static double work_to_match(const pn_search *search) {
+    return fmax(search->work, search->first_turn);
 }
 
 /* A call that has run out of work is made afresh later, with more. */
 static pn_outcome record(pn_search *search, pn_node *node, const answer *own,
                          const pn_leaf_call *call, double *due) {
-    *due = own->outcome == PN_OPEN ? search->work * pn_tuning.turn_growth : INFINITY;
+    *due = own->outcome == PN_OPEN ? work_to_match(search) * pn_tuning.turn_growth : INFINITY;
     if (own->outcome == PN_NONE)
         search->leaf_work += call->work + pn_tuning.start_work * (double)search->model->n;
     if (own->outcome == PN_NONE && own->violation.groups > 0)
@@ -87,11 +93,16 @@ static pn_outcome record(pn_search *search, pn_node *node, const answer *own,
     return own->outcome == PN_STOPPED || search->pool->failed ? own->outcome : PN_OPEN;
 }
 
+/* In large groups, several options are cheap enough to be taken together. */
+static bool has_small_groups(const pn_model *model) {
+    return pn_is_nearly_plain(model) || model->n <= pn_tuning.relaxed_options * model->groups;
+}
+
 double pn_relaxation_due(const pn_search *search, const pn_node *node) {
     for (size_t r = 1; r < search->model->constraint_count; r++)
         if (search->root->lagrangian.multipliers[r] != 0)
             return INFINITY;
-    return node->relaxed->leaf.relaxation_due;
+    return has_small_groups(search->model) ? node->relaxed->leaf.relaxation_due : INFINITY;
 }
 
 /* For one selection the leaf works to the pool's gap, and may stop at the bound that is known. */
@@ -104,7 +115,7 @@ pn_outcome pn_solve_knapsack_relaxation(pn_search *search, pn_node *node) {
     pn_leaf_call call = {.cutoff = alone ? pool->cutoff : pool->admission,
                          .ceiling = alone ? node->relaxed->bound : PN_INFINITY,
                          .step = alone ? pool->step : 1,
-                         .work_limit = search->work * pn_leaf_share(search->model)};
+                         .work_limit = work_to_match(search) * pn_leaf_share(search->model)};
     answer own = call_leaf(search, &substitution, &call);
     pn_limit_node(node->relaxed, own.bound);
     return record(search, node, &own, &call, &node->relaxed->leaf.relaxation_due);
@@ -113,7 +124,9 @@ pn_outcome pn_solve_knapsack_relaxation(pn_search *search, pn_node *node) {
 double pn_subset_sum_due(const pn_search *search, const pn_node *node) {
     const pn_constraint *weight = &search->model->constraints[0];
     bool window = weight->low > -PN_INFINITY && weight->high < PN_INFINITY;
-    return window && search->pool->count == 0 ? node->relaxed->leaf.subset_sum_due : INFINITY;
+    return window && search->pool->count == 0 && has_small_groups(search->model)
+               ? node->relaxed->leaf.subset_sum_due
+               : INFINITY;
 }
 
 pn_outcome pn_solve_subset_sum(pn_search *search, pn_node *node) {

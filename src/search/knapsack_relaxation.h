@@ -25,6 +25,10 @@ pn_outcome pn_solve_knapsack_relaxation(pn_search *search, pn_node *node);
 double pn_subset_sum_due(const pn_search *search, const pn_node *node);
 pn_outcome pn_solve_subset_sum(pn_search *search, pn_node *node);
 
+/* Whether it has one constraint, and so few options in groups that a few calls to the leaf are
+ * almost sure to solve it. */
+bool pn_is_nearly_plain(const pn_model *model);
+
 /* How many times the search's work the leaf may have. */
 double pn_leaf_share(const pn_model *model);
 

@@ -18,6 +18,7 @@ typedef struct pn_search {
     size_t open_count;
     pn_wide closed_bound; /* the greatest bound of the nodes that the cutoff has closed */
     double work;
+    double first_turn;                /* the work at which most methods are first due */
     double leaf_work;                 /* of the calls to the leaf that have finished */
     double fewest_due, annealing_due; /* these two work on the whole model */
     pn_assignment *selection;         /* room for one; NULL until it is needed */

@@ -62,15 +62,19 @@ static pn_outcome run_first_due_method(pn_search *search, pn_node *node) {
     return outcome;
 }
 
-/* Most models are solved by their first few cores, so the other methods wait for those. */
+/* Most models are solved by their first few cores, so the other methods wait for those. In a nearly
+ * plain one the leaf waits only for the first, which gives a selection in case of a stop. */
 static void open_root(pn_search *search, pn_node *root) {
     const pn_model *model = search->model;
     double runners_up = pn_runners_up_work(search->pool);
     double first_turn = search->work + runners_up + pn_tuning.first_turn_work +
                         pn_tuning.first_turn_item_work * (double)model->n;
     search->root = search->open[search->open_count++] = root;
-    search->fewest_due = search->annealing_due = root->leaf.subset_sum_due = first_turn;
-    root->leaf.relaxation_due = pn_is_plain(model) ? INFINITY : first_turn;
+    search->first_turn = search->fewest_due = search->annealing_due = root->leaf.subset_sum_due =
+        first_turn;
+    root->leaf.relaxation_due = pn_is_plain(model)          ? INFINITY
+                                : pn_is_nearly_plain(model) ? fmin(search->work + 1, first_turn)
+                                                            : first_turn;
     root->branching_due = runners_up + pn_work_before_branching(model);
     for (size_t r = 0; r < model->capacities; r++)
         search->pool->priced |= (uint64_t)(root->lagrangian.multipliers[r] > 0)

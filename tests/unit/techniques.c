@@ -82,7 +82,7 @@ static void make_grouped_case(uint64_t *seed, rule_case *r) {
 Test(techniques, the_leaf_with_branching_on_groups) {
     static rule_case r;
     int branched = 0;
-    for (uint64_t i = 0, seed = 3; i < (uint64_t)2 * SEEDS; i++) {
+    for (uint64_t i = 0, seed = 3; i < (uint64_t)3 * SEEDS; i++) {
         lower_thresholds(&seed);
         make_grouped_case(&seed, &r);
         pn_tuning.first_turn_work = draw(&seed, 0, 3) ? 0 : 100;
