@@ -12,8 +12,10 @@
 
 static pn_outcome step(pn_leaf_search *search);
 
+/* Dense rows cannot stop at a limit on work, so a node's relaxation never gets them. */
 static bool dense_is_asked_for(const pn_leaf_search *search) {
-    return search->reducer.sub->run->options.method == PANNIER_METHOD_DENSE;
+    return search->reducer.sub->run->options.method == PANNIER_METHOD_DENSE &&
+           search->work_limit == INFINITY;
 }
 
 /* The recursion alone, on dense rows of all the items. The greedy selection is only for a stop to

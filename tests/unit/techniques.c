@@ -162,7 +162,10 @@ Test(techniques, a_few_groups_are_no_cliff) {
         for (size_t j = 0; j < problem.n; j++)
             groups[j] = j >= 10 && j < 19 ? (int64_t)j % 3 : -1;
         problem.rules = &rules;
-        pannier_result *r = pannier_solve(&problem, NULL);
+        pannier_options options = {.size = sizeof options, .memory_limit = 64 << 20};
+        options.method =
+            i % 5 ? PANNIER_METHOD_AUTO : PANNIER_METHOD_DENSE; /* for plain ones only */
+        pannier_result *r = pannier_solve(&problem, &options);
         cr_assert(!r->error && r->status == PANNIER_OPTIMAL, "case %lu", i);
         cr_assert(r->cells < 400000000 && r->peak_bytes < 64 << 20, "case %lu", i);
         pannier_result_free(r);
