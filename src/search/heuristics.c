@@ -39,7 +39,11 @@ pn_outcome pn_try_annealing(pn_search *search, pn_node *node) {
         pn_set_base(pool, lagrangian->base) &&
         pn_anneal(model, lagrangian, pool, moves * pn_tuning.broad_share, pn_tuning.broad_factor) &&
         (pn_is_proved(pool) || pn_anneal(model, lagrangian, pool, moves, 1));
-    return done ? PN_OPEN : pn_failure(model->run);
+    if (done || model->run->halted || pool->failed)
+        return done ? PN_OPEN : pn_failure(model->run);
+    search->annealing_due = INFINITY; /* it does not fit, but the core solves still may */
+    pool->ranks.base = NULL;
+    return PN_OPEN;
 }
 
 void pn_offer_lightest(pn_search *search) {
