@@ -100,6 +100,7 @@ pn_solution pn_recurse(pn_subproblem root, const pn_policy *policy) {
     recursion whole = {.run = root.run, .policy = policy, .outcome = PN_FOUND};
     pn_dp_problem problem = {.items = root};
     pn_halves first = recurse(&whole, &problem);
+    /* After an exact join, each half's target is its optimum. */
     int64_t optimum = first.exact ? problem.items.fixed_value : -1;
     for (size_t side = 0; side < first.count && first.exact; side++)
         optimum += first.sides[side].items.target;

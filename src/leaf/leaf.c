@@ -91,6 +91,7 @@ static bool is_out_of_work(const pn_leaf_search *search) {
     return search->schedule.abandoned && search->schedule.sweep_limit.work >= pn_work_left(search);
 }
 
+/* What is left is written off, which ends the loops that call step. */
 static pn_outcome give_up(pn_leaf_search *search) {
     search->stage = PN_UNREDUCED;
     search->schedule.overhead += pn_work_left(search) + 1;
@@ -130,6 +131,7 @@ static const method METHODS[] = {
     {.run = solve_all},
 };
 
+/* Only the reductions leave the stage reduced, so this ends after the first other method. */
 static pn_outcome step(pn_leaf_search *search) {
     pn_outcome outcome = PN_OPEN;
     do {

@@ -49,7 +49,8 @@ static void fill_up(pn_subproblem *sub, pn_pool *pool, const pn_break *found, si
     pn_end_deferral(sub->run, deferral);
 }
 
-/* The items before `free` are in every better selection, and those after it in none. */
+/* Only the block `free` stays. The items before it are in every better selection, and those after
+ * the block in none. */
 static pn_outcome narrow(pn_subproblem *sub, const pn_pool *pool, const pn_break *found,
                          pn_block free) {
     pn_run *run = sub->run;

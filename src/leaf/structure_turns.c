@@ -89,7 +89,7 @@ static double next_due(const pn_structure_turns *turns, const pn_reducer *r) {
 void pn_set_sweep_limit(const pn_structure_turns *turns, const pn_reducer *r, pn_schedule *schedule,
                         double most) {
     double work = next_due(turns, r);
-    /* Until detection has run, a sweep is cut short only if it would find something. */
+    /* Until detection has run, a sweep is cut short only if detection would find something. */
     bool untested = work < most && most == INFINITY && needs_detection(turns, r);
     schedule->sweep_limit = (pn_work_limit){
         .work = fmin(work, most), .test = untested ? has_structure : NULL, .context = r};

@@ -22,7 +22,8 @@ typedef struct pn_leaf_call {
     double work;
 } pn_leaf_call;
 
-/* PN_NONE once nothing can reach the pool's cutoff; PN_OPEN at the work limit; or a failure. */
+/* PN_NONE is the proof: no selection is left that reaches the pool's cutoff, so the pool's own, if
+ * it has one, is optimal. PN_OPEN at the work limit; or a failure. */
 typedef pn_outcome pn_leaf_solver(pn_leaf_call *call);
 
 #endif

@@ -98,7 +98,8 @@ bool pn_pass_groups(const pn_model *model, pn_block_task *task, void *context);
 
 pn_span pn_span_of_group(const pn_model *model, const int64_t *amounts, size_t group);
 
-/* Totals beyond 2^94 are not exact, and unlimited copies have one. False if the run halts. */
+/* Totals beyond 2^94 are not exact, and unlimited copies give such a total. False if the run halts.
+ */
 bool pn_find_span(const pn_model *model, const int64_t *amounts, pn_span *span);
 
 /* Every total is the least one plus a multiple of the result, which is 0 if there is only one. It

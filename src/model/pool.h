@@ -85,7 +85,9 @@ static inline int64_t pn_defer_stop_for(const pn_pool *pool, size_t items) {
     return pool->reported ? pn_defer_stop(pool->run, items) : 0;
 }
 
-/* One selection, as flags. Its value is not negative, and the bound covers it too. */
+/* One selection, as flags. Its value is not negative. Here the bound is never lowered below the
+ * selection that is held, so the leaf uses pn_tighten_bound and pn_close rather than pn_limit_pool.
+ */
 
 /* An empty pool, with the call's gap. False if memory runs out; end it either way. */
 bool pn_pool_of_flags(pn_run *run, pn_pool *pool, size_t ids, int64_t bound);
@@ -110,7 +112,8 @@ bool pn_offer_flags(pn_pool *pool, pn_subproblem *sub, const uint8_t *chosen, in
 /* Records that every selection that reaches the cutoff is worth at most `bound`. */
 void pn_tighten_bound(pn_pool *pool, int64_t bound);
 
-/* Records that the pool has the best of the selections worth `target`, if there are any. */
+/* Records a finished search: that the pool has the best of the selections worth `target`, if there
+ * are any. */
 void pn_close(pn_pool *pool, int64_t target);
 
 /* K selections, as assignments. */

@@ -42,8 +42,8 @@ enum {
     RANKS_IN_A_CHUNK = 16 /* at least */
 };
 
-/* A selection of this many picks takes the room for (8 + size % 8) << (size / 8), less 8: each size
- * has at most an eighth more than the last. */
+/* A selection of this many assignments takes the room for (8 + size % 8) << (size / 8), less 8:
+ * each size has at most an eighth more than the last. */
 static size_t size_of(size_t assignments) {
     int shift = pn_bit_length(assignments + 7) - 4;
     shift = shift < 0 ? 0 : shift;
@@ -139,7 +139,7 @@ bool pn_set_base(pn_pool *pool, const pn_assignment *base) {
     return true;
 }
 
-/* Lays sorted changes over the offset. Counts the result, and writes it if there is somewhere to.
+/* Lays sorted flips over the offset. Counts the result, and writes it if there is somewhere to.
  */
 static size_t overlay(const pn_pool *pool, const pn_assignment *flips, size_t count,
                       pn_assignment *assignments) {

@@ -28,9 +28,9 @@ static inline pn_wide value_of(const pn_substitution *s, size_t item) {
     return s->weight_as_value ? weight_of(s, item) : s->model->values[item];
 }
 
-/* The Lagrangian optimum of a group, or of those that tie with it the heaviest. Flips then only
- * shed weight, so the knapsack cannot get more weight or more items from the group than the model
- * can. */
+/* The Lagrangian optimum of a group, or of those that tie with it the heaviest. The flips that cost
+ * nothing then only shed weight, so they cannot get more weight or more items from the group than
+ * the model can. */
 static pn_assignment best_assignment(const pn_substitution *s, size_t group) {
     const pn_model *model = s->model;
     pn_assignment best = s->lagrangian->base[group];

@@ -16,7 +16,7 @@ double pn_work_before_branching(const pn_model *model) {
 /* Each violated group may take a level of the tree, so there must be few. The leaf sees only the
  * best selection, and so says nothing of where the runners-up are. */
 double pn_group_branching_due(const pn_search *search, const pn_node *node) {
-    size_t violated = node->relaxed->leaf.violation.groups;
+    size_t violated = node->same_items->leaf.violation.groups;
     bool useful =
         violated > 0 && violated <= pn_tuning.most_violations && search->pool->wanted == 1;
     return useful && pn_may_branch(search)
@@ -26,7 +26,7 @@ double pn_group_branching_due(const pn_search *search, const pn_node *node) {
 
 /* The child that takes the item settles the group, so it is made last, and selected first. */
 pn_outcome pn_branch_on_group(pn_search *search, pn_node *node) {
-    pn_violation *violation = &node->relaxed->leaf.violation;
+    pn_violation *violation = &node->same_items->leaf.violation;
     pn_bound_change leave = {
         .kind = PN_LEAVE_ITEM, .group = violation->group, .item = violation->item};
     pn_bound_change take = {
@@ -196,7 +196,8 @@ double pn_strong_branching_due(const pn_search *search, const pn_node *node) {
                                  : INFINITY;
 }
 
-/* With one capacity there is one candidate, so each line of descent tries it once. */
+/* With one capacity there is one candidate, so it is tried again only after branching on a group.
+ */
 pn_outcome pn_branch_on_fraction(pn_search *search, pn_node *node) {
     bool several = search->model->capacities > 1;
     strong_branching best = {.search = search,

@@ -26,6 +26,7 @@ typedef struct free_items {
     pn_wide scale; /* giving up d of the best value saves less than d * scale of weight */
 } free_items;
 
+/* With no scale, it is just the value. */
 static int64_t objective_of(const pn_item *item, int64_t scale) {
     return scale ? item->value * scale - item->weight : item->value;
 }

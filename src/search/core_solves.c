@@ -9,12 +9,13 @@ static pn_wide lagrangian_bound(const pn_node *node) {
     return pn_floor_div(node->lagrangian.bound, node->lagrangian.scale);
 }
 
-/* One that is within a quarter of its own gap of the cutoff would only be followed by the cutoff.
+/* If z' - (L(y) - z') / 4 <= z, a trial cutoff z' would only be followed by the pool's cutoff z, so
+ * z is tried at once.
  */
 static pn_wide trial_cutoff_of(const pn_node *node, const pn_pool *pool) {
-    if (node->cores.depth < 0)
+    if (node->cores.drop < 0)
         return node->bound;
-    pn_wide trial = pn_min_wide(node->cores.top - node->cores.depth, node->bound);
+    pn_wide trial = pn_min_wide(node->cores.top - node->cores.drop, node->bound);
     return trial - (lagrangian_bound(node) - trial) / 4 <= pool->cutoff ? pool->cutoff : trial;
 }
 
@@ -36,15 +37,15 @@ static void choose_first_trial(pn_node *node, const pn_pool *pool) {
     pn_wide cost = pn_cost_at_rank(&node->model, lagrangian, groups);
     node->cores = (pn_trial_cutoffs){
         .top = node->bound,
-        .depth = cost < 0
-                     ? PN_INFINITY
-                     : pn_max_wide(node->bound - (lagrangian->bound - cost) / lagrangian->scale, 0),
+        .drop = cost < 0
+                    ? PN_INFINITY
+                    : pn_max_wide(node->bound - (lagrangian->bound - cost) / lagrangian->scale, 0),
         .growth = 2,
         .work_limit = pn_tuning.core_solve_work + pn_runners_up_work(pool)};
 }
 
 /* Each core solve should take core_solve_growth times the work of the last. If log(work) is linear
- * in the depth, that calls for stretching the last step by log(wanted growth) / log(seen growth).
+ * in the drop, that calls for stretching the last step by log(wanted growth) / log(seen growth).
  */
 static void choose_next_trial(pn_node *node, double work) {
     pn_trial_cutoffs *cores = &node->cores;
@@ -58,10 +59,10 @@ static void choose_next_trial(pn_node *node, double work) {
     cores->growth =
         1 + fmin(fmax((cores->growth - 1) * stretch, pn_tuning.least_growth - 1), most - 1);
     cores->last_work = work;
-    /* The growth is applied in 256ths. A depth of 0 grows from a 16th of the gap above the top. */
-    pn_wide depth = pn_min_wide(cores->top - node->bound, PN_INFINITY >> 16);
+    /* The growth is applied in 256ths. A drop of 0 grows from a 16th of the gap above the top. */
+    pn_wide drop = pn_min_wide(cores->top - node->bound, PN_INFINITY >> 16);
     pn_wide least = (lagrangian_bound(node) - cores->top) / 16;
-    cores->depth = depth + pn_max_wide(depth, least) * (int64_t)((cores->growth - 1) * 256) / 256;
+    cores->drop = drop + pn_max_wide(drop, least) * (int64_t)((cores->growth - 1) * 256) / 256;
     cores->work_limit = fmax(cores->work_limit, 2 * work * pn_tuning.core_solve_growth);
 }
 
@@ -70,7 +71,7 @@ static void prepare_retry(pn_node *node, const pn_core_solve *failed) {
     node->cores.work_limit = fmax(node->cores.work_limit, failed->work) * pn_tuning.turn_growth;
     if (node->model.capacities > 1 && !failed->core->partial &&
         failed->trial_cutoff > failed->pool->cutoff)
-        node->cores.depth -= (node->bound - failed->trial_cutoff) / 2;
+        node->cores.drop -= (node->bound - failed->trial_cutoff) / 2;
 }
 
 /* Lists no more flips, and no longer runs of copies, than the work limit could use. */
@@ -85,7 +86,7 @@ pn_outcome pn_solve_next_core(pn_search *search, pn_node *node, double spare_wor
     pn_pool *pool = search->pool;
     if (pool->ranks.base != node->lagrangian.base && !pn_set_base(pool, node->lagrangian.base))
         return pn_failure(model->run);
-    if (node->cores.depth < 0)
+    if (node->cores.drop < 0)
         choose_first_trial(node, pool);
     pn_wide trial_cutoff = trial_cutoff_of(node, pool);
     pn_core core;

@@ -215,7 +215,7 @@ pn_outcome pn_trace_frontier(pn_frontier_problem problem, pn_point_store *store,
         frontier.problem.model = NULL;
         frontier.problem.knapsack = &substitution.knapsack;
     }
-    if (outcome == PN_FOUND || outcome == PN_OPEN)
+    if (outcome == PN_FOUND || outcome == PN_OPEN) /* if too large for the leaf, as a model */
         outcome = trace(&frontier);
     pn_substitution_end(&substitution);
     return outcome;

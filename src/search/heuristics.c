@@ -4,6 +4,8 @@
 #include "search/annealing.h"
 #include "structure/fewest_items.h"
 
+/* It needs equal negative values. The first value is a quick test, and its turn makes the full one.
+ */
 double pn_fewest_items_due(const pn_search *search, const pn_node *node) {
     (void)node;
     return search->model->n > 0 && search->model->values[0] < 0 ? search->fewest_due : INFINITY;

@@ -6,9 +6,9 @@
 #include "runtime/stats.h"
 
 typedef struct answer {
-    pn_outcome outcome; /* as the leaf's; PN_NONE also where its numbers would not fit */
+    pn_outcome outcome; /* PN_OPEN if more work could learn more, PN_NONE if not; or a failure */
     pn_wide bound;      /* in the substitution's values */
-    bool obeys_groups;  /* it has left a selection in the search's, which no group is violated by */
+    bool obeys_groups;  /* the leaf found a selection, and it violates no group */
     pn_violation violation;
 } answer;
 
@@ -19,6 +19,7 @@ static answer call_leaf(pn_search *search, pn_substitution *substitution, pn_lea
     int64_t deferral = call->reported ? pn_defer_stop(run, search->model->n) : 0;
     pn_outcome loaded = pn_reserve_selection(search) ? pn_substitute(substitution) : PN_NO_MEMORY;
     pn_end_deferral(run, deferral);
+    /* Numbers that are too large for the leaf give no bound, now or later. */
     answer own = {.outcome = loaded == PN_OPEN ? PN_NONE : loaded,
                   .bound = loaded == PN_NONE ? -PN_INFINITY : PN_INFINITY};
     if (loaded == PN_FOUND) {
@@ -89,7 +90,7 @@ static pn_outcome record(pn_search *search, pn_node *node, const answer *own,
     if (own->outcome == PN_NONE)
         search->leaf_work += call->work + pn_tuning.start_work * (double)search->model->n;
     if (own->outcome == PN_NONE && own->violation.groups > 0)
-        node->relaxed->leaf.violation = own->violation;
+        node->same_items->leaf.violation = own->violation;
     return own->outcome == PN_STOPPED || search->pool->failed ? own->outcome : PN_OPEN;
 }
 
@@ -102,7 +103,7 @@ double pn_relaxation_due(const pn_search *search, const pn_node *node) {
     for (size_t r = 1; r < search->model->constraint_count; r++)
         if (search->root->lagrangian.multipliers[r] != 0)
             return INFINITY;
-    return has_small_groups(search->model) ? node->relaxed->leaf.relaxation_due : INFINITY;
+    return has_small_groups(search->model) ? node->same_items->leaf.relaxation_due : INFINITY;
 }
 
 /* For one selection the leaf works to the pool's gap, and may stop at the bound that is known. */
@@ -113,19 +114,19 @@ pn_outcome pn_solve_knapsack_relaxation(pn_search *search, pn_node *node) {
                                     .side = search->root->lagrangian.multipliers[0] < 0 ? -1 : 1,
                                     .lagrangian = &node->lagrangian};
     pn_leaf_call call = {.cutoff = alone ? pool->cutoff : pool->admission,
-                         .ceiling = alone ? node->relaxed->bound : PN_INFINITY,
+                         .ceiling = alone ? node->same_items->bound : PN_INFINITY,
                          .step = alone ? pool->step : 1,
                          .work_limit = work_to_match(search) * pn_leaf_share(search->model)};
     answer own = call_leaf(search, &substitution, &call);
-    pn_limit_node(node->relaxed, own.bound);
-    return record(search, node, &own, &call, &node->relaxed->leaf.relaxation_due);
+    pn_limit_node(node->same_items, own.bound);
+    return record(search, node, &own, &call, &node->same_items->leaf.relaxation_due);
 }
 
 double pn_subset_sum_due(const pn_search *search, const pn_node *node) {
     const pn_constraint *weight = &search->model->constraints[0];
     bool window = weight->low > -PN_INFINITY && weight->high < PN_INFINITY;
     return window && search->pool->count == 0 && has_small_groups(search->model)
-               ? node->relaxed->leaf.subset_sum_due
+               ? node->same_items->leaf.subset_sum_due
                : INFINITY;
 }
 
@@ -136,6 +137,6 @@ pn_outcome pn_solve_subset_sum(pn_search *search, pn_node *node) {
         .cutoff = floor, .ceiling = PN_INFINITY, .step = 1, .work_limit = search->work};
     answer own = call_leaf(search, &substitution, &call);
     if (own.bound < floor)
-        pn_limit_node(node->relaxed, -PN_INFINITY);
-    return record(search, node, &own, &call, &node->relaxed->leaf.subset_sum_due);
+        pn_limit_node(node->same_items, -PN_INFINITY);
+    return record(search, node, &own, &call, &node->same_items->leaf.subset_sum_due);
 }

@@ -3,7 +3,7 @@
  * it obeys what was relaxed; if it violates a group, the node can branch on that. This is how the
  * techniques for structure serve problems with rules.
  *
- * All of these return PN_OPEN, or a failure. */
+ * The pn_solve functions return PN_OPEN, or a failure. */
 #ifndef PN_SEARCH_KNAPSACK_RELAXATION_H
 #define PN_SEARCH_KNAPSACK_RELAXATION_H
 

@@ -25,7 +25,7 @@ static bool apply(pn_node *node, const pn_bound_change *change) {
         assert(change->place >= model->capacities && change->place <= model->constraint_count);
         model->constraints[change->place] = change->constraint;
         model->constraint_count += change->place == model->constraint_count;
-        node->relaxed = node->parent->relaxed;
+        node->same_items = node->parent->same_items;
         return true;
     }
     if (!copy_item_bounds(node))
@@ -42,7 +42,7 @@ static bool apply(pn_node *node, const pn_bound_change *change) {
  */
 static pn_outcome solve_relaxation(pn_node *node, const pn_assignment *preferred, double *work) {
     const pn_model *model = &node->model;
-    const pn_basis *start = node->relaxed != node ? &node->parent->basis : NULL;
+    const pn_basis *start = node->same_items != node ? &node->parent->basis : NULL;
     uint32_t *keys = NULL;
     if (pn_is_empty(model))
         return PN_NONE;
@@ -64,12 +64,12 @@ static pn_node *new_node(const pn_model *model, pn_node *parent, const pn_bound_
         return NULL;
     pn_technique outer = pn_enter(model->run, PN_LAGRANGIAN_BOUND);
     *node = (pn_node){.parent = parent,
-                      .relaxed = node,
+                      .same_items = node,
                       .references = 1,
                       .model = *model,
                       .linear_bound = -PN_INFINITY,
                       .bound = parent ? parent->bound : model->value_span.greatest,
-                      .cores.depth = -1};
+                      .cores.drop = -1};
     if (parent)
         parent->references++;
     pn_outcome outcome =
@@ -124,7 +124,8 @@ void pn_limit_node(pn_node *node, pn_wide bound) {
     node->bound = pn_min_wide(node->bound, bound);
 }
 
-/* The groups that reduced costs do not fix: those with a flip that costs at most L(y) - value. */
+/* The groups that reduced costs do not fix: those with a flip that costs at most L(y) - value. A
+ * least cost is twice a grade, plus a flag; see lagrangian.h. */
 static size_t free_groups(const pn_node *node, pn_wide value) {
     const pn_lagrangian *lagrangian = &node->lagrangian;
     uint32_t grade = pn_grade(pn_max_wide(lagrangian->bound - lagrangian->scale * value, 0));
@@ -135,7 +136,7 @@ static size_t free_groups(const pn_node *node, pn_wide value) {
 }
 
 void pn_take_sharper_multipliers(pn_node *node, const pn_assignment *preferred) {
-    assert(node->relaxed != node);
+    assert(node->same_items != node);
     if (node->bound < node->model.value_span.least ||
         free_groups(node, node->bound) < free_groups(node->parent, node->bound))
         return;

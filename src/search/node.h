@@ -21,8 +21,8 @@ typedef struct pn_bound_change {
 /* The node's sequence of core solves; see core_solves.h. */
 typedef struct pn_trial_cutoffs {
     pn_wide top;            /* the node's bound before the first of them */
-    pn_wide depth;          /* top less the next trial cutoff; negative before the first */
-    double growth;          /* of the depth, from one to the next */
+    pn_wide drop;           /* top less the next trial cutoff; negative before the first */
+    double growth;          /* of the drop, from one to the next */
     double work_limit;      /* of the next one */
     double last_work, work; /* of the last one that ended, and of all */
 } pn_trial_cutoffs;
@@ -36,9 +36,9 @@ typedef struct pn_leaf_calls {
 
 typedef struct pn_node {
     struct pn_node *parent;
-    /* Itself, or the nearest ancestor that allows the same items. The leaf sees no limits on
+    /* The highest ancestor that allows the same items, or else itself. The leaf sees no limits on
      * totals, so what it proves there holds for all of that node's descendants. */
-    struct pn_node *relaxed;
+    struct pn_node *same_items;
     size_t references; /* its children, which borrow its arrays, and its owner */
     pn_model model;    /* the parent's, with the change */
     int64_t *most;     /* the model's arrays, if the change gave it its own */

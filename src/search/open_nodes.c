@@ -17,7 +17,7 @@ pn_node *pn_select_node(pn_search *search) {
     pn_node *best = NULL;
     for (size_t i = search->open_count; i-- > 0;) {
         pn_node *node = search->open[i];
-        pn_limit_node(node, pn_min_wide(node->relaxed->bound, pool->bound));
+        pn_limit_node(node, pn_min_wide(node->same_items->bound, pool->bound));
         if (node->bound < pool->cutoff) {
             search->closed_bound = pn_max_wide(search->closed_bound, node->bound);
             close_node(search, i);

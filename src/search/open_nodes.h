@@ -22,8 +22,9 @@ typedef struct pn_search {
     double leaf_work;                 /* of the calls to the leaf that have finished */
     double fewest_due, annealing_due; /* these two work on the whole model */
     pn_assignment *selection;         /* room for one; NULL until it is needed */
-    const pn_assignment *preferred;   /* that, while it is the optimum and runners-up are sought */
-    int64_t *ranks, *unit_columns;    /* columns that nodes' constraints borrow; see branching.c */
+    const pn_assignment
+        *preferred; /* `selection` if it holds the optimum and K > 1: the base for new nodes */
+    int64_t *ranks, *unit_columns; /* columns that nodes' constraints borrow; see branching.c */
 } pn_search;
 
 /* Closes the nodes whose bound is below the cutoff, and lowers the pool's bound to

@@ -17,6 +17,7 @@ typedef struct method {
 static double always(const pn_search *search, const pn_node *node);
 static pn_outcome solve_core(pn_search *search, pn_node *node);
 
+/* In order of priority. Each postpones its own next turn, but the last is always due. */
 static const method METHODS[] = {
     {.technique = PN_FEWEST_ITEMS, .due = pn_fewest_items_due, .run = pn_try_fewest_items},
     {.technique = PN_KNAPSACK_RELAXATION,
@@ -75,7 +76,7 @@ static void open_root(pn_search *search, pn_node *root) {
     root->leaf.relaxation_due = pn_is_plain(model)          ? INFINITY
                                 : pn_is_nearly_plain(model) ? fmin(search->work + 1, first_turn)
                                                             : first_turn;
-    root->branching_due = runners_up + pn_work_before_branching(model);
+    root->branching_due = runners_up + pn_work_before_branching(model); /* of its own work */
     for (size_t r = 0; r < model->capacities; r++)
         search->pool->priced |= (uint64_t)(root->lagrangian.multipliers[r] > 0)
                                 << model->constraints[r].origin;

@@ -81,7 +81,7 @@ static void search(pn_attempt *attempt, piece *pieces, pn_item *items, uint8_t *
                             .n = expand(pieces, sub->n, items),
                             .capacity = sub->capacity,
                             .target = pn_needed(sub),
-                            .step = 0,
+                            .step = 0, /* the call's own gap */
                             .chosen = copy_flags,
                             .expanded = true};
     pn_wide bound = pn_solve_rewritten(attempt, &problem);

@@ -66,7 +66,7 @@ static inline void push(const pn_tree *tree, pn_worker *worker, const pn_kernel 
     node->next = 0;
     node->end = node->added = added;
     worker->work += NODE_WORK;
-    if (value >= tree->least_reported && value <= tree->most_reported &&
+    if (value >= tree->least_offered && value <= tree->most_offered &&
         kernel->slack_suffices(table, residual, tree->gap - cost)) {
         worker->found = is_feasible(shared, path);
         worker->value = value;

@@ -128,8 +128,7 @@ static bool branch_on_integral(const pn_tree *tree, pn_worker *worker) {
     if (memcmp(set, state->tested, set_bytes) != 0) {
         memcpy(state->tested, set, set_bytes);
         worker->value = pn_value_of_set(binaries, set);
-        worker->found =
-            worker->value >= tree->least_reported && worker->value <= tree->most_reported;
+        worker->found = worker->value >= tree->least_offered && worker->value <= tree->most_offered;
         worker->work += binaries->count / VARIABLES_PER_WORK;
         if (worker->found)
             return true;

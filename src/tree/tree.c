@@ -23,8 +23,8 @@ static void follow_pool(tree_search *search) {
     int64_t base = solve->core->lagrangian->value;
     tree->gap = pn_core_solve_gap(solve, solve->pool->cutoff);
     tree->cutoff = pn_max_wide(solve->pool->cutoff, solve->trial_cutoff) - base;
-    tree->least_reported = pn_core_solve_target(solve) - base;
-    tree->most_reported = solve->bound - base;
+    tree->least_offered = pn_core_solve_target(solve) - base;
+    tree->most_offered = solve->bound - base;
     if (search->form && search->form->set_cutoff && !search->form->set_cutoff(tree))
         tree->gap = -1;
 }
@@ -34,7 +34,7 @@ static void offer_selections(tree_search *search) {
     pn_tree *tree = &search->tree;
     int64_t base = search->core_solve->core->lagrangian->value;
     for (pn_worker *worker = tree->workers; worker < tree->workers + tree->worker_count; worker++) {
-        bool wanted = worker->found && worker->value >= tree->least_reported;
+        bool wanted = worker->found && worker->value >= tree->least_offered;
         worker->found = false;
         if (!wanted)
             continue;

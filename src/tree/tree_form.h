@@ -26,7 +26,7 @@ typedef struct pn_tree {
      * total at most the gap. Any set that a worker meets is reported if its value is in
      * [least_reported, most_reported]. */
     int32_t gap;
-    pn_wide cutoff, least_reported, most_reported;
+    pn_wide cutoff, least_offered, most_offered;
 } pn_tree;
 
 typedef struct pn_tree_form {
