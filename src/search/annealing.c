@@ -40,13 +40,13 @@ typedef struct annealer {
     double unit;                     /* of penalty, as a value */
     double base_slack;               /* y (side - the base's total) */
     size_t periods;
-    uint32_t *current; /* [chain][current, best][slot]: a candidate */
+    uint32_t *selection; /* [chain][current, best][slot]: a candidate */
     pn_wide best_values[MOST_CHAINS];
     pn_wide target;
 } annealer;
 
 typedef struct chain {
-    uint32_t *current;
+    uint32_t *selection;
     int32_t excess[MOST_LANES];
     int32_t penalty; /* the total of the positive ones */
     double value, cost;
@@ -55,7 +55,7 @@ typedef struct chain {
 } chain;
 
 static uint32_t *best_choices(const annealer *shared, size_t index) {
-    return shared->current + (2 * index + 1) * shared->slots;
+    return shared->selection + (2 * index + 1) * shared->slots;
 }
 
 /* What candidate k adds to a column. */
@@ -158,12 +158,12 @@ static bool fill_lanes(annealer *shared) {
 }
 
 /* The selection's value if it is feasible, and else -PN_INFINITY. */
-static pn_wide exact_value(const annealer *shared, const uint32_t *current) {
+static pn_wide exact_value(const annealer *shared, const uint32_t *selection) {
     const pn_model *model = shared->core.model;
     pn_wide totals[PN_MOST_CONSTRAINTS];
     pn_wide value = shared->core.lagrangian->value;
     memcpy(totals, shared->core.lagrangian->totals, model->constraint_count * sizeof *totals);
-    for (const uint32_t *k = current; k < current + shared->slots; k++) {
+    for (const uint32_t *k = selection; k < selection + shared->slots; k++) {
         value += amount_of(shared, model->values, *k);
         for (size_t i = 0; *k != 0 && i < model->constraint_count; i++)
             totals[i] += amount_of(shared, model->constraints[i].amounts, *k);
@@ -186,7 +186,7 @@ static inline bool try_move(const annealer *shared, chain *state) {
     for (int i = 0; i < 2; i++) {
         to[i] = 1 + (uint32_t)((random >> 24 * i & 0xffffff) * (shared->count - 1) >> 24);
         slots[i] = list[to[i]].slot;
-        from[i] = state->current[slots[i]];
+        from[i] = state->selection[slots[i]];
         to[i] = to[i] == from[i] ? 0 : to[i];
     }
     if (slots[0] == slots[1] || random >> 61 == 0)
@@ -215,8 +215,8 @@ static inline bool try_move(const annealer *shared, chain *state) {
     if (state->rate * penalty - value > most_energy)
         return false;
     memcpy(state->excess, excess, lanes * sizeof *excess);
-    state->current[slots[1]] = to[1];
-    state->current[slots[0]] = to[0];
+    state->selection[slots[1]] = to[1];
+    state->selection[slots[0]] = to[0];
     state->penalty = penalty;
     state->value = value;
     state->cost = cost;
@@ -239,14 +239,14 @@ static void adapt(const annealer *shared, chain *state, size_t period, int accep
 static void run_chain(void *context, size_t index) {
     annealer *shared = context;
     uint32_t *best = best_choices(shared, index);
-    chain state = {.current = best - shared->slots,
+    chain state = {.selection = best - shared->slots,
                    .random = pn_mix(shared->periods * MOST_CHAINS + index),
                    .temperature =
                        shared->unit * (1 << PENALTY_BITS) / (double)shared->count / FIRST_COOLING,
                    .rate = 2 * shared->unit};
     double to_beat = (double)(shared->target - shared->core.lagrangian->value) - 0.5;
     memcpy(state.excess, shared->base_excess, sizeof state.excess);
-    memset(state.current, 0, shared->slots * sizeof *state.current);
+    memset(state.selection, 0, shared->slots * sizeof *state.selection);
     for (size_t i = 0; i < shared->lanes; i++)
         state.penalty += state.excess[i] > 0 ? state.excess[i] : 0;
     shared->best_values[index] = -PN_INFINITY;
@@ -261,11 +261,11 @@ static void run_chain(void *context, size_t index) {
             feasible += state.penalty == 0;
             if (!(moved && state.penalty == 0 && state.value > to_beat))
                 continue;
-            pn_wide value = exact_value(shared, state.current);
+            pn_wide value = exact_value(shared, state.selection);
             if (value > shared->best_values[index]) {
                 shared->best_values[index] = value;
                 to_beat = state.value;
-                memcpy(best, state.current, shared->slots * sizeof *best);
+                memcpy(best, state.selection, shared->slots * sizeof *best);
             }
         }
         adapt(shared, &state, period, accepted, feasible);
@@ -300,7 +300,7 @@ bool pn_anneal(const pn_model *model, const pn_lagrangian *lagrangian, pn_pool *
     bool ready = pn_list_core(model, lagrangian, pool->admission, most_flips * breadth, MOST_COUNTS,
                               &shared.core) &&
                  list_candidates(&shared) && fill_lanes(&shared) &&
-                 PN_NEW(run, shared.current, 2 * chains * shared.slots) &&
+                 PN_NEW(run, shared.selection, 2 * chains * shared.slots) &&
                  PN_NEW(run, flips, shared.slots);
     if (ready && shared.slots > 0) {
         pn_parallel_for(run, chains, moves, run_chain, &shared);
@@ -308,7 +308,7 @@ bool pn_anneal(const pn_model *model, const pn_lagrangian *lagrangian, pn_pool *
             offer_best(&shared, i, pool, flips);
     }
     PN_DELETE(run, flips, shared.slots);
-    PN_DELETE(run, shared.current, 2 * chains * shared.slots);
+    PN_DELETE(run, shared.selection, 2 * chains * shared.slots);
     PN_DELETE(run, shared.amounts, shared.count * shared.lanes);
     PN_DELETE(run, shared.candidates, shared.room);
     pn_core_end(&shared.core);
