@@ -15,19 +15,12 @@ typedef struct pn_pool_flags {
     size_t ids;
 } pn_pool_flags;
 
-typedef pn_wide pn_sort_key __attribute__((aligned(8)));
-
 /* One of the K best selections. */
 typedef struct pn_pool_entry {
     int64_t value;
     uint64_t arrival; /* of equal values the earlier ranks higher */
-    union {
-        struct { /* while selections are offered */
-            uint64_t hash;
-            struct pn_pool_entry *next; /* in the same bucket */
-        };
-        pn_sort_key key; /* afterwards */
-    };
+    uint64_t hash;
+    struct pn_pool_entry *next; /* in the same bucket */
     size_t count;
     pn_assignment assignments[]; /* where it differs from the reference, in the order of groups */
 } pn_pool_entry;
@@ -137,9 +130,6 @@ bool pn_offer_selection(pn_pool *pool, const pn_model *model, const pn_assignmen
 
 /* Puts the heap in order, best first. Nothing may be offered afterwards. The run must not halt. */
 void pn_sort_pool(pn_pool *pool);
-
-/* Then puts some entries in the order of the keys that they have been given, greatest first. */
-void pn_sort_by_keys(pn_pool *pool, size_t from, size_t to);
 
 /* An entry's assignment in a group. `*next` starts at 0, and no group that it lists is skipped. */
 static inline pn_assignment pn_entry_assignment(const pn_pool *pool, const pn_pool_entry *entry,

@@ -297,17 +297,10 @@ typedef pn_pool_entry *rank_entry;
 
 #define SORT_NAME(verb) verb##_ranks
 #define SORT_TYPE rank_entry
-#define SORT_BEFORE(a, b)                                                                          \
-    ((*(a))->key != (*(b))->key ? (*(a))->key > (*(b))->key : is_worse(*(b), *(a)))
+#define SORT_BEFORE(a, b) is_worse(*(b), *(a))
 #include "runtime/sort_template.h"
 
-void pn_sort_by_keys(pn_pool *pool, size_t from, size_t to) {
-    if (from < to)
-        sort_ranks(pool->run, pool->ranks.heap + from, to - from);
-}
-
 void pn_sort_pool(pn_pool *pool) {
-    for (size_t i = 0; i < pool->count; i++)
-        pool->ranks.heap[i]->key = pool->ranks.heap[i]->value;
-    pn_sort_by_keys(pool, 0, pool->count);
+    if (pool->count > 0)
+        sort_ranks(pool->run, pool->ranks.heap, pool->count);
 }

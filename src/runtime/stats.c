@@ -109,7 +109,7 @@ pn_fork pn_fork_begin(pn_run *run) {
 }
 
 void pn_strand_begin(const pn_fork *fork, pn_strand *strand) {
-    *strand = (pn_strand){fork->technique, pn_now(), .outer = current};
+    *strand = (pn_strand){.technique = fork->technique, .since = pn_now(), .outer = current};
     current = strand;
 }
 
