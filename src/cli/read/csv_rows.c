@@ -1,5 +1,5 @@
-/* Splits delimited text into rows. libcsv is fed one line at a time, so that each row knows its
- * line, and so that each line can decide whether its quotes are syntax or text. */
+/* Splits delimited text into rows with libcsv. It is fed one line at a time, so that each row knows
+ * its line, and so that each line can decide whether its quotes are syntax or text. */
 #include "cli/read/csv_rows.h"
 
 #include "cli/text/failure.h"
@@ -78,44 +78,10 @@ static bool parse(row_builder *g, slice line) {
     return csv_parse(&g->parser, line.at, line.length, on_cell, on_row, g) == line.length;
 }
 
-/* Splits a line that has no quoted cell, and returns false for any other. libcsv spends 40
- * instructions on a byte, and would make reading a long file 40% slower. */
-static bool split_plain(row_builder *g, slice line, char delimiter) {
-    if (line.length >= g->bytes->len)
-        g_string_set_size(g->bytes, line.length + 1);
-    char *copy = memcpy(g->bytes->str, line.at, line.length);
-    const char *text = line.at;
-    size_t end = line.length;
-    while (end > 0 && (text[end - 1] == '\n' || text[end - 1] == '\r'))
-        end--;
-    size_t count = 0;
-    size_t at = 0;
-    for (; at <= end && count < MOST_SHEET_COLUMNS && delimiter != ' '; count++) {
-        while (text[at] != delimiter && (text[at] == ' ' || text[at] == '\t'))
-            at++;
-        if (text[at] == '"')
-            return false;
-        size_t start = at;
-        while (at < end && text[at] != delimiter)
-            at++;
-        size_t stop = at++;
-        while (stop > start && (text[stop - 1] == ' ' || text[stop - 1] == '\t'))
-            stop--;
-        copy[stop] = '\0';
-        g->cells[count] = (slice){.at = copy + start, .length = stop - start};
-    }
-    if (at > end && (count > 1 || g->cells[0].length > 0))
-        g->stopped = !g->visit(
-            g->context, &(row){.line = g->line, .count = count, .cells = g->cells}, g->error);
-    return at > end;
-}
-
 static bool take_line(row_builder *g, const row_source *source, slice line, unsigned number) {
     if (g->within)
         return parse(g, line);
     g->line = number;
-    if (split_plain(g, line, source->delimiter))
-        return true;
     g->within = true;
     csv_set_quote(&g->parser, has_quoted_cell(line, source->delimiter) ? '"' : '\0');
     if (parse(g, line))
