@@ -45,12 +45,22 @@ def test_batch_names_the_bad_problem(weight, error):
 
 
 @pytest.mark.parametrize("call", ["solve", "solve_many", "frontier"])
-def test_ctrl_c_stops_a_solve_and_other_threads_run(hard, call):
-    """The timer only fires if the GIL is free, and only the signal ends the solve."""
+def test_ctrl_c_stops_a_solve_and_other_threads_run(hard, call, monkeypatch):
+    """The timer only fires if the GIL is free, and only the signal ends the solve.
+
+    It starts once the problems are packed. Packing many of them runs the garbage collector, and
+    Python discards a KeyboardInterrupt that is raised in a finalizer.
+    """
     problem = hard(100)
     timer = threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT))
+    run = pannier._core.run
+
+    def run_with_timer(*arguments):
+        timer.start()
+        return run(*arguments)
+
+    monkeypatch.setattr(pannier._core, "run", run_with_timer)
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    timer.start()
     try:
         with pytest.raises(KeyboardInterrupt):
             getattr(pannier, call)(*([[problem] * 5000] if call == "solve_many" else problem))
