@@ -255,6 +255,13 @@ typedef struct pannier_result {
 
     /* The same points, if some are too small for the result's units to show; else NULL. */
     const pannier_fine_point *fine_points;
+
+    /* The message in pieces, so that you can give items and rules names of your own. `cause` is a
+     * list that ends with NULL. It has words at even positions and the name of a rule at odd ones,
+     * as {"more items must be taken than ", "max_items", " allows", NULL}. It leaves out the item
+     * or group, and the remedy. */
+    const char *const *cause;
+    const char *remedy; /* the rule that would permit what was refused, or NULL */
 } pannier_result;
 
 /* Chooses the items of greatest total value that fit. `options` may be NULL. Never returns NULL. */

@@ -184,6 +184,16 @@ static PyObject *uses(const pannier_result *r) {
     return list;
 }
 
+static PyObject *cause(const pannier_result *r) {
+    Py_ssize_t count = 0;
+    while (r->cause[count])
+        count++;
+    PyObject *list = PyList_New(count);
+    for (Py_ssize_t i = 0; list && i < count; i++)
+        set_or_clear(&list, i, PyUnicode_FromString(r->cause[i]));
+    return list;
+}
+
 static PyObject *describe(const pannier_result *r) {
     size_t bytes = r->item_count * sizeof *r->items;
     PyObject *error = r->error == PANNIER_OK               ? Py_None
@@ -191,7 +201,7 @@ static PyObject *describe(const pannier_result *r) {
                       : r->error == PANNIER_ERROR_INTERNAL ? PyExc_RuntimeError
                                                            : PyExc_ValueError;
     return Py_BuildValue(
-        "(OsL)sN(Ld)(NN)(NN)NN(NN)d", error, r->message, (long long)r->error_group,
+        "(OsLN)sN(Ld)(NN)(NN)NN(NN)d", error, r->message, (long long)r->error_group, cause(r),
         pannier_status_name(r->status),
         r->selection_count > 0 ? totals_of(r->value, r->weight, r->real_value, r->real_weight)
                                : Py_BuildValue(""),

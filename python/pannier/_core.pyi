@@ -21,7 +21,7 @@ Packed: TypeAlias = tuple[str, bytes, str, bytes, bytes, bytes | None, PackedRul
 Unit: TypeAlias = tuple[int, int, bool]  # radix, exponent, rounded
 Totals: TypeAlias = tuple[int, int, float, float]  # value and weight in units, then as doubles
 Outcome: TypeAlias = tuple[
-    tuple[type[Exception] | None, str, int],  # the error, the message and its group
+    tuple[type[Exception] | None, str, int, list[str]],  # error, message, its group and cause
     str,  # status
     Totals | None,  # of the best selection
     tuple[int, float],  # the bound

@@ -105,16 +105,15 @@ def _bound(bound: tuple[int, float], unit: Unit, kind: str) -> Number:
     return _number(bound[0], unit[1], kind) if kind in "qt" else bound[1]
 
 
-def _explain(problem: PackedProblem, message: str, group: int) -> str:
+def _explain(problem: PackedProblem, message: str, group: int, cause: list[str]) -> str:
     if group >= 0:
-        return f"group {problem.labels[group]!r}: {message.partition(': ')[2]}"
+        return f"group {problem.labels[group]!r}: {''.join(cause)}"
     return message and message + problem.hint
 
 
 def to_result(problem: PackedProblem, outcome: Outcome, context: str = "") -> Result:
-    (error, message, group), status, best, bound, units, chosen, runners_up, uses, _, seconds = (
-        outcome
-    )
+    failure, status, best, bound, units, chosen, runners_up, uses, _, seconds = outcome
+    error, message, group, cause = failure
     if error:
         raise error(context + message)
     values, *rows = problem.columns
@@ -151,14 +150,14 @@ def to_result(problem: PackedProblem, outcome: Outcome, context: str = "") -> Re
         value_resolution=_number(1, units[0][1], values.kind) if units[0][2] else None,
         weight_resolution=_number(1, units[1][1], rows[0].kind) if units[1][2] else None,
         others=others,
-        message=_explain(problem, message, group),
+        message=_explain(problem, message, group, cause),
         weights=weights or ([weight] if problem.rows and weight is not None else None),
         binding=[use[3] for use in uses] or None,
     )
 
 
 def to_points(problem: PackedProblem, outcome: Outcome) -> Frontier:
-    (error, message, _), status, _, _, units, _, _, _, (coarse, fine), _ = outcome
+    (error, message, _, _), status, _, _, units, _, _, _, (coarse, fine), _ = outcome
     if error:
         raise error(message)
     values, weights = problem.columns

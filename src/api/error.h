@@ -8,12 +8,23 @@
 
 #include <stdbool.h>
 
+enum { PN_MOST_PIECES = 6 };
+
+/* As pannier_result.cause: words and the names of rules in turn, and then NULL. The strings live
+ * for ever. */
+typedef struct pn_cause {
+    const char *pieces[PN_MOST_PIECES + 1];
+} pn_cause;
+
+#define PN_CAUSE(...) ((pn_cause){.pieces = {__VA_ARGS__}})
+
 typedef struct pn_error {
     pannier_error code; /* PANNIER_OK unless the call is refused */
     bool infeasible;
-    bool of_group;     /* the cause is the item's group, and not the item */
-    const char *cause; /* a message that lives for ever */
-    size_t item;       /* the caller's position, or SIZE_MAX */
+    bool of_group; /* the cause is the item's group, and not the item */
+    pn_cause cause;
+    const char *remedy; /* the rule that would permit it, or NULL */
+    size_t item;        /* the caller's position, or SIZE_MAX */
 } pn_error;
 
 #define PN_VALUES_OVERFLOW "the total of the values overflows 2^63 - 1"
@@ -22,10 +33,11 @@ typedef struct pn_error {
     pn_refusal(PANNIER_ERROR_OVERFLOW, "the total of the chosen weights overflows 2^63 - 1",       \
                SIZE_MAX)
 
-#define PN_NO_ERROR ((pn_error){.cause = "", .item = SIZE_MAX})
+#define PN_NO_ERROR ((pn_error){.item = SIZE_MAX})
 
+/* For a cause that names no rule. */
 static inline pn_error pn_refusal(pannier_error code, const char *cause, size_t item) {
-    return (pn_error){.code = code, .cause = cause, .item = item};
+    return (pn_error){.code = code, .cause = PN_CAUSE(cause), .item = item};
 }
 
 #endif

@@ -71,12 +71,12 @@ static bool mark_group(pn_index_map *map, size_t group) {
             continue;
         if (map->dropped[i])
             return pn_rule_out(map->input,
-                               mark & PN_EXCLUDED ? "it is both required and excluded"
-                                                  : "it is required, but its count is 0",
+                               PN_CAUSE(mark & PN_EXCLUDED ? "it is both required and excluded"
+                                                           : "it is required, but its count is 0"),
                                position, false);
         if (required != SIZE_MAX)
-            return pn_rule_out(map->input, "more than one of its items is required", position,
-                               true);
+            return pn_rule_out(map->input, PN_CAUSE("more than one of its items is required"),
+                               position, true);
         required = i;
     }
     for (size_t i = map->starts[group]; i < map->starts[group + 1] && required != SIZE_MAX; i++)
@@ -134,7 +134,8 @@ bool pn_remove_dropped(pn_index_map *map, const char *item_cause, const char *gr
         }
         if (n == first && map->exactly_one[group]) {
             bool own = pn_marks_of(map, map->positions[n]) & PN_REQUIRED;
-            return pn_rule_out(map->input, own ? item_cause : group_cause, map->positions[n], !own);
+            return pn_rule_out(map->input, PN_CAUSE(own ? item_cause : group_cause),
+                               map->positions[n], !own);
         }
         map->starts[groups] = first;
         map->exactly_one[groups] = map->exactly_one[group];

@@ -1,7 +1,7 @@
 /* Looks for one rule, group or item that by itself leaves no selection. */
 #include "api/infeasibility.h"
 
-static bool rule_out(const pn_index_map *map, const char *cause) {
+static bool rule_out(const pn_index_map *map, pn_cause cause) {
     return pn_rule_out(map->input, cause, SIZE_MAX, false);
 }
 
@@ -10,7 +10,7 @@ static bool explain_capacity(const pn_index_map *map, size_t i, pn_wide high) {
     const pannier_rules *rules = &map->input->rules;
     bool groups = rules->flags & PANNIER_ONE_PER_GROUP;
     if (map->weights[i].spans[0].least <= 0)
-        return rule_out(map, "no selection is as light as the capacity");
+        return rule_out(map, PN_CAUSE("no selection is as light as the capacity"));
     for (size_t group = 0; group < map->model.groups && !map->input->weights[i].negative; group++) {
         size_t position = pn_position(map, map->starts[group]);
         if (pn_span_of_group(&map->model, map->weights[i].amounts[0], group).least <=
@@ -18,15 +18,16 @@ static bool explain_capacity(const pn_index_map *map, size_t i, pn_wide high) {
             continue;
         bool own = pn_marks_of(map, position) & PN_REQUIRED;
         return pn_rule_out(map->input,
-                           own ? "it is required, but weighs more than the capacity"
-                               : "each of its items weighs more than the capacity",
+                           own ? PN_CAUSE("it is required, but weighs more than the capacity")
+                               : PN_CAUSE("each of its items weighs more than the capacity"),
                            position, !own);
     }
-    return rule_out(map, !groups ? "the required items weigh more than the capacity"
-                         : rules->required_count == 0
-                             ? "the lightest items of the groups weigh more than the capacity"
-                             : "the required items and the lightest of the other groups weigh more "
-                               "than the capacity");
+    return rule_out(map,
+                    !groups ? PN_CAUSE("the required items weigh more than the capacity")
+                    : rules->required_count == 0
+                        ? PN_CAUSE("the lightest items of the groups weigh more than the capacity")
+                        : PN_CAUSE("the required items and the lightest of the other groups weigh "
+                                   "more than the capacity"));
 }
 
 bool pn_check_spans(const pn_index_map *map) {
@@ -38,17 +39,18 @@ bool pn_check_spans(const pn_index_map *map) {
             return explain_capacity(map, i, high);
     }
     if (map->weights[0].spans[1].greatest < pn_scaled_limit(input->weights, PN_LOW, false))
-        return rule_out(map, rules->flags & PANNIER_EXACT
-                                 ? "all the items that can be taken weigh less than the exact total"
-                                 : "all the items that can be taken weigh less than min_weight");
+        return rule_out(
+            map, rules->flags & PANNIER_EXACT
+                     ? PN_CAUSE("all the items that can be taken weigh less than the exact total")
+                     : PN_CAUSE("all the items that can be taken weigh less than ", "min_weight"));
     if (map->count_span.least > rules->max_items)
-        return rule_out(map, "more items must be taken than max_items allows");
+        return rule_out(map, PN_CAUSE("more items must be taken than ", "max_items", " allows"));
     if (map->count_span.greatest < rules->min_items)
-        return rule_out(map, "fewer items can be taken than min_items asks for");
+        return rule_out(map, PN_CAUSE("fewer items can be taken than ", "min_items", " asks for"));
     return true;
 }
 
-const char *pn_infeasibility_cause(const pn_index_map *map) {
+pn_cause pn_infeasibility_cause(const pn_index_map *map) {
     const pn_model *model = &map->model;
     const pn_constraint *weight = model->constraints;
     const pn_constraint *count = &model->constraints[model->capacities];
@@ -58,19 +60,19 @@ const char *pn_infeasibility_cause(const pn_index_map *map) {
     bool floor = weight->low > -PN_INFINITY;
     if (weight->low <= weight->high && map->input->value.has[PN_LOW])
         return window || counted || model->capacities > 1
-                   ? "no selection obeys the rules and is better than the cutoff"
-                   : "no selection is better than the cutoff";
+                   ? PN_CAUSE("no selection obeys the rules and is better than the cutoff")
+                   : PN_CAUSE("no selection is better than the cutoff");
     if (window && (weight->low > weight->high || (!counted && model->capacities == 1)))
-        return exact ? "no selection has the exact total"
-                     : "no selection weighs between min_weight and the capacity";
+        return exact ? PN_CAUSE("no selection has the exact total")
+                     : PN_CAUSE("no selection weighs between ", "min_weight", " and the capacity");
     if (model->capacities > 1 || !counted)
-        return "no selection obeys the rules within all the capacities";
+        return PN_CAUSE("no selection obeys the rules within all the capacities");
     if (window)
-        return exact ? "no selection with an allowed number of items has the exact total"
-                     : "no selection with an allowed number of items weighs between min_weight and "
-                       "the capacity";
+        return exact ? PN_CAUSE("no selection with an allowed number of items has the exact total")
+                     : PN_CAUSE("no selection with an allowed number of items weighs between ",
+                                "min_weight", " and the capacity");
     if (map->input->weights[weight->origin].negative || (count->low > -PN_INFINITY) == floor)
-        return "no selection with an allowed number of items has an allowed weight";
-    return floor ? "max_items allows too few items to reach the weight"
-                 : "min_items asks for more items than fit the capacity";
+        return PN_CAUSE("no selection with an allowed number of items has an allowed weight");
+    return floor ? PN_CAUSE("", "max_items", " allows too few items to reach the weight")
+                 : PN_CAUSE("", "min_items", " asks for more items than fit the capacity");
 }

@@ -3,12 +3,20 @@
 
 #include <math.h>
 
-#define NEGATIVE_HINT "; if that is meant, set allow_negative"
-
 static const uint64_t KNOWN_FLAGS = 2 * PANNIER_CUTOFF - 1;
 
 static bool refuse_argument(pn_input *input, const char *cause) {
     return pn_refuse(input, PANNIER_ERROR_ARGUMENT, cause, SIZE_MAX);
+}
+
+static bool refuse_rules(pn_input *input, pn_cause cause) {
+    return pn_refuse_rules(input, PANNIER_ERROR_ARGUMENT, cause);
+}
+
+/* The refusal of a negative weight, or of a negative limit on the weight. */
+static pn_error not_allowed_negative(pn_cause cause, size_t item) {
+    return (pn_error){
+        .code = PANNIER_ERROR_NEGATIVE, .cause = cause, .remedy = "allow_negative", .item = item};
 }
 
 static bool is_set(pannier_number number) {
@@ -23,17 +31,18 @@ static bool has_rules(const pannier_rules *rules) {
 
 static bool check_frontier_rules(pn_input *input) {
     const pannier_rules *rules = &input->rules;
-    const char *cause = rules->flags & PANNIER_EXACT        ? "a frontier cannot take exact"
-                        : rules->flags & PANNIER_MIN_WEIGHT ? "a frontier cannot take min_weight"
-                        : rules->min_items > 0              ? "a frontier cannot take min_items"
-                        : rules->flags & PANNIER_MAX_ITEMS  ? "a frontier cannot take max_items"
-                        : rules->flags & PANNIER_ALLOW_NEGATIVE
-                            ? "a frontier cannot take allow_negative"
-                        : rules->flags & PANNIER_CUTOFF ? "a frontier cannot take cutoff"
-                        : rules->best > 1               ? "a frontier cannot take best"
-                        : rules->capacity_count > 0 ? "a frontier cannot take several capacities"
-                                                    : NULL;
-    return !cause || refuse_argument(input, cause);
+    const char *rule = rules->flags & PANNIER_EXACT            ? "exact"
+                       : rules->flags & PANNIER_MIN_WEIGHT     ? "min_weight"
+                       : rules->min_items > 0                  ? "min_items"
+                       : rules->flags & PANNIER_MAX_ITEMS      ? "max_items"
+                       : rules->flags & PANNIER_ALLOW_NEGATIVE ? "allow_negative"
+                       : rules->flags & PANNIER_CUTOFF         ? "cutoff"
+                       : rules->best > 1                       ? "best"
+                                                               : NULL;
+    if (rule)
+        return refuse_rules(input, PN_CAUSE("a frontier cannot take ", rule));
+    return rules->capacity_count == 0 ||
+           refuse_argument(input, "a frontier cannot take several capacities");
 }
 
 static bool are_positions(const size_t *positions, size_t count, size_t n) {
@@ -50,18 +59,19 @@ static bool check_rules(pn_input *input) {
     if ((rules->max_items && !(rules->flags & PANNIER_MAX_ITEMS)) ||
         (is_set(rules->min_weight) && !(rules->flags & PANNIER_MIN_WEIGHT)) ||
         (is_set(rules->cutoff) && !(rules->flags & PANNIER_CUTOFF)))
-        return refuse_argument(input, "max_items, min_weight or cutoff is set without its flag");
+        return refuse_rules(input, PN_CAUSE("", "max_items", ", ", "min_weight",
+                                            " or cutoff is set without its flag"));
     if (rules->flags & PANNIER_EXACT && rules->flags & PANNIER_NO_CAPACITY)
         return refuse_argument(input, "exact needs a capacity");
     if (rules->flags & PANNIER_ONE_PER_GROUP && !rules->groups && input->n > 0)
-        return refuse_argument(input, "one_per_group needs groups");
+        return refuse_rules(input, PN_CAUSE("", "one_per_group", " needs groups"));
     if (rules->capacity_count >= PANNIER_MOST_CAPACITIES)
         return refuse_argument(input, "there are more capacities than the limit of 32");
     if (rules->capacity_count > 0 && !rules->capacities)
         return refuse_argument(input, "rules.capacities is NULL");
     if (rules->min_items < 0 || rules->max_items < 0)
-        return pn_refuse(input, PANNIER_ERROR_NEGATIVE, "min_items or max_items is negative",
-                         SIZE_MAX);
+        return pn_refuse_rules(input, PANNIER_ERROR_NEGATIVE,
+                               PN_CAUSE("", "min_items", " or ", "max_items", " is negative"));
     if (!are_positions(rules->required, rules->required_count, input->n))
         return refuse_argument(input, "a position in required is not that of an item");
     if (!are_positions(rules->excluded, rules->excluded_count, input->n))
@@ -82,44 +92,51 @@ static bool read_column(pn_input *input, pn_column column, pn_scaled *scaled) {
 
 /* What can be wrong with a limit, in the order of the checks. */
 typedef struct limit_messages {
-    const char *nan, *infinite;
-    const char *negative; /* NULL if it may be */
-    const char *mistyped, *exponent;
+    pn_cause nan, infinite;
+    pn_cause negative; /* empty if it may be */
+    pn_cause mistyped, exponent;
 } limit_messages;
 
-#define LIMIT_MESSAGES(limit, column, if_negative)                                                 \
-    {                                                                                              \
-        .nan = limit " is NaN or infinite", .infinite = limit " is NaN or infinite",               \
-        .negative = (if_negative), .mistyped = limit " and the " column " differ in type",         \
-        .exponent = "a limit's exponent is beyond 4000"                                            \
-    }
-
-static const limit_messages ONLY_CAPACITY = {.nan = "the capacity is NaN",
-                                             .infinite = "the capacity is infinite",
-                                             .negative = "the capacity is negative" NEGATIVE_HINT,
-                                             .mistyped =
-                                                 "the capacity and the weights differ in type",
-                                             .exponent = "the capacity's exponent is beyond 4000"};
-static const limit_messages CAPACITY =
-    LIMIT_MESSAGES("the capacity", "weights", "the capacity is negative" NEGATIVE_HINT);
-static const limit_messages MIN_WEIGHT =
-    LIMIT_MESSAGES("min_weight", "weights", "min_weight is negative" NEGATIVE_HINT);
-static const limit_messages CUTOFF = LIMIT_MESSAGES("the cutoff", "values", NULL);
+static const limit_messages ONLY_CAPACITY = {
+    .nan.pieces = {"the capacity is NaN"},
+    .infinite.pieces = {"the capacity is infinite"},
+    .negative.pieces = {"the capacity is negative"},
+    .mistyped.pieces = {"the capacity and the weights differ in type"},
+    .exponent.pieces = {"the capacity's exponent is beyond 4000"}};
+static const limit_messages CAPACITY = {
+    .nan.pieces = {"the capacity is NaN or infinite"},
+    .infinite.pieces = {"the capacity is NaN or infinite"},
+    .negative.pieces = {"the capacity is negative"},
+    .mistyped.pieces = {"the capacity and the weights differ in type"},
+    .exponent.pieces = {"a limit's exponent is beyond 4000"}};
+static const limit_messages MIN_WEIGHT = {
+    .nan.pieces = {"", "min_weight", " is NaN or infinite"},
+    .infinite.pieces = {"", "min_weight", " is NaN or infinite"},
+    .negative.pieces = {"", "min_weight", " is negative"},
+    .mistyped.pieces = {"", "min_weight", " and the weights differ in type"},
+    .exponent.pieces = {"a limit's exponent is beyond 4000"}};
+static const limit_messages CUTOFF = {
+    .nan.pieces = {"the cutoff is NaN or infinite"},
+    .infinite.pieces = {"the cutoff is NaN or infinite"},
+    .mistyped.pieces = {"the cutoff and the values differ in type"},
+    .exponent.pieces = {"a limit's exponent is beyond 4000"}};
 
 static bool read_limit(pn_input *input, const pannier_number *given, const limit_messages *messages,
                        pn_scaled *scaled, int side) {
     const pn_column *column = &scaled->column;
     if (!isfinite(given->real))
-        return pn_refuse(input, PANNIER_ERROR_NOT_FINITE,
-                         isnan(given->real) ? messages->nan : messages->infinite, SIZE_MAX);
-    if ((given->whole < 0 || given->real < 0 || given->decimal.digits < 0) && messages->negative &&
-        !(input->rules.flags & PANNIER_ALLOW_NEGATIVE))
-        return pn_refuse(input, PANNIER_ERROR_NEGATIVE, messages->negative, SIZE_MAX);
+        return pn_refuse_rules(input, PANNIER_ERROR_NOT_FINITE,
+                               isnan(given->real) ? messages->nan : messages->infinite);
+    if ((given->whole < 0 || given->real < 0 || given->decimal.digits < 0) &&
+        messages->negative.pieces[0] && !(input->rules.flags & PANNIER_ALLOW_NEGATIVE)) {
+        input->error = not_allowed_negative(messages->negative, SIZE_MAX);
+        return false;
+    }
     if (input->n > 0 && ((given->whole && !column->whole) || (given->real != 0 && !column->real) ||
                          (given->decimal.digits && !column->decimal)))
-        return refuse_argument(input, messages->mistyped);
+        return refuse_rules(input, messages->mistyped);
     if (pn_abs(given->decimal.exponent) > PN_MOST_EXPONENT)
-        return refuse_argument(input, messages->exponent);
+        return refuse_rules(input, messages->exponent);
     scaled->has[side] = true;
     if (given->whole) {
         scaled->limits[side].digits = given->whole;
@@ -187,31 +204,39 @@ static bool has_wild_exponent(const pn_column *column, size_t j) {
     return column->decimal && pn_abs(column->decimal[j].exponent) > PN_MOST_EXPONENT;
 }
 
-/* Sets `negative` if the weight is. With rules, only presolve can tell what is unbounded. */
-static inline pn_error check_item(const pn_input *input, const pn_column *weights, size_t j,
-                                  bool *negative) {
+static bool fault(pn_error *error, pannier_error code, const char *cause, size_t j) {
+    *error = pn_refusal(code, cause, j);
+    return false;
+}
+
+/* Returns false with an error if the item is unsound. Sets `negative` if the weight is. With rules,
+ * only presolve can tell what is unbounded. */
+static inline bool check_item(const pn_input *input, const pn_column *weights, size_t j,
+                              bool *negative, pn_error *error) {
     const pn_column *values = &input->value.column;
     double value = values->real ? values->real[j] : 0;
     double weight = weights->real ? weights->real[j] : 0;
     if (!isfinite(value))
-        return pn_refusal(PANNIER_ERROR_NOT_FINITE,
-                          isnan(value) ? "the value is NaN" : "the value is infinite", j);
+        return fault(error, PANNIER_ERROR_NOT_FINITE,
+                     isnan(value) ? "the value is NaN" : "the value is infinite", j);
     if (!isfinite(weight))
-        return pn_refusal(PANNIER_ERROR_NOT_FINITE,
-                          isnan(weight) ? "the weight is NaN" : "the weight is infinite", j);
+        return fault(error, PANNIER_ERROR_NOT_FINITE,
+                     isnan(weight) ? "the weight is NaN" : "the weight is infinite", j);
     if (has_wild_exponent(values, j) || has_wild_exponent(weights, j))
-        return pn_refusal(PANNIER_ERROR_ARGUMENT, "an exponent is beyond 4000", j);
+        return fault(error, PANNIER_ERROR_ARGUMENT, "an exponent is beyond 4000", j);
     int sign = pn_sign_at(weights, j);
     *negative |= sign < 0;
-    if (sign < 0 && !(input->rules.flags & PANNIER_ALLOW_NEGATIVE))
-        return pn_refusal(PANNIER_ERROR_NEGATIVE, "the weight is negative" NEGATIVE_HINT, j);
+    if (sign < 0 && !(input->rules.flags & PANNIER_ALLOW_NEGATIVE)) {
+        *error = not_allowed_negative(PN_CAUSE("the weight is negative"), j);
+        return false;
+    }
     if (pn_count_at(input, j) < 0)
-        return pn_refusal(PANNIER_ERROR_NEGATIVE, "the count is negative", j);
+        return fault(error, PANNIER_ERROR_NEGATIVE, "the count is negative", j);
     if (sign == 0 && input->plain && pn_count_at(input, j) == PANNIER_UNLIMITED &&
         pn_is_profitable(input, j))
-        return pn_refusal(PANNIER_ERROR_UNBOUNDED,
-                          "it weighs nothing and has no limit on its count", j);
-    return PN_NO_ERROR;
+        return fault(error, PANNIER_ERROR_UNBOUNDED,
+                     "it weighs nothing and has no limit on its count", j);
+    return true;
 }
 
 /* Whole numbers with no counts can be wrong only in a weight's sign. */
@@ -250,8 +275,9 @@ static void check_block(void *context, pn_block block) {
     pn_error error = PN_NO_ERROR;
     bool negative = false;
     if (!is_surely_sound(input, &weight->column, block))
-        for (size_t j = block.from; j < block.to && error.code == PANNIER_OK; j++)
-            error = check_item(input, &weight->column, j, &negative);
+        for (size_t j = block.from; j < block.to; j++)
+            if (!check_item(input, &weight->column, j, &negative, &error))
+                break;
     bool ordered = !groups || is_ordered(groups, block);
     pn_lock(input->run);
     weight->negative |= negative;
@@ -277,9 +303,11 @@ bool pn_check_items(pn_input *input) {
             return false;
     if (weight->has[PN_LOW] && weight->has[PN_HIGH] &&
         is_below(weight, weight->limits[PN_HIGH], weight->limits[PN_LOW]))
-        return pn_rule_out(input, "min_weight is above the capacity", SIZE_MAX, false);
+        return pn_rule_out(input, PN_CAUSE("", "min_weight", " is above the capacity"), SIZE_MAX,
+                           false);
     if (input->rules.min_items > input->rules.max_items)
-        return pn_rule_out(input, "min_items is above max_items", SIZE_MAX, false);
+        return pn_rule_out(input, PN_CAUSE("", "min_items", " is above ", "max_items"), SIZE_MAX,
+                           false);
     if (input->rules.flags & PANNIER_EXACT) {
         weight->has[PN_LOW] = true;
         weight->limits[PN_LOW] = weight->limits[PN_HIGH];

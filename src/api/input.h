@@ -45,7 +45,12 @@ static inline bool pn_refuse(pn_input *input, pannier_error code, const char *ca
     return false;
 }
 
-static inline bool pn_rule_out(pn_input *input, const char *cause, size_t item, bool of_group) {
+static inline bool pn_refuse_rules(pn_input *input, pannier_error code, pn_cause cause) {
+    input->error = (pn_error){.code = code, .cause = cause, .item = SIZE_MAX};
+    return false;
+}
+
+static inline bool pn_rule_out(pn_input *input, pn_cause cause, size_t item, bool of_group) {
     input->error =
         (pn_error){.infeasible = true, .of_group = of_group, .cause = cause, .item = item};
     return false;

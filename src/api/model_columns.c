@@ -104,8 +104,9 @@ static bool check_totals(const pn_index_map *map) {
     bool binding = rules->min_items > map->count_span.least ||
                    (rules->max_items < map->count_span.greatest && is_counted(rules));
     return !binding || pn_bit_length(map->count_span.size) <= PN_COUNT_BITS ||
-           pn_refuse(input, PANNIER_ERROR_OVERFLOW,
-                     "min_items and max_items can count at most 2^44 copies", SIZE_MAX);
+           pn_refuse_rules(
+               input, PANNIER_ERROR_OVERFLOW,
+               PN_CAUSE("", "min_items", " and ", "max_items", " can count at most 2^44 copies"));
 }
 
 bool pn_convert_values(pn_index_map *map) {

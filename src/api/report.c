@@ -116,8 +116,9 @@ static pannier_result *settle_ranks(const pn_index_map *map, pannier_result *res
 }
 
 static const pn_error ONLY_BY_ROUNDING = {
-    .cause = "the numbers had to be rounded, and only that lets any selection that was found obey "
-             "the rules",
+    .cause.pieces =
+        {"the numbers had to be rounded, and only that lets any selection that was found obey "
+         "the rules"},
     .item = SIZE_MAX};
 
 /* K ranks are proved if nothing else can beat the last, and fewer if nothing else counts. */

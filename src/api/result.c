@@ -10,12 +10,17 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MESSAGE_BYTES = 160 };
+
+static const char *const NO_CAUSE[] = {NULL};
+static const char *const OUT_OF_MEMORY[] = {"out of memory", NULL};
 
 static pannier_result no_memory = {.status = PANNIER_FAILED,
                                    .error = PANNIER_ERROR_MEMORY,
                                    .message = "out of memory",
+                                   .cause = OUT_OF_MEMORY,
                                    .error_item = SIZE_MAX,
                                    .error_group = -1,
                                    .kernel = "",
@@ -34,6 +39,7 @@ pannier_result *pn_result_new(size_t extra) {
     pannier_result *result = pn_alloc_result(sizeof *result + extra);
     if (result)
         *result = (pannier_result){.message = "",
+                                   .cause = NO_CAUSE,
                                    .error_item = SIZE_MAX,
                                    .error_group = -1,
                                    .kernel = "",
@@ -166,18 +172,32 @@ void pn_end_at_last_point(pannier_result *result, pannier_unit weight, pannier_u
     result->real_value = pn_to_real(last.value, value);
 }
 
+static void append(char message[MESSAGE_BYTES], const char *before, const char *text) {
+    size_t length = strlen(message);
+    (void)snprintf(message + length, MESSAGE_BYTES - length, "%s%s", before, text);
+}
+
 pannier_result *pn_result_saying(pn_error error, int64_t group) {
-    pannier_result *result = pn_result_new(MESSAGE_BYTES);
+    pannier_result *result = pn_result_new(sizeof(pn_cause) + MESSAGE_BYTES);
     if (!result)
         return NULL;
-    char *message = (char *)(result + 1);
+    pn_cause *cause = (pn_cause *)(result + 1);
+    char *message = (char *)(cause + 1);
+    *cause = error.cause;
     result->error_item = error.item;
     result->error_group = group;
-    result->message = error.item == SIZE_MAX ? error.cause : message;
+    result->cause = cause->pieces;
+    result->remedy = error.remedy;
+    result->message = message;
+    *message = '\0';
     if (group >= 0)
-        (void)snprintf(message, MESSAGE_BYTES, "group %" PRId64 ": %s", group, error.cause);
+        (void)snprintf(message, MESSAGE_BYTES, "group %" PRId64 ": ", group);
     else if (error.item != SIZE_MAX)
-        (void)snprintf(message, MESSAGE_BYTES, "item %zu: %s", error.item, error.cause);
+        (void)snprintf(message, MESSAGE_BYTES, "item %zu: ", error.item);
+    for (const char *const *piece = cause->pieces; *piece; piece++)
+        append(message, "", *piece);
+    if (error.remedy)
+        append(message, "; if that is meant, set ", error.remedy);
     return result;
 }
 

@@ -140,6 +140,9 @@ FIELD(fine_point, weight_exponent, 16, int32_t);
 FIELD(fine_point, value_exponent, 20, int32_t);
 SIZE(fine_point, 24);
 
+FIELD(result, cause, 256, const char *const *);
+FIELD(result, remedy, 264, const char *);
+
 FIELD(change, item, 0, size_t);
 FIELD(change, count, 8, int64_t);
 SIZE(change, 16);

@@ -69,6 +69,26 @@ Test(rules, the_cause_is_named) {
                        cases[i].text);
 }
 
+Test(rules, a_message_comes_in_pieces) {
+    const int64_t *one = LIST(1, 1);
+    pannier_result *r = solve(2, one, one, NULL, 5, RULES(.min_items = 3));
+    cr_assert_str_eq(r->cause[0], "fewer items can be taken than ");
+    cr_assert_str_eq(r->cause[1], "min_items");
+    cr_assert_str_eq(r->cause[2], " asks for");
+    cr_assert(!r->cause[3] && !r->remedy);
+    pannier_result_free(r);
+
+    r = solve(2, one, LIST(1, -1), NULL, 5, RULES(.best = 2));
+    cr_assert_str_eq(r->cause[0], "the weight is negative");
+    cr_assert_str_eq(r->remedy, "allow_negative");
+    cr_assert(!r->cause[1] && r->error_item == 1);
+    pannier_result_free(r);
+
+    r = solve(2, one, one, NULL, 5, RULES(.best = 2));
+    cr_assert(!r->cause[0] && !r->remedy);
+    pannier_result_free(r);
+}
+
 Test(rules, refusals) {
     const int64_t *one = LIST(1, 1);
     const int64_t *any = LIST(PANNIER_UNLIMITED, PANNIER_UNLIMITED);

@@ -54,12 +54,11 @@ static int report(const char *path, const instance *in, unsigned line, const cha
 static int report_refusal(const char *path, const answer *a) {
     const pannier_result *r = a->result;
     bool capacity = r->error == PANNIER_ERROR_NEGATIVE && a->in->capacity.digits < 0;
-    g_autofree char *message = with_option_names(r->message);
-    return report(path, a->in,
-                  r->error_item != SIZE_MAX ? instance_line(a->in, r->error_item)
-                  : capacity                ? a->in->capacity_line
-                                            : 0,
-                  message);
+    g_autofree char *cause = cause_with_options(r);
+    if (r->error_item == SIZE_MAX)
+        return report(path, a->in, capacity ? a->in->capacity_line : 0, cause);
+    g_autofree char *message = g_strdup_printf("item %zu: %s", r->error_item, cause);
+    return report(path, a->in, instance_line(a->in, r->error_item), message);
 }
 
 static int exit_status(const pannier_result *r, const settings *s) {

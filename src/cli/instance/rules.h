@@ -36,7 +36,7 @@ typedef enum rule_kind {
 } rule_kind;
 
 typedef struct rule_info {
-    const char *key;             /* in JSON, and in the library's messages */
+    const char *key;             /* in JSON, and in a result's cause */
     const char *option;          /* without its dashes; NULL if the rule has no option of its own */
     const char *argument, *help; /* for --help */
     rule_kind kind;

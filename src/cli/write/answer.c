@@ -52,26 +52,35 @@ const char *answer_item_name(const answer *a, size_t item, item_label *room) {
     return room->text;
 }
 
-/* The library's messages have no codes, and name a rule by its key and not by its option. */
-char *with_option_names(const char *message) {
-    GString *text = g_string_new(message);
-    g_string_replace(text, "set allow_negative", "say allow_negative", 0);
-    for (const rule_info *rule = RULE_TABLE; rule < RULE_TABLE + RULES; rule++) {
-        g_autofree char *option = g_strconcat("--", rule->option, NULL);
-        if (strchr(rule->key, '_')) /* The other keys are also ordinary words. */
-            g_string_replace(text, rule->key, option, 0);
-    }
+/* Appends the option of the rule with this key, or the key if it has none. */
+static void append_rule(GString *text, const char *key) {
+    for (const rule_info *rule = RULE_TABLE; rule < RULE_TABLE + RULES; rule++)
+        if (rule->option && strcmp(rule->key, key) == 0) {
+            g_string_append_printf(text, "--%s", rule->option);
+            return;
+        }
+    g_string_append(text, key);
+}
+
+char *cause_with_options(const pannier_result *r) {
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; r->cause[i]; i++)
+        if (i % 2 == 0)
+            g_string_append(text, r->cause[i]);
+        else
+            append_rule(text, r->cause[i]);
+    if (r->remedy)
+        append_rule(g_string_append(text, "; if that is meant, say "), r->remedy);
     return g_string_free(text, false);
 }
 
 char *answer_cause(const answer *a) {
     const pannier_result *r = a->result;
-    bool named = r->error_item != SIZE_MAX;
-    g_autofree char *cause = with_option_names(named ? strchr(r->message, ':') + 2 : r->message);
+    g_autofree char *cause = cause_with_options(r);
     if (r->error_group >= 0)
         return g_strdup_printf("group '%s': %s", groups_label(a->in->groups, r->error_group),
                                cause);
-    if (!named)
+    if (r->error_item == SIZE_MAX)
         return g_steal_pointer(&cause);
     item_label room;
     const char *name = answer_item_name(a, r->error_item, &room);

@@ -58,8 +58,8 @@ typedef struct frontier_point {
 
 frontier_point answer_point(const answer *a, size_t i);
 
-/* Copies a message of the library, with the rules named as options. */
-char *with_option_names(const char *message);
+/* Words a result's cause and its remedy, with the rules named as options. */
+char *cause_with_options(const pannier_result *r);
 
 /* Says why there is no selection, with the file's own names for the item or the group. */
 char *answer_cause(const answer *a);
