@@ -8,29 +8,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from harness import DATA, Bench, Row, pannier
-from workloads import drawn, side_by_side, write
+from workloads import KINDS, drawn, side_by_side, with_groups, write
 
 Problem = dict[str, Any]
-KINDS = ["some items", "the heaviest items", "new items", "new items of other values"]
-
-
-def with_groups(plain: Problem, kind: str, exactly_one: bool, rng: random.Random) -> Problem:
-    """Two or three groups of two to four items. New items have weights like those of the rest."""
-    items = list(plain["items"])
-    labels = [label for label in range(rng.randint(2, 3)) for _ in range(rng.randint(2, 4))]
-    if kind.startswith("new") or len(items) < 2 * len(labels):
-        members = list(range(len(items), len(items) + len(labels)))
-        for like in rng.choices(plain["items"], k=len(labels)):
-            factor = rng.choice([1, rng.uniform(0.5, 1.5)])
-            premium = rng.uniform(0.8, 1.3) if kind.endswith("values") else 1
-            weight = max(round(like["weight"] * factor), 1)
-            items.append({"value": round(like["value"] * factor * premium), "weight": weight})
-    else:
-        order = sorted(range(len(items)), key=lambda i: -items[i]["weight"])
-        members = rng.sample(order[: len(labels)] if "heaviest" in kind else order, len(labels))
-    group_of = dict(zip(members, labels, strict=True))
-    rules = {"groups": [group_of.get(i) for i in range(len(items))], "one_per_group": exactly_one}
-    return plain | {"items": items, "rules": rules}
 
 
 def structured(bench: Bench) -> Iterator[Problem]:

@@ -1,6 +1,7 @@
 """The suites' instances as files, for comparing two builds of pannier on many of them at once."""
 
 import json
+import random
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from traits import draw
 LIMIT = 2.0  # seconds; a solve that is stopped counts as this
 REPEATED = 0.02  # seconds; a quicker solve is timed three times
 AT_ONCE = 50  # files in one process
+KINDS = ["some items", "the heaviest items", "new items", "new items of other values"]  # in groups
 
 Problem = Instance | Ruled | dict[str, Any]
 
@@ -30,6 +32,32 @@ def drawn(seed: int) -> dict[str, Any]:
         for item, count in zip(items, made.counts.tolist(), strict=True):
             item["count"] = count
     return {"capacity": made.capacity, "items": items}
+
+
+def with_groups(
+    plain: dict[str, Any], kind: str, exactly_one: bool, rng: random.Random
+) -> dict[str, Any]:
+    """Two or three groups of two to four items. New items have weights like those of the rest."""
+    items = list(plain["items"])
+    labels = [label for label in range(rng.randint(2, 3)) for _ in range(rng.randint(2, 4))]
+    if kind.startswith("new") or len(items) < 2 * len(labels):
+        members = list(range(len(items), len(items) + len(labels)))
+        for like in rng.choices(plain["items"], k=len(labels)):
+            factor = rng.choice([1, rng.uniform(0.5, 1.5)])
+            premium = rng.uniform(0.8, 1.3) if kind.endswith("values") else 1
+            weight = max(round(like["weight"] * factor), 1)
+            items.append({"value": round(like["value"] * factor * premium), "weight": weight})
+    else:
+        order = sorted(range(len(items)), key=lambda i: -items[i]["weight"])
+        members = rng.sample(order[: len(labels)] if "heaviest" in kind else order, len(labels))
+    group_of = dict(zip(members, labels, strict=True))
+    rules = {"groups": [group_of.get(i) for i in range(len(items))], "one_per_group": exactly_one}
+    return plain | {"items": items, "rules": rules}
+
+
+def with_few_groups(quick: bool) -> Iterator[Problem]:
+    for seed in range(1000, 1020 if quick else 1120):
+        yield with_groups(drawn(seed), KINDS[seed % 4], seed % 8 < 4, random.Random(seed))
 
 
 def small(quick: bool) -> Iterator[Problem]:
@@ -65,6 +93,7 @@ WORKLOADS: dict[str, Callable[[bool], Iterator[Problem]]] = {
     "jooken": lambda _: (instance for _, _, instance in classes.public()),
     "small": small,
     "rules": with_rules,
+    "few groups": with_few_groups,
     "capacities": with_capacities,
 }
 
