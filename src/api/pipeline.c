@@ -103,7 +103,7 @@ static pn_findings find_selections(root_problem *root, bool inward, size_t wante
     found.ceiling = listed < wanted
                         ? pool->bound
                         : pn_max_wide(pool->bound, pn_profit_at(input, found.result, listed - 1));
-    found.priced = pool->priced;
+    found.binding = pool->binding;
     pn_pool_end(pool);
     found.result = pn_verify(input, found.result, &found.ceiling);
     found.rejected = found.result->selection_count < listed && !found.result->error;

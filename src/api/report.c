@@ -72,7 +72,7 @@ static void mark_sole_obstacles(const pn_index_map *map, const pannier_result *r
 }
 
 /* False if a weight does not fit 64 bits. */
-static bool describe_uses(const pn_index_map *map, const pannier_result *result, uint64_t priced) {
+static bool describe_uses(const pn_index_map *map, const pannier_result *result, uint64_t binding) {
     const pn_input *input = map->input;
     pannier_use *uses = (pannier_use *)result->uses;
     pn_totals totals;
@@ -86,7 +86,7 @@ static bool describe_uses(const pn_index_map *map, const pannier_result *result,
                                 .real_weight = pn_to_real((int64_t)weight, unit),
                                 .unit = unit,
                                 .binding = weight == capacity};
-        uses[i].binding |= (int32_t)(priced >> i & 1);
+        uses[i].binding |= (int32_t)(binding >> i & 1);
         if (uses[i].weight != weight)
             return false;
     }
@@ -97,7 +97,7 @@ static bool describe_uses(const pn_index_map *map, const pannier_result *result,
 /* Puts the ranks in the order of the caller's own values, lists the items of the one that is then
  * first, and describes its use of the capacities. */
 static pannier_result *settle_ranks(const pn_index_map *map, pannier_result *result,
-                                    uint64_t priced) {
+                                    uint64_t binding) {
     const pn_scaled *value = &map->input->value;
     pn_run *run = map->input->run;
     pn_technique outer = pn_resume(run, PN_RESTORING);
@@ -106,7 +106,7 @@ static pannier_result *settle_ranks(const pn_index_map *map, pannier_result *res
         pn_order_ranks(run, result, &value->column, value->sign);
     if (pn_ranks(result)[0]->change_count > 0)
         result = pn_result_rebase(result);
-    if (result->use_count > 0 && !describe_uses(map, result, priced)) {
+    if (result->use_count > 0 && !describe_uses(map, result, binding)) {
         pannier_result_free(result);
         result = pn_result_failed(PN_WEIGHT_OVERFLOW);
     }
@@ -134,7 +134,7 @@ pannier_result *pn_report_selections(pn_input *input, const pn_index_map *map,
     pn_wide bound = pn_max_wide(found->ceiling, pn_best_profit(input, result));
     pannier_status status = proved ? PANNIER_OPTIMAL : pn_status_after(input->run, found->outcome);
     if (count > 0) {
-        result = map ? settle_ranks(map, result, found->priced) : result;
+        result = map ? settle_ranks(map, result, found->binding) : result;
         return result->error
                    ? result
                    : conclude(input, result, status, bound, bound == pn_best_profit(input, result));

@@ -11,10 +11,10 @@
 typedef struct pn_findings {
     pannier_result *result; /* with those ranks, or failed */
     pn_outcome outcome;
-    bool rejected;   /* it also found some that do not */
-    pn_wide least;   /* profit that counts */
-    pn_wide ceiling; /* on the profit of every selection that is not listed */
-    uint64_t priced; /* as in pn_pool */
+    bool rejected;    /* it also found some that do not */
+    pn_wide least;    /* profit that counts */
+    pn_wide ceiling;  /* on the profit of every selection that is not listed */
+    uint64_t binding; /* as in pn_pool */
 } pn_findings;
 
 static inline int64_t pn_profit_at(const pn_input *input, const pannier_result *result,

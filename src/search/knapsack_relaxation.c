@@ -64,7 +64,7 @@ pn_outcome pn_solve_plain(pn_search *search) {
     call.step = !call.reported;
     answer own = call_leaf(search, &substitution, &call);
     pn_limit_pool(pool, own.bound);
-    pool->priced |= (uint64_t)(weight->high < PN_INFINITY) << weight->origin;
+    pool->binding |= (uint64_t)(weight->high < PN_INFINITY) << weight->origin;
     bool last_resort =
         call.reported && own.outcome != PN_NONE; /* rows would need more memory still */
     return own.outcome == PN_STOPPED || pool->failed || last_resort ? own.outcome : PN_OPEN;

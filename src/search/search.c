@@ -78,8 +78,8 @@ static void open_root(pn_search *search, pn_node *root) {
                                                             : first_turn;
     root->branching_due = runners_up + pn_work_before_branching(model); /* of its own work */
     for (size_t r = 0; r < model->capacities; r++)
-        search->pool->priced |= (uint64_t)(root->lagrangian.multipliers[r] > 0)
-                                << model->constraints[r].origin;
+        search->pool->binding |= (uint64_t)(root->lagrangian.multipliers[r] > 0)
+                                 << model->constraints[r].origin;
 }
 
 /* The root's bound and first core are to a model what the greedy selection is to a plain problem,
