@@ -22,7 +22,6 @@ TECHNIQUES = [
     "near_divisor",
     "remainders",
     "clusters",
-    "copies",
     "beam_search",
     "dense_rows",
     "bit_rows",

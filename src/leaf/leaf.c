@@ -154,10 +154,7 @@ static void unmerge(pn_subproblem *sub, pn_pool *pool) {
 static pn_outcome solve(pn_leaf_call *call) {
     pn_subproblem sub = call->knapsack;
     pn_pool *pool = &call->pool;
-    pn_leaf_search search = {.reducer = {.sub = &sub,
-                                         .pool = pool,
-                                         .whole_capacity = sub.capacity,
-                                         .unmerged = call->unmerged},
+    pn_leaf_search search = {.reducer = {.sub = &sub, .pool = pool, .whole_capacity = sub.capacity},
                              .schedule = pn_first_schedule(),
                              .structure = {.solve_leaf = pn_solve_leaf, .depth = call->depth},
                              .work_limit = call->work_limit};

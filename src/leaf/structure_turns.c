@@ -3,7 +3,6 @@
 
 #include "runtime/stats.h"
 #include "structure/beam_search.h"
-#include "structure/copies.h"
 #include "structure/counts.h"
 #include "structure/fill.h"
 #include "structure/near_divisor.h"
@@ -25,10 +24,6 @@ static bool is_clustered(const pn_structure *found) {
 }
 static bool is_varied(const pn_structure *found) { return found->varied; }
 
-static bool has_alike_copies(const pn_structure *found) {
-    return found->in_pieces && (found->clustered || found->modulus > 0);
-}
-
 /* Remainders come first, since filling wastes its turn on a bound that no remainder allows. */
 static const technique TECHNIQUES[PN_STRUCTURE_TECHNIQUES] = {
     {.technique = PN_REMAINDERS,
@@ -48,10 +43,6 @@ static const technique TECHNIQUES[PN_STRUCTURE_TECHNIQUES] = {
      .nests = true,
      .worth_trying = is_varied,
      .apply = pn_beam_search},
-    {.technique = PN_COPIES,
-     .nests = true,
-     .worth_trying = has_alike_copies,
-     .apply = pn_search_copies},
 };
 
 static pn_structure structure_of(const pn_reducer *r) {

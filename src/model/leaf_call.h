@@ -16,7 +16,6 @@ typedef struct pn_leaf_call {
     bool reported;
     double work_limit; /* INFINITY for none */
     unsigned depth; /* of leaf calls around this one, which limits the techniques for structure */
-    bool unmerged;  /* identical items are to stay apart */
     /* The answer. The caller ends the pool, whatever the outcome. */
     pn_pool pool;
     double work;

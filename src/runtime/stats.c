@@ -21,7 +21,6 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_NEAR_DIVISOR] = "near_divisor",
     [PN_REMAINDERS] = "remainders",
     [PN_CLUSTERS] = "clusters",
-    [PN_COPIES] = "copies",
     [PN_BEAM_SEARCH] = "beam_search",
     [PN_RECURSION] = "recursion",
     [PN_ENUMERATION] = "enumeration",

@@ -26,7 +26,6 @@ typedef enum pn_technique {
     PN_NEAR_DIVISOR,
     PN_REMAINDERS,
     PN_CLUSTERS,
-    PN_COPIES,
     PN_BEAM_SEARCH,
     PN_RECURSION,
     PN_ENUMERATION,

@@ -79,16 +79,14 @@ pn_wide pn_solve_rewritten(pn_attempt *attempt, pn_rewriting *problem) {
             .ceiling = problem->ceiling > 0 ? pn_max_wide(problem->ceiling - taken.value, 1) : 0,
             .step = problem->step,
             .work_limit = attempt->work_limit - attempt->work,
-            .depth = problem->artificial ? pn_tuning.nesting_depth + 1
-                                         : attempt->depth + !problem->expanded,
-            .unmerged = problem->expanded};
+            .depth = problem->artificial ? pn_tuning.nesting_depth + 1 : attempt->depth + 1};
         attempt->unfinished |= attempt->solve_leaf(&call) == PN_OPEN;
         attempt->work += call.work + pn_tuning.start_work * (double)problem->n;
         bound = call.pool.bound + taken.value;
         problem->found = call.pool.count > 0 && !run->halted;
         for (size_t i = 0; i < call.knapsack.n && problem->found; i++)
             problem->chosen[places[i]] = call.pool.flags.best[i];
-        if (problem->found && !problem->expanded)
+        if (problem->found)
             pn_offer_if_it_fits(attempt->reducer, problem->chosen);
         pn_pool_end(&call.pool);
     }

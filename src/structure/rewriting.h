@@ -55,7 +55,6 @@ typedef struct pn_rewriting {
     pn_wide capacity, target;
     int64_t step;    /* a selection is improved only by this much or more */
     uint8_t *chosen; /* a flag for each free item; the search sets those of its own */
-    bool expanded;   /* the ids are the caller's own, nothing is offered, and nothing is merged */
     bool artificial; /* any structure in its numbers comes from the rewriting */
     pn_wide ceiling; /* if set, no greater value is of interest */
     bool found;      /* out: whether it has set the flags */

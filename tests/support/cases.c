@@ -315,7 +315,6 @@ void lower_thresholds(uint64_t *seed) {
     t->first_count_vectors = (size_t)draw(seed, 1, 4);
     t->hull_states = (size_t)4 << draw(seed, 0, 12);
     t->hull_resolution = (size_t)draw(seed, 1, 8);
-    t->copy_work = 0;
     t->varied_factor = draw(seed, 1, 32);
     t->spins = (size_t)draw(seed, 0, 1) * 64;
     t->word_bytes = draw(seed, 0, 1) ? 16 : 1e9;

@@ -5,7 +5,6 @@
 #include "presolve/reduced_costs.h"
 #include "runtime/lifetime.h"
 #include "structure/beam_search.h"
-#include "structure/copies.h"
 #include "structure/count_enumeration.h"
 #include "structure/counts.h"
 #include "structure/fill.h"
@@ -94,7 +93,6 @@ Test(structure, beam_search) { cr_assert_geq(check_technique(pn_beam_search, fal
 Test(structure, a_near_divisor) { cr_assert_geq(check_technique(pn_round_to_divisor, true), 25); }
 Test(structure, remainders) { cr_assert_geq(check_technique(pn_count_remainders, true), 50); }
 Test(structure, clusters) { cr_assert_geq(check_technique(pn_count_clusters, true), 20); }
-Test(structure, copies) { cr_assert_geq(check_technique(pn_search_copies, true), 30); }
 
 /* Each light item's bonus would be worth as much as a heavy item, and their total 2^64. */
 Test(structure, fixed_counts_whose_rewritten_values_would_overflow) {
