@@ -82,8 +82,9 @@ size_t pn_stats_list(const pn_stats *stats, pannier_counter *counters) {
     for (int t = 0; t < PN_TECHNIQUES; t++)
         for (int m = 0; m < PN_MEASURES; m++)
             if (stats->counts[t][m] > 0)
-                *next++ =
-                    (pannier_counter){pn_technique_names[t], measures[m], stats->counts[t][m]};
+                *next++ = (pannier_counter){.technique = pn_technique_names[t],
+                                            .measure = measures[m],
+                                            .amount = stats->counts[t][m]};
     *next++ = (pannier_counter){"tasks", "work_nanoseconds", (uint64_t)stats->whole.work};
     *next++ = (pannier_counter){"tasks", "span_nanoseconds", (uint64_t)stats->whole.span};
     *next++ = (pannier_counter){"tasks", "serial_nanoseconds", (uint64_t)stats->whole.serial};
@@ -104,7 +105,7 @@ void pn_tally_current(pn_run *run, pn_measure measure, uint64_t amount) {
 
 pn_fork pn_fork_begin(pn_run *run) {
     account(run, current);
-    return (pn_fork){current->technique};
+    return (pn_fork){.technique = current->technique};
 }
 
 void pn_strand_begin(const pn_fork *fork, pn_strand *strand) {

@@ -83,10 +83,10 @@ pn_wide pn_solve_rewritten(pn_attempt *attempt, pn_rewriting *problem) {
         attempt->unfinished |= attempt->solve_leaf(&call) == PN_OPEN;
         attempt->work += call.work + pn_tuning.start_work * (double)problem->n;
         bound = call.pool.bound + taken.value;
-        problem->found = call.pool.count > 0 && !run->halted;
-        for (size_t i = 0; i < call.knapsack.n && problem->found; i++)
+        bool found = call.pool.count > 0 && !run->halted;
+        for (size_t i = 0; i < call.knapsack.n && found; i++)
             problem->chosen[places[i]] = call.pool.flags.best[i];
-        if (problem->found)
+        if (found)
             pn_offer_if_it_fits(attempt->reducer, problem->chosen);
         pn_pool_end(&call.pool);
     }

@@ -57,7 +57,6 @@ typedef struct pn_rewriting {
     uint8_t *chosen; /* a flag for each free item; the search sets those of its own */
     bool artificial; /* any structure in its numbers comes from the rewriting */
     pn_wide ceiling; /* if set, no greater value is of interest */
-    bool found;      /* out: whether it has set the flags */
 } pn_rewriting;
 
 /* Offers the best that it finds, if that fits the true capacity. Returns a bound on the rewritten
