@@ -120,8 +120,9 @@ static totals totals_of(const pn_assignment *assignments, size_t count) {
 static void list_selections(selection *own, size_t stage) {
     if (stage == t.order.stage_count) {
         totals sum = totals_of(own->assignments, stage);
-        pn_wide whole[PN_MOST_CONSTRAINTS] = {t.lagrangian.totals[PN_WEIGHT] + t.order.sign * sum.weight,
-                                  t.lagrangian.totals[PN_COUNT] + sum.count};
+        pn_wide whole[PN_MOST_CONSTRAINTS] = {t.lagrangian.totals[PN_WEIGHT] +
+                                                  t.order.sign * sum.weight,
+                                              t.lagrangian.totals[PN_COUNT] + sum.count};
         own->value = sum.value;
         own->sought = pn_is_feasible(&t.model, whole) && sum.value >= t.cutoff;
         cr_assert_lt(t.count, SELECTIONS);
