@@ -70,12 +70,18 @@ else()
   target_compile_definitions(pannier_flags INTERFACE PN_ONE_THREAD)
 endif()
 
+# On x86, GCC clears a struct of over 64 bytes with `rep stos`, whose start-up costs a small solve
+# more than a call to memset does.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  set(pannier_clearing -mstringop-strategy=libcall)
+endif()
+
 list(TRANSFORM pannier_sources PREPEND ${PROJECT_SOURCE_DIR}/ REGEX "^src/")
 function(pannier_compile target kind)
   add_library(${target} ${kind} ${pannier_sources})
   target_link_libraries(${target} PRIVATE pannier_flags ${pannier_openmp})
   target_compile_definitions(${target} PRIVATE PN_EXPORTING)
-  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> ${pannier_clearing})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 endfunction()
 

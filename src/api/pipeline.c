@@ -65,7 +65,9 @@ static pn_outcome search_plain_root(pn_plain_root *root, bool inward, pn_leaf_ca
         pn_round_inward(root);
         pn_end_deferral(run, deferral);
     }
-    call->pool = (pn_pool){.run = run, .value = -1, .bound = root->total_value};
+    call->pool.run = run; /* an empty pool, in case the leaf is never called */
+    call->pool.value = -1;
+    call->pool.bound = root->total_value;
     int64_t deferral = pn_defer_stop(run, input->n);
     bool loaded = pn_load_pieces(root, input->counts, &call->knapsack);
     pn_end_deferral(run, deferral);
