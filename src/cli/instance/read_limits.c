@@ -10,10 +10,14 @@
  * short. */
 enum { LEAST_SECONDS = 1, LEAST_MIB = 16, USUAL_GIB = 4 };
 
-/* The default limit is half of the free memory, since a growing array briefly holds two copies. */
+/* The default limit is half of the free memory, since a growing array briefly holds two copies.
+ * Finding it opens twenty files, so that is done once for all the inputs. */
 static size_t usual_bytes(void) {
-    size_t bytes =
-        CLAMP(pannier_available_memory() / 2, (size_t)LEAST_MIB << 20, (size_t)USUAL_GIB << 30);
+    static size_t bytes;
+    if (bytes == 0) {
+        size_t half = pannier_available_memory() / 2;
+        bytes = CLAMP(half, (size_t)LEAST_MIB << 20, (size_t)USUAL_GIB << 30);
+    }
     struct rlimit limit;
     return getrlimit(RLIMIT_AS, &limit) == 0 ? MIN(bytes, limit.rlim_cur / 4) : bytes;
 }
