@@ -38,10 +38,19 @@ static pn_outcome solve_densely(pn_leaf_search *search) {
 static bool is_unstarted(const pn_leaf_search *search) { return search->stage == PN_UNSTARTED; }
 
 static pn_outcome start(pn_leaf_search *search) {
-    pn_technique outer = pn_enter(search->reducer.sub->run, PN_GREEDY);
-    pn_outcome outcome = pn_start(search->reducer.sub, search->reducer.pool);
-    pn_leave(search->reducer.sub->run, outer);
-    search->stage = outcome == PN_OPEN ? PN_UNREDUCED : PN_UNSTARTED;
+    pn_subproblem *sub = search->reducer.sub;
+    pn_pool *pool = search->reducer.pool;
+    int64_t capacity = sub->capacity;
+    pn_technique outer = pn_enter(sub->run, PN_GREEDY);
+    pn_outcome outcome = pn_start(sub, pool);
+    pn_leave(sub->run, outer);
+    if (outcome == PN_OPEN)
+        *search = (pn_leaf_search){
+            .stage = PN_UNREDUCED,
+            .reducer = {.sub = sub, .pool = pool, .whole_capacity = capacity},
+            .schedule = pn_first_schedule(),
+            .structure = {.solve_leaf = pn_solve_leaf, .depth = search->structure.depth},
+            .work_limit = search->work_limit};
     return outcome;
 }
 
@@ -154,18 +163,22 @@ static void unmerge(pn_subproblem *sub, pn_pool *pool) {
 static pn_outcome solve(pn_leaf_call *call) {
     pn_subproblem sub = call->knapsack;
     pn_pool *pool = &call->pool;
-    pn_leaf_search search = {.reducer = {.sub = &sub, .pool = pool, .whole_capacity = sub.capacity},
-                             .schedule = pn_first_schedule(),
-                             .structure = {.solve_leaf = pn_solve_leaf, .depth = call->depth},
-                             .work_limit = call->work_limit};
+    /* Most small knapsacks end at the start, so the rest of the state is set only after that. */
+    pn_leaf_search search;
+    search.stage = PN_UNSTARTED;
+    search.reducer.sub = &sub;
+    search.reducer.pool = pool;
+    search.structure.depth = call->depth;
+    search.work_limit = call->work_limit;
     pn_outcome outcome = step(&search);
-    while (outcome == PN_OPEN && pn_work_left(&search) > 0)
-        outcome = step(&search);
-    if (outcome == PN_NO_MEMORY && pool->reported && search.stage != PN_UNSTARTED)
-        outcome = pn_branch_on_items(&search.reducer, pn_solve_leaf);
-    call->work = pn_work_done(&search);
-    if (sub.merged)
+    if (search.stage != PN_UNSTARTED) {
+        while (outcome == PN_OPEN && pn_work_left(&search) > 0)
+            outcome = step(&search);
+        if (outcome == PN_NO_MEMORY && pool->reported)
+            outcome = pn_branch_on_items(&search.reducer, pn_solve_leaf);
+        call->work = pn_work_done(&search);
         unmerge(&sub, pool);
+    }
     PN_DELETE(sub.run, sub.taken, sub.ids);
     return outcome == PN_OPEN && pn_is_proved(pool) ? PN_NONE : outcome;
 }
