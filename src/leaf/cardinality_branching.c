@@ -10,8 +10,8 @@
 typedef struct branch {
     pn_subproblem sub;
     pn_leaf_search search;
-    pn_item *items; /* as allocated */
     pn_pool pool;
+    pn_item *items; /* as allocated */
     pn_outcome outcome;
 } branch;
 
