@@ -56,7 +56,8 @@ static bool prepare_model_search(const root_problem *root) {
     return !pn_stopped(run);
 }
 
-/* Writing the result takes about as long as reading and loading did, so that is kept back. */
+/* With no model, this stands for the first two entries of the table of methods. Writing the result
+ * takes about as long as reading and loading did, so that is kept back. */
 static pn_outcome search_plain_root(pn_plain_root *root, bool inward, pn_leaf_call *call) {
     const pn_input *input = root->input;
     pn_run *run = input->run;
@@ -73,7 +74,8 @@ static pn_outcome search_plain_root(pn_plain_root *root, bool inward, pn_leaf_ca
     pn_end_deferral(run, deferral);
     if (loaded && input->n > pn_tuning.greedy_items)
         pn_reserve_finish(run, (double)(pn_now() - run->start) * pn_tuning.finish_share);
-    pn_outcome outcome = loaded ? pn_solve_leaf(call) : pn_failure(run);
+    pn_leaf_solver *solve = pn_wants_dense_rows(run) ? pn_solve_leaf_densely : pn_solve_leaf;
+    pn_outcome outcome = loaded ? solve(call) : pn_failure(run);
     pn_unload_pieces(&call->knapsack);
     return outcome;
 }
@@ -85,7 +87,7 @@ static pn_outcome search_model(pn_index_map *map, bool inward, size_t wanted, pn
     *pool = pn_pool_of_ranks(&map->model, wanted, pn_set_constraints(map, inward), true);
     *least = pool->admission;
     pn_end_deferral(run, deferral);
-    return run->halted ? PN_STOPPED : pn_search_rules(&map->model, pool);
+    return run->halted ? PN_STOPPED : pn_search_model(&map->model, pool);
 }
 
 /* Search, postsolve and verify, for the `wanted` best selections. A plain root wants one. */

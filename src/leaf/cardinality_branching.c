@@ -32,7 +32,6 @@ static void begin(branch *b, const pn_leaf_search *whole, const pn_count_limit *
     b->sub.taken = NULL;
     b->sub.sparse_work /= 2;
     b->search = (pn_leaf_search){
-        .stage = PN_UNREDUCED,
         .reducer = {.sub = &b->sub, .pool = &b->pool, .limit = *limit, .unmerged = true},
         .schedule = pn_first_schedule(),
         .structure = {.solve_leaf = whole->structure.solve_leaf, .depth = whole->structure.depth},

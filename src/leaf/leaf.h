@@ -6,7 +6,14 @@
 
 #include "model/leaf_call.h"
 
-/* The one pn_leaf_solver. */
+/* A pn_leaf_solver. */
 pn_outcome pn_solve_leaf(pn_leaf_call *call);
+
+/* The same by the recursion alone, on dense rows of all the items. It takes no limit on work. */
+pn_outcome pn_solve_leaf_densely(pn_leaf_call *call);
+
+static inline bool pn_wants_dense_rows(const pn_run *run) {
+    return run->options.method == PANNIER_METHOD_DENSE;
+}
 
 #endif

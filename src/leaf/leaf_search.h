@@ -5,12 +5,6 @@
 #include "leaf/structure_turns.h"
 
 typedef struct pn_leaf_search {
-    enum {
-        PN_UNSTARTED,
-        PN_UNREDUCED, /* something has changed since the reductions last ran */
-        PN_REDUCED,
-        PN_THOROUGHLY_REDUCED, /* by those that sort, too */
-    } stage;
     pn_reducer reducer;
     pn_schedule schedule;
     pn_structure_turns structure;
@@ -18,7 +12,7 @@ typedef struct pn_leaf_search {
     bool cores_only;   /* it may not yet solve everything */
 } pn_leaf_search;
 
-/* Runs the reductions and then one other method. Returns as a pn_leaf_solver does, but may be
+/* Runs the reductions and then one other technique. Returns as a pn_leaf_solver does, but may be
  * PN_OPEN with work left. */
 typedef pn_outcome pn_leaf_step(pn_leaf_search *search);
 

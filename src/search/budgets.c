@@ -140,7 +140,7 @@ static void search_knapsack(const budget_searches *searches, int64_t budget, pn_
 static bool find_optimum(pn_model *model, pn_wide stride, pn_wide cutoff, int64_t *optimum) {
     pn_tighten_constraint(model->constraints, stride);
     pn_pool pool = pn_pool_of_ranks(model, 1, cutoff, false);
-    bool proved = pn_search_rules(model, &pool) == PN_NONE;
+    bool proved = pn_search_model(model, &pool) == PN_NONE;
     *optimum = pool.value;
     pn_pool_end(&pool);
     return proved;

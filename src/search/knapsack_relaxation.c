@@ -14,7 +14,8 @@ typedef struct answer {
 
 /* Offers the leaf's selection to the pool, unless it violates a group. The call has its limits set,
  * with the cutoff and the ceiling in the substitution's values. */
-static answer call_leaf(pn_search *search, pn_substitution *substitution, pn_leaf_call *call) {
+static answer call_leaf(pn_search *search, pn_substitution *substitution, pn_leaf_call *call,
+                        pn_leaf_solver *solve_leaf) {
     pn_run *run = search->model->run;
     int64_t deferral = call->reported ? pn_defer_stop(run, search->model->n) : 0;
     pn_outcome loaded = pn_reserve_selection(search) ? pn_substitute(substitution) : PN_NO_MEMORY;
@@ -27,7 +28,7 @@ static answer call_leaf(pn_search *search, pn_substitution *substitution, pn_lea
         call->origin = substitution->value_offset;
         call->cutoff -= call->origin;
         call->ceiling = pn_max_wide(call->ceiling - call->origin, 1);
-        own.outcome = pn_solve_leaf(call);
+        own.outcome = solve_leaf(call);
         own.bound = call->origin + call->pool.bound;
         if (call->pool.count > 0)
             own.violation =
@@ -52,22 +53,39 @@ bool pn_is_plain(const pn_model *model) {
            (weight->low == -PN_INFINITY || weight->high == PN_INFINITY);
 }
 
-pn_outcome pn_solve_plain(pn_search *search) {
+double pn_plain_due(const pn_search *search, const pn_node *node) {
+    return pn_is_plain(&node->model) && !search->plain_solved ? 0 : INFINITY;
+}
+
+double pn_dense_due(const pn_search *search, const pn_node *node) {
+    return pn_wants_dense_rows(node->model.run) ? pn_plain_due(search, node) : INFINITY;
+}
+
+static pn_outcome solve_plain(pn_search *search, pn_node *node, pn_leaf_solver *solve_leaf) {
     pn_pool *pool = search->pool;
-    const pn_constraint *weight = &search->model->constraints[0];
-    pn_substitution substitution = {.model = search->model,
+    const pn_constraint *weight = &node->model.constraints[0];
+    pn_substitution substitution = {.model = &node->model,
                                     .side = weight->low == -PN_INFINITY ? 1 : -1};
     pn_leaf_call call = {.cutoff = pool->admission,
                          .ceiling = PN_INFINITY,
                          .reported = pool->reported && pool->wanted == 1,
                          .work_limit = INFINITY};
     call.step = !call.reported;
-    answer own = call_leaf(search, &substitution, &call);
-    pn_limit_pool(pool, own.bound);
+    answer own = call_leaf(search, &substitution, &call, solve_leaf);
+    search->plain_solved = true;
+    pn_limit_node(node, own.bound);
     pool->binding |= (uint64_t)(weight->high < PN_INFINITY) << weight->origin;
     bool last_resort =
         call.reported && own.outcome != PN_NONE; /* rows would need more memory still */
     return own.outcome == PN_STOPPED || pool->failed || last_resort ? own.outcome : PN_OPEN;
+}
+
+pn_outcome pn_solve_plain(pn_search *search, pn_node *node) {
+    return solve_plain(search, node, pn_solve_leaf);
+}
+
+pn_outcome pn_solve_densely(pn_search *search, pn_node *node) {
+    return solve_plain(search, node, pn_solve_leaf_densely);
 }
 
 bool pn_is_nearly_plain(const pn_model *model) {
@@ -117,7 +135,7 @@ pn_outcome pn_solve_knapsack_relaxation(pn_search *search, pn_node *node) {
                          .ceiling = alone ? node->same_items->bound : PN_INFINITY,
                          .step = alone ? pool->step : 1,
                          .work_limit = work_to_match(search) * pn_leaf_share(search->model)};
-    answer own = call_leaf(search, &substitution, &call);
+    answer own = call_leaf(search, &substitution, &call, pn_solve_leaf);
     pn_limit_node(node->same_items, own.bound);
     return record(search, node, &own, &call, &node->same_items->leaf.relaxation_due);
 }
@@ -135,7 +153,7 @@ pn_outcome pn_solve_subset_sum(pn_search *search, pn_node *node) {
     pn_substitution substitution = {.model = &node->model, .side = 1, .weight_as_value = true};
     pn_leaf_call call = {
         .cutoff = floor, .ceiling = PN_INFINITY, .step = 1, .work_limit = search->work};
-    answer own = call_leaf(search, &substitution, &call);
+    answer own = call_leaf(search, &substitution, &call, pn_solve_leaf);
     if (own.bound < floor)
         pn_limit_node(node->same_items, -PN_INFINITY);
     return record(search, node, &own, &call, &node->same_items->leaf.subset_sum_due);

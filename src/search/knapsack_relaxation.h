@@ -12,8 +12,13 @@
 /* Whether nothing would be relaxed: there are no groups, and one side of one constraint. */
 bool pn_is_plain(const pn_model *model);
 
-/* Solves such a model for its best selection, with no node and no limit on work. */
-pn_outcome pn_solve_plain(pn_search *search);
+/* Solves such a model for its best selection, with no multipliers and no limit on work. */
+double pn_plain_due(const pn_search *search, const pn_node *node);
+pn_outcome pn_solve_plain(pn_search *search, pn_node *node);
+
+/* The same on dense rows, if the caller has asked for those. */
+double pn_dense_due(const pn_search *search, const pn_node *node);
+pn_outcome pn_solve_densely(pn_search *search, pn_node *node);
 
 /* Maximises the value. It is due only while the other constraints have no multipliers, since it
  * would otherwise be a weaker bound than the node has. */

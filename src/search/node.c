@@ -57,12 +57,20 @@ static pn_outcome solve_relaxation(pn_node *node, const pn_assignment *preferred
     return pn_evaluate_lagrangian(model, &node->basis, preferred, &node->lagrangian);
 }
 
-static pn_node *new_node(const pn_model *model, pn_node *parent, const pn_bound_change *change,
-                         const pn_assignment *preferred, double *work) {
+bool pn_relax_node(pn_node *node, const pn_assignment *preferred, double *work) {
+    pn_outcome outcome = solve_relaxation(node, preferred, work);
+    node->relaxed = outcome == PN_OPEN || outcome == PN_NONE;
+    if (outcome == PN_OPEN)
+        node->linear_bound = pn_floor_div(node->lagrangian.bound, node->lagrangian.scale);
+    if (node->relaxed)
+        pn_limit_node(node, node->linear_bound);
+    return node->relaxed;
+}
+
+static pn_node *new_node(const pn_model *model, pn_node *parent) {
     pn_node *node = NULL;
     if (!PN_NEW(model->run, node, 1))
         return NULL;
-    pn_technique outer = pn_enter(model->run, PN_LAGRANGIAN_BOUND);
     *node = (pn_node){.parent = parent,
                       .same_items = node,
                       .references = 1,
@@ -72,27 +80,22 @@ static pn_node *new_node(const pn_model *model, pn_node *parent, const pn_bound_
                       .cores.drop = -1};
     if (parent)
         parent->references++;
-    pn_outcome outcome =
-        !change || apply(node, change) ? solve_relaxation(node, preferred, work) : PN_NO_MEMORY;
-    if (outcome == PN_OPEN)
-        node->linear_bound = pn_floor_div(node->lagrangian.bound, node->lagrangian.scale);
-    if (outcome == PN_OPEN || outcome == PN_NONE) {
-        pn_limit_node(node, node->linear_bound);
-    } else {
-        pn_release_node(node);
-        node = NULL;
-    }
-    pn_leave(model->run, outer);
     return node;
 }
 
-pn_node *pn_root_node(const pn_model *model, const pn_assignment *preferred, double *work) {
-    return new_node(model, NULL, NULL, preferred, work);
-}
+pn_node *pn_root_node(const pn_model *model) { return new_node(model, NULL); }
 
 pn_node *pn_child_node(pn_node *parent, const pn_bound_change *change,
                        const pn_assignment *preferred, double *work) {
-    return new_node(&parent->model, parent, change, preferred, work);
+    pn_run *run = parent->model.run;
+    pn_technique outer = pn_enter(run, PN_LAGRANGIAN_BOUND);
+    pn_node *node = new_node(&parent->model, parent);
+    if (node && !(apply(node, change) && pn_relax_node(node, preferred, work))) {
+        pn_release_node(node);
+        node = NULL;
+    }
+    pn_leave(run, outer);
+    return node;
 }
 
 /* Children borrow the model's arrays, but not these. */

@@ -43,6 +43,7 @@ typedef struct pn_node {
     pn_model model;    /* the parent's, with the change */
     int64_t *most;     /* the model's arrays, if the change gave it its own */
     uint8_t *exactly_one;
+    bool relaxed; /* its linear relaxation has been solved, which sets the next three */
     pn_basis basis;
     pn_lagrangian lagrangian;
     pn_wide linear_bound; /* floor(L(y)) */
@@ -52,9 +53,14 @@ typedef struct pn_node {
     double branching_due; /* the work of its core solves at which strong branching is next tried */
 } pn_node;
 
-/* These solve the node's linear relaxation, and add its work. `preferred` is as for
- * pn_evaluate_lagrangian. NULL if memory runs out or the run halts. */
-pn_node *pn_root_node(const pn_model *model, const pn_assignment *preferred, double *work);
+/* Its bound is the greatest value that the groups allow. NULL if memory runs out. */
+pn_node *pn_root_node(const pn_model *model);
+
+/* Solves the node's linear relaxation, lowers its bound, and adds the work. `preferred` is as for
+ * pn_evaluate_lagrangian. False if memory runs out or the run halts. */
+bool pn_relax_node(pn_node *node, const pn_assignment *preferred, double *work);
+
+/* A child, which has been relaxed. NULL if that fails. */
 pn_node *pn_child_node(pn_node *parent, const pn_bound_change *change,
                        const pn_assignment *preferred, double *work);
 

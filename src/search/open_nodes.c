@@ -12,6 +12,15 @@ static void close_node(pn_search *search, size_t place) {
     memmove(at, at + 1, (--search->open_count - place) * sizeof(void *));
 }
 
+bool pn_open_root(pn_search *search) {
+    if (!(search->root = pn_root_node(search->model)))
+        return false;
+    search->open[search->open_count++] = search->root;
+    if (pn_is_empty(search->model))
+        pn_limit_node(search->root, -PN_INFINITY);
+    return true;
+}
+
 pn_node *pn_select_node(pn_search *search) {
     pn_pool *pool = search->pool;
     pn_node *best = NULL;

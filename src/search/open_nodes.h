@@ -17,6 +17,7 @@ typedef struct pn_search {
     pn_node *open[PN_MOST_OPEN_NODES];
     size_t open_count;
     pn_wide closed_bound; /* the greatest bound of the nodes that the cutoff has closed */
+    bool plain_solved;    /* the leaf has had the whole model */
     double work;
     double first_turn;                /* the work at which most methods are first due */
     double leaf_work;                 /* of the calls to the leaf that have finished */
@@ -26,6 +27,9 @@ typedef struct pn_search {
         *preferred; /* `selection` if it holds the optimum and K > 1: the base for new nodes */
     int64_t *ranks, *unit_columns; /* columns that nodes' constraints borrow; see branching.c */
 } pn_search;
+
+/* Makes the root the one open node. False if memory runs out. */
+bool pn_open_root(pn_search *search);
 
 /* Closes the nodes whose bound is below the cutoff, and lowers the pool's bound to
  *     max(bounds of all nodes, open or closed).

@@ -16,9 +16,14 @@ typedef struct method {
 
 static double always(const pn_search *search, const pn_node *node);
 static pn_outcome solve_core(pn_search *search, pn_node *node);
+static double root_bound_due(const pn_search *search, const pn_node *node);
+static pn_outcome bound_root(pn_search *search, pn_node *root);
 
 /* In order of priority. Each postpones its own next turn, but the last is always due. */
 static const method METHODS[] = {
+    {.technique = PN_RECURSION, .due = pn_dense_due, .run = pn_solve_densely},
+    {.technique = PN_KNAPSACK_RELAXATION, .due = pn_plain_due, .run = pn_solve_plain},
+    {.technique = PN_LAGRANGIAN_BOUND, .due = root_bound_due, .run = bound_root},
     {.technique = PN_FEWEST_ITEMS, .due = pn_fewest_items_due, .run = pn_try_fewest_items},
     {.technique = PN_KNAPSACK_RELAXATION,
      .due = pn_relaxation_due,
@@ -63,54 +68,58 @@ static pn_outcome run_first_due_method(pn_search *search, pn_node *node) {
     return outcome;
 }
 
+static double root_bound_due(const pn_search *search, const pn_node *node) {
+    (void)search;
+    return node->relaxed ? INFINITY : 0;
+}
+
 /* Most models are solved by their first few cores, so the other methods wait for those. In a nearly
  * plain one the leaf waits only for the first, which gives a selection in case of a stop. */
-static void open_root(pn_search *search, pn_node *root) {
+static void schedule_first_turns(pn_search *search, pn_node *root) {
     const pn_model *model = search->model;
     double runners_up = pn_runners_up_work(search->pool);
     double first_turn = search->work + runners_up + pn_tuning.first_turn_work +
                         pn_tuning.first_turn_item_work * (double)model->n;
-    search->root = search->open[search->open_count++] = root;
     search->first_turn = search->fewest_due = search->annealing_due = root->leaf.subset_sum_due =
         first_turn;
     root->leaf.relaxation_due = pn_is_plain(model)          ? INFINITY
                                 : pn_is_nearly_plain(model) ? fmin(search->work + 1, first_turn)
                                                             : first_turn;
     root->branching_due = runners_up + pn_work_before_branching(model); /* of its own work */
-    for (size_t r = 0; r < model->capacities; r++)
-        search->pool->binding |= (uint64_t)(root->lagrangian.multipliers[r] > 0)
-                                 << model->constraints[r].origin;
 }
 
 /* The root's bound and first core are to a model what the greedy selection is to a plain problem,
  * so a stop waits a moment for them. */
-static pn_outcome start(pn_search *search) {
+static pn_outcome bound_root(pn_search *search, pn_node *root) {
     const pn_model *model = search->model;
     size_t size = model->n * model->capacities * model->capacities;
     int64_t deferral = search->pool->count == 0 ? pn_defer_stop_for(search->pool, size) : 0;
-    pn_node *root = pn_root_node(model, search->preferred, &search->work);
-    pn_outcome outcome = root ? PN_OPEN : pn_failure(model->run);
-    if (root)
-        open_root(search, root);
-    if (root && pn_select_node(search))
-        outcome = run_first_due_method(search, root);
+    pn_outcome outcome =
+        pn_relax_node(root, search->preferred, &search->work) ? PN_OPEN : pn_failure(model->run);
+    if (outcome == PN_OPEN) {
+        schedule_first_turns(search, root);
+        for (size_t r = 0; r < model->capacities; r++)
+            search->pool->binding |= (uint64_t)(root->lagrangian.multipliers[r] > 0)
+                                     << model->constraints[r].origin;
+        if (pn_select_node(search))
+            outcome = run_first_due_method(search, root);
+    }
     pn_end_deferral(model->run, deferral);
     return outcome;
 }
 
-pn_outcome pn_search_rules(const pn_model *model, pn_pool *pool) {
-    pn_search search = {.model = model, .pool = pool, .closed_bound = -PN_INFINITY};
-    pn_outcome outcome = PN_OPEN;
-    if (pn_is_empty(model))
-        pn_limit_pool(pool, -PN_INFINITY);
-    else if (pn_is_plain(model))
-        outcome = pn_solve_plain(&search);
-    if (outcome == PN_OPEN && !pn_is_proved(pool))
-        outcome = start(&search);
+/* The methods that come before the root's bound give the first selection, and defer a stop. */
+static bool must_stop(const pn_node *node) { return node->relaxed && pn_stopped(node->model.run); }
 
+pn_outcome pn_search_model(const pn_model *model, pn_pool *pool) {
+    pn_search search = {.model = model, .pool = pool, .closed_bound = -PN_INFINITY};
+    if (!pn_open_root(&search))
+        return PN_NO_MEMORY;
+
+    pn_outcome outcome = PN_OPEN;
     pn_node *node = NULL;
-    while (search.open_count > 0 && (node = pn_select_node(&search)) && outcome == PN_OPEN)
-        outcome = pn_stopped(model->run) ? PN_STOPPED : run_first_due_method(&search, node);
+    while ((node = pn_select_node(&search)) && outcome == PN_OPEN)
+        outcome = must_stop(node) ? PN_STOPPED : run_first_due_method(&search, node);
 
     if (!pn_is_proved(pool) && pool->count == 0 && !pool->failed)
         pn_offer_lightest(&search);

@@ -7,6 +7,6 @@
 
 /* Fills the pool and lowers its bound. The constraints have been tightened. PN_NONE once nothing
  * else is sought, or a failure. */
-pn_outcome pn_search_rules(const pn_model *model, pn_pool *pool);
+pn_outcome pn_search_model(const pn_model *model, pn_pool *pool);
 
 #endif
