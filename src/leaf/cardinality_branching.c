@@ -107,6 +107,7 @@ pn_outcome pn_branch_on_cardinality(pn_leaf_search *search, pn_leaf_step *step) 
         work = pn_work_done(&branches[0].search) + pn_work_done(&branches[1].search);
     }
     search->schedule.work += work;
+    r->sub->target = pn_leaf_cutoff(r->pool);
     for (size_t i = 0; i < 2; i++)
         end(&branches[i], r->sub->n);
     pn_leave(run, outer);
