@@ -153,7 +153,7 @@ typedef struct pannier_options {
     int32_t method;      /* a pannier_method */
     int32_t threads;     /* 0: OMP_NUM_THREADS, else the cores that the process may use */
     double time_limit;   /* seconds; 0: none */
-    size_t memory_limit; /* bytes of working memory; 0: what the machine or container has free */
+    size_t memory_limit; /* bytes of working memory; 0: under 256 MB unless the input needs more */
     double gap;          /* stop once (bound - value) / bound is at most this */
     const pannier_cancel *cancel;
     /* Called on the calling thread about every 50 ms. Return nonzero to interrupt the call. */

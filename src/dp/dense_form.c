@@ -59,6 +59,8 @@ static pn_cost estimate(const pn_sweep *sweep) {
     double cells = pn_dense_cells(sub->run, &range, sub->items, sub->n, (int)sweep->row_count);
     double length =
         fmin((double)sweep->row_count * (double)sub->capacity, (double)sub->total.weight);
+    if (sweep->by_ratio) /* the efficient items fit, and each row goes `above` past its own */
+        length = fmin(length, (double)sub->capacity + 2 * (double)range.above);
     return (pn_cost){.states = cells * cell_bytes / pn_tuning.state_bytes,
                      .bytes = length * cell_bytes};
 }

@@ -37,6 +37,10 @@ void pn_release_rows(pn_sweep *sweep) {
     sweep->rows = NULL;
 }
 
+bool pn_sweep_may_take(const pn_sweep *sweep, double bytes) {
+    return sweep->row_count == 1 || pn_rows_may_take(sweep->run, bytes);
+}
+
 bool pn_is_too_long(pn_sweep *sweep, double work) {
     const pn_work_limit *limit = sweep->sub->sweep_limit;
     if (limit && !sweep->limit_waived && !sweep->abandoned && work > limit->work) {
@@ -59,16 +63,17 @@ static pn_outcome attempt(pn_sweep *sweep, const pn_row_form *form, pn_cost alte
 
 static bool is_final(pn_outcome outcome) { return outcome != PN_OPEN && outcome != PN_NO_MEMORY; }
 
-/* If the alternative does not fit in memory, sparse rows that gave way to it get all the time that
- * they need. If it is they that do not fit, an exhaustive alternative may still take too long. */
+/* If the alternative finds no memory, sparse rows that gave way to it get all the time that they
+ * need. If it is they that do not fit, an exhaustive alternative may still take too long. */
 static pn_outcome sweep_sparse_or(pn_sweep *sweep, const pn_row_form *alternative, pn_cost cost) {
     pn_outcome sparse = attempt(sweep, &pn_sparse_form, cost);
     if (is_final(sparse))
         return sparse;
     if (pn_is_too_long(sweep, sparse == PN_OPEN ? cost.states : 0))
         return PN_OPEN;
-    if (sparse == PN_OPEN || !cost.exhaustive ||
-        cost.states <= sweep->work * pn_tuning.fallback_factor) {
+    bool pays = sparse == PN_OPEN || !cost.exhaustive ||
+                cost.states <= sweep->work * pn_tuning.fallback_factor;
+    if (pays && cost.states < INFINITY && pn_sweep_may_take(sweep, cost.bytes)) {
         pn_outcome outcome = attempt(sweep, alternative, PN_NO_COST);
         if (is_final(outcome))
             return outcome;
@@ -78,12 +83,11 @@ static pn_outcome sweep_sparse_or(pn_sweep *sweep, const pn_row_form *alternativ
     return sweep->abandoned ? PN_OPEN : pn_failure(sweep->run);
 }
 
-/* A form that fits the memory limit beats one that does not, and otherwise the faster wins. */
-static bool is_better(const pn_run *run, pn_cost own, pn_cost other) {
-    double limit = (double)run->workspace.limit;
-    return own.states < INFINITY &&
-           ((own.bytes <= limit) == (other.bytes <= limit) ? own.states < other.states
-                                                           : own.bytes <= limit);
+/* PN_NO_COST for a form that is not allowed the memory. */
+static pn_cost cost_of(const pn_sweep *sweep, const pn_row_form *form) {
+    pn_cost cost = pn_uses(form->technique) ? form->estimate(sweep) : PN_NO_COST;
+    bool fits = sweep->row_count == 1 || cost.bytes <= (double)pn_row_allowance(sweep->run);
+    return fits ? cost : PN_NO_COST;
 }
 
 pn_outcome pn_sweep_rows(pn_sweep *sweep, const pn_row_form *form) {
@@ -93,9 +97,8 @@ pn_outcome pn_sweep_rows(pn_sweep *sweep, const pn_row_form *form) {
     pn_cost costs[ALTERNATIVE_COUNT];
     size_t best = 0;
     for (size_t i = 0; i < ALTERNATIVE_COUNT; i++) {
-        form = ALTERNATIVES[i];
-        costs[i] = pn_uses(form->technique) ? form->estimate(sweep) : PN_NO_COST;
-        best = is_better(sweep->run, costs[i], costs[best]) ? i : best;
+        costs[i] = cost_of(sweep, ALTERNATIVES[i]);
+        best = costs[i].states < costs[best].states ? i : best;
     }
     return sweep_sparse_or(sweep, ALTERNATIVES[best], costs[best]);
 }

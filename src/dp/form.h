@@ -86,6 +86,10 @@ void pn_release_rows(pn_sweep *sweep);
  * them. False if any fails. */
 bool pn_sweep_halves(pn_sweep *sweep, double work, bool (*sweep_half)(pn_sweep *, size_t side));
 
+/* pn_rows_may_take, for a sweep of items. A single row is itself the answer, a frontier, so it
+ * takes what it needs. */
+bool pn_sweep_may_take(const pn_sweep *sweep, double bytes);
+
 /* Whether a sweep of items that will take this much work must be abandoned. */
 bool pn_is_too_long(pn_sweep *sweep, double work);
 

@@ -18,6 +18,12 @@ static size_t outer_items(size_t half) {
                        half - pn_min_size(half, pn_tuning.inner_items));
 }
 
+/* Of each side, in the one interval that a task holds at a time. */
+static double interval_sums(size_t half) {
+    return fmax((double)pn_tuning.interval_sums,
+                ldexp((double)pn_tuning.interval_run, (int)outer_items(half)));
+}
+
 /* They apply only if the gap affords a good share of all the flips, so that bounds would prune
  * little, and if the greatest slack spans a small share of an interval's sums. */
 static pn_cost estimate(const pn_sweep *sweep) {
@@ -35,7 +41,7 @@ static pn_cost estimate(const pn_sweep *sweep) {
     if (costs * pn_tuning.unpruned_gap > (double)pn_gap(&linear, pn_needed(sub)))
         return PN_NO_COST;
     double outer = ldexp(1, (int)outer_items(half));
-    double interval = fmax((double)pn_tuning.interval_sums, (double)pn_tuning.interval_run * outer);
+    double interval = interval_sums(half);
     if (crowd > interval * pn_tuning.slack_share || slack >= INT64_MAX - sub->capacity)
         return PN_NO_COST;
     return (pn_cost){.states =
@@ -58,13 +64,21 @@ static bool make_row(const pn_subproblem *sub, size_t from, size_t to, pn_snapsh
     return done;
 }
 
+/* How many tasks' intervals the allowance has room for, beside the rows. */
+static size_t most_intervals(const pn_sweep *sweep) {
+    double spare = (double)pn_row_allowance(sweep->run) - estimate(sweep).bytes;
+    double more = spare / (SUM_BYTES * interval_sums((sweep->sub->n + 1) / 2));
+    return 1 + (size_t)fmin(fmax(more, 0), PN_MOST_THREADS);
+}
+
 /* The rows are joined as their sums are made, so all that this keeps is the best pair. */
 static pn_outcome sweep_four_rows(pn_sweep *sweep, pn_cost alternative) {
     const pn_subproblem *sub = sweep->sub;
     pn_four_rows join = {.capacity = sub->capacity,
                          .target = pn_needed(sub),
                          .bound = sweep->greatest_value,
-                         .linear = pn_linear_relaxation(&sweep->found)};
+                         .linear = pn_linear_relaxation(&sweep->found),
+                         .most_intervals = most_intervals(sweep)};
     bool ready = true;
     double sums = 0;
     (void)alternative;

@@ -14,8 +14,9 @@ typedef struct pn_four_rows {
     pn_snapshot rows[2][2]; /* each half's outer row, then its inner one, which is longer */
     int64_t capacity;       /* with the greatest slack, below INT64_MAX */
     int64_t target;
-    int64_t bound;        /* a pair of this value ends the search */
-    pn_relaxation linear; /* of all the items */
+    int64_t bound;         /* a pair of this value ends the search */
+    pn_relaxation linear;  /* of all the items */
+    size_t most_intervals; /* in memory at once, one for each running task */
 } pn_four_rows;
 
 /* The most capacity that a selection worth z can leave unused. With slack s it is worth at most

@@ -59,7 +59,7 @@ static pn_outcome sweep_options(pn_sweep *sweep, pn_cost alternative) {
                         .k_best = 1,
                         .gap = pn_cost_of_totals(problem->order, &problem->target)};
     double expected = pn_tuning.recovery_stage_work * (double)(problem->to - problem->from);
-    bool done = pn_sweep_halves(sweep, expected, sweep_half);
+    bool done = pn_sweep_halves(sweep, pn_memory_is_ample(sweep->run) ? expected : 0, sweep_half);
     sweep->work += both->rows[0].work + both->rows[1].work;
     return done ? PN_FOUND : pn_failure(sweep->run);
 }

@@ -22,35 +22,52 @@ typedef struct step {
     size_t states_read; /* once by a shift and once by a merge, so two make a unit of work */
 } step;
 
-static bool new_list(pn_run *run, pn_option_list *list, size_t states) {
+/* Whether the row is allowed this many new links, beside its old ones and its lists. */
+static bool is_allowed(const pn_option_row *row, size_t links) {
+    size_t old_links = row->parents ? row->parents->room : 0;
+    size_t bytes = row->room * sizeof(pn_option_state) + (old_links + links) * sizeof(pn_link);
+    return row->allowances == 0 ||
+           pn_rows_may_take(row->order->run, (double)bytes / row->allowances);
+}
+
+/* Free it either way. */
+static bool new_list(pn_option_row *row, pn_option_list *list, size_t states) {
     *list = (pn_option_list){.room = LEAST_ROOM};
     while (list->room < states)
         list->room += list->room < pn_tuning.part_states ? list->room : list->room / GROWTH_DIVISOR;
-    return PN_NEW(run, list->states, list->room);
+    row->room += list->room;
+    bool is_first = row->room == list->room;
+    return (is_first || is_allowed(row, 0)) && PN_NEW(row->order->run, list->states, list->room);
 }
 
-static void free_list(pn_run *run, pn_option_list *list) {
-    PN_DELETE(run, list->states, list->room);
+static void free_list(pn_option_row *row, pn_option_list *list) {
+    PN_DELETE(row->order->run, list->states, list->room);
+    row->room -= list->room;
     *list = (pn_option_list){0};
+}
+
+static bool reserve_links(const pn_option_row *row, size_t more) {
+    size_t room = pn_parents_new_room(row->parents, more);
+    return room == 0 || (is_allowed(row, room) && pn_parents_reserve(row->parents, more));
 }
 
 /* Replaces `into` with the undominated states of both, and frees `other`. */
 static bool merge_into(step *own, pn_option_list *into, pn_option_list *other) {
-    const pn_option_row *row = own->row;
+    pn_option_row *row = own->row;
     pn_option_list both = *other;
     bool done = true;
     if (other->length == 0) {
-        free_list(own->run, other);
+        free_list(own->row, other);
         return true;
     }
     if (into->length > 0) {
         own->states_read += into->length + other->length;
         done =
-            new_list(own->run, &both, into->length + other->length) &&
+            new_list(own->row, &both, into->length + other->length) &&
             pn_merge_undominated(own->run, &row->goal[PN_WEIGHT], row->k_best, into, other, &both);
-        free_list(own->run, other);
+        free_list(own->row, other);
     }
-    free_list(own->run, into);
+    free_list(own->row, into);
     *into = both;
     *other = (pn_option_list){0};
     return done;
@@ -72,8 +89,7 @@ static bool shift(step *own, const pn_option_list *from, shifting how, pn_option
     bool linking = row->parents && how.option != PN_NOTHING && !how.pending;
     bool offering = how.offered && row->offer;
     if (pn_is_overworked(row, (double)own->states_read / 2) ||
-        !new_list(own->run, to, from->length) ||
-        (linking && !pn_parents_reserve(row->parents, from->length)))
+        !new_list(own->row, to, from->length) || (linking && !reserve_links(row, from->length)))
         return false;
     pn_fathoming_test test;
     pn_option_state *out = to->states;
@@ -109,7 +125,7 @@ static bool shift_into(step *own, const pn_option_list *from, shifting how, pn_o
     pn_option_list shifted = {0};
     bool done =
         from->length == 0 || (shift(own, from, how, &shifted) && merge_into(own, into, &shifted));
-    free_list(own->run, &shifted);
+    free_list(own->row, &shifted);
     return done;
 }
 
@@ -150,12 +166,12 @@ static bool shift_by_run(step *own, uint32_t number, pn_option_list *result) {
                                   .times = higher};
             done = shift_into(own, &own->row->list, by_higher, &next);
         }
-        free_list(own->run, &below);
+        free_list(own->row, &below);
         below = next;
     }
     shifting finish = {.completion = own->after, .option = PN_NOTHING, .offered = true};
     done = done && shift(own, &below, finish, result);
-    free_list(own->run, &below);
+    free_list(own->row, &below);
     return done;
 }
 
@@ -181,13 +197,13 @@ static bool shift_by_options(step *own, uint32_t from, uint32_t to, pn_option_li
     uint32_t middle = from + (to - from) / 2;
     bool done = shift_by_options(own, from, middle, result) &&
                 shift_by_options(own, middle, to, &other) && merge_into(own, result, &other);
-    free_list(own->run, &other);
+    free_list(own->row, &other);
     return done;
 }
 
 /* Gives the pending states, of which there are at most `most`, their own costs and links. */
 static bool link_pending(const pn_option_row *row, pn_option_list *next, size_t most) {
-    if (row->parents && !pn_parents_reserve(row->parents, most))
+    if (row->parents && !reserve_links(row, most))
         return false;
     for (pn_option_state *state = next->states; state < next->states + next->length; state++) {
         if (state->cost >= 0)
@@ -211,8 +227,8 @@ bool pn_option_row_step(pn_option_row *row, const pn_stage *stage,
     done = done &&
            shift(&own, &row->list, (shifting){.completion = after, .option = PN_NOTHING}, &next) &&
            merge_into(&own, &next, &shifted) && (added == 0 || link_pending(row, &next, added));
-    free_list(own.run, &shifted);
-    free_list(own.run, done ? &row->list : &next);
+    free_list(row, &shifted);
+    free_list(row, done ? &row->list : &next);
     if (done)
         row->list = next;
     row->work += (double)own.states_read / 2 + pn_tuning.step_work * (stage->to - stage->from);
@@ -221,10 +237,10 @@ bool pn_option_row_step(pn_option_row *row, const pn_stage *stage,
 }
 
 bool pn_option_row_begin(pn_option_row *row) {
-    if (!new_list(row->order->run, &row->list, 1))
+    if (!new_list(row, &row->list, 1))
         return false;
     row->list.states[row->list.length++] = (pn_option_state){0};
     return true;
 }
 
-void pn_option_row_end(pn_option_row *row) { free_list(row->order->run, &row->list); }
+void pn_option_row_end(pn_option_row *row) { free_list(row, &row->list); }

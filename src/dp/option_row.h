@@ -12,20 +12,24 @@
 
 #include "dp/parent_pointers.h"
 
-/* Its owner sets all but the list and the work, and may lower the gap or raise the wanted value at
- * any time. */
+/* Its owner sets all but the list, the room and the work, and may lower the gap or raise the wanted
+ * value at any time. */
 typedef struct pn_option_row {
     const pn_stage_order *order;
     const pn_goal *goal; /* one for each axis */
     size_t k_best;       /* K: a state is dropped once this many others dominate it */
     int32_t gap;         /* in the core's unit */
     pn_parents *parents; /* or NULL */
+    /* If set, a step fails as if memory had run out once the lists and the parent pointers would
+     * take this many times the allowance for rows (runtime/workspace.h). */
+    double allowances;
     /* Optional: gets each new state that is at the goal and worth at least `wanted`. The state has
      * no link of its own yet, and `last` is the one that it would get. */
     void (*offer)(void *context, const pn_option_state *state, pn_link last);
     void *context;
     pn_wide wanted;
     pn_option_list list;
+    size_t room; /* for states, in that list and those of a step */
     double work;
     double most_work; /* if set, a step that would pass it is given up */
 } pn_option_row;

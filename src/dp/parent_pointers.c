@@ -5,10 +5,15 @@
 
 enum { LEAST_ROOM = 256 /* links, so that a small core allocates them once */ };
 
+size_t pn_parents_new_room(const pn_parents *parents, size_t more) {
+    size_t length = parents->length + more;
+    return length <= parents->room ? 0 : pn_max_size(2 * length, LEAST_ROOM);
+}
+
 bool pn_parents_reserve(pn_parents *parents, size_t more) {
-    if (parents->length + more <= parents->room)
+    size_t room = pn_parents_new_room(parents, more);
+    if (room == 0)
         return true;
-    size_t room = pn_max_size(2 * (parents->length + more), LEAST_ROOM);
     pn_link *links = NULL;
     if (room >= UINT32_MAX || !PN_NEW(parents->run, links, room))
         return false;

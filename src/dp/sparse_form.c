@@ -90,11 +90,14 @@ static pn_outcome take_round(pn_sweep *sweep) {
     int order[2];
     pn_sparse_step steps[2];
     size_t count = choose_sides(sweep, order);
+    size_t held = both->sides[LIGHT].row.length + both->sides[HEAVY].row.length;
     for (size_t i = 0; i < count; i++) {
         steps[i] = prepare_step(sweep, &both->sides[order[i]], order[i]);
         both->cells += steps[i].row->length;
+        held += 2 * steps[i].row->length; /* the most that the step makes */
     }
-    if (!pn_sparse_add(sub->run, steps, count, sub->capacity)) {
+    if (!pn_sweep_may_take(sweep, (double)(held * sizeof(pn_state))) ||
+        !pn_sparse_add(sub->run, steps, count, sub->capacity)) {
         both->low_memory = true;
         return count == 1 || sub->run->halted ? pn_failure(sub->run) : PN_OPEN;
     }

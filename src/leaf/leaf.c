@@ -64,11 +64,12 @@ static pn_outcome search_free_items(pn_leaf_call *call, pn_subproblem *sub) {
         .schedule = pn_first_schedule(),
         .structure = {.solve_leaf = pn_solve_leaf, .depth = call->depth},
         .work_limit = call->work_limit};
-    pn_outcome outcome = step(&search);
-    while (outcome == PN_OPEN && pn_work_left(&search) > 0)
+    pn_outcome outcome = PN_OPEN;
+    do {
         outcome = step(&search);
-    if (outcome == PN_NO_MEMORY && call->pool.reported)
-        outcome = pn_branch_on_items(&search.reducer, pn_solve_leaf);
+        if (outcome == PN_NO_MEMORY && call->depth == 0) /* a nested call's caller has other ways */
+            outcome = pn_branch_on_items(&search);
+    } while (outcome == PN_OPEN && pn_work_left(&search) > 0);
     call->work = pn_work_done(&search);
     unmerge(sub, &call->pool);
     return outcome;

@@ -34,6 +34,7 @@ typedef struct search_path {
     pn_wide cost;      /* of the flips: the sum of their |r[j]| */
     size_t next_depth; /* calls to the leaf start here, */
     pn_wide next_cost; /* or once this much of the gap is gone */
+    double work, work_limit;
 } search_path;
 
 static const pn_item *item_at(const search_path *path, size_t depth) {
@@ -58,6 +59,7 @@ static pn_outcome visit(search_path *path) {
     const pn_subproblem *sub = path->r->sub;
     pn_wide gap = pn_gap(&path->linear, pn_needed(sub));
     size_t n = sub->n - path->depth;
+    path->work++;
     if (pn_stopped(sub->run))
         return PN_STOPPED;
     if (path->cost > gap || path->taken.weight > sub->capacity)
@@ -68,16 +70,19 @@ static pn_outcome visit(search_path *path) {
         path->items[i] = (pn_item){.weight = item_at(path, path->depth + i)->weight,
                                    .value = item_at(path, path->depth + i)->value,
                                    .id = path->order[path->depth + i].place};
+    int64_t step = (int64_t)-pn_floor_div(-path->r->pool->step, sub->value_unit);
     pn_attempt attempt = {.reducer = path->r,
                           .solve_leaf = path->solve_leaf,
                           .depth = pn_tuning.nesting_depth,
-                          .work_limit = INFINITY};
+                          .work_limit = path->work_limit - path->work};
     pn_wide bound =
         pn_solve_rewritten(&attempt, &(pn_rewriting){.items = path->items,
                                                      .n = n,
                                                      .capacity = sub->capacity - path->taken.weight,
                                                      .target = pn_needed(sub) - path->taken.value,
+                                                     .step = step,
                                                      .chosen = path->chosen});
+    path->work += attempt.work;
     if (sub->run->halted)
         return PN_STOPPED;
     if (bound + path->taken.value < pn_needed(sub))
@@ -99,6 +104,8 @@ static pn_outcome search(search_path *path) {
     for (pn_outcome outcome = PN_OPEN; !pn_is_proved(path->r->pool); outcome = visit(path)) {
         if (outcome != PN_OPEN && outcome != PN_NONE)
             return outcome;
+        if (path->work > path->work_limit)
+            return PN_OPEN;
         bool flipped =
             outcome == PN_NONE; /* then back up to the last item that is not, and flip it */
         for (bool done = flipped; done; done = path->flipped[path->depth]) {
@@ -112,7 +119,15 @@ static pn_outcome search(search_path *path) {
     return PN_NONE;
 }
 
-pn_outcome pn_branch_on_items(pn_reducer *r, pn_leaf_solver *solve_leaf) {
+/* It stands in for a sweep of all the items, and so gets that sweep's limit on work. */
+static double work_limit_of(pn_leaf_search *leaf) {
+    const pn_work_limit *limit = &leaf->schedule.sweep_limit;
+    pn_set_sweep_limit(&leaf->structure, &leaf->reducer, &leaf->schedule, pn_work_left(leaf));
+    return limit->test && !limit->test(limit->context) ? INFINITY : limit->work;
+}
+
+pn_outcome pn_branch_on_items(pn_leaf_search *leaf) {
+    pn_reducer *r = &leaf->reducer;
     const pn_subproblem *sub = r->sub;
     pn_run *run = sub->run;
     size_t n = sub->n;
@@ -122,16 +137,19 @@ pn_outcome pn_branch_on_items(pn_reducer *r, pn_leaf_solver *solve_leaf) {
         return PN_STOPPED;
     pn_technique outer = pn_enter(run, PN_LOW_MEMORY_BRANCHING);
     search_path path = {.r = r,
-                        .solve_leaf = solve_leaf,
+                        .solve_leaf = leaf->structure.solve_leaf,
                         .linear = pn_linear_relaxation(&r->prefix),
                         .next_depth = pn_min_size(2, n),
-                        .next_cost = 1};
+                        .next_cost = 1,
+                        .work_limit = work_limit_of(leaf)};
     pn_outcome outcome = PN_NEW(run, path.order, n) && PN_NEW(run, path.items, n) &&
                                  PN_NEW(run, path.chosen, n) && PN_NEW(run, path.flipped, n)
                              ? search(&path)
                              : PN_NO_MEMORY;
     if (outcome == PN_NONE)
         pn_close(r->pool, pn_leaf_cutoff(r->pool));
+    leaf->schedule.overhead += path.work;
+    leaf->schedule.abandoned = outcome == PN_OPEN;
     PN_DELETE(run, path.order, n);
     PN_DELETE(run, path.items, n);
     PN_DELETE(run, path.chosen, n);

@@ -16,6 +16,9 @@ typedef struct pn_core_solve {
     /* A selection that it meets by chance is offered if it is worth this much, or is the best yet.
      * Later core solves would find the others again. */
     pn_wide least_offered;
+    /* Out: its row stopped growing for lack of memory. With PN_OPEN, more work will then go only to
+     * the meet in the middle, so the node had better branch. */
+    bool out_of_memory;
 } pn_core_solve;
 
 /* The gap, in the core's unit, for selections worth max(cutoff, trial cutoff). Negative if none of

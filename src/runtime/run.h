@@ -28,7 +28,8 @@ typedef struct pn_scratch {
 /* See workspace.h. */
 typedef struct pn_workspace {
     size_t limit, peak;
-    size_t loose; /* bytes in use outside the pages */
+    atomic_bool has_long_rows; /* some have taken much of the default allowance */
+    size_t loose;              /* bytes in use outside the pages */
     pn_pages pages;
     pn_scratch *scratch;
     size_t scratch_used;

@@ -164,11 +164,24 @@ void pn_free(pn_run *run, void *block, size_t count, size_t size) {
     pn_unlock(run);
 }
 
+size_t pn_row_allowance(const pn_run *run) {
+    return run->options.memory_limit ? run->options.memory_limit : pn_tuning.row_bytes;
+}
+
+bool pn_rows_may_take(pn_run *run, double bytes) {
+    double allowance = (double)pn_tuning.row_bytes;
+    if (run->options.memory_limit || bytes * (double)pn_tuning.ample_factor <= allowance)
+        return true;
+    run->workspace.has_long_rows = true;
+    return bytes <= allowance;
+}
+
 bool pn_memory_is_ample(pn_run *run) {
     pn_lock(run);
     size_t wanted = run->workspace.peak * pn_tuning.ample_factor;
     pn_unlock(run);
-    return wanted <= run->workspace.limit && pn_ceiling_allows(wanted);
+    return !run->workspace.has_long_rows && wanted <= run->workspace.limit &&
+           pn_ceiling_allows(wanted);
 }
 
 bool pn_memory_is_free(pn_run *run, size_t bytes) {

@@ -14,7 +14,15 @@ void pn_free(pn_run *run, void *block, size_t count, size_t size);
 #define PN_NEW(run, pointer, count) ((pointer) = pn_alloc((run), (count), sizeof *(pointer)))
 #define PN_DELETE(run, pointer, count) pn_free((run), (pointer), (count), sizeof *(pointer))
 
-/* Whether the run could hold a few times its peak so far. */
+/* The bytes that the rows of one sweep may take: the caller's limit, or else the default. */
+size_t pn_row_allowance(const pn_run *run);
+
+/* Whether a sweep's rows may grow to this many bytes. The sweep counts them from its states, so the
+ * answer does not depend on threads, or on what else is held. Under the caller's own limit it is
+ * always yes, and the allocations decide. */
+bool pn_rows_may_take(pn_run *run, double bytes);
+
+/* Whether the run could hold a few times its peak so far, so that tasks with rows may overlap. */
 bool pn_memory_is_ample(pn_run *run);
 
 /* Whether it could take this much more than it uses. */

@@ -130,9 +130,10 @@ void pn_beam_search(pn_attempt *attempt) {
     pn_run *run = sub->run;
     size_t n = sub->n;
     double row_work = (double)n * pn_tuning.beam_state_work;
+    int64_t widest = pn_clamp(pn_row_allowance(run) / 2 / (n * sizeof(uint16_t)), 2, WIDEST);
     beam b = {.sub = sub,
               .width = (size_t)pn_clamp((pn_wide)(attempt->work_limit / BEAM_SHARE / row_work), 2,
-                                        WIDEST)};
+                                        widest)};
     pn_item *by_ratio = NULL;
     uint8_t *chosen = NULL;
     if (PN_NEW(run, b.items, n) && PN_NEW(run, by_ratio, n) && PN_NEW(run, chosen, n) &&
@@ -142,7 +143,7 @@ void pn_beam_search(pn_attempt *attempt) {
         attempt->work += row_work * (double)b.width;
         pn_offer_if_it_fits(attempt->reducer, chosen);
         search_lighter(attempt, b.items, by_ratio, chosen);
-        attempt->unfinished = b.width < WIDEST;
+        attempt->unfinished = b.width < (size_t)widest;
     }
     pn_prefix_sums_free(run, &b.sums);
     PN_DELETE(run, b.items, n);

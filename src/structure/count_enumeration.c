@@ -68,23 +68,27 @@ bool pn_enumeration_prepare(pn_enumeration *enumeration, int64_t target, double 
     const pn_hull_row *front = &empty;
     const pn_hull_row *back = &empty;
     level *first = enumeration->levels;
+    size_t held = 0;
     free_rows(enumeration);
     for (level *last = first + enumeration->classes->count - 1;
          last > enumeration->levels && resolution > 0;) {
         if (first <= last && front->n < back->n) {
             pn_hull rest = pn_join_hulls(&first->later, &limits);
-            if (!pn_grow_hull_row(run, front, &first->options, &rest, resolution, work,
+            if (!pn_grow_hull_row(run, front, &first->options, &rest, resolution, held, work,
                                   &first->front))
                 return false;
             front = &first++->front;
+            held += front->room * sizeof *front->states;
             if (first > last)
                 pn_filter_hull_row(run, &last->row, front, &limits, work);
             continue;
         }
         pn_hull rest = pn_join_hulls(&last->earlier, &limits);
-        if (!pn_grow_hull_row(run, back, &last->options, &rest, resolution, work, &last[-1].row))
+        if (!pn_grow_hull_row(run, back, &last->options, &rest, resolution, held, work,
+                              &last[-1].row))
             return false;
         back = &(--last)->row;
+        held += back->room * sizeof *back->states;
         if (last->front.states)
             pn_filter_hull_row(run, &last->row, &last->front, &limits, work);
     }

@@ -84,7 +84,9 @@ static bool solve_down_to(counter *c, int64_t cutoff) {
     size_t classes = c->enumeration.classes->count;
     size_t room = 2 * c->list.most;
     uint32_t *counts = NULL;
-    bool done = PN_NEW(run, c->list.entries, room) && PN_NEW(run, counts, room * classes);
+    size_t bytes = room * (sizeof *c->list.entries + classes * sizeof *counts);
+    bool done = pn_rows_may_take(run, (double)bytes) && PN_NEW(run, c->list.entries, room) &&
+                PN_NEW(run, counts, room * classes);
     for (size_t i = 0; i < room && done; i++)
         c->list.entries[i].counts = counts + i * classes;
     c->list.cutoff = cutoff;

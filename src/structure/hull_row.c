@@ -22,6 +22,7 @@ typedef struct table {
     pn_hull *hulls;
     size_t n, room;
     int shift, slot_bits;
+    size_t held; /* bytes of other rows */
 } table;
 
 static inline slot *slot_of(const table *t, int64_t bucket) {
@@ -36,14 +37,22 @@ static void free_table(table *t) {
     PN_DELETE(t->run, t->hulls, t->room);
 }
 
+static size_t bytes_of(const table *t) { return t->room * (sizeof(pn_hull) + 2 * sizeof(slot)); }
+
+/* Whether the table is allowed this many bytes beside it, and beside the other rows. */
+static bool is_allowed(const table *t, size_t bytes) {
+    return pn_rows_may_take(t->run, (double)(t->held + bytes_of(t) + bytes));
+}
+
 static bool enlarge(table *t, size_t room) {
     table old = *t;
     t->slot_bits = 65 - __builtin_clzll(room | 1);
     size_t slots = (size_t)1 << t->slot_bits;
     t->room = slots / 2;
+    t->slots = NULL;
     t->hulls = NULL;
-    bool done = PN_NEW(t->run, t->slots, slots) && t->room <= pn_tuning.hull_states &&
-                PN_NEW(t->run, t->hulls, t->room) &&
+    bool done = t->room <= pn_tuning.hull_states && is_allowed(t, bytes_of(&old)) &&
+                PN_NEW(t->run, t->slots, slots) && PN_NEW(t->run, t->hulls, t->room) &&
                 pn_clear(t->run, t->slots, slots * sizeof *t->slots);
     for (size_t i = 0; i < t->n && done; i++) {
         int64_t bucket = (t->hulls[i] = old.hulls[i]).key >> t->shift;
@@ -90,7 +99,8 @@ static bool write_row(table *t, pn_hull_row *row) {
     for (size_t i = 0, n = 0; n < t->n; i++)
         if (t->slots[i].place != 0)
             t->slots[n++] = t->slots[i];
-    if (!sort_slots(run, t->slots, t->n) || !PN_NEW(run, row->states, t->n))
+    if (!is_allowed(t, t->n * sizeof *row->states) || !sort_slots(run, t->slots, t->n) ||
+        !PN_NEW(run, row->states, t->n))
         return false;
     row->n = row->room = t->n;
     for (size_t i = 0; i < t->n; i++)
@@ -100,7 +110,8 @@ static bool write_row(table *t, pn_hull_row *row) {
 }
 
 bool pn_grow_hull_row(pn_run *run, const pn_hull_row *from, const pn_class_options *options,
-                      const pn_hull *rest, int64_t resolution, double *work, pn_hull_row *to) {
+                      const pn_hull *rest, int64_t resolution, size_t held, double *work,
+                      pn_hull_row *to) {
     assert(resolution > 0);
     pn_block *ranges = NULL;
     size_t joins = 0;
@@ -113,7 +124,7 @@ bool pn_grow_hull_row(pn_run *run, const pn_hull_row *from, const pn_class_optio
         joins += ranges[i].to - ranges[i].from;
     }
     *work -= (double)from->n * pn_tuning.hull_state_work;
-    table t = {.run = run, .shift = 63 - __builtin_clzll((uint64_t)resolution)};
+    table t = {.run = run, .shift = 63 - __builtin_clzll((uint64_t)resolution), .held = held};
     bool done = (double)joins * pn_tuning.hull_work <= *work &&
                 enlarge(&t, pn_min_size(joins, 2 * from->n + options->n));
     if (done) {

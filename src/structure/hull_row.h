@@ -23,10 +23,11 @@ typedef struct pn_hull_row {
 } pn_hull_row;
 
 /* Joins a row with a class's options, and keeps what suffices with `rest`, which bounds all other
- * classes and includes the capacity's hull. Takes from `work`. False, with no row, if that or
- * memory runs out, or the run halts. */
+ * classes and includes the capacity's hull. Other rows have `held` bytes of the allowance. Takes
+ * from `work`. False, with no row, if that or memory runs out, or the run halts. */
 bool pn_grow_hull_row(pn_run *run, const pn_hull_row *from, const pn_class_options *options,
-                      const pn_hull *rest, int64_t resolution, double *work, pn_hull_row *to);
+                      const pn_hull *rest, int64_t resolution, size_t held, double *work,
+                      pn_hull_row *to);
 
 /* Whether some state suffices with `rest`. Adds to `work`. */
 bool pn_hull_row_suffices(const pn_hull_row *row, const pn_hull *rest, double *work);

@@ -270,6 +270,7 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->collected_links = (size_t)draw(&seed, 0, 1) * 4096;
     t->links_per_state = (size_t)draw(&seed, 0, 1);
     t->spare_links = (size_t)draw(&seed, 0, 3);
+    t->row_bytes = draw(&seed, 0, 3) ? (size_t)1 << 27 : (size_t)1 << draw(&seed, 12, 17);
 }
 
 void lower_thresholds(uint64_t *seed) {

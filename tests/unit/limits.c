@@ -70,6 +70,54 @@ Test(limits, a_few_megabytes_are_enough) {
     }
 }
 
+/* Solves with the default allowance for rows, and with a small one that they would outgrow. */
+static void expect_rows_to_give_way(const pannier_problem *problem, size_t allowance) {
+    const pannier_options options = {sizeof options, .threads = 1};
+    size_t usual = pn_tuning.row_bytes;
+    pannier_result *roomy = pannier_solve(problem, &options);
+    pn_tuning.row_bytes = allowance;
+    pannier_result *tight = pannier_solve(problem, &options);
+    pn_tuning.row_bytes = usual;
+    cr_assert_gt(roomy->peak_bytes, 3 * allowance);
+    cr_assert_lt(tight->peak_bytes, 2 * allowance);
+    cr_assert(tight->status == PANNIER_OPTIMAL && tight->value == roomy->value &&
+              tight->selection_count == roomy->selection_count);
+    for (size_t rank = 1; rank < tight->selection_count; rank++)
+        cr_assert_eq(tight->others[rank - 1]->value, roomy->others[rank - 1]->value);
+    pannier_result_free(roomy);
+    pannier_result_free(tight);
+}
+
+Test(limits, rows_keep_to_their_allowance_with_no_limit) {
+    pn_tuning.four_row_items = SIZE_MAX;
+    pn_tuning.ranked_allowances = 1.25;
+    pn_tuning.page_bytes = pn_tuning.extent_bytes = 16 << 10;
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        test_case c = make_hard_case(seed, 36, 50);
+        pannier_problem problem = to_problem(&c);
+        expect_rows_to_give_way(&problem, 512 << 10);
+        for (size_t best = 1; best <= 4; best += 3) {
+            problem.rules = &(pannier_rules){.size = sizeof(pannier_rules),
+                                             .flags = PANNIER_MAX_ITEMS,
+                                             .min_items = 18,
+                                             .max_items = 18,
+                                             .best = best};
+            expect_rows_to_give_way(&problem, 1 << 20);
+        }
+    }
+}
+
+Test(limits, a_limit_of_the_callers_replaces_the_allowance) {
+    test_case c = make_hard_case(1, 34, 50);
+    pannier_problem problem = to_problem(&c);
+    pn_tuning.four_row_items = SIZE_MAX;
+    pn_tuning.row_bytes = 64 << 10;
+    pannier_result *r = pannier_solve(
+        &problem, &(pannier_options){sizeof(pannier_options), .memory_limit = 1 << 30});
+    cr_assert(r->status == PANNIER_OPTIMAL && r->peak_bytes > 2 << 20);
+    pannier_result_free(r);
+}
+
 Test(limits, a_stop_takes_as_many_copies_as_greedy) {
     const pannier_options stopped = {sizeof stopped, .cancel = &(pannier_cancel){1}};
     const int64_t sizes[] = {18611, 75606, 9271};
