@@ -75,7 +75,8 @@ static void show_date(double days, bool duration, char text[NUMERAL_BYTES]) {
         g_strlcpy(text, shown, NUMERAL_BYTES);
     }
     if (milliseconds % 1000)
-        (void)snprintf(text + strlen(text), sizeof ".000", ".%03d", (int)(milliseconds % 1000));
+        (void)snprintf(text + strlen(text), sizeof ".000", ".%03u",
+                       (unsigned)((guint64)milliseconds % 1000));
 }
 
 bool cell_show_iso_date(const char *stored, cell_form *form, char text[NUMERAL_BYTES]) {
