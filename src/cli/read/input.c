@@ -181,7 +181,8 @@ static size_t append_chunk(input *in, bool *decoded) {
     for (size_t count = CHUNK;; count = 1) {
         *decoded = append_text(in, count);
         const char *end = NULL;
-        g_utf8_validate_len(in->window->str + valid, in->window->len - valid, &end);
+        /* With no length GLib is faster, and a NUL within the text ends it all the same. */
+        g_utf8_validate(in->window->str + valid, -1, &end);
         valid = (size_t)(end - in->window->str);
         if (in->ended || valid == in->window->len || in->window->len - valid >= LONGEST_CHARACTER)
             return valid;
