@@ -2,6 +2,8 @@
  * fails. */
 #include "cli/instance/column.h"
 
+#include "cli/instance/growth.h"
+
 #include <string.h>
 
 /* There are at most 2^26 items, so integers below 2^36 total less than 2^62. Scaling to a finer
@@ -25,21 +27,24 @@ static inline bool in_unit(pannier_decimal number, int32_t exponent, int64_t *di
            !__builtin_mul_overflow(number.digits, power_of_ten(shift), digits);
 }
 
-/* The library takes a NULL array for a missing one, so even an empty column has room. */
-static GArray *new_array(size_t entry_bytes, size_t room) {
-    return g_array_sized_new(false, false, (unsigned)entry_bytes, (unsigned)room + 1);
+static void grow(number_column *c) {
+    assert(c->numbers || c->length == 0);
+    size_t bytes = room_beyond(column_bytes(c) + column_entry_bytes(c));
+    c->numbers = move_to_larger(c->numbers, column_bytes(c), bytes);
+    c->room = bytes / column_entry_bytes(c);
 }
 
 static void widen(number_column *c) {
-    GArray *decimals = new_array(sizeof(pannier_decimal), column_length(c));
-    for (size_t i = 0; i < column_length(c); i++) {
+    number_column wide = {.length = c->length, .room = c->length + 1, .wide = true};
+    pannier_decimal *decimals = wide.numbers = g_new(pannier_decimal, wide.room);
+    for (size_t i = 0; i < c->length; i++) {
         pannier_decimal number = column_at(c, i);
         for (; number.exponent < 0 && number.digits % 10 == 0; number.exponent++)
             number.digits /= 10;
-        g_array_append_val(decimals, number);
+        decimals[i] = number;
     }
     column_clear(c);
-    *c = (number_column){.numbers = decimals, .wide = true};
+    *c = wide;
 }
 
 /* Moves to the finer unit 10^exponent, if the integers stay small in it. */
@@ -52,53 +57,63 @@ static void refine(number_column *c, int32_t exponent) {
         return;
     c->bits = 0;
     for (size_t i = 0; i < column_length(c); i++)
-        c->bits |= magnitude(g_array_index(c->numbers, int64_t, i) *= factor);
+        c->bits |= magnitude(((int64_t *)c->numbers)[i] *= factor);
     c->exponent = exponent;
 }
 
-void column_add(number_column *c, pannier_decimal number) {
+/* Stores a number as an integer if it can be one in the column's unit. */
+static inline bool add_integer(number_column *c, pannier_decimal number) {
     int64_t digits = number.digits;
-    if (!c->numbers)
-        c->numbers = new_array(sizeof digits, 0);
+    if (c->wide || c->length == c->room ||
+        !((c->exponent == 0 && is_whole(number)) ||
+          (in_unit(number, c->exponent, &digits) && magnitude(digits) >> SMALL_BITS == 0)))
+        return false;
+    c->bits |= magnitude(digits);
+    ((int64_t *)c->numbers)[c->length++] = digits;
+    return true;
+}
+
+/* Adds a number that needs more room, a finer unit or decimals. */
+G_GNUC_NO_INLINE static void adapt_and_add(number_column *c, pannier_decimal number) {
+    if (c->length == c->room)
+        grow(c);
     if (!c->wide && number.exponent < c->exponent)
         refine(c, number.exponent);
-    bool whole = c->exponent == 0 && is_whole(number);
-    if (!c->wide && (whole || (in_unit(number, c->exponent, &digits) &&
-                               magnitude(digits) >> SMALL_BITS == 0))) {
-        c->bits |= magnitude(digits);
-        g_array_append_val(c->numbers, digits);
+    if (add_integer(c, number))
         return;
-    }
     if (!c->wide)
         widen(c);
-    g_array_append_val(c->numbers, number);
+    ((pannier_decimal *)c->numbers)[c->length++] = number;
+}
+
+void column_add(number_column *c, pannier_decimal number) {
+    if (!add_integer(c, number))
+        adapt_and_add(c, number);
 }
 
 void column_zero(number_column *c, size_t i) {
-    assert(i < column_length(c));
-    size_t size = g_array_get_element_size(c->numbers);
-    memset(c->numbers->data + i * size, 0, size);
+    assert(i < c->length);
+    memset((char *)c->numbers + i * column_entry_bytes(c), 0, column_entry_bytes(c));
 }
 
 void column_drop(number_column *c, const uint8_t *dropped) {
-    if (!c->numbers)
-        return;
-    size_t size = g_array_get_element_size(c->numbers);
-    unsigned kept = 0;
-    for (size_t i = 0; i < c->numbers->len; kept += !dropped[i++])
-        memmove(c->numbers->data + kept * size, c->numbers->data + i * size, size);
-    g_array_set_size(c->numbers, kept);
+    char *entries = c->numbers;
+    size_t size = column_entry_bytes(c);
+    size_t kept = 0;
+    for (size_t i = 0; i < c->length; kept += !dropped[i++])
+        memmove(entries + kept * size, entries + i * size, size);
+    c->length = kept;
 }
 
 void column_clear(number_column *c) {
-    g_clear_pointer(&c->numbers, g_array_unref);
+    g_free(c->numbers);
     *c = (number_column){0};
 }
 
 void column_match(number_column *c, pannier_decimal limit, bool scaled) {
     int64_t digits = 0;
-    if (!c->numbers)
-        c->numbers = new_array(sizeof digits, 0);
+    if (!c->numbers) /* The library takes a NULL array for a missing one. */
+        grow(c);
     if (!c->wide && !(c->exponent == 0 && is_whole(limit)) &&
         !(scaled && c->bits >> SMALL_BITS == 0 && in_unit(limit, c->exponent, &digits)))
         widen(c);

@@ -11,7 +11,8 @@
 
 /* A zeroed struct is an empty column. */
 typedef struct number_column {
-    GArray *numbers; /* of pannier_decimal if it is wide, otherwise of int64_t; NULL at first */
+    void *numbers;       /* pannier_decimal if it is wide, otherwise int64_t; NULL at first */
+    size_t length, room; /* in entries */
     bool wide;
     int32_t exponent; /* The unit of the integers is 10^exponent. */
     uint64_t bits;    /* the bitwise OR of their magnitudes */
@@ -21,27 +22,27 @@ static inline bool is_whole(pannier_decimal number) {
     return number.exponent == 0 && !number.truncated;
 }
 
-static inline size_t column_length(const number_column *c) {
-    return c->numbers ? c->numbers->len : 0;
-}
+static inline size_t column_length(const number_column *c) { return c->length; }
 
 /* One of these two is NULL. Call column_match first if the column may be empty. */
 static inline const int64_t *column_integers(const number_column *c) {
-    return c->wide ? NULL : (const int64_t *)c->numbers->data;
+    return c->wide ? NULL : c->numbers;
 }
 static inline const pannier_decimal *column_decimals(const number_column *c) {
-    return c->wide ? (const pannier_decimal *)c->numbers->data : NULL;
+    return c->wide ? c->numbers : NULL;
 }
 
 static inline pannier_decimal column_at(const number_column *c, size_t i) {
-    assert(i < c->numbers->len);
-    return c->wide ? g_array_index(c->numbers, pannier_decimal, i)
-                   : (pannier_decimal){.digits = g_array_index(c->numbers, int64_t, i),
-                                       .exponent = c->exponent};
+    assert(i < c->length);
+    return c->wide ? column_decimals(c)[i]
+                   : (pannier_decimal){.digits = column_integers(c)[i], .exponent = c->exponent};
 }
 
+static inline size_t column_entry_bytes(const number_column *c) {
+    return c->wide ? sizeof(pannier_decimal) : sizeof(int64_t);
+}
 static inline size_t column_bytes(const number_column *c) {
-    return column_length(c) * (c->wide ? sizeof(pannier_decimal) : sizeof(int64_t));
+    return c->length * column_entry_bytes(c);
 }
 
 void column_add(number_column *c, pannier_decimal number);

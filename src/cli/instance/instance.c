@@ -1,6 +1,7 @@
 /* Stores an instance's items compactly, and presents them to the library as a problem. */
 #include "cli/instance/instance.h"
 
+#include "cli/instance/growth.h"
 #include "cli/text/failure.h"
 
 #include <assert.h>
@@ -17,7 +18,6 @@ enum { EMPTY_BYTES = 2048 /* the approximate size of an instance with no items *
 instance *instance_new(void) {
     instance *in = g_new(instance, 1);
     *in = (instance){.line_runs = g_array_new(false, false, sizeof(line_run)),
-                     .names = g_ptr_array_new(),
                      .strings = g_string_chunk_new(1024),
                      .titles = {"value", "weight", "name", "count"},
                      .group_title = "group",
@@ -46,7 +46,8 @@ void instance_free(gpointer freed) {
     column_clear(&in->weights);
     column_clear(&in->counts);
     g_array_unref(in->line_runs);
-    g_ptr_array_unref(in->names);
+    column_clear(&in->names);
+    g_free(in->name_text);
     g_string_chunk_free(in->strings);
     g_free(in);
 }
@@ -54,7 +55,7 @@ void instance_free(gpointer freed) {
 size_t instance_bytes(const instance *in) {
     size_t bytes = EMPTY_BYTES + column_bytes(&in->values) + column_bytes(&in->weights) +
                    column_bytes(&in->counts) + in->line_runs->len * sizeof(line_run) +
-                   in->names->len * sizeof(char *) + in->name_bytes +
+                   column_bytes(&in->names) + in->name_bytes +
                    (in->groups ? in->groups->bytes : 0) +
                    (in->required->len + in->excluded->len) * sizeof(size_t) +
                    (in->name ? strlen(in->name) : 0);
@@ -104,14 +105,15 @@ place_name instance_place(const instance *in, unsigned line) {
     return place;
 }
 
-/* Once any item has a name, every item has one, which may be empty. */
-static void add_name(instance *in, unsigned item, slice name) {
-    while (in->names->len < item + !name.at)
-        g_ptr_array_add(in->names, "");
-    if (name.at)
-        g_ptr_array_add(in->names,
-                        g_string_chunk_insert_len(in->strings, name.at, (gssize)name.length));
+static void add_name(instance *in, slice name) {
+    size_t start = in->name_bytes;
     in->name_bytes += name.length + 1;
+    if (in->name_bytes > in->name_room) {
+        in->name_room = room_beyond(in->name_bytes);
+        in->name_text = move_to_larger(in->name_text, start, in->name_room);
+    }
+    column_add(&in->names, (pannier_decimal){.digits = (int64_t)start});
+    *(char *)mempcpy(in->name_text + start, name.at, name.length) = '\0';
 }
 
 bool instance_add(instance *in, const instance_item *item, GError **error) {
@@ -135,8 +137,9 @@ bool instance_add(instance *in, const instance_item *item, GError **error) {
                    (pannier_decimal){.digits = item->counted && column_length(&in->counts) == before
                                                    ? item->count
                                                    : 1});
-    if (item->name.at || in->names->len > 0)
-        add_name(in, before, item->name);
+    /* Once any item has a name, every item has one, which may be empty. */
+    while ((item->name.at || in->names.length > 0) && in->names.length <= before)
+        add_name(in, item->name.at && in->names.length == before ? item->name : slice_of(""));
     return true;
 }
 
@@ -180,15 +183,12 @@ void instance_drop_items(instance *in, const uint8_t *dropped) {
     for (size_t i = 0; i < instance_size(in); i++) {
         if (dropped[i])
             continue;
-        if (in->names->len)
-            in->names->pdata[count] = in->names->pdata[i];
         if (groups)
             groups[count] = groups[i];
         add_line(&kept, count++, instance_line(in, i));
     }
     g_array_unref(in->line_runs);
     in->line_runs = kept.line_runs;
-    g_ptr_array_set_size(in->names, (int)MIN(in->names->len, count));
     if (groups)
         g_array_set_size(in->groups->of_items, count);
     drop_positions(in->required, dropped);
@@ -196,6 +196,7 @@ void instance_drop_items(instance *in, const uint8_t *dropped) {
     column_drop(&in->values, dropped);
     column_drop(&in->weights, dropped);
     column_drop(&in->counts, dropped);
+    column_drop(&in->names, dropped);
     for (size_t r = 0; r < in->more_count; r++)
         column_drop(&in->more[r].weights, dropped);
 }

@@ -72,9 +72,10 @@ typedef struct instance {
     number_column values, weights;
     number_column counts; /* empty if no item has a count */
     GArray *line_runs;    /* the items' lines, as arithmetic progressions */
-    GPtrArray *names;     /* empty if no item has one */
-    size_t name_bytes;
-    GStringChunk *strings;     /* holds the names and the titles */
+    number_column names;  /* where each starts in `name_text`; empty if no item has one */
+    char *name_text;      /* A NUL follows each name. */
+    size_t name_bytes, name_room;
+    GStringChunk *strings;     /* holds the titles */
     const char *titles[ROLES]; /* what to call the columns */
     const char *group_title;
     sheet_layout sheet;
@@ -154,7 +155,7 @@ static inline const char *instance_weight_title(const instance *in, size_t rank)
 
 /* Returns "" if the item has no name. */
 static inline const char *instance_item_name(const instance *in, size_t i) {
-    return in->names->len ? in->names->pdata[i] : "";
+    return in->names.length ? in->name_text + column_integers(&in->names)[i] : "";
 }
 
 /* An instance in the library's types. It borrows from the instance and points into itself, so it

@@ -158,7 +158,7 @@ static void put_titles(composer *c) {
 
 static void put_item(composer *c, size_t i) {
     const instance *in = c->answer->in;
-    if (in->names->len)
+    if (in->names.length)
         put_text(c, instance_item_name(in, i), USE_LABEL);
     else
         put_number(c, (pannier_decimal){.digits = (int64_t)i});

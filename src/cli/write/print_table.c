@@ -33,7 +33,7 @@ static size_t weight_columns(const instance *in) { return in->weightless ? 0 : 1
 static void selection_rows(table *t, const answer *a) {
     const pannier_result *r = a->result;
     const instance *in = a->in;
-    put_words(t, in->names->len ? in->titles[ROLE_NAME] : "item");
+    put_words(t, in->names.length ? in->titles[ROLE_NAME] : "item");
     if (in->groups)
         put_words(t, in->group_title);
     if (r->counts)
