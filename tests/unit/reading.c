@@ -159,6 +159,36 @@ Test(reading, a_long_file_is_decoded_again) {
                0, "value:1234.5 value:1234.5 value:1234.5");
 }
 
+/* Delimited text is split in batches of up to 16,384 lines, which rows of three lines straddle. */
+Test(reading, rows_run_on_from_one_batch_to_the_next) {
+    expect_run("(echo value,name,weight; seq 40000 | sed 's/.*/&,\"a\\nb\\n&\",1/') > f; "
+               "for t in 1 2; do pannier solve f --capacity 40000 --threads $t --json | "
+               "grep -o '\"value\":[0-9]*'; done | xargs",
+               0, "value:800020000 value:800020000");
+    expect_run("echo 'x,last,1' >> f; pannier solve f --capacity 1", 1, "f:120002: 'x' under");
+    expect_run(
+        "(echo value,note,weight; echo 1,a,2; echo '7,\"'; seq 60000; printf '\",3\\n4,b,9') > f; "
+        "pannier solve f --capacity 14 --json",
+        0, "\"value\":12,\"weight\":14,");
+}
+
+Test(reading, the_last_line_may_fill_its_batch) {
+    expect_run("for n in 16382 16383 16384 32767; do "
+               "(echo value,weight; yes 1,1 | head -n $n) | head -c -1 > f; "
+               "pannier solve f --capacity 99999 --json | grep -o '\"value\":[0-9]*'; done | xargs",
+               0, "value:16382 value:16383 value:16384 value:32767");
+}
+
+/* The stray quote is found, on the other thread, while the rows before it are still being read. */
+Test(reading, the_first_fault_is_the_one_reported) {
+    expect_run("(echo value,weight; yes 1,1 | head -n 20000; echo x,1; yes 1,1 | head -n 20000; "
+               "echo '\"1\"1,1') > f; pannier solve f --capacity 1 --threads 2",
+               1, "f:20002: 'x' under");
+    expect_run("sed -i s/x/1/ f; pannier solve f --capacity 1 --threads 2", 1,
+               "f:40003: a quote is stray");
+    expect_run("pannier solve f --capacity 1 --threads 1", 1, "f:40003: a quote is stray");
+}
+
 Test(reading, a_character_that_is_cut_short_is_an_error) {
     write_file("f", "value,weight,name\n1,1,a\n1,1,\xe2\x82");
     expect_run("pannier solve f " C, 1, "f:3: this is not UTF-8 text");

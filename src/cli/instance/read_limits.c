@@ -22,13 +22,18 @@ static size_t usual_bytes(void) {
     return getrlimit(RLIMIT_AS, &limit) == 0 ? MIN(bytes, limit.rlim_cur / 4) : bytes;
 }
 
+static bool allows_threads(const pannier_options *o) {
+    return o->threads > 0 ? o->threads > 1 : g_strcmp0(g_getenv("OMP_NUM_THREADS"), "1") != 0;
+}
+
 read_limits read_limits_of(const settings *s, const GPtrArray *found) {
     const pannier_options *o = &s->options;
     return (read_limits){.seconds = o->time_limit > 0 ? MAX(o->time_limit, LEAST_SECONDS) : 0,
                          .start = g_get_monotonic_time(),
                          .bytes = o->memory_limit ? MAX(o->memory_limit, (size_t)LEAST_MIB << 20)
                                                   : usual_bytes(),
-                         .found = found};
+                         .found = found,
+                         .second_thread = allows_threads(o)};
 }
 
 int read_limits_milliseconds_left(const read_limits *a) {

@@ -13,6 +13,7 @@ typedef struct read_limits {
     const GPtrArray *found; /* the instances; only the last may still change */
     unsigned counted;
     size_t counted_bytes;
+    bool second_thread; /* One may be started. */
 } read_limits;
 
 read_limits read_limits_of(const settings *s, const GPtrArray *found);

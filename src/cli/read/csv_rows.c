@@ -1,97 +1,95 @@
-/* Splits delimited text into rows with libcsv. It is fed one line at a time, so that each row knows
- * its line, and so that each line can decide whether its quotes are syntax or text. */
+/* Visits the rows of delimited text, a batch of lines at a time. Splitting takes as long as all the
+ * rest of reading, so a second thread splits the next batch while this one's rows are visited. */
 #include "cli/read/csv_rows.h"
 
+#include "cli/read/csv_split.h"
 #include "cli/text/failure.h"
 
-#include <csv.h>
+enum {
+    FIRST_LINES = 128,
+    BATCH_BYTES = 1 << 19 /* A batch ends with the line that reaches this. */
+};
 
-typedef struct row_builder {
-    struct csv_parser parser;
-    GString *bytes;
-    slice *cells; /* Only their lengths are set until the row ends, as the bytes may move. */
-    size_t count, used;
-    unsigned line;
-    bool within, stopped;
+static csv_batch new_batch(csv_splitter *splitter) {
+    return (csv_batch){.splitter = splitter, .rows = g_new(split_row, BATCH_LINES + 1)};
+}
+
+static void clear_batch(csv_batch *batch) {
+    g_free(batch->lines.bytes);
+    g_free(batch->rows);
+    g_free(batch->cells.bytes);
+    g_clear_error(&batch->fault);
+}
+
+/* Batches start small and double, since a preview wants only a few rows. */
+static void take_lines(csv_batch *batch, input *text) {
+    size_t most = CLAMP(text->line, FIRST_LINES, BATCH_LINES);
+    batch->first_line = text->line + 1;
+    batch->lines.used = 0;
+    for (size_t i = 0; i < most && batch->lines.used < BATCH_BYTES; i++) {
+        slice line;
+        if (!input_next_line(text, &line)) {
+            batch->last = true;
+            return;
+        }
+        slice_queue_add(&batch->lines, line);
+    }
+}
+
+static gpointer split_batch(gpointer batch) {
+    csv_split(batch);
+    return NULL;
+}
+
+typedef struct visitor {
     row_visitor *visit;
     void *context;
-    GError **error;
-} row_builder;
+    slice *cells; /* room for those of one row */
+} visitor;
 
-static void on_cell(void *text, size_t length, void *context) {
-    row_builder *g = context;
-    if (length == 0 && g->parser.delim_char == ' ')
-        return;
-    if (g->count == MOST_SHEET_COLUMNS) {
-        g->stopped = !fail_at(g->error, g->line, "the row has more columns than the limit of %d",
-                              MOST_SHEET_COLUMNS);
-        return;
+/* Returns false if the visitor stops, or the batch has a fault. */
+static bool visit_batch(csv_batch *batch, const visitor *v, GError **error) {
+    size_t offset = 0;
+    for (const split_row *own = batch->rows; own < batch->rows + batch->row_count; own++) {
+        row r = {
+            .line = own->line, .count = own->count, .cells = v->cells, .one_line = own->one_line};
+        for (size_t i = 0; i < r.count; i++)
+            v->cells[i] = slice_queue_read(&batch->cells, &offset);
+        if (!v->visit(v->context, &r, error))
+            return false;
     }
-    if (g->used + length >= g->bytes->len)
-        g_string_set_size(g->bytes, 2 * (g->used + length + 1));
-    *(char *)mempcpy(g->bytes->str + g->used, length > 0 ? text : "", length) = '\0';
-    g->used += length + 1;
-    g->cells[g->count++].length = length;
-}
-
-static void on_row(int terminator, void *context) {
-    row_builder *g = context;
-    (void)terminator;
-    const char *at = g->bytes->str;
-    for (size_t i = 0; i < g->count; at += g->cells[i++].length + 1)
-        g->cells[i].at = at;
-    if (g->count > 0 && !g->stopped)
-        g->stopped = !g->visit(
-            g->context, &(row){.line = g->line, .count = g->count, .cells = g->cells}, g->error);
-    g->count = g->used = 0;
-    g->within = false;
-}
-
-/* libcsv trims spaces and tabs around a cell. These keep it from trimming the delimiter. */
-static int is_space(unsigned char c) { return c == ' '; }
-static int is_tab(unsigned char c) { return c == '\t'; }
-
-static void start(row_builder *g, char delimiter, bool strict) {
-    csv_init(&g->parser, CSV_REPALL_NL | (strict ? CSV_STRICT | CSV_STRICT_FINI : 0));
-    csv_set_delim(&g->parser, (unsigned char)delimiter);
-    csv_set_blk_size(&g->parser, 1 << 20);
-    csv_set_space_func(&g->parser, delimiter == '\t' ? is_space : delimiter == ' ' ? is_tab : NULL);
-    g->count = g->used = 0;
-}
-
-/* Whether some cell of the line starts with a quote. If none does, quotes are text, as in 12"
- * ruler. */
-static bool has_quoted_cell(slice line, char delimiter) {
-    const char *end = line.at + line.length;
-    for (const char *at = line.at; (at = memchr(at, '"', (size_t)(end - at))); at++) {
-        const char *before = at;
-        while (before > line.at && before[-1] != delimiter &&
-               (before[-1] == ' ' || before[-1] == '\t'))
-            before--;
-        if (before == line.at || before[-1] == delimiter)
-            return true;
-    }
+    if (!batch->fault)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&batch->fault));
     return false;
 }
 
-static bool parse(row_builder *g, slice line) {
-    return csv_parse(&g->parser, line.at, line.length, on_cell, on_row, g) == line.length;
-}
-
-static bool take_line(row_builder *g, const row_source *source, slice line, unsigned number) {
-    if (g->within)
-        return parse(g, line);
-    g->line = number;
-    g->within = true;
-    csv_set_quote(&g->parser, has_quoted_cell(line, source->delimiter) ? '"' : '\0');
-    if (parse(g, line))
-        return true;
-    if (!source->raw_quotes)
-        return false;
-    csv_free(&g->parser);
-    start(g, source->delimiter, true);
-    csv_set_quote(&g->parser, '\0');
-    return parse(g, line);
+/* Two batches take turns: while one is split, the other is visited and then refilled. Lines are
+ * taken at the same points with a second thread as without, so the outcome is the same. */
+static void visit_batches(input *text, csv_splitter *splitter, bool overlap, const visitor *v,
+                          GError **error) {
+    csv_batch batches[2] = {new_batch(splitter), new_batch(splitter)};
+    take_lines(&batches[0], text);
+    take_lines(&batches[1], text);
+    csv_split(&batches[0]);
+    bool more = true;
+    for (size_t turn = 0; more; turn = 1 - turn) {
+        csv_batch *ready = &batches[turn];
+        csv_batch *next = &batches[1 - turn];
+        more = !ready->last && !ready->fault;
+        bool large = next->first_line > BATCH_LINES || next->lines.used >= BATCH_BYTES;
+        GThread *thread =
+            more && overlap && large ? g_thread_try_new("csv", split_batch, next, NULL) : NULL;
+        more = visit_batch(ready, v, error) && more;
+        if (more)
+            take_lines(ready, text);
+        if (thread)
+            g_thread_join(thread);
+        else if (more)
+            csv_split(next);
+    }
+    clear_batch(&batches[0]);
+    clear_batch(&batches[1]);
 }
 
 static bool visit_lines(const row_source *source, bool preview, row_visitor *visit, void *context,
@@ -100,24 +98,18 @@ static bool visit_lines(const row_source *source, bool preview, row_visitor *vis
     if (!input_rewind(text))
         return fail(error, "the start of a long pipe cannot be read twice; save it as a file, or "
                            "say --decimal point or --decimal comma");
+    bool overlap = !preview && text->limits->second_thread;
     input head = preview ? input_head(text) : (input){0};
     text = preview ? &head : text;
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    g_autofree slice *cells = g_new(slice, MOST_SHEET_COLUMNS);
-    row_builder g = {
-        .bytes = bytes, .cells = cells, .visit = visit, .context = context, .error = error};
-    start(&g, source->delimiter, !preview);
-    bool ok = true;
-    slice line;
-    while (ok && !g.stopped && input_next_line(text, &line))
-        ok = take_line(&g, source, line, text->line) &&
-             g.used + g.parser.entry_pos <= (size_t)LONGEST_LINE_MIB << 20;
-    if (!g.stopped && !text->error && (!ok || csv_fini(&g.parser, on_cell, on_row, &g) != 0))
-        set_failure(error, g.line,
-                    "a quote is stray or never closed; put the cell in quotes, and double each "
-                    "quote inside it");
-    csv_free(&g.parser);
-    return !*error && (!text->error || fail(error, "%s", text->error->message));
+    visitor v = {.visit = visit, .context = context, .cells = g_new(slice, MOST_SHEET_COLUMNS)};
+    csv_splitter *splitter = csv_splitter_new(source, !preview);
+    visit_batches(text, splitter, overlap, &v, error);
+    csv_splitter_free(splitter);
+    g_free(v.cells);
+    if (!text->error)
+        return !*error;
+    g_clear_error(error); /* It may only be that the text was cut short. */
+    return fail(error, "%s", text->error->message);
 }
 
 row_source csv_rows(input *text, char delimiter) {

@@ -22,7 +22,8 @@ static void watch_capacity(sheet *s, const row *r) {
 /* Detects a name that holds a whole row, which is what two stray quotes produce. */
 static void watch_quotes(sheet *s, const row *r, slice name) {
     char delimiter = s->in->sheet.delimiter;
-    if (!name.at || !delimiter || s->swallowing_line || !memchr(name.at, '\n', name.length))
+    if (r->one_line || !name.at || !delimiter || s->swallowing_line ||
+        !memchr(name.at, '\n', name.length))
         return;
     size_t cells = 1;
     for (const char *at = name.at; *at; at++)

@@ -56,6 +56,7 @@ typedef struct row {
     const slice *cells;     /* A NUL follows each. */
     const cell_form *forms; /* NULL if all are text */
     bool hidden;
+    bool one_line; /* It is known that no cell has a line end. */
 } row;
 
 /* Returns an empty cell beyond the row's end. */
