@@ -23,6 +23,7 @@ TECHNIQUES = [
     "remainders",
     "clusters",
     "beam_search",
+    "lattice_branching",
     "dense_rows",
     "bit_rows",
     "four_rows",

@@ -17,6 +17,7 @@ import classes
 import cliffs
 import dense
 import few_groups
+import few_kinds
 import files
 import jooken
 import ruled
@@ -33,6 +34,7 @@ SUITES = {
     "scaling": scaling.suite,
     "cliffs": cliffs.suite,
     "few-groups": few_groups.suite,
+    "few-kinds": few_kinds.suite,
     "rules": ruled.suite,
     "capacities": capacities.suite,
     "small": serving.small_suite,

@@ -5,6 +5,7 @@
 #include "structure/beam_search.h"
 #include "structure/counts.h"
 #include "structure/fill.h"
+#include "structure/kinds.h"
 #include "structure/near_divisor.h"
 
 #include <math.h>
@@ -22,6 +23,7 @@ static bool has_modulus(const pn_structure *found) { return found->modulus > 0; 
 static bool is_clustered(const pn_structure *found) {
     return found->clustered && !found->in_pieces;
 }
+static bool is_in_pieces(const pn_structure *found) { return found->in_pieces; }
 static bool is_varied(const pn_structure *found) { return found->varied; }
 
 /* Remainders come first, since filling wastes its turn on a bound that no remainder allows. */
@@ -31,6 +33,10 @@ static const technique TECHNIQUES[PN_STRUCTURE_TECHNIQUES] = {
      .worth_trying = has_modulus,
      .apply = pn_count_remainders},
     {.technique = PN_FILLING, .nests = false, .worth_trying = is_tied, .apply = pn_fill_exactly},
+    {.technique = PN_LATTICE_BRANCHING,
+     .nests = true,
+     .worth_trying = is_in_pieces,
+     .apply = pn_search_kinds},
     {.technique = PN_NEAR_DIVISOR,
      .nests = true,
      .worth_trying = has_near_divisor,

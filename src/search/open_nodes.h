@@ -22,7 +22,9 @@ typedef struct pn_search {
     double first_turn;                /* the work at which most methods are first due */
     double leaf_work;                 /* of the calls to the leaf that have finished */
     double fewest_due, annealing_due; /* these two work on the whole model */
-    pn_assignment *selection;         /* room for one; NULL until it is needed */
+    double lattice_due;
+    unsigned lattice_turns;   /* so far */
+    pn_assignment *selection; /* room for one; NULL until it is needed */
     const pn_assignment
         *preferred; /* `selection` if it holds the optimum and K > 1: the base for new nodes */
     int64_t *ranks, *unit_columns; /* columns that nodes' constraints borrow; see branching.c */

@@ -6,6 +6,7 @@
 #include "search/core_solves.h"
 #include "search/heuristics.h"
 #include "search/knapsack_relaxation.h"
+#include "search/lattice_turns.h"
 
 typedef struct method {
     pn_technique technique;
@@ -24,6 +25,7 @@ static const method METHODS[] = {
     {.technique = PN_RECURSION, .due = pn_dense_due, .run = pn_solve_densely},
     {.technique = PN_KNAPSACK_RELAXATION, .due = pn_plain_due, .run = pn_solve_plain},
     {.technique = PN_LAGRANGIAN_BOUND, .due = root_bound_due, .run = bound_root},
+    {.technique = PN_LATTICE_BRANCHING, .due = pn_lattice_due, .run = pn_try_lattice},
     {.technique = PN_FEWEST_ITEMS, .due = pn_fewest_items_due, .run = pn_try_fewest_items},
     {.technique = PN_KNAPSACK_RELAXATION,
      .due = pn_relaxation_due,
@@ -85,6 +87,7 @@ static void schedule_first_turns(pn_search *search, pn_node *root) {
     root->leaf.relaxation_due = pn_is_plain(model)          ? INFINITY
                                 : pn_is_nearly_plain(model) ? fmin(search->work + 1, first_turn)
                                                             : first_turn;
+    pn_schedule_lattice(search);
     root->branching_due = runners_up + pn_work_before_branching(model); /* of its own work */
 }
 

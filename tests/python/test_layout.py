@@ -18,6 +18,7 @@ LAYERS = [
     "presolve",
     "dp",
     "tree",
+    "lattice",
     "structure",
     "leaf",
     "search",

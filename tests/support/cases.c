@@ -271,6 +271,12 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->links_per_state = (size_t)draw(&seed, 0, 1);
     t->spare_links = (size_t)draw(&seed, 0, 3);
     t->row_bytes = draw(&seed, 0, 3) ? (size_t)1 << 27 : (size_t)1 << draw(&seed, 12, 17);
+    t->lattice_kinds = (size_t)draw(&seed, 3, 24);
+    t->drawn_kinds = (size_t)draw(&seed, 1, 3);
+    t->large_count_bits = draw(&seed, 0, 3) ? 6 : 0;
+    t->lattice_delay = (double)(1 << draw(&seed, 0, 4));
+    t->few_kinds_share = (double)(1 << draw(&seed, 0, 12));
+    t->crowded_offers = (size_t)draw(&seed, 1, 8);
 }
 
 void lower_thresholds(uint64_t *seed) {

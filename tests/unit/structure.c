@@ -9,6 +9,7 @@
 #include "structure/counts.h"
 #include "structure/fill.h"
 #include "structure/fixed_counts.h"
+#include "structure/kinds.h"
 #include "structure/near_divisor.h"
 #include "support/cases.h"
 
@@ -93,6 +94,7 @@ Test(structure, beam_search) { cr_assert_geq(check_technique(pn_beam_search, fal
 Test(structure, a_near_divisor) { cr_assert_geq(check_technique(pn_round_to_divisor, true), 25); }
 Test(structure, remainders) { cr_assert_geq(check_technique(pn_count_remainders, true), 50); }
 Test(structure, clusters) { cr_assert_geq(check_technique(pn_count_clusters, true), 20); }
+Test(structure, kinds) { cr_assert_geq(check_technique(pn_search_kinds, true), 25); }
 
 /* Each light item's bonus would be worth as much as a heavy item, and their total 2^64. */
 Test(structure, fixed_counts_whose_rewritten_values_would_overflow) {

@@ -1,0 +1,36 @@
+/* The integer program that reduced costs leave of a model at a trial cutoff z, as a region.
+ *
+ * By the inequality in bound/lagrangian.h, no group of a selection worth z falls short of its
+ * greatest r x by more than gap = L(y) - z, and no constraint has more slack than gap / |y[i]|.
+ * That gives each item a range of counts. Those with more than one count left are the free kinds,
+ * and the region's variables. The region knows nothing else of the groups.
+ *
+ * If there are too many free kinds, some with wide ranges are drawn and the rest stay as in the
+ * base. A search of that finds selections, but proves nothing. */
+#ifndef PN_LATTICE_FREE_KINDS_H
+#define PN_LATTICE_FREE_KINDS_H
+
+#include "bound/lagrangian.h"
+#include "lattice/region.h"
+
+typedef struct pn_kind {
+    uint32_t item, group;
+    int64_t least, most; /* copies */
+    int64_t held;        /* those at which the region's row for it is 0 */
+} pn_kind;
+
+typedef struct pn_free_kinds {
+    pn_kind kinds[PN_MOST_DIMENSION]; /* in the order of their items, as the region's first rows */
+    size_t count;
+    bool partial;
+    pn_assignment *selection; /* the caller's array: what the other items take of each group */
+    pn_wide value;            /* at which the region's last row is 0 */
+    pn_region *region;
+} pn_free_kinds;
+
+/* Each `draw` gives another partial choice. PN_FOUND with a region for the caller to free; PN_NONE
+ * if that would be empty; PN_OPEN if its numbers would be too large; or a failure. */
+pn_outcome pn_find_free_kinds(const pn_model *model, const pn_lagrangian *lagrangian,
+                              pn_wide trial_cutoff, uint64_t draw, pn_free_kinds *own);
+
+#endif
