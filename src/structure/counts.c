@@ -84,6 +84,7 @@ static bool solve_down_to(counter *c, int64_t cutoff) {
     size_t classes = c->enumeration.classes->count;
     size_t room = 2 * c->list.most;
     uint32_t *counts = NULL;
+    c->list.entries = NULL;
     size_t bytes = room * (sizeof *c->list.entries + classes * sizeof *counts);
     bool done = pn_rows_may_take(run, (double)bytes) && PN_NEW(run, c->list.entries, room) &&
                 PN_NEW(run, counts, room * classes);
