@@ -34,6 +34,8 @@ typedef struct pn_basis {
     /* 1 if a constraint is held at high[i], -1 if at low[i], and 0 if its slack is basic. */
     int8_t sides[PN_MOST_CONSTRAINTS];
 
+    size_t doubtful_keys; /* while it is being sifted, how many may yet change; else 0 */
+
     /* The rest is what the simplex method finds. */
     long double shares[PN_MOST_CONSTRAINTS]; /* the value of each basic variable */
     long double multipliers[PN_MOST_CONSTRAINTS];

@@ -5,6 +5,7 @@
 #include "bound/ratio_test.h"
 #include "runtime/workspace.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -15,12 +16,15 @@ static const double PERTURBATION = 1e-11;          /* of the values, so that tie
 
 typedef struct simplex {
     const pn_model *model;
+    const double *perturbations; /* see pn_linear_program */
     pn_basis *basis;
     size_t m; /* constraints */
     double perturbation;
     long double scales[PN_MOST_CONSTRAINTS]; /* powers of two that bring typical amounts near 1 */
     long double (*inverse)[PN_MOST_CONSTRAINTS];
     pn_wide key_totals[PN_MOST_CONSTRAINTS];
+    uint32_t *totalled; /* if set, the keys that those are of, so that only changes are added up */
+    pn_group_price *prices; /* if set, the choice of keys writes each group's */
     /* A step of length t leads to multipliers + t direction. Both are for the perturbed values. */
     double multipliers[PN_MOST_CONSTRAINTS], direction[PN_MOST_CONSTRAINTS];
     /* Each block of a pass lists its breakpoints in its own range of this array. */
@@ -34,9 +38,9 @@ typedef struct simplex {
 
 static bool is_simple(const simplex *lp) { return lp->m == 1 && !lp->model->most; }
 
-/* What is added to v[j]: a 24-bit hash of j, scaled. */
+/* What is added to v[j]. */
 static inline double perturbation_of(const simplex *lp, size_t item) {
-    return lp->perturbation * ((uint32_t)item * UINT32_C(2654435761) >> 8);
+    return lp->perturbation * (lp->perturbations ? lp->perturbations[item] : pn_perturbation(item));
 }
 
 /* For one copy of item j: cost = -r[j] = y a[j] - v[j], and gain = -direction a[j]. */
@@ -66,21 +70,25 @@ static pn_wide amount_along(const simplex *lp, const int64_t *amounts, pn_basic 
     return pn_amount_of(amounts, end_of(lp, edge)) - pn_amount_of(amounts, key_of(lp, edge.group));
 }
 
-/* Gauss-Jordan elimination with partial pivoting. An edge's column of B is a(vertex) - a(key), and
- * that of slack i is -e[i]. False, with nothing changed, if B is singular. */
+/* An edge's column of B is a(vertex) - a(key), and that of slack i is -e[i]. */
+static pn_wide basis_entry(const simplex *lp, size_t i, size_t p) {
+    pn_basic basic = lp->basis->basics[p];
+    return pn_is_edge(basic) ? amount_along(lp, lp->model->constraints[i].amounts, basic)
+                             : -(basic.vertex == i);
+}
+
+/* Gauss-Jordan elimination with partial pivoting, in place: once column p has been eliminated, it
+ * holds the inverse's column for the constraint that was its pivot. False, with nothing changed, if
+ * B is singular. */
 static bool invert(simplex *lp) {
     size_t m = lp->m;
-    long double matrix[m][2 * m];
+    long double matrix[m][m];
+    size_t constraints[m]; /* of each row */
     long double determinant = 1;
     for (size_t i = 0; i < m; i++) {
-        for (size_t p = 0; p < m; p++) {
-            pn_basic basic = lp->basis->basics[p];
-            pn_wide entry = pn_is_edge(basic)
-                                ? amount_along(lp, lp->model->constraints[i].amounts, basic)
-                                : -(basic.vertex == i);
-            matrix[i][p] = (long double)entry * lp->scales[i];
-            matrix[i][m + p] = p == i ? lp->scales[i] : 0;
-        }
+        for (size_t p = 0; p < m; p++)
+            matrix[i][p] = (long double)basis_entry(lp, i, p) * lp->scales[i];
+        constraints[i] = i;
         determinant /= lp->scales[i];
     }
     for (size_t p = 0; p < m; p++) {
@@ -91,25 +99,34 @@ static bool invert(simplex *lp) {
         if (pivot == 0)
             return false;
         determinant *= pivot;
-        for (size_t k = p; k < 2 * m; k++) {
+        size_t constraint = constraints[best];
+        constraints[best] = constraints[p];
+        constraints[p] = constraint;
+        matrix[best][p] = lp->scales[constraint];
+        for (size_t k = 0; k < m; k++) {
             long double entry = matrix[best][k] / pivot;
             matrix[best][k] = matrix[p][k];
             matrix[p][k] = entry;
         }
         for (size_t i = 0; i < m; i++) {
             long double factor = matrix[i][p];
-            for (size_t k = p; k < 2 * m && i != p && factor != 0; k++)
+            if (i == p || factor == 0)
+                continue;
+            matrix[i][p] = 0;
+            for (size_t k = 0; k < m; k++)
                 matrix[i][k] -= factor * matrix[p][k];
         }
     }
     for (size_t p = 0; p < m; p++)
-        memcpy(lp->inverse[p], &matrix[p][m], m * sizeof(long double));
+        for (size_t k = 0; k < m; k++)
+            lp->inverse[p][constraints[k]] = matrix[p][k];
     lp->basis->determinant = fabsl(determinant);
     return true;
 }
 
 static double perturbation_in(const simplex *lp, pn_assignment assignment) {
-    return perturbation_of(lp, assignment.item) * (double)assignment.copies;
+    return assignment.copies > 0 ? perturbation_of(lp, assignment.item) * (double)assignment.copies
+                                 : 0;
 }
 
 /* y = (the basic edges' values) B^-1. The basis gets those of the true values, and the steps use
@@ -143,23 +160,52 @@ static bool has_edge(const simplex *lp, size_t group, size_t except) {
     return false;
 }
 
+/* The two least costs of all an item's copies, or of nothing, and the greatest size of those. */
+typedef struct group_survey {
+    double least, second, size;
+} group_survey;
+
+/* While groups are priced, the direction is the constraints' scales, so that a gain is a size. */
+static inline void survey_item(group_survey *survey, pn_breakpoint copy, double copies) {
+    double cost = copy.cost * copies;
+    double size = fabs(copy.gain) * copies;
+    double beaten = cost < survey->least ? survey->least : cost;
+    survey->second = beaten < survey->second ? beaten : survey->second;
+    survey->least = cost < survey->least ? cost : survey->least;
+    survey->size = size > survey->size ? size : survey->size;
+}
+
+static inline float to_float(double x) { return x < FLT_MAX ? (float)x : FLT_MAX; }
+
+static inline pn_group_price price_of(group_survey survey, bool basic) {
+    double margin = (survey.second - survey.least) / survey.size;
+    return (pn_group_price){.margin = basic ? -1 : to_float(margin), .size = to_float(survey.size)};
+}
+
 /* Makes the first basis dual feasible: each key is the vertex with the greatest r[j] x[j]. */
 SPECIALISED void choose_keys_in(const simplex *lp, pn_block block, bool simple) {
     const pn_model *model = lp->model;
+    bool pricing = !simple && lp->prices;
     for (size_t group = block.from; group < block.to; group++) {
         double least = model->exactly_one[group] ? INFINITY : 0;
         uint32_t key = PN_NOTHING;
+        group_survey survey = {.least = least, .second = INFINITY, .size = FLT_MIN};
         for (uint32_t j = model->starts[group]; j < model->starts[group + 1]; j++) {
             if (!simple && pn_most(model, j) == 0)
                 continue;
-            double cost = cost_and_gain(lp, j, simple).cost;
-            bool all = !simple && model->most && cost < 0 && model->most[j] > 1;
-            cost *= all ? (double)model->most[j] : 1;
+            pn_breakpoint copy = cost_and_gain(lp, j, simple);
+            bool all = !simple && model->most && copy.cost < 0 && model->most[j] > 1;
+            double cost = copy.cost * (all ? (double)model->most[j] : 1);
             key = cost < least ? 2 * j + all : key;
             least = cost < least ? cost : least;
+            if (pricing)
+                survey_item(&survey, copy, (double)pn_most(model, j));
         }
-        if (!has_edge(lp, group, SIZE_MAX))
+        bool basic = has_edge(lp, group, SIZE_MAX);
+        if (!basic)
             lp->basis->keys[group] = key;
+        if (pricing)
+            lp->prices[group] = price_of(survey, basic);
     }
 }
 
@@ -180,14 +226,38 @@ static void total_keys(void *context, pn_block block) {
         lp->key_totals[i] += total;
         pn_unlock(lp->model->run);
     }
+    if (lp->totalled)
+        memcpy(lp->totalled + block.from, lp->basis->keys + block.from,
+               (block.to - block.from) * sizeof *lp->totalled);
+}
+
+/* After the first few, a step changes few keys. */
+static void total_changed_keys(void *context, pn_block block) {
+    simplex *lp = context;
+    pn_wide changes[PN_MOST_CONSTRAINTS];
+    memset(changes, 0, lp->m * sizeof *changes);
+    for (uint32_t group = (uint32_t)block.from; group < block.to; group++) {
+        if (lp->totalled[group] == lp->basis->keys[group])
+            continue;
+        pn_basic back = {.group = group, .vertex = lp->totalled[group]};
+        for (size_t i = 0; i < lp->m; i++)
+            changes[i] -= amount_along(lp, lp->model->constraints[i].amounts, back);
+        lp->totalled[group] = lp->basis->keys[group];
+    }
+    pn_lock(lp->model->run);
+    for (size_t i = 0; i < lp->m; i++)
+        lp->key_totals[i] += changes[i];
+    pn_unlock(lp->model->run);
 }
 
 /* shares = B^-1 (the sides that are held - the keys' totals). A basic slack's share is what the
  * edges add to its constraint. */
-static void find_shares(simplex *lp) {
+static void find_shares(simplex *lp, bool first) {
     pn_basis *basis = lp->basis;
-    memset(lp->key_totals, 0, lp->m * sizeof *lp->key_totals);
-    pn_pass(lp->model->run, lp->model->groups, total_keys, lp);
+    bool afresh = first || !lp->totalled;
+    if (afresh)
+        memset(lp->key_totals, 0, lp->m * sizeof *lp->key_totals);
+    pn_pass(lp->model->run, lp->model->groups, afresh ? total_keys : total_changed_keys, lp);
     memset(basis->shares, 0, lp->m * sizeof *basis->shares);
     for (size_t i = 0; i < lp->m; i++) {
         const pn_constraint *constraint = &lp->model->constraints[i];
@@ -294,19 +364,20 @@ SPECIALISED void list_breakpoints_in(simplex *lp, pn_block block, bool simple) {
         list.least_gain += PIVOT_TOLERANCE * fabs(lp->direction[i]) / (double)lp->scales[i];
     for (uint32_t group = (uint32_t)block.from; group < block.to; group++) {
         pn_assignment key = key_of(lp, group);
-        pn_breakpoint copy =
-            cost_and_gain(lp, key.copies > 0 ? key.item : model->starts[group], simple);
-        list = (breakpoint_list){
-            .next = list.next,
-            .least_gain = list.least_gain,
-            .key = {.cost = copy.cost * (double)key.copies, .gain = copy.gain * (double)key.copies},
-            .earliest = {.cost = 1, .gain = 0}};
+        uint32_t first_item = key.copies > 0 ? key.item : model->starts[group];
+        pn_breakpoint first_copy = cost_and_gain(lp, first_item, simple);
+        list = (breakpoint_list){.next = list.next,
+                                 .least_gain = list.least_gain,
+                                 .key = {.cost = first_copy.cost * (double)key.copies,
+                                         .gain = first_copy.gain * (double)key.copies},
+                                 .earliest = {.cost = 1, .gain = 0}};
         if (!model->exactly_one[group])
             list_vertex(&list, 0, 0, group, PN_NOTHING);
         for (uint32_t j = model->starts[group], end = model->starts[group + 1]; j < end; j++) {
             if (!simple && pn_most(model, j) == 0)
                 continue;
-            copy = cost_and_gain(lp, j, simple);
+            pn_breakpoint copy =
+                !simple && j == first_item ? first_copy : cost_and_gain(lp, j, simple);
             list_vertex(&list, copy.cost, copy.gain, group, 2 * j);
             if (!simple && pn_most(model, j) > 1)
                 list_vertex(&list, copy.cost * (double)model->most[j],
@@ -331,6 +402,19 @@ static bool is_basic(const simplex *lp, pn_basic variable) {
             lp->basis->basics[p].vertex == variable.vertex)
             return true;
     return false;
+}
+
+/* An edge that its group's basic edges span, such as one to a single copy beside one to all, has no
+ * gain, and would make B singular. In a large group its rounding error can pass for one. */
+static bool has_real_gain(const simplex *lp, const pn_breakpoint *breakpoint) {
+    double size = 0;
+    for (size_t i = 0; i < lp->m; i++) {
+        const int64_t *amounts = lp->model->constraints[i].amounts;
+        pn_wide ends = pn_abs(pn_amount_of(amounts, end_of(lp, breakpoint->variable))) +
+                       pn_abs(pn_amount_of(amounts, key_of(lp, breakpoint->variable.group)));
+        size += fabs(lp->direction[i]) * (double)ends;
+    }
+    return breakpoint->gain > PIVOT_TOLERANCE * size;
 }
 
 /* The first breakpoint at which an inequality's multiplier would change its sign. */
@@ -364,7 +448,7 @@ static size_t gather_breakpoints(simplex *lp, size_t leaving, pn_breakpoint *blo
                 continue;
             if (!has_edge(lp, at->variable.group, leaving))
                 lp->breakpoints[count++] = *at;
-            else if (!is_basic(lp, at->variable))
+            else if (!is_basic(lp, at->variable) && has_real_gain(lp, at))
                 *blocking = *at;
         }
     }
@@ -406,18 +490,23 @@ static bool pivot(simplex *lp, infeasibility found) {
 
 /* Each new constraint starts with its slack basic. The struct is large, so only what is used of it
  * is set. */
-static void begin(simplex *lp, const pn_model *model, pn_basis *basis,
+static void begin(simplex *lp, const pn_linear_program *program, pn_basis *basis,
                   long double (*inverse)[PN_MOST_CONSTRAINTS]) {
+    const pn_model *model = program->model;
+    const pn_model *whole = program->whole;
     assert(model->constraint_count > 0 && basis->size <= model->constraint_count);
-    double groups = (double)pn_max_size(model->groups, 1);
-    double typical_value = fmax((double)model->value_span.size / groups, 1);
+    double groups = (double)pn_max_size(whole->groups, 1);
+    double typical_value = fmax((double)whole->value_span.size / groups, 1);
     lp->model = model;
+    lp->perturbations = program->perturbations;
+    lp->prices = NULL;
+    lp->totalled = NULL;
     lp->basis = basis;
     lp->inverse = inverse;
     lp->m = model->constraint_count;
     lp->perturbation = lp->m > 1 ? PERTURBATION * 0x1p-24 * typical_value : 0;
     for (uint32_t i = 0; i < lp->m; i++) {
-        double typical_amount = fmax((double)model->constraints[i].span.size / groups, 1);
+        double typical_amount = fmax((double)whole->constraints[i].span.size / groups, 1);
         lp->scales[i] = ldexp(1, -ilogb(typical_amount));
         lp->multipliers[i] = lp->direction[i] = 0;
         if (i >= basis->size) {
@@ -434,28 +523,60 @@ bool pn_invert_basis(const pn_model *model, const pn_basis *basis,
                      long double inverse[][PN_MOST_CONSTRAINTS]) {
     simplex lp;
     pn_basis copy = *basis;
-    begin(&lp, model, &copy, inverse);
+    begin(&lp, &(pn_linear_program){.model = model, .whole = model}, &copy, inverse);
     return invert(&lp);
 }
 
-bool pn_run_simplex(const pn_model *model, pn_basis *basis, double *work) {
+pn_outcome pn_pivot_to_optimum(const pn_linear_program *program, pn_basis *basis, double *work) {
+    const pn_model *model = program->model;
     simplex lp;
     long double inverse[model->constraint_count][PN_MOST_CONSTRAINTS];
     size_t room = breakpoints_before(model, model->groups);
     if (!PN_NEW(model->run, lp.breakpoints, room))
-        return false;
-    begin(&lp, model, basis, inverse);
+        return PN_NO_MEMORY;
+    begin(&lp, program, basis, inverse);
+    if (lp.m > 1) /* it only saves time, so it may fail */
+        PN_NEW(model->run, lp.totalled, model->groups);
+    size_t most_steps = program->one_step ? 1 : pn_tuning.simplex_steps * lp.m;
+    bool optimal = false;
     for (size_t steps = 0; invert(&lp); steps++) {
         find_multipliers(&lp);
         if (steps == 0 && !pn_pass_groups(model, choose_keys, &lp))
             break;
-        find_shares(&lp);
+        find_shares(&lp, steps == 0);
         infeasibility worst = choose_leaving(&lp);
         *work += (double)(model->n * lp.m);
-        if (worst.amount == 0 || steps >= pn_tuning.simplex_steps * lp.m ||
-            pn_stopped(model->run) || !pivot(&lp, worst))
+        optimal = worst.amount == 0;
+        if (optimal || steps >= most_steps || pn_stopped(model->run) || !pivot(&lp, worst))
             break;
     }
     PN_DELETE(model->run, lp.breakpoints, room);
-    return !model->run->halted;
+    PN_DELETE(model->run, lp.totalled, model->groups);
+    return model->run->halted ? PN_STOPPED : optimal ? PN_FOUND : PN_OPEN;
+}
+
+bool pn_run_simplex(const pn_model *model, pn_basis *basis, double *work) {
+    pn_outcome outcome =
+        pn_pivot_to_optimum(&(pn_linear_program){.model = model, .whole = model}, basis, work);
+    return outcome == PN_FOUND || outcome == PN_OPEN;
+}
+
+pn_outcome pn_price_groups(const pn_model *model, pn_basis *basis, pn_group_price *prices,
+                           pn_wide *key_totals, double *work) {
+    simplex lp;
+    long double inverse[model->constraint_count][PN_MOST_CONSTRAINTS];
+    begin(&lp, &(pn_linear_program){.model = model, .whole = model}, basis, inverse);
+    assert(!is_simple(&lp));
+    if (!invert(&lp))
+        return PN_NONE;
+    find_multipliers(&lp);
+    lp.prices = prices;
+    for (size_t i = 0; i < lp.m; i++)
+        lp.direction[i] = (double)lp.scales[i];
+    if (!pn_pass_groups(model, choose_keys, &lp))
+        return PN_STOPPED;
+    find_shares(&lp, true);
+    memcpy(key_totals, lp.key_totals, lp.m * sizeof *lp.key_totals);
+    *work += (double)(model->n * lp.m);
+    return model->run->halted ? PN_STOPPED : choose_leaving(&lp).amount == 0 ? PN_FOUND : PN_OPEN;
 }

@@ -1,7 +1,7 @@
 /* Makes nodes, finds their multipliers, and frees them. */
 #include "search/node.h"
 
-#include "bound/simplex.h"
+#include "bound/sifting.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
@@ -43,16 +43,16 @@ static bool apply(pn_node *node, const pn_bound_change *change) {
 static pn_outcome solve_relaxation(pn_node *node, const pn_assignment *preferred, double *work) {
     const pn_model *model = &node->model;
     const pn_basis *start = node->same_items != node ? &node->parent->basis : NULL;
-    uint32_t *keys = NULL;
+    uint32_t *keys = node->basis.keys; /* if it has been estimated */
     if (pn_is_empty(model))
         return PN_NONE;
     if (start)
         node->basis = *start;
-    node->basis.keys = PN_NEW(model->run, keys, model->groups);
+    node->basis.keys = keys ? keys : PN_NEW(model->run, keys, model->groups);
     if (!keys || !PN_NEW(model->run, node->lagrangian.base, model->groups) ||
         !PN_NEW(model->run, node->lagrangian.least_costs, model->groups) ||
         (start && !pn_copy(model->run, keys, start->keys, model->groups * sizeof *keys)) ||
-        !pn_run_simplex(model, &node->basis, work))
+        !pn_sift(model, &node->basis, work))
         return pn_failure(model->run);
     return pn_evaluate_lagrangian(model, &node->basis, preferred, &node->lagrangian);
 }

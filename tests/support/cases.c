@@ -270,6 +270,14 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->collected_links = (size_t)draw(&seed, 0, 1) * 4096;
     t->links_per_state = (size_t)draw(&seed, 0, 1);
     t->spare_links = (size_t)draw(&seed, 0, 3);
+    t->sample_entries = draw(&seed, 0, 1) ? 0 : 16 << 10;
+    t->least_sample = (size_t)draw(&seed, 1, 4);
+    t->sifted_samples = (size_t)draw(&seed, 1, 4);
+    t->long_relaxation = 0;
+    t->estimate_gain = (size_t)draw(&seed, 2, 8);
+    t->greedy_work = (double)draw(&seed, 0, 2) * 100;
+    t->greedy_entry_work = 0;
+    t->greedy_failures = (size_t)1 << draw(&seed, 0, 9);
     t->row_bytes = draw(&seed, 0, 3) ? (size_t)1 << 27 : (size_t)1 << draw(&seed, 12, 17);
     t->lattice_kinds = (size_t)draw(&seed, 3, 24);
     t->drawn_kinds = (size_t)draw(&seed, 1, 3);

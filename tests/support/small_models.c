@@ -1,7 +1,7 @@
 /* The enumeration uses nothing of the solver but its types. */
 #include "support/small_models.h"
 
-#include "bound/simplex.h"
+#include "bound/sifting.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -107,7 +107,7 @@ pn_outcome solve_relaxation(small_model *small) {
     small->lagrangian = (pn_lagrangian){.base = small->base, .least_costs = small->least_costs};
     if (pn_is_empty(&small->model))
         return PN_NONE;
-    if (!pn_run_simplex(&small->model, &small->basis, &work))
+    if (!pn_sift(&small->model, &small->basis, &work))
         return PN_NO_MEMORY;
     return pn_evaluate_lagrangian(&small->model, &small->basis, NULL, &small->lagrangian);
 }

@@ -1,5 +1,7 @@
 /* The simplex method: against the exact optimum of small relaxations, and by duality on large ones.
  */
+#include "bound/sifting.h"
+#include "runtime/stats.h"
 #include "runtime/tuning.h"
 #include "support/small_models.h"
 
@@ -200,4 +202,40 @@ Test(simplex, solves_large_models_from_cold_and_warm_starts) {
         pn_run_end(small.model.run);
     }
     cr_assert_gt(optima, 1150);
+}
+
+/* Samples are so small that bands are often too narrow. An estimate must be a basis that gives a
+ * true bound, and from which sifting goes on. */
+Test(simplex, sifting_reaches_the_optimum_that_the_whole_model_gives) {
+    static small_model small;
+    static pn_stats stats;
+    uint64_t sifted = 0;
+    int estimates = 0;
+    for (uint64_t turn = 0, seed = 3; turn < 1500; turn++) {
+        lower_other_thresholds(&seed);
+        pn_tuning.sample_entries = 0;
+        model_shape shape = {.items = MODEL_ITEMS, .selections = INFINITY, .counted = true};
+        shape.capacities = (size_t)draw(&seed, 1, 3);
+        shape.value_range = INT64_C(1) << draw(&seed, 1, 50);
+        shape.amount_range = INT64_C(1) << draw(&seed, 1, 50);
+        make_small_model(&seed, shape, &small);
+        pn_stats_begin(small.model.run, &stats);
+        double work = 0;
+        small.basis.keys = small.keys;
+        small.lagrangian = (pn_lagrangian){.base = small.base, .least_costs = small.least_costs};
+        long double estimate = INFINITY;
+        if (turn % 2 &&
+            pn_estimate_basis(&small.model, &small.basis, small.model.groups / 2, &work) &&
+            pn_evaluate_lagrangian(&small.model, &small.basis, NULL, &small.lagrangian) == PN_OPEN)
+            estimate = bound_of(&small);
+        pn_outcome outcome = solve_relaxation(&small);
+        long double error = 1e-9L * (long double)(small.model.value_span.size + 1);
+        cr_assert(outcome == PN_NONE ||
+                      (is_optimal(&small) && bound_of(&small) <= estimate + error),
+                  "case %lu", turn);
+        estimates += estimate < INFINITY;
+        sifted += stats.counts[PN_SIFTING][PN_BOUNDS] > 0;
+        pn_run_end(small.model.run);
+    }
+    cr_assert(sifted > 200 && estimates > 100, "%lu and %d", sifted, estimates);
 }
