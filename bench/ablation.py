@@ -27,6 +27,8 @@ TECHNIQUES = [
     "dense_rows",
     "bit_rows",
     "four_rows",
+    "sifting",
+    "greedy_repair",
     "knapsack_relaxation",
     "group_branching",
     "subset_sum",

@@ -47,13 +47,3 @@ pn_outcome pn_try_annealing(pn_search *search, pn_node *node) {
     pool->ranks.base = NULL;
     return PN_OPEN;
 }
-
-void pn_offer_lightest(pn_search *search) {
-    const pn_model *model = search->model;
-    if (!pn_reserve_selection(search))
-        return;
-    for (size_t group = 0; group < model->groups; group++)
-        search->selection[group] =
-            pn_lightest_assignment(model, model->constraints[0].amounts, group);
-    pn_offer_selection(search->pool, model, search->selection);
-}

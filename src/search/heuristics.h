@@ -13,7 +13,4 @@ pn_outcome pn_try_fewest_items(pn_search *search, pn_node *node);
 double pn_annealing_due(const pn_search *search, const pn_node *node);
 pn_outcome pn_try_annealing(pn_search *search, pn_node *node);
 
-/* For when a limit has come before any selection: offers the least that the groups must take. */
-void pn_offer_lightest(pn_search *search);
-
 #endif

@@ -10,9 +10,18 @@
 
 enum { PN_MOST_OPEN_NODES = 64 };
 
+/* See greedy_turns.h. */
+typedef struct pn_greedy_turns {
+    double due, urgent_due; /* the second holds while there is no selection */
+    bool has_repaired;      /* some node's base */
+    pn_assignment *kept; /* for a stop: a feasible selection that the pool has not seen, or NULL */
+    pn_wide kept_value;
+} pn_greedy_turns;
+
 typedef struct pn_search {
     const pn_model *model;
     pn_pool *pool;
+    pn_greedy_turns greedy;
     pn_node *root; /* an ancestor of each open node, and so alive while there is one */
     pn_node *open[PN_MOST_OPEN_NODES];
     size_t open_count;

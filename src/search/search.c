@@ -4,6 +4,7 @@
 #include "runtime/stats.h"
 #include "search/branching.h"
 #include "search/core_solves.h"
+#include "search/greedy_turns.h"
 #include "search/heuristics.h"
 #include "search/knapsack_relaxation.h"
 #include "search/lattice_turns.h"
@@ -24,6 +25,7 @@ static pn_outcome bound_root(pn_search *search, pn_node *root);
 static const method METHODS[] = {
     {.technique = PN_RECURSION, .due = pn_dense_due, .run = pn_solve_densely},
     {.technique = PN_KNAPSACK_RELAXATION, .due = pn_plain_due, .run = pn_solve_plain},
+    {.technique = PN_GREEDY_REPAIR, .due = pn_greedy_due, .run = pn_try_greedy},
     {.technique = PN_LAGRANGIAN_BOUND, .due = root_bound_due, .run = bound_root},
     {.technique = PN_LATTICE_BRANCHING, .due = pn_lattice_due, .run = pn_try_lattice},
     {.technique = PN_FEWEST_ITEMS, .due = pn_fewest_items_due, .run = pn_try_fewest_items},
@@ -49,13 +51,14 @@ static double always(const pn_search *search, const pn_node *node) {
     return 0;
 }
 
-/* A core solve that is cut short starts again, so it may go on until another method is due. A tree
+/* A core solve that is cut short starts again, so it may go on until another method is due, but
+ * for greedy repair, which can wait. A tree
  * that would close its node waits only for branching. */
 static pn_outcome solve_core(pn_search *search, pn_node *node) {
     bool closing = node->model.capacities > 1 && pn_is_last_core(node, search->pool);
     double next = INFINITY;
     for (const method *other = METHODS; other->run != solve_core; other++)
-        if (!closing || other->technique == PN_STRONG_BRANCHING)
+        if (closing ? other->technique == PN_STRONG_BRANCHING : other->run != pn_try_greedy)
             next = fmin(next, due(other, search, node));
     return pn_solve_next_core(search, node, next - search->work);
 }
@@ -101,6 +104,7 @@ static pn_outcome bound_root(pn_search *search, pn_node *root) {
         pn_relax_node(root, search->preferred, &search->work) ? PN_OPEN : pn_failure(model->run);
     if (outcome == PN_OPEN) {
         schedule_first_turns(search, root);
+        pn_schedule_greedy(search);
         for (size_t r = 0; r < model->capacities; r++)
             search->pool->binding |= (uint64_t)(root->lagrangian.multipliers[r] > 0)
                                      << model->constraints[r].origin;
@@ -124,8 +128,7 @@ pn_outcome pn_search_model(const pn_model *model, pn_pool *pool) {
     while ((node = pn_select_node(&search)) && outcome == PN_OPEN)
         outcome = must_stop(node) ? PN_STOPPED : run_first_due_method(&search, node);
 
-    if (!pn_is_proved(pool) && pool->count == 0 && !pool->failed)
-        pn_offer_lightest(&search);
+    pn_end_greedy(&search, node);
     pn_search_end(&search);
     return pn_is_proved(pool) && !pool->failed ? PN_NONE : outcome;
 }

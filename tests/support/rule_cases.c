@@ -404,6 +404,7 @@ const char *check_rule_seed(uint64_t seed, int threads) {
     static _Thread_local rule_case r;
     seed = pn_mix(~seed);
     lower_thresholds(&seed);
+    pn_tuning.greedy_items = seed % 3 ? pn_default_tuning.greedy_items : 0;
     make_rule_case(&seed, &r);
     podium expected = best_selections(&r);
     pannier_options options = {sizeof options, .threads = threads, .stats = seed % 4 == 0};
@@ -422,6 +423,7 @@ const char *check_rule_seed(uint64_t seed, int threads) {
         pannier_result_free(alone);
     }
     fault = result->error ? "the solver failed" : fault;
+    pn_tuning.greedy_items = pn_default_tuning.greedy_items;
     pannier_result_free(result);
     return fault;
 }

@@ -1,7 +1,9 @@
 /* Fails the first, second, ... allocation of a call, and stops it at each of its polls in turn.
  * Sanitizer builds see any leak. */
 #include "runtime/workspace.h"
+#include "search/greedy_repair.h"
 #include "support/rule_cases.h"
+#include "support/small_models.h"
 
 #include <criterion/criterion.h>
 #include <glib.h>
@@ -250,6 +252,19 @@ static void stop_a_safe_partition(void) {
     cr_assert_eq(pn_partition_safely_by_ratio(test_run(), items, CASE_ITEMS), PN_HALTED);
 }
 
+/* A search calls it only once it has stopped, and what halts it then is the end of a deferral. */
+static void stop_a_first_fit(void) {
+    static small_model small;
+    pn_assignment selection[MODEL_ITEMS];
+    uint64_t seed = 1;
+    make_listable_model(&seed, 100, &small);
+    pn_tuning.poll_mask = 0;
+    polls_until_stop = 1;
+    bool feasible = pn_take_first_fit(&small.model, selection) > -PN_INFINITY;
+    cr_assert(small.model.run->halted && feasible == obeys_model(&small.model, selection));
+    pn_run_end(small.model.run);
+}
+
 static bool count_poll_of_a_retry(const char *file, int line) {
     static atomic_bool retrying;
     retrying = file && (retrying || g_str_has_suffix(file, "batch.c"));
@@ -286,6 +301,7 @@ Test(faults, every_poll_can_stop) {
     fire_with_penalties(&polls_until_stop, PANNIER_INTERRUPTED);
     stop_at_new_sites();
     stop_a_safe_partition();
+    stop_a_first_fit();
     stop_each_retry();
     /* NOLINTNEXTLINE(cert-env33-c) */
     FILE *sites = popen("cd '" SOURCE_FOLDER "' && grep -rnE 'pn_stopped(_at)?[(]' src |"
