@@ -107,6 +107,19 @@ def draw(seed: int, most_copies: float = 1e6) -> tuple[list[str], Problem]:
     return names, problem
 
 
+def draw_plain(seed: int) -> Problem:
+    """A few dozen heavy kinds, with no rule."""
+    rng = random.Random(seed)
+    top = between(rng, 1e8, 1e10)
+    lightest = rng.choice([1, top // 10])
+    weights = [rng.randint(lightest, top) for _ in range(rng.randint(10, 48))]
+    most_copies = between(rng, 100, 1e6)
+    counts = [rng.randint(1, most_copies) for _ in weights]
+    rows = zip(values_for(rng, weights), weights, counts, strict=True)
+    items = [{"value": value, "weight": weight, "count": count} for value, weight, count in rows]
+    return {"capacity": round(total(weights, counts) * rng.uniform(0.05, 0.95)), "items": items}
+
+
 def summary(label: str, results: list[Row]) -> Row:
     times = sorted(map(seconds, results))
     return {
@@ -119,11 +132,18 @@ def summary(label: str, results: list[Row]) -> Row:
     }
 
 
+def measure(bench: Bench, label: str, problems: list[Problem]) -> Row:
+    files = [bench.folder / f"kinds-{i}.json" for i in range(len(problems))]
+    for problem, file in zip(problems, files, strict=True):
+        file.write_text(json.dumps(problem))
+    return summary(label, solve_all(pannier(1), files))
+
+
 def suite(bench: Bench) -> None:
-    rows = []
-    for most_copies in (1e3, 1e6, 1e9):
-        files = [bench.folder / f"kinds-{i}.json" for i in range(80 if bench.quick else 2000)]
-        for seed, file in enumerate(files):
-            file.write_text(json.dumps(draw(seed, most_copies)[1]))
-        rows.append(summary(f"counts to {most_copies:.0e}", solve_all(pannier(1), files)))
+    seeds = range(80 if bench.quick else 1000)
+    rows = [
+        measure(bench, f"with rules, counts to {most:,}", [draw(seed, most)[1] for seed in seeds])
+        for most in (10**3, 10**6, 10**9)
+    ]
+    rows.append(measure(bench, "plain and heavy", [draw_plain(seed) for seed in seeds]))
     bench.table("A few kinds", rows)

@@ -71,19 +71,14 @@ static void factorise(const reduction *own) {
         }
         for (size_t j = 0; j < k; j++) {
             const double *unit = own->vectors + j * rows;
-            double along = 0;
-            for (size_t i = 0; i < rows; i++)
-                along += unit[i] * vector[i];
+            double along = pn_dot_product(unit, vector, rows);
             for (size_t i = 0; i < rows; i++)
                 vector[i] -= along * unit[i];
             column[j] = along;
         }
         if (k == region->dimension)
             break;
-        double square = 0;
-        for (size_t i = 0; i < rows; i++)
-            square += vector[i] * vector[i];
-        column[k] = sqrt(square);
+        column[k] = sqrt(pn_dot_product(vector, vector, rows));
         for (size_t i = 0; i < rows; i++)
             vector[i] /= column[k];
     }
@@ -145,30 +140,35 @@ static void swap_vectors(const reduction *own, size_t k) {
     pn_count_operations(own->effort, 64 + region->rows + 2 * region->dimension);
 }
 
-/* Lovász's condition: a swap would not shorten R[k-1][k-1] by much. */
-static bool is_in_order(const reduction *own, size_t k) {
+/* The first of the last few places at which vector k would be clearly shorter than the vector that
+ * is there, both taken orthogonal to those before; or k. With a depth of 1 this is Lovász's
+ * condition, and with more it is Schnorr and Euchner's deep insertion (1994). */
+static size_t place_for(const reduction *own, size_t k, size_t depth) {
     const double *column = column_of(own, k);
-    double before = column_of(own, k - 1)[k - 1];
-    return !(column[k - 1] * column[k - 1] + column[k] * column[k] <
-             LOVASZ_FACTOR * before * before);
+    double square = column[k] * column[k];
+    size_t place = k;
+    for (size_t j = k; j-- > k - pn_min_size(depth, k);) {
+        double diagonal = column_of(own, j)[j];
+        square += column[j] * column[j];
+        place = square < LOVASZ_FACTOR * diagonal * diagonal ? j : place;
+    }
+    return place;
 }
 
-static bool reduce_at_scales(const reduction *own) {
+static bool reduce_at_scales(const reduction *own, size_t depth) {
     factorise(own);
     for (size_t k = 1; k < own->region->dimension;) {
         if (!reduce_size(own, k) || !pn_may_go_on(own->effort))
             return false;
-        if (is_in_order(own, k)) {
-            k++;
-        } else {
-            swap_vectors(own, k);
-            k -= k > 1;
-        }
+        size_t place = place_for(own, k, depth);
+        for (size_t j = k; j > place; j--)
+            swap_vectors(own, j);
+        k = place == k ? k + 1 : pn_max_size(place, 1);
     }
     return reduce_size(own, own->region->dimension);
 }
 
-pn_outcome pn_reduce_basis(pn_region *region, pn_effort *effort) {
+pn_outcome pn_reduce_basis(pn_region *region, size_t depth, pn_effort *effort) {
     size_t cells = (region->dimension + 1) * (region->rows + region->dimension);
     reduction own = {.region = region, .effort = effort};
     if (!PN_NEW(effort->run, own.vectors, cells))
@@ -177,7 +177,7 @@ pn_outcome pn_reduce_basis(pn_region *region, pn_effort *effort) {
     bool reduced = true;
     for (bool arrived = false; reduced && !arrived;) {
         arrived = step_scales(region);
-        reduced = reduce_at_scales(&own);
+        reduced = reduce_at_scales(&own, arrived ? depth : 1);
     }
     PN_DELETE(effort->run, own.vectors, cells);
     return reduced ? PN_FOUND : PN_OPEN;

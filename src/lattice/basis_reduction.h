@@ -16,8 +16,9 @@ void pn_set_first_scales(pn_region *region);
 /* What a row's scale should be: about 1 / (high - low). */
 double pn_wanted_scale(const pn_region *region, size_t row);
 
-/* Also moves the origin to a lattice point near the box's centre (Babai, 1986). PN_FOUND; or, with
+/* A vector may move forward by `depth` places at once, which is slower than 1 but reduces better.
+ * Also moves the origin to a lattice point near the box's centre (Babai, 1986). PN_FOUND; or, with
  * the region spoilt, PN_NO_MEMORY, or PN_OPEN if the effort ends or a number grows too large. */
-pn_outcome pn_reduce_basis(pn_region *region, pn_effort *effort);
+pn_outcome pn_reduce_basis(pn_region *region, size_t depth, pn_effort *effort);
 
 #endif

@@ -6,9 +6,11 @@
 #include "runtime/tuning.h"
 #include "runtime/workspace.h"
 
+#include <math.h>
+
 enum {
-    FRESH_PIVOTS = 512, /* after which a tableau is started again */
-    MOST_ROUNDINGS = 8
+    FRESH_PIVOTS = 512,        /* after which a tableau is started again */
+    COARSE_NARROWING = 1 << 20 /* beyond which the tableau's tolerances matter */
 };
 
 /* The search of one rounded region. A slice is the same region with its last coordinates fixed: a
@@ -48,52 +50,73 @@ static bool find_radii(pn_region *region, const pn_range_tableau *tableau, pn_ef
     return proved;
 }
 
-/* Moves each side in to the relaxation's extreme, rounded. False if the region is empty. */
+/* Moves one side of a row in to the relaxation's extreme, rounded. False if the region is empty. */
+static bool tighten_side(pn_region *region, size_t row, int sign, pn_range_tableau *tableau,
+                         pn_effort *effort) {
+    int64_t function[PN_MOST_DIMENSION];
+    for (size_t j = 0; j < region->dimension; j++)
+        function[j] = sign * pn_basis_vector(region, j)[row];
+    int64_t greatest = 0;
+    pn_aim_at_row(tableau, region, row, sign);
+    if (!pn_find_greatest(tableau, region, function, &greatest, effort))
+        return false;
+    pn_wide side = region->origin[row] + (pn_wide)sign * greatest;
+    if (sign > 0 ? side < region->low[row] : side > region->high[row])
+        return false;
+    *(sign > 0 ? &region->high[row] : &region->low[row]) =
+        pn_clamp(side, region->low[row], region->high[row]);
+    return true;
+}
+
+/* The same for all, but those sides that an earlier optimum has touched. */
 static bool tighten_box(pn_region *region, pn_range_tableau *tableau, pn_effort *effort) {
+    bool touched[PN_MOST_REGION_ROWS][2] = {{false}};
     for (size_t i = region->rows; i-- > 0;) {
-        for (int sign = 1; sign >= -1 && region->low[i] < region->high[i]; sign -= 2) {
-            int64_t row[PN_MOST_DIMENSION];
-            for (size_t j = 0; j < region->dimension; j++)
-                row[j] = sign * pn_basis_vector(region, j)[i];
-            int64_t greatest = 0;
-            pn_aim_at_row(tableau, region, i, sign);
-            if (!pn_find_greatest(tableau, region, row, &greatest, effort))
+        for (int end = 0; end < 2 && region->low[i] < region->high[i]; end++) {
+            if (touched[i][end])
+                continue;
+            if (!tighten_side(region, i, end ? 1 : -1, tableau, effort))
                 return false;
-            pn_wide side = region->origin[i] + (pn_wide)sign * greatest;
-            if (sign > 0 ? side < region->low[i] : side > region->high[i])
-                return false;
-            *(sign > 0 ? &region->high[i] : &region->low[i]) =
-                pn_clamp(side, region->low[i], region->high[i]);
+            for (size_t k = 0; k < tableau->width; k++)
+                touched[tableau->nonbasic[k]][tableau->at_high[k]] = true;
         }
     }
     return true;
 }
 
-/* Whether the box is still about the one that the basis was reduced for. */
-static bool is_round(const pn_region *region) {
+/* The most that a row has narrowed by, since the basis was reduced. */
+static double narrowing_of(const pn_region *region) {
+    double most = 1;
     for (size_t i = 0; i < region->rows; i++)
-        if (pn_wanted_scale(region, i) > pn_tuning.rounding_factor * region->scales[i])
-            return false;
-    return true;
+        most = fmax(most, pn_wanted_scale(region, i) / region->scales[i]);
+    return most;
 }
 
-/* PN_FOUND, with radii that hold; or what pn_enumerate_region is to return. */
+/* PN_FOUND, with a new tableau and radii that hold; or what pn_enumerate_region is to return. */
+static pn_outcome reduce(pn_region *region, size_t depth, pn_range_tableau *tableau,
+                         pn_effort *effort) {
+    pn_outcome outcome = pn_reduce_basis(region, depth, effort);
+    if (outcome != PN_FOUND)
+        return outcome;
+    pn_start_range_tableau(tableau, region, 1, effort);
+    return find_radii(region, tableau, effort) ? PN_FOUND : PN_OPEN;
+}
+
+/* Returns as `reduce` does. A row that narrows greatly was measured too coarsely, so the box is
+ * then tightened again. */
 static pn_outcome round_region(pn_region *region, pn_effort *effort) {
     pn_range_tableau tableau;
     if (!PN_NEW(effort->run, tableau.cells, region->rows * region->dimension))
         return PN_NO_MEMORY;
     pn_outcome outcome = PN_FOUND;
-    for (int turn = 0; turn < MOST_ROUNDINGS && outcome == PN_FOUND; turn++) {
-        if ((outcome = pn_reduce_basis(region, effort)) != PN_FOUND)
-            break;
-        pn_start_range_tableau(&tableau, region, 1, effort);
-        if (!find_radii(region, &tableau, effort))
-            outcome = PN_OPEN;
-        else if (!tighten_box(region, &tableau, effort))
+    for (double narrowing = INFINITY; outcome == PN_FOUND && narrowing > COARSE_NARROWING;) {
+        outcome = reduce(region, 1, &tableau, effort);
+        if (outcome == PN_FOUND && !tighten_box(region, &tableau, effort))
             outcome = PN_NONE;
-        else if (is_round(region))
-            break;
+        narrowing = narrowing_of(region);
     }
+    if (outcome == PN_FOUND)
+        outcome = reduce(region, pn_tuning.insertion_depth, &tableau, effort);
     PN_DELETE(effort->run, tableau.cells, region->rows * region->dimension);
     return outcome;
 }

@@ -1,9 +1,9 @@
 /* Lists the points of a region, in the manner of Lenstra (1983).
  *
  * First the region is rounded. Its basis is reduced, and each side of its box moves in to where the
- * linear relaxation ends, until the box fits. Then a depth-first search fixes the coordinates, last
- * to first. Two linear programs give the range of each, and its values are tried from the middle
- * outwards, since the slices there are the largest.
+ * linear relaxation ends, and the basis is reduced for that box. Then a depth-first search fixes
+ * the coordinates, last to first. Two linear programs give the range of each, and its values are
+ * tried from the middle outwards, since the slices there are the largest.
  *
  * A body that is wide in every direction of the lattice has a point near its middle, and otherwise
  * a reduced basis finds a direction with few slices. So the work does not grow with the size of the

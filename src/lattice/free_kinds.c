@@ -22,8 +22,9 @@ typedef struct survey {
     const pn_model *model;
     const pn_lagrangian *lagrangian;
     pn_wide gap; /* times the scale */
-    uint64_t draw;
+    pn_kind_choice choice;
     size_t free_count;
+    pn_wide divisor; /* of the weights of the free kinds so far */
     widest sorts[SORTS];
 } survey;
 
@@ -56,19 +57,25 @@ static pn_wide floor_of_group(const survey *all, uint32_t group) {
     return greatest - all->gap;
 }
 
+/* A kind that lowers the common divisor counts as inside, which few do, so that it is drawn:
+ * the others cannot make its totals. */
 static void add_free_kind(survey *all, pn_kind kind) {
-    double scatter = 1 + (double)(pn_mix(all->draw << 32 | kind.item) >> 56) / 256;
+    double scatter = 1 + (double)(pn_mix(all->choice.seed << 32 | kind.item) >> 56) / 256;
     candidate own = {.kind = kind, .width = (double)(kind.most - kind.least) * scatter};
     widest *sort = &all->sorts[kind.held == kind.least  ? AT_LEAST
                                : kind.held == kind.most ? AT_MOST
                                                         : INSIDE];
+    pn_wide weight = pn_amount(all->model->constraints[0].amounts, kind.item);
+    pn_wide divisor = all->divisor == 1 ? 1 : pn_wide_gcd(weight, all->divisor);
+    sort = divisor == all->divisor ? sort : &all->sorts[INSIDE];
+    all->divisor = divisor;
     all->free_count++;
     size_t place = sort->count;
-    sort->count += sort->count < PN_MOST_DIMENSION;
+    sort->count += sort->count < all->choice.most;
     for (; place > 0 && sort->best[place - 1].width < own.width; place--)
-        if (place < PN_MOST_DIMENSION)
+        if (place < sort->count)
             sort->best[place] = sort->best[place - 1];
-    if (place < PN_MOST_DIMENSION)
+    if (place < sort->count)
         sort->best[place] = own;
 }
 
@@ -99,8 +106,8 @@ static pn_assignment survey_group(survey *all, uint32_t group) {
 
 /* Takes the sorts in turn, and keeps the kinds in the order of their items. */
 static void choose_kinds(const survey *all, pn_free_kinds *own) {
-    own->partial = all->free_count > pn_min_size(pn_tuning.lattice_kinds, PN_MOST_DIMENSION);
-    size_t wanted = own->partial ? pn_tuning.drawn_kinds : all->free_count;
+    own->partial = all->free_count > all->choice.most;
+    size_t wanted = own->partial ? all->choice.drawn : all->free_count;
     assert(wanted <= all->free_count && wanted <= PN_MOST_DIMENSION);
     own->count = 0;
     for (size_t turn = 0; own->count < wanted; turn++) {
@@ -168,12 +175,12 @@ static pn_outcome write_region(const survey *all, pn_wide trial_cutoff, const pn
 }
 
 pn_outcome pn_find_free_kinds(const pn_model *model, const pn_lagrangian *lagrangian,
-                              pn_wide trial_cutoff, uint64_t draw, pn_free_kinds *own) {
+                              pn_wide trial_cutoff, pn_kind_choice choice, pn_free_kinds *own) {
     pn_run *run = model->run;
     survey all = {.model = model,
                   .lagrangian = lagrangian,
                   .gap = lagrangian->bound - lagrangian->scale * trial_cutoff,
-                  .draw = draw};
+                  .choice = choice};
     assert(all.gap >= 0);
     for (uint32_t group = 0; group < model->groups; group++) {
         if (pn_stopped_at(run, group))

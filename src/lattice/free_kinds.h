@@ -28,9 +28,16 @@ typedef struct pn_free_kinds {
     pn_region *region;
 } pn_free_kinds;
 
-/* Each `draw` gives another partial choice. PN_FOUND with a region for the caller to free; PN_NONE
- * if that would be empty; PN_OPEN if its numbers would be too large; or a failure. */
+/* How many kinds a region may have; neither number is above PN_MOST_DIMENSION. */
+typedef struct pn_kind_choice {
+    size_t most;   /* if no more are free, it has them all */
+    size_t drawn;  /* and otherwise these, which are no more than `most` */
+    uint64_t seed; /* each gives another draw */
+} pn_kind_choice;
+
+/* PN_FOUND with a region for the caller to free; PN_NONE if that would be empty; PN_OPEN if its
+ * numbers would be too large; or a failure. */
 pn_outcome pn_find_free_kinds(const pn_model *model, const pn_lagrangian *lagrangian,
-                              pn_wide trial_cutoff, uint64_t draw, pn_free_kinds *own);
+                              pn_wide trial_cutoff, pn_kind_choice choice, pn_free_kinds *own);
 
 #endif

@@ -102,32 +102,55 @@ static pn_outcome search_region(trial *own, const pn_region *region) {
     return PN_NONE;
 }
 
+/* Rounding the region takes a few times this much work. */
+static double cubed_size(const trial *own) {
+    double size = (double)own->free.count + 8;
+    return size * size * size;
+}
+
 /* PN_NONE once the free kinds have no selection left above both cutoffs. */
-static pn_outcome run_trial(trial *own, const pn_lagrangian *lagrangian, uint64_t draw) {
+static pn_outcome run_trial(trial *own, const pn_lagrangian *lagrangian, pn_kind_choice choice) {
     const pn_model *model = own->model;
     pn_count_operations(own->effort, 2048 + 32 * model->n * (model->constraint_count + 1));
     own->offers = 0;
-    pn_outcome outcome = pn_find_free_kinds(model, lagrangian, own->cutoff, draw, &own->free);
+    pn_outcome outcome = pn_find_free_kinds(model, lagrangian, own->cutoff, choice, &own->free);
     if (outcome != PN_FOUND)
         return outcome;
-    outcome = search_region(own, own->free.region);
+    bool affordable =
+        own->effort->work + pn_tuning.rounding_hardness * cubed_size(own) < own->effort->limit;
+    outcome = affordable ? search_region(own, own->free.region) : PN_OPEN;
     pn_free_region(model->run, own->free.region);
     return outcome;
 }
 
+/* The step from a trial that found nothing more to the next. In d dimensions a region's volume
+ * grows as its gap to the power d. So the more the last one cost beside its rounding, which takes
+ * about d^3, the less the gap grows. */
+static pn_wide next_step(const trial *own, pn_wide step, pn_wide gap, double work) {
+    double hardness = work / cubed_size(own);
+    double growth = fmax(pn_tuning.least_gap_growth, pn_tuning.doubling_hardness / hardness);
+    return pn_min_wide(step * pn_tuning.trial_step_growth,
+                       (pn_wide)((double)gap * fmin(growth, (double)pn_tuning.trial_step_growth)) +
+                           1);
+}
+
 /* `top` is the most that a selection still to be found among the kinds that are searched can be
- * worth. It is the pool's bound for as long as those are all the free ones. */
-static pn_outcome run_trials(trial *own, const pn_lagrangian *lagrangian, uint64_t draw) {
+ * worth. It is the pool's bound for as long as those are all the free ones. PN_NONE once it
+ * is below the cutoff. */
+static pn_outcome run_trials(trial *own, const pn_lagrangian *lagrangian, pn_kind_choice choice) {
     pn_pool *pool = own->pool;
-    pn_limit_pool(pool, pn_floor_div(lagrangian->bound, lagrangian->scale));
+    pn_wide linear_bound = pn_floor_div(lagrangian->bound, lagrangian->scale);
+    pn_limit_pool(pool, linear_bound);
     pn_wide top = pool->bound;
     pn_wide step = 1;
     while (top >= pool->cutoff && pn_may_go_on(own->effort)) {
         own->cutoff = pn_max_wide(top - step + 1, pool->cutoff);
-        pn_outcome outcome = run_trial(own, lagrangian, draw);
+        double work_before = own->effort->work;
+        pn_outcome outcome = run_trial(own, lagrangian, choice);
+        double work = own->effort->work - work_before;
         if (outcome == PN_NONE) {
             top = pn_max_wide(own->cutoff, pool->cutoff) - 1;
-            step *= pn_tuning.trial_step_growth;
+            step = next_step(own, step, linear_bound - top, work);
             if (!own->free.partial)
                 pn_limit_pool(pool, top);
         } else if (outcome == PN_OPEN && is_crowded(own)) {
@@ -136,10 +159,23 @@ static pn_outcome run_trials(trial *own, const pn_lagrangian *lagrangian, uint64
             return outcome;
         }
     }
-    return PN_OPEN;
+    return top < pool->cutoff ? PN_NONE : PN_OPEN;
 }
 
-pn_outcome pn_branch_on_lattice(const pn_model *model, pn_pool *pool, uint64_t draw,
+/* Each time that the drawn kinds have no more to give, twice as many are drawn. */
+static pn_outcome draw_ever_more(trial *own, const pn_lagrangian *lagrangian, uint64_t seed) {
+    pn_kind_choice choice = {
+        .most = pn_tuning.lattice_kinds, .drawn = pn_tuning.drawn_kinds, .seed = seed};
+    pn_outcome outcome = PN_NONE;
+    while (outcome == PN_NONE && choice.most <= PN_MOST_DIMENSION && !pn_is_proved(own->pool)) {
+        outcome = run_trials(own, lagrangian, choice);
+        choice.most += choice.drawn;
+        choice.drawn *= 2;
+    }
+    return outcome;
+}
+
+pn_outcome pn_branch_on_lattice(const pn_model *model, pn_pool *pool, uint64_t seed,
                                 pn_effort *effort) {
     pn_run *run = model->run;
     pn_basis basis = {.size = 0};
@@ -155,7 +191,7 @@ pn_outcome pn_branch_on_lattice(const pn_model *model, pn_pool *pool, uint64_t d
     if (outcome == PN_NONE)
         pn_limit_pool(pool, -PN_INFINITY);
     else if (outcome == PN_OPEN)
-        outcome = run_trials(&own, &lagrangian, draw);
+        outcome = draw_ever_more(&own, &lagrangian, seed);
     PN_DELETE(run, basis.keys, model->groups);
     PN_DELETE(run, lagrangian.base, model->groups);
     PN_DELETE(run, lagrangian.least_costs, model->groups);

@@ -17,8 +17,8 @@
 #include "model/pool.h"
 
 /* Offers selections to a pool of ranks, and lowers its bound. The pool has no base afterwards.
- * Where many kinds are free, each `draw` searches among other ones. PN_OPEN, or a failure. */
-pn_outcome pn_branch_on_lattice(const pn_model *model, pn_pool *pool, uint64_t draw,
+ * Where many kinds are free, each seed searches among other ones. PN_OPEN, or a failure. */
+pn_outcome pn_branch_on_lattice(const pn_model *model, pn_pool *pool, uint64_t seed,
                                 pn_effort *effort);
 
 #endif

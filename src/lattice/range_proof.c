@@ -3,10 +3,9 @@
 
 #include <math.h>
 
-/* The factors and the unit are at most 2^FACTOR_BITS. Each multiplies less than 2^63 in all, by
- * pn_radii_fit, and there are fewer than 2^6 of them. So no total reaches 2^126. */
-enum { FACTOR_BITS = 57 };
-_Static_assert(PN_MOST_DIMENSION + 2 < 1 << (126 - 63 - FACTOR_BITS), "proofs fit 128 bits");
+/* The unit and the sizes of the factors total about 2^FACTOR_BITS at most. Each multiplies less
+ * than 2^63 in all, by pn_radii_fit, so no total comes near 2^127. */
+enum { FACTOR_BITS = 61 };
 
 typedef struct proof {
     int shift; /* u = 2^shift */

@@ -96,8 +96,9 @@ typedef struct vertex {
     double spans[PN_MOST_DIMENSION];  /* from there to the other bound */
 } vertex;
 
-static void place_column(const pn_range_tableau *tableau, vertex *at, size_t k, bool high) {
+static void place_column(pn_range_tableau *tableau, vertex *at, size_t k, bool high) {
     size_t i = tableau->nonbasic[k];
+    tableau->at_high[k] = high;
     at->levels[k] = high ? at->high[i] : at->low[i];
     at->spans[k] = (high ? at->low[i] : at->high[i]) - at->levels[k];
 }
@@ -109,9 +110,7 @@ static size_t choose_leaving(const pn_range_tableau *tableau, const vertex *at, 
     double worst = FEASIBILITY_TOLERANCE;
     for (size_t p = 0; p < tableau->height; p++) {
         const double *row = row_of(tableau, p);
-        double level = 0;
-        for (size_t k = 0; k < tableau->width; k++)
-            level += row[k] * at->levels[k];
+        double level = pn_dot_product(row, at->levels, tableau->width);
         double below = at->low[tableau->basic[p]] - level;
         double above = level - at->high[tableau->basic[p]];
         if (below > worst || above > worst) {
@@ -126,7 +125,7 @@ static size_t choose_leaving(const pn_range_tableau *tableau, const vertex *at, 
 /* Moves the nonbasic variables that help to their other bounds, those that cost the objective least
  * first, until one need only go part of the way. Returns its column, or `width` if all of them are
  * not enough. Of columns that cost nothing, the greatest pivot comes first. */
-static size_t choose_entering(const pn_range_tableau *tableau, vertex *at, size_t p, double rise) {
+static size_t choose_entering(pn_range_tableau *tableau, vertex *at, size_t p, double rise) {
     const double *row = row_of(tableau, p);
     const double *objective = row_of(tableau, tableau->height);
     double ratios[PN_MOST_DIMENSION];

@@ -16,6 +16,7 @@ typedef struct pn_range_tableau {
     size_t pivots;        /* since it was started, each of which adds to its rounding errors */
     double *cells;        /* room for rows * dimension; the objective follows the basic rows */
     uint8_t nonbasic[PN_MOST_DIMENSION], basic[PN_MOST_REGION_ROWS];
+    bool at_high[PN_MOST_DIMENSION]; /* where each nonbasic one was at the last optimum */
 } pn_range_tableau;
 
 /* The dimension is at least 1. The objective is the last coordinate, times a sign. */

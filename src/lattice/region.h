@@ -12,7 +12,7 @@
 
 #include "runtime/run.h"
 
-enum { PN_MOST_DIMENSION = 48, PN_MOST_REGION_ROWS = 96 };
+enum { PN_MOST_DIMENSION = 96, PN_MOST_REGION_ROWS = 144 };
 
 typedef struct pn_region {
     size_t dimension, rows;
@@ -36,6 +36,18 @@ static inline bool pn_add_multiple(int64_t *to, const int64_t *from, int64_t tim
         overflow |= __builtin_add_overflow(to[i], product, &to[i]);
     }
     return !overflow;
+}
+
+/* In four sums, which the compiler may keep in vectors. */
+static inline double pn_dot_product(const double *a, const double *b, size_t n) {
+    double sums[4] = {0};
+    size_t i = 0;
+    for (; i + 4 <= n; i += 4)
+        for (size_t lane = 0; lane < 4; lane++)
+            sums[lane] += a[i + lane] * b[i + lane];
+    for (; i < n; i++)
+        sums[0] += a[i] * b[i];
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
 /* The work that all parts of one search share. */

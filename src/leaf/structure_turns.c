@@ -23,20 +23,21 @@ static bool has_modulus(const pn_structure *found) { return found->modulus > 0; 
 static bool is_clustered(const pn_structure *found) {
     return found->clustered && !found->in_pieces;
 }
-static bool is_in_pieces(const pn_structure *found) { return found->in_pieces; }
+static bool has_kinds(const pn_structure *found) { return found->in_pieces || found->repeated; }
 static bool is_varied(const pn_structure *found) { return found->varied; }
 
-/* Remainders come first, since filling wastes its turn on a bound that no remainder allows. */
+/* The lattice comes first, since it ends most searches of a few kinds at once. Remainders come
+ * next, since filling wastes its turn on a bound that no remainder allows. */
 static const technique TECHNIQUES[PN_STRUCTURE_TECHNIQUES] = {
+    {.technique = PN_LATTICE_BRANCHING,
+     .nests = false,
+     .worth_trying = has_kinds,
+     .apply = pn_search_kinds},
     {.technique = PN_REMAINDERS,
      .nests = true,
      .worth_trying = has_modulus,
      .apply = pn_count_remainders},
     {.technique = PN_FILLING, .nests = false, .worth_trying = is_tied, .apply = pn_fill_exactly},
-    {.technique = PN_LATTICE_BRANCHING,
-     .nests = true,
-     .worth_trying = is_in_pieces,
-     .apply = pn_search_kinds},
     {.technique = PN_NEAR_DIVISOR,
      .nests = true,
      .worth_trying = has_near_divisor,
@@ -115,6 +116,7 @@ static void take_turn(pn_structure_turns *turns, size_t which, pn_attempt attemp
     for (unsigned k = 0; k < attempt.turn; k++)
         share *= pn_tuning.structure_growth;
     attempt.work_limit = fmin(share, most);
+    attempt.most_work = most;
     pn_technique outer = pn_enter(r->sub->run, TECHNIQUES[which].technique);
     TECHNIQUES[which].apply(&attempt);
     pn_leave(r->sub->run, outer);

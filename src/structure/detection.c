@@ -190,7 +190,9 @@ pn_structure pn_find_structure(const pn_subproblem *sub, const pn_multipliers *m
                           .tied = tied.n > 1 && tied.n * sub->n >= pn_tuning.tied_items * looks,
                           .in_pieces = pieces > 0};
     found.varied = heaviest / pn_tuning.varied_factor > all.weights[all.n / 4];
+    size_t sampled = all.n;
     drop_repeats(&all);
+    found.repeated = all.n <= sampled - sampled / 4;
     drop_repeats(&tied);
     int64_t modulus = find_modulus(&all, LEAST_SAMPLE);
     found.modulus = modulus == 0 && tied.n < all.n ? find_modulus(&tied, LEAST_SAMPLE) : modulus;

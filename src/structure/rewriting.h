@@ -25,7 +25,8 @@ typedef struct pn_attempt {
     unsigned depth; /* of leaf calls around this one */
     unsigned turn;  /* the number of the technique's earlier turns */
     double work_limit, work;
-    bool unfinished; /* out: more work might achieve more */
+    double most_work; /* for a technique that has reason to go beyond its limit */
+    bool unfinished;  /* out: more work might achieve more */
 } pn_attempt;
 
 /* Counts work. False once the limit is reached, or the run halts. */

@@ -74,6 +74,7 @@ static int check_technique(void (*apply)(pn_attempt *attempt), bool proving) {
                               .solve_leaf = pn_solve_leaf,
                               .structure = {.modulus = divisor, .near_divisor = divisor},
                               .work_limit = (double)(1 << draw(&seed, 8, 22))};
+        attempt.most_work = attempt.work_limit;
         if (pn_fix_by_ratio(&r) == PN_OPEN && !pn_all_fit(&sub))
             apply(&attempt);
         pn_total taken = {0};
