@@ -1,11 +1,14 @@
 /* A solve keeps to its limits on memory, time and threads. */
+#include "dp/core_sweep.h"
 #include "runtime/machine.h"
 #include "runtime/workspace.h"
 #include "support/cases.h"
 #include "support/shell.h"
+#include "support/small_models.h"
 
 #include <criterion/criterion.h>
 #include <limits.h>
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -283,4 +286,35 @@ Test(limits, time_is_left_for_the_runners_up) {
                   r->selection_count < 100000);
         pannier_result_free(r);
     }
+}
+
+/* A row of a single state is always allowed, so here the meet in the middle gets every stage. */
+Test(limits, a_core_solve_says_when_its_row_met_the_allowance) {
+    static small_model small;
+    static listed_selection list[LISTED_SELECTIONS];
+    int met[2] = {0};
+    for (uint64_t turn = 0, seed = 5; turn < 1000; turn++) {
+        make_listable_model(&seed, 2000, &small);
+        const pn_model *model = &small.model;
+        if (model->capacities == 1 && list_selections(model, true, list) > 0 &&
+            solve_relaxation(&small) == PN_OPEN) {
+            pn_tuning.row_bytes = turn % 2 ? 0 : pn_default_tuning.row_bytes;
+            pn_pool pool = pn_pool_of_ranks(model, 1, -PN_INFINITY, false);
+            pn_core core;
+            cr_assert(pn_set_base(&pool, small.base));
+            cr_assert(pn_list_core(model, &small.lagrangian, pool.cutoff, 1 << 20, 1 << 20, &core));
+            pn_core_solve solve = {.core = &core,
+                                   .pool = &pool,
+                                   .trial_cutoff = pool.cutoff,
+                                   .bound = pool.bound,
+                                   .work_limit = INFINITY};
+            cr_assert_eq(pn_sweep_core(&solve), PN_NONE);
+            cr_assert(pool.count == 1 && pool.value == list->value, "case %lu", turn);
+            met[turn % 2] += solve.out_of_memory;
+            pn_core_end(&core);
+            pn_pool_end(&pool);
+        }
+        pn_run_end(model->run);
+    }
+    cr_assert(met[0] == 0 && met[1] > 50, "%d and %d", met[0], met[1]);
 }

@@ -1,5 +1,6 @@
 /* The simplex method: against the exact optimum of small relaxations, and by duality on large ones.
  */
+#include "bound/simplex.h"
 #include "bound/sifting.h"
 #include "runtime/stats.h"
 #include "runtime/tuning.h"
@@ -238,4 +239,30 @@ Test(simplex, sifting_reaches_the_optimum_that_the_whole_model_gives) {
         pn_run_end(small.model.run);
     }
     cr_assert(sifted > 200 && estimates > 100, "%lu and %d", sifted, estimates);
+}
+
+/* The tolerances follow a typical group, so the rounding errors of far larger ones exceed them. */
+Test(simplex, large_groups_with_counts_leave_no_singular_basis) {
+    static small_model small;
+    int optima = 0;
+    for (uint64_t turn = 0, seed = 4; turn < 1000; turn++) {
+        model_shape shape = {.items = MODEL_ITEMS,
+                             .selections = INFINITY,
+                             .capacities = (size_t)draw(&seed, 2, 8),
+                             .value_range = 1 << 20,
+                             .amount_range = 1 << 20};
+        make_small_model(&seed, shape, &small);
+        pn_model typical = small.model;
+        for (size_t i = 0; i < typical.constraint_count; i++)
+            typical.constraints[i].span.size >>= 16;
+        double work = 0;
+        pn_outcome outcome = pn_pivot_to_optimum(
+            &(pn_linear_program){.model = &small.model, .whole = &typical}, &small.basis, &work);
+        long double inverse[PN_MOST_CONSTRAINTS][PN_MOST_CONSTRAINTS];
+        cr_assert(pn_invert_basis(&small.model, &small.basis, inverse), "case %lu", turn);
+        cr_assert(outcome == PN_FOUND || small.basis.infeasible, "case %lu", turn);
+        optima += outcome == PN_FOUND;
+        pn_run_end(small.model.run);
+    }
+    cr_assert_gt(optima, 900);
 }
