@@ -125,13 +125,14 @@ static pn_outcome run_trial(trial *own, const pn_lagrangian *lagrangian, pn_kind
 
 /* The step from a trial that found nothing more to the next. In d dimensions a region's volume
  * grows as its gap to the power d. So the more the last one cost beside its rounding, which takes
- * about d^3, the less the gap grows. */
+ * about d^3, the less the gap grows. But drawn kinds that gave nothing cheaply are not worth many
+ * more roundings. */
 static pn_wide next_step(const trial *own, pn_wide step, pn_wide gap, double work) {
-    double hardness = work / cubed_size(own);
-    double growth = fmax(pn_tuning.least_gap_growth, pn_tuning.doubling_hardness / hardness);
-    return pn_min_wide(step * pn_tuning.trial_step_growth,
-                       (pn_wide)((double)gap * fmin(growth, (double)pn_tuning.trial_step_growth)) +
-                           1);
+    double growth = pn_tuning.doubling_hardness * cubed_size(own) / work;
+    if (own->free.partial && growth > 0.5)
+        return gap * pn_tuning.drawn_gap_growth;
+    growth = fmin(fmax(growth, pn_tuning.least_gap_growth), (double)pn_tuning.trial_step_growth);
+    return pn_min_wide(step * pn_tuning.trial_step_growth, (pn_wide)((double)gap * growth) + 1);
 }
 
 /* `top` is the most that a selection still to be found among the kinds that are searched can be

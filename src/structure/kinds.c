@@ -124,13 +124,15 @@ static void offer_pieces(const kinds *all, const pn_pool *pool, pn_reducer *redu
 }
 
 /* Each piece can double the states of a row, but only a kind adds a dimension to the lattice. So
- * the more pieces a few kinds have, the more of the work they get. */
+ * the more pieces a few kinds have, the more of the work they get: 1 turn at 1.5 pieces to a
+ * kind, and 16 at 2. But the other techniques do not wait long for their first turns. */
 static double work_limit_of(const kinds *all, const pn_attempt *attempt) {
-    double extra_pieces = (double)all->sub->n / (double)all->count - 1;
-    double most = all->count <= pn_tuning.lattice_kinds ? pn_tuning.most_kinds_share
-                                                        : pn_tuning.lattice_share;
-    double share =
-        fmax(fmin(4 * extra_pieces * extra_pieces, most), 1 / pn_tuning.most_kinds_share);
+    double extra = 2 * ((double)all->sub->n / (double)all->count - 1);
+    double square = extra * extra;
+    double most = all->count > pn_tuning.lattice_kinds ? pn_tuning.lattice_share
+                  : attempt->turn == 0                 ? pn_tuning.first_kinds_share
+                                                       : pn_tuning.most_kinds_share;
+    double share = fmax(fmin(square * square, most), pn_tuning.least_kinds_share);
     return fmin(attempt->work_limit * share, attempt->most_work);
 }
 
@@ -140,12 +142,14 @@ static void search_model(const kinds *all, const pn_model *model, pn_attempt *at
     const pn_pool *outer = reducer->pool;
     pn_pool pool = pn_pool_of_ranks(model, 1, pn_needed(all->sub), false);
     pool.bound = pn_min_wide(pool.bound, pn_free_bound(reducer));
-    if (outer->count > 0)
-        pool.step = pn_clamp((outer->cutoff - outer->value) / all->sub->value_unit, 1, INT64_MAX);
+    pn_wide step = outer->step
+                       ? outer->step
+                       : pn_tolerance(outer->origin + outer->value, model->run->options.gap);
+    pool.step = pn_clamp(step / all->sub->value_unit, 1, INT64_MAX);
     pn_effort effort = {.run = model->run, .limit = work_limit_of(all, attempt)};
     pn_branch_on_lattice(model, &pool, attempt->turn, &effort);
     attempt->work += effort.work;
-    attempt->unfinished = !pn_is_proved(&pool);
+    attempt->unfinished = true;
     if (pool.count > 0 && !model->run->halted)
         offer_pieces(all, &pool, reducer);
     pn_wide bound = pn_max_wide(pool.bound, pool.count > 0 ? pool.value : -1);
