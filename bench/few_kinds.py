@@ -95,7 +95,7 @@ def draw(seed: int, most_copies: float = 1e6) -> tuple[list[str], Problem]:
     counts = [between(rng, most_copies / 100, most_copies) for _ in range(n)]
     share = rng.uniform(0.05, 1)
     some = [round(count * share * rng.random()) for count in counts]
-    items = [
+    items: list[dict[str, Any]] = [
         {"value": value, "weight": weight, "count": count}
         for (value, weight), count in zip(pairs, counts, strict=True)
     ]

@@ -132,6 +132,7 @@ static size_t choose_entering(pn_range_tableau *tableau, vertex *at, size_t p, d
     uint8_t columns[PN_MOST_DIMENSION];
     size_t count = 0;
     for (size_t k = 0; k < tableau->width; k++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): each is placed */
         if (fabs(row[k]) > LEAST_PIVOT && row[k] * at->spans[k] * rise > 0) {
             columns[count] = (uint8_t)k;
             ratios[count++] = (fabs(objective[k]) + 1e-30) / fabs(row[k]);
