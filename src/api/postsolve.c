@@ -100,10 +100,10 @@ static inline pn_assignment assignment_at(unmapping *job, size_t rank, size_t gr
     const pn_model *model = &job->map->model;
     pn_assignment assignment =
         pn_entry_assignment(job->pool, job->pool->ranks.heap[rank], group, next);
-    job->sound &= assignment.copies == 0
-                      ? !model->exactly_one[group]
-                      : assignment.copies > 0 && assignment.item >= model->starts[group] &&
-                            assignment.item < model->starts[group + 1];
+    bool in_group =
+        (assignment.item >= model->starts[group]) & (assignment.item < model->starts[group + 1]);
+    job->sound &= ((assignment.copies == 0) & !model->exactly_one[group]) |
+                  ((assignment.copies > 0) & in_group);
     return assignment;
 }
 
@@ -135,25 +135,26 @@ static size_t list_changes(unmapping *job, size_t rank, pannier_change *changes)
     return count;
 }
 
-/* Unless the groups were in order the items must be sorted, and only then can counts be placed. */
+/* Every group's item is written, and the place moves on only past one that is taken. Unless the
+ * groups were in order the items must be sorted, and only then can counts be placed. */
 static void list_best(const unmapping *job, const pannier_result *result, pn_result_arrays arrays) {
     const pn_index_map *map = job->map;
     const pn_pool_entry *best = job->pool->ranks.heap[0];
     bool ordered = map->input->ordered;
-    for (int counting = 0; counting <= (arrays.counts != NULL); counting++) {
-        for (size_t group = 0, next = 0, place = 0; group < map->model.groups; group++) {
-            pn_assignment assignment = pn_entry_assignment(job->pool, best, group, &next);
-            if (assignment.copies == 0)
-                continue;
-            size_t position = pn_position(map, assignment.item);
-            if (counting)
-                arrays.counts[ordered ? place++ : pn_place_of(result, position)] =
-                    assignment.copies;
-            else
-                arrays.items[place++] = position;
-        }
-        if (!counting && !ordered)
-            pn_sort_positions(map->model.run, arrays.items, result->item_count);
+    for (size_t group = 0, next = 0, place = 0; place < result->item_count; group++) {
+        pn_assignment assignment = pn_entry_assignment(job->pool, best, group, &next);
+        arrays.items[place] = pn_position(map, pn_item_or_first(assignment));
+        place += assignment.copies > 0;
+    }
+    if (!ordered)
+        pn_sort_positions(map->model.run, arrays.items, result->item_count);
+    for (size_t group = 0, next = 0, place = 0; arrays.counts && group < map->model.groups;
+         group++) {
+        pn_assignment assignment = pn_entry_assignment(job->pool, best, group, &next);
+        if (assignment.copies > 0)
+            arrays.counts[ordered ? place++
+                                  : pn_place_of(result, pn_position(map, assignment.item))] =
+                assignment.copies;
     }
 }
 

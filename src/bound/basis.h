@@ -15,7 +15,8 @@
 /* A vertex is PN_NOTHING, 2 j for one copy of item j, or 2 j + 1 for all its copies. */
 static inline pn_assignment pn_vertex_assignment(const pn_model *model, size_t group,
                                                  uint32_t vertex) {
-    int64_t copies = vertex == PN_NOTHING ? 0 : vertex % 2 ? pn_most(model, vertex / 2) : 1;
+    bool taken = vertex != PN_NOTHING;
+    int64_t copies = model->most && taken && vertex % 2 ? model->most[vertex / 2] : taken;
     return pn_assignment_of(group, vertex / 2, copies);
 }
 
@@ -26,6 +27,12 @@ typedef struct pn_basic {
 } pn_basic;
 
 static inline bool pn_is_edge(pn_basic variable) { return variable.group != PN_NOTHING; }
+
+/* An edge to a vertex that branching has since forbidden can stay basic, with no share. */
+static inline bool pn_is_open_edge(const pn_model *model, pn_basic variable) {
+    return pn_is_edge(variable) &&
+           pn_is_allowed(model, pn_vertex_assignment(model, variable.group, variable.vertex));
+}
 
 typedef struct pn_basis {
     uint32_t *keys; /* a vertex for each group */

@@ -69,15 +69,27 @@ static inline int64_t pn_amount(const int64_t *amounts, size_t item) {
     return amounts ? amounts[item] : 1;
 }
 
+/* Its item, or with no copies the first. Whether a group takes anything is hard to predict, so a
+ * total multiplies by the copies rather than jump on them. */
+static inline uint32_t pn_item_or_first(pn_assignment assignment) {
+    return assignment.item & -(uint32_t)(assignment.copies > 0);
+}
+
 static inline pn_wide pn_amount_of(const int64_t *amounts, pn_assignment assignment) {
-    return assignment.copies > 0 ? (pn_wide)pn_amount(amounts, assignment.item) * assignment.copies
-                                 : 0;
+    return (pn_wide)pn_amount(amounts, pn_item_or_first(assignment)) * assignment.copies;
 }
 
 static inline pn_assignment pn_assignment_of(size_t group, size_t item, int64_t copies) {
     return (pn_assignment){.copies = copies,
-                           .item = copies > 0 ? (uint32_t)item : PN_NOTHING,
+                           .item = (uint32_t)item |
+                                   -(uint32_t)(copies <= 0), /* PN_NOTHING has every bit */
                            .group = (uint32_t)group};
+}
+
+/* Branching forbids some assignments. */
+static inline bool pn_is_allowed(const pn_model *model, pn_assignment assignment) {
+    return assignment.copies > 0 ? assignment.copies <= pn_most(model, assignment.item)
+                                 : !model->exactly_one[assignment.group];
 }
 
 static inline bool pn_same_assignment(pn_assignment a, pn_assignment b) {
@@ -91,6 +103,17 @@ static inline pn_assignment pn_lightest_assignment(const pn_model *model, const 
     for (size_t i = lightest; i < model->starts[group + 1]; i++)
         lightest = weights[i] < weights[lightest] ? i : lightest;
     return pn_assignment_of(group, lightest, model->exactly_one[group]);
+}
+
+/* Whether it has one capacity, and at most one more constraint, which dynamic programming needs. */
+static inline bool pn_suits_rows(const pn_model *model) {
+    return model->capacities == 1 && model->constraint_count <= 2;
+}
+
+/* Whether a constraint follows the capacities, and allows only one total. */
+static inline bool pn_has_exact_count(const pn_model *model) {
+    const pn_constraint *count = &model->constraints[model->capacities];
+    return model->constraint_count > model->capacities && count->low == count->high;
 }
 
 /* A pass whose blocks are ranges of groups with about equally many items. Some may be empty. */

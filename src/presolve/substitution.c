@@ -20,12 +20,18 @@ typedef struct variable {
     pn_wide weight, value; /* of each unit that the knapsack counts; the weight is not negative */
 } variable;
 
+static inline const pn_constraint *count_of(const pn_substitution *s) {
+    return &s->model->constraints[s->model->capacities];
+}
+
 static inline pn_wide weight_of(const pn_substitution *s, size_t item) {
-    return (pn_wide)s->side * s->model->constraints[0].amounts[item];
+    pn_wide weight = (pn_wide)s->side * s->model->constraints[0].amounts[item];
+    return s->lift ? weight + (pn_wide)s->lift * pn_amount(count_of(s)->amounts, item) : weight;
 }
 
 static inline pn_wide value_of(const pn_substitution *s, size_t item) {
-    return s->weight_as_value ? weight_of(s, item) : s->model->values[item];
+    pn_wide value = s->weight_as_value ? weight_of(s, item) : s->model->values[item];
+    return s->lift ? value + (pn_wide)s->bonus * pn_amount(count_of(s)->amounts, item) : value;
 }
 
 /* The Lagrangian optimum of a group, or of those that tie with it the heaviest. The flips that cost
@@ -99,6 +105,7 @@ static inline int64_t useful_units(const pn_substitution *s, const variable *own
     int64_t capacity = s->knapsack.capacity;
     if (own->value <= 0 || own->weight > capacity)
         return 0;
+    assert(own->weight > 0); /* or it would have been complemented */
     return own->range > 1 ? pn_min(capacity / (int64_t)own->weight, own->range) : own->range;
 }
 
@@ -106,7 +113,7 @@ static inline int64_t useful_units(const pn_substitution *s, const variable *own
  * greatest. With no groups, that is the end of the constraint's span. */
 static pn_wide least_weight(const pn_substitution *s) {
     const pn_model *model = s->model;
-    if (model->groups == model->n)
+    if (model->groups == model->n && s->lift == 0)
         return s->side > 0 ? model->constraints[0].span.least
                            : -model->constraints[0].span.greatest;
     pn_wide weight = 0;
@@ -125,7 +132,7 @@ static pn_wide least_weight(const pn_substitution *s) {
  * than 2^32 variables, so the sums fit 128 bits. False if the leaf cannot count them in 64. */
 static bool measure(pn_substitution *s) {
     const pn_model *model = s->model;
-    pn_wide offset = 0;
+    pn_wide offset = s->lift ? -s->bonus * count_of(s)->high : 0;
     pn_wide value = 0;
     size_t pieces = 0;
     for (size_t group = 0; group < model->groups && !pn_stopped_at(model->run, group); group++) {
@@ -140,7 +147,7 @@ static bool measure(pn_substitution *s) {
         }
     }
     s->value_offset = (int64_t)offset;
-    s->knapsack.ids = pieces;
+    s->room = s->knapsack.ids = pieces;
     return pieces <= INT32_MAX && value <= INT64_MAX && offset >= -INT64_MAX &&
            offset + value <= INT64_MAX;
 }
@@ -167,15 +174,65 @@ static bool write_pieces(pn_substitution *s) {
            pn_sum(model->run, knapsack->items, knapsack->n, &knapsack->total);
 }
 
+/* The common case: each group is one copy of one item, and the numbers need no more than 64 bits.
+ */
+static bool is_single(const pn_substitution *s) {
+    const pn_model *model = s->model;
+    return model->groups == model->n && !model->most && s->lift == 0 && !s->weight_as_value &&
+           model->constraints[0].span.size < INT64_MAX && model->value_span.size < INT64_MAX / 2;
+}
+
+typedef struct single {
+    bool start;            /* whether the knapsack's empty selection takes it */
+    bool useful;           /* whether the knapsack has it */
+    int64_t weight, value; /* as in a variable */
+} single;
+
+/* What variable_of and useful_units give in that case, with no jumps. */
+static inline single single_of(const pn_substitution *s, size_t item) {
+    int64_t weight = s->side * s->model->constraints[0].amounts[item];
+    int64_t value = s->model->values[item];
+    bool required = s->model->exactly_one[item];
+    bool complemented = (weight < 0) | ((weight == 0) & (value > 0));
+    single own = {.start = required | complemented,
+                  .weight = complemented ? -weight : weight,
+                  .value = complemented ? -value : value};
+    own.useful = !required & (own.value > 0) & (own.weight <= s->knapsack.capacity);
+    return own;
+}
+
+static pn_outcome write_singles(pn_substitution *s) {
+    const pn_model *model = s->model;
+    pn_item *items = NULL;
+    size_t count = 0;
+    int64_t offset = 0;
+    s->room = model->n;
+    if (!(s->knapsack.items = PN_NEW(model->run, items, s->room)))
+        return PN_NO_MEMORY;
+    const pn_substitution local = *s; /* so that stores to the items cannot alias it */
+    for (size_t j = 0; j < model->n && !pn_stopped_at(model->run, j); j++) {
+        single own = single_of(&local, j);
+        items[count] = (pn_item){.weight = own.weight, .value = own.value, .id = (uint32_t)count};
+        count += own.useful;
+        offset += model->values[j] * own.start;
+    }
+    s->knapsack.n = s->knapsack.ids = count;
+    s->value_offset = offset;
+    return !model->run->halted && pn_sum(model->run, items, count, &s->knapsack.total) ? PN_FOUND
+                                                                                       : PN_STOPPED;
+}
+
 pn_outcome pn_substitute(pn_substitution *s) {
     pn_run *run = s->model->run;
     const pn_constraint *weight = &s->model->constraints[0];
     pn_subproblem *knapsack = &s->knapsack;
     pn_wide limit = s->side > 0 ? pn_min_wide(weight->high, weight->span.greatest)
                                 : -pn_max_wide(weight->low, weight->span.least);
-    pn_wide capacity = limit - least_weight(s);
+    pn_wide capacity = limit + (s->lift ? s->lift * count_of(s)->high : 0) - least_weight(s);
     *knapsack = (pn_subproblem){
         .run = run, .capacity = (int64_t)capacity, .weight_unit = 1, .value_unit = 1};
+    if (capacity >= 0 && is_single(s))
+        return write_singles(s);
     bool fits = capacity >= 0 && capacity <= INT64_MAX && measure(s);
     if (run->halted)
         return PN_STOPPED;
@@ -188,8 +245,8 @@ pn_outcome pn_substitute(pn_substitution *s) {
 }
 
 void pn_substitution_end(pn_substitution *s) {
-    PN_DELETE(s->model->run, s->knapsack.items, s->knapsack.ids);
-    PN_DELETE(s->model->run, s->knapsack.copies, s->knapsack.ids);
+    PN_DELETE(s->model->run, s->knapsack.items, s->room);
+    PN_DELETE(s->model->run, s->knapsack.copies, s->room);
 }
 
 /* Reads a variable's pieces, and moves on past their flags. */
@@ -209,10 +266,25 @@ static uint32_t first_allowed_item(const pn_model *model, size_t group) {
     return item;
 }
 
+static void read_singles(const pn_substitution *s, const uint8_t *flags, pn_assignment *selection) {
+    const pn_substitution local = *s;
+    size_t last = pn_max_size(local.knapsack.ids, 1) - 1;
+    for (size_t j = 0, id = 0; j < local.model->n; j++) {
+        single own = single_of(&local, j);
+        bool moved = local.knapsack.ids > 0 && (flags[pn_min_size(id, last)] & own.useful);
+        selection[j] = pn_assignment_of(j, j, own.start != moved);
+        id += own.useful;
+    }
+}
+
 pn_violation pn_substitute_back(const pn_substitution *s, const uint8_t *flags,
                                 pn_assignment *selection) {
     const pn_model *model = s->model;
     pn_violation violation = {0};
+    if (is_single(s)) {
+        read_singles(s, flags, selection);
+        return violation;
+    }
     for (uint32_t group = 0; group < model->groups; group++) {
         origin from = origin_of(s, group);
         size_t used = 0; /* variables above 0 */

@@ -9,7 +9,13 @@
  * A selection of the model has at most one variable of each group above 0. The knapsack does not
  * know that, so it is a relaxation, and exact where each group has one variable. If the origins are
  * the Lagrangian optimum, no variable has a positive reduced cost, and the knapsack's linear bound
- * is no more than the model's L(y). So two variables of a group are seldom taken together. */
+ * is no more than the model's L(y). So two variables of a group are seldom taken together.
+ *
+ * A count that must be exactly k can be kept too. Each copy's weight is lifted by M and its value
+ * raised by B, with the limit moved by M k. That changes nothing for selections of k copies, so it
+ * is a relaxation for any M and B. With B = y M - u, for the multipliers y of the weight and u of
+ * the count, reduced costs stay as they are; and if M is large, no other count comes near the
+ * bound. */
 #ifndef PN_PRESOLVE_SUBSTITUTION_H
 #define PN_PRESOLVE_SUBSTITUTION_H
 
@@ -20,8 +26,10 @@ typedef struct pn_substitution {
     int side;             /* 1 to obey the constraint's high side, -1 its low one */
     bool weight_as_value; /* maximise side * weight, to come as near to that side as possible */
     const pn_lagrangian *lagrangian; /* gives the origins; NULL for the lightest assignments */
+    int64_t lift, bonus; /* M and B, for the constraint that follows the capacities; or 0 */
     /* Set by pn_substitute. */
     pn_subproblem knapsack;
+    size_t room;          /* for its items */
     int64_t value_offset; /* a selection's value less its value in the knapsack */
 } pn_substitution;
 
