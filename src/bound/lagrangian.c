@@ -211,7 +211,7 @@ static bool round_basis(const pn_model *model, const pn_basis *basis, pn_assignm
     }
     for (size_t p = 0; p < basis->size; p++) {
         pn_basic edge = basis->basics[p];
-        if (pn_is_edge(edge))
+        if (pn_is_open_edge(model, edge))
             base[edge.group] =
                 round_edge(model, base[edge.group],
                            pn_vertex_assignment(model, edge.group, edge.vertex), basis->shares[p]);
@@ -234,7 +234,8 @@ static bool proves_infeasibility(const pn_model *model, const long double *ray,
 pn_outcome pn_evaluate_lagrangian(const pn_model *model, const pn_basis *basis,
                                   const pn_assignment *preferred, pn_lagrangian *lagrangian) {
     pn_assignment *base = lagrangian->base;
-    if (preferred ? !pn_copy(model->run, base, preferred, model->groups * sizeof *base)
+    if (preferred ? preferred != base &&
+                        !pn_copy(model->run, base, preferred, model->groups * sizeof *base)
                   : !round_basis(model, basis, base))
         return PN_STOPPED;
     if (basis->infeasible && proves_infeasibility(model, basis->ray, lagrangian))
@@ -244,9 +245,9 @@ pn_outcome pn_evaluate_lagrangian(const pn_model *model, const pn_basis *basis,
     if (!evaluate_groups(model, lagrangian) ||
         !pn_total_selection(model, base, lagrangian->totals, &lagrangian->value))
         return PN_STOPPED;
-    for (size_t p = 0; p < basis->size;
-         p++) /* fractional groups get grade 0: every core has them */
-        if (pn_is_edge(basis->basics[p]))
-            lagrangian->least_costs[basis->basics[p].group] %= 2;
+    /* Fractional groups get grade 0, so that every core has them. */
+    for (const pn_basic *edge = basis->basics; edge < basis->basics + basis->size; edge++)
+        if (pn_is_open_edge(model, *edge))
+            lagrangian->least_costs[edge->group] %= 2;
     return PN_OPEN;
 }

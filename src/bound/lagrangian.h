@@ -59,17 +59,22 @@ static inline pn_wide pn_scaled_reduced_cost(const pn_model *model, const pn_lag
 /* r[j] x[j], times the scale. */
 static inline pn_wide pn_reduced_cost_of(const pn_model *model, const pn_lagrangian *lagrangian,
                                          pn_assignment assignment) {
-    return assignment.copies > 0
-               ? pn_scaled_reduced_cost(model, lagrangian, assignment.item) * assignment.copies
-               : 0;
+    return pn_scaled_reduced_cost(model, lagrangian, pn_item_or_first(assignment)) *
+           assignment.copies;
 }
 
-/* Whether so many capacities have a multiplier that each node of a tree is best given its own. */
-static inline bool pn_many_capacities_bind(const pn_model *model, const pn_lagrangian *lagrangian) {
+/* How many capacities have a multiplier. */
+static inline size_t pn_binding_capacities(const pn_model *model, const pn_lagrangian *lagrangian) {
     size_t count = 0;
     for (size_t i = 0; i < model->capacities; i++)
         count += lagrangian->multipliers[i] != 0;
-    return model->capacities > 1 && count >= pn_tuning.linear_capacities;
+    return count;
+}
+
+/* Whether so many do that each node of a tree is best given its own. */
+static inline bool pn_many_capacities_bind(const pn_model *model, const pn_lagrangian *lagrangian) {
+    return model->capacities > 1 &&
+           pn_binding_capacities(model, lagrangian) >= pn_tuning.linear_capacities;
 }
 
 /* Evaluates L(y) at the basis's multipliers. The base is `preferred` if that is given, and else the

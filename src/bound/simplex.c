@@ -290,8 +290,12 @@ static infeasibility infeasibility_at(const simplex *lp, size_t p) {
                                          : over > least ? -over
                                                         : 0};
     }
-    if (basis->shares[p] < -FEASIBILITY_TOLERANCE)
+    /* An edge to a vertex that branching has since forbidden must have no share at all. */
+    if (basis->shares[p] < -FEASIBILITY_TOLERANCE ||
+        (basis->shares[p] > FEASIBILITY_TOLERANCE && !pn_is_allowed(lp->model, end_of(lp, basic))))
         return (infeasibility){.position = p, .amount = -basis->shares[p]};
+    if (!pn_is_allowed(lp->model, end_of(lp, basic)))
+        return (infeasibility){.position = p};
     long double key_share = 1;
     for (size_t q = 0; q < lp->m; q++)
         key_share -= basis->basics[q].group == basic.group ? basis->shares[q] : 0;

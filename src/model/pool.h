@@ -30,7 +30,7 @@ typedef struct pn_pool_ranks {
     size_t room;                  /* for entries, in both the heap and the buckets */
     pn_pool_entry **heap;         /* the worst entry comes first */
     pn_pool_entry **buckets;      /* a hash table, which keeps the entries distinct */
-    uint64_t arrivals;            /* selections offered so far */
+    uint64_t entries;             /* selections that have entered so far */
     size_t assignments;           /* in all the entries */
     size_t reference_items;       /* that the reference takes */
     double columns;               /* in which each assignment will be verified */
@@ -130,6 +130,13 @@ bool pn_offer_selection(pn_pool *pool, const pn_model *model, const pn_assignmen
 
 /* Puts the heap in order, best first. Nothing may be offered afterwards. The run must not halt. */
 void pn_sort_pool(pn_pool *pool);
+
+/* The first entry of the best value, from some place in the heap on. The pool is not empty. */
+static inline const pn_pool_entry *pn_best_entry(const pn_pool *pool, size_t place) {
+    while (pool->ranks.heap[place % pool->count]->value < pool->value)
+        place++;
+    return pool->ranks.heap[place % pool->count];
+}
 
 /* An entry's assignment in a group. `*next` starts at 0, and no group that it lists is skipped. */
 static inline pn_assignment pn_entry_assignment(const pn_pool *pool, const pn_pool_entry *entry,

@@ -232,6 +232,7 @@ static void admit(pn_pool *pool, pn_pool_entry *entry) {
         ranks->assignments -= worst->count;
         discard(pool, worst);
     }
+    ranks->entries++;
     ranks->assignments += entry->count;
     pn_record_entry(pool, entry->value, ranks->heap[0]->value);
     if (pool->reported && pool->wanted > 1)
@@ -250,7 +251,7 @@ void pn_offer_flips(pn_pool *pool, pn_assignment *flips, size_t count, int64_t v
         pool->failed = true;
         return;
     }
-    *entry = (pn_pool_entry){.value = value, .arrival = pool->ranks.arrivals++, .count = length};
+    *entry = (pn_pool_entry){.value = value, .arrival = pool->ranks.entries, .count = length};
     if (pool->ranks.offset_count > 0)
         overlay(pool, flips, count, entry->assignments);
     else if (count > 0)

@@ -168,19 +168,39 @@ static void set_limits(pn_core *core) {
     assert(core->bound <= lagrangian->bound);
 }
 
-bool pn_list_core(const pn_model *model, const pn_lagrangian *lagrangian, pn_wide trial_cutoff,
-                  size_t most, int64_t most_repeats, pn_core *core) {
-    listing list = {.core = core,
-                    .gap = pn_max_wide(lagrangian->bound - lagrangian->scale * trial_cutoff, 0),
-                    .most_repeats = most_repeats};
+static listing begin_listing(const pn_model *model, const pn_lagrangian *lagrangian,
+                             pn_wide trial_cutoff, pn_core *core) {
+    pn_wide gap = pn_max_wide(lagrangian->bound - lagrangian->scale * trial_cutoff, 0);
     *core = (pn_core){.model = model,
                       .lagrangian = lagrangian,
                       .bound = lagrangian->bound,
-                      .cost_shift = (int)pn_max(pn_bit_length(list.gap) - PN_COST_BITS, 0)};
+                      .cost_shift = (int)pn_max(pn_bit_length(gap) - PN_COST_BITS, 0)};
+    return (listing){.core = core, .gap = gap};
+}
+
+bool pn_list_core(const pn_model *model, const pn_lagrangian *lagrangian, pn_wide trial_cutoff,
+                  size_t most, int64_t most_repeats, pn_core *core) {
+    listing list = begin_listing(model, lagrangian, trial_cutoff, core);
+    list.most_repeats = most_repeats;
     uint64_t *keys = NULL;
     bool done = make_room(core) && PN_NEW(model->run, keys, model->groups) &&
                 list_groups(&list, keys, most);
     PN_DELETE(model->run, keys, model->groups);
+    if (done)
+        set_limits(core);
+    return done;
+}
+
+bool pn_core_of_flips(const pn_model *model, const pn_lagrangian *lagrangian, pn_wide trial_cutoff,
+                      const pn_assignment *flips, size_t count, pn_core *core) {
+    listing list = begin_listing(model, lagrangian, trial_cutoff, core);
+    core->partial = true;
+    bool done = make_room(core);
+    for (const pn_assignment *flip = flips; flip < flips + count && done; flip++) {
+        pn_wide cost = pn_reduced_cost_of(model, lagrangian, lagrangian->base[flip->group]) -
+                       pn_reduced_cost_of(model, lagrangian, *flip);
+        done = list_flip(&list, (pn_flip){.assignment = *flip}, cost, 0);
+    }
     if (done)
         set_limits(core);
     return done;

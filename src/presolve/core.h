@@ -40,6 +40,10 @@ enum { PN_COST_BITS = 29 };
  * each. False if memory runs out or the run halts; end it either way. */
 bool pn_list_core(const pn_model *model, const pn_lagrangian *lagrangian, pn_wide trial_cutoff,
                   size_t most, int64_t most_repeats, pn_core *core);
+
+/* The partial core of just these flips, of which those of one group are adjacent. */
+bool pn_core_of_flips(const pn_model *model, const pn_lagrangian *lagrangian, pn_wide trial_cutoff,
+                      const pn_assignment *flips, size_t count, pn_core *core);
 void pn_core_end(pn_core *core);
 
 /* A gap in the core's unit. It rounds up, since slack is charged at a finer rate than that unit. */

@@ -42,6 +42,11 @@ static void choose_first_trial(pn_node *node, const pn_pool *pool) {
                     : pn_max_wide(node->bound - (lagrangian->bound - cost) / lagrangian->scale, 0),
         .growth = 2,
         .work_limit = pn_tuning.core_solve_work + pn_runners_up_work(pool)};
+    /* Deciding one item changes little, so such a child goes on from its parent's trial cutoff. */
+    const pn_trial_cutoffs *earlier = node->most ? &node->parent->cores : NULL;
+    if (earlier && earlier->drop >= 0)
+        node->cores.drop =
+            pn_max_wide(node->cores.drop, node->bound - (earlier->top - earlier->drop));
 }
 
 /* Each core solve should take core_solve_growth times the work of the last. If log(work) is linear
@@ -55,10 +60,14 @@ static void choose_next_trial(pn_node *node, double work) {
             ? fmin(pn_rough_log2(pn_tuning.core_solve_growth) / doublings, pn_tuning.most_stretch)
             : 1;
     double most =
-        node->model.capacities > 1 ? pn_tuning.most_tree_growth : pn_tuning.most_row_growth;
+        pn_suits_rows(&node->model) ? pn_tuning.most_row_growth : pn_tuning.most_tree_growth;
     cores->growth =
         1 + fmin(fmax((cores->growth - 1) * stretch, pn_tuning.least_growth - 1), most - 1);
+    /* Among ties, the entropy stays level until the drop is about the size of an item. */
+    if (cores->bits > 0 && (cores->last_bits == 0 || cores->bits < cores->last_bits + 1))
+        cores->growth = pn_tuning.level_growth;
     cores->last_work = work;
+    cores->last_bits = cores->bits;
     /* The growth is applied in 256ths. A drop of 0 grows from a 16th of the gap above the top. */
     pn_wide drop = pn_min_wide(cores->top - node->bound, PN_INFINITY >> 16);
     pn_wide least = (lagrangian_bound(node) - cores->top) / 16;
@@ -69,28 +78,49 @@ static void choose_next_trial(pn_node *node, double work) {
 /* The core is tried again with more work. A tree's work rises so steeply that it also backs off. */
 static void prepare_retry(pn_node *node, const pn_core_solve *failed) {
     node->cores.work_limit = fmax(node->cores.work_limit, failed->work) * pn_tuning.turn_growth;
-    if (node->model.capacities > 1 && !failed->core->partial &&
+    if (failed->out_of_memory && !node->cores.out_of_memory)
+        node->branching_due = 0;
+    node->cores.out_of_memory |= failed->out_of_memory;
+    if (!pn_suits_rows(&node->model) && !failed->core->partial &&
         failed->trial_cutoff > failed->pool->cutoff)
         node->cores.drop -= (node->bound - failed->trial_cutoff) / 2;
 }
 
 /* Lists no more flips, and no longer runs of copies, than the work limit could use. */
-static bool list_core(const pn_node *node, pn_wide trial_cutoff, pn_core *core) {
+static bool list_core(const pn_node *node, const pn_lagrangian *lagrangian, pn_wide trial_cutoff,
+                      pn_core *core) {
     double flips = node->cores.work_limit / pn_tuning.flip_work;
-    return pn_list_core(&node->model, &node->lagrangian, trial_cutoff, (size_t)fmin(flips, 0x1p30),
+    return pn_list_core(&node->model, lagrangian, trial_cutoff, (size_t)fmin(flips, 0x1p30),
                         (int64_t)fmin(flips / 2, 0x1p62), core);
 }
 
-pn_outcome pn_solve_next_core(pn_search *search, pn_node *node, double spare_work) {
+/* A tree, or a row that meets in the middle, searches about 2^bits or 2^(bits / 2) sets, less what
+ * its own bounds and dominance save. */
+static bool is_hopeless(const pn_node *node, double work_limit) {
+    double reach = pn_rough_log2(work_limit) * (pn_suits_rows(&node->model) ? 2 : 1);
+    return node->cores.bits > reach + pn_tuning.hopeless_bits;
+}
+
+/* A hopeless solver gets little of its work but is charged for all, so other methods get the time.
+ */
+static pn_outcome solve_core(const pn_node *node, pn_core_solve *solve) {
+    double work_limit = solve->work_limit;
+    bool hopeless = is_hopeless(node, work_limit);
+    solve->work_limit *= hopeless ? pn_tuning.hopeless_share : 1;
+    pn_outcome outcome =
+        pn_suits_rows(&node->model) ? pn_sweep_core(solve) : pn_search_tree(solve, &node->basis);
+    solve->work = fmax(solve->work, hopeless && outcome == PN_OPEN ? work_limit : 0);
+    return outcome;
+}
+
+static pn_outcome list_and_solve(pn_search *search, pn_node *node, const pn_lagrangian *lagrangian,
+                                 pn_wide trial_cutoff, double spare_work) {
     const pn_model *model = &node->model;
     pn_pool *pool = search->pool;
-    if (pool->ranks.base != node->lagrangian.base && !pn_set_base(pool, node->lagrangian.base))
+    if (pool->ranks.base != lagrangian->base && !pn_set_base(pool, lagrangian->base))
         return pn_failure(model->run);
-    if (node->cores.drop < 0)
-        choose_first_trial(node, pool);
-    pn_wide trial_cutoff = trial_cutoff_of(node, pool);
     pn_core core;
-    bool listed = list_core(node, trial_cutoff, &core);
+    bool listed = list_core(node, lagrangian, trial_cutoff, &core);
     pn_core_solve solve = {.core = &core,
                            .pool = pool,
                            .trial_cutoff = trial_cutoff,
@@ -99,9 +129,7 @@ pn_outcome pn_solve_next_core(pn_search *search, pn_node *node, double spare_wor
                                fmax(node->cores.work_limit, core.partial ? 0 : spare_work),
                            .expected_work = node->cores.last_work * pn_tuning.core_solve_growth,
                            .least_offered = trial_cutoff};
-    pn_outcome outcome = !listed                 ? pn_failure(model->run)
-                         : model->capacities > 1 ? pn_search_tree(&solve, &node->basis)
-                                                 : pn_sweep_core(&solve);
+    pn_outcome outcome = listed ? solve_core(node, &solve) : pn_failure(model->run);
     pn_core_end(&core);
     node->cores.work += solve.work;
     search->work +=
@@ -113,4 +141,24 @@ pn_outcome pn_solve_next_core(pn_search *search, pn_node *node, double spare_wor
         prepare_retry(node, &solve);
     }
     return outcome == PN_NONE ? PN_OPEN : outcome;
+}
+
+pn_outcome pn_solve_next_core(pn_search *search, pn_node *node, double spare_work) {
+    if (node->cores.drop < 0)
+        choose_first_trial(node, search->pool);
+    pn_wide trial_cutoff = trial_cutoff_of(node, search->pool);
+    return list_and_solve(search, node, &node->lagrangian, trial_cutoff, spare_work);
+}
+
+/* Its next core solve waits until the descendants have done as much as it will have done then. */
+double pn_fallback_due(const pn_search *search, const pn_node *node) {
+    const pn_node *fallback = node->fallback;
+    if (!fallback)
+        return INFINITY;
+    return search->work + fallback->cores.work + fallback->cores.work_limit -
+           fallback->descendants_work;
+}
+
+pn_outcome pn_solve_fallback(pn_search *search, pn_node *node) {
+    return pn_solve_next_core(search, node->fallback, 0);
 }

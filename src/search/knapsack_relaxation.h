@@ -1,7 +1,7 @@
-/* Calls the 0/1 leaf on a node, with its groups and all but one side of one constraint relaxed (see
- * presolve/substitution.h). The leaf's bound holds for the node. Its selection solves the node if
- * it obeys what was relaxed; if it violates a group, the node can branch on that. This is how the
- * techniques for structure serve problems with rules.
+/* Calls the 0/1 leaf on a node, with its groups relaxed, and of its constraints only one side of
+ * the first and an exact count (see presolve/substitution.h). The leaf's bound holds for the node.
+ * Its selection solves the node if it obeys what was relaxed; if it violates a group, the node can
+ * branch on that. This is how the techniques for structure serve problems with rules.
  *
  * The pn_solve functions return PN_OPEN, or a failure. */
 #ifndef PN_SEARCH_KNAPSACK_RELAXATION_H
@@ -24,6 +24,12 @@ pn_outcome pn_solve_densely(pn_search *search, pn_node *node);
  * would otherwise be a weaker bound than the node has. */
 double pn_relaxation_due(const pn_search *search, const pn_node *node);
 pn_outcome pn_solve_knapsack_relaxation(pn_search *search, pn_node *node);
+
+/* Whether the leaf would drop a constraint that has a multiplier. */
+bool pn_drops_multiplier(const pn_node *node, bool keeps_count);
+
+/* Whether the leaf could have the node if only its count were exact. */
+bool pn_leaf_needs_count(const pn_node *node);
 
 /* Maximises the weight instead, while no selection is known. Between a floor and a capacity there
  * may be no total at all, which this proves. */

@@ -25,11 +25,11 @@ static bool apply(pn_node *node, const pn_bound_change *change) {
         assert(change->place >= model->capacities && change->place <= model->constraint_count);
         model->constraints[change->place] = change->constraint;
         model->constraint_count += change->place == model->constraint_count;
-        node->same_items = node->parent->same_items;
         return true;
     }
     if (!copy_item_bounds(node))
         return false;
+    node->changed_group = change->group;
     bool taken = change->kind == PN_TAKE_ITEM;
     assert(node->most[change->item] > 0);
     for (size_t i = model->starts[change->group]; i < model->starts[change->group + 1]; i++)
@@ -38,11 +38,35 @@ static bool apply(pn_node *node, const pn_bound_change *change) {
     return true;
 }
 
-/* A limit on a total leaves the parent's basis dual feasible, so the simplex method starts there.
- */
+static bool has_allowed_key(const pn_node *node, uint32_t group) {
+    return pn_is_allowed(&node->model,
+                         pn_vertex_assignment(&node->model, group, node->basis.keys[group]));
+}
+
+static bool is_range(uint32_t vertex) { return vertex != PN_NOTHING && vertex % 2; }
+
+/* A change leaves the parent's basis dual feasible, but its group needs a key that is still
+ * allowed, which may be the other end of a basic edge. False if there is none such, or an edge ends
+ * in a range of counts. */
+static bool repair_key(pn_node *node, uint32_t group) {
+    pn_basis *basis = &node->basis;
+    uint32_t *key = &basis->keys[group];
+    for (pn_basic *edge = basis->basics; edge < basis->basics + basis->size; edge++) {
+        if (edge->group == group && (is_range(edge->vertex) || is_range(*key)))
+            return false;
+        if (edge->group == group && !has_allowed_key(node, group)) {
+            uint32_t held = *key;
+            *key = edge->vertex;
+            edge->vertex = held;
+        }
+    }
+    return !is_range(*key) && has_allowed_key(node, group);
+}
+
+/* The simplex method starts from the parent's basis where it can. */
 static pn_outcome solve_relaxation(pn_node *node, const pn_assignment *preferred, double *work) {
     const pn_model *model = &node->model;
-    const pn_basis *start = node->same_items != node ? &node->parent->basis : NULL;
+    const pn_basis *start = node->parent ? &node->parent->basis : NULL;
     uint32_t *keys = node->basis.keys; /* if it has been estimated */
     if (pn_is_empty(model))
         return PN_NONE;
@@ -51,8 +75,11 @@ static pn_outcome solve_relaxation(pn_node *node, const pn_assignment *preferred
     node->basis.keys = keys ? keys : PN_NEW(model->run, keys, model->groups);
     if (!keys || !PN_NEW(model->run, node->lagrangian.base, model->groups) ||
         !PN_NEW(model->run, node->lagrangian.least_costs, model->groups) ||
-        (start && !pn_copy(model->run, keys, start->keys, model->groups * sizeof *keys)) ||
-        !pn_sift(model, &node->basis, work))
+        (start && !pn_copy(model->run, keys, start->keys, model->groups * sizeof *keys)))
+        return pn_failure(model->run);
+    if (node->most && !repair_key(node, node->changed_group))
+        node->basis.size = 0;
+    if (!pn_sift(model, &node->basis, work))
         return pn_failure(model->run);
     return pn_evaluate_lagrangian(model, &node->basis, preferred, &node->lagrangian);
 }
@@ -67,29 +94,34 @@ bool pn_relax_node(pn_node *node, const pn_assignment *preferred, double *work) 
     return node->relaxed;
 }
 
-static pn_node *new_node(const pn_model *model, pn_node *parent) {
+static pn_node *new_node(const pn_model *model, pn_node *parent, size_t *living) {
     pn_node *node = NULL;
     if (!PN_NEW(model->run, node, 1))
         return NULL;
     *node = (pn_node){.parent = parent,
-                      .same_items = node,
+                      .leaf_node = parent ? parent->leaf_node : node,
+                      .fallback = parent ? parent->fallback : NULL,
                       .references = 1,
+                      .living = living,
                       .model = *model,
                       .linear_bound = -PN_INFINITY,
                       .bound = parent ? parent->bound : model->value_span.greatest,
                       .cores.drop = -1};
+    ++*living;
     if (parent)
         parent->references++;
     return node;
 }
 
-pn_node *pn_root_node(const pn_model *model) { return new_node(model, NULL); }
+pn_node *pn_root_node(const pn_model *model, size_t *living) {
+    return new_node(model, NULL, living);
+}
 
 pn_node *pn_child_node(pn_node *parent, const pn_bound_change *change,
                        const pn_assignment *preferred, double *work) {
     pn_run *run = parent->model.run;
     pn_technique outer = pn_enter(run, PN_LAGRANGIAN_BOUND);
-    pn_node *node = new_node(&parent->model, parent);
+    pn_node *node = new_node(&parent->model, parent, parent->living);
     if (node && !(apply(node, change) && pn_relax_node(node, preferred, work))) {
         pn_release_node(node);
         node = NULL;
@@ -109,13 +141,15 @@ static void free_relaxation(pn_node *node) {
 }
 
 void pn_release_node(pn_node *node) {
-    if (node)
+    if (node && node->parent && node->fallback != node)
         free_relaxation(node);
     while (node && --node->references == 0) {
+        free_relaxation(node);
         pn_node *parent = node->parent;
         pn_run *run = node->model.run;
         PN_DELETE(run, node->most, node->model.n);
         PN_DELETE(run, node->exactly_one, node->model.groups);
+        --*node->living;
         PN_DELETE(run, node, 1);
         node = parent;
     }
@@ -127,25 +161,37 @@ void pn_limit_node(pn_node *node, pn_wide bound) {
     node->bound = pn_min_wide(node->bound, bound);
 }
 
-/* The groups that reduced costs do not fix: those with a flip that costs at most L(y) - value. A
- * least cost is twice a grade, plus a flag; see lagrangian.h. */
-static size_t free_groups(const pn_node *node, pn_wide value) {
+pn_wide pn_likely_cutoff(const pn_node *node, const pn_pool *pool) {
+    pn_wide guess = node->bound - 4 * (node->linear_bound - node->bound);
+    return pool->count > 0 ? pool->cutoff : pn_max_wide(guess, pool->cutoff);
+}
+
+/* The groups with a flip that costs at most (L(y) - cutoff) / divisor. A least cost is twice a
+ * grade, plus a flag; see lagrangian.h. */
+static size_t cheap_groups(const pn_node *node, pn_wide cutoff, int64_t divisor) {
     const pn_lagrangian *lagrangian = &node->lagrangian;
-    uint32_t grade = pn_grade(pn_max_wide(lagrangian->bound - lagrangian->scale * value, 0));
+    uint32_t grade =
+        pn_grade(pn_max_wide(lagrangian->bound - lagrangian->scale * cutoff, 0) / divisor);
     size_t count = 0;
     for (size_t i = 0; i < node->model.groups; i++)
         count += lagrangian->least_costs[i] / 2 <= grade;
     return count;
 }
 
-void pn_take_sharper_multipliers(pn_node *node, const pn_assignment *preferred) {
-    assert(node->same_items != node);
-    if (node->bound < node->model.value_span.least ||
-        free_groups(node, node->bound) < free_groups(node->parent, node->bound))
-        return;
-    pn_basis basis = node->parent->basis;
-    basis.infeasible = false;
-    for (size_t r = basis.size; r < node->model.constraint_count; r++)
-        basis.multipliers[r] = 0;
-    pn_evaluate_lagrangian(&node->model, &basis, preferred, &node->lagrangian);
+/* Each constraint makes one group fractional, which then costs nothing. */
+bool pn_is_degenerate(const pn_node *node, pn_wide cutoff) {
+    size_t tied = cheap_groups(node, cutoff, pn_tuning.tie_divisor);
+    size_t options = node->model.n / pn_max_size(node->model.groups, 1);
+    return tied * (size_t)pn_bit_length(options) >=
+           node->model.constraint_count + pn_tuning.degenerate_groups;
+}
+
+bool pn_is_wide_open(const pn_node *node, pn_wide cutoff) {
+    const pn_model *root = &node->leaf_node->model;
+    bool single = root->n == root->groups && !root->most; /* so that a group is one bit */
+    double bits = node->cores.bits > 0 ? node->cores.bits
+                  : single             ? (double)cheap_groups(node, cutoff, 1)
+                                       : INFINITY;
+    return node->cores.out_of_memory ||
+           (bits > pn_tuning.open_bits && pn_is_degenerate(node, cutoff));
 }

@@ -4,6 +4,7 @@
 #define PN_SEARCH_NODE_H
 
 #include "bound/lagrangian.h"
+#include "model/pool.h"
 #include "presolve/substitution.h"
 
 /* What a node adds to its parent. */
@@ -25,6 +26,9 @@ typedef struct pn_trial_cutoffs {
     double growth;          /* of the drop, from one to the next */
     double work_limit;      /* of the next one */
     double last_work, work; /* of the last one that ended, and of all */
+    double bits,
+        last_bits;      /* the entropy of the latest, and of the last that ended; 0 if unknown */
+    bool out_of_memory; /* some row has had too little */
 } pn_trial_cutoffs;
 
 /* The node's calls to the leaf; see knapsack_relaxation.h. The two `due` are amounts of the
@@ -32,29 +36,36 @@ typedef struct pn_trial_cutoffs {
 typedef struct pn_leaf_calls {
     double relaxation_due, subset_sum_due;
     pn_violation violation; /* by the last selection that a finished call gave */
+    bool miscounted;        /* or that selection had the wrong count */
 } pn_leaf_calls;
 
 typedef struct pn_node {
     struct pn_node *parent;
-    /* The highest ancestor that allows the same items, or else itself. The leaf sees no limits on
-     * totals, so what it proves there holds for all of that node's descendants. */
-    struct pn_node *same_items;
+    /* The node whose knapsack relaxation the leaf solves on its behalf: itself, or an ancestor.
+     * What the leaf proves there holds for all of that node's descendants. */
+    struct pn_node *leaf_node;
+    /* An ancestor that has branched on speculation, and goes on with its own core solves; or NULL.
+     * A node that is such an ancestor points to itself. */
+    struct pn_node *fallback;
     size_t references; /* its children, which borrow its arrays, and its owner */
+    size_t *living;    /* the count of the search's nodes, which includes it */
     pn_model model;    /* the parent's, with the change */
     int64_t *most;     /* the model's arrays, if the change gave it its own */
     uint8_t *exactly_one;
-    bool relaxed; /* its linear relaxation has been solved, which sets the next three */
+    uint32_t changed_group; /* in those arrays */
+    bool relaxed;           /* its linear relaxation has been solved, which sets the next three */
     pn_basis basis;
     pn_lagrangian lagrangian;
     pn_wide linear_bound; /* floor(L(y)) */
     pn_wide bound;        /* on its selections that have not been offered to the pool */
     pn_trial_cutoffs cores;
     pn_leaf_calls leaf;
-    double branching_due; /* the work of its core solves at which strong branching is next tried */
+    double branching_due, count_due; /* the work of its core solves at which these are next tried */
+    double descendants_work;         /* for a fallback */
 } pn_node;
 
 /* Its bound is the greatest value that the groups allow. NULL if memory runs out. */
-pn_node *pn_root_node(const pn_model *model);
+pn_node *pn_root_node(const pn_model *model, size_t *living);
 
 /* Solves the node's linear relaxation, lowers its bound, and adds the work. `preferred` is as for
  * pn_evaluate_lagrangian. False if memory runs out or the run halts. */
@@ -70,9 +81,16 @@ void pn_release_node(pn_node *node);
 /* Records that none of its selections outside the pool is worth more than `bound`. */
 void pn_limit_node(pn_node *node, pn_wide bound);
 
-/* A child's tighter bound can come with reduced costs that all tie, and so fix nothing. If its
- * parent's multipliers fix as much, it takes those, and keeps its bound. Its change is to a total.
- * It is unusable if the run halts. */
-void pn_take_sharper_multipliers(pn_node *node, const pn_assignment *preferred);
+/* The pool's cutoff, or while it has no selection a guess from what has been searched. */
+pn_wide pn_likely_cutoff(const pn_node *node, const pn_pool *pool);
+
+/* Whether many groups have a flip that costs next to nothing beside the gap L(y) - cutoff, so that
+ * reduced costs say little. That comes of values that follow the weights, of items that are tiny
+ * beside others, and of a bound that no selection comes near. */
+bool pn_is_degenerate(const pn_node *node, pn_wide cutoff);
+
+/* Whether its core solves seem unlikely to end: they lack memory, or it is degenerate and neither
+ * few groups nor a low entropy show that it has few selections. */
+bool pn_is_wide_open(const pn_node *node, pn_wide cutoff);
 
 #endif

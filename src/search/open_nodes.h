@@ -6,9 +6,8 @@
 #define PN_SEARCH_OPEN_NODES_H
 
 #include "model/pool.h"
+#include "search/branching_columns.h"
 #include "search/node.h"
-
-enum { PN_MOST_OPEN_NODES = 64 };
 
 /* See greedy_turns.h. */
 typedef struct pn_greedy_turns {
@@ -22,9 +21,10 @@ typedef struct pn_search {
     const pn_model *model;
     pn_pool *pool;
     pn_greedy_turns greedy;
-    pn_node *root; /* an ancestor of each open node, and so alive while there is one */
-    pn_node *open[PN_MOST_OPEN_NODES];
+    pn_node *root;  /* an ancestor of each open node, and so alive while there is one */
+    pn_node **open; /* oldest first; it is &root until the first branching */
     size_t open_count;
+    size_t living;        /* the open nodes and their ancestors */
     pn_wide closed_bound; /* the greatest bound of the nodes that the cutoff has closed */
     bool plain_solved;    /* the leaf has had the whole model */
     double work;
@@ -36,7 +36,7 @@ typedef struct pn_search {
     pn_assignment *selection; /* room for one; NULL until it is needed */
     const pn_assignment
         *preferred; /* `selection` if it holds the optimum and K > 1: the base for new nodes */
-    int64_t *ranks, *unit_columns; /* columns that nodes' constraints borrow; see branching.c */
+    pn_branching_columns columns; /* which nodes' constraints borrow */
 } pn_search;
 
 /* Makes the root the one open node. False if memory runs out. */
@@ -44,14 +44,18 @@ bool pn_open_root(pn_search *search);
 
 /* Closes the nodes whose bound is below the cutoff, and lowers the pool's bound to
  *     max(bounds of all nodes, open or closed).
- * Returns the open node of the greatest bound, which of equal ones is the last made; or NULL. */
+ * Returns the open node of the greatest bound, which of equal ones is the last made; or NULL. Once
+ * half of the room for nodes is taken, it returns the last made, so the search goes depth first. */
 pn_node *pn_select_node(pn_search *search);
 
-/* Whether memory and the list have room for one more open node. */
+/* Whether there is room for two more nodes. */
 bool pn_may_branch(const pn_search *search);
 
-/* Puts two children in the place of an open node. */
-void pn_replace_node(pn_search *search, pn_node *node, pn_node *const children[2]);
+/* Puts two children in the place of an open node. If the branching is a speculation, that node
+ * becomes their fallback, unless it has one. False, with the children released, if memory runs out.
+ */
+bool pn_replace_node(pn_search *search, pn_node *node, pn_node *const children[2],
+                     bool speculation);
 
 /* Makes room for `selection`. False if memory runs out. */
 bool pn_reserve_selection(pn_search *search);

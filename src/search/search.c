@@ -2,12 +2,13 @@
 #include "search/search.h"
 
 #include "runtime/stats.h"
-#include "search/branching.h"
 #include "search/core_solves.h"
 #include "search/greedy_turns.h"
 #include "search/heuristics.h"
 #include "search/knapsack_relaxation.h"
 #include "search/lattice_turns.h"
+#include "search/leaf_branching.h"
+#include "search/strong_branching.h"
 
 typedef struct method {
     pn_technique technique;
@@ -33,11 +34,12 @@ static const method METHODS[] = {
      .due = pn_relaxation_due,
      .run = pn_solve_knapsack_relaxation},
     {.technique = PN_SUBSET_SUM, .due = pn_subset_sum_due, .run = pn_solve_subset_sum},
+    {.technique = PN_ANNEALING, .due = pn_annealing_due, .run = pn_try_annealing},
+    {.technique = PN_CORE_SOLVES, .due = pn_fallback_due, .run = pn_solve_fallback},
     {.technique = PN_GROUP_BRANCHING, .due = pn_group_branching_due, .run = pn_branch_on_group},
     {.technique = PN_STRONG_BRANCHING,
      .due = pn_strong_branching_due,
      .run = pn_branch_on_fraction},
-    {.technique = PN_ANNEALING, .due = pn_annealing_due, .run = pn_try_annealing},
     {.technique = PN_CORE_SOLVES, .due = always, .run = solve_core},
 };
 
@@ -51,11 +53,12 @@ static double always(const pn_search *search, const pn_node *node) {
     return 0;
 }
 
-/* A core solve that is cut short starts again, so it may go on until another method is due, but
- * for greedy repair, which can wait. A tree
- * that would close its node waits only for branching. */
+/* A core solve that is cut short starts again, so it may go on until another method is due, but for
+ * greedy repair, which can wait. A tree that would close its node waits only for branching, unless
+ * the node is degenerate. */
 static pn_outcome solve_core(pn_search *search, pn_node *node) {
-    bool closing = node->model.capacities > 1 && pn_is_last_core(node, search->pool);
+    bool closing = node->model.capacities > 1 && pn_is_last_core(node, search->pool) &&
+                   !pn_is_degenerate(node, search->pool->cutoff);
     double next = INFINITY;
     for (const method *other = METHODS; other->run != solve_core; other++)
         if (closing ? other->technique == PN_STRONG_BRANCHING : other->run != pn_try_greedy)
@@ -68,7 +71,11 @@ static pn_outcome run_first_due_method(pn_search *search, pn_node *node) {
     while (due(first, search, node) > search->work)
         first++;
     pn_technique outer = pn_enter(search->model->run, first->technique);
+    pn_node *fallback = first->run == pn_solve_fallback ? NULL : node->fallback;
+    double before = search->work;
     pn_outcome outcome = first->run(search, node);
+    if (fallback)
+        fallback->descendants_work += search->work - before;
     pn_leave(search->model->run, outer);
     return outcome;
 }
@@ -87,6 +94,7 @@ static void schedule_first_turns(pn_search *search, pn_node *root) {
                         pn_tuning.first_turn_item_work * (double)model->n;
     search->first_turn = search->fewest_due = search->annealing_due = root->leaf.subset_sum_due =
         first_turn;
+    root->count_due = first_turn;
     root->leaf.relaxation_due = pn_is_plain(model)          ? INFINITY
                                 : pn_is_nearly_plain(model) ? fmin(search->work + 1, first_turn)
                                                             : first_turn;

@@ -167,6 +167,23 @@ int64_t pn_find_modulus(const int64_t *weights, size_t n) {
     return find_modulus(&some, 3);
 }
 
+/* Weights that are far below a divisor are all near one of its multiples, which says nothing. */
+int64_t pn_find_divisor(const int64_t *weights, size_t n) {
+    sample some = {.n = 0};
+    for (size_t i = 0; i < pn_min_size(n, SAMPLE); i++) {
+        int64_t weight = pn_clamp(pn_abs(weights[(n > SAMPLE ? pn_mix(i) : i) % n]), 0, INT64_MAX);
+        if (weight > 0)
+            add_weight(&some, weight);
+    }
+    insert_each_numbers(some.weights, some.n);
+    drop_repeats(&some);
+    int64_t modulus = find_modulus(&some, 3);
+    if (modulus > 0 || some.n < LEAST_SAMPLE)
+        return modulus;
+    int64_t divisor = find_near_divisor(&some, 0);
+    return divisor / 2 < some.weights[some.n / 4] ? divisor : 0;
+}
+
 /* Items that cost nothing are the ones that fill a capacity, so their modulus matters most. */
 pn_structure pn_find_structure(const pn_subproblem *sub, const pn_multipliers *multipliers,
                                int64_t break_weight) {

@@ -28,6 +28,10 @@ pn_structure pn_find_structure(const pn_subproblem *sub, const pn_multipliers *m
  * few as three different weights, so what it finds may be chance. */
 int64_t pn_find_modulus(const int64_t *weights, size_t n);
 
+/* The modulus or else the near divisor of the weights without their signs; or 0. It too may be
+ * chance. */
+int64_t pn_find_divisor(const int64_t *weights, size_t n);
+
 /* The nearest whole multiple, as a quotient. */
 static inline int64_t pn_quotient(int64_t weight, int64_t divisor) {
     return weight / divisor + (weight % divisor > divisor / 2);

@@ -279,6 +279,11 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->greedy_entry_work = 0;
     t->greedy_failures = (size_t)1 << draw(&seed, 0, 9);
     t->row_bytes = draw(&seed, 0, 3) ? (size_t)1 << 27 : (size_t)1 << draw(&seed, 12, 17);
+    t->degenerate_groups = draw(&seed, 0, 2) ? (size_t)draw(&seed, 0, 2) : 16;
+    t->tie_divisor = draw(&seed, 1, 32);
+    t->open_bits = (double)draw(&seed, 0, 1) * 4;
+    t->most_nodes = draw(&seed, 0, 1) ? (size_t)draw(&seed, 3, 12) : 64;
+    t->hopeless_bits = draw(&seed, 0, 1) ? 12 : -12;
     t->lattice_kinds = (size_t)draw(&seed, 3, 24);
     t->drawn_kinds = (size_t)draw(&seed, 1, 3);
     t->large_count_bits = draw(&seed, 0, 3) ? 6 : 0;

@@ -1,4 +1,5 @@
 /* Rules through the library. The soak test compares random mixes of them with enumeration. */
+#include "runtime/stats.h"
 #include "runtime/tuning.h"
 #include "support/rule_cases.h"
 
@@ -236,6 +237,9 @@ Test(rules, memory_is_a_few_rows) {
     }
     int64_t optima[2];
     size_t peaks[2];
+    /* The optimum is left to the rows. */
+    pn_tuning.degenerate_groups = SIZE_MAX / 2;
+    pn_tuning.structured_weights = 0;
     pannier_rules rules = {.size = sizeof rules, .flags = PANNIER_EXACT, .groups = groups};
     pannier_problem problem = {sizeof problem, N, values, weights, 40001, .rules = &rules};
     for (int i = 0; i < 2; i++) {

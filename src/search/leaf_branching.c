@@ -1,0 +1,54 @@
+/* When to branch on a violated group or on the count, and the children of each. */
+#include "search/leaf_branching.h"
+
+#include "runtime/stats.h"
+#include "search/knapsack_relaxation.h"
+#include "search/strong_branching.h"
+
+/* The second child gets a call to the leaf of its own, and so does the first if `both`. It is a
+ * speculation unless the first is closed at once. False if memory runs out or the run halts. */
+static bool branch(pn_search *search, pn_node *node, const pn_bound_change changes[2], bool both) {
+    pn_node *children[2] = {pn_child_node(node, &changes[0], NULL, &search->work)};
+    children[1] = children[0] ? pn_child_node(node, &changes[1], NULL, &search->work) : NULL;
+    if (!children[1]) {
+        pn_release_node(children[0]);
+        return false;
+    }
+    for (int i = 0; i < 2; i++) {
+        children[i]->count_due = children[i]->branching_due =
+            pn_work_before_branching(&node->model);
+        children[i]->leaf_node = both || i == 1 ? children[i] : children[i]->leaf_node;
+    }
+    pn_tally(search->model->run, PN_FIXED, 1);
+    return pn_replace_node(search, node, children, children[0]->bound >= search->pool->cutoff);
+}
+
+/* The violation is the node's own only if it allows the same items, and its limits on totals have
+ * not brought its bound below the leaf's. */
+static bool shares_leaf_selection(const pn_node *node) {
+    const pn_node *solved = node->leaf_node;
+    return node->model.most == solved->model.most &&
+           (node->linear_bound > solved->bound || node->linear_bound == solved->linear_bound);
+}
+
+/* Each violated group may take a level of the tree, so there must be few. The leaf sees only the
+ * best selection, and so says nothing of where the runners-up are. */
+double pn_group_branching_due(const pn_search *search, const pn_node *node) {
+    size_t violated = node->leaf_node->leaf.violation.groups;
+    bool useful =
+        violated > 0 && violated <= pn_tuning.most_violations && search->pool->wanted == 1;
+    return useful && shares_leaf_selection(node) && pn_may_branch(search)
+               ? search->leaf_work / pn_leaf_share(search->model) - search->first_turn
+               : INFINITY;
+}
+
+/* The child that takes the item settles the group, so it is made last, and selected first. */
+pn_outcome pn_branch_on_group(pn_search *search, pn_node *node) {
+    pn_violation *violation = &node->leaf_node->leaf.violation;
+    pn_bound_change changes[2] = {
+        {.kind = PN_LEAVE_ITEM, .group = violation->group, .item = violation->item},
+        {.kind = PN_TAKE_ITEM, .group = violation->group, .item = violation->item}};
+    if (!branch(search, node, changes, true)) /* the node's own core solves may still fit */
+        violation->groups = 0;
+    return search->model->run->halted ? PN_STOPPED : PN_OPEN;
+}

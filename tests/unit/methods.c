@@ -1,0 +1,90 @@
+/* The methods for degenerate nodes, which only a whole search reaches, against enumeration. The
+ * items are like everyday ones, whose values follow weights that have some structure. */
+#include "support/rule_cases.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+enum { SEEDS = 3000 };
+
+static int64_t draw_weight(uint64_t *seed, int64_t kind) {
+    switch (kind) {
+    case 0: /* prices */
+        return 100 * draw(seed, 1, 60) - 1;
+    case 1: /* two pack sizes */
+        return 7000 + 4300 * draw(seed, 0, 1) + draw(seed, 0, 20);
+    case 2: /* many magnitudes */
+        return draw(seed, 1, INT64_C(1) << draw(seed, 3, 24));
+    default:
+        return draw(seed, 1000, 9000);
+    }
+}
+
+static void make_everyday_case(uint64_t *seed, rule_case *r) {
+    int64_t kind = draw(seed, 0, 3);
+    int64_t fee = draw(seed, 0, 1) * draw(seed, 1, 500);
+    int64_t margin = draw(seed, 0, 1) * draw(seed, 1, 30);
+    int64_t total = 0;
+    r->tiny = true;
+    r->c = (test_case){.n = (size_t)draw(seed, 9, 12)};
+    for (size_t i = 0; i < r->c.n; i++) {
+        total += r->c.weights[i] = draw_weight(seed, kind);
+        r->c.values[i] = r->c.weights[i] + fee + draw(seed, 0, margin);
+    }
+    r->c.capacity = draw(seed, total / 5, total * 2 / 3);
+    add_rules(seed, r);
+}
+
+static uint64_t amount_of(const pannier_result *result, const char *technique,
+                          const char *measure) {
+    for (size_t i = 0; i < result->counter_count; i++)
+        if (strcmp(result->counters[i].technique, technique) == 0 &&
+            strcmp(result->counters[i].measure, measure) == 0)
+            return result->counters[i].amount;
+    return 0;
+}
+
+/* Cores are small and slow, so that the other methods get their turns. */
+static void starve_cores(uint64_t *seed) {
+    lower_thresholds(seed);
+    pn_tuning.first_turn_work = 1;
+    pn_tuning.first_groups = 0;
+    pn_tuning.core_solve_work = 16;
+    pn_tuning.offering_work = 1;
+    pn_tuning.degenerate_groups = 0;
+    pn_tuning.open_bits = 0;
+    pn_tuning.few_options = 0;
+}
+
+/* Every result must be right, and the technique must have had its effect in enough of them. */
+static void check_method(const char *technique, const char *measure, int least,
+                         void (*favour)(uint64_t *seed, rule_case *r)) {
+    static rule_case r;
+    int effective = 0;
+    for (uint64_t turn = 0, seed = 1; turn < SEEDS; turn++) {
+        starve_cores(&seed);
+        make_everyday_case(&seed, &r);
+        if (favour)
+            favour(&seed, &r);
+        podium expected = best_selections(&r);
+        pannier_result *result = pannier_solve(
+            &r.problem, &(pannier_options){sizeof(pannier_options), .threads = 1, .stats = true});
+        const char *fault = check_ruled_result(&r, &expected, result, 0);
+        cr_assert(!fault &&
+                      (result->status == PANNIER_OPTIMAL || result->status == PANNIER_INFEASIBLE),
+                  "case %lu: %s", turn, fault);
+        effective += amount_of(result, technique, measure) > 0;
+        pannier_result_free(result);
+    }
+    cr_assert_gt(effective, least, "%d cases", effective);
+}
+
+static void favour_branching(uint64_t *seed, rule_case *r) {
+    (void)r;
+    pn_tuning.branching_work = 0;
+    pn_tuning.row_bytes = (size_t)1 << draw(seed, 8, 27);
+}
+
+Test(methods, strong_branching) {
+    check_method("strong_branching", "bounds", 100, favour_branching);
+}
