@@ -30,6 +30,7 @@ TECHNIQUES = [
     "sifting",
     "greedy_repair",
     "knapsack_relaxation",
+    "count_branching",
     "group_branching",
     "subset_sum",
     "strong_branching",

@@ -101,7 +101,8 @@ bool pn_leaf_needs_count(const pn_node *node) {
 
 double pn_relaxation_due(const pn_search *search, const pn_node *node) {
     const pn_node *solved = node->leaf_node;
-    return has_small_groups(search->model) && !pn_drops_multiplier(solved, false)
+    return has_small_groups(search->model) &&
+                   !pn_drops_multiplier(solved, pn_has_exact_count(&solved->model))
                ? solved->leaf.relaxation_due
                : INFINITY;
 }
@@ -117,6 +118,8 @@ pn_outcome pn_solve_knapsack_relaxation(pn_search *search, pn_node *node) {
     pn_substitution substitution = {.model = &solved->model,
                                     .side = origins.multipliers[0] < 0 ? -1 : 1,
                                     .lagrangian = &origins};
+    if (pn_has_exact_count(&solved->model))
+        pn_choose_lift(solved, solved->leaf.miscounted, &substitution);
     double share = substitution.lift ? pn_tuning.lifted_share : pn_leaf_share(search->model);
     pn_leaf_call call = {.cutoff = alone ? pool->cutoff : pool->admission,
                          .ceiling = alone ? solved->bound : PN_INFINITY,

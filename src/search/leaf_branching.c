@@ -52,3 +52,31 @@ pn_outcome pn_branch_on_group(pn_search *search, pn_node *node) {
         violation->groups = 0;
     return search->model->run->halted ? PN_STOPPED : PN_OPEN;
 }
+
+/* It takes up to gap / |u| branchings to close the other counts. So only the first is made whatever
+ * the gap is, since the leaf's selection will narrow that. */
+double pn_count_branching_due(const pn_search *search, const pn_node *node) {
+    const pn_model *root = search->model;
+    const pn_lagrangian *lagrangian = &node->lagrangian;
+    if (root->constraint_count == root->capacities || search->pool->wanted > 1 ||
+        node->model.most != root->most || !pn_leaf_needs_count(node) || !pn_may_branch(search))
+        return INFINITY;
+    pn_wide gap = lagrangian->bound - lagrangian->scale * search->pool->cutoff;
+    bool few = pn_abs(lagrangian->multipliers[root->capacities]) > gap / pn_tuning.count_branchings;
+    return few || node == search->root ? search->work + (node->count_due - node->cores.work)
+                                       : INFINITY;
+}
+
+pn_outcome pn_branch_on_count(pn_search *search, pn_node *node) {
+    size_t place = node->model.capacities;
+    pn_bound_change whole = {
+        .kind = PN_LIMIT_TOTAL, .place = place, .constraint = node->model.constraints[place]};
+    pn_bound_change changes[2] = {whole, whole};
+    if (node->lagrangian.multipliers[place] > 0)
+        changes[1].constraint.low = changes[0].constraint.high--;
+    else
+        changes[1].constraint.high = changes[0].constraint.low++;
+    node->count_due = INFINITY;
+    branch(search, node, changes, false);
+    return search->model->run->halted ? PN_STOPPED : PN_OPEN;
+}

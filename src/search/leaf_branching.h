@@ -10,4 +10,9 @@
 double pn_group_branching_due(const pn_search *search, const pn_node *node);
 pn_outcome pn_branch_on_group(pn_search *search, pn_node *node);
 
+/* On a limit k on the count that has a multiplier u. One child has exactly k, which the leaf can
+ * keep to. The other has the remaining counts, and a linear bound that is lower by at least |u|. */
+double pn_count_branching_due(const pn_search *search, const pn_node *node);
+pn_outcome pn_branch_on_count(pn_search *search, pn_node *node);
+
 #endif

@@ -36,6 +36,7 @@ static const method METHODS[] = {
     {.technique = PN_SUBSET_SUM, .due = pn_subset_sum_due, .run = pn_solve_subset_sum},
     {.technique = PN_ANNEALING, .due = pn_annealing_due, .run = pn_try_annealing},
     {.technique = PN_CORE_SOLVES, .due = pn_fallback_due, .run = pn_solve_fallback},
+    {.technique = PN_COUNT_BRANCHING, .due = pn_count_branching_due, .run = pn_branch_on_count},
     {.technique = PN_GROUP_BRANCHING, .due = pn_group_branching_due, .run = pn_branch_on_group},
     {.technique = PN_STRONG_BRANCHING,
      .due = pn_strong_branching_due,

@@ -79,12 +79,30 @@ static void check_method(const char *technique, const char *measure, int least,
     cr_assert_gt(effective, least, "%d cases", effective);
 }
 
+/* Keeps the signs of the numbers, and the limits on weight that go with them. */
+static void drop_other_rules(rule_case *r) {
+    r->problem.counts = NULL;
+    for (size_t i = 0; i < r->c.n; i++)
+        r->counts[i] = 1;
+    r->rules.groups = NULL;
+    r->rules.flags &= ~(uint64_t)PANNIER_ONE_PER_GROUP;
+}
+
+static void favour_count(uint64_t *seed, rule_case *r) {
+    drop_other_rules(r);
+    r->rules.best = 0;
+    r->rules.flags |= PANNIER_MAX_ITEMS;
+    r->rules.min_items = 0;
+    r->rules.max_items = draw(seed, 2, 5);
+}
+
 static void favour_branching(uint64_t *seed, rule_case *r) {
     (void)r;
     pn_tuning.branching_work = 0;
     pn_tuning.row_bytes = (size_t)1 << draw(seed, 8, 27);
 }
 
+Test(methods, count_branching) { check_method("count_branching", "fixed", 30, favour_count); }
 Test(methods, strong_branching) {
     check_method("strong_branching", "bounds", 100, favour_branching);
 }
