@@ -34,6 +34,7 @@ TECHNIQUES = [
     "group_branching",
     "subset_sum",
     "strong_branching",
+    "entropy",
     "meet_in_the_middle",
     "fewest_items",
     "activity_tree",

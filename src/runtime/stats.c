@@ -39,6 +39,7 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_GROUP_BRANCHING] = "group_branching",
     [PN_STRONG_BRANCHING] = "strong_branching",
     [PN_CORE_SOLVES] = "core_solves",
+    [PN_ENTROPY] = "entropy",
     [PN_OPTION_ROWS] = "option_rows",
     [PN_MEET_IN_THE_MIDDLE] = "meet_in_the_middle",
     [PN_FEWEST_ITEMS] = "fewest_items",

@@ -44,6 +44,7 @@ typedef enum pn_technique {
     PN_GROUP_BRANCHING,
     PN_STRONG_BRANCHING,
     PN_CORE_SOLVES,
+    PN_ENTROPY,
     PN_OPTION_ROWS,
     PN_MEET_IN_THE_MIDDLE,
     PN_FEWEST_ITEMS,

@@ -1,6 +1,7 @@
 /* Chooses a node's trial cutoffs and limits on work, and hands each core to rows or to a tree. */
 #include "search/core_solves.h"
 
+#include "bound/entropy.h"
 #include "dp/core_sweep.h"
 #include "runtime/stats.h"
 #include "tree/tree.h"
@@ -143,11 +144,29 @@ static pn_outcome list_and_solve(pn_search *search, pn_node *node, const pn_lagr
     return outcome == PN_NONE ? PN_OPEN : outcome;
 }
 
+/* Newton's method takes about this many passes over the amounts. */
+static bool entropy_pays(const pn_node *node, pn_wide trial_cutoff) {
+    double passes = node->cores.work_limit / (double)(node->model.n * node->model.constraint_count);
+    return node->cores.work > pn_tuning.core_solve_work && passes > pn_tuning.entropy_passes &&
+           pn_has_ties(node, trial_cutoff);
+}
+
 pn_outcome pn_solve_next_core(pn_search *search, pn_node *node, double spare_work) {
     if (node->cores.drop < 0)
         choose_first_trial(node, search->pool);
     pn_wide trial_cutoff = trial_cutoff_of(node, search->pool);
-    return list_and_solve(search, node, &node->lagrangian, trial_cutoff, spare_work);
+    node->cores.bits = 0;
+    if (!entropy_pays(node, trial_cutoff))
+        return list_and_solve(search, node, &node->lagrangian, trial_cutoff, spare_work);
+    pn_entropy entropy;
+    bool found =
+        pn_maximise_entropy(&node->model, &node->lagrangian, trial_cutoff, &entropy, &search->work);
+    node->cores.bits = found ? fmax(entropy.bits, 1) : 0;
+    pn_outcome outcome = list_and_solve(
+        search, node, found ? &entropy.lagrangian : &node->lagrangian, trial_cutoff, spare_work);
+    search->pool->ranks.base = NULL;
+    pn_entropy_end(&entropy);
+    return outcome;
 }
 
 /* Its next core solve waits until the descendants have done as much as it will have done then. */

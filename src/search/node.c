@@ -1,6 +1,7 @@
 /* Makes nodes, finds their multipliers, and frees them. */
 #include "search/node.h"
 
+#include "bound/entropy.h"
 #include "bound/sifting.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
@@ -184,6 +185,10 @@ bool pn_is_degenerate(const pn_node *node, pn_wide cutoff) {
     size_t options = node->model.n / pn_max_size(node->model.groups, 1);
     return tied * (size_t)pn_bit_length(options) >=
            node->model.constraint_count + pn_tuning.degenerate_groups;
+}
+
+bool pn_has_ties(const pn_node *node, pn_wide cutoff) {
+    return pn_uses(PN_ENTROPY) && pn_entropy_fits(&node->model) && pn_is_degenerate(node, cutoff);
 }
 
 bool pn_is_wide_open(const pn_node *node, pn_wide cutoff) {

@@ -283,6 +283,7 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->tie_divisor = draw(&seed, 1, 32);
     t->open_bits = (double)draw(&seed, 0, 1) * 4;
     t->most_nodes = draw(&seed, 0, 1) ? (size_t)draw(&seed, 3, 12) : 64;
+    t->entropy_passes = 0;
     t->hopeless_bits = draw(&seed, 0, 1) ? 12 : -12;
     t->lattice_kinds = (size_t)draw(&seed, 3, 24);
     t->drawn_kinds = (size_t)draw(&seed, 1, 3);
