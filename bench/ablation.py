@@ -39,6 +39,7 @@ TECHNIQUES = [
     "fewest_items",
     "activity_tree",
     "linear_tree",
+    "two_lists",
     "annealing",
 ]
 

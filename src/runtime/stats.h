@@ -50,6 +50,7 @@ typedef enum pn_technique {
     PN_FEWEST_ITEMS,
     PN_ACTIVITY_TREE,
     PN_LINEAR_TREE,
+    PN_TWO_LISTS,
     PN_ANNEALING,
     PN_RESTORING,
     PN_TECHNIQUES

@@ -5,6 +5,7 @@
 #include "dp/core_sweep.h"
 #include "runtime/stats.h"
 #include "tree/tree.h"
+#include "tree/two_lists.h"
 
 static pn_wide lagrangian_bound(const pn_node *node) {
     return pn_floor_div(node->lagrangian.bound, node->lagrangian.scale);
@@ -95,6 +96,16 @@ static bool list_core(const pn_node *node, const pn_lagrangian *lagrangian, pn_w
                         (int64_t)fmin(flips / 2, 0x1p62), core);
 }
 
+/* Rows meet in the middle by themselves, and a tree prunes better where many capacities bind. Both
+ * lose that edge among ties. */
+static bool may_suit_two_lists(const pn_node *node, const pn_core_solve *solve) {
+    return pn_uses(PN_TWO_LISTS) && !solve->core->partial &&
+           solve->work_limit > pn_tuning.two_lists_work &&
+           (node->cores.bits > 0 || (!pn_suits_rows(&node->model) &&
+                                     pn_binding_capacities(&node->model, &node->lagrangian) <=
+                                         pn_tuning.two_lists_capacities));
+}
+
 /* A tree, or a row that meets in the middle, searches about 2^bits or 2^(bits / 2) sets, less what
  * its own bounds and dominance save. */
 static bool is_hopeless(const pn_node *node, double work_limit) {
@@ -105,12 +116,16 @@ static bool is_hopeless(const pn_node *node, double work_limit) {
 /* A hopeless solver gets little of its work but is charged for all, so other methods get the time.
  */
 static pn_outcome solve_core(const pn_node *node, pn_core_solve *solve) {
+    pn_outcome outcome = may_suit_two_lists(node, solve) ? pn_join_two_lists(solve) : PN_OPEN;
     double work_limit = solve->work_limit;
+    double lists_work = solve->work;
+    if (outcome != PN_OPEN || lists_work > work_limit)
+        return outcome;
     bool hopeless = is_hopeless(node, work_limit);
     solve->work_limit *= hopeless ? pn_tuning.hopeless_share : 1;
-    pn_outcome outcome =
+    outcome =
         pn_suits_rows(&node->model) ? pn_sweep_core(solve) : pn_search_tree(solve, &node->basis);
-    solve->work = fmax(solve->work, hopeless && outcome == PN_OPEN ? work_limit : 0);
+    solve->work = fmax(solve->work + lists_work, hopeless && outcome == PN_OPEN ? work_limit : 0);
     return outcome;
 }
 

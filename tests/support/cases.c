@@ -285,6 +285,7 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->most_nodes = draw(&seed, 0, 1) ? (size_t)draw(&seed, 3, 12) : 64;
     t->entropy_passes = 0;
     t->hopeless_bits = draw(&seed, 0, 1) ? 12 : -12;
+    t->two_lists_work = (double)draw(&seed, 0, 1) * 10000;
     t->lattice_kinds = (size_t)draw(&seed, 3, 24);
     t->drawn_kinds = (size_t)draw(&seed, 1, 3);
     t->large_count_bits = draw(&seed, 0, 3) ? 6 : 0;

@@ -1,4 +1,5 @@
-/* Dual proofs, each form of tree and the annealing, called directly and compared with enumeration.
+/* Dual proofs, each solver of cores with several capacities and the annealing, called directly and
+ * compared with enumeration.
  */
 #include "runtime/stats.h"
 #include "search/annealing.h"
@@ -6,6 +7,7 @@
 #include "support/small_models.h"
 #include "tree/tableau.h"
 #include "tree/tree.h"
+#include "tree/two_lists.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
@@ -200,12 +202,19 @@ static size_t check_pool(pn_pool *pool, uint64_t turn) {
     return best;
 }
 
-/* With K above the number of selections, a tree must find every one that is worth the cutoff. */
-static void check_tree(pn_technique switched_off, size_t most_wanted) {
+static pn_outcome search_with(pn_technique solver, pn_core_solve *solve) {
+    if (solver == PN_TWO_LISTS)
+        return pn_join_two_lists(solve);
+    pn_tuning.without = UINT64_C(1)
+                        << (solver == PN_LINEAR_TREE ? PN_ACTIVITY_TREE : PN_LINEAR_TREE);
+    return pn_search_tree(solve, &small.basis);
+}
+
+/* With K above the number of selections, a solver must find every one that is worth the cutoff. */
+static void check_solver(pn_technique solver, size_t most_wanted) {
     size_t total = 0;
     for (uint64_t turn = 0, seed = most_wanted; turn < 2000; turn++) {
         next_model(&seed, turn % 8 ? 300 : LISTED_SELECTIONS);
-        pn_tuning.without = UINT64_C(1) << switched_off;
         size_t wanted = (size_t)draw(&seed, most_wanted > 1 ? 2 : 1, (int64_t)most_wanted);
         int64_t cutoff = draw_cutoff(&seed);
         pn_pool pool = new_pool(wanted);
@@ -219,7 +228,7 @@ static void check_tree(pn_technique switched_off, size_t most_wanted) {
                                .work_limit = INFINITY,
                                .expected_work = turn % 2 ? 0 : INFINITY,
                                .least_offered = cutoff};
-        cr_assert_eq(pn_search_tree(&solve, &small.basis), PN_NONE, "case %lu", turn);
+        cr_assert_eq(search_with(solver, &solve), PN_NONE, "case %lu", turn);
         size_t expected = 0;
         while (expected < pn_min_size(wanted, selection_count) &&
                selections[expected].value >= cutoff)
@@ -232,10 +241,35 @@ static void check_tree(pn_technique switched_off, size_t most_wanted) {
     cr_assert_gt(total, most_wanted > 1 ? 8000 : 1400);
 }
 
-Test(trees, the_activity_tree_finds_the_best) { check_tree(PN_LINEAR_TREE, 1); }
-Test(trees, the_activity_tree_finds_the_k_best) { check_tree(PN_LINEAR_TREE, 60); }
-Test(trees, the_linear_tree_finds_the_best) { check_tree(PN_ACTIVITY_TREE, 1); }
-Test(trees, the_linear_tree_finds_the_k_best) { check_tree(PN_ACTIVITY_TREE, 60); }
+Test(trees, the_activity_tree_finds_the_best) { check_solver(PN_ACTIVITY_TREE, 1); }
+Test(trees, the_activity_tree_finds_the_k_best) { check_solver(PN_ACTIVITY_TREE, 60); }
+Test(trees, the_linear_tree_finds_the_best) { check_solver(PN_LINEAR_TREE, 1); }
+Test(trees, the_linear_tree_finds_the_k_best) { check_solver(PN_LINEAR_TREE, 60); }
+Test(trees, two_lists_find_the_best) { check_solver(PN_TWO_LISTS, 1); }
+Test(trees, two_lists_find_the_k_best) { check_solver(PN_TWO_LISTS, 60); }
+
+Test(trees, a_sample_of_two_lists_offers_only_feasible_selections_and_often_the_best) {
+    size_t feasible = 0;
+    size_t optimal = 0;
+    for (uint64_t turn = 0, seed = 3; turn < 1000; turn++) {
+        next_model(&seed, 1000);
+        pn_pool pool = new_pool(1 + turn % 3);
+        pn_core core;
+        cr_assert(
+            pn_list_core(&small.model, &small.lagrangian, pool.cutoff, SIZE_MAX, INT64_MAX, &core));
+        pn_core_solve solve = {.core = &core,
+                               .pool = &pool,
+                               .trial_cutoff = pool.cutoff,
+                               .bound = small.model.value_span.greatest,
+                               .work_limit = INFINITY};
+        cr_assert(pn_sample_two_lists(&solve, (double)draw(&seed, 2, 40)));
+        feasible += selection_count > 0;
+        optimal += check_pool(&pool, turn) > 0;
+        pn_core_end(&core);
+        pn_run_end(small.model.run);
+    }
+    cr_assert_gt(optimal, feasible / 2, "%zu of %zu", optimal, feasible);
+}
 
 Test(trees, annealing_offers_only_feasible_selections_and_often_the_best) {
     size_t feasible = 0;

@@ -1,0 +1,290 @@
+/* Divides the variables between the lists, chooses their keys, and joins them. */
+#include "tree/two_lists.h"
+
+#include "runtime/stats.h"
+#include "runtime/workspace.h"
+#include "tree/set_list.h"
+
+#include <math.h>
+
+enum {
+    UNSAMPLED_SETS = 4, /* at the bottom of a window, which are all tried */
+    SET_BYTES = 128     /* at the peak, for a set of each list */
+};
+
+typedef struct join {
+    pn_core_solve *solve;
+    const pn_core *core;
+    pn_run *run;
+    pn_binaries binaries;
+    pn_set_list lists[2];
+    size_t planned;      /* the lists have the variables before this one */
+    size_t m;            /* constraints; the value is one more column */
+    uint32_t *variables; /* for the two plans */
+    pn_wide *amounts;    /* [column][planned variable] */
+    int64_t *keys;       /* of each of those */
+    pn_assignment *flips;
+    pn_wide key_offset; /* sum f[i] t[i], less the base's value */
+    int32_t gap;
+    double next_poll;
+    pn_wide least_key, greatest_key; /* the window */
+} join;
+
+static pn_wide *column_of(const join *both, size_t column) {
+    return both->amounts + column * both->planned;
+}
+
+static void follow_cutoff(join *both) {
+    const pn_core_solve *solve = both->solve;
+    pn_wide bound = pn_floor_div(both->core->bound, both->core->lagrangian->scale);
+    both->gap = pn_core_solve_gap(solve, solve->pool->cutoff);
+    both->least_key = pn_max_wide(solve->pool->cutoff, solve->trial_cutoff) + both->key_offset;
+    both->greatest_key = pn_min_wide(solve->bound, bound) + both->key_offset;
+}
+
+/* Each group goes to the list that is shorter so far. False if they cannot take all. */
+static bool plan_lists(join *both, int32_t most_cost, double most_sets) {
+    pn_set_list *lists = both->lists;
+    for (size_t i = 0; i < 2; i++)
+        pn_begin_set_list(&lists[i], &both->binaries, most_cost,
+                          both->variables + i * both->binaries.count);
+    size_t own = 0;
+    for (both->planned = 0; both->planned < both->binaries.count; both->planned++) {
+        if (both->planned == both->binaries.list[both->planned].group_from)
+            own = lists[1].expected < lists[0].expected;
+        if (!pn_plan_variable(&lists[own], (uint32_t)both->planned, most_sets))
+            break;
+    }
+    both->solve->work += pn_tuning.step_work * (double)both->planned;
+    return both->planned == both->binaries.count;
+}
+
+static bool list_amounts(join *both) {
+    const pn_model *model = both->core->model;
+    if (!PN_NEW(both->run, both->amounts, (both->m + 1) * both->planned) ||
+        !PN_NEW(both->run, both->keys, both->planned) ||
+        !PN_NEW(both->run, both->flips, both->planned))
+        return false;
+    for (size_t i = 0; i <= both->m; i++)
+        for (size_t k = 0; k < both->planned; k++)
+            column_of(both, i)[k] = pn_binary_amount(
+                both->core, i < both->m ? model->constraints[i].amounts : model->values,
+                &both->binaries.list[k]);
+    return true;
+}
+
+/* sum |amount|, over the planned variables. */
+static pn_wide size_of(const join *both, size_t column) {
+    pn_wide size = 0;
+    for (size_t k = 0; k < both->planned; k++)
+        size += pn_abs(column_of(both, column)[k]);
+    return size;
+}
+
+/* A total has no choice if its limits are equal, or if one unit of slack costs |y[i]| > gap. Each
+ * such constraint gets a factor above the size of the key so far, or the greatest with which
+ *
+ *     size(v) + sum f[i] size(a[i]) <= INT64_MAX.
+ *
+ * With no factor, a key is what some flips add to the value, which model.h limits to as much. */
+static void choose_keys(join *both) {
+    const pn_core *core = both->core;
+    pn_wide key_size = size_of(both, both->m);
+    for (size_t k = 0; k < both->planned; k++)
+        both->keys[k] = (int64_t)column_of(both, both->m)[k];
+    both->key_offset = -(pn_wide)core->lagrangian->value;
+    for (size_t i = 0; i < both->m; i++) {
+        pn_wide y = core->lagrangian->multipliers[i];
+        if (core->low[i] != core->high[i] && pn_abs(y) >> core->cost_shift <= both->gap)
+            continue;
+        pn_wide total = y < 0 ? core->low[i] : core->high[i];
+        pn_wide size = pn_max_wide(size_of(both, i), pn_abs(total)) + 1;
+        pn_wide factor = pn_clamp_wide((INT64_MAX - key_size) / size, 0, key_size + 1);
+        for (size_t k = 0; k < both->planned; k++)
+            both->keys[k] += (int64_t)(factor * column_of(both, i)[k]);
+        both->key_offset += factor * total;
+        key_size += factor * size;
+    }
+    follow_cutoff(both);
+}
+
+/* Offers the union of two sets if it is feasible and sought. */
+static bool try_pair(join *both, pn_set first, pn_set second) {
+    const pn_core *core = both->core;
+    pn_core_solve *solve = both->solve;
+    solve->work += pn_tuning.set_work;
+    if (first.cost + second.cost > both->gap)
+        return false;
+    pn_wide total = 0;
+    for (size_t i = 0; i <= both->m; i++) {
+        solve->work += pn_tuning.total_work;
+        total = pn_total_listed_set(&both->lists[0], first, column_of(both, i)) +
+                pn_total_listed_set(&both->lists[1], second, column_of(both, i));
+        if (i < both->m && (total < core->low[i] || total > core->high[i]))
+            return false;
+    }
+    pn_wide value = core->lagrangian->value + total;
+    if (value < solve->pool->admission || value > solve->bound)
+        return false;
+    size_t count = pn_read_listed_set(&both->lists[0], first, both->flips);
+    count += pn_read_listed_set(&both->lists[1], second, both->flips + count);
+    pn_offer_flips(solve->pool, both->flips, count, (int64_t)value);
+    solve->work += pn_tuning.offering_work;
+    follow_cutoff(both);
+    return true;
+}
+
+/* The sets of one class. */
+typedef struct range {
+    const pn_set *first, *end;
+} range;
+
+static range range_of(const pn_set_list *list, size_t which) {
+    return (range){.first = list->sets + list->class_starts[which],
+                   .end = list->sets + list->class_starts[which + 1]};
+}
+
+/* Moves to the first set of a range whose key is at least this. */
+static inline const pn_set *seek(range sets, const pn_set *at, pn_wide wanted) {
+    if (wanted > INT64_MAX)
+        return sets.end;
+    int64_t key = (int64_t)pn_max_wide(wanted, INT64_MIN);
+    while (at > sets.first && at[-1].key >= key)
+        at--;
+    while (at < sets.end && at->key < key)
+        at++;
+    return at;
+}
+
+/* Tries a window from the top down. A sample of it goes half of the way to the bottom in each step,
+ * and ends at the first selection, so that the cutoff rises quickly. */
+static void try_window(join *both, pn_set set, int side, const pn_set *window, size_t length,
+                       bool sampling) {
+    for (size_t left = length; left > 0;
+         left = sampling && left > UNSAMPLED_SETS ? left / 2 : left - 1)
+        if (try_pair(both, side == 0 ? set : window[left - 1],
+                     side == 0 ? window[left - 1] : set) &&
+            sampling)
+            return;
+}
+
+/* The sets of the shorter range rise, so their windows in the other fall. */
+static pn_outcome join_ranges(join *both, const range ranges[2], bool sampling) {
+    pn_core_solve *solve = both->solve;
+    int side = ranges[1].end - ranges[1].first < ranges[0].end - ranges[0].first;
+    range other = ranges[!side];
+    const pn_set *from = other.end;
+    const pn_set *to = other.end;
+    if (ranges[side].first < ranges[side].end)
+        solve->work += pn_tuning.set_work * (double)(other.end - other.first);
+    for (const pn_set *set = ranges[side].first; set < ranges[side].end && both->gap >= 0; set++) {
+        from = seek(other, from, both->least_key - set->key);
+        if (from < other.end && from->key <= both->greatest_key - set->key) {
+            to = seek(other, to, both->greatest_key + 1 - set->key);
+            try_window(both, *set, side, from, (size_t)(to - from), sampling);
+        }
+        if (++solve->work < both->next_poll)
+            continue;
+        both->next_poll = solve->work + pn_tuning.poll_states;
+        if (pn_stopped(both->run))
+            return PN_STOPPED;
+        if (solve->work > solve->work_limit)
+            return PN_OPEN;
+    }
+    return PN_NONE;
+}
+
+/* Most sets cost nearly the whole gap, and so meet only the few cheap ones of the other list. The
+ * pairs of classes go in order of their total cost. */
+static pn_outcome join_lists(join *both, bool sampling) {
+    const pn_set_list *lists = both->lists;
+    int64_t width = pn_class_width(lists);
+    for (size_t total = 0; total < 2 * PN_COST_CLASSES - 1; total++) {
+        for (size_t first = 0; first <= total && (int64_t)total * width <= both->gap; first++) {
+            if (first >= PN_COST_CLASSES || total - first >= PN_COST_CLASSES)
+                continue;
+            pn_outcome outcome = join_ranges(
+                both, (range[]){range_of(&lists[0], first), range_of(&lists[1], total - first)},
+                sampling);
+            if (outcome != PN_NONE)
+                return outcome;
+        }
+    }
+    return lists[0].cut_short || lists[1].cut_short ? PN_OPEN : PN_NONE;
+}
+
+/* The values of sets are nearly normal, so the window has about width / (2.5 deviation) of the
+ * pairs. A variable is in about exp(-b cost) / (1 + exp(-b cost)) of the sets, with b as in
+ * bound/entropy.h; log(pairs) / (2 gap) stands for that. */
+static double expected_work(const join *both) {
+    double lengths[2] = {both->lists[0].expected, both->lists[1].expected};
+    double b = log(lengths[0] * lengths[1]) / (2 * (both->gap + 1.0));
+    double variance = 1;
+    for (size_t k = 0; k < both->planned; k++) {
+        double value = (double)column_of(both, both->m)[k];
+        double share = 1 / (1 + exp(b * (double)pn_binary_cost(&both->binaries.list[k])));
+        variance += value * value * share * (1 - share);
+    }
+    double width = (double)(both->greatest_key - both->least_key + 1);
+    double pairs = 0;
+    for (size_t i = 0; i < PN_COST_LEVELS; i++)
+        for (size_t j = 0; j < PN_COST_LEVELS && i + j < PN_COST_LEVELS; j++)
+            pairs += both->lists[0].by_cost[i] * both->lists[1].by_cost[j];
+    pairs *= fmin(width / (2.5 * sqrt(variance)), 1);
+    return pn_tuning.list_work * (lengths[0] + lengths[1]) + pn_tuning.total_work * pairs;
+}
+
+static pn_outcome plan_and_join(join *both, double most_sets, bool sampling) {
+    pn_core_solve *solve = both->solve;
+    if (!plan_lists(both, both->gap, most_sets)) {
+        if (!sampling)
+            return PN_OPEN;
+        plan_lists(both, (int32_t)(both->gap * pn_tuning.sampled_gap_share), most_sets);
+    }
+    if (!list_amounts(both))
+        return PN_NO_MEMORY;
+    choose_keys(both);
+    if (!sampling && expected_work(both) > solve->work_limit)
+        return PN_OPEN;
+    for (size_t i = 0; i < 2; i++)
+        if (!pn_build_set_list(&both->lists[i], both->keys, &solve->work))
+            return PN_NO_MEMORY;
+    pn_count_cells(both->run, both->lists[0].length + both->lists[1].length);
+    return join_lists(both, sampling);
+}
+
+static pn_outcome solve_by_lists(pn_core_solve *solve, double most_sets, bool sampling) {
+    const pn_model *model = solve->core->model;
+    pn_run *run = model->run;
+    join both = {.solve = solve, .core = solve->core, .run = run, .m = model->constraint_count};
+    most_sets = fmin(most_sets, (double)pn_row_allowance(run) / SET_BYTES);
+    follow_cutoff(&both);
+    pn_outcome outcome = both.gap < 0 ? PN_NONE : PN_NO_MEMORY;
+    if (both.gap >= 0 && pn_list_binaries(solve->core, both.gap, &both.binaries) &&
+        PN_NEW(run, both.variables, 2 * both.binaries.count)) {
+        outcome = plan_and_join(&both, most_sets, sampling);
+        pn_set_list_end(&both.lists[0]);
+        pn_set_list_end(&both.lists[1]);
+    }
+    PN_DELETE(run, both.flips, both.planned);
+    PN_DELETE(run, both.keys, both.planned);
+    PN_DELETE(run, both.amounts, (both.m + 1) * both.planned);
+    PN_DELETE(run, both.variables, 2 * both.binaries.count);
+    PN_DELETE(run, both.binaries.list, both.binaries.room);
+    return solve->pool->failed || run->halted ? pn_failure(run) : outcome;
+}
+
+pn_outcome pn_join_two_lists(pn_core_solve *solve) {
+    pn_run *run = solve->core->model->run;
+    pn_technique outer = pn_enter(run, PN_TWO_LISTS);
+    double most_sets =
+        fmin(solve->work_limit / (2 * pn_tuning.list_work), pn_tuning.most_list_sets);
+    pn_outcome outcome = solve_by_lists(solve, most_sets, false);
+    pn_leave(run, outer);
+    return outcome == PN_NO_MEMORY && !solve->pool->failed ? PN_OPEN : outcome;
+}
+
+bool pn_sample_two_lists(pn_core_solve *solve, double most_sets) {
+    pn_outcome outcome = solve_by_lists(solve, most_sets, true);
+    return outcome == PN_NONE || outcome == PN_OPEN;
+}
