@@ -40,6 +40,7 @@ TECHNIQUES = [
     "activity_tree",
     "linear_tree",
     "two_lists",
+    "neighbourhoods",
     "annealing",
 ]
 

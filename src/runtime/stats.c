@@ -46,6 +46,7 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_ACTIVITY_TREE] = "activity_tree",
     [PN_LINEAR_TREE] = "linear_tree",
     [PN_TWO_LISTS] = "two_lists",
+    [PN_NEIGHBOURHOODS] = "neighbourhoods",
     [PN_ANNEALING] = "annealing",
     [PN_RESTORING] = "restoring",
 };

@@ -51,6 +51,7 @@ typedef enum pn_technique {
     PN_ACTIVITY_TREE,
     PN_LINEAR_TREE,
     PN_TWO_LISTS,
+    PN_NEIGHBOURHOODS,
     PN_ANNEALING,
     PN_RESTORING,
     PN_TECHNIQUES

@@ -9,6 +9,13 @@
 #include "search/branching_columns.h"
 #include "search/node.h"
 
+/* What one turn of descents.h leaves for the next. */
+typedef struct pn_descent_history {
+    double due;
+    size_t descents, idle_turns; /* so far, and the turns since one found anything */
+    double loss_share;           /* of the rounding loss, that a typical selection aims within */
+} pn_descent_history;
+
 /* See greedy_turns.h. */
 typedef struct pn_greedy_turns {
     double due, urgent_due; /* the second holds while there is no selection */
@@ -32,7 +39,8 @@ typedef struct pn_search {
     double leaf_work;                 /* of the calls to the leaf that have finished */
     double fewest_due, annealing_due; /* these two work on the whole model */
     double lattice_due;
-    unsigned lattice_turns;   /* so far */
+    unsigned lattice_turns; /* so far */
+    pn_descent_history descents;
     pn_assignment *selection; /* room for one; NULL until it is needed */
     const pn_assignment
         *preferred; /* `selection` if it holds the optimum and K > 1: the base for new nodes */

@@ -3,6 +3,7 @@
 
 #include "runtime/stats.h"
 #include "search/core_solves.h"
+#include "search/descents.h"
 #include "search/greedy_turns.h"
 #include "search/heuristics.h"
 #include "search/knapsack_relaxation.h"
@@ -35,6 +36,7 @@ static const method METHODS[] = {
      .run = pn_solve_knapsack_relaxation},
     {.technique = PN_SUBSET_SUM, .due = pn_subset_sum_due, .run = pn_solve_subset_sum},
     {.technique = PN_ANNEALING, .due = pn_annealing_due, .run = pn_try_annealing},
+    {.technique = PN_NEIGHBOURHOODS, .due = pn_descents_due, .run = pn_make_descents},
     {.technique = PN_CORE_SOLVES, .due = pn_fallback_due, .run = pn_solve_fallback},
     {.technique = PN_COUNT_BRANCHING, .due = pn_count_branching_due, .run = pn_branch_on_count},
     {.technique = PN_GROUP_BRANCHING, .due = pn_group_branching_due, .run = pn_branch_on_group},
@@ -95,6 +97,8 @@ static void schedule_first_turns(pn_search *search, pn_node *root) {
                         pn_tuning.first_turn_item_work * (double)model->n;
     search->first_turn = search->fewest_due = search->annealing_due = root->leaf.subset_sum_due =
         first_turn;
+    search->descents =
+        (pn_descent_history){.due = first_turn, .loss_share = pn_tuning.first_loss_share};
     root->count_due = first_turn;
     root->leaf.relaxation_due = pn_is_plain(model)          ? INFINITY
                                 : pn_is_nearly_plain(model) ? fmin(search->work + 1, first_turn)

@@ -286,6 +286,9 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->entropy_passes = 0;
     t->hopeless_bits = draw(&seed, 0, 1) ? 12 : -12;
     t->two_lists_work = (double)draw(&seed, 0, 1) * 10000;
+    t->least_list_sets = (double)(1 << draw(&seed, 1, 5));
+    t->least_turn_sets = 0;
+    t->open_descents = (double)draw(&seed, 0, 2) / 2;
     t->lattice_kinds = (size_t)draw(&seed, 3, 24);
     t->drawn_kinds = (size_t)draw(&seed, 1, 3);
     t->large_count_bits = draw(&seed, 0, 3) ? 6 : 0;

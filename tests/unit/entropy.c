@@ -1,5 +1,6 @@
 /* The multipliers of maximum entropy against enumeration, and the selections drawn from them. */
 #include "bound/entropy.h"
+#include "search/typical_selection.h"
 #include "support/small_models.h"
 
 #include <criterion/criterion.h>
@@ -92,4 +93,27 @@ Test(entropy, it_fixes_items_where_all_reduced_costs_tie) {
     cr_assert_lt(entropy.bits, 25);
     pn_entropy_end(&entropy);
     pn_run_end(small.model.run);
+}
+
+/* Independent draws would miss the count by about 6, and the weight by about 7 million. */
+Test(entropy, a_typical_selection_is_close_to_the_limits) {
+    double errors[2] = {0, 0};
+    for (uint64_t turn = 0, seed = 2; turn < 50; turn++) {
+        make_tied_model(&seed, draw(&seed, 5000000, 80000000));
+        const pn_model *model = &small.model;
+        pn_assignment selection[ITEMS];
+        pn_entropy entropy;
+        double work = 0;
+        memcpy(selection, small.base, sizeof selection);
+        cr_assert(pn_maximise_entropy(model, &small.lagrangian, model->constraints[0].high,
+                                      &entropy, &work) &&
+                  pn_draw_typical_selection(&entropy, turn, selection));
+        for (size_t i = 0; i < 2; i++)
+            errors[i] += (double)pn_abs(total_in(model, selection, model->constraints[i].amounts) -
+                                        model->constraints[i].high) /
+                         50;
+        pn_entropy_end(&entropy);
+        pn_run_end(small.model.run);
+    }
+    cr_assert(errors[0] < 1e6 && errors[1] < 1, "%g, %g", errors[0], errors[1]);
 }

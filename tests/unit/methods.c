@@ -54,6 +54,7 @@ static void starve_cores(uint64_t *seed) {
     pn_tuning.degenerate_groups = 0;
     pn_tuning.open_bits = 0;
     pn_tuning.few_options = 0;
+    pn_tuning.open_descents = 1;
 }
 
 /* Every result must be right, and the technique must have had its effect in enough of them. */
@@ -94,14 +95,17 @@ static void favour_count(uint64_t *seed, rule_case *r) {
     r->rules.flags |= PANNIER_MAX_ITEMS;
     r->rules.min_items = 0;
     r->rules.max_items = draw(seed, 2, 5);
+    pn_tuning.open_descents = pn_tuning.other_descents = 0;
 }
 
 static void favour_branching(uint64_t *seed, rule_case *r) {
     (void)r;
+    pn_tuning.open_descents = pn_tuning.other_descents = 0;
     pn_tuning.branching_work = 0;
     pn_tuning.row_bytes = (size_t)1 << draw(seed, 8, 27);
 }
 
+Test(methods, descents) { check_method("neighbourhoods", "selections", 100, NULL); }
 Test(methods, count_branching) { check_method("count_branching", "fixed", 30, favour_count); }
 Test(methods, strong_branching) {
     check_method("strong_branching", "bounds", 100, favour_branching);

@@ -238,6 +238,7 @@ Test(rules, memory_is_a_few_rows) {
     int64_t optima[2];
     size_t peaks[2];
     /* The optimum is left to the rows. */
+    pn_tuning.without = UINT64_C(1) << PN_NEIGHBOURHOODS;
     pn_tuning.degenerate_groups = SIZE_MAX / 2;
     pn_tuning.structured_weights = 0;
     pannier_rules rules = {.size = sizeof rules, .flags = PANNIER_EXACT, .groups = groups};
