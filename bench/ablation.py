@@ -30,6 +30,7 @@ TECHNIQUES = [
     "sifting",
     "greedy_repair",
     "knapsack_relaxation",
+    "restriction",
     "count_branching",
     "group_branching",
     "subset_sum",

@@ -9,6 +9,7 @@
 #include "search/knapsack_relaxation.h"
 #include "search/lattice_turns.h"
 #include "search/leaf_branching.h"
+#include "search/restriction.h"
 #include "search/strong_branching.h"
 
 typedef struct method {
@@ -35,6 +36,7 @@ static const method METHODS[] = {
      .due = pn_relaxation_due,
      .run = pn_solve_knapsack_relaxation},
     {.technique = PN_SUBSET_SUM, .due = pn_subset_sum_due, .run = pn_solve_subset_sum},
+    {.technique = PN_RESTRICTION, .due = pn_restriction_due, .run = pn_solve_restrictions},
     {.technique = PN_ANNEALING, .due = pn_annealing_due, .run = pn_try_annealing},
     {.technique = PN_NEIGHBOURHOODS, .due = pn_descents_due, .run = pn_make_descents},
     {.technique = PN_CORE_SOLVES, .due = pn_fallback_due, .run = pn_solve_fallback},
@@ -100,6 +102,7 @@ static void schedule_first_turns(pn_search *search, pn_node *root) {
     search->descents =
         (pn_descent_history){.due = first_turn, .loss_share = pn_tuning.first_loss_share};
     root->count_due = first_turn;
+    search->restriction_due = first_turn * pn_tuning.restriction_delay;
     root->leaf.relaxation_due = pn_is_plain(model)          ? INFINITY
                                 : pn_is_nearly_plain(model) ? fmin(search->work + 1, first_turn)
                                                             : first_turn;

@@ -98,6 +98,13 @@ static void favour_count(uint64_t *seed, rule_case *r) {
     pn_tuning.open_descents = pn_tuning.other_descents = 0;
 }
 
+static void favour_groups(uint64_t *seed, rule_case *r) {
+    drop_other_rules(r);
+    for (size_t i = 0; i < r->c.n; i++)
+        r->groups[i] = (int64_t)i / draw(seed, 2, 3);
+    r->rules.groups = r->groups;
+}
+
 static void favour_branching(uint64_t *seed, rule_case *r) {
     (void)r;
     pn_tuning.open_descents = pn_tuning.other_descents = 0;
@@ -107,6 +114,7 @@ static void favour_branching(uint64_t *seed, rule_case *r) {
 
 Test(methods, descents) { check_method("neighbourhoods", "selections", 100, NULL); }
 Test(methods, count_branching) { check_method("count_branching", "fixed", 30, favour_count); }
+Test(methods, restriction) { check_method("restriction", "selections", 30, favour_groups); }
 Test(methods, strong_branching) {
     check_method("strong_branching", "bounds", 100, favour_branching);
 }
