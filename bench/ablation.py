@@ -30,6 +30,7 @@ TECHNIQUES = [
     "sifting",
     "greedy_repair",
     "knapsack_relaxation",
+    "partition",
     "restriction",
     "count_branching",
     "group_branching",

@@ -35,6 +35,7 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_GREEDY_REPAIR] = "greedy_repair",
     [PN_KNAPSACK_RELAXATION] = "knapsack_relaxation",
     [PN_SUBSET_SUM] = "subset_sum",
+    [PN_PARTITION] = "partition",
     [PN_RESTRICTION] = "restriction",
     [PN_COUNT_BRANCHING] = "count_branching",
     [PN_GROUP_BRANCHING] = "group_branching",

@@ -38,7 +38,7 @@ typedef struct pn_search {
     double first_turn;                /* the work at which most methods are first due */
     double leaf_work;                 /* of the calls to the leaf that have finished */
     double fewest_due, annealing_due; /* these two work on the whole model */
-    double lattice_due, restriction_due;
+    double lattice_due, restriction_due, partition_due;
     unsigned lattice_turns; /* so far */
     pn_descent_history descents;
     pn_assignment *selection; /* room for one; NULL until it is needed */

@@ -9,6 +9,7 @@
 #include "search/knapsack_relaxation.h"
 #include "search/lattice_turns.h"
 #include "search/leaf_branching.h"
+#include "search/partition.h"
 #include "search/restriction.h"
 #include "search/strong_branching.h"
 
@@ -36,6 +37,7 @@ static const method METHODS[] = {
      .due = pn_relaxation_due,
      .run = pn_solve_knapsack_relaxation},
     {.technique = PN_SUBSET_SUM, .due = pn_subset_sum_due, .run = pn_solve_subset_sum},
+    {.technique = PN_PARTITION, .due = pn_partition_due, .run = pn_partition_runners_up},
     {.technique = PN_RESTRICTION, .due = pn_restriction_due, .run = pn_solve_restrictions},
     {.technique = PN_ANNEALING, .due = pn_annealing_due, .run = pn_try_annealing},
     {.technique = PN_NEIGHBOURHOODS, .due = pn_descents_due, .run = pn_make_descents},
@@ -103,6 +105,8 @@ static void schedule_first_turns(pn_search *search, pn_node *root) {
         (pn_descent_history){.due = first_turn, .loss_share = pn_tuning.first_loss_share};
     root->count_due = first_turn;
     search->restriction_due = first_turn * pn_tuning.restriction_delay;
+    search->partition_due =
+        search->work + runners_up + pn_tuning.first_turn_work + (double)model->n / 4;
     root->leaf.relaxation_due = pn_is_plain(model)          ? INFINITY
                                 : pn_is_nearly_plain(model) ? fmin(search->work + 1, first_turn)
                                                             : first_turn;

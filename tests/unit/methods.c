@@ -89,6 +89,13 @@ static void drop_other_rules(rule_case *r) {
     r->rules.flags &= ~(uint64_t)PANNIER_ONE_PER_GROUP;
 }
 
+static void favour_partition(uint64_t *seed, rule_case *r) {
+    drop_other_rules(r);
+    r->rules.best = (size_t)draw(seed, 2, MOST_BEST);
+    pn_tuning.partition_share = (double)(1 << draw(seed, 0, 12));
+    pn_tuning.most_parts = draw(seed, 0, 3) ? 1024 : 3;
+}
+
 static void favour_count(uint64_t *seed, rule_case *r) {
     drop_other_rules(r);
     r->rules.best = 0;
@@ -113,6 +120,7 @@ static void favour_branching(uint64_t *seed, rule_case *r) {
 }
 
 Test(methods, descents) { check_method("neighbourhoods", "selections", 100, NULL); }
+Test(methods, partition) { check_method("partition", "bounds", 100, favour_partition); }
 Test(methods, count_branching) { check_method("count_branching", "fixed", 30, favour_count); }
 Test(methods, restriction) { check_method("restriction", "selections", 30, favour_groups); }
 Test(methods, strong_branching) {
