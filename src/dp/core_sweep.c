@@ -117,14 +117,7 @@ static pn_outcome meet(core_sweep *sweep, double work_limit) {
     return pn_meet_in_the_middle(&sweep->row, sweep->stages, work_limit, offer_pair);
 }
 
-/* With runners-up a row holds up to K states in the place of one, so it has a second allowance. */
-static bool may_grow_further(const core_sweep *sweep) {
-    return sweep->solve->out_of_memory && sweep->row.k_best > 1 &&
-           sweep->row.allowances < pn_tuning.ranked_allowances;
-}
-
-/* A row that has no memory for its next step leaves all the rest to a meet in the middle. One that
- * may grow further does so only if a short meet has not ended the sweep. */
+/* A row that has no memory for its next step leaves all the rest to a meet in the middle. */
 static pn_outcome take_stages(core_sweep *sweep, const pn_option_completion *completions) {
     pn_option_row *row = &sweep->row;
     double next_meet =
@@ -150,15 +143,8 @@ static pn_outcome take_stages(core_sweep *sweep, const pn_option_completion *com
             if (row->work > sweep->solve->work_limit)
                 return PN_OPEN;
         }
-        if (take_stage(sweep, &completions[sweep->stages + 1]))
-            continue;
-        if (sweep->run->halted || !may_grow_further(sweep))
+        if (!take_stage(sweep, &completions[sweep->stages + 1]))
             return sweep->run->halted ? PN_STOPPED : meet(sweep, sweep->solve->work_limit);
-        pn_outcome outcome = meet(sweep, row->work * pn_tuning.middle_growth);
-        if (outcome != PN_OPEN)
-            return outcome;
-        row->allowances = pn_tuning.ranked_allowances;
-        sweep->solve->out_of_memory = false;
     }
     return PN_NONE;
 }
@@ -205,7 +191,7 @@ static pn_outcome sweep_stages(core_sweep *sweep) {
                                  .goal = order->goal,
                                  .k_best = sweep->solve->pool->wanted,
                                  .parents = &sweep->parents,
-                                 .allowances = 1,
+                                 .limited = true,
                                  .offer = offer_state,
                                  .context = sweep};
     pn_option_completion *completions =

@@ -26,8 +26,7 @@ typedef struct step {
 static bool is_allowed(const pn_option_row *row, size_t links) {
     size_t old_links = row->parents ? row->parents->room : 0;
     size_t bytes = row->room * sizeof(pn_option_state) + (old_links + links) * sizeof(pn_link);
-    return row->allowances == 0 ||
-           pn_rows_may_take(row->order->run, (double)bytes / row->allowances);
+    return !row->limited || pn_rows_may_take(row->order->run, (double)bytes);
 }
 
 /* Free it either way. */

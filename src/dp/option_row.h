@@ -21,8 +21,8 @@ typedef struct pn_option_row {
     int32_t gap;         /* in the core's unit */
     pn_parents *parents; /* or NULL */
     /* If set, a step fails as if memory had run out once the lists and the parent pointers would
-     * take this many times the allowance for rows (runtime/workspace.h). */
-    double allowances;
+     * exceed the allowance for rows (runtime/workspace.h). */
+    bool limited;
     /* Optional: gets each new state that is at the goal and worth at least `wanted`. The state has
      * no link of its own yet, and `last` is the one that it would get. */
     void (*offer)(void *context, const pn_option_state *state, pn_link last);

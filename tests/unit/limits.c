@@ -93,7 +93,6 @@ static void expect_rows_to_give_way(const pannier_problem *problem, size_t allow
 
 Test(limits, rows_keep_to_their_allowance_with_no_limit) {
     pn_tuning.four_row_items = SIZE_MAX;
-    pn_tuning.ranked_allowances = 1.25;
     pn_tuning.page_bytes = pn_tuning.extent_bytes = 16 << 10;
     for (uint64_t seed = 1; seed <= 3; seed++) {
         test_case c = make_hard_case(seed, 36, 50);
