@@ -1,11 +1,18 @@
-"""Ordinary instances, drawn at random, and the slowest of them."""
+"""Ordinary instances, drawn at random with and without rules, and the slowest of them."""
+
+import json
+from pathlib import Path
 
 import pannier
-from harness import Bench, Row
+from everyday import draw_with_rules
+from harness import Bench, Row, general_solver, run
+from harness import pannier as command
 from traits import draw
+from workloads import LIMIT, seconds, solve_all
 
-LIMIT = 2.0  # seconds
 SLOWEST = 20
+FIRST_RULED_SEED = 10_000  # the thresholds were tuned on lower ones
+AT_ONCE = 100  # files
 
 
 def measure(seed: int) -> Row:
@@ -13,15 +20,65 @@ def measure(seed: int) -> Row:
     result = pannier.solve(
         drawn.values, drawn.weights, drawn.capacity, counts=drawn.counts, time_limit=LIMIT
     )
-    seconds = result.seconds if result.status == "optimal" else LIMIT
-    return {"seed": seed, "s": seconds, "status": result.status, "traits": ", ".join(drawn.traits)}
+    time = result.seconds if result.status == "optimal" else LIMIT
+    return {"seed": seed, "s": time, "status": result.status, "traits": ", ".join(drawn.traits)}
+
+
+def summary(rows: list[Row]) -> Row:
+    """The rows are in order of time."""
+    line: Row = {"draws": len(rows), "median ms": 1e3 * rows[len(rows) // 2]["s"]}
+    for label, time in {"10 ms": 0.01, "100 ms": 0.1, "1 s": 1}.items():
+        proved = sum(row["s"] < time for row in rows)
+        line[f"% proved in {label}"] = f"{100 * proved / len(rows):.2f}"
+    return line
+
+
+def plain(bench: Bench) -> None:
+    rows = sorted(map(measure, range(300 if bench.quick else 10_000)), key=lambda row: -row["s"])
+    bench.table("Ordinary instances", [summary(rows)])
+    bench.table("Ordinary instances: the slowest", rows[:SLOWEST])
+
+
+def write_ruled(seed: int, file: Path) -> str:
+    """Returns its traits."""
+    problem = draw_with_rules(seed)
+    file.write_text(json.dumps(problem.as_json()))
+    return ", ".join(problem.traits)
+
+
+def measure_ruled(bench: Bench, seeds: range) -> list[Row]:
+    files = [bench.folder / f"everyday-{i}.json" for i in range(len(seeds))]
+    traits = [write_ruled(seed, file) for seed, file in zip(seeds, files, strict=True)]
+    return [
+        {"seed": seed, "s": seconds(result), "MB": result["peak_bytes"] / 1e6, "traits": own}
+        for seed, own, result in zip(seeds, traits, solve_all(command(1), files), strict=True)
+    ]
+
+
+def beside_highs(bench: Bench, row: Row) -> Row:
+    """pannier's selection after a second, less HiGHS's after ten. HiGHS finds no runners-up."""
+    file = bench.folder / "everyday.json"
+    write_ruled(row["seed"], file)
+    sign = -1 if "covering" in row["traits"] else 1
+    (ours,), _ = run([*command(1, "--time-limit", "1"), file], 60)
+    theirs, _ = run([*general_solver("highs"), "--time-limit", "10", file], 60)
+    values = [ours.get("value"), theirs[0]["value"] if theirs else None]
+    lead = "no selection" if None in values else sign * (values[0] - values[1])
+    return {"seed": row["seed"], "HiGHS s": theirs[0]["seconds"] if theirs else None, "lead": lead}
+
+
+def with_rules(bench: Bench) -> None:
+    end = FIRST_RULED_SEED + (300 if bench.quick else 5000)
+    starts = range(FIRST_RULED_SEED, end, AT_ONCE)
+    rows = [row for first in starts for row in measure_ruled(bench, range(first, first + AT_ONCE))]
+    rows.sort(key=lambda row: -row["s"])
+    bench.table("Everyday problems", [summary(rows) | {"most MB": max(row["MB"] for row in rows)}])
+    bench.table("Everyday problems: the slowest", rows[:SLOWEST])
+    unproved = [row for row in rows if row["s"] >= 1 and "runners up" not in row["traits"]]
+    if unproved:
+        bench.table("Those beside HiGHS", [beside_highs(bench, row) for row in unproved])
 
 
 def suite(bench: Bench) -> None:
-    rows = sorted(map(measure, range(300 if bench.quick else 10_000)), key=lambda row: -row["s"])
-    line: Row = {"draws": len(rows), "median ms": 1e3 * rows[len(rows) // 2]["s"]}
-    for label, seconds in {"10 ms": 0.01, "100 ms": 0.1, "1 s": 1}.items():
-        proved = sum(row["s"] < seconds for row in rows)
-        line[f"% proved in {label}"] = f"{100 * proved / len(rows):.2f}"
-    bench.table("Ordinary instances", [line])
-    bench.table("Ordinary instances: the slowest", rows[:SLOWEST])
+    plain(bench)
+    with_rules(bench)

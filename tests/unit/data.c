@@ -57,3 +57,23 @@ Test(data, several_capacities) {
                "cut -d: -f2 | diff -w - $DATA/capacities/mknapcb1-optima.txt",
                0, "");
 }
+
+Test(data, everyday_problems_with_rules) {
+    static const struct {
+        const char *name, *value;
+    } known[] = {{"four-kinds", "3403360"},
+                 {"files-fee-most-416", "36101280885"},
+                 {"budgets-fee-three-936", "336156000"},
+                 {"cents-fill-second-189", "2181318324"},
+                 {"files-return-exactly-151", "41349487797"},
+                 {"packs-fill-exactly-groups-435", "2739569957"},
+                 {"packs-fee-three-69", "1916740"}};
+    if (!g_file_test(DATA_FOLDER, G_FILE_TEST_IS_DIR))
+        cr_skip_test("../shared/data is absent");
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++) {
+        g_autofree char *command =
+            g_strdup_printf("pannier solve $DATA/everyday/%s.json --json", known[i].name);
+        g_autofree char *value = g_strdup_printf("\"value\":%s,", known[i].value);
+        expect_run(command, 0, value);
+    }
+}
