@@ -64,7 +64,9 @@ static pn_outcome divide(pn_reducer *r) {
     pn_outcome outcome = pn_divide(r->sub);
     if (r->sub->weight_unit != before.weight_unit || r->sub->value_unit != before.value_unit)
         forget_multipliers(r);
-    return outcome;
+    /* A caller's ceiling may lie between two multiples of the new unit. */
+    bool rounds = outcome == PN_OPEN && r->sub->value_unit != before.value_unit;
+    return rounds ? pn_bound_free_items(r, pn_free_bound(r)) : outcome;
 }
 
 /* A piece counts as one item, which spoils any limit on the count. So merging must leave at most

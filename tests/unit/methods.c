@@ -126,3 +126,25 @@ Test(methods, restriction) { check_method("restriction", "selections", 30, favou
 Test(methods, strong_branching) {
     check_method("strong_branching", "bounds", 100, favour_branching);
 }
+
+/* The leaf's ceiling is then no multiple of its values' divisor, and no value lies between that and
+ * the cutoff. */
+Test(methods, prices_with_a_fee_and_a_limit_on_the_count_are_proved) {
+    for (uint64_t turn = 0, seed = 1; turn < 400; turn++) {
+        test_case c = {.n = (size_t)draw(&seed, 30, 60)};
+        int64_t fee = draw(&seed, 1000, 30000);
+        for (size_t i = 0; i < c.n; i++) {
+            c.weights[i] = 100 * draw(&seed, 50, 2500) - 1;
+            c.values[i] = c.weights[i] + fee;
+            c.capacity += c.weights[i] / 3;
+        }
+        pannier_problem problem = to_problem(&c);
+        problem.rules = &(pannier_rules){.size = sizeof(pannier_rules),
+                                         .flags = PANNIER_MAX_ITEMS,
+                                         .max_items = draw(&seed, 8, 20)};
+        pannier_result *result = pannier_solve(&problem, NULL);
+        cr_assert(result->status == PANNIER_OPTIMAL && is_consistent(&problem, result), "case %lu",
+                  turn);
+        pannier_result_free(result);
+    }
+}
