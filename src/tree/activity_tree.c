@@ -151,7 +151,7 @@ static bool start(const pn_tree *tree, pn_worker *worker, pn_worker *donor) {
     return true;
 }
 
-/* The table has as many levels of cost as the expected work pays for. */
+/* The table has as many levels of cost as the expected work pays for, and memory allows. */
 static size_t choose_levels(const pn_tree *tree) {
     size_t levels = pn_tuning.least_cost_levels;
     double rows = (double)tree->binaries.count + 1;
@@ -159,6 +159,11 @@ static size_t choose_levels(const pn_tree *tree) {
            rows * (double)levels * pn_tuning.activity_cell_work < tree->expected_work &&
            rows * (double)levels < pn_tuning.activity_cells)
         levels *= 2;
+    const pn_model *model = tree->binaries.core->model;
+    double level_bytes =
+        rows * 2 * sizeof(int32_t) * (double)(model->constraint_count + PN_SURROGATE_BLOCK);
+    while (levels > 1 && level_bytes * (double)levels > (double)pn_row_allowance(tree->run) / 4)
+        levels /= 2;
     return levels;
 }
 
@@ -170,8 +175,13 @@ static bool begin(pn_tree *tree, const pn_basis *basis) {
     if (!pn_order_binaries(&tree->binaries, tree->gap, &shared->order))
         return false;
     shared->most_frames = shared->order.most_taken + 2; /* the root, and a child that is tested */
-    return pn_find_activity_bounds(&shared->order, basis, tree->gap, choose_levels(tree),
-                                   &shared->bounds);
+    if (!pn_find_activity_bounds(&shared->order, basis, tree->gap, choose_levels(tree),
+                                 &shared->bounds))
+        return false;
+    size_t worker_bytes = stack_bytes(shared) + residual_cells(shared) * sizeof(int32_t);
+    tree->worker_count =
+        pn_min_size(pn_max_size(pn_tuning.tree_bytes / worker_bytes, 2), PN_WORKERS);
+    return true;
 }
 
 static void end(pn_tree *tree) {
