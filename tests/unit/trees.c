@@ -203,6 +203,7 @@ static size_t check_pool(pn_pool *pool, uint64_t turn) {
 }
 
 static pn_outcome search_with(pn_technique solver, pn_core_solve *solve) {
+    pn_tuning.row_bytes = pn_default_tuning.row_bytes;
     if (solver == PN_TWO_LISTS)
         return pn_join_two_lists(solve);
     pn_tuning.without = UINT64_C(1)
