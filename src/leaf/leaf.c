@@ -43,6 +43,9 @@ static pn_outcome step(pn_leaf_search *search) {
         return pn_branch_on_cardinality(search, step);
     if (is_out_of_work(search))
         return give_up(search);
+    if (!search->cores_only && pn_cores_pay(schedule, reducer->sub) &&
+        pn_proof_is_due(schedule, reducer->sub))
+        return pn_try_proof(schedule, reducer, pn_work_left(search));
     pn_set_sweep_limit(&search->structure, reducer, schedule, pn_work_left(search));
     if (pn_cores_pay(schedule, reducer->sub))
         return pn_solve_cores(schedule, reducer);

@@ -66,6 +66,8 @@ static void advance(pn_schedule *s, const pn_reducer *r, const pn_core_problem *
     s->work += work;
     s->work_since_sorting += work + pn_tuning.core_choice_work * (double)r->sub->n;
     s->overhead += pn_tuning.core_choice_work * (double)r->sub->n;
+    s->short_rows = core->solution.outcome == PN_NONE &&
+                    core->solution.work < pn_tuning.core_item_work * (double)core->size;
     s->filling = is_filling(r);
     s->spread = s->filling && !core->spread;
     s->step = s->filling
@@ -151,4 +153,21 @@ pn_outcome pn_solve_all(pn_schedule *schedule, pn_reducer *r) {
     pn_outcome outcome = pn_close_with_core_problem(&core, r, r->sub->target);
     pn_leave(run, outer);
     return outcome;
+}
+
+bool pn_proof_is_due(const pn_schedule *schedule, const pn_subproblem *sub) {
+    return schedule->filling && schedule->short_rows &&
+           schedule->work + schedule->overhead >=
+               fmax(schedule->proof_due,
+                    pn_tuning.detection_work + pn_tuning.proof_delay * (double)sub->n);
+}
+
+/* A try that fails is overhead, and leaves the rest of the schedule as it was. */
+pn_outcome pn_try_proof(pn_schedule *schedule, pn_reducer *r, double most) {
+    double work = schedule->work + schedule->overhead;
+    pn_schedule own = {.sweep_limit.work = fmin(work * pn_tuning.proof_share, most)};
+    pn_outcome outcome = pn_solve_all(&own, r);
+    schedule->overhead += own.work + own.overhead;
+    schedule->proof_due = work * pn_tuning.proof_growth;
+    return outcome == PN_NO_MEMORY ? PN_OPEN : outcome;
 }

@@ -12,7 +12,9 @@ typedef struct pn_schedule {
     bool filling;       /* the search is mostly for a selection that fills the capacity exactly */
     bool spread;        /* the next core's kind; see pn_choose_core */
     bool out_of_memory; /* a core has run out of memory */
+    bool short_rows;    /* the last core's rows took less work than its overhead */
     double last_work, work;
+    double proof_due;          /* the work, with the overhead, before the next pn_try_proof */
     pn_work_limit sweep_limit; /* of each sweep */
     bool abandoned;            /* the last one ran out of it */
     double overhead;           /* the work of those that did, and of choosing the cores */
@@ -31,6 +33,14 @@ bool pn_sorting_is_due(const pn_schedule *schedule, const pn_subproblem *sub);
 
 /* Solves the next core, or two at once. PN_OPEN or PN_STOPPED. */
 pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r);
+
+/* Where the bounds end every core's rows at once, the incumbent is probably optimal, and they may
+ * end the rows of all the free items too. When filling, cores would take many passes to grow that
+ * large. */
+bool pn_proof_is_due(const pn_schedule *schedule, const pn_subproblem *sub);
+
+/* As pn_solve_all, but within a few times the cores' work so far, and at most `most`. */
+pn_outcome pn_try_proof(pn_schedule *schedule, pn_reducer *r, double most);
 
 /* Solves all the free items, which proves the incumbent: PN_NONE, unless it reaches the sweep
  * limit, or runs out of time or memory. */

@@ -338,6 +338,7 @@ void lower_thresholds(uint64_t *seed) {
     t->detection_work = draw(seed, 0, 3) ? (double)draw(seed, 1, 300) : 30000;
     t->structure_share = (double)(1 << draw(seed, 0, 10));
     t->tied_items = (size_t)draw(seed, 2, 8);
+    t->proof_delay = (double)draw(seed, 0, 16);
     t->first_moves = (size_t)draw(seed, 1, 8);
     t->sampled_moves = (size_t)draw(seed, 1, 16);
     t->cluster_closeness = draw(seed, 1, 16);
