@@ -18,6 +18,7 @@ TECHNIQUES = [
     "divisor",
     "cores",
     "cardinality_branching",
+    "nested_core",
     "filling",
     "near_divisor",
     "remainders",

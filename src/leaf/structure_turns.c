@@ -1,6 +1,7 @@
 /* The table of the techniques for structure, and the work that each gets. */
 #include "leaf/structure_turns.h"
 
+#include "leaf/nested_core.h"
 #include "runtime/stats.h"
 #include "structure/beam_search.h"
 #include "structure/counts.h"
@@ -12,11 +13,18 @@
 
 typedef struct technique {
     pn_technique technique;
-    bool nests; /* it calls the leaf */
+    bool nests; /* it calls the leaf on all the items */
     bool (*worth_trying)(const pn_structure *found);
     void (*apply)(pn_attempt *attempt);
 } technique;
 
+static bool has_pattern(const pn_structure *found) {
+    return found->clustered || found->in_pieces || found->repeated || found->modulus > 0 ||
+           found->near_divisor > 0;
+}
+static bool is_numerous(const pn_structure *found) {
+    return found->numerous && (found->tied || has_pattern(found));
+}
 static bool is_tied(const pn_structure *found) { return found->tied; }
 static bool has_near_divisor(const pn_structure *found) { return found->near_divisor > 0; }
 static bool has_modulus(const pn_structure *found) { return found->modulus > 0; }
@@ -26,9 +34,14 @@ static bool is_clustered(const pn_structure *found) {
 static bool has_kinds(const pn_structure *found) { return found->in_pieces || found->repeated; }
 static bool is_varied(const pn_structure *found) { return found->varied; }
 
-/* The lattice comes first, since it ends most searches of a few kinds at once. Remainders come
- * next, since filling wastes its turn on a bound that no remainder allows. */
+/* A nested core comes first, since it takes the fewest passes, and then the lattice, since it ends
+ * most searches of a few kinds at once. Remainders come next, since filling wastes its turn on a
+ * bound that no remainder allows. */
 static const technique TECHNIQUES[PN_STRUCTURE_TECHNIQUES] = {
+    {.technique = PN_NESTED_CORE,
+     .nests = false,
+     .worth_trying = is_numerous,
+     .apply = pn_solve_nested_core},
     {.technique = PN_LATTICE_BRANCHING,
      .nests = false,
      .worth_trying = has_kinds,

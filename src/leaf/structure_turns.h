@@ -7,7 +7,7 @@
 #include "leaf/schedule.h"
 #include "model/leaf_call.h"
 
-enum { PN_STRUCTURE_TECHNIQUES = 6 };
+enum { PN_STRUCTURE_TECHNIQUES = 7 };
 
 typedef struct pn_structure_turns {
     pn_leaf_solver *solve_leaf;

@@ -22,6 +22,7 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_REMAINDERS] = "remainders",
     [PN_CLUSTERS] = "clusters",
     [PN_BEAM_SEARCH] = "beam_search",
+    [PN_NESTED_CORE] = "nested_core",
     [PN_LATTICE_BRANCHING] = "lattice_branching",
     [PN_RECURSION] = "recursion",
     [PN_ENUMERATION] = "enumeration",

@@ -27,6 +27,7 @@ typedef enum pn_technique {
     PN_REMAINDERS,
     PN_CLUSTERS,
     PN_BEAM_SEARCH,
+    PN_NESTED_CORE,
     PN_LATTICE_BRANCHING,
     PN_RECURSION,
     PN_ENUMERATION,

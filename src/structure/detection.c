@@ -205,6 +205,7 @@ pn_structure pn_find_structure(const pn_subproblem *sub, const pn_multipliers *m
     insert_each_numbers(tied.weights, tied.n);
     pn_structure found = {.clustered = is_clustered(&all),
                           .tied = tied.n > 1 && tied.n * sub->n >= pn_tuning.tied_items * looks,
+                          .numerous = sub->n >= pn_tuning.numerous_items,
                           .in_pieces = pieces > 0};
     found.varied = heaviest / pn_tuning.varied_factor > all.weights[all.n / 4];
     size_t sampled = all.n;

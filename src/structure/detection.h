@@ -17,6 +17,7 @@ typedef struct pn_structure {
     bool clustered;       /* most weights are close to a few others */
     bool tied;            /* many items have no reduced cost */
     bool varied;          /* the weights span many magnitudes */
+    bool numerous;        /* a pass over the items takes long */
     bool repeated;        /* many weights are the same as another */
     bool in_pieces;       /* many items stand for several copies; the rest is about single ones */
 } pn_structure;

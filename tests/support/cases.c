@@ -339,6 +339,8 @@ void lower_thresholds(uint64_t *seed) {
     t->structure_share = (double)(1 << draw(seed, 0, 10));
     t->tied_items = (size_t)draw(seed, 2, 8);
     t->proof_delay = (double)draw(seed, 0, 16);
+    t->numerous_items = (size_t)8 << draw(seed, 0, 1) * 10;
+    t->nested_core_factor = (double)draw(seed, 2, 6) / 4;
     t->first_moves = (size_t)draw(seed, 1, 8);
     t->sampled_moves = (size_t)draw(seed, 1, 16);
     t->cluster_closeness = draw(seed, 1, 16);

@@ -1,6 +1,7 @@
 /* Each technique that uses structure, alone, against brute force. The structure that it is told of
  * is often false, since it must be sound for any. */
 #include "leaf/leaf.h"
+#include "leaf/nested_core.h"
 #include "model/pieces.h"
 #include "presolve/reduced_costs.h"
 #include "runtime/lifetime.h"
@@ -91,6 +92,7 @@ static int check_technique(void (*apply)(pn_attempt *attempt), bool proving) {
 }
 
 Test(structure, filling) { cr_assert_geq(check_technique(pn_fill_exactly, false), 5); }
+Test(structure, a_nested_core) { cr_assert_geq(check_technique(pn_solve_nested_core, false), 20); }
 Test(structure, beam_search) { cr_assert_geq(check_technique(pn_beam_search, false), 80); }
 Test(structure, a_near_divisor) { cr_assert_geq(check_technique(pn_round_to_divisor, true), 25); }
 Test(structure, remainders) { cr_assert_geq(check_technique(pn_count_remainders, true), 50); }
