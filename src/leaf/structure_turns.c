@@ -25,7 +25,10 @@ static bool has_pattern(const pn_structure *found) {
 static bool is_numerous(const pn_structure *found) {
     return found->numerous && (found->tied || has_pattern(found));
 }
-static bool is_tied(const pn_structure *found) { return found->tied; }
+/* With a pattern in the weights, a tiny gap more likely means that the bound is too high. */
+static bool may_fill(const pn_structure *found) {
+    return found->tied || (found->tiny_gap && !has_pattern(found));
+}
 static bool has_near_divisor(const pn_structure *found) { return found->near_divisor > 0; }
 static bool has_modulus(const pn_structure *found) { return found->modulus > 0; }
 static bool is_clustered(const pn_structure *found) {
@@ -50,7 +53,7 @@ static const technique TECHNIQUES[PN_STRUCTURE_TECHNIQUES] = {
      .nests = true,
      .worth_trying = has_modulus,
      .apply = pn_count_remainders},
-    {.technique = PN_FILLING, .nests = false, .worth_trying = is_tied, .apply = pn_fill_exactly},
+    {.technique = PN_FILLING, .nests = false, .worth_trying = may_fill, .apply = pn_fill_exactly},
     {.technique = PN_NEAR_DIVISOR,
      .nests = true,
      .worth_trying = has_near_divisor,
@@ -67,7 +70,11 @@ static const technique TECHNIQUES[PN_STRUCTURE_TECHNIQUES] = {
 
 static pn_structure structure_of(const pn_reducer *r) {
     pn_multipliers multipliers = pn_tightest_multipliers(r);
-    return pn_find_structure(r->sub, &multipliers, r->linear.scale);
+    pn_structure found = pn_find_structure(r->sub, &multipliers, r->linear.scale);
+    found.tiny_gap =
+        r->sub->n > pn_tuning.many_items &&
+        pn_free_bound(r) - pn_needed(r->sub) < r->linear.per_weight / pn_tuning.near_tie_share;
+    return found;
 }
 
 static bool has_structure(const void *reducer) {

@@ -16,6 +16,7 @@ typedef struct pn_structure {
     int64_t near_divisor; /* most weights are close to its multiples; or 0 */
     bool clustered;       /* most weights are close to a few others */
     bool tied;            /* many items have no reduced cost */
+    bool tiny_gap;        /* beside the break item's value; the caller sets this */
     bool varied;          /* the weights span many magnitudes */
     bool numerous;        /* a pass over the items takes long */
     bool repeated;        /* many weights are the same as another */

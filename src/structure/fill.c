@@ -19,6 +19,7 @@ typedef struct filler {
     pn_item *tied, *sample; /* with their copies for values; the first in descending magnitude */
     size_t n, n_cheap;      /* the tied ones are followed by those that cost little */
     pn_wide gap;            /* from the relaxed optimum down to the bound, scaled */
+    pn_wide tolerance;      /* an item that costs at most this counts as tied */
     uint8_t *chosen;
     pn_wide room;      /* left by the other items, as the relaxation has them */
     int64_t held;      /* their number */
@@ -29,13 +30,38 @@ static size_t magnitude(const pn_item *item) {
     return (size_t)__builtin_clzll((uint64_t)item->weight);
 }
 
+/* The greatest cost among the cheapest items that cost a few gaps together. A random choice flips
+ * half of those, and so spends about what a selection at the aim must. */
+static pn_wide find_tolerance(const filler *f) {
+    const pn_subproblem *sub = f->sub;
+    const double units = 0x1p30; /* of cost, in a gap */
+    size_t n = 0;
+    for (uint32_t i = 0; i < sub->n && !pn_stopped_at(sub->run, i); i++) {
+        pn_wide cost = pn_abs(pn_reduced_cost(&f->multipliers, &sub->items[i]));
+        if (cost < f->gap)
+            f->sample[n++] =
+                (pn_item){.weight = (int64_t)((double)cost / (double)f->gap * units), .id = i};
+    }
+    size_t count =
+        pn_cut_by_weight(sub->run, f->sample, n, (int64_t)(pn_tuning.near_tie_gaps * units));
+    pn_wide most = 0;
+    for (size_t i = 0; i < count && !sub->run->halted && !pn_stopped_at(sub->run, i); i++)
+        most = pn_max_wide(most,
+                           pn_abs(pn_reduced_cost(&f->multipliers, &sub->items[f->sample[i].id])));
+    f->attempt->work += pn_tuning.sort_work * (double)sub->n;
+    return most;
+}
+
 /* A counting sort by magnitude. False if there is nothing to fill, or the run halts. */
 static bool list_tied(filler *f) {
     const pn_subproblem *sub = f->sub;
     size_t starts[MAGNITUDES + 1] = {0};
     f->room = sub->capacity;
+    f->held = 0;
+    f->n_cheap = 0;
     for (size_t i = 0; i < sub->n && !pn_stopped_at(sub->run, i); i++) {
         pn_wide cost = pn_reduced_cost(&f->multipliers, &sub->items[i]);
+        cost = pn_abs(cost) <= f->tolerance ? 0 : cost;
         f->chosen[i] = cost > 0 ? 1 : cost == 0 ? TIED : 0;
         f->room -= cost > 0 ? sub->items[i].weight : 0;
         f->held += cost > 0;
@@ -141,25 +167,42 @@ static bool try_once(filler *f, unsigned round, bool singly) {
                                                       .cheap_moves = cheap_moves});
 }
 
-static void fill(filler *f) {
+/* The value that is sought. Without ties, few items may be cheap enough for the bound itself. */
+static int64_t aim_of(const pn_attempt *attempt) {
+    int64_t bound = pn_free_bound(attempt->reducer);
+    int64_t gap = bound - pn_needed(attempt->reducer->sub);
+    return attempt->structure.tied ? bound : bound - gap / pn_tuning.aim_share;
+}
+
+/* True if a better selection has raised the aim, and there is work left. */
+static bool fill_at(filler *f, const pn_relaxation *relaxed, int64_t aim) {
     pn_attempt *attempt = f->attempt;
     const pn_pool *pool = attempt->reducer->pool;
-    pn_relaxation relaxed;
-    if (f->multipliers.per_weight == 0 || !pn_relax(f->sub, &f->multipliers, &relaxed))
-        return;
-    f->gap = pn_gap(&relaxed, pn_free_bound(attempt->reducer));
+    f->gap = pn_gap(relaxed, aim);
+    f->tolerance = attempt->structure.tied ? 0 : find_tolerance(f);
     if (!list_tied(f))
-        return;
+        return false;
     f->shortfall = pn_clamp(f->gap / f->multipliers.per_weight, 0, (int64_t)f->room);
     for (unsigned round = 0;
          pn_tuning.first_moves + 2 * (round + (size_t)2 * attempt->turn) + pn_tuning.spare_items <=
          pn_min_size(f->n + f->n_cheap, pn_tuning.most_moves);
-         round++)
-        for (int singly = 0; singly < 2; singly++) {
+         round++) {
+        for (int singly = 0; singly < 2; singly++)
             if (!try_once(f, round, singly) || pn_is_proved(pool) ||
                 !pn_spend(attempt, 3 * (double)f->n))
-                return;
-        }
+                return false;
+        if (aim_of(attempt) > aim)
+            return true;
+    }
+    return false;
+}
+
+static void fill(filler *f) {
+    pn_relaxation relaxed;
+    if (f->multipliers.per_weight == 0 || !pn_relax(f->sub, &f->multipliers, &relaxed))
+        return;
+    while (fill_at(f, &relaxed, aim_of(f->attempt))) {
+    }
 }
 
 void pn_fill_exactly(pn_attempt *attempt) {

@@ -3,6 +3,9 @@
  * bound. What is left is a subset sum with many solutions, which a heuristic finds sooner than a
  * core does.
  *
+ * Where there are no ties but the gap is tiny, as when values are weights plus a little, the
+ * cheapest items stand in for them: so many that a random half costs about the gap.
+ *
  * The other items stay as the relaxation has them. Each round then
  * 1. chooses tied items from heavy to light, to weigh about the room that is left (local_search.h);
  * 2. corrects their count, and their remainders by a near divisor, by local search;

@@ -341,9 +341,10 @@ void lower_thresholds(uint64_t *seed) {
     t->proof_delay = (double)draw(seed, 0, 16);
     t->numerous_items = (size_t)8 << draw(seed, 0, 1) * 10;
     t->nested_core_factor = (double)draw(seed, 2, 6) / 4;
+    t->near_tie_share = INT64_C(1) << draw(seed, 0, 1) * draw(seed, 0, 16);
     t->first_moves = (size_t)draw(seed, 1, 8);
     t->sampled_moves = (size_t)draw(seed, 1, 16);
-    t->cluster_closeness = draw(seed, 1, 16);
+    t->cluster_closeness = draw(seed, 0, 3) ? draw(seed, 1, 16) : 256;
     t->first_count_vectors = (size_t)draw(seed, 1, 4);
     t->hull_states = (size_t)4 << draw(seed, 0, 12);
     t->hull_resolution = (size_t)draw(seed, 1, 8);

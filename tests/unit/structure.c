@@ -71,10 +71,11 @@ static int check_technique(void (*apply)(pn_attempt *attempt), bool proving) {
         pn_reducer r = {.sub = &sub, .pool = &best, .whole_capacity = c.capacity};
         int64_t divisor = pn_max(
             i % 2 ? pn_gcd(c.weights[3], c.weights[4]) : c.weights[5] / draw(&seed, 1, 4), 2);
-        pn_attempt attempt = {.reducer = &r,
-                              .solve_leaf = pn_solve_leaf,
-                              .structure = {.modulus = divisor, .near_divisor = divisor},
-                              .work_limit = (double)(1 << draw(&seed, 8, 22))};
+        pn_attempt attempt = {
+            .reducer = &r,
+            .solve_leaf = pn_solve_leaf,
+            .structure = {.modulus = divisor, .near_divisor = divisor, .tied = i % 3 > 0},
+            .work_limit = (double)(1 << draw(&seed, 8, 22))};
         attempt.most_work = attempt.work_limit;
         if (pn_fix_by_ratio(&r) == PN_OPEN && !pn_all_fit(&sub))
             apply(&attempt);
