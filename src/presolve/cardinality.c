@@ -5,10 +5,22 @@
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
+enum { SAMPLE = 32 };
+
+/* Whether many items of a sample stand for several copies, so that their number says little. */
+static bool is_in_pieces(const pn_subproblem *sub) {
+    size_t pieces = 0;
+    for (size_t i = 0; i < SAMPLE; i++)
+        pieces += pn_copies_in(sub, &sub->items[pn_mix(i) % sub->n]) > 1;
+    return pieces > SAMPLE / 4;
+}
+
 /* The search for multipliers takes several passes, so it waits until the free items or the gap have
  * halved. Where the gap is a tiny share of the break item's value, a small core will probably close
- * it, so it waits for the cores. */
+ * it, so it waits for the cores. Very many pieces are not worth it. */
 bool pn_count_is_due(const pn_reducer *r, const pn_turn *last) {
+    if (r->sub->n >= pn_tuning.numerous_items && !r->limit.known && is_in_pieces(r->sub))
+        return false;
     double gap = (double)(pn_leaf_bound(r->pool) - r->sub->target);
     bool due = last->n == 0 || (double)r->sub->n < (double)last->n * pn_tuning.recomputing_share ||
                (!r->limit.known &&
