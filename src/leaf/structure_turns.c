@@ -13,7 +13,8 @@
 
 typedef struct technique {
     pn_technique technique;
-    bool nests; /* it calls the leaf on all the items */
+    bool nests;     /* it calls the leaf on all the items */
+    bool backs_off; /* a turn that gains nothing delays the next */
     bool (*worth_trying)(const pn_structure *found);
     void (*apply)(pn_attempt *attempt);
 } technique;
@@ -64,6 +65,7 @@ static const technique TECHNIQUES[PN_STRUCTURE_TECHNIQUES] = {
      .apply = pn_count_clusters},
     {.technique = PN_BEAM_SEARCH,
      .nests = true,
+     .backs_off = true,
      .worth_trying = is_varied,
      .apply = pn_beam_search},
 };
@@ -144,8 +146,10 @@ static void take_turn(pn_structure_turns *turns, size_t which, pn_attempt attemp
     bool gaining =
         pn_leaf_bound(r->pool) < bound ||
         (double)(r->pool->value - value) > (double)(bound - value) * pn_tuning.gained_share;
+    bool barren = TECHNIQUES[which].backs_off && r->pool->value == value;
     *due = !attempt.unfinished ? INFINITY
            : gaining           ? fmax(*due, share / pn_tuning.gaining_share)
+           : barren            ? share * pn_tuning.barren_delay
                                : share;
 }
 
