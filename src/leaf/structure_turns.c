@@ -2,6 +2,7 @@
 #include "leaf/structure_turns.h"
 
 #include "leaf/nested_core.h"
+#include "presolve/reduce.h"
 #include "runtime/stats.h"
 #include "structure/beam_search.h"
 #include "structure/counts.h"
@@ -153,6 +154,13 @@ static void take_turn(pn_structure_turns *turns, size_t which, pn_attempt attemp
                                : share;
 }
 
+/* After a turn that has closed most of the gap, many items can be fixed before the next. */
+static bool reduction_pays(const pn_attempt *attempt, int64_t gap_before) {
+    const pn_reducer *r = attempt->reducer;
+    return attempt->structure.numerous && (double)(pn_free_bound(r) - pn_needed(r->sub)) <
+                                              (double)gap_before * pn_tuning.reducing_share;
+}
+
 pn_outcome pn_try_structure(pn_structure_turns *turns, pn_reducer *r, const pn_schedule *schedule,
                             double most) {
     pn_attempt attempt = {.reducer = r,
@@ -160,16 +168,24 @@ pn_outcome pn_try_structure(pn_structure_turns *turns, pn_reducer *r, const pn_s
                           .structure = structure_of(r),
                           .depth = turns->depth};
     double end = turns->work + most;
-    bool may_nest = turns->depth < pn_tuning.nesting_depth && r->sub->n <= pn_tuning.nested_items;
     bool fresh = needs_detection(turns, r);
     turns->items = fresh ? r->sub->n : turns->items;
     for (size_t i = 0;
          i < PN_STRUCTURE_TECHNIQUES && !pn_is_proved(r->pool) && !r->sub->run->halted; i++) {
+        bool may_nest =
+            turns->depth < pn_tuning.nesting_depth && r->sub->n <= pn_tuning.nested_items;
+        int64_t gap = pn_free_bound(r) - pn_needed(r->sub);
         if (!pn_uses(TECHNIQUES[i].technique) || !TECHNIQUES[i].worth_trying(&attempt.structure) ||
             (TECHNIQUES[i].nests && !may_nest))
             turns->techniques[i].due = INFINITY;
         else if (turns->work < end && (fresh || turns->techniques[i].due <= cores_work(schedule)))
             take_turn(turns, i, attempt, end - turns->work);
+        if (!reduction_pays(&attempt, gap))
+            continue;
+        pn_outcome outcome = pn_reduce(r, false);
+        if (outcome != PN_OPEN || needs_detection(turns, r))
+            return outcome;
+        attempt.structure = structure_of(r);
     }
     return r->sub->run->halted ? PN_STOPPED : PN_OPEN;
 }

@@ -29,7 +29,8 @@ void pn_set_sweep_limit(const pn_structure_turns *turns, const pn_reducer *r, pn
 bool pn_structure_is_due(const pn_structure_turns *turns, const pn_reducer *r,
                          const pn_schedule *schedule);
 
-/* Gives those techniques their turns, of at most this much work together. PN_OPEN or PN_STOPPED. */
+/* Gives those techniques their turns, of at most this much work together. The reductions may run in
+ * between, and it returns as they do. */
 pn_outcome pn_try_structure(pn_structure_turns *turns, pn_reducer *r, const pn_schedule *schedule,
                             double most);
 
