@@ -184,13 +184,13 @@ pn_outcome pn_solve_next_core(pn_search *search, pn_node *node, double spare_wor
     return outcome;
 }
 
-/* Its next core solve waits until the descendants have done as much as it will have done then. */
+/* Its next core solve is counted in advance, at its limit. */
 double pn_fallback_due(const pn_search *search, const pn_node *node) {
     const pn_node *fallback = node->fallback;
     if (!fallback)
         return INFINITY;
-    return search->work + fallback->cores.work + fallback->cores.work_limit -
-           fallback->descendants_work;
+    double work = fallback->cores.work + fallback->cores.work_limit;
+    return search->work + pn_tuning.fallback_lead * work - fallback->descendants_work;
 }
 
 pn_outcome pn_solve_fallback(pn_search *search, pn_node *node) {

@@ -17,7 +17,7 @@
 pn_outcome pn_solve_next_core(pn_search *search, pn_node *node, double spare_work);
 
 /* Branching starts the core solves afresh, so it can lose more than it gains. A node that has
- * branched on speculation therefore goes on with its own, for up to half of the work, as the
+ * branched on speculation therefore goes on with its own, for about a third of the work, as the
  * fallback of its descendants. Its bound holds for them all. */
 double pn_fallback_due(const pn_search *search, const pn_node *node);
 pn_outcome pn_solve_fallback(pn_search *search, pn_node *node);

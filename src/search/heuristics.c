@@ -20,8 +20,13 @@ pn_outcome pn_try_fewest_items(pn_search *search, pn_node *node) {
                  : PN_OPEN;
 }
 
+/* With few binding capacities it gives only the first selections, and descents.h the later ones. */
 double pn_annealing_due(const pn_search *search, const pn_node *node) {
-    return node->model.capacities > 1 ? search->annealing_due : INFINITY;
+    bool few = pn_binding_capacities(search->model, &search->root->lagrangian) <=
+               pn_tuning.descent_capacities;
+    bool late = search->pool->count > 0 &&
+                search->annealing_due > pn_tuning.annealing_span * search->first_turn;
+    return node->model.capacities > 1 && !(few && late) ? search->annealing_due : INFINITY;
 }
 
 /* Annealing gets most of the time once a proof seems far off: when little of the gap between the
