@@ -36,6 +36,7 @@ typedef struct pn_search {
     bool plain_solved;    /* the leaf has had the whole model */
     double work;
     double first_turn;                /* the work at which most methods are first due */
+    double second_turn;               /* and that at which those for degenerate nodes are */
     double leaf_work;                 /* of the calls to the leaf that have finished */
     double fewest_due, annealing_due; /* these two work on the whole model */
     double lattice_due, restriction_due, partition_due;
@@ -55,6 +56,12 @@ bool pn_open_root(pn_search *search);
  * Returns the open node of the greatest bound, which of equal ones is the last made; or NULL. Once
  * half of the room for nodes is taken, it returns the last made, so the search goes depth first. */
 pn_node *pn_select_node(pn_search *search);
+
+/* Core solves finish most degenerate nodes within a few milliseconds, so nothing is done about one
+ * before that. */
+static inline bool pn_is_impatient(const pn_search *search) {
+    return search->work >= search->second_turn;
+}
 
 /* Whether there is room for two more nodes. */
 bool pn_may_branch(const pn_search *search);

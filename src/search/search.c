@@ -101,10 +101,12 @@ static void schedule_first_turns(pn_search *search, pn_node *root) {
                         pn_tuning.first_turn_item_work * (double)model->n;
     search->first_turn = search->fewest_due = search->annealing_due = root->leaf.subset_sum_due =
         first_turn;
+    search->second_turn = search->restriction_due =
+        first_turn + pn_tuning.second_turn_work +
+        pn_tuning.second_turn_item_work * (double)model->n;
     search->descents =
-        (pn_descent_history){.due = first_turn, .loss_share = pn_tuning.first_loss_share};
-    root->count_due = first_turn;
-    search->restriction_due = first_turn * pn_tuning.restriction_delay;
+        (pn_descent_history){.due = search->second_turn, .loss_share = pn_tuning.first_loss_share};
+    root->count_due = search->second_turn - search->work;
     search->partition_due =
         search->work + runners_up + pn_tuning.first_turn_work + (double)model->n / 4;
     root->leaf.relaxation_due = pn_is_plain(model)          ? INFINITY

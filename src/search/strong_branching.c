@@ -220,19 +220,23 @@ double pn_strong_branching_due(const pn_search *search, const pn_node *node) {
 
 pn_outcome pn_branch_on_fraction(pn_search *search, pn_node *node) {
     const pn_model *model = search->model;
-    strong_branching best = {.search = search,
-                             .node = node,
-                             .wide_open =
-                                 pn_is_wide_open(node, pn_likely_cutoff(node, search->pool)),
-                             .likely_gap = likely_gap(node, search->pool),
-                             .payoff = pn_many_capacities_bind(&node->model, &node->lagrangian)
-                                           ? pn_tuning.linear_branching_payoff
-                                           : pn_tuning.branching_payoff};
+    bool impatient = pn_is_impatient(search) || node->cores.out_of_memory;
+    strong_branching best = {
+        .search = search,
+        .node = node,
+        .wide_open = impatient && pn_is_wide_open(node, pn_likely_cutoff(node, search->pool)),
+        .likely_gap = likely_gap(node, search->pool),
+        .payoff = pn_many_capacities_bind(&node->model, &node->lagrangian)
+                      ? pn_tuning.linear_branching_payoff
+                      : pn_tuning.branching_payoff};
     node->branching_due = (node->cores.work + 1) *
                           (best.wide_open ? pn_tuning.turn_growth : pn_tuning.rebranching_factor);
+    if (!impatient)
+        node->branching_due =
+            fmin(node->branching_due, node->cores.work + search->second_turn - search->work);
     bool clustered = false;
     try_counts(&best);
-    for (size_t i = 0; i < model->capacities; i++)
+    for (size_t i = 0; i < model->capacities && impatient; i++)
         clustered |= try_structure(&best, i);
     if (model->capacities > 1 || (best.wide_open && !clustered))
         try_fractional_items(&best);

@@ -289,7 +289,8 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->least_list_sets = (double)(1 << draw(&seed, 1, 5));
     t->least_turn_sets = 0;
     t->restrictions = (size_t)draw(&seed, 1, 3);
-    t->restriction_delay = (double)draw(&seed, 0, 2);
+    t->second_turn_work = (double)draw(&seed, 0, 1) * 100;
+    t->second_turn_item_work = 0;
     t->open_descents = (double)draw(&seed, 0, 2) / 2;
     t->lattice_kinds = (size_t)draw(&seed, 3, 24);
     t->drawn_kinds = (size_t)draw(&seed, 1, 3);
