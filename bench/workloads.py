@@ -10,6 +10,7 @@ import capacities
 import classes
 import rule_generators
 import ruled
+from everyday import draw_with_rules
 from generators import Instance, generate
 from harness import DATA, Bench, Row, run
 from rule_generators import Ruled
@@ -79,6 +80,10 @@ def with_rules(quick: bool) -> Iterator[Problem]:
                 yield rule_generators.payment(kind, n, paid, error=error)
 
 
+def everyday(quick: bool) -> Iterator[Problem]:
+    return (draw_with_rules(seed).as_json() for seed in range(20_000, 20_100 if quick else 20_500))
+
+
 def with_capacities(quick: bool) -> Iterator[Problem]:
     yield from capacities.portfolios(quick)
     if (DATA / "capacities").is_dir():
@@ -94,6 +99,7 @@ WORKLOADS: dict[str, Callable[[bool], Iterator[Problem]]] = {
     "small": small,
     "rules": with_rules,
     "few groups": with_few_groups,
+    "everyday": everyday,
     "capacities": with_capacities,
 }
 
