@@ -30,26 +30,17 @@ static size_t magnitude(const pn_item *item) {
     return (size_t)__builtin_clzll((uint64_t)item->weight);
 }
 
-/* The greatest cost among the cheapest items that cost a few gaps together. A random choice flips
- * half of those, and so spends about what a selection at the aim must. */
 static pn_wide find_tolerance(const filler *f) {
     const pn_subproblem *sub = f->sub;
-    const double units = 0x1p30; /* of cost, in a gap */
+    double gap = (double)f->gap;
     size_t n = 0;
     for (uint32_t i = 0; i < sub->n && !pn_stopped_at(sub->run, i); i++) {
         pn_wide cost = pn_abs(pn_reduced_cost(&f->multipliers, &sub->items[i]));
         if (cost < f->gap)
-            f->sample[n++] =
-                (pn_item){.weight = (int64_t)((double)cost / (double)f->gap * units), .id = i};
+            f->sample[n++] = (pn_item){.weight = pn_cost_as_weight((double)cost, gap), .id = i};
     }
-    size_t count =
-        pn_cut_by_weight(sub->run, f->sample, n, (int64_t)(pn_tuning.near_tie_gaps * units));
-    pn_wide most = 0;
-    for (size_t i = 0; i < count && !sub->run->halted && !pn_stopped_at(sub->run, i); i++)
-        most = pn_max_wide(most,
-                           pn_abs(pn_reduced_cost(&f->multipliers, &sub->items[f->sample[i].id])));
     f->attempt->work += pn_tuning.sort_work * (double)sub->n;
-    return most;
+    return (pn_wide)fmin(pn_tie_tolerance(sub->run, f->sample, n, gap), 0x1p126);
 }
 
 /* A counting sort by magnitude. False if there is nothing to fill, or the run halts. */

@@ -98,6 +98,12 @@ static void find_multipliers(solver *s) {
 
 static bool is_closed(const solver *s) { return s->counts->bound < pn_needed(s->sub); }
 
+/* Less a margin for the rounding, so that a tied item's is not positive. */
+static double cost_of(const solver *s, size_t which, const pn_item *item) {
+    return fabs(profit_at(item, s->classes->list[which].base, s->y) - s->count_multipliers[which]) -
+           (double)item->value * 0x1p-48;
+}
+
 /* Lists each class's items whose reduced cost is from `least` to `most`, or with a `seed` half of
  * them. Returns their number. */
 static size_t list_by_cost(const solver *s, double least, double most, uint64_t seed,
@@ -108,8 +114,7 @@ static size_t list_by_cost(const solver *s, double least, double most, uint64_t 
         segments[which].items = next;
         for (const pn_item *item = c->items;
              item < c->items + c->n && (which == 0 || is_open(s, which)); item++) {
-            double cost = fabs(profit_at(item, c->base, s->y) - s->count_multipliers[which]) -
-                          (double)item->value * 0x1p-48;
+            double cost = cost_of(s, which, item);
             if (cost > least && cost <= most && (seed == 0 || pn_mix(seed + item->id) % 2))
                 *next++ = *item;
         }
@@ -149,8 +154,27 @@ static pn_wide scatter(solver *s, pn_wide room, uint64_t seed) {
     return loose.room;
 }
 
+/* The cost up to which items count as tied (repair.h). The gap is from the relaxed optimum, which
+ * must be in `chosen`, to a little below the counts' bound. */
+static double find_tolerance(solver *s) {
+    pn_total relaxed = pn_total_chosen(s->sub, s->chosen);
+    double gap = (double)(relaxed.value - s->counts->bound) +
+                 s->y * (double)(s->sub->capacity - relaxed.weight);
+    gap -= floor(gap);
+    gap += (double)((s->counts->bound - pn_needed(s->sub)) / pn_tuning.aim_share);
+    if (gap <= 0)
+        return 0;
+    size_t n = list_by_cost(s, -INFINITY, gap, 0, s->items, s->segments);
+    for (size_t which = 0; which < s->classes->count; which++)
+        for (pn_item *item = s->segments[which].items;
+             item < s->segments[which].items + s->segments[which].n; item++)
+            item->weight = pn_cost_as_weight(fmax(cost_of(s, which, item), 0), gap);
+    return pn_tie_tolerance(s->sub->run, s->items, n, gap);
+}
+
 /* A selection at the counts' bound may spend up to a unit of value on items that are not tied. */
-static void fill(solver *s, size_t tied) {
+static void fill(solver *s, double tolerance) {
+    size_t tied = list_by_cost(s, -INFINITY, tolerance, 0, s->items, s->segments);
     pn_attempt *attempt = s->attempt;
     pn_segment *cheap = s->segments + s->classes->count;
     double end = attempt->work + (attempt->work_limit - attempt->work) / FILL_SHARE;
@@ -159,7 +183,8 @@ static void fill(solver *s, size_t tied) {
          !pn_stopped(s->sub->run);
          moves += 2) {
         uint64_t seed = pn_mix(moves + ((uint64_t)attempt->turn << 32));
-        size_t count = list_by_cost(s, 0, 4 / (double)moves, seed | 1, s->items + tied, cheap);
+        size_t count =
+            list_by_cost(s, tolerance, 4 / (double)moves, seed | 1, s->items + tied, cheap);
         size_t cheap_moves = pn_min_size(moves / 2, count / 4);
         pn_wide room = scatter(s, pn_offer_if_it_fits(attempt->reducer, s->chosen), seed);
         if (!pn_repair(attempt, &(pn_repair_problem){.segments = s->segments,
@@ -257,7 +282,9 @@ static int64_t solve(solver *s) {
     find_multipliers(s);
     pn_offer_if_it_fits(s->attempt->reducer, s->chosen);
     size_t tied = list_by_cost(s, -INFINITY, 0, 0, s->items, s->segments);
-    fill(s, tied);
+    bool few_ties = tied < pn_tuning.most_moves && s->sub->n > pn_tuning.many_items;
+    if (!is_closed(s))
+        fill(s, few_ties ? find_tolerance(s) : 0);
     /* Ties prune nothing. But near either end few items can be flipped, and another y shows which.
      */
     if (2 * tied > s->sub->n && fmin(s->position, 1 - s->position) < pn_tuning.end_share)

@@ -8,6 +8,14 @@
 
 enum { MOST_MOVES = 96, MOST_EQUAL = 2 /* more moves of one weight add few sums */ };
 
+/* The cut leaves the last of its prefix in its sorted place. */
+double pn_tie_tolerance(pn_run *run, pn_item *costs, size_t n, double gap) {
+    size_t count = pn_cut_by_weight(run, costs, n, pn_cost_as_weight(pn_tuning.near_tie_gaps, 1));
+    return count == 0 || count == PN_HALTED
+               ? 0
+               : gap * (double)(costs[count - 1].weight + 1) / (double)pn_cost_as_weight(1, 1);
+}
+
 static void exchange(pn_repair_problem *p, const pn_item *leaving, const pn_item *joining) {
     p->chosen[leaving->id] = 0;
     p->chosen[joining->id] = 1;

@@ -18,6 +18,16 @@ typedef struct pn_segment {
     size_t n;
 } pn_segment;
 
+/* A cost from 0 to the gap, as a weight for pn_tie_tolerance. The unit is gap / 2^30. */
+static inline int64_t pn_cost_as_weight(double cost, double gap) {
+    return (int64_t)(cost / gap * 0x1p30);
+}
+
+/* Where few items are tied, the cheapest stand in for them: those that cost a few gaps together. A
+ * random choice flips half of these, and so spends about what a selection must. Reorders the costs,
+ * and returns the greatest of those. */
+double pn_tie_tolerance(pn_run *run, pn_item *costs, size_t n, double gap);
+
 typedef struct pn_repair_problem {
     const pn_segment *segments;
     size_t count;
