@@ -128,7 +128,9 @@ bool pn_structure_is_due(const pn_structure_turns *turns, const pn_reducer *r,
 }
 
 /* The k-th turn gets first_work * structure_share * structure_growth^k. The next is due when the
- * cores have done as much, or sooner if this one lowered the bound or closed much of the gap. */
+ * cores have done as much, or sooner if this one gained ground. After its first turn, a technique
+ * that nests must lower the bound by a share of the gap for that, since with many count vectors it
+ * can go on lowering it a little. */
 static void take_turn(pn_structure_turns *turns, size_t which, pn_attempt attempt, double most) {
     pn_reducer *r = attempt.reducer;
     double *due = &turns->techniques[which].due;
@@ -144,9 +146,11 @@ static void take_turn(pn_structure_turns *turns, size_t which, pn_attempt attemp
     TECHNIQUES[which].apply(&attempt);
     pn_leave(r->sub->run, outer);
     turns->work += attempt.work;
-    bool gaining =
-        pn_leaf_bound(r->pool) < bound ||
-        (double)(r->pool->value - value) > (double)(bound - value) * pn_tuning.gained_share;
+    double gap = (double)(bound - value);
+    double least_fall =
+        TECHNIQUES[which].nests && attempt.turn > 0 ? gap * pn_tuning.lowered_share : 0;
+    bool gaining = (double)(bound - pn_leaf_bound(r->pool)) > least_fall ||
+                   (double)(r->pool->value - value) > gap * pn_tuning.gained_share;
     bool barren = TECHNIQUES[which].backs_off && r->pool->value == value;
     *due = !attempt.unfinished ? INFINITY
            : gaining           ? fmax(*due, share / pn_tuning.gaining_share)
