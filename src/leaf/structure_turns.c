@@ -75,7 +75,7 @@ static pn_structure structure_of(const pn_reducer *r) {
     pn_multipliers multipliers = pn_tightest_multipliers(r);
     pn_structure found = pn_find_structure(r->sub, &multipliers, r->linear.scale);
     found.tiny_gap =
-        r->sub->n > pn_tuning.many_items &&
+        r->sub->n > pn_tuning.near_tie_items &&
         pn_free_bound(r) - pn_needed(r->sub) < r->linear.per_weight / pn_tuning.near_tie_share;
     return found;
 }
