@@ -60,7 +60,8 @@ static size_t next_step(const pn_schedule *s, double work) {
 }
 
 /* When filling, some small core will probably do, and a much larger one costs exponentially more.
- * So then the two kinds take turns, and the size grows slowly. */
+ * So then the two kinds take turns, and the size grows slowly, unless the work shows that the
+ * bounds prune. */
 static void advance(pn_schedule *s, const pn_reducer *r, const pn_core_problem *core) {
     double work = core->solution.work + pn_tuning.core_item_work * (double)core->size;
     s->work += work;
@@ -69,10 +70,16 @@ static void advance(pn_schedule *s, const pn_reducer *r, const pn_core_problem *
     s->short_rows = core->solution.outcome == PN_NONE &&
                     core->solution.work < pn_tuning.core_item_work * (double)core->size;
     s->filling = is_filling(r);
-    s->spread = s->filling && !core->spread;
-    s->step = s->filling
+    if (!core->spread) {
+        s->pruning = s->cheapest_work >= pn_tuning.long_core_work &&
+                     work < s->cheapest_work * pn_tuning.slow_growth;
+        s->cheapest_work = work;
+    }
+    s->spread = s->filling && !s->pruning && !core->spread;
+    s->step = s->filling && !s->pruning
                   ? pn_tuning.first_step / 2 + (size_t)((double)s->size * pn_tuning.filling_growth)
-                  : next_step(s, work);
+              : s->filling ? pn_min_size(2 * s->step, s->size / 2 + 1)
+                           : next_step(s, work);
     s->size += s->step;
     s->last_work = work;
 }
@@ -121,9 +128,10 @@ pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r) {
                          .spread = !schedule->spread,
                          .target = pn_needed(r->sub),
                          .sweep_limit = &schedule->sweep_limit}}};
-    size_t count =
-        schedule->filling && r->linear_gap > 0 && schedule->last_work >= pn_tuning.paired_work ? 2
-                                                                                               : 1;
+    size_t count = schedule->filling && !schedule->pruning && r->linear_gap > 0 &&
+                           schedule->last_work >= pn_tuning.paired_work
+                       ? 2
+                       : 1;
     pn_pipeline(run, count, count > 1 && pn_memory_is_ample(run) ? 2 : 1, 2 * schedule->last_work,
                 solve_one, &p);
     pn_outcome outcome = PN_OPEN;

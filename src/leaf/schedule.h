@@ -13,7 +13,9 @@ typedef struct pn_schedule {
     bool spread;        /* the next core's kind; see pn_choose_core */
     bool out_of_memory; /* a core has run out of memory */
     bool short_rows;    /* the last core's rows took less work than its overhead */
+    bool pruning;       /* when filling: the bounds keep long rows from growing fast */
     double last_work, work;
+    double cheapest_work;      /* of the last core that was not spread */
     double proof_due;          /* the work, with the overhead, before the next pn_try_proof */
     pn_work_limit sweep_limit; /* of each sweep */
     bool abandoned;            /* the last one ran out of it */

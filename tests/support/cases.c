@@ -344,6 +344,7 @@ void lower_thresholds(uint64_t *seed) {
     t->nested_core_factor = (double)draw(seed, 2, 6) / 4;
     t->near_tie_share = INT64_C(1) << draw(seed, 0, 1) * draw(seed, 0, 16);
     t->near_tie_items = t->many_items;
+    t->long_core_work = t->paired_work;
     t->first_moves = (size_t)draw(seed, 1, 8);
     t->sampled_moves = (size_t)draw(seed, 1, 16);
     t->cluster_closeness = draw(seed, 0, 3) ? draw(seed, 1, 16) : 256;
