@@ -160,8 +160,8 @@ static double find_tolerance(solver *s) {
     pn_total relaxed = pn_total_chosen(s->sub, s->chosen);
     double gap = (double)(relaxed.value - s->counts->bound) +
                  s->y * (double)(s->sub->capacity - relaxed.weight);
-    gap -= floor(gap);
-    gap += (double)((s->counts->bound - pn_needed(s->sub)) / pn_tuning.aim_share);
+    int64_t drop = (s->counts->bound - pn_needed(s->sub)) / pn_tuning.aim_share;
+    gap = gap - floor(gap) + (double)drop;
     if (gap <= 0)
         return 0;
     size_t n = list_by_cost(s, -INFINITY, gap, 0, s->items, s->segments);
