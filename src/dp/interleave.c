@@ -43,6 +43,13 @@ static inline pn_state *merge_branchless(pn_interleaving *merge, pn_state *out) 
     return out;
 }
 
+/* A limit on shifted states, as a limit on the states before their shift. A shift that takes an
+ * item out is negative, so the difference may be beyond every state. */
+static inline int64_t unshifted(int64_t limit, int64_t shift) {
+    int64_t difference = 0;
+    return __builtin_sub_overflow(limit, shift, &difference) ? INT64_MAX : difference;
+}
+
 /* Passes over the states that are worth at most `value`; false if none is left. */
 static inline bool skip(pn_stretch *stretch, int64_t value) {
     while (stretch->end - stretch->at > STRIDE && stretch->at[STRIDE - 1].value <= value)
@@ -87,7 +94,8 @@ static pn_state *merge_runs(pn_interleaving *merge, pn_state *out) {
     const pn_state shift = merge->shift;
     int64_t last = merge->last;
     ptrdiff_t turns = 0;
-    for (; skip(&b, last - shift.value) && (a.at->value > last || skip(&a, last)); turns++) {
+    for (; skip(&b, unshifted(last, shift.value)) && (a.at->value > last || skip(&a, last));
+         turns++) {
         pn_state taken = {.weight = b.at->weight + shift.weight,
                           .value = b.at->value + shift.value};
         /* Of equal weights, the more valuable goes first and dominates the other. */
@@ -95,7 +103,8 @@ static pn_state *merge_runs(pn_interleaving *merge, pn_state *out) {
             (a.at->weight == taken.weight && a.at->value >= taken.value))
             out = copy(&a, pn_max(taken.weight - 1, a.at->weight), (pn_state){0}, out);
         else
-            out = copy(&b, pn_max(a.at->weight - 1, taken.weight) - shift.weight, shift, out);
+            out = copy(&b, unshifted(pn_max(a.at->weight - 1, taken.weight), shift.weight), shift,
+                       out);
         last = out[-1].value;
         if (a.at == a.end)
             break;
@@ -110,7 +119,7 @@ static pn_state *merge_runs(pn_interleaving *merge, pn_state *out) {
 
 /* For a stretch whose partner is used up. */
 static pn_state *merge_alone(pn_stretch *stretch, pn_state shift, int64_t *last, pn_state *out) {
-    if (!skip(stretch, *last - shift.value))
+    if (!skip(stretch, unshifted(*last, shift.value)))
         return out;
     out = copy(stretch, INT64_MAX, shift, out);
     *last = out[-1].value;

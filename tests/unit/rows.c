@@ -1,5 +1,6 @@
 #include "dp/dense.h"
 #include "dp/history.h"
+#include "dp/interleave.h"
 #include "runtime/lifetime.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
@@ -17,6 +18,19 @@ Test(rows, kernels_match_scalar_loops) {
             const char *fault = check_kernel(*kernel, seed);
             cr_assert_null(fault, "%s, seed %lu: %s", (*kernel)->name, seed, fault);
         }
+    }
+}
+
+Test(rows, a_removed_item_beside_the_greatest_value_is_dominated) {
+    const pn_state row[] = {{.weight = 5, .value = INT64_MAX - 1}, {.weight = 20, .value = 100}};
+    for (size_t kept = 0; kept < 2; kept++) {
+        pn_state out[2];
+        pn_interleaving merge = {.kept = {row, row + kept},
+                                 .taken = {row + 1, row + 2},
+                                 .shift = {.weight = -10, .value = -10},
+                                 .last = INT64_MAX - 2};
+        cr_assert_eq(pn_interleave(&merge, out), out);
+        cr_assert_eq(merge.taken.at, row + 2);
     }
 }
 
