@@ -28,14 +28,15 @@ static pn_block words_for(const pn_subproblem *sub, const pn_item *item, pn_wide
 }
 
 static pn_cost estimate(const pn_sweep *sweep) {
+    if (sweep->row_count == 1) /* bits cannot be read as states */
+        return PN_NO_COST;
     const pn_subproblem *sub = sweep->sub;
     const pn_item *first = sub->items;
     pn_wide totals[2] = {0, 0};
     double words = 0;
     for (size_t i = 0; i < sub->n; i++) {
         const pn_item *item = &sub->items[i];
-        if (sweep->row_count == 1 ||
-            (pn_wide)item->value * first->weight != (pn_wide)first->value * item->weight ||
+        if ((pn_wide)item->value * first->weight != (pn_wide)first->value * item->weight ||
             pn_stopped_at(sub->run, i))
             return PN_NO_COST;
         pn_block range = words_for(sub, item, totals[i % 2] += item->weight);

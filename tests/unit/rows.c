@@ -1,4 +1,5 @@
 #include "dp/dense.h"
+#include "dp/form.h"
 #include "dp/history.h"
 #include "dp/interleave.h"
 #include "runtime/lifetime.h"
@@ -32,6 +33,13 @@ Test(rows, a_removed_item_beside_the_greatest_value_is_dominated) {
         cr_assert_eq(pn_interleave(&merge, out), out);
         cr_assert_eq(merge.taken.at, row + 2);
     }
+}
+
+Test(rows, a_frontier_of_no_items_is_not_offered_bits) {
+    pn_subproblem nothing = {.run = test_run(), .capacity = 10};
+    pn_cost cost =
+        pn_bit_form.estimate(&(pn_sweep){.run = test_run(), .row_count = 1, .sub = &nothing});
+    cr_assert_eq(cost.states, INFINITY);
 }
 
 typedef struct sweep {
