@@ -265,7 +265,10 @@ static part *next_part(partition *all) {
     return best;
 }
 
-/* The first part has every selection but the pool's best. */
+/* The first part has every selection but one, which has the free items of the pool's best. That is
+ * another selection if the best lies outside the node whose multipliers these are, so it is
+ * offered.
+ */
 static bool begin_parts(partition *all, int side) {
     const pn_pool *pool = all->pool;
     part *first = all->parts;
@@ -274,14 +277,17 @@ static bool begin_parts(partition *all, int side) {
         return false;
     all->part_count = 1;
     const pn_pool_entry *best = pn_best_entry(pool, 0);
+    pn_wide value = first->fixed.value;
     for (size_t j = 0, next = 0, k = 0; k < all->count; j++) {
         bool taken = pn_entry_assignment(pool, best, j, &next).copies > 0;
         if (all->variables[k].item == j) {
             first->moved[k] = taken != all->variables[k].start;
+            value += first->moved[k] ? all->variables[k].value : 0;
             k++;
         }
     }
-    return true;
+    offer(all, first->moved, (int64_t)value);
+    return !pool->failed;
 }
 
 static pn_outcome divide_all(partition *all) {

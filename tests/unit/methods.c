@@ -119,6 +119,15 @@ static void favour_branching(uint64_t *seed, rule_case *r) {
     pn_tuning.row_bytes = (size_t)1 << draw(seed, 8, 27);
 }
 
+/* The partition's first turns give up, so that a later one has the multipliers of a child. */
+static void favour_late_partition(uint64_t *seed, rule_case *r) {
+    favour_partition(seed, r);
+    pn_tuning.open_descents = pn_tuning.other_descents = 0;
+    pn_tuning.branching_work = 0;
+    pn_tuning.partition_share = (double)(1 << draw(seed, 0, 8)) / 64;
+}
+
+Test(methods, late_partition) { check_method("partition", "bounds", 100, favour_late_partition); }
 Test(methods, descents) { check_method("neighbourhoods", "selections", 100, NULL); }
 Test(methods, partition) { check_method("partition", "bounds", 100, favour_partition); }
 Test(methods, count_branching) { check_method("count_branching", "fixed", 30, favour_count); }
