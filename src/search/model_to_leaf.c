@@ -27,9 +27,11 @@ pn_leaf_answer pn_call_leaf(pn_search *search, pn_substitution *substitution, pn
         call->ceiling = pn_max_wide(call->ceiling - call->origin, 1);
         own.outcome = solve_leaf(call);
         own.bound = call->origin + call->pool.bound;
-        if (call->pool.count > 0)
+        if (call->pool.count > 0) {
             own.violation =
                 pn_substitute_back(substitution, call->pool.flags.best, search->selection);
+            search->preferred = NULL; /* its array has been overwritten */
+        }
         own.obeys_groups = call->pool.count > 0 && own.violation.groups == 0;
         own.miscounted = own.obeys_groups && substitution->lift &&
                          !has_count(substitution->model, search->selection);
@@ -38,7 +40,6 @@ pn_leaf_answer pn_call_leaf(pn_search *search, pn_substitution *substitution, pn
     pn_substitution_end(substitution);
     if (own.obeys_groups && !pn_offer_selection(search->pool, search->model, search->selection))
         own.outcome = PN_NO_MEMORY;
-    search->preferred = NULL; /* its array has been overwritten */
     return own;
 }
 
