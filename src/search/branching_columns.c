@@ -40,9 +40,13 @@ const int64_t *pn_unit_column(pn_branching_columns *columns, size_t item) {
     const pn_model *model = columns->model;
     size_t length = 2 * model->n + 1;
     if (!columns->units) {
-        if (!PN_NEW(model->run, columns->units, length) ||
-            !pn_clear(model->run, columns->units, length * sizeof *columns->units))
+        int64_t *units = NULL;
+        if (!PN_NEW(model->run, units, length) ||
+            !pn_clear(model->run, units, length * sizeof *units)) {
+            PN_DELETE(model->run, units, length);
             return NULL;
+        }
+        columns->units = units;
         columns->units[model->n] = 1;
     }
     return columns->units + model->n - item;
