@@ -156,16 +156,29 @@ static inline const pn_set *seek(range sets, const pn_set *at, pn_wide wanted) {
     return at;
 }
 
+/* PN_NONE if the join may go on. */
+static inline pn_outcome check_limits(join *both) {
+    const pn_core_solve *solve = both->solve;
+    if (solve->work < both->next_poll)
+        return PN_NONE;
+    both->next_poll = solve->work + pn_tuning.poll_states;
+    return pn_stopped(both->run) ? PN_STOPPED : solve->work > solve->work_limit ? PN_OPEN : PN_NONE;
+}
+
 /* Tries a window from the top down. A sample of it goes half of the way to the bottom in each step,
  * and ends at the first selection, so that the cutoff rises quickly. */
-static void try_window(join *both, pn_set set, int side, const pn_set *window, size_t length,
-                       bool sampling) {
-    for (size_t left = length; left > 0;
-         left = sampling && left > UNSAMPLED_SETS ? left / 2 : left - 1)
+static pn_outcome try_window(join *both, pn_set set, int side, const pn_set *window, size_t length,
+                             bool sampling) {
+    pn_outcome outcome = PN_NONE;
+    for (size_t left = length; left > 0 && outcome == PN_NONE;
+         left = sampling && left > UNSAMPLED_SETS ? left / 2 : left - 1) {
         if (try_pair(both, side == 0 ? set : window[left - 1],
                      side == 0 ? window[left - 1] : set) &&
             sampling)
-            return;
+            break;
+        outcome = check_limits(both);
+    }
+    return outcome;
 }
 
 /* The sets of the shorter range rise, so their windows in the other fall. */
@@ -177,21 +190,18 @@ static pn_outcome join_ranges(join *both, const range ranges[2], bool sampling) 
     const pn_set *to = other.end;
     if (ranges[side].first < ranges[side].end)
         solve->work += pn_tuning.set_work * (double)(other.end - other.first);
-    for (const pn_set *set = ranges[side].first; set < ranges[side].end && both->gap >= 0; set++) {
+    pn_outcome outcome = PN_NONE;
+    for (const pn_set *set = ranges[side].first;
+         set < ranges[side].end && both->gap >= 0 && outcome == PN_NONE; set++) {
         from = seek(other, from, both->least_key - set->key);
         if (from < other.end && from->key <= both->greatest_key - set->key) {
             to = seek(other, to, both->greatest_key + 1 - set->key);
-            try_window(both, *set, side, from, (size_t)(to - from), sampling);
+            outcome = try_window(both, *set, side, from, (size_t)(to - from), sampling);
         }
-        if (++solve->work < both->next_poll)
-            continue;
-        both->next_poll = solve->work + pn_tuning.poll_states;
-        if (pn_stopped(both->run))
-            return PN_STOPPED;
-        if (solve->work > solve->work_limit)
-            return PN_OPEN;
+        solve->work++;
+        outcome = outcome == PN_NONE ? check_limits(both) : outcome;
     }
-    return PN_NONE;
+    return outcome;
 }
 
 /* Most sets cost nearly the whole gap, and so meet only the few cheap ones of the other list. The
