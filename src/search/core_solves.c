@@ -4,6 +4,7 @@
 #include "bound/entropy.h"
 #include "dp/core_sweep.h"
 #include "runtime/stats.h"
+#include "search/degeneracy.h"
 #include "tree/tree.h"
 #include "tree/two_lists.h"
 

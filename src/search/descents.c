@@ -2,6 +2,7 @@
 #include "search/descents.h"
 
 #include "runtime/workspace.h"
+#include "search/degeneracy.h"
 #include "search/neighbourhood.h"
 #include "search/typical_selection.h"
 

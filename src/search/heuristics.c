@@ -2,6 +2,7 @@
 #include "search/heuristics.h"
 
 #include "search/annealing.h"
+#include "search/degeneracy.h"
 #include "structure/fewest_items.h"
 
 /* It needs equal negative values. The first value is a quick test, and its turn makes the full one.

@@ -1,7 +1,6 @@
 /* Makes nodes, finds their multipliers, and frees them. */
 #include "search/node.h"
 
-#include "bound/entropy.h"
 #include "bound/sifting.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
@@ -160,43 +159,4 @@ void pn_limit_node(pn_node *node, pn_wide bound) {
     if (bound < node->bound)
         pn_tally(node->model.run, PN_BOUNDS, 1);
     node->bound = pn_min_wide(node->bound, bound);
-}
-
-pn_wide pn_likely_cutoff(const pn_node *node, const pn_pool *pool) {
-    pn_wide guess = node->bound - 4 * (node->linear_bound - node->bound);
-    return pool->count > 0 ? pool->cutoff : pn_max_wide(guess, pool->cutoff);
-}
-
-/* The groups with a flip that costs at most (L(y) - cutoff) / divisor. A least cost is twice a
- * grade, plus a flag; see lagrangian.h. */
-static size_t cheap_groups(const pn_node *node, pn_wide cutoff, int64_t divisor) {
-    const pn_lagrangian *lagrangian = &node->lagrangian;
-    uint32_t grade =
-        pn_grade(pn_max_wide(lagrangian->bound - lagrangian->scale * cutoff, 0) / divisor);
-    size_t count = 0;
-    for (size_t i = 0; i < node->model.groups; i++)
-        count += lagrangian->least_costs[i] / 2 <= grade;
-    return count;
-}
-
-/* Each constraint makes one group fractional, which then costs nothing. */
-bool pn_is_degenerate(const pn_node *node, pn_wide cutoff) {
-    size_t tied = cheap_groups(node, cutoff, pn_tuning.tie_divisor);
-    size_t options = node->model.n / pn_max_size(node->model.groups, 1);
-    return tied * (size_t)pn_bit_length(options) >=
-           node->model.constraint_count + pn_tuning.degenerate_groups;
-}
-
-bool pn_has_ties(const pn_node *node, pn_wide cutoff) {
-    return pn_uses(PN_ENTROPY) && pn_entropy_fits(&node->model) && pn_is_degenerate(node, cutoff);
-}
-
-bool pn_is_wide_open(const pn_node *node, pn_wide cutoff) {
-    const pn_model *root = &node->leaf_node->model;
-    bool single = root->n == root->groups && !root->most; /* so that a group is one bit */
-    double bits = node->cores.bits > 0 ? node->cores.bits
-                  : single             ? (double)cheap_groups(node, cutoff, 1)
-                                       : INFINITY;
-    return node->cores.out_of_memory ||
-           (bits > pn_tuning.open_bits && pn_is_degenerate(node, cutoff));
 }

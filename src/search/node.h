@@ -81,19 +81,4 @@ void pn_release_node(pn_node *node);
 /* Records that none of its selections outside the pool is worth more than `bound`. */
 void pn_limit_node(pn_node *node, pn_wide bound);
 
-/* The pool's cutoff, or while it has no selection a guess from what has been searched. */
-pn_wide pn_likely_cutoff(const pn_node *node, const pn_pool *pool);
-
-/* Whether many groups have a flip that costs next to nothing beside the gap L(y) - cutoff, so that
- * reduced costs say little. That comes of values that follow the weights, of items that are tiny
- * beside others, and of a bound that no selection comes near. */
-bool pn_is_degenerate(const pn_node *node, pn_wide cutoff);
-
-/* Whether it is degenerate, and multipliers of maximum entropy (bound/entropy.h) may be sought. */
-bool pn_has_ties(const pn_node *node, pn_wide cutoff);
-
-/* Whether its core solves seem unlikely to end: they lack memory, or it is degenerate and neither
- * few groups nor a low entropy show that it has few selections. */
-bool pn_is_wide_open(const pn_node *node, pn_wide cutoff);
-
 #endif

@@ -3,6 +3,7 @@
 
 #include "leaf/leaf.h"
 #include "runtime/workspace.h"
+#include "search/degeneracy.h"
 #include "search/knapsack_relaxation.h"
 #include "search/model_to_leaf.h"
 

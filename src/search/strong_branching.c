@@ -3,6 +3,7 @@
 
 #include "presolve/core.h"
 #include "runtime/stats.h"
+#include "search/degeneracy.h"
 
 double pn_work_before_branching(const pn_model *model) {
     double n = (double)model->n;
