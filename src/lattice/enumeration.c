@@ -1,4 +1,4 @@
-/* Rounds a region, and searches its slices. */
+/* Reshapes a region, and searches its slices. */
 #include "lattice/enumeration.h"
 
 #include "lattice/basis_reduction.h"
@@ -13,17 +13,17 @@ enum {
     COARSE_NARROWING = 1 << 20 /* beyond which the tableau's tolerances matter */
 };
 
-/* The search of one rounded region. A slice is the same region with its last coordinates fixed: a
+/* The search of one reshaped region. A slice is the same region with its last coordinates fixed: a
  * smaller dimension, and another origin. Slices of one dimension differ only in that origin, so
  * they share a tableau for each end of their last coordinate's range. */
-typedef struct descent {
+typedef struct slicing {
     pn_point_search *search;
     pn_region *region;
     size_t dimension;           /* of the whole region */
-    int64_t rounded_value;      /* the floor on the value when it was rounded */
-    double rounding_work;       /* that that took */
+    int64_t reshaped_value;     /* the floor on the value when it was reshaped */
+    double reshaping_work;      /* that the reshaping took */
     pn_range_tableau *tableaux; /* two for each dimension; one with no cells has not been used */
-} descent;
+} slicing;
 
 /* Moves the low side of the last row up to the search's floor. False if it passes the high one. */
 static bool follow_floor(pn_region *region, const pn_point_search *search) {
@@ -104,7 +104,7 @@ static pn_outcome reduce(pn_region *region, size_t depth, pn_range_tableau *tabl
 
 /* Returns as `reduce` does. A row that narrows greatly was measured too coarsely, so the box is
  * then tightened again. */
-static pn_outcome round_region(pn_region *region, pn_effort *effort) {
+static pn_outcome reshape_region(pn_region *region, pn_effort *effort) {
     pn_range_tableau tableau;
     if (!PN_NEW(effort->run, tableau.cells, region->rows * region->dimension))
         return PN_NO_MEMORY;
@@ -139,7 +139,7 @@ static void intersect_line(const pn_region *line, int64_t range[2]) {
 
 /* Narrows the range of the slice's last coordinate: range[0] <= t <= range[1]. PN_FOUND, PN_NONE if
  * it has no value, or PN_NO_MEMORY. */
-static pn_outcome narrow_range(const descent *own, int64_t range[2]) {
+static pn_outcome narrow_range(const slicing *own, int64_t range[2]) {
     pn_region *slice = own->region;
     pn_effort *effort = own->search->effort;
     size_t last = slice->dimension - 1;
@@ -177,10 +177,10 @@ static pn_outcome visit_origin(const pn_region *region, pn_point_search *search)
     return !inside || search->visit(search, region->origin) ? PN_NONE : PN_OPEN;
 }
 
-static pn_outcome search_slice(const descent *own);
+static pn_outcome search_slice(const slicing *own);
 
 /* Searches the slice in which the last coordinate is t. By the radii, nothing overflows. */
-static pn_outcome search_child(const descent *own, int64_t t) {
+static pn_outcome search_child(const slicing *own, int64_t t) {
     pn_region *slice = own->region;
     const int64_t *vector = pn_basis_vector(slice, --slice->dimension);
     for (size_t i = 0; i < slice->rows; i++)
@@ -193,17 +193,17 @@ static pn_outcome search_child(const descent *own, int64_t t) {
     return outcome;
 }
 
-/* Whether a slice's search should start again from a new rounding: it has cost as much as that
- * would, most of it is still to come, and the shape is not the one that was rounded. */
-static bool needs_rounding(const descent *own, double work, int64_t tried, int64_t left) {
+/* Whether a slice's search should start again from a new shape: it has cost as much as
+ * reshaping would, most of it is still to come, and the slice has changed since the last time. */
+static bool needs_reshaping(const slicing *own, double work, int64_t tried, int64_t left) {
     const pn_region *slice = own->region;
     bool changed =
-        slice->dimension < own->dimension || slice->low[slice->rows - 1] > own->rounded_value;
-    return changed && slice->dimension > 1 && work > own->rounding_work &&
+        slice->dimension < own->dimension || slice->low[slice->rows - 1] > own->reshaped_value;
+    return changed && slice->dimension > 1 && work > own->reshaping_work &&
            left / pn_tuning.untried_factor >= tried;
 }
 
-static pn_outcome search_slice(const descent *own) {
+static pn_outcome search_slice(const slicing *own) {
     pn_region *slice = own->region;
     pn_point_search *search = own->search;
     double work_before = search->effort->work;
@@ -223,7 +223,7 @@ static pn_outcome search_slice(const descent *own) {
         if (!pn_may_go_on(search->effort))
             return PN_OPEN;
         if (tried > 0 &&
-            needs_rounding(own, search->effort->work - work_before, tried, below + above))
+            needs_reshaping(own, search->effort->work - work_before, tried, below + above))
             return pn_enumerate_region(slice, search);
         int64_t least_value = search->least_value;
         if ((outcome = search_child(own, below >= above ? down-- : up++)) != PN_NONE)
@@ -235,13 +235,13 @@ static pn_outcome search_slice(const descent *own) {
     }
 }
 
-static pn_outcome descend(pn_region *region, pn_point_search *search, double rounding_work) {
+static pn_outcome search_slices(pn_region *region, pn_point_search *search, double reshaping_work) {
     pn_run *run = search->effort->run;
-    descent own = {.search = search,
+    slicing own = {.search = search,
                    .region = region,
                    .dimension = region->dimension,
-                   .rounded_value = region->low[region->rows - 1],
-                   .rounding_work = rounding_work};
+                   .reshaped_value = region->low[region->rows - 1],
+                   .reshaping_work = reshaping_work};
     if (!PN_NEW(run, own.tableaux, 2 * own.dimension))
         return PN_NO_MEMORY;
     for (size_t i = 0; i < 2 * own.dimension; i++)
@@ -257,13 +257,14 @@ pn_outcome pn_enumerate_region(const pn_region *region, pn_point_search *search)
     pn_effort *effort = search->effort;
     if (region->dimension == 0)
         return visit_origin(region, search);
-    pn_region *rounded = pn_copy_region(effort->run, region);
-    if (!rounded)
+    pn_region *reshaped = pn_copy_region(effort->run, region);
+    if (!reshaped)
         return PN_NO_MEMORY;
     double work_before = effort->work;
-    pn_outcome outcome = follow_floor(rounded, search) ? round_region(rounded, effort) : PN_NONE;
+    pn_outcome outcome =
+        follow_floor(reshaped, search) ? reshape_region(reshaped, effort) : PN_NONE;
     if (outcome == PN_FOUND)
-        outcome = descend(rounded, search, effort->work - work_before);
-    pn_free_region(effort->run, rounded);
+        outcome = search_slices(reshaped, search, effort->work - work_before);
+    pn_free_region(effort->run, reshaped);
     return outcome;
 }

@@ -1,14 +1,14 @@
 /* Lists the points of a region, in the manner of Lenstra (1983).
  *
- * First the region is rounded. Its basis is reduced, and each side of its box moves in to where the
- * linear relaxation ends, and the basis is reduced for that box. Then a depth-first search fixes
- * the coordinates, last to first. Two linear programs give the range of each, and its values are
- * tried from the middle outwards, since the slices there are the largest.
+ * First the region is reshaped. Its basis is reduced, and each side of its box moves in to where
+ * the linear relaxation ends, and the basis is reduced for that box. Then a depth-first search
+ * fixes the coordinates, last to first. Two linear programs give the range of each, and its values
+ * are tried from the middle outwards, since the slices there are the largest.
  *
  * A body that is wide in every direction of the lattice has a point near its middle, and otherwise
  * a reduced basis finds a direction with few slices. So the work does not grow with the size of the
  * box. A slice can be thin in another direction than the whole was, so one with a wide range and no
- * quick success is rounded afresh. */
+ * quick success is reshaped afresh. */
 #ifndef PN_LATTICE_ENUMERATION_H
 #define PN_LATTICE_ENUMERATION_H
 

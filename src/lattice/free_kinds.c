@@ -8,15 +8,16 @@ typedef struct candidate {
     double width; /* of its range, scattered a little by the draw */
 } candidate;
 
-/* The free kinds of one sort with the widest ranges, widest first. */
+/* The free kinds at one position (below) with the widest ranges, widest first. */
 typedef struct widest {
     candidate best[PN_MOST_DIMENSION];
     size_t count;
 } widest;
 
-/* Where the base is in a kind's range. A partial region needs kinds of each sort to have an inside.
+/* Where the base is in a kind's range. A partial region needs kinds at each position to have an
+ * inside.
  */
-enum { INSIDE, AT_LEAST, AT_MOST, SORTS };
+enum { INSIDE, AT_LEAST, AT_MOST, POSITIONS };
 
 typedef struct survey {
     const pn_model *model;
@@ -25,7 +26,7 @@ typedef struct survey {
     pn_kind_choice choice;
     size_t free_count;
     pn_wide divisor; /* of the weights of the free kinds so far */
-    widest sorts[SORTS];
+    widest positions[POSITIONS];
 } survey;
 
 /* The counts x >= 1 of an item with r x >= floor. There are none if least > most. */
@@ -57,26 +58,26 @@ static pn_wide floor_of_group(const survey *all, uint32_t group) {
     return greatest - all->gap;
 }
 
-/* A kind that lowers the common divisor counts as inside, which few do, so that it is drawn:
- * the others cannot make its totals. */
+/* A kind that lowers the common divisor joins the short list of those inside, so that it is drawn.
+ * Without it some totals are out of reach. */
 static void add_free_kind(survey *all, pn_kind kind) {
     double scatter = 1 + (double)(pn_mix(all->choice.seed << 32 | kind.item) >> 56) / 256;
     candidate own = {.kind = kind, .width = (double)(kind.most - kind.least) * scatter};
-    widest *sort = &all->sorts[kind.held == kind.least  ? AT_LEAST
-                               : kind.held == kind.most ? AT_MOST
-                                                        : INSIDE];
+    widest *position = &all->positions[kind.held == kind.least  ? AT_LEAST
+                                       : kind.held == kind.most ? AT_MOST
+                                                                : INSIDE];
     pn_wide weight = pn_amount(all->model->constraints[0].amounts, kind.item);
     pn_wide divisor = all->divisor == 1 ? 1 : pn_wide_gcd(weight, all->divisor);
-    sort = divisor == all->divisor ? sort : &all->sorts[INSIDE];
+    position = divisor == all->divisor ? position : &all->positions[INSIDE];
     all->divisor = divisor;
     all->free_count++;
-    size_t place = sort->count;
-    sort->count += sort->count < all->choice.most;
-    for (; place > 0 && sort->best[place - 1].width < own.width; place--)
-        if (place < sort->count)
-            sort->best[place] = sort->best[place - 1];
-    if (place < sort->count)
-        sort->best[place] = own;
+    size_t place = position->count;
+    position->count += position->count < all->choice.most;
+    for (; place > 0 && position->best[place - 1].width < own.width; place--)
+        if (place < position->count)
+            position->best[place] = position->best[place - 1];
+    if (place < position->count)
+        position->best[place] = own;
 }
 
 /* Lists the group's free kinds, and returns an assignment within their ranges. An item can be
@@ -104,17 +105,17 @@ static pn_assignment survey_group(survey *all, uint32_t group) {
     return held;
 }
 
-/* Takes the sorts in turn, and keeps the kinds in the order of their items. */
+/* Takes the positions in turn, and keeps the kinds in the order of their items. */
 static void choose_kinds(const survey *all, pn_free_kinds *own) {
     own->partial = all->free_count > all->choice.most;
     size_t wanted = own->partial ? all->choice.drawn : all->free_count;
     assert(wanted <= all->free_count && wanted <= PN_MOST_DIMENSION);
     own->count = 0;
     for (size_t turn = 0; own->count < wanted; turn++) {
-        const widest *sort = &all->sorts[turn % SORTS];
-        if (turn / SORTS >= sort->count)
+        const widest *position = &all->positions[turn % POSITIONS];
+        if (turn / POSITIONS >= position->count)
             continue;
-        pn_kind kind = sort->best[turn / SORTS].kind;
+        pn_kind kind = position->best[turn / POSITIONS].kind;
         size_t place = own->count++;
         for (; place > 0 && own->kinds[place - 1].item > kind.item; place--)
             own->kinds[place] = own->kinds[place - 1];

@@ -102,7 +102,7 @@ static pn_outcome search_region(trial *own, const pn_region *region) {
     return PN_NONE;
 }
 
-/* Rounding the region takes a few times this much work. */
+/* Reshaping the region takes a few times this much work. */
 static double cubed_size(const trial *own) {
     double size = (double)own->free.count + 8;
     return size * size * size;
@@ -117,16 +117,16 @@ static pn_outcome run_trial(trial *own, const pn_lagrangian *lagrangian, pn_kind
     if (outcome != PN_FOUND)
         return outcome;
     bool affordable =
-        own->effort->work + pn_tuning.rounding_hardness * cubed_size(own) < own->effort->limit;
+        own->effort->work + pn_tuning.reshaping_hardness * cubed_size(own) < own->effort->limit;
     outcome = affordable ? search_region(own, own->free.region) : PN_OPEN;
     pn_free_region(model->run, own->free.region);
     return outcome;
 }
 
 /* The step from a trial that found nothing more to the next. In d dimensions a region's volume
- * grows as its gap to the power d. So the more the last one cost beside its rounding, which takes
+ * grows as its gap to the power d. So the more the last one cost beside its reshaping, which takes
  * about d^3, the less the gap grows. But drawn kinds that gave nothing cheaply are not worth many
- * more roundings. */
+ * more trials. */
 static pn_wide next_step(const trial *own, pn_wide step, pn_wide gap, double work) {
     double growth = pn_tuning.doubling_hardness * cubed_size(own) / work;
     if (own->free.partial && growth > 0.5)

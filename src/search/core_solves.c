@@ -82,7 +82,7 @@ static void choose_next_trial(pn_node *node, double work) {
 static void prepare_retry(pn_node *node, const pn_core_solve *failed) {
     node->cores.work_limit = fmax(node->cores.work_limit, failed->work) * pn_tuning.turn_growth;
     if (failed->out_of_memory && !node->cores.out_of_memory)
-        node->branching_due = 0;
+        node->core_work_to_branch = 0;
     node->cores.out_of_memory |= failed->out_of_memory;
     if (!pn_suits_rows(&node->model) && !failed->core->partial &&
         failed->trial_cutoff > failed->pool->cutoff)
@@ -164,7 +164,7 @@ static pn_outcome list_and_solve(pn_search *search, pn_node *node, const pn_lagr
 static bool entropy_pays(const pn_node *node, pn_wide trial_cutoff) {
     double passes = node->cores.work_limit / (double)(node->model.n * node->model.constraint_count);
     return node->cores.work > pn_tuning.core_solve_work && passes > pn_tuning.entropy_passes &&
-           pn_has_ties(node, trial_cutoff);
+           pn_may_use_entropy(node, trial_cutoff);
 }
 
 pn_outcome pn_solve_next_core(pn_search *search, pn_node *node, double spare_work) {

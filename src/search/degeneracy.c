@@ -31,12 +31,12 @@ bool pn_is_degenerate(const pn_node *node, pn_wide cutoff) {
            node->model.constraint_count + pn_tuning.degenerate_groups;
 }
 
-bool pn_has_ties(const pn_node *node, pn_wide cutoff) {
+bool pn_may_use_entropy(const pn_node *node, pn_wide cutoff) {
     return pn_uses(PN_ENTROPY) && pn_entropy_fits(&node->model) && pn_is_degenerate(node, cutoff);
 }
 
 bool pn_is_wide_open(const pn_node *node, pn_wide cutoff) {
-    const pn_model *leaf_model = &node->leaf_node->model;
+    const pn_model *leaf_model = &node->relaxation_owner->model;
     bool single =
         leaf_model->n == leaf_model->groups && !leaf_model->most; /* so that a group is one bit */
     double bits = node->cores.bits > 0 ? node->cores.bits

@@ -14,7 +14,7 @@ pn_wide pn_likely_cutoff(const pn_node *node, const pn_pool *pool);
 bool pn_is_degenerate(const pn_node *node, pn_wide cutoff);
 
 /* Whether it is degenerate, and multipliers of maximum entropy (bound/entropy.h) may be sought. */
-bool pn_has_ties(const pn_node *node, pn_wide cutoff);
+bool pn_may_use_entropy(const pn_node *node, pn_wide cutoff);
 
 /* Whether its core solves seem unlikely to end: they lack memory, or it is degenerate and neither
  * few groups nor a low entropy show that it has few selections. */

@@ -136,7 +136,7 @@ static bool make_descent(turn *own, size_t kind) {
         return pool->count == 0 || descend_from_pool(own);
     if (kind == FROM_BASE)
         return descend_from_base(own);
-    return !pn_has_ties(own->node, pool->cutoff) || descend_from_typical(own);
+    return !pn_may_use_entropy(own->node, pool->cutoff) || descend_from_typical(own);
 }
 
 static pn_model with_counts_held(const pn_node *node) {

@@ -100,7 +100,7 @@ bool pn_leaf_needs_count(const pn_node *node) {
 }
 
 double pn_relaxation_due(const pn_search *search, const pn_node *node) {
-    const pn_node *solved = node->leaf_node;
+    const pn_node *solved = node->relaxation_owner;
     return has_small_groups(search->model) &&
                    !pn_drops_multiplier(solved, pn_has_exact_count(&solved->model))
                ? solved->leaf.relaxation_due
@@ -111,7 +111,7 @@ double pn_relaxation_due(const pn_search *search, const pn_node *node) {
  * ancestor has no base any more, so the node's own gives the origins. */
 pn_outcome pn_solve_knapsack_relaxation(pn_search *search, pn_node *node) {
     const pn_pool *pool = search->pool;
-    pn_node *solved = node->leaf_node;
+    pn_node *solved = node->relaxation_owner;
     bool alone = pool->wanted == 1;
     pn_lagrangian origins = solved->lagrangian;
     origins.base = node->lagrangian.base;
@@ -119,7 +119,7 @@ pn_outcome pn_solve_knapsack_relaxation(pn_search *search, pn_node *node) {
                                     .side = origins.multipliers[0] < 0 ? -1 : 1,
                                     .lagrangian = &origins};
     if (pn_has_exact_count(&solved->model))
-        pn_choose_lift(solved, solved->leaf.miscounted, &substitution);
+        pn_choose_lift(solved, solved->leaf.needs_ample_lift, &substitution);
     double share = substitution.lift ? pn_tuning.lifted_share : pn_leaf_share(search->model);
     pn_leaf_call call = {.cutoff = alone ? pool->cutoff : pool->admission,
                          .ceiling = alone ? solved->bound : PN_INFINITY,
@@ -129,8 +129,9 @@ pn_outcome pn_solve_knapsack_relaxation(pn_search *search, pn_node *node) {
     prefer_optimum(search, &own);
     pn_limit_node(solved, own.bound);
     pn_outcome outcome = record(search, solved, &own, &call, &solved->leaf.relaxation_due);
-    if (substitution.lift && own.outcome == PN_NONE && own.miscounted && !solved->leaf.miscounted) {
-        solved->leaf.miscounted = true;
+    if (substitution.lift && own.outcome == PN_NONE && own.miscounted &&
+        !solved->leaf.needs_ample_lift) {
+        solved->leaf.needs_ample_lift = true;
         solved->leaf.relaxation_due = 0;
     }
     return outcome;
@@ -140,13 +141,13 @@ double pn_subset_sum_due(const pn_search *search, const pn_node *node) {
     const pn_constraint *weight = &search->model->constraints[0];
     bool window = weight->low > -PN_INFINITY && weight->high < PN_INFINITY;
     return window && search->pool->count == 0 && has_small_groups(search->model)
-               ? node->leaf_node->leaf.subset_sum_due
+               ? node->relaxation_owner->leaf.subset_sum_due
                : INFINITY;
 }
 
 pn_outcome pn_solve_subset_sum(pn_search *search, pn_node *node) {
     pn_wide floor = search->model->constraints[0].low;
-    pn_node *solved = node->leaf_node;
+    pn_node *solved = node->relaxation_owner;
     pn_substitution substitution = {.model = &solved->model, .side = 1, .weight_as_value = true};
     pn_leaf_call call = {
         .cutoff = floor, .ceiling = PN_INFINITY, .step = 1, .work_limit = search->work};

@@ -15,9 +15,10 @@ static bool branch(pn_search *search, pn_node *node, const pn_bound_change chang
         return false;
     }
     for (int i = 0; i < 2; i++) {
-        children[i]->count_due = children[i]->branching_due =
+        children[i]->core_work_to_split_count = children[i]->core_work_to_branch =
             pn_work_before_branching(&node->model);
-        children[i]->leaf_node = both || i == 1 ? children[i] : children[i]->leaf_node;
+        children[i]->relaxation_owner =
+            both || i == 1 ? children[i] : children[i]->relaxation_owner;
     }
     pn_tally(search->model->run, PN_FIXED, 1);
     return pn_replace_node(search, node, children, children[0]->bound >= search->pool->cutoff);
@@ -26,7 +27,7 @@ static bool branch(pn_search *search, pn_node *node, const pn_bound_change chang
 /* The violation is the node's own only if it allows the same items, and its limits on totals have
  * not brought its bound below the leaf's. */
 static bool shares_leaf_selection(const pn_node *node) {
-    const pn_node *solved = node->leaf_node;
+    const pn_node *solved = node->relaxation_owner;
     return node->model.most == solved->model.most &&
            (node->linear_bound > solved->bound || node->linear_bound == solved->linear_bound);
 }
@@ -34,7 +35,7 @@ static bool shares_leaf_selection(const pn_node *node) {
 /* Each violated group may take a level of the tree, so there must be few. The leaf sees only the
  * best selection, and so says nothing of where the runners-up are. */
 double pn_group_branching_due(const pn_search *search, const pn_node *node) {
-    size_t violated = node->leaf_node->leaf.violation.groups;
+    size_t violated = node->relaxation_owner->leaf.violation.groups;
     bool useful =
         violated > 0 && violated <= pn_tuning.most_violations && search->pool->wanted == 1;
     return useful && shares_leaf_selection(node) && pn_may_branch(search)
@@ -44,7 +45,7 @@ double pn_group_branching_due(const pn_search *search, const pn_node *node) {
 
 /* The child that takes the item settles the group, so it is made last, and selected first. */
 pn_outcome pn_branch_on_group(pn_search *search, pn_node *node) {
-    pn_violation *violation = &node->leaf_node->leaf.violation;
+    pn_violation *violation = &node->relaxation_owner->leaf.violation;
     pn_bound_change changes[2] = {
         {.kind = PN_LEAVE_ITEM, .group = violation->group, .item = violation->item},
         {.kind = PN_TAKE_ITEM, .group = violation->group, .item = violation->item}};
@@ -63,8 +64,9 @@ double pn_count_branching_due(const pn_search *search, const pn_node *node) {
         return INFINITY;
     pn_wide gap = lagrangian->bound - lagrangian->scale * search->pool->cutoff;
     bool few = pn_abs(lagrangian->multipliers[root->capacities]) > gap / pn_tuning.count_branchings;
-    return few || node == search->root ? search->work + (node->count_due - node->cores.work)
-                                       : INFINITY;
+    return few || node == search->root
+               ? search->work + (node->core_work_to_split_count - node->cores.work)
+               : INFINITY;
 }
 
 pn_outcome pn_branch_on_count(pn_search *search, pn_node *node) {
@@ -76,7 +78,7 @@ pn_outcome pn_branch_on_count(pn_search *search, pn_node *node) {
         changes[1].constraint.low = changes[0].constraint.high--;
     else
         changes[1].constraint.high = changes[0].constraint.low++;
-    node->count_due = INFINITY;
+    node->core_work_to_split_count = INFINITY;
     branch(search, node, changes, false);
     return search->model->run->halted ? PN_STOPPED : PN_OPEN;
 }

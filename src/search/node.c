@@ -99,7 +99,7 @@ static pn_node *new_node(const pn_model *model, pn_node *parent, size_t *living)
     if (!PN_NEW(model->run, node, 1))
         return NULL;
     *node = (pn_node){.parent = parent,
-                      .leaf_node = parent ? parent->leaf_node : node,
+                      .relaxation_owner = parent ? parent->relaxation_owner : node,
                       .fallback = parent ? parent->fallback : NULL,
                       .references = 1,
                       .living = living,

@@ -36,14 +36,14 @@ typedef struct pn_trial_cutoffs {
 typedef struct pn_leaf_calls {
     double relaxation_due, subset_sum_due;
     pn_violation violation; /* by the last selection that a finished call gave */
-    bool miscounted;        /* or that selection had the wrong count */
+    bool needs_ample_lift; /* since one such selection missed an exact count; see model_to_leaf.h */
 } pn_leaf_calls;
 
 typedef struct pn_node {
     struct pn_node *parent;
     /* The node whose knapsack relaxation the leaf solves on its behalf: itself, or an ancestor.
      * What the leaf proves there holds for all of that node's descendants. */
-    struct pn_node *leaf_node;
+    struct pn_node *relaxation_owner;
     /* An ancestor that has branched on speculation, and goes on with its own core solves; or NULL.
      * A node that is such an ancestor points to itself. */
     struct pn_node *fallback;
@@ -60,8 +60,9 @@ typedef struct pn_node {
     pn_wide bound;        /* on its selections that have not been offered to the pool */
     pn_trial_cutoffs cores;
     pn_leaf_calls leaf;
-    double branching_due, count_due; /* the work of its core solves at which these are next tried */
-    double descendants_work;         /* for a fallback */
+    /* Strong branching and count branching are next tried when `cores.work` reaches these. */
+    double core_work_to_branch, core_work_to_split_count;
+    double descendants_work; /* for a fallback */
 } pn_node;
 
 /* Its bound is the greatest value that the groups allow. NULL if memory runs out. */

@@ -39,7 +39,7 @@ pn_node *pn_select_node(pn_search *search) {
     pn_node *best = NULL;
     for (size_t i = search->open_count; i-- > 0;) {
         pn_node *node = search->open[i];
-        pn_limit_node(node, pn_min_wide(node->leaf_node->bound, pool->bound));
+        pn_limit_node(node, pn_min_wide(node->relaxation_owner->bound, pool->bound));
         if (node->fallback)
             pn_limit_node(node, node->fallback->bound);
         if (node->bound < pool->cutoff) {

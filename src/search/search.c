@@ -107,14 +107,14 @@ static void schedule_first_turns(pn_search *search, pn_node *root) {
         pn_tuning.second_turn_item_work * (double)model->n;
     search->descents =
         (pn_descent_history){.due = search->second_turn, .loss_share = pn_tuning.first_loss_share};
-    root->count_due = search->second_turn - search->work;
+    root->core_work_to_split_count = search->second_turn - search->work;
     search->partition_due =
         search->work + runners_up + pn_tuning.first_turn_work + (double)model->n / 4;
     root->leaf.relaxation_due = pn_is_plain(model)          ? INFINITY
                                 : pn_is_nearly_plain(model) ? fmin(search->work + 1, first_turn)
                                                             : first_turn;
     pn_schedule_lattice(search);
-    root->branching_due = runners_up + pn_work_before_branching(model); /* of its own work */
+    root->core_work_to_branch = runners_up + pn_work_before_branching(model);
 }
 
 /* The root's bound and first core are to a model what the greedy selection is to a plain problem,

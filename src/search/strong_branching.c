@@ -215,7 +215,7 @@ static double likely_gap(const pn_node *node, const pn_pool *pool) {
 }
 
 double pn_strong_branching_due(const pn_search *search, const pn_node *node) {
-    return pn_may_branch(search) ? search->work + (node->branching_due - node->cores.work)
+    return pn_may_branch(search) ? search->work + (node->core_work_to_branch - node->cores.work)
                                  : INFINITY;
 }
 
@@ -230,11 +230,12 @@ pn_outcome pn_branch_on_fraction(pn_search *search, pn_node *node) {
         .payoff = pn_many_capacities_bind(&node->model, &node->lagrangian)
                       ? pn_tuning.linear_branching_payoff
                       : pn_tuning.branching_payoff};
-    node->branching_due = (node->cores.work + 1) *
-                          (best.wide_open ? pn_tuning.turn_growth : pn_tuning.rebranching_factor);
+    node->core_work_to_branch =
+        (node->cores.work + 1) *
+        (best.wide_open ? pn_tuning.turn_growth : pn_tuning.rebranching_factor);
     if (!impatient)
-        node->branching_due =
-            fmin(node->branching_due, node->cores.work + search->second_turn - search->work);
+        node->core_work_to_branch =
+            fmin(node->core_work_to_branch, node->cores.work + search->second_turn - search->work);
     bool clustered = false;
     try_counts(&best);
     for (size_t i = 0; i < model->capacities && impatient; i++)
@@ -250,9 +251,9 @@ pn_outcome pn_branch_on_fraction(pn_search *search, pn_node *node) {
         return PN_OPEN;
     for (int i = 0; i < 2; i++) {
         pn_node *child = best.children[i];
-        child->count_due = pn_work_before_branching(&child->model);
-        child->branching_due =
-            child->count_due * (best.wide_open ? pn_tuning.open_branching_share : 1);
+        child->core_work_to_split_count = pn_work_before_branching(&child->model);
+        child->core_work_to_branch =
+            child->core_work_to_split_count * (best.wide_open ? pn_tuning.open_branching_share : 1);
     }
     pn_tally(model->run, PN_BOUNDS, pn_replace_node(search, node, best.children, best.speculation));
     return PN_OPEN;

@@ -297,7 +297,7 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->large_count_bits = draw(&seed, 0, 3) ? 6 : 0;
     t->lattice_delay = (double)(1 << draw(&seed, 0, 4));
     t->few_kinds_share = (double)(1 << draw(&seed, 0, 12));
-    t->rounding_hardness = (double)draw(&seed, 0, 1) * 3;
+    t->reshaping_hardness = (double)draw(&seed, 0, 1) * 3;
     t->insertion_depth = (size_t)draw(&seed, 1, 4);
     t->crowded_offers = (size_t)draw(&seed, 1, 8);
 }
