@@ -284,8 +284,9 @@ static pn_outcome play_round(sieve *own, size_t width, bool *improved) {
 }
 
 /* With m constraints, a sample of s groups places the multipliers to within about sqrt(m / s) of
- * its band. After a round that fails, or is exact and yet not the last, both are doubled; bands
- * narrow no faster for that, which leaves a greater margin. */
+ * its band. After a round that fails, or is exact and yet not the last, the band's width and the
+ * sample's size both double. The rate of narrowing stays that of the first sample, which leaves a
+ * greater margin. */
 static size_t next_width(sieve *own, size_t width, bool improved) {
     const pn_model *model = own->model;
     double error = sqrt((double)model->constraint_count / (double)first_sample_size(model));

@@ -15,7 +15,7 @@
 /* As pn_run_simplex, which is all that it does for a small model or a single constraint. */
 bool pn_sift(const pn_model *model, pn_basis *basis, double *work);
 
-/* Takes only the rounds that leave at most this many keys in doubt, from which pn_sift can go on.
+/* Runs rounds until at most this many keys are in doubt, from which pn_sift can go on.
  * The model has several constraints. False if that gives no estimate, or there is a failure;
  * otherwise the basis has its multipliers and all its keys. */
 bool pn_estimate_basis(const pn_model *model, pn_basis *basis, size_t doubtful_keys, double *work);

@@ -7,7 +7,7 @@
  *
  * The search goes by trial cutoffs. Each has a region (free_kinds.h), whose points are listed
  * (enumeration.h) and offered to the pool. The trial cutoffs fall from the bound by growing steps.
- * One that has many selections above it is given up for one halfway from the cutoff to the bound.
+ * A trial that keeps improving the pool is abandoned, and the next is at (cutoff + bound) / 2.
  * If a point violates a group, the region is split on whether one of that group's items is taken.
  */
 #ifndef PN_LATTICE_LATTICE_BRANCHING_H

@@ -61,6 +61,7 @@ static pn_wide reach_of(const pn_region *region, size_t row) {
                        pn_abs((pn_wide)region->high[row] - region->origin[row]));
 }
 
+/* The first sum of the proof of radii, with a margin of a quarter and two units for the second. */
 int64_t pn_propose_radius(const pn_region *region, const pn_row_factors *factors) {
     double radius = 2;
     for (size_t p = 0; p < factors->count; p++)

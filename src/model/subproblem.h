@@ -14,7 +14,7 @@
 typedef enum pn_outcome {
     PN_OPEN,      /* not decided yet */
     PN_FOUND,     /* a best selection, which reaches the target */
-    PN_NONE,      /* proved: no selection reaches it */
+    PN_NONE,      /* proved: nothing more is to be found that reaches it */
     PN_STOPPED,   /* by a time limit or a cancellation */
     PN_NO_MEMORY, /* another way may still fit */
 } pn_outcome;

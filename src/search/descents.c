@@ -49,14 +49,15 @@ static bool descend(turn *own, pn_round round, const pn_assignment *start, size_
             return false;
         pn_wide closed = gap - (round.bound - pool->cutoff);
         failures = closed > 0 || pool->count > count ? 0 : failures + 1 + (pool->count == 0);
+        /* The lists grow fast until there is a selection, and then only if progress is slow. */
         double growth = pool->count == 0 ? 4 : closed > gap / 8 ? 1 : 1.5;
         round.sets = fmin(round.sets * growth, own->most_sets);
     }
     return true;
 }
 
-/* A descent within the node has a pool of its own, for selections worth `least`, since it may begin
- * below the cutoff. Sets whether it found any. */
+/* Uses a private pool whose cutoff is `least`, so that the descent can climb through selections
+ * which the search's pool would reject. Sets whether it found any. */
 static bool descend_in_node(turn *own, const pn_basis *basis, const pn_assignment *start,
                             pn_wide least, bool *found) {
     pn_search *search = own->search;
@@ -117,6 +118,7 @@ static bool descend_from_typical(turn *own) {
         pn_use_multipliers(&own->near, model, &entropy.lagrangian);
     pn_entropy_end(&entropy);
     done = done && descend_in_node(own, NULL, start, least, &found);
+    /* Aim closer to the bound after a success, and much further from it after a failure. */
     *loss_share =
         found ? fmax(*loss_share / 4, pn_tuning.least_loss_share) : fmin(*loss_share * 16, 1);
     PN_DELETE(model->run, start, model->groups);

@@ -34,7 +34,8 @@ typedef struct move_list {
     size_t next; /* those before it have had their turn */
 } move_list;
 
-enum { SORTING_GROWTH = 8, FIRST_SORTED = 64 /* moves, or the list over this */ };
+/* A list is sorted a part at a time. The first has some moves and a share of the list. */
+enum { FIRST_SORTED = 64, FIRST_SORTED_DIVISOR = 64, SORTING_GROWTH = 8 };
 
 typedef struct greedy {
     const pn_model *model;
@@ -130,7 +131,7 @@ static move *move_at(pn_run *run, move_list *list, size_t place) {
         move *rest = list->moves + list->sorted;
         size_t left = list->count - list->sorted;
         size_t more =
-            pn_max_size(SORTING_GROWTH * list->sorted, FIRST_SORTED + left / FIRST_SORTED);
+            pn_max_size(SORTING_GROWTH * list->sorted, FIRST_SORTED + left / FIRST_SORTED_DIVISOR);
         if ((more < left && !select_moves(run, rest, left, more)) ||
             !sort_moves(run, rest, pn_min_size(more, left)))
             return NULL;

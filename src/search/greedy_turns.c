@@ -38,8 +38,8 @@ double pn_greedy_due(const pn_search *search, const pn_node *node) {
     return is_urgent ? fmin(turns->due, turns->urgent_due) : turns->due;
 }
 
-/* A stop cannot make up for a large model's missing selection, so that waits only for a few cores.
- */
+/* A large model cannot be repaired in the time that a stop waits. So while it has no selection, its
+ * repair is due after only a few cores. */
 void pn_schedule_greedy(pn_search *search) {
     const pn_model *model = search->model;
     double wait = pn_tuning.greedy_work + pn_tuning.greedy_entry_work * (double)entries_of(model);

@@ -1,4 +1,5 @@
-/* The methods that look for selections of the whole model, rather than finish a node. Each turn
+/* The methods that work on the whole model, rather than finish a node: annealing, which finds
+ * selections, and the search for the fewest items, which also lowers the bound. Each turn
  * gets a share of the search's work so far. They return PN_OPEN, or a failure. */
 #ifndef PN_SEARCH_HEURISTICS_H
 #define PN_SEARCH_HEURISTICS_H

@@ -37,7 +37,7 @@ static pn_outcome solve_plain(pn_search *search, pn_node *node, pn_leaf_solver *
                          .ceiling = PN_INFINITY,
                          .reported = pool->reported && pool->wanted == 1,
                          .work_limit = INFINITY};
-    call.step = !call.reported;
+    call.step = call.reported ? 0 : 1; /* with no step, the caller's gap applies */
     pn_leaf_answer own = pn_call_leaf(search, &substitution, &call, solve_leaf);
     prefer_optimum(search, &own);
     search->plain_solved = true;

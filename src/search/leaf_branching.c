@@ -33,7 +33,8 @@ static bool shares_leaf_selection(const pn_node *node) {
 }
 
 /* Each violated group may take a level of the tree, so there must be few. The leaf sees only the
- * best selection, and so says nothing of where the runners-up are. */
+ * best selection, and so says nothing of where the runners-up are. It is due once
+ *     leaf_work <= share * (work + first_turn). */
 double pn_group_branching_due(const pn_search *search, const pn_node *node) {
     size_t violated = node->relaxation_owner->leaf.violation.groups;
     bool useful =

@@ -126,7 +126,8 @@ static bool keep_first(pn_run *run, sides *both, size_t count) {
     return true;
 }
 
-/* From as many as a list can take to all, with each magnitude equally likely, but all more so. */
+/* Log-uniform from log2(sets) to all. The factor 1.3 makes about a quarter of the rounds take all.
+ */
 static size_t count_cheapest(pn_neighbourhood *near, const sides *both, double sets) {
     double least = pn_rough_log2(sets);
     double most = fmax((double)pn_max_size(both->counts[0], both->counts[1]), least);
@@ -151,6 +152,7 @@ static bool choose_candidates(pn_neighbourhood *near, const pn_round *round, sid
         if (!keep_first(run, both, count_cheapest(near, both, round->sets)))
             return false;
         double distance = fabs((double)(round->bound - near->centre.value));
+        /* By distance, the size is log-uniform from a quarter of that to eight times. */
         double size =
             by_distance ? distance * exp2(5 * random_share(near) - 2) : choose_size(near, both);
         for (int up = 0; up < 2; up++)

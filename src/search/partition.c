@@ -220,6 +220,7 @@ static pn_outcome divide(partition *all, part *whole) {
     part own = {.fixed = extended(all, whole->fixed, !whole->moved[k]), .bound = whole->bound};
     whole->fixed = extended(all, whole->fixed, whole->moved[k]);
     all->work++;
+    /* Each selection of the part has value <= L(y) - the cost of its prefix. */
     if (own.fixed.cost > gap_of(all) || own.fixed.room < 0)
         return PN_NONE;
     if (all->part_count == all->part_room)

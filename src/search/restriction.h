@@ -7,7 +7,7 @@
 
 #include "search/open_nodes.h"
 
-/* It needs no counts, and no multiplier that the leaf would drop. */
+/* Due only if every item has one copy, and the leaf would drop no multiplier. */
 double pn_restriction_due(const pn_search *search, const pn_node *node);
 
 /* Tries a few restrictions, if the root is wide open. PN_OPEN, or a failure. */

@@ -28,10 +28,12 @@ static pn_outcome bound_root(pn_search *search, pn_node *root);
 
 /* In order of priority. Each postpones its own next turn, but the last is always due. */
 static const method METHODS[] = {
+    /* Before the root has multipliers. Only greedy repair has turns after that too. */
     {.technique = PN_RECURSION, .due = pn_dense_due, .run = pn_solve_densely},
     {.technique = PN_KNAPSACK_RELAXATION, .due = pn_plain_due, .run = pn_solve_plain},
     {.technique = PN_GREEDY_REPAIR, .due = pn_greedy_due, .run = pn_try_greedy},
     {.technique = PN_LAGRANGIAN_BOUND, .due = root_bound_due, .run = bound_root},
+    /* Methods for the whole model, or for the leaf. */
     {.technique = PN_LATTICE_BRANCHING, .due = pn_lattice_due, .run = pn_try_lattice},
     {.technique = PN_FEWEST_ITEMS, .due = pn_fewest_items_due, .run = pn_try_fewest_items},
     {.technique = PN_KNAPSACK_RELAXATION,
@@ -42,17 +44,19 @@ static const method METHODS[] = {
     {.technique = PN_RESTRICTION, .due = pn_restriction_due, .run = pn_solve_restrictions},
     {.technique = PN_ANNEALING, .due = pn_annealing_due, .run = pn_try_annealing},
     {.technique = PN_NEIGHBOURHOODS, .due = pn_descents_due, .run = pn_make_descents},
+    /* Branching, and the core solves of a node that has branched on speculation. */
     {.technique = PN_CORE_SOLVES, .due = pn_fallback_due, .run = pn_solve_fallback},
     {.technique = PN_COUNT_BRANCHING, .due = pn_count_branching_due, .run = pn_branch_on_count},
     {.technique = PN_GROUP_BRANCHING, .due = pn_group_branching_due, .run = pn_branch_on_group},
     {.technique = PN_STRONG_BRANCHING,
      .due = pn_strong_branching_due,
      .run = pn_branch_on_fraction},
+    /* The default. */
     {.technique = PN_CORE_SOLVES, .due = always, .run = solve_core},
 };
 
-static double due(const method *own, const pn_search *search, const pn_node *node) {
-    return pn_uses(own->technique) ? own->due(search, node) : INFINITY;
+static double due(const method *entry, const pn_search *search, const pn_node *node) {
+    return pn_uses(entry->technique) ? entry->due(search, node) : INFINITY;
 }
 
 static double always(const pn_search *search, const pn_node *node) {
@@ -61,9 +65,9 @@ static double always(const pn_search *search, const pn_node *node) {
     return 0;
 }
 
-/* A core solve that is cut short starts again, so it may go on until another method is due, but for
- * greedy repair, which can wait. A tree that would close its node waits only for branching, unless
- * the node is degenerate. */
+/* A core solve that is interrupted loses its work. So it runs until the next method is due, not
+ * counting greedy repair. A tree search that would close a node which is not degenerate yields only
+ * to strong branching. */
 static pn_outcome solve_core(pn_search *search, pn_node *node) {
     bool closing = node->model.capacities > 1 && pn_is_last_core(node, search->pool) &&
                    !pn_is_degenerate(node, search->pool->cutoff);
@@ -76,7 +80,7 @@ static pn_outcome solve_core(pn_search *search, pn_node *node) {
 
 static pn_outcome run_first_due_method(pn_search *search, pn_node *node) {
     const method *first = METHODS;
-    while (due(first, search, node) > search->work)
+    while (first->due != always && due(first, search, node) > search->work)
         first++;
     pn_technique outer = pn_enter(search->model->run, first->technique);
     pn_node *fallback = first->run == pn_solve_fallback ? NULL : node->fallback;

@@ -255,6 +255,7 @@ pn_outcome pn_branch_on_fraction(pn_search *search, pn_node *node) {
         child->core_work_to_branch =
             child->core_work_to_split_count * (best.wide_open ? pn_tuning.open_branching_share : 1);
     }
-    pn_tally(model->run, PN_BOUNDS, pn_replace_node(search, node, best.children, best.speculation));
+    if (pn_replace_node(search, node, best.children, best.speculation))
+        pn_tally(model->run, PN_BOUNDS, 1);
     return PN_OPEN;
 }

@@ -20,9 +20,9 @@
  * would take more than its limit on work, or more memory than there is; or a failure. */
 pn_outcome pn_join_two_lists(pn_core_solve *solve);
 
-/* A heuristic, whose lists have at most about `most_sets`. If that is too few, each gets half of
- * the gap, so that any two sets go together, and takes only the first flips. It tries only a few
- * sets of a wide window. False if memory runs out or the run halts. */
+/* A heuristic, whose lists have at most about `most_sets`. If that is too few, each gets about
+ * half of the gap, so that most pairs of sets fit it, and takes only the first flips. It tries only
+ * a few sets of a wide window. False if memory runs out or the run halts. */
 bool pn_sample_two_lists(pn_core_solve *solve, double most_sets);
 
 #endif
