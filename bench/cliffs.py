@@ -62,8 +62,8 @@ def beside_highs(bench: Bench, row: Row) -> Row:
     sign = -1 if "covering" in row["traits"] else 1
     (ours,), _ = run([*command(1, "--time-limit", "1"), file], 60)
     theirs, _ = run([*general_solver("highs"), "--time-limit", "10", file], 60)
-    values = [ours.get("value"), theirs[0]["value"] if theirs else None]
-    lead = "no selection" if None in values else sign * (values[0] - values[1])
+    value, peer_value = ours.get("value"), theirs[0]["value"] if theirs else None
+    lead = "no selection" if value is None or peer_value is None else sign * (value - peer_value)
     return {"seed": row["seed"], "HiGHS s": theirs[0]["seconds"] if theirs else None, "lead": lead}
 
 
@@ -79,6 +79,9 @@ def with_rules(bench: Bench) -> None:
         bench.table("Those beside HiGHS", [beside_highs(bench, row) for row in unproved])
 
 
+PARTS = {"plain": plain, "rules": with_rules}
+
+
 def suite(bench: Bench) -> None:
-    plain(bench)
-    with_rules(bench)
+    for part in PARTS.values():
+        part(bench)

@@ -44,6 +44,7 @@ SUITES = {
     "ablation": ablation.suite,
 }
 PARTS = {f"rules-{name}": part for name, part in ruled.PARTS.items()}
+PARTS |= {f"cliffs-{name}": part for name, part in cliffs.PARTS.items()}
 PARTS |= {f"capacities-{name}": part for name, part in capacities.PARTS.items()}
 
 
