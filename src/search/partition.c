@@ -59,6 +59,7 @@ typedef struct partition {
     uint32_t *origins;    /* with the variable of each */
     pn_assignment *flips; /* for the pool */
     double work, work_limit;
+    size_t free_calls; /* left; see solve_part */
 } partition;
 
 static pn_wide gap_of(const partition *all) {
@@ -185,7 +186,8 @@ static void offer(partition *all, const uint8_t *moved, int64_t value) {
 
 /* Seeks the best selection with the new part's prefix. PN_FOUND if it reaches the cutoff, and then
  * it is the part's own; PN_NONE if none does; PN_OPEN at the work limit; or a failure. A call that
- * finds one more selection at the pool's bound is sure progress, so it is not charged. */
+ * finds one more selection at the pool's bound is sure progress, so the first few are not charged.
+ */
 static pn_outcome solve_part(partition *all, part *own) {
     prefix fixed = own->fixed;
     double work = all->work;
@@ -203,8 +205,11 @@ static pn_outcome solve_part(partition *all, part *own) {
             own->moved[all->origins[i]] = call.pool.flags.best[i];
         size_t entries = all->pool->ranks.entries;
         offer(all, own->moved, (int64_t)value);
-        all->work =
-            all->pool->ranks.entries > entries && value >= all->pool->bound ? work : all->work;
+        if (all->pool->ranks.entries > entries && value >= all->pool->bound &&
+            all->free_calls > 0) {
+            all->free_calls--;
+            all->work = work;
+        }
         own->bound = pn_min_wide(own->bound, value);
         outcome = PN_FOUND;
     }
@@ -321,12 +326,16 @@ pn_outcome pn_partition_runners_up(pn_search *search, pn_node *node) {
     const pn_lagrangian *lagrangian = &(alone ? node : search->root)->lagrangian;
     pn_run *run = model->run;
     double work = fmax(search->work, search->first_turn);
+    /* Each rank costs it a call to the leaf, and a core solve next to nothing. */
+    double share = pn_tuning.partition_share *
+                   fmin(sqrt((double)pn_tuning.few_ranks / (double)search->pool->wanted), 1);
     partition all = {
         .pool = search->pool,
         .model = model,
         .lagrangian = lagrangian,
         .part_room = pn_min_size(pn_tuning.part_flags / (model->n + 1) + 2, pn_tuning.most_parts),
-        .work_limit = pn_tuning.partition_share * work + 2 * search->leaf_work};
+        .work_limit = share * work + 2 * search->leaf_work,
+        .free_calls = pn_tuning.few_ranks};
     int side =
         search->root->lagrangian.multipliers[0] < 0 || model->constraints[0].high == PN_INFINITY
             ? -1
