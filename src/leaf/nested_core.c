@@ -27,7 +27,7 @@ void pn_solve_nested_core(pn_attempt *attempt) {
                                                     .ceiling = pn_free_bound(r) - held.value,
                                                     .chosen = chosen});
     attempt->work += pn_tuning.core_choice_work * (double)sub->n;
-    attempt->unfinished = r->pool->value > value;
+    attempt->unfinished = r->pool->value > value; /* a larger core follows only a gain */
     PN_DELETE(sub->run, core, size);
     PN_DELETE(sub->run, chosen, sub->n);
 }

@@ -1,9 +1,10 @@
 /* A core of thousands of items, solved by the leaf itself.
  *
  * Each turn of a technique for structure takes many passes over the free items. Where those are
- * very many, the cheapest few of them usually have the same structure, and a selection that is as
- * good. So the leaf first searches a core of a few times sqrt(n) items, with the others held, on
- * which those passes cost little. That only finds selections, and bounds nothing. */
+ * very many, those that are cheapest to flip usually have the same structure, and are enough for an
+ * equally good selection. So the leaf first searches a core of a few times sqrt(n) items, with the
+ * others held, on which those passes cost little. That only finds selections, and bounds nothing.
+ */
 #ifndef PN_LEAF_NESTED_CORE_H
 #define PN_LEAF_NESTED_CORE_H
 

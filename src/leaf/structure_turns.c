@@ -128,9 +128,9 @@ bool pn_structure_is_due(const pn_structure_turns *turns, const pn_reducer *r,
 }
 
 /* The k-th turn gets first_work * structure_share * structure_growth^k. The next is due when the
- * cores have done as much, or sooner if this one gained ground. After its first turn, a technique
- * that nests must lower the bound by a share of the gap for that, since with many count vectors it
- * can go on lowering it a little. */
+ * cores have done as much, or sooner if this one gained ground. With many count vectors, one that
+ * nests can go on lowering the bound a little. So after its first turn, only a fall by
+ * `lowered_share` of the gap counts as a gain. */
 static void take_turn(pn_structure_turns *turns, size_t which, pn_attempt attempt, double most) {
     pn_reducer *r = attempt.reducer;
     double *due = &turns->techniques[which].due;

@@ -4,7 +4,7 @@
 #include "bound/entropy.h"
 #include "runtime/stats.h"
 
-/* The optimum is taken to lie a few times further below L(y) than the bound has come so far. */
+/* The guess is that the bound will fall a further `likely_drops` times its fall so far. */
 pn_wide pn_likely_cutoff(const pn_node *node, const pn_pool *pool) {
     pn_wide guess = node->bound - pn_tuning.likely_drops * (node->linear_bound - node->bound);
     return pool->count > 0 ? pool->cutoff : pn_max_wide(guess, pool->cutoff);

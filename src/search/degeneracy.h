@@ -16,8 +16,8 @@ bool pn_is_degenerate(const pn_node *node, pn_wide cutoff);
 /* Whether it is degenerate, and multipliers of maximum entropy (bound/entropy.h) may be sought. */
 bool pn_may_use_entropy(const pn_node *node, pn_wide cutoff);
 
-/* Whether its core solves seem unlikely to end: they lack memory, or it is degenerate and neither
- * few groups nor a low entropy show that it has few selections. */
+/* Whether its core solves seem unlikely to end: one has run out of memory, or it is degenerate and
+ * may have over 2^open_bits sets of flips within the gap. */
 bool pn_is_wide_open(const pn_node *node, pn_wide cutoff);
 
 #endif

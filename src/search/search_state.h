@@ -1,9 +1,8 @@
 /* What the methods of a model's search share.
  *
- * They take turns by counted work, never by time. The clock is `work`. The root's relaxation, core
- * solves with their entropy, and the relaxations of branching advance it, but for strong
- * branching's at a node that is not wide open. Every other method says at what reading it is next
- * due. */
+ * They take turns by counted work, never by time. The clock is `work`, which linear relaxations and
+ * core solves advance, with their entropy. Strong branching's relaxations count only at a node that
+ * is wide open (degeneracy.h). Every other method says at what reading it is next due. */
 #ifndef PN_SEARCH_SEARCH_STATE_H
 #define PN_SEARCH_SEARCH_STATE_H
 
@@ -15,7 +14,7 @@
 typedef struct pn_descent_history {
     double due;
     size_t descents, idle_turns; /* so far, and the turns since one found anything */
-    double loss_share;           /* of the rounding loss, that a typical selection aims within */
+    double loss_share;           /* of the rounding loss, that a typical selection may lose */
 } pn_descent_history;
 
 /* See greedy_turns.h. */
