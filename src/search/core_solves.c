@@ -172,7 +172,7 @@ pn_outcome pn_solve_next_core(pn_search *search, pn_node *node, double spare_wor
         choose_first_trial(node, search->pool);
     pn_wide trial_cutoff = trial_cutoff_of(node, search->pool);
     node->cores.bits = 0;
-    if (!pn_is_impatient(search) || !entropy_pays(node, trial_cutoff))
+    if (!pn_is_past_second_turn(search) || !entropy_pays(node, trial_cutoff))
         return list_and_solve(search, node, &node->lagrangian, trial_cutoff, spare_work);
     pn_entropy entropy;
     bool found =

@@ -29,13 +29,13 @@ static void centre_on_pool(pn_neighbourhood *near, const pn_pool *pool, bool bes
 
 /* `start` is the centre while the pool is empty. The lists grow after each round that closes under
  * an eighth of the gap, and faster while there is no selection. */
-static bool descend(turn *own, pn_round round, const pn_assignment *start, size_t patience) {
+static bool descend(turn *own, pn_round round, const pn_assignment *start, size_t most_failures) {
     pn_neighbourhood *near = &own->near;
     const pn_pool *pool = round.pool;
     double end = near->work + own->work_limit / 2;
     round.sets = own->least_sets;
     for (size_t failures = 0;
-         failures < patience && near->work < end && pool->cutoff <= round.bound;) {
+         failures < most_failures && near->work < end && pool->cutoff <= round.bound;) {
         pn_wide gap = round.bound - pool->cutoff;
         size_t count = pool->count;
         if (count > 0) {
@@ -49,7 +49,6 @@ static bool descend(turn *own, pn_round round, const pn_assignment *start, size_
             return false;
         pn_wide closed = gap - (round.bound - pool->cutoff);
         failures = closed > 0 || pool->count > count ? 0 : failures + 1 + (pool->count == 0);
-        /* The lists grow fast until there is a selection, and then only if progress is slow. */
         double growth = pool->count == 0 ? 4 : closed > gap / 8 ? 1 : 1.5;
         round.sets = fmin(round.sets * growth, own->most_sets);
     }
@@ -118,7 +117,6 @@ static bool descend_from_typical(turn *own) {
         pn_use_multipliers(&own->near, model, &entropy.lagrangian);
     pn_entropy_end(&entropy);
     done = done && descend_in_node(own, NULL, start, least, &found);
-    /* Aim closer to the bound after a success, and much further from it after a failure. */
     *loss_share =
         found ? fmax(*loss_share / 4, pn_tuning.least_loss_share) : fmin(*loss_share * 16, 1);
     PN_DELETE(model->run, start, model->groups);

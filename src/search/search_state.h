@@ -51,7 +51,7 @@ typedef struct pn_search {
 
 /* Core solves finish most degenerate nodes within a few milliseconds, so nothing is done about one
  * before that. */
-static inline bool pn_is_impatient(const pn_search *search) {
+static inline bool pn_is_past_second_turn(const pn_search *search) {
     return search->work >= search->second_turn;
 }
 

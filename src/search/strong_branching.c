@@ -23,7 +23,7 @@ static bool find_fraction(const pn_node *node, const int64_t *amounts, pn_wide *
         *total += pn_amount_of(amounts, pn_vertex_assignment(model, group, basis->keys[group]));
     for (size_t r = 0; r < basis->size; r++) {
         pn_basic edge = basis->basics[r];
-        if (edge.group == PN_NOTHING)
+        if (!pn_is_edge(edge))
             continue;
         pn_assignment key = pn_vertex_assignment(model, edge.group, basis->keys[edge.group]);
         pn_assignment end = pn_vertex_assignment(model, edge.group, edge.vertex);
@@ -221,11 +221,11 @@ double pn_strong_branching_due(const pn_search *search, const pn_node *node) {
 
 pn_outcome pn_branch_on_fraction(pn_search *search, pn_node *node) {
     const pn_model *model = search->model;
-    bool impatient = pn_is_impatient(search) || node->cores.out_of_memory;
+    bool may_speculate = pn_is_past_second_turn(search) || node->cores.out_of_memory;
     strong_branching best = {
         .search = search,
         .node = node,
-        .wide_open = impatient && pn_is_wide_open(node, pn_likely_cutoff(node, search->pool)),
+        .wide_open = may_speculate && pn_is_wide_open(node, pn_likely_cutoff(node, search->pool)),
         .likely_gap = likely_gap(node, search->pool),
         .payoff = pn_many_capacities_bind(&node->model, &node->lagrangian)
                       ? pn_tuning.linear_branching_payoff
@@ -233,12 +233,12 @@ pn_outcome pn_branch_on_fraction(pn_search *search, pn_node *node) {
     node->core_work_to_branch =
         (node->cores.work + 1) *
         (best.wide_open ? pn_tuning.turn_growth : pn_tuning.rebranching_factor);
-    if (!impatient)
+    if (!may_speculate)
         node->core_work_to_branch =
             fmin(node->core_work_to_branch, node->cores.work + search->second_turn - search->work);
     bool clustered = false;
     try_counts(&best);
-    for (size_t i = 0; i < model->capacities && impatient; i++)
+    for (size_t i = 0; i < model->capacities && may_speculate; i++)
         clustered |= try_structure(&best, i);
     if (model->capacities > 1 || (best.wide_open && !clustered))
         try_fractional_items(&best);

@@ -6,7 +6,7 @@
  *   group, which for a lone item is 1, so this is the cardinality bound of Martello and Toth
  * (1997).
  * - The quotients of the weights by a divisor, as in Chvatal and Gomory's rounding.
- * - The number of items in a cluster of weights or above it, if the node is wide open (node.h).
+ * - The number of items in a cluster of weights or above it, if the node is wide open.
  * - Each fractional item, if the node is wide open or has several capacities.
  *
  * Core solves are so fast that a node usually stays whole unless both children close a fair share
