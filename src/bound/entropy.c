@@ -281,7 +281,7 @@ bool pn_maximise_entropy(const pn_model *model, const pn_lagrangian *linear, pn_
                          pn_entropy *entropy, double *work) {
     pn_run *run = model->run;
     pn_technique outer = pn_enter(run, PN_ENTROPY);
-    pn_wide gap = linear->bound - linear->scale * cutoff;
+    pn_wide gap = pn_scaled_gap(linear, cutoff);
     assert(gap >= 0);
     newton state = {.entropy = entropy,
                     .linear = linear,

@@ -30,6 +30,11 @@ typedef struct pn_lagrangian {
     uint32_t *least_costs;
 } pn_lagrangian;
 
+/* The gap L(y) - cutoff, times the scale. */
+static inline pn_wide pn_scaled_gap(const pn_lagrangian *lagrangian, pn_wide cutoff) {
+    return lagrangian->bound - lagrangian->scale * cutoff;
+}
+
 enum { PN_GRADE_BITS = 23 };
 
 /* A cost's grade is a 31-bit floating-point form of it, with that many bits of mantissa, rounded

@@ -180,7 +180,7 @@ pn_outcome pn_find_free_kinds(const pn_model *model, const pn_lagrangian *lagran
     pn_run *run = model->run;
     survey all = {.model = model,
                   .lagrangian = lagrangian,
-                  .gap = lagrangian->bound - lagrangian->scale * trial_cutoff,
+                  .gap = pn_scaled_gap(lagrangian, trial_cutoff),
                   .choice = choice};
     assert(all.gap >= 0);
     for (uint32_t group = 0; group < model->groups; group++) {

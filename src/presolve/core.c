@@ -170,7 +170,7 @@ static void set_limits(pn_core *core) {
 
 static listing begin_listing(const pn_model *model, const pn_lagrangian *lagrangian,
                              pn_wide trial_cutoff, pn_core *core) {
-    pn_wide gap = pn_max_wide(lagrangian->bound - lagrangian->scale * trial_cutoff, 0);
+    pn_wide gap = pn_max_wide(pn_scaled_gap(lagrangian, trial_cutoff), 0);
     *core = (pn_core){.model = model,
                       .lagrangian = lagrangian,
                       .bound = lagrangian->bound,

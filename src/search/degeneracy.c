@@ -14,8 +14,7 @@ pn_wide pn_likely_cutoff(const pn_node *node, const pn_pool *pool) {
  * grade, plus a flag; see lagrangian.h. */
 static size_t cheap_groups(const pn_node *node, pn_wide cutoff, int64_t divisor) {
     const pn_lagrangian *lagrangian = &node->lagrangian;
-    uint32_t grade =
-        pn_grade(pn_max_wide(lagrangian->bound - lagrangian->scale * cutoff, 0) / divisor);
+    uint32_t grade = pn_grade(pn_max_wide(pn_scaled_gap(lagrangian, cutoff), 0) / divisor);
     size_t count = 0;
     for (size_t i = 0; i < node->model.groups; i++)
         count += lagrangian->least_costs[i] / 2 <= grade;

@@ -63,7 +63,7 @@ double pn_count_branching_due(const pn_search *search, const pn_node *node) {
     if (root->constraint_count == root->capacities || search->pool->wanted > 1 ||
         node->model.most != root->most || !pn_leaf_needs_count(node) || !pn_may_branch(search))
         return INFINITY;
-    pn_wide gap = lagrangian->bound - lagrangian->scale * search->pool->cutoff;
+    pn_wide gap = pn_scaled_gap(lagrangian, search->pool->cutoff);
     bool few = pn_abs(lagrangian->multipliers[root->capacities]) > gap / pn_tuning.count_branchings;
     return few || node == search->root
                ? search->work + (node->core_work_to_split_count - node->cores.work)

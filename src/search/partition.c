@@ -63,7 +63,7 @@ typedef struct partition {
 } partition;
 
 static pn_wide gap_of(const partition *all) {
-    return all->lagrangian->bound - all->lagrangian->scale * all->pool->cutoff;
+    return pn_scaled_gap(all->lagrangian, all->pool->cutoff);
 }
 
 static uint32_t grade_of(const partition *all, const variable *own) {
@@ -77,8 +77,7 @@ static prefix list_variables(partition *all, int side) {
     const pn_constraint *weight = &model->constraints[0];
     uint32_t most_grade = pn_grade(pn_max_wide(gap_of(all), 0));
     double least_cost =
-        (double)pn_min_wide(gap_of(all),
-                            lagrangian->bound - lagrangian->scale * (all->pool->value - 1)) *
+        (double)pn_min_wide(gap_of(all), pn_scaled_gap(lagrangian, all->pool->value - 1)) *
         pn_tuning.least_part_cost;
     pn_wide limit = side > 0 ? pn_min_wide(weight->high, weight->span.greatest)
                              : pn_max_wide(weight->low, weight->span.least);

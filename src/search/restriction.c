@@ -79,7 +79,7 @@ pn_outcome pn_solve_restrictions(pn_search *search, pn_node *node) {
     search->restriction_due = (search->work + 1) * pn_tuning.turn_growth;
     if (!pn_is_wide_open(search->root, pn_likely_cutoff(search->root, pool)))
         return PN_OPEN;
-    pn_wide gap = lagrangian->bound - lagrangian->scale * (pool->cutoff - 1);
+    pn_wide gap = pn_scaled_gap(lagrangian, pool->cutoff - 1);
     restriction own = {.root = search->root,
                        .base = node->lagrangian.base,
                        .model = *model,
