@@ -2,6 +2,7 @@
 #include "structure/count_enumeration.h"
 
 #include "runtime/workspace.h"
+#include "structure/hull_step.h"
 
 #include <math.h>
 #include <string.h>
@@ -43,10 +44,8 @@ bool pn_enumeration_begin(pn_enumeration *enumeration, const pn_subproblem *sub,
 
 static void free_rows(pn_enumeration *enumeration) {
     for (size_t i = 0; i < enumeration->classes->count && enumeration->levels; i++) {
-        level *at = &enumeration->levels[i];
-        PN_DELETE(enumeration->sub->run, at->front.states, at->front.room);
-        PN_DELETE(enumeration->sub->run, at->row.states, at->row.room);
-        at->front = at->row = (pn_hull_row){0};
+        pn_free_hull_row(enumeration->sub->run, &enumeration->levels[i].front);
+        pn_free_hull_row(enumeration->sub->run, &enumeration->levels[i].row);
     }
 }
 
@@ -79,8 +78,8 @@ bool pn_enumeration_prepare(pn_enumeration *enumeration, int64_t target, double 
                 return false;
             front = &first++->front;
             held += front->room * sizeof *front->states;
-            if (first > last)
-                pn_filter_hull_row(run, &last->row, front, &limits, work);
+            if (first > last && !pn_filter_hull_row(run, &last->row, front, &limits, work))
+                return false;
             continue;
         }
         pn_hull rest = pn_join_hulls(&last->earlier, &limits);
@@ -89,8 +88,8 @@ bool pn_enumeration_prepare(pn_enumeration *enumeration, int64_t target, double 
             return false;
         back = &(--last)->row;
         held += back->room * sizeof *back->states;
-        if (last->front.states)
-            pn_filter_hull_row(run, &last->row, &last->front, &limits, work);
+        if (last->front.states && !pn_filter_hull_row(run, &last->row, &last->front, &limits, work))
+            return false;
     }
     return true;
 }

@@ -68,9 +68,10 @@ static inline pn_hull pn_join_hulls(const pn_hull *a, const pn_hull *b) {
     return sum;
 }
 
-static inline void pn_unite_hulls(pn_hull *to, const pn_hull *other) {
+/* Unites `to` with the join of the others. */
+static inline void pn_unite_with_join(pn_hull *restrict to, const pn_hull *a, const pn_hull *b) {
     for (int i = 0; i < PN_DIRECTIONS; i++)
-        to->profits[i] = pn_max(to->profits[i], other->profits[i]);
+        to->profits[i] = pn_max(to->profits[i], a->profits[i] + b->profits[i]);
 }
 
 /* Whether their sum is negative in no direction. */

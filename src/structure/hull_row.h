@@ -22,19 +22,18 @@ typedef struct pn_hull_row {
     size_t n, room;
 } pn_hull_row;
 
-/* Joins a row with a class's options, and keeps what suffices with `rest`, which bounds all other
- * classes and includes the capacity's hull. Other rows have `held` bytes of the allowance. Takes
- * from `work`. False, with no row, if that or memory runs out, or the run halts. */
-bool pn_grow_hull_row(pn_run *run, const pn_hull_row *from, const pn_class_options *options,
-                      const pn_hull *rest, int64_t resolution, size_t held, double *work,
-                      pn_hull_row *to);
+void pn_free_hull_row(pn_run *run, pn_hull_row *row);
+
+/* Sets the states' running maxima. False if memory runs out or the run halts. */
+bool pn_index_hull_row(pn_run *run, pn_hull_row *row);
 
 /* Whether some state suffices with `rest`. Adds to `work`. */
 bool pn_hull_row_suffices(const pn_hull_row *row, const pn_hull *rest, double *work);
 
-/* Keeps the states that suffice with `rest` and some state of the other row. Takes from `work`, and
- * keeps all that it has not reached if that runs out or the run halts. */
-void pn_filter_hull_row(pn_run *run, pn_hull_row *row, const pn_hull_row *other,
+/* Keeps the states that suffice with `rest` and some state of the other row. Takes from `work`.
+ * Each block of states has its share of that, and keeps all that it has not reached by then. False,
+ * with no row, if memory runs out or the run halts. */
+bool pn_filter_hull_row(pn_run *run, pn_hull_row *row, const pn_hull_row *other,
                         const pn_hull *rest, double *work);
 
 #endif
