@@ -1,22 +1,27 @@
-/* Enumerates count vectors, which say how many items to take of each class, and lists those with
- * the greatest bounds.
+/* Bounds count vectors, which say how many items to take of each class, for count_list.h.
  *
  * The hull of a count vector is the sum of its options' hulls, and its bound is the least
- * h(y) + y W over the directions (hull.h). A depth-first search chooses the counts class by class.
- * It goes on from a partial vector only if that, with what the later classes can add, passes the
- * test for the cutoff. The later classes are bounded by their row of hulls (hull_row.h) or, where
- * that would take too long, by one hull of them all. */
+ * h(y) + y W over the directions (hull.h). What the later classes can add to a partial vector is
+ * bounded by their row of hulls (hull_row.h) or, where that would take too long, by one hull of
+ * them all. */
 #ifndef PN_STRUCTURE_COUNT_ENUMERATION_H
 #define PN_STRUCTURE_COUNT_ENUMERATION_H
 
 #include "structure/hull_row.h"
+
+/* One class. */
+typedef struct pn_level {
+    pn_class_options options;
+    pn_hull earlier, later; /* of all the classes before it, and after it */
+    pn_hull_row front, row; /* of it and those before it; of those after it */
+} pn_level;
 
 typedef struct pn_enumeration {
     const pn_subproblem *sub;
     const pn_classes *classes;
     pn_hull_multipliers multipliers;
     pn_hull *hulls; /* of all the options */
-    struct pn_level *levels;
+    pn_level *levels;
 } pn_enumeration;
 
 /* False if the numbers are too large, memory runs out or the run halts. End it either way. */
@@ -39,20 +44,7 @@ typedef struct pn_counts {
 
 /* Whether a selection with these counts could reach the target, going by this enumeration's
  * multipliers. */
-bool pn_enumeration_allows(const pn_enumeration *enumeration, const pn_counts *counts,
+bool pn_enumeration_allows(const pn_enumeration *enumeration, const uint32_t *counts,
                            int64_t target);
-
-typedef struct pn_count_list {
-    pn_counts *entries; /* twice `most`, each with room for the counts */
-    size_t n, most;
-    /* In: a target no less than the one prepared for. Out: every vector that is not listed has a
-     * bound below it. */
-    int64_t cutoff;
-    bool complete; /* false if the work ran out or the run halted; the cutoff then means nothing */
-} pn_count_list;
-
-/* Lists at most `most` vectors, the best first, and raises the cutoff if there are more. Takes from
- * `work`. */
-void pn_enumeration_list(const pn_enumeration *enumeration, pn_count_list *list, double *work);
 
 #endif

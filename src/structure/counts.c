@@ -3,6 +3,7 @@
 #include "structure/counts.h"
 
 #include "runtime/workspace.h"
+#include "structure/count_list.h"
 #include "structure/fixed_counts.h"
 
 #include <math.h>
@@ -18,20 +19,23 @@ typedef struct counter {
     bool guided;          /* by all its rows */
     int64_t solved_from;  /* the vectors with at least this bound have been solved, */
     int64_t solved_bound; /* and this bounds their selections */
-    /* The enumeration's few directions leave some bounds loose. The multipliers that suit the
-     * vectors solved so far are sharp for others like them, so each batch of those makes further
-     * hulls, which a vector must pass too. */
+    /* Each batch of solved vectors makes a filter, with their multipliers. */
     pn_enumeration filters[MOST_FILTERS];
     size_t filter_count, solved;
     pn_real_multipliers real;
 } counter;
 
+static pn_count_filters filters_of(const counter *c) {
+    return (pn_count_filters){
+        .each = c->filters, .count = c->filter_count, .target = pn_needed(c->reducer->sub)};
+}
+
 /* Returns a bound on the selections with these counts that reach the target. */
 static int64_t solve_counts(counter *c, pn_attempt *attempt, const pn_counts *counts) {
     const pn_subproblem *sub = c->reducer->sub;
-    for (size_t i = c->filter_count; i-- > 0;)
-        if (!pn_enumeration_allows(&c->filters[i], counts, pn_needed(sub)))
-            return pn_needed(sub) - 1;
+    pn_count_filters filters = filters_of(c);
+    if (!pn_passes_filters(&filters, counts->counts, &attempt->work))
+        return pn_needed(sub) - 1;
     int64_t bound = pn_solve_fixed_counts(attempt, c->enumeration.classes, counts,
                                           &c->real.each[c->solved++ % PN_HULL_MULTIPLIERS]);
     if (c->solved % PN_HULL_MULTIPLIERS == 0 && c->filter_count < MOST_FILTERS &&
@@ -45,21 +49,21 @@ static int64_t solve_counts(counter *c, pn_attempt *attempt, const pn_counts *co
     return bound;
 }
 
-/* Lists the best vectors, solves those that are new, and lowers the bound. False if the list is
+/* Lists the best vectors that are new, solves them, and lowers the bound. False if the list is
  * incomplete, the incumbent is proved or the run halts. */
 static bool solve_list(counter *c) {
     pn_attempt *attempt = c->attempt;
     const pn_subproblem *sub = c->reducer->sub;
     double allowed = attempt->work_limit * (c->guided ? 1 : pn_tuning.unguided_share);
     double left = allowed;
-    pn_enumeration_list(&c->enumeration, &c->list, &left);
+    c->list.ceiling = c->solved_from;
+    c->list.filters = filters_of(c);
+    pn_list_counts(&c->enumeration, &c->list, &left);
     attempt->work += allowed - left;
     attempt->unfinished |= !c->list.complete;
     double end = attempt->work + attempt->work_limit;
     int64_t bound = c->list.cutoff - 1;
     for (const pn_counts *next = c->list.entries; next < c->list.entries + c->list.n; next++) {
-        if (next->bound >= c->solved_from)
-            continue;
         pn_attempt own = {.reducer = c->reducer,
                           .solve_leaf = attempt->solve_leaf,
                           .structure = attempt->structure,

@@ -6,7 +6,7 @@
  * each class are left of the weights.
  *
  * The items are partitioned (classes.h), the count vectors whose bounds reach a trial cutoff are
- * listed (count_enumeration.h), and each of those is solved (fixed_counts.h). Every selection has
+ * listed (count_list.h), and each of those is solved (fixed_counts.h). Every selection has
  * exactly one count vector, so
  *
  *     optimum <= max(trial cutoff - 1, the bounds that solving the listed vectors has proved).

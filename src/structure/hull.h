@@ -82,6 +82,15 @@ static inline bool pn_hulls_suffice(const pn_hull *a, const pn_hull *b) {
     return signs >= 0;
 }
 
+/* Of a hull that includes the capacity's: the least h(y) + y W - z, in fixed point. It is negative
+ * if nothing fits. */
+static inline int64_t pn_least_excess(const pn_hull *excess) {
+    int64_t least = excess->profits[0] < 0 ? -1 : INT64_MAX;
+    for (int d = 1; d < PN_DIRECTIONS; d++)
+        least = pn_min(least, excess->profits[d]);
+    return least;
+}
+
 /* The hull of all the options. */
 pn_hull pn_any_option(const pn_class_options *options);
 

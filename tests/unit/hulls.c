@@ -1,6 +1,8 @@
-/* The steps of rows of hulls, against every join, and on one thread against several. */
+/* The steps of rows of hulls and the lists of counts, against every join and every count vector,
+ * and on one thread against several. */
 #include "runtime/lifetime.h"
 #include "runtime/workspace.h"
+#include "structure/count_list.h"
 #include "structure/hull_step.h"
 #include "structure/radix_sort.h"
 #include "support/cases.h"
@@ -184,4 +186,126 @@ Test(hulls, a_step_unites_each_cell_and_a_filter_keeps_what_suffices) {
         }
     }
     cr_assert(kept > SEEDS && states > kept + SEEDS, "%zu of %zu", kept, states);
+}
+
+enum { CLUSTERS = 5, MEMBERS = 4, ITEMS = CLUSTERS * MEMBERS, ROOM = 128 };
+
+typedef struct count_case {
+    test_case problem;
+    pn_real_multipliers ratios[2]; /* of the enumeration, and of its filter */
+    int64_t cutoff, ceiling;
+    size_t most, filters;
+    double preparing_work, work;
+} count_case;
+
+typedef struct listed_counts {
+    pn_count_list list;
+    pn_counts entries[ROOM];
+    uint32_t counts[ROOM][CLUSTERS + 1];
+    double work;
+    size_t wanted; /* of all the vectors, at the list's cutoff */
+} listed_counts;
+
+static count_case make_counts(uint64_t *seed) {
+    count_case c = {.problem = {.n = ITEMS, .capacity = draw(seed, 10000, 50000)},
+                    .most = (size_t)draw(seed, 1, ROOM / 2),
+                    .filters = (size_t)draw(seed, 0, 1)};
+    for (size_t j = 0; j < ITEMS; j++) {
+        c.problem.weights[j] = 1000 + 1370 * (int64_t)(j / MEMBERS) + (int64_t)j;
+        c.problem.values[j] = c.problem.weights[j] + draw(seed, 0, 40);
+    }
+    for (size_t j = 0; j < PN_HULL_MULTIPLIERS; j++)
+        for (int k = 0; k < 2; k++)
+            c.ratios[k].each[j] = (double)draw(seed, 0, k ? 9000 : 300) / 100;
+    c.cutoff = c.problem.capacity - draw(seed, 0, 1000);
+    c.ceiling = draw(seed, 0, 1) ? INT64_MAX : c.problem.capacity + draw(seed, 0, 200);
+    c.preparing_work = (double)(1 << draw(seed, 6, 20));
+    c.work = draw(seed, 0, 3) ? 1e9 : (double)draw(seed, 1, 10000);
+    return c;
+}
+
+static bool is_wanted(const pn_enumeration *enumeration, const pn_count_list *list,
+                      const uint32_t *counts, int64_t cutoff) {
+    return pn_enumeration_allows(enumeration, counts, cutoff) &&
+           (list->ceiling == INT64_MAX ||
+            !pn_enumeration_allows(enumeration, counts, list->ceiling)) &&
+           pn_passes_filters(&list->filters, counts, &(double){0});
+}
+
+static size_t count_wanted(const pn_enumeration *enumeration, const pn_count_list *list) {
+    uint32_t counts[CLUSTERS + 1] = {0};
+    size_t wanted = 0;
+    for (size_t carry = CLUSTERS; carry > 0;) {
+        wanted += is_wanted(enumeration, list, counts, list->cutoff);
+        for (carry = CLUSTERS; carry > 0 && counts[carry]++ == MEMBERS;)
+            counts[carry--] = 0;
+    }
+    return wanted;
+}
+
+static void list_counts(pn_run *run, const count_case *c, listed_counts *out) {
+    static pn_classes classes;
+    pn_item items[ITEMS];
+    to_items(&c->problem, items);
+    pn_subproblem sub = {.run = run,
+                         .items = items,
+                         .n = ITEMS,
+                         .capacity = c->problem.capacity,
+                         .total = pn_total_of(items, ITEMS)};
+    classes = (pn_classes){.count = CLUSTERS + 1, .lattice = 1, .resolution = 64};
+    for (pn_item *first = items; first < items + ITEMS; first += MEMBERS)
+        classes.list[1 + (first - items) / MEMBERS] =
+            (pn_class){.items = first, .n = MEMBERS, .base = first->weight};
+    classes.list[0].items = items;
+    pn_enumeration each[2];
+    for (int k = 0; k < 2; k++)
+        cr_assert(pn_enumeration_begin(&each[k], &sub, &classes, &c->ratios[k]));
+    *out = (listed_counts){
+        .list = {.entries = out->entries,
+                 .most = c->most,
+                 .ceiling = c->ceiling,
+                 .filters = {.each = each + 1, .count = c->filters, .target = c->cutoff},
+                 .cutoff = c->cutoff},
+        .work = c->work};
+    for (size_t j = 0; j < ROOM; j++)
+        out->entries[j].counts = out->counts[j];
+    pn_enumeration_prepare(each, c->cutoff, &(double){c->preparing_work});
+    pn_list_counts(each, &out->list, &out->work);
+    out->wanted = count_wanted(each, &out->list);
+    for (const pn_counts *entry = out->entries; entry < out->entries + out->list.n; entry++)
+        cr_assert(is_wanted(each, &out->list, entry->counts, entry->bound) &&
+                  !pn_enumeration_allows(each, entry->counts, entry->bound + 1));
+    for (int k = 0; k < 2; k++)
+        pn_enumeration_end(&each[k]);
+    pn_run_end(run);
+}
+
+Test(hulls, walkers_list_each_wanted_vector_once_on_any_threads) {
+    static listed_counts alone;
+    static listed_counts shared;
+    size_t listed = 0;
+    size_t unfinished = 0;
+    for (uint64_t i = 0, seed = 3; i < SEEDS / 2; i++) {
+        lower_thresholds(&seed);
+        count_case c = make_counts(&seed);
+        list_counts(test_run(), &c, &alone);
+        list_counts(shared_run(), &c, &shared);
+        bool same = alone.work == shared.work && alone.list.n == shared.list.n &&
+                    alone.list.cutoff == shared.list.cutoff &&
+                    alone.list.complete == shared.list.complete;
+        bool distinct = true;
+        size_t above = 0;
+        for (size_t j = 0; j < alone.list.n && same; j++) {
+            const uint32_t *counts = alone.entries[j].counts;
+            same &= memcmp(counts, shared.entries[j].counts, sizeof *alone.counts) == 0;
+            for (size_t k = 0; k < j; k++)
+                distinct &= memcmp(counts, alone.entries[k].counts, sizeof *alone.counts) != 0;
+            above += alone.entries[j].bound >= alone.list.cutoff;
+        }
+        cr_assert(same && distinct, "case %lu", i);
+        cr_assert(alone.list.complete ? above == alone.wanted : alone.work <= 0, "case %lu", i);
+        listed += above;
+        unfinished += !alone.list.complete;
+    }
+    cr_assert(listed > SEEDS && unfinished > 0);
 }

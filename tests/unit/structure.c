@@ -6,7 +6,7 @@
 #include "presolve/reduced_costs.h"
 #include "runtime/lifetime.h"
 #include "structure/beam_search.h"
-#include "structure/count_enumeration.h"
+#include "structure/count_list.h"
 #include "structure/counts.h"
 #include "structure/fill.h"
 #include "structure/fixed_counts.h"
@@ -148,8 +148,7 @@ static void expect_listed(void *context, uint32_t subset, int64_t weight, int64_
     for (const pn_counts *entry = l->list->entries; entry < l->list->entries + l->list->n; entry++)
         listed |= entry->bound >= value &&
                   memcmp(entry->counts, counts, l->classes->count * sizeof *counts) == 0;
-    cr_assert(listed && value <= l->bound &&
-              pn_enumeration_allows(l->enumeration, &(pn_counts){.counts = counts}, value));
+    cr_assert(listed && value <= l->bound && pn_enumeration_allows(l->enumeration, counts, value));
     l->checked++;
 }
 
@@ -181,11 +180,12 @@ Test(structure, hulls_bound_every_selection_by_its_counts) {
             pn_count_list list = {.entries = entries,
                                   .n = 0,
                                   .most = ROOM / 2,
+                                  .ceiling = INT64_MAX,
                                   .cutoff = optimum - draw(&seed, 0, optimum / 16)};
             pn_enumeration_prepare(&enumeration, list.cutoff,
                                    &(double){(double)(1 << draw(&seed, 6, 20))});
             l.bound = pn_enumeration_bound(&enumeration, list.cutoff);
-            pn_enumeration_list(&enumeration, &list, &(double){1e9});
+            pn_list_counts(&enumeration, &list, &(double){1e9});
             l.list = &list;
             cr_assert(list.complete);
             each_subset(items[0], MOST, c.capacity, expect_listed, &l);
