@@ -1,10 +1,25 @@
 /* Builds the rows of hulls from both ends, and bounds count vectors. */
 #include "structure/count_enumeration.h"
 
+#include "runtime/team.h"
 #include "runtime/workspace.h"
 #include "structure/hull_step.h"
 
 #include <string.h>
+
+typedef struct listing {
+    pn_enumeration *enumeration;
+    atomic_bool failed;
+} listing;
+
+static void list_options(void *context, size_t which) {
+    listing *l = context;
+    const pn_enumeration *enumeration = l->enumeration;
+    if (!pn_list_options(enumeration->sub->run, &enumeration->multipliers,
+                         &enumeration->classes->list[which], which > 0,
+                         &enumeration->levels[which].options))
+        l->failed = true;
+}
 
 bool pn_enumeration_begin(pn_enumeration *enumeration, const pn_subproblem *sub,
                           const pn_classes *classes, const pn_real_multipliers *real) {
@@ -15,12 +30,14 @@ bool pn_enumeration_begin(pn_enumeration *enumeration, const pn_subproblem *sub,
         return false;
     pn_level *levels = memset(enumeration->levels, 0, count * sizeof *levels);
     pn_hull *next = PN_NEW(sub->run, enumeration->hulls, sub->n + count);
-    for (size_t i = 0; i < count; next += levels[i++].options.n) {
+    if (!next)
+        return false;
+    for (size_t i = 0; i < count; next += classes->list[i++].n + 1)
         levels[i].options.hulls = next;
-        if (!next || !pn_list_options(sub->run, &enumeration->multipliers, &classes->list[i], i > 0,
-                                      &levels[i].options))
-            return false;
-    }
+    listing l = {.enumeration = enumeration};
+    pn_parallel_for(sub->run, count, (double)sub->n * PN_DIRECTIONS, list_options, &l);
+    if (l.failed)
+        return false;
     for (size_t i = 1; i < count; i++) {
         pn_hull first = pn_any_option(&levels[i - 1].options);
         pn_hull last = pn_any_option(&levels[count - i].options);
