@@ -68,6 +68,7 @@ else()
   message(WARNING "No OpenMP: pannier will run on one thread")
   list(APPEND pannier_sources src/runtime/no_parallel_region.c)
   target_compile_definitions(pannier_flags INTERFACE PN_ONE_THREAD)
+  target_compile_options(pannier_flags INTERFACE -Wno-unknown-pragmas)
 endif()
 
 # On x86, GCC clears a struct of over 64 bytes with `rep stos`, whose start-up costs a small solve

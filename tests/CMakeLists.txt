@@ -22,6 +22,9 @@ foreach(name soak races)
 endforeach()
 add_test(NAME soak COMMAND soak 20000)
 add_test(NAME races COMMAND races)
+# This limit leaves no thread to spare for the region's leader.
+add_test(NAME races_within_a_thread_limit COMMAND races)
+set_tests_properties(races_within_a_thread_limit PROPERTIES ENVIRONMENT OMP_THREAD_LIMIT=2)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT PANNIER_SANITIZE)
   add_executable(plugin_host programs/plugin_host.c)

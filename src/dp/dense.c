@@ -45,7 +45,8 @@ typedef struct relay {
     int64_t flat;
 } relay;
 
-typedef struct wavefront {
+typedef struct pn_wavefront {
+    pn_loop loop; /* over the bands */
     pn_run *run;
     const pn_dense_range *range;
     pn_dense *row;
@@ -57,7 +58,6 @@ typedef struct wavefront {
     cursor claimed;
     size_t bands;  /* claimed so far */
     relay *relays; /* a ring of concurrent + 2, since bands finish in order */
-    atomic_bool failed;
 } wavefront;
 
 typedef struct band {
@@ -193,7 +193,8 @@ static void count_cells(wavefront *shared, int64_t cells) {
     pn_count_cells(shared->run, (uint64_t)cells);
 }
 
-static bool pass_band(wavefront *shared, band *own, int64_t *unpolled) {
+/* It gives up once the run has halted, as does every band that waits for it. */
+static void pass_band(wavefront *shared, band *own, int64_t *unpolled) {
     const pn_dense *row = shared->row;
     const pn_cell_loops *loops = pn_kernel_loops(pn_kernel_chosen(), row->cell_bytes);
     assert(own->count > 0);
@@ -209,7 +210,7 @@ static bool pass_band(wavefront *shared, band *own, int64_t *unpolled) {
     int64_t seen = INT64_MAX;
     for (; high > bottom; high -= tile) {
         if (!await(shared, own->before, pn_max(high - tile - first->weight, 0), &seen))
-            return false;
+            return;
         *unpolled += pass_tile(row, loops, own, high - tile, high);
         atomic_store_explicit(&own->after->position, pn_max(high - tile + last->offset, 1),
                               memory_order_release);
@@ -217,13 +218,12 @@ static bool pass_band(wavefront *shared, band *own, int64_t *unpolled) {
             count_cells(shared, *unpolled);
             *unpolled = 0;
             if (pn_stopped(shared->run))
-                return false;
+                return;
         }
     }
     if (!await(shared, own->before, 0, &seen))
-        return false;
+        return;
     atomic_store_explicit(&own->after->position, 0, memory_order_release);
-    return true;
 }
 
 static void sweep_band(void *context, size_t index) {
@@ -231,13 +231,10 @@ static void sweep_band(void *context, size_t index) {
     band own;
     int64_t unpolled = 0;
     (void)index;
-    if (shared->failed || pn_stopped(shared->run)) {
-        shared->failed = true;
+    if (pn_stopped(shared->run))
         return;
-    }
     claim(shared, &own);
-    if (!pass_band(shared, &own, &unpolled))
-        shared->failed = true;
+    pass_band(shared, &own, &unpolled);
     count_cells(shared, unpolled);
 }
 
@@ -267,26 +264,36 @@ static size_t shape_bands(wavefront *shared, size_t rows) {
     return bands;
 }
 
-bool pn_dense_sweep(pn_run *run, const pn_dense_range *range, pn_dense *row, size_t rows,
+bool pn_dense_sweep(pn_taskgroup *group, const pn_dense_range *range, pn_dense *row, size_t rows,
                     double work) {
-    wavefront shared = {.run = run,
-                        .range = range,
-                        .row = row,
-                        .work = work,
-                        .lock = PTHREAD_MUTEX_INITIALIZER,
-                        .claimed.end = 1};
-    size_t bands = shape_bands(&shared, rows);
-    if (run->halted || !PN_NEW(run, shared.relays, shared.concurrent + 2))
+    pn_run *run = group->run;
+    wavefront *shared = PN_NEW(run, row->wavefront, 1);
+    if (!shared)
         return false;
-    shared.relays[0].position = 0;
-    shared.relays[0].flat = 0;
-    pn_pipeline(run, bands, shared.concurrent, work, sweep_band, &shared);
-    PN_DELETE(run, shared.relays, shared.concurrent + 2);
-    pthread_mutex_destroy(&shared.lock);
-    return !shared.failed && !run->halted;
+    *shared = (wavefront){.loop = {.work = work, .body = sweep_band, .context = shared},
+                          .run = run,
+                          .range = range,
+                          .row = row,
+                          .work = work,
+                          .lock = PTHREAD_MUTEX_INITIALIZER,
+                          .claimed.end = 1};
+    shared->loop.count = shape_bands(shared, rows);
+    shared->loop.width = shared->concurrent;
+    if (run->halted || !PN_NEW(run, shared->relays, shared->concurrent + 2))
+        return false;
+    shared->relays[0].position = 0;
+    shared->relays[0].flat = 0;
+    pn_spawn_loop(group, &shared->loop);
+    return true;
 }
 
 void pn_dense_free(pn_run *run, pn_dense *row) {
+    if (row->wavefront) {
+        pthread_mutex_destroy(&row->wavefront->lock);
+        PN_DELETE(run, row->wavefront->relays, row->wavefront->concurrent + 2);
+        PN_DELETE(run, row->wavefront, 1);
+        row->wavefront = NULL;
+    }
     pn_free(run, row->cells, (size_t)row->length, (size_t)row->cell_bytes);
     row->cells = NULL;
 }

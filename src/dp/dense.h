@@ -8,6 +8,7 @@
 
 #include "dp/kernel.h"
 #include "model/item.h"
+#include "runtime/taskgroup.h"
 
 /* Which cells a sweep must get right. The others hold some value that fits, not the best. After
  * items of total weight T, of which those more efficient than the pivot weigh B, they are the c
@@ -30,15 +31,17 @@ typedef struct pn_dense {
     void *cells;
     int64_t length;
     _Atomic uint64_t updated; /* cells, over the whole sweep */
+    struct pn_wavefront *wavefront;
 } pn_dense;
 
 /* Allocates a row whose items and cell width are set, for a sweep over this range. False if memory
  * runs out. Either way, free the row. */
 bool pn_dense_begin(pn_run *run, const pn_dense_range *range, pn_dense *row);
 
-/* Sweeps it, as one of `rows` that share the threads and each take about `work`. False if memory
- * runs out or the run halts. */
-bool pn_dense_sweep(pn_run *run, const pn_dense_range *range, pn_dense *row, size_t rows,
+/* Sweeps it, as one of `rows` that share the threads and each take about `work`. Its bands are
+ * tasks of the group, so the row is whole once that has ended, unless the run has halted. False if
+ * memory runs out. */
+bool pn_dense_sweep(pn_taskgroup *group, const pn_dense_range *range, pn_dense *row, size_t rows,
                     double work);
 
 void pn_dense_free(pn_run *run, pn_dense *row);

@@ -67,7 +67,7 @@ static pn_cost estimate(const pn_sweep *sweep) {
 
 static bool sweep_half(pn_sweep *sweep, size_t side) {
     dense_rows *both = sweep->rows;
-    return pn_dense_sweep(sweep->run, &both->range, &both->rows[side], sweep->row_count,
+    return pn_dense_sweep(sweep->group, &both->range, &both->rows[side], sweep->row_count,
                           both->work);
 }
 

@@ -1,7 +1,6 @@
 /* Chooses a form of row, and calls its functions. */
 #include "dp/form.h"
 
-#include "runtime/team.h"
 #include "runtime/workspace.h"
 
 #include <assert.h>
@@ -10,23 +9,6 @@
 static const pn_row_form *const ALTERNATIVES[] = {&pn_dense_form, &pn_bit_form, &pn_four_row_form};
 
 enum { ALTERNATIVE_COUNT = sizeof ALTERNATIVES / sizeof(void *) };
-
-typedef struct half_sweeps {
-    pn_sweep *sweep;
-    bool (*sweep_half)(pn_sweep *, size_t);
-    bool failed[2];
-} half_sweeps;
-
-static void sweep_half_task(void *context, size_t side) {
-    half_sweeps *both = context;
-    both->failed[side] = !both->sweep_half(both->sweep, side);
-}
-
-bool pn_sweep_halves(pn_sweep *sweep, double work, bool (*sweep_half)(pn_sweep *, size_t side)) {
-    half_sweeps both = {.sweep = sweep, .sweep_half = sweep_half};
-    pn_parallel_for(sweep->run, sweep->row_count, work, sweep_half_task, &both);
-    return !both.failed[0] && !both.failed[1];
-}
 
 void pn_release_rows(pn_sweep *sweep) {
     if (!sweep->rows)

@@ -14,7 +14,7 @@
 
 #include "bound/greedy.h"
 #include "dp/halves.h"
-#include "runtime/stats.h"
+#include "runtime/taskgroup.h"
 
 #include <math.h>
 
@@ -44,10 +44,11 @@ typedef struct pn_sweep {
     pn_break found;
     /* The rest starts as zero. */
     const struct pn_row_form *form;
-    void *rows;        /* the form's own */
-    double work;       /* of every form that has been tried */
-    bool abandoned;    /* it has passed the subproblem's work limit, */
-    bool limit_waived; /* or has passed it, and the limit's test let it go on */
+    void *rows;          /* the form's own */
+    pn_taskgroup *group; /* of the two sweeps, while pn_sweep_halves runs */
+    double work;         /* of every form that has been tried */
+    bool abandoned;      /* it has passed the subproblem's work limit, */
+    bool limit_waived;   /* or has passed it, and the limit's test let it go on */
 } pn_sweep;
 
 /* A sweep of all the items into a single row, with no bounds. */
@@ -82,9 +83,10 @@ pn_outcome pn_sweep_rows(pn_sweep *sweep, const pn_row_form *form);
 pn_outcome pn_join_rows(pn_sweep *sweep, pn_halves *halves);
 void pn_release_rows(pn_sweep *sweep);
 
-/* For a form whose rows do not depend on each other: sweeps each as a task. `work` is for all of
- * them. False if any fails. */
-bool pn_sweep_halves(pn_sweep *sweep, double work, bool (*sweep_half)(pn_sweep *, size_t side));
+/* For a form whose rows do not depend on each other: sweeps each as a task, which may leave more
+ * tasks in the sweep's group. `work` is for all of them. False if any fails, or the run halts. */
+typedef bool pn_half_sweeper(pn_sweep *sweep, size_t side);
+bool pn_sweep_halves(pn_sweep *sweep, double work, pn_half_sweeper *sweep_half);
 
 /* pn_rows_may_take, for a sweep of items. A single row is itself the answer, a frontier, so it
  * takes what it needs. */

@@ -194,32 +194,56 @@ static bool begin(const pn_sweep *sweep) {
     return true;
 }
 
-static pn_outcome take_rounds(pn_sweep *sweep, pn_cost alternative) {
+typedef struct rounds {
+    pn_sweep *sweep;
+    pn_cost alternative;
+    pn_outcome outcome;
+} rounds;
+
+/* Once the rows are long, all the rounds that are left move to the parallel region together. */
+static void take_rounds(pn_taskgroup *group, void *context) {
+    rounds *job = context;
+    pn_sweep *sweep = job->sweep;
     sparse_rows *both = sweep->rows;
-    pn_outcome outcome = PN_OPEN;
-    for (double next_poll = 0; outcome == PN_OPEN;) {
+    (void)group;
+    job->outcome = PN_OPEN;
+    for (double next_poll = 0; job->outcome == PN_OPEN;) {
         double states = both->sides[LIGHT].states + both->sides[HEAVY].states;
+        size_t length = both->sides[LIGHT].row.length + both->sides[HEAVY].row.length;
         both->decided = decided_side(sweep);
-        if (unswept(sweep) == 0 || both->decided >= 0)
-            return PN_FOUND;
+        if (unswept(sweep) == 0 || both->decided >= 0) {
+            job->outcome = PN_FOUND;
+            return;
+        }
         if (states >= next_poll) {
             next_poll = states + pn_tuning.poll_states;
-            if (pn_stopped(sweep->sub->run))
-                return PN_STOPPED;
+            if (pn_stopped(sweep->run)) {
+                job->outcome = PN_STOPPED;
+                return;
+            }
         }
-        if (should_give_way(sweep, states, alternative) || pn_is_too_long(sweep, states))
-            return PN_OPEN;
-        outcome = take_round(sweep);
+        if (should_give_way(sweep, states, job->alternative) || pn_is_too_long(sweep, states))
+            return;
+        if ((double)length >= pn_tuning.task_work &&
+            pn_move_to_region(sweep->run, (double)(length * pn_min_size(unswept(sweep), 4)),
+                              take_rounds, job))
+            return;
+        job->outcome = take_round(sweep);
     }
     /* The join can try each subset of the last few items. */
-    bool nearly = sweep->row_count > 1 && unswept(sweep) <= pn_tuning.unswept_items;
-    return outcome == PN_NO_MEMORY && nearly ? PN_FOUND : outcome;
+    if (job->outcome == PN_NO_MEMORY && sweep->row_count > 1 &&
+        unswept(sweep) <= pn_tuning.unswept_items)
+        job->outcome = PN_FOUND;
 }
 
 static pn_outcome sweep_sparse(pn_sweep *sweep, pn_cost alternative) {
     const sparse_rows *both = sweep->rows;
-    pn_outcome outcome =
-        begin(sweep) ? take_rounds(sweep, alternative) : pn_failure(sweep->sub->run);
+    rounds job = {.sweep = sweep, .alternative = alternative};
+    if (begin(sweep))
+        take_rounds(NULL, &job);
+    else
+        job.outcome = pn_failure(sweep->run);
+    pn_outcome outcome = job.outcome;
     pn_count_cells(sweep->sub->run, both->cells);
     sweep->work += (double)both->cells;
     return outcome;

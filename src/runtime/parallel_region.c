@@ -1,127 +1,172 @@
-/* The leader threads, and the library's only OpenMP pragmas. */
+/* The leader thread, and the hand-over between it and the callers. */
 #include "runtime/parallel_region.h"
 
 #include "runtime/platform.h"
-#include "runtime/run.h"
 #include "runtime/tuning.h"
 
 #include <omp.h>
 #include <sched.h>
 
-struct pn_region {
-    int size;     /* without the leader, which only sleeps and spawns */
-    int requests; /* under the lock */
-    atomic_int busy;
-    atomic_bool in_region;
-    pthread_mutex_t lock;
+/* Work that a caller is waiting for. It lives in that caller's stack. */
+typedef struct pn_handover {
+    pn_team *team;
+    void (*start)(void *context);
+    void *context;
+    struct pn_handover *next;
+    bool done;
+    pthread_cond_t ended;
+} handover;
+
+static struct region {
+    pthread_mutex_t lock; /* for all but the counts, and for each hand-over's `done` */
     pthread_cond_t asked;
-    void (*task)(pn_region *region);
-};
+    bool has_leader;
+    handover *waiting;  /* for the leader to spawn them */
+    atomic_int threads; /* it changes only while there is no task */
+    atomic_int tasks;   /* of all calls, queued or running */
+    atomic_bool open, exiting;
+} region = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static pn_region regions[PN_MOST_THREADS];
-static atomic_int region_count;
-static int worker_count;
-static atomic_bool exiting;
+static _Thread_local bool in_region;
 
-void pn_region_after_fork(void) {
-    region_count = 0;
-    worker_count = 0;
-}
+/* In a child after fork: the parent's leader and workers are gone. */
+static void after_fork(void) { region = (struct region){.lock = PTHREAD_MUTEX_INITIALIZER}; }
+
+__attribute__((constructor)) static void watch_forks(void) { pn_after_each_fork(after_fork); }
 
 int pn_region_usual_threads(void) { return omp_get_max_threads(); }
 
 int pn_region_thread_limit(void) { return omp_get_thread_limit(); }
 
-static void request(pn_region *region) {
-    pthread_mutex_lock(&region->lock);
-    region->requests++;
-    pthread_mutex_unlock(&region->lock);
-    pthread_cond_signal(&region->asked);
+bool pn_in_region(void) { return in_region; }
+
+int pn_region_threads(void) { return region.threads; }
+
+bool pn_region_add_task(pn_team *team, int most) {
+    for (int tasks = team->tasks; tasks < most;) {
+        if (atomic_compare_exchange_weak(&team->tasks, &tasks, tasks + 1)) {
+            region.tasks++;
+            return true;
+        }
+    }
+    return false;
 }
 
-/* Within a region, it is false once the region has been idle for a while. The region then ends,
- * since LLVM's runtime does not let threads sleep in one that has had tasks. */
-static bool await_request(pn_region *region) {
-    pthread_mutex_lock(&region->lock);
-    for (bool waiting = true; waiting && region->requests == 0;)
-        waiting = region->in_region
-                      ? pn_wait(&region->asked, &region->lock, pn_tuning.region_nanoseconds) ||
-                            region->busy > 0
-                      : pthread_cond_wait(&region->asked, &region->lock) == 0;
-    bool asked = region->requests > 0;
-    region->requests -= asked;
-    pthread_mutex_unlock(&region->lock);
-    return asked && !exiting;
+void pn_region_end_task(pn_team *team) {
+    region.tasks--;
+    if (--team->tasks > 0)
+        return;
+    pthread_mutex_lock(&region.lock);
+    team->handover->done = true;
+    pthread_cond_signal(&team->handover->ended);
+    pthread_mutex_unlock(&region.lock);
 }
 
-static void serve(pn_region *region) {
+static void run_handover(const handover *work) {
+    work->start(work->context);
+    pn_region_end_task(work->team);
+}
+
+/* NULL if the region must end: to change its size, or because it has been idle for a while. LLVM's
+ * runtime does not let threads sleep in a region that has had tasks. */
+static handover *next_handover(int threads) {
+    pthread_mutex_lock(&region.lock);
+    for (bool busy = true; busy && !region.waiting && !region.exiting;)
+        busy =
+            pn_wait(&region.asked, &region.lock, pn_tuning.region_nanoseconds) || region.tasks > 0;
+    handover *work = region.threads == threads ? region.waiting : NULL;
+    if (work)
+        region.waiting = work->next;
+    pthread_mutex_unlock(&region.lock);
+    return work;
+}
+
+/* The leader is one thread more than the budget, since it sleeps. If OpenMP grants no such extra
+ * thread, it spawns one task and goes on to the barrier, where it works too. */
+static void spawn_handovers(int threads) {
+    for (handover *work = NULL; (work = next_handover(threads));) {
+#pragma omp task firstprivate(work)
+        run_handover(work);
+        if (omp_get_num_threads() <= threads)
+            return;
+    }
+}
+
+static void enter_region(void) {
+    in_region = true;
     pn_set_default_arithmetic();
-    region->task(region);
-}
-
-/* If OpenMP grants no workers, the leader runs the tasks itself. */
-static void spawn_tasks(pn_region *region) {
-    do {
-#pragma omp task firstprivate(region) if (omp_get_num_threads() > 1)
-        serve(region);
-    } while (await_request(region));
 }
 
 /* The region serves the whole process, so it does not keep the cores of the caller that started it.
- */
-static void *lead(void *argument) {
-    pn_region *region = argument;
+ * With OMP_PROC_BIND, OpenMP binds its threads to the places. */
+static void *lead(void *nothing) {
     pn_prepare_workers(omp_get_proc_bind() == omp_proc_bind_false);
+    omp_set_dynamic(false);
     for (;;) {
-        if (!await_request(region))
-            continue;
-        region->in_region = true;
-        if (!exiting) {
-#pragma omp parallel num_threads(region->size + 1)
+        pthread_mutex_lock(&region.lock);
+        while (!region.waiting || region.exiting)
+            pthread_cond_wait(&region.asked, &region.lock);
+        int threads = region.threads;
+        region.open = true;
+        pthread_mutex_unlock(&region.lock);
+#pragma omp parallel num_threads(threads + 1)
+        {
+            enter_region();
 #pragma omp master
-            spawn_tasks(region);
+            spawn_handovers(threads);
+#pragma omp barrier
+            in_region = false;
         }
-        region->in_region = false;
+        region.open = false;
     }
-    return NULL;
+    return nothing;
 }
 
 /* LLVM's runtime crashes if it is shut down while a region is open. Windows has ended the other
  * threads by now, wherever they were, so this must not wait for their locks. */
-__attribute__((destructor)) static void end_regions(void) {
+__attribute__((destructor)) static void end_region(void) {
     int64_t end = pn_now() + pn_tuning.region_nanoseconds;
-    exiting = true;
-    for (pn_region *region = regions; region < regions + region_count; region++) {
-        for (bool told = false; region->in_region && pn_now() < end; sched_yield()) {
-            if (!told && (told = pthread_mutex_trylock(&region->lock) == 0)) {
-                region->requests++;
-                pthread_mutex_unlock(&region->lock);
-                pthread_cond_signal(&region->asked);
-            }
+    region.exiting = true;
+    for (bool told = false; region.open && pn_now() < end; sched_yield()) {
+        if (!told && (told = pthread_mutex_trylock(&region.lock) == 0)) {
+            pthread_mutex_unlock(&region.lock);
+            pthread_cond_signal(&region.asked);
         }
     }
 }
 
-static bool add_region(void (*task)(pn_region *region), int size) {
-    pn_region *region = &regions[region_count];
-    *region = (pn_region){.size = size, .lock = PTHREAD_MUTEX_INITIALIZER, .task = task};
-    pn_condition_init(&region->asked);
-    bool started = pn_start_thread(lead, region);
-    region_count += started;
-    worker_count += started ? size : 0;
-    return started;
+/* Where OMP_THREAD_LIMIT leaves no thread to spare for the leader, it takes one call at a time. */
+static bool has_free_thread(int threads) {
+    if (!region.has_leader) {
+        pn_condition_init(&region.asked);
+        region.has_leader = pn_start_thread(lead, NULL);
+    }
+    if (region.tasks == 0)
+        region.threads = threads;
+    return region.has_leader && !region.exiting &&
+           region.tasks < (region.threads < omp_get_thread_limit() ? region.threads : 1);
 }
 
-bool pn_region_dispatch(void (*task)(pn_region *region), int helpers) {
-    pn_region *region = regions;
-    while (region < regions + region_count && region->busy == region->size)
-        region++;
-    if (region == regions + region_count &&
-        (worker_count >= helpers || !add_region(task, helpers - worker_count)))
+bool pn_region_hand_over(pn_run *run, int threads, void (*start)(void *context), void *context) {
+    pthread_mutex_lock(&region.lock);
+    if (!has_free_thread(threads)) {
+        pthread_mutex_unlock(&region.lock);
         return false;
-    region->busy++;
-    request(region);
+    }
+    handover work = {.team = run->team, .start = start, .context = context, .next = region.waiting};
+    pn_condition_init(&work.ended);
+    region.waiting = run->team->handover = &work;
+    pn_region_add_task(run->team, 1);
+    pthread_cond_signal(&region.asked);
+    while (!work.done) {
+        if (pn_wait(&work.ended, &region.lock, pn_tuning.report_nanoseconds / 5))
+            continue;
+        pthread_mutex_unlock(&region.lock);
+        pn_report(run);
+        pthread_mutex_lock(&region.lock);
+    }
+    run->team->handover = NULL;
+    pthread_mutex_unlock(&region.lock);
+    pthread_cond_destroy(&work.ended);
     return true;
 }
-
-void pn_region_return(pn_region *region) { region->busy--; }

@@ -1,28 +1,37 @@
-/* The OpenMP threads that help callers. A region is one parallel region, opened on a leader thread
- * of the library's own, which turns each request for help into an OpenMP task.
+/* The process's one OpenMP parallel region. A caller hands work over to it as a task, and sleeps
+ * until that task and all that it spawns have ended.
  *
- * Regions never open on a caller's thread. That keeps them apart from the host's regions and
- * settings, lets all callers share them, and works after fork, where libgomp's old team hangs.
- * Leaders never exit: LLVM's runtime corrupts its task memory when a thread that has spawned tasks
- * exits before its workers. */
+ * The region opens on a leader thread of the library's own, which only spawns those first tasks.
+ * That keeps it apart from the host's regions and settings, gives all callers the same threads and
+ * places, and works after fork, where libgomp's old team hangs. The leader never exits: LLVM's
+ * runtime corrupts its task memory when a thread that has spawned tasks exits before its workers.
+ */
 #ifndef PN_RUNTIME_PARALLEL_REGION_H
 #define PN_RUNTIME_PARALLEL_REGION_H
 
-#include <stdbool.h>
-
-typedef struct pn_region pn_region;
+#include "runtime/run.h"
 
 /* OpenMP's settings for the calling thread. */
 int pn_region_usual_threads(void);
 int pn_region_thread_limit(void);
 
-/* Runs `task` as an OpenMP task on an idle thread, adding a region if there are fewer than
- * `helpers` threads in all. False if none is idle. The task is the same in every call, and ends by
- * calling pn_region_return. Calls of these two must not overlap. */
-bool pn_region_dispatch(void (*task)(pn_region *region), int helpers);
-void pn_region_return(pn_region *region);
+/* Whether this is one of the region's threads. Only they may meet an OpenMP directive: on a
+ * caller's thread it would bind to the host's region. */
+bool pn_in_region(void);
 
-/* In a child after fork: the parent's regions are gone. */
-void pn_region_after_fork(void);
+/* The threads that run tasks. */
+int pn_region_threads(void);
+
+/* Runs `start` as a task, and waits until the call has no task left, reporting progress meanwhile.
+ * An idle region is first given this many threads. False, with nothing run, if no thread is free.
+ */
+bool pn_region_hand_over(pn_run *run, int threads, void (*start)(void *context), void *context);
+
+/* Counts a task that is about to be spawned in the region; false if the call has `most` already. */
+bool pn_region_add_task(pn_team *team, int most);
+
+/* Once a call's last task has ended its caller goes on, so that task must touch nothing afterwards.
+ */
+void pn_region_end_task(pn_team *team);
 
 #endif

@@ -40,7 +40,9 @@ typedef struct pn_workspace {
 typedef struct pn_team {
     int planned;                  /* the threads that the caller wants; 0 until someone asks */
     int threads, default_threads; /* that, and the process's default, within OpenMP's limit */
-    int working;                  /* threads on its loops now, with the caller; 0 before any */
+    bool has_share;               /* of the process's budget */
+    atomic_int tasks;             /* in the parallel region, queued or running */
+    struct pn_handover *handover; /* what its caller is waiting for */
 } pn_team;
 
 /* For progress reports, while there is no selection. */

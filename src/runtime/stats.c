@@ -69,9 +69,9 @@ static void account(pn_run *run, pn_strand *strand) {
     int64_t time = now - strand->since;
     run->stats->counts[strand->technique][PN_NANOSECONDS] += (uint64_t)time;
     strand->since = now;
-    strand->work += time;
-    strand->span += time;
-    strand->serial += time;
+    strand->own.work += time;
+    strand->own.span += time;
+    strand->own.serial += time;
 }
 
 void pn_stats_begin(pn_run *run, pn_stats *stats) {
@@ -95,9 +95,9 @@ size_t pn_stats_list(const pn_stats *stats, pannier_counter *counters) {
                 *next++ = (pannier_counter){.technique = pn_technique_names[t],
                                             .measure = measures[m],
                                             .amount = stats->counts[t][m]};
-    *next++ = (pannier_counter){"tasks", "work_nanoseconds", (uint64_t)stats->whole.work};
-    *next++ = (pannier_counter){"tasks", "span_nanoseconds", (uint64_t)stats->whole.span};
-    *next++ = (pannier_counter){"tasks", "serial_nanoseconds", (uint64_t)stats->whole.serial};
+    *next++ = (pannier_counter){"tasks", "work_nanoseconds", (uint64_t)stats->whole.own.work};
+    *next++ = (pannier_counter){"tasks", "span_nanoseconds", (uint64_t)stats->whole.own.span};
+    *next++ = (pannier_counter){"tasks", "serial_nanoseconds", (uint64_t)stats->whole.own.serial};
     return (size_t)(next - counters);
 }
 
@@ -118,27 +118,40 @@ pn_fork pn_fork_begin(pn_run *run) {
     return (pn_fork){.technique = current->technique};
 }
 
-void pn_strand_begin(const pn_fork *fork, pn_strand *strand) {
-    *strand = (pn_strand){.technique = fork->technique, .since = pn_now(), .outer = current};
+static pn_times path_of(const pn_strand *strand) {
+    return (pn_times){.work = strand->origin.work + strand->own.work,
+                      .span = strand->origin.span + strand->own.span,
+                      .serial = strand->origin.serial + strand->own.serial};
+}
+
+pn_times pn_path_so_far(pn_run *run) {
+    account(run, current);
+    return path_of(current);
+}
+
+void pn_strand_begin(const pn_fork *fork, pn_times origin, pn_strand *strand) {
+    *strand = (pn_strand){
+        .technique = fork->technique, .since = pn_now(), .origin = origin, .outer = current};
     current = strand;
 }
 
+/* The strand that this thread goes back to has not been working meanwhile. */
 void pn_strand_end(pn_run *run, pn_fork *fork, pn_strand *strand) {
-    account(run, strand);
+    pn_times path = pn_path_so_far(run);
     current = strand->outer;
+    if (current)
+        current->since = strand->since;
     pn_lock(run);
-    fork->work += strand->work;
-    fork->longest = pn_max(fork->longest, strand->span);
-    fork->most_alone = pn_max(fork->most_alone, strand->work + strand->serial);
+    fork->work += strand->own.work;
+    fork->span = pn_max(fork->span, path.span);
+    fork->most_alone = pn_max(fork->most_alone, path.work + path.serial);
     pn_unlock(run);
 }
 
-/* A pipeline takes its width's share of the work, and one task's time to fill. A task's serial time
- * stays serial as far as it outlasts the work of all the others. */
-void pn_fork_end(const pn_fork *fork, size_t count, size_t width) {
-    int64_t queued = width < count ? (fork->work - fork->longest) / (int64_t)width : 0;
-    current->work += fork->work;
-    current->span += fork->longest + queued;
-    current->serial += pn_max(fork->most_alone - fork->work, 0);
+/* A chain's serial time stays serial as far as it outlasts the work of all the other tasks. */
+void pn_fork_end(const pn_fork *fork) {
+    current->own.work += fork->work;
+    current->own.span += fork->span;
+    current->own.serial += pn_max(fork->most_alone - fork->work, 0);
     current->since = pn_now();
 }

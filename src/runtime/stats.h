@@ -78,12 +78,18 @@ typedef enum pn_measure {
     PN_MEASURES
 } pn_measure;
 
-/* The times of one task, with all that it has waited for. */
-typedef struct pn_strand {
-    pn_technique technique;
-    int64_t since; /* time before this is accounted for */
+/* Nanoseconds. */
+typedef struct pn_times {
     int64_t work, span;
     int64_t serial; /* the part of the work beside which nothing else could run */
+} pn_times;
+
+/* One task, while it runs. */
+typedef struct pn_strand {
+    pn_technique technique;
+    int64_t since;   /* time before this is accounted for */
+    pn_times own;    /* with all that it has waited for */
+    pn_times origin; /* of the chain of tasks in its group that led to it */
     struct pn_strand *outer;
 } pn_strand;
 
@@ -92,11 +98,11 @@ typedef struct pn_stats {
     pn_strand whole;
 } pn_stats;
 
-/* The times of a loop's tasks. */
+/* The times of a group's tasks. */
 typedef struct pn_fork {
     pn_technique technique;
-    int64_t work, longest;
-    int64_t most_alone; /* the greatest work + serial of a task */
+    int64_t work, span;
+    int64_t most_alone; /* the greatest work + serial of a chain of tasks */
 } pn_fork;
 
 /* Each run that counts calls these two on its own thread. */
@@ -107,11 +113,14 @@ void pn_stats_end(pn_run *run);
 enum { PN_COUNTERS = PN_TECHNIQUES * PN_MEASURES + 3 };
 size_t pn_stats_list(const pn_stats *stats, pannier_counter *counters);
 
-/* A timed loop: the first and last on the thread that opens it, the others around each task. */
+/* A timed group: the first and last on the thread that opens it, the others around each task. */
 pn_fork pn_fork_begin(pn_run *run);
-void pn_strand_begin(const pn_fork *fork, pn_strand *strand);
+void pn_strand_begin(const pn_fork *fork, pn_times origin, pn_strand *strand);
 void pn_strand_end(pn_run *run, pn_fork *fork, pn_strand *strand);
-void pn_fork_end(const pn_fork *fork, size_t count, size_t width);
+void pn_fork_end(const pn_fork *fork);
+
+/* Brings the running task's times up to now, and returns the origin of a task that it spawns. */
+pn_times pn_path_so_far(pn_run *run);
 
 pn_technique pn_switch_technique(pn_run *run, pn_technique technique, bool starting);
 void pn_tally_current(pn_run *run, pn_measure measure, uint64_t amount);

@@ -1,11 +1,21 @@
-/* Sizes a call's team, and runs each loop on the calling thread or through the scheduler. */
+/* Sizes a call's team, and divides the process's budget between the calls. */
 #include "runtime/team.h"
 
 #include "runtime/machine.h"
 #include "runtime/parallel_region.h"
-#include "runtime/scheduler.h"
-#include "runtime/stats.h"
+#include "runtime/platform.h"
 #include "runtime/tuning.h"
+
+static pthread_mutex_t budget_lock = PTHREAD_MUTEX_INITIALIZER; /* for writing the next two */
+static atomic_int budget, sharing_calls;
+
+/* In a child after fork: the parent's calls are gone. */
+static void after_fork(void) {
+    budget_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    budget = sharing_calls = 0;
+}
+
+__attribute__((constructor)) static void watch_forks(void) { pn_after_each_fork(after_fork); }
 
 static int default_threads(void) {
     static atomic_int cap;
@@ -14,8 +24,8 @@ static int default_threads(void) {
     return (int)pn_min(pn_min(pn_region_usual_threads(), cap), PN_MOST_THREADS);
 }
 
-/* The defaults are the calling thread's, and that is the first to ask: a team has no helpers
- * until it knows its size. */
+/* The defaults are the calling thread's, and that is the first to ask: a call has no tasks until
+ * it knows its size. */
 static pn_team *sized_team(const pn_run *run) {
     pn_team *team = run->team;
     if (team->planned == 0) {
@@ -31,63 +41,37 @@ static pn_team *sized_team(const pn_run *run) {
 
 size_t pn_threads_planned(const pn_run *run) { return (size_t)sized_team(run)->planned; }
 
-/* A run asks for helpers only once it has had enough work that they could have shared. */
-static bool worth_sharing(pn_run *run, double work) {
+static void take_share(pn_team *team) {
+    pthread_mutex_lock(&budget_lock);
+    budget = (int)pn_max(budget, pn_max(team->threads, team->default_threads));
+    sharing_calls++;
+    pthread_mutex_unlock(&budget_lock);
+    team->has_share = true;
+}
+
+bool pn_team_is_wanted(pn_run *run, double work) {
     if (!run->shared) {
         run->shareable_work += work;
         run->shared = run->shareable_work >= pn_tuning.team_work && sized_team(run)->threads > 1;
+        if (run->shared && !run->team->has_share)
+            take_share(run->team);
     }
     return run->shared;
 }
 
-static void run_loop(pn_run *run, size_t count, size_t width, bool sharing, pn_task *task,
-                     void *context) {
-    if (sharing) {
-        pn_scheduler_run(&(pn_loop){.run = run,
-                                    .body = task,
-                                    .context = context,
-                                    .count = count,
-                                    .width = (int)pn_min_size(width, PN_MOST_THREADS)});
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        task(context, i);
-}
+int pn_thread_budget(void) { return budget; }
 
-typedef struct timed_loop {
-    pn_run *run;
-    pn_task *task;
-    void *context;
-    pn_fork fork;
-} timed_loop;
-
-static void time_task(void *context, size_t index) {
-    timed_loop *loop = context;
-    pn_strand strand;
-    pn_strand_begin(&loop->fork, &strand);
-    loop->task(loop->context, index);
-    pn_strand_end(loop->run, &loop->fork, &strand);
-}
-
-/* A loop that is too short to share counts as serial. */
-void pn_pipeline(pn_run *run, size_t count, size_t width, double work, pn_task *task,
-                 void *context) {
-    bool parallel = count > 1 && width > 1 && work >= pn_tuning.task_work;
-    bool sharing = parallel && worth_sharing(run, work);
-    if (!parallel || !run->stats) {
-        run_loop(run, count, width, sharing, task, context);
-        return;
-    }
-    timed_loop loop = {.run = run, .task = task, .context = context, .fork = pn_fork_begin(run)};
-    run_loop(run, count, width, sharing, time_task, &loop);
-    pn_fork_end(&loop.fork, count, width);
-}
-
-void pn_parallel_for(pn_run *run, size_t count, double work, pn_task *task, void *context) {
-    pn_pipeline(run, count, count, work, task, context);
+/* Rounded up, so that no thread is left over. */
+int pn_thread_share(const pn_team *team) {
+    int calls = sharing_calls;
+    return (int)pn_min(team->threads, (budget + calls - 1) / calls);
 }
 
 void pn_team_end(pn_run *run) {
-    if (run->own_team.working > 0)
-        pn_scheduler_leave(&run->own_team);
+    if (!run->own_team.has_share)
+        return;
+    pthread_mutex_lock(&budget_lock);
+    if (--sharing_calls == 0)
+        budget = 0;
+    pthread_mutex_unlock(&budget_lock);
 }

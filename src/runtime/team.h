@@ -1,21 +1,13 @@
-/* Tasks. A call has one team: its own thread, and helpers that come and go with its share of the
- * process's threads. No result may depend on how many there are, or on which runs what. */
+/* How many threads a call gets. That is all that the library decides: OpenMP schedules the tasks.
+ *
+ * The process has one budget of threads, the greatest number that a present call asks for, or
+ * else the default. The calls that have work to share divide it equally. No result may depend on a
+ * call's share, or on which thread runs what. */
 #ifndef PN_TEAM_H
 #define PN_TEAM_H
 
+#include "runtime/parallel_for.h"
 #include "runtime/run.h"
-
-typedef void pn_task(void *context, size_t index);
-
-/* Calls task(context, i) for each i below count, and waits. `work` is about how many sparse states
- * take as long as all of them together; little work stays on this thread. Tasks may open loops of
- * their own. */
-void pn_parallel_for(pn_run *run, size_t count, double work, pn_task *task, void *context);
-
-/* The same with at most `width` tasks at once. They start in order, so each may wait for earlier
- * ones. */
-void pn_pipeline(pn_run *run, size_t count, size_t width, double work, pn_task *task,
-                 void *context);
 
 /* The threads to cut work for. The first call may read files. */
 size_t pn_threads_planned(const pn_run *run);
@@ -24,6 +16,16 @@ static inline int pn_threads_used(const pn_run *run) {
     return run->shared ? run->team->threads : 1;
 }
 
+/* Notes that the run has this much work for tasks. True once it has had enough to pay for
+ * starting threads; from then on the call has a share of the budget. */
+bool pn_team_is_wanted(pn_run *run, double work);
+
+int pn_thread_budget(void);
+
+/* The call's share at this moment; at least 1. */
+int pn_thread_share(const pn_team *team);
+
+/* Gives the share up. */
 void pn_team_end(pn_run *run);
 
 #endif

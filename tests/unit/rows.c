@@ -46,19 +46,25 @@ typedef struct sweep {
     pn_run *run;
     test_case c;
     pn_item items[CASE_ITEMS];
+    pn_dense_range range;
+    double work;
     pn_dense dense;
     pn_sparse sparse;
     bool done;
 } sweep;
 
-static void sweep_both(void *context) {
+static void sweep_dense(pn_taskgroup *group, void *context) {
     sweep *s = context;
-    pn_dense_range range = {.capacity = s->c.capacity, .surplus = INT64_MAX};
-    double work = pn_dense_cells(s->run, &range, s->items, s->c.n, 1) * s->dense.cell_bytes /
-                  pn_tuning.state_bytes;
-    s->done = pn_dense_begin(s->run, &range, &s->dense) &&
-              pn_dense_sweep(s->run, &range, &s->dense, 1, work) &&
-              pn_sparse_begin(s->run, &s->sparse, (pn_state){0, 0});
+    s->done = pn_dense_begin(s->run, &s->range, &s->dense) &&
+              pn_dense_sweep(group, &s->range, &s->dense, 1, s->work);
+}
+
+static void sweep_both(sweep *s) {
+    s->range = (pn_dense_range){.capacity = s->c.capacity, .surplus = INT64_MAX};
+    s->work = pn_dense_cells(s->run, &s->range, s->items, s->c.n, 1) * s->dense.cell_bytes /
+              pn_tuning.state_bytes;
+    pn_run_taskgroup(s->run, s->work, sweep_dense, s);
+    s->done = s->done && pn_sparse_begin(s->run, &s->sparse, (pn_state){0, 0});
     for (size_t i = 0; i < s->c.n && s->done; i++)
         s->done = pn_sparse_add(
             s->run, &(pn_sparse_step){&s->sparse, {s->items[i].weight, s->items[i].value}}, 1,

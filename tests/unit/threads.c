@@ -1,4 +1,6 @@
 /* Tasks, and how calls share the process's threads. */
+#include "dp/form.h"
+#include "dp/recursion.h"
 #include "runtime/lifetime.h"
 #include "runtime/stats.h"
 #include "runtime/team.h"
@@ -45,6 +47,7 @@ Test(threads, nested_loops_run_each_index_once) {
 /* Each index waits for all the others, so the loop ends only if that many threads join it. */
 typedef struct meeting {
     pn_run *run;
+    size_t host;
     atomic_int present, in_tasks;
 } meeting;
 
@@ -56,22 +59,95 @@ static void meet(void *context, size_t index) {
         usleep(100);
 }
 
-static void meet_on_a_helper(void *context, size_t index) {
+static void meet_in_one_index(void *context, size_t index) {
     meeting *m = context;
-    if (index == 0) /* the caller's: it leaves once a helper has the other */
-        while (m->present == 0)
-            usleep(100);
-    else
+    if (index == m->host)
         pn_parallel_for(m->run, THREADS, INFINITY, meet, m);
 }
 
-Test(threads, a_waiting_thread_helps_its_helper, .timeout = 60) {
+Test(threads, a_thread_that_runs_out_of_indexes_helps_a_nested_loop, .timeout = 60) {
+    for (size_t host = 0; host < 2; host++) {
+        pn_run run;
+        meeting m = {&run, host};
+        begin(&run, THREADS);
+        pn_parallel_for(&run, 2, INFINITY, meet_in_one_index, &m);
+        pn_run_end(&run);
+        cr_assert_eq(m.in_tasks, THREADS);
+    }
+}
+
+/* The first two to come wait for each other, so they must be tasks on different threads. */
+static void meet_in_pair(atomic_int *present) {
+    if (!omp_in_parallel())
+        return;
+    for (++*present; *present < 2;)
+        usleep(100);
+}
+
+static atomic_int sweeps_present, halves_present;
+
+static bool meet_in_sweep(pn_sweep *sweep, size_t side) {
+    (void)sweep, (void)side;
+    meet_in_pair(&sweeps_present);
+    return true;
+}
+
+static pn_outcome meet_in_half(pn_dp_problem *problem) {
+    meet_in_pair(&halves_present);
+    return pn_dense_policy.base_case(problem);
+}
+
+Test(threads, the_recursions_sweeps_and_halves_are_openmp_tasks, .timeout = 60) {
     pn_run run;
-    meeting m = {&run};
-    begin(&run, THREADS);
-    pn_parallel_for(&run, 2, INFINITY, meet_on_a_helper, &m);
+    begin(&run, 2);
+    cr_assert(pn_sweep_halves(&(pn_sweep){.run = &run, .row_count = 2}, INFINITY, meet_in_sweep));
+    cr_assert_eq(sweeps_present, 2);
+
+    test_case c = make_hard_case(1, 200, 10);
+    pn_item items[CASE_ITEMS];
+    uint8_t taken[CASE_ITEMS] = {0};
+    pn_policy policy = pn_dense_policy;
+    policy.base_case = meet_in_half;
+    pn_tuning.task_work = pn_tuning.team_work = 0;
+    to_items(&c, items);
+    cr_assert(pn_sort_by_weight(&run, items, c.n) && pn_copy_numbered(&run, items, items, c.n, 0));
+    pn_subproblem root = {
+        .run = &run, .items = items, .n = c.n, .capacity = c.capacity, .taken = taken};
+    cr_assert_eq(pn_recurse(root, &policy).optimum, table_optimum(&c));
+    cr_assert_gt(halves_present, 2);
     pn_run_end(&run);
-    cr_assert_eq(m.in_tasks, THREADS - 1);
+}
+
+typedef struct crowd {
+    pn_run *run;
+    atomic_int present, most;
+} crowd;
+
+static void count_crowd(void *context, size_t index) {
+    crowd *c = context;
+    (void)index;
+    int present = ++c->present;
+    for (int most = c->most; most < present;)
+        atomic_compare_exchange_strong(&c->most, &most, present);
+    usleep(200);
+    c->present--;
+}
+
+static void nest_crowd(void *context, size_t index) {
+    (void)index;
+    pn_parallel_for(((crowd *)context)->run, 20, INFINITY, count_crowd, context);
+}
+
+Test(threads, a_call_keeps_to_its_own_count_in_a_larger_region) {
+    omp_set_num_threads(2 * THREADS);
+    for (int threads = 2; threads <= THREADS; threads++) {
+        pn_run run;
+        crowd c = {&run};
+        begin(&run, threads);
+        pn_parallel_for(&run, 20, INFINITY, nest_crowd, &c);
+        pn_run_end(&run);
+        cr_assert(c.most > 1 && c.most <= threads, "%d of %d", c.most, threads);
+    }
 }
 
 static atomic_int working[2];
@@ -136,12 +212,19 @@ Test(threads, work_and_span_of_known_tasks) {
     pn_stats stats;
     begin(&run, 1);
     pn_stats_begin(&run, &stats);
-    pn_strand before = stats.whole;
-    pn_fork_end(&(pn_fork){.work = 1000, .longest = 100, .most_alone = 200}, 10, 10);
-    pn_fork_end(&(pn_fork){.work = 1000, .longest = 100, .most_alone = 200}, 10, 3);
-    pn_fork_end(&(pn_fork){.work = 1000, .longest = 900, .most_alone = 1800}, 2, 2);
-    cr_assert(before.work == 0 && stats.whole.work == 3000 && stats.whole.serial == 800 &&
-              stats.whole.span == 100 + 400 + 900);
+    pn_times before = stats.whole.own;
+    pn_fork_end(&(pn_fork){.work = 1000, .span = 100, .most_alone = 200});
+    pn_fork_end(&(pn_fork){.work = 1000, .span = 900, .most_alone = 1800});
+    pn_times after = stats.whole.own;
+    cr_assert(before.work == 0 && after.work == 2000 && after.serial == 800 && after.span == 1000);
+
+    /* A task's span starts where its parent spawned it. */
+    const int64_t hour = INT64_C(3600000000000);
+    pn_fork fork = {0};
+    pn_strand strand;
+    pn_strand_begin(&fork, (pn_times){.work = hour, .span = hour}, &strand);
+    pn_strand_end(&run, &fork, &strand);
+    cr_assert(fork.work == strand.own.work && fork.span == hour + strand.own.span);
     pn_run_end(&run);
 }
 
