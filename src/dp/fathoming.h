@@ -78,7 +78,7 @@ static inline bool pn_survives(const pn_fathoming_test *test, const pn_option_st
         return false;
     bool up = state->key < test->free_low;
     pn_wide distance = up ? test->free_low - state->key : state->key - test->free_high;
-    return distance * test->rates[up].cost <= left * test->rates[up].distance;
+    return distance <= 0 || distance * test->rates[up].cost <= left * test->rates[up].distance;
 }
 
 #endif

@@ -13,12 +13,14 @@ typedef struct inputs {
 
 static inline bool has_more(const inputs *in) { return in->a < in->a_end || in->b < in->b_end; }
 
-/* The lesser key, or of equal keys the greater value. */
+/* The lesser key, or of equal keys the greater value. The choice is written so that it compiles to
+ * no branch. */
 static inline const pn_option_state *take_next(inputs *in) {
     if (in->a == in->a_end || in->b == in->b_end)
         return in->a == in->a_end ? in->b++ : in->a++;
-    bool second = in->b->key - (in->b->value > in->a->value) < in->a->key;
-    const pn_option_state *next = second ? in->b : in->a;
+    bool second =
+        (in->b->key < in->a->key) | ((in->b->key == in->a->key) & (in->b->value > in->a->value));
+    const pn_option_state *next = (const pn_option_state *[]){in->a, in->b}[second];
     in->a += !second;
     in->b += second;
     return next;
