@@ -7,7 +7,7 @@ enum { LEAST_ROOM = 256 /* links, so that a small core allocates them once */ };
 
 size_t pn_parents_new_room(const pn_parents *parents, size_t more) {
     size_t length = parents->length + more;
-    return length <= parents->room ? 0 : pn_max_size(2 * length, LEAST_ROOM);
+    return length <= parents->room ? 0 : pn_max_size(length + parents->length, LEAST_ROOM);
 }
 
 bool pn_parents_reserve(pn_parents *parents, size_t more) {
