@@ -43,9 +43,19 @@ static pn_option_state *merge_below_ceiling(pn_run *run, inputs in, pn_option_st
     return out;
 }
 
-/* A floor, K = 1. The output is a stack: with u the next state, s on top and t below it, s goes if
- * w(u) - w(t) <= width + 1 and v(s) <= min(v(t), v(u)). Keys of different counts are more than
- * PN_FAR + 1 apart, so they never pass that test. */
+/* Whether w(u) - w(t) <= width + 1 and v(s) <= min(v(t), v(u)), for s between the others. Keys of
+ * different counts are more than PN_FAR + 1 apart, so they never pass that test. */
+static inline bool is_flanked(const pn_option_state *t, const pn_option_state *s,
+                              const pn_option_state *u, pn_wide width) {
+    return u->key - t->key <= width + 1 && s->value <= pn_min(t->value, u->value);
+}
+
+static pn_wide width_of(const pn_goal *weight) {
+    return pn_min_wide(weight->high - weight->low, PN_FAR);
+}
+
+/* A floor, K = 1. The output is a stack, whose top goes if the state below it and the next one
+ * flank it. */
 static pn_option_state *merge_in_window(pn_run *run, inputs in, pn_wide width,
                                         pn_option_state *first) {
     pn_option_state *out = first;
@@ -53,8 +63,7 @@ static pn_option_state *merge_in_window(pn_run *run, inputs in, pn_wide width,
         const pn_option_state *next = take_next(&in);
         if (out > first && out[-1].key == next->key)
             continue;
-        while (out > first + 1 && next->key - out[-2].key <= width + 1 &&
-               out[-1].value <= pn_min(out[-2].value, next->value))
+        while (out > first + 1 && is_flanked(&out[-2], &out[-1], next, width))
             out--;
         *out++ = *next;
     }
@@ -112,11 +121,70 @@ bool pn_merge_undominated(pn_run *run, const pn_goal *weight, size_t k_best,
     if (k_best == 1 && !has_floor)
         end = merge_below_ceiling(run, in, both->states);
     else if (k_best == 1)
-        end =
-            merge_in_window(run, in, pn_min_wide(weight->high - weight->low, PN_FAR), both->states);
+        end = merge_in_window(run, in, width_of(weight), both->states);
     else if (a->length + b->length <= k_best || PN_NEW(run, heap, k_best))
         end = merge_k_best(run, in, has_floor, heap, k_best, both->states);
     PN_DELETE(run, heap, k_best);
     both->length = end ? (size_t)(end - both->states) : 0;
     return end && !run->halted;
+}
+
+/* Both lists keep a state. */
+static void trim_in_window(pn_option_list *last, pn_option_list *list, pn_wide width) {
+    for (;;) {
+        const pn_option_state *top = &last->states[last->length - 1];
+        if (last->length > 1 && is_flanked(top - 1, top, list->states, width)) {
+            last->length--;
+        } else if (list->length > 1 && is_flanked(top, list->states, list->states + 1, width)) {
+            list->states++;
+            list->length--;
+        } else {
+            return;
+        }
+    }
+}
+
+/* Once K states of the list are worth more than was reached, so are all later ones of the count. */
+static void trim_below_ceiling(const pn_seam *seam, pn_option_list *list) {
+    pn_option_state *states = list->states;
+    size_t end = 0;
+    for (size_t better = 0;
+         end < list->length && states[end].key <= seam->end && better < seam->k_best; end++)
+        better += states[end].value > seam->reached;
+    size_t first = end;
+    while (end-- > 0)
+        if (states[end].value > seam->reached)
+            states[--first] = states[end];
+    list->states += first;
+    list->length -= first;
+}
+
+/* The least value of a list's last K states is reached, if they have one count. */
+static void note_last_states(pn_seam *seam, const pn_option_list *list) {
+    const pn_option_state *top = &list->states[list->length - 1];
+    if (!seam->last || top->key > seam->end) {
+        seam->end = pn_end_of_count(top->key);
+        seam->reached = INT64_MIN;
+    }
+    if (list->length < seam->k_best ||
+        pn_end_of_count(list->states[list->length - seam->k_best].key) != seam->end)
+        return;
+    int64_t least = INT64_MAX;
+    for (size_t i = list->length - seam->k_best; i < list->length; i++)
+        least = pn_min(least, list->states[i].value);
+    seam->reached = pn_max(seam->reached, least);
+}
+
+/* With a floor and K > 1, only equal keys dominate, and those are in one list. */
+void pn_trim_at_seam(pn_seam *seam, pn_option_list *list) {
+    bool has_floor = pn_has_floor(seam->weight);
+    if (seam->last && list->length > 0 && !has_floor)
+        trim_below_ceiling(seam, list);
+    else if (seam->last && list->length > 0 && seam->k_best == 1)
+        trim_in_window(seam->last, list, width_of(seam->weight));
+    if (list->length == 0)
+        return;
+    if (!has_floor)
+        note_last_states(seam, list);
+    seam->last = list;
 }

@@ -17,4 +17,18 @@
 bool pn_merge_undominated(pn_run *run, const pn_goal *weight, size_t k_best,
                           const pn_option_list *a, const pn_option_list *b, pn_option_list *both);
 
+/* Between lists that were merged apart, and that follow each other in the order of keys. */
+typedef struct pn_seam {
+    const pn_goal *weight;
+    size_t k_best;
+    /* The rest starts as zero. */
+    pn_option_list *last; /* of the lists so far that are not empty */
+    pn_wide end;          /* without a floor: above the keys of its last count, */
+    int64_t reached;      /* and a value that K states of that count have */
+} pn_seam;
+
+/* Takes the next list. Drops dominated states from its start, and under a floor also from the end
+ * of the last one. With K = 1 and no floor that leaves none; otherwise a few may stay. */
+void pn_trim_at_seam(pn_seam *seam, pn_option_list *list);
+
 #endif

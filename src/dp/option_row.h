@@ -6,7 +6,7 @@
  * also shifted by each of the group's options. The shifted lists are filtered by the fathoming test
  * (fathoming.h) and merged in pairs, which drops dominated states (option_dominance.h). A run of m
  * copies takes O(log m) merges. Each count is a layer of its own in the list, and states of
- * different counts never dominate each other. */
+ * different counts never dominate each other. Long merges run as tasks (option_chunks.h). */
 #ifndef PN_DP_OPTION_ROW_H
 #define PN_DP_OPTION_ROW_H
 

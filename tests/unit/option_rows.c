@@ -1,5 +1,5 @@
-/* Option rows and their parts, each against brute force: the fathoming test, steps, dominance, the
- * join index, the meet in the middle, and recovery by the recursion. */
+/* Option rows and their parts, each against brute force: the fathoming test, steps and their
+ * chunks, dominance, the join index, the meet in the middle, and recovery by the recursion. */
 #include "bound/simplex.h"
 #include "dp/halves.h"
 #include "dp/join_index.h"
@@ -47,7 +47,8 @@ typedef struct instance {
     size_t count;
     pn_parents parents;
     pn_option_row row;
-    size_t stages; /* that the row has taken */
+    size_t stages;    /* that the row has taken */
+    uint64_t history; /* a hash of the offers, in their order */
 } instance;
 
 static instance t;
@@ -173,7 +174,7 @@ static void begin_instance(uint64_t seed) {
         t.completions[i] = t.completions[i + 1];
         pn_add_completion(&t.completions[i], &t.order.stages[i].completion);
     }
-    t.count = t.stages = 0;
+    t.count = t.stages = t.history = 0;
     list_selections(&(selection){0}, 0);
     t.parents = (pn_parents){.run = t.model.run};
     t.row = (pn_option_row){.order = &t.order,
@@ -253,6 +254,7 @@ static void note_offer(pn_link last, const pn_assignment *later, size_t count, i
     if (!own || !own->sought || own->value != value)
         cr_assert_fail("an offer is not what it claims to be");
     own->offers++;
+    t.history = pn_mix(t.history + (uint64_t)(own - t.selections) + 1);
 }
 
 static void note_state(void *context, const pn_option_state *state, pn_link last) {
@@ -329,15 +331,51 @@ static size_t check_offers(uint64_t seed, int most_offers) {
     return sought_count;
 }
 
-Test(option_rows, steps_offer_the_k_best_once_each) {
+/* A merge in chunks offers its likeliest states in advance, and then again. */
+Test(option_rows, steps_offer_the_k_best) {
     size_t crowded = 0;
     for (uint64_t seed = 0; seed < 5000; seed++) {
         begin_instance(seed);
+        bool whole = seed % 2;
+        pn_tuning.chunk_states = whole ? SELECTIONS : pn_tuning.chunk_states;
         sweep_with_parents(seed, t.order.stage_count);
-        crowded += check_offers(seed, 1) > t.row.k_best;
+        crowded += check_offers(seed, whole ? 1 : 2) > t.row.k_best;
         end_instance();
     }
     cr_assert_gt(crowded, 1000);
+}
+
+/* A hash of the row's totals. */
+static uint64_t hash_totals(void) {
+    uint64_t hash = 0;
+    for (const pn_option_state *own = t.row.list.states;
+         own < t.row.list.states + t.row.list.length; own++)
+        hash = pn_mix(pn_mix(hash + (uint64_t)own->key + (uint64_t)pn_count_in(own->key)) +
+                      (uint64_t)own->value);
+    return hash;
+}
+
+/* With K = 1 and no floor, or K > 1 and a floor, the undominated totals are unique. */
+Test(option_rows, chunks_leave_the_states_of_a_whole_merge) {
+    size_t cut = 0;
+    for (uint64_t seed = 0; seed < 2000; seed++) {
+        uint64_t hashes[2] = {0};
+        double work[2];
+        for (int whole = 0; whole < 2; whole++) {
+            begin_instance(seed);
+            pn_tuning.chunk_states = whole ? SELECTIONS : pn_tuning.chunk_states;
+            t.row.k_best = pn_has_floor(t.order.goal) ? 2 : 1;
+            for (size_t i = 0; i < t.order.stage_count; i++) {
+                cr_assert(pn_option_row_step(&t.row, &t.order.stages[i], &t.completions[i + 1]));
+                hashes[whole] = pn_mix(hashes[whole] + hash_totals());
+            }
+            work[whole] = t.row.work;
+            end_instance();
+        }
+        cr_assert_eq(hashes[0], hashes[1], "seed %lu", seed);
+        cut += work[0] != work[1];
+    }
+    cr_assert_gt(cut, 200);
 }
 
 /* A set of one flip is listed twice. */
@@ -494,6 +532,50 @@ Test(option_rows, dominance_drops_what_no_window_needs) {
             seen[own->link] = true;
         }
     }
+    pn_run_end(run);
+}
+
+/* Merges a list in stretches that end where the key changes, and joins those at their seams. */
+static size_t merge_apart(pn_run *run, uint64_t *seed, const pn_option_list *list, pn_seam seam,
+                          pn_option_list *joined) {
+    pn_option_state states[STATES];
+    pn_option_list parts[STATES];
+    size_t count = 0;
+    size_t trimmed = 0;
+    for (size_t from = 0, to = 0; from < list->length; from = to, count++) {
+        to = pn_min_size(from + (size_t)draw(seed, 1, 8), list->length);
+        while (to < list->length && list->states[to].key == list->states[to - 1].key)
+            to++;
+        pn_option_list stretch = {.states = list->states + from, .length = to - from};
+        parts[count] = (pn_option_list){.states = states + from, .room = to - from};
+        cr_assert(pn_merge_undominated(run, seam.weight, seam.k_best, &stretch,
+                                       &(pn_option_list){.states = states}, &parts[count]));
+        trimmed += parts[count].length;
+        pn_trim_at_seam(&seam, &parts[count]);
+    }
+    for (const pn_option_list *part = parts; part < parts + count; part++)
+        for (size_t i = 0; i < part->length; i++)
+            joined->states[joined->length++] = part->states[i];
+    return trimmed - joined->length;
+}
+
+Test(option_rows, seams_keep_what_some_window_needs) {
+    pn_run *run = test_run();
+    size_t trimmed[2][2] = {0};
+    for (uint64_t turn = 0, seed = 3; turn < 4000; turn++) {
+        pn_option_state states[2 * STATES];
+        pn_option_list lists[2] = {draw_list(&seed, states, 1, 0), {.states = states}};
+        pn_option_list joined = {.states = states + STATES};
+        size_t k_best = turn % 2 ? 1 : (size_t)draw(&seed, 2, 4);
+        int64_t width = draw(&seed, 0, 1) ? -1 : draw(&seed, 0, FAR_WEIGHT);
+        pn_goal goal = {.low = width < 0 ? -PN_INFINITY : 5 - width, .high = 5};
+        trimmed[width >= 0][k_best > 1] +=
+            merge_apart(run, &seed, lists, (pn_seam){.weight = &goal, .k_best = k_best}, &joined);
+        cr_assert(serves_every_window(lists, &joined, width, k_best), "turn %lu", turn);
+        for (size_t i = 0; i < joined.length && k_best == 1 && width < 0; i++)
+            cr_assert_not(is_dominated(&joined, i, width, k_best), "turn %lu", turn);
+    }
+    cr_assert(trimmed[0][0] > 100 && trimmed[0][1] > 100 && trimmed[1][0] > 100);
     pn_run_end(run);
 }
 
