@@ -17,8 +17,12 @@ typedef struct pn_layer {
     pn_wide first, last; /* keys */
     uint32_t from, to;   /* places in the list */
     size_t first_bucket;
-    int bits; /* a key is in bucket (key - first) >> bits */
+    int bits; /* a bucket has 2^bits keys */
 } pn_layer;
+
+static inline size_t pn_bucket_of(const pn_layer *layer, pn_wide key) {
+    return (size_t)((key - layer->first) >> layer->bits);
+}
 
 typedef struct pn_join_index {
     pn_run *run;
@@ -37,8 +41,7 @@ void pn_join_index_end(pn_join_index *index);
 /* One past the last state of a layer with at most this key, which is between its first and last. */
 static inline size_t pn_layer_within(const pn_join_index *index, const pn_layer *layer,
                                      pn_wide key) {
-    const uint32_t *bucket =
-        index->buckets + layer->first_bucket + (size_t)((key - layer->first) >> layer->bits);
+    const uint32_t *bucket = index->buckets + layer->first_bucket + pn_bucket_of(layer, key);
     size_t low = bucket[0];
     for (size_t span = bucket[1] - low; span > 0; span /= 2)
         low += index->list->states[low + span / 2].key <= key ? span - span / 2 : 0;

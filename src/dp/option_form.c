@@ -4,6 +4,7 @@
 #include "dp/form.h"
 #include "dp/join_index.h"
 #include "dp/option_row.h"
+#include "runtime/team.h"
 #include "runtime/workspace.h"
 
 #include <assert.h>
@@ -73,24 +74,49 @@ static void take_first_match(void *context, const pn_option_state *right) {
     *(matching *)context = (matching){.wanted = PN_INFINITY, .right = right};
 }
 
-/* Any pair that reaches the target will do, and one exists. */
+typedef struct joining {
+    const pn_sweep *sweep;
+    pn_join_index index;          /* of the right row */
+    atomic_size_t left;           /* the first state so far that has a match, */
+    const pn_option_state *right; /* and that match */
+} joining;
+
+static void join_chunk(void *context, size_t chunk) {
+    joining *job = context;
+    const option_rows *both = job->sweep->rows;
+    const pn_option_list *left = &both->rows[0].list;
+    matching match = {.wanted = job->sweep->stages->target.value};
+    size_t tried = chunk * pn_tuning.chunk_states;
+    size_t end = pn_min_size(tried + pn_tuning.chunk_states, job->left);
+    while (!match.right && tried < end)
+        pn_visit_matches(&job->index, both->goal, &left->states[tried++], &match.wanted,
+                         take_first_match, &match);
+    if (!match.right)
+        return;
+    pn_lock(job->sweep->run);
+    if (tried - 1 < job->left) {
+        job->left = tried - 1;
+        job->right = match.right;
+    }
+    pn_unlock(job->sweep->run);
+}
+
+/* Any pair that reaches the target will do, and one exists. It takes the first. */
 static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
     const option_rows *both = sweep->rows;
     const pn_option_list *left = &both->rows[0].list;
-    matching match = {.wanted = sweep->stages->target.value};
-    pn_join_index index;
-    bool done = pn_join_index_build(sweep->run, &both->rows[1].list, &index);
-    size_t tried = 0;
-    while (done && !match.right && tried < left->length)
-        pn_visit_matches(&index, both->goal, &left->states[tried++], &match.wanted,
-                         take_first_match, &match);
-    pn_join_index_end(&index);
-    assert(!done || match.right);
-    if (!match.right)
+    joining job = {.sweep = sweep, .left = left->length};
+    bool done = pn_join_index_build(sweep->run, &both->rows[1].list, &job.index);
+    if (done)
+        pn_parallel_for(sweep->run, (left->length - 1) / pn_tuning.chunk_states + 1,
+                        (double)left->length, join_chunk, &job);
+    pn_join_index_end(&job.index);
+    assert(!done || job.right);
+    if (!job.right)
         return pn_failure(sweep->run);
     for (size_t side = 0; side < 2; side++) {
         halves->sides[side].stages = half_of(sweep->stages, side);
-        halves->sides[side].stages.target = side == 0 ? left->states[tried - 1] : *match.right;
+        halves->sides[side].stages.target = side == 0 ? left->states[job.left] : *job.right;
     }
     halves->exact = true;
     return PN_FOUND;

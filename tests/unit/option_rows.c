@@ -596,6 +596,8 @@ static bool is_within(const pn_goal *goal, pn_wide total) {
 
 Test(option_rows, the_join_index_visits_each_match_once) {
     pn_run *run = test_run();
+    run->options.threads = 3;
+    pn_tuning.team_work = pn_tuning.task_work = 0;
     size_t matches = 0;
     for (uint64_t turn = 0, seed = 2; turn < 3000; turn++) {
         pn_wide unit = turn % 2 ? 1 : (pn_wide)draw(&seed, 1, 1000) << draw(&seed, 0, 62);
@@ -603,6 +605,7 @@ Test(option_rows, the_join_index_visits_each_match_once) {
         pn_option_list list = draw_list(&seed, states, unit, 0);
         pn_option_list queries = draw_list(&seed, states + STATES, unit, 0);
         pn_join_index index;
+        pn_tuning.chunk_states = (size_t)draw(&seed, 1, turn % 4 ? 8 : STATES);
         cr_assert(pn_join_index_build(run, &list, &index));
         for (const pn_option_state *own = queries.states; own < queries.states + queries.length;
              own++) {
