@@ -15,8 +15,8 @@ typedef void pn_selection_visitor(void *context, const pn_option_state *state,
 
 /* For a row that is not empty and has taken this many stages. Visits each pair of a state and a set
  * of at least one flip that is at the goal, within the row's gap and worth what it wants; a pair
- * may come twice. PN_NONE once it has tried every set; PN_OPEN at the work limit; or a failure. It
- * adds to the row's work. */
+ * may come twice. All visits are on the calling thread. PN_NONE once it has tried every set;
+ * PN_OPEN at the work limit; or a failure. It adds to the row's work. */
 pn_outcome pn_meet_in_the_middle(pn_option_row *row, size_t stages, double work_limit,
                                  pn_selection_visitor *visit);
 

@@ -394,6 +394,33 @@ Test(option_rows, a_meet_in_the_middle_finds_what_the_row_has_not) {
     cr_assert_gt(met, 1000);
 }
 
+/* The meet has a limit on its work in half of the instances, so that it matters where it stops. */
+Test(option_rows, threads_change_neither_offers_nor_work) {
+    size_t shared = 0;
+    for (uint64_t seed = 0; seed < 1000; seed++) {
+        uint64_t hashes[2];
+        double work[2];
+        for (int many = 0; many < 2; many++) {
+            begin_instance(seed);
+            pn_tuning.round_work = 8 * (seed % 3);
+            t.model.run->options.threads = many ? 3 : 1;
+            sweep_with_parents(seed, seed / 5 % (t.order.stage_count + 1));
+            pn_outcome outcome =
+                t.row.list.length == 0
+                    ? PN_NONE
+                    : pn_meet_in_the_middle(&t.row, t.stages, seed % 2 ? INFINITY : 150, note_pair);
+            if (outcome == PN_NONE)
+                check_offers(seed, 2);
+            hashes[many] = t.history + hash_totals() + outcome;
+            work[many] = t.row.work;
+            shared += t.model.run->shared;
+            end_instance();
+        }
+        cr_assert(hashes[0] == hashes[1] && work[0] == work[1], "seed %lu", seed);
+    }
+    cr_assert_gt(shared, 200);
+}
+
 static void recover(const pn_option_state *state, size_t stages, pn_assignment *assignments) {
     pn_stage_problem root = {
         .order = &t.order, .to = stages, .target = *state, .assignments = assignments};
