@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
+_NOT_COLUMNS = (str, bytes, Mapping, Set)
+
 
 def unwrapped(member: Any) -> Any:
     """None for a member that is null or masked, and a Python object for one of pyarrow's."""
@@ -16,7 +18,7 @@ def unwrapped(member: Any) -> Any:
 def listed(column: Any, noun: str) -> list[Any]:
     if isinstance(column, list):
         return column
-    if isinstance(column, str | bytes | Mapping | Set) or not isinstance(column, Iterable):
+    if isinstance(column, _NOT_COLUMNS) or not isinstance(column, Iterable):
         members = "labels" if noun == "group" else "numbers"
         raise TypeError(f"the {noun}s must be a sequence of {members}, not {type(column).__name__}")
     if getattr(column, "ndim", 1) != 1 or _is_table(column):

@@ -1,4 +1,8 @@
-from typing import Final, TypeAlias
+from collections.abc import Callable, Hashable, Iterable
+from decimal import Decimal
+from typing import Any, Final, TypeAlias
+
+from ._results import Result, Selection
 
 # The flags of pannier_rules.
 MINIMIZE: Final[int]
@@ -10,42 +14,91 @@ MIN_WEIGHT: Final[int]
 MAX_ITEMS: Final[int]
 CUTOFF: Final[int]
 
-PackedCapacity: TypeAlias = tuple[str, bytes, bytes]  # kind, weights, capacity
-# Flags, min_weight, cutoff, min_items, max_items, groups, required, excluded, best, capacities.
+# Kind, bytes, and for the kind t the caller's own Decimals, with all their digits.
+# _numbers.py lists the kinds.
+PackedColumn: TypeAlias = tuple[str, bytes, list[Decimal] | None]
+PackedCapacity: TypeAlias = tuple[PackedColumn, bytes]  # weights, and their limit
 PackedRules: TypeAlias = tuple[
-    int, bytes, bytes, int, int, bytes | None, bytes, bytes, int, tuple[PackedCapacity, ...]
+    int,  # flags
+    bytes | None,  # min_weight
+    bytes | None,  # cutoff
+    int,  # min_items
+    int,  # max_items
+    bytes | None,  # groups
+    bytes | None,  # required
+    bytes | None,  # excluded
+    int,  # best
+    tuple[PackedCapacity, ...],  # the further ones
+    list[Hashable],  # the labels of the groups, by their numbers
+    str,  # a hint, to follow a message that nothing obeys the rules
+    bool,  # the weights came as rows
 ]
-# Value kind, values, weight kind, weights, capacity, counts, rules.
-# Kinds: q int64, d double, f, t and g decimal.
-Packed: TypeAlias = tuple[str, bytes, str, bytes, bytes, bytes | None, PackedRules | None]
-Unit: TypeAlias = tuple[int, int, bool]  # radix, exponent, rounded
-Totals: TypeAlias = tuple[int, int, float, float]  # value and weight in units, then as doubles
-Outcome: TypeAlias = tuple[
-    tuple[type[Exception] | None, str, int, list[str]],  # error, message, its group and cause
-    str,  # status
-    Totals | None,  # of the best selection
-    tuple[int, float],  # the bound
-    tuple[Unit, Unit],  # of values, and of weights
-    tuple[bytes, bytes | None],  # items and counts
-    list[tuple[Totals, bytes]],  # runners-up, with their changes
-    list[tuple[int, float, Unit, bool]],  # the use of each capacity, and whether it binds
-    tuple[bytes, bytes],  # points, and the fine ones if there are any
-    float,  # seconds
+# Values, weights, capacity, counts, rules.
+PackedProblem: TypeAlias = tuple[
+    PackedColumn, PackedColumn, bytes, bytes | None, PackedRules | None
 ]
+# Status, the exponents of weights and of values, the points, and the fine ones if there are any.
+Points: TypeAlias = tuple[str, int, int, bytes, bytes]
 
-def run(
-    problems: tuple[Packed, ...],
-    threads: int,
-    time_limit: float,
-    memory_limit: int,
-    gap: float,
-    points: int,  # negative to solve; otherwise finds frontiers
-    watch_signals: bool,
+# The package calls this once, with what the module needs from Python.
+def set_hooks(
+    binary: type,  # a list whose floats mean their binary values
+    # For what `column`, `counts` and `limit` do not take, and for a negative capacity.
+    column: Callable[[Any, str], PackedColumn],
+    counts: Callable[[Any], bytes],
+    capacity: Callable[[Any, PackedColumn, bytes | None, bool], bytes],
+    result: type[Result],
+    selection: type[Selection],
+    number: Callable[[int, int, str], int | float | Decimal],  # from digits, exponent and kind
+    exact_total: Callable[[list[Decimal], list[int], list[int] | None], Decimal],  # of some items
     /,
-) -> list[Outcome]: ...
+) -> None: ...
+
+# Checks and packs the keywords that limit a call.
+def options(
+    threads: int | None, time_limit: float | None, memory_limit: int | None, gap: float, /
+) -> bytes: ...
+def positive(number: int | None, name: str, /) -> int: ...  # checks it; None gives 0
+
+# Packs all but the rules. Weights of None are 0, and with `fewest` the values are 1.
+def pack(
+    values: object,
+    weights: object,
+    capacity: object,
+    counts: object,
+    fewest: bool,
+    allow_negative: bool,
+    /,
+) -> PackedProblem: ...
+
+# These take ints and floats; a column is an array, a list or a tuple of them, or one of pandas.
+# They give None for anything else, and for numbers that are wrong or that 64 bits do not hold.
+def column(given: object, binary: bool, /) -> PackedColumn | None: ...
+def counts(given: object, none_is_infinite: bool, /) -> bytes | None: ...
+def limit(given: object, kind: str, up: bool, /) -> bytes | None: ...
+
+# Numbers the labels as they first appear, with -1 for the blank ones, and lists them in that order.
+# It takes a list of any labels, or an array of integers, and gives None for anything else.
+def groups(
+    given: object, is_blank: Callable[[Hashable], bool], /
+) -> tuple[bytes, list[Hashable]] | None: ...
+
+# An error names the problem by its position, unless that is negative.
+def solve(
+    problem: PackedProblem, options: bytes, watch_signals: bool, position: int, /
+) -> Result: ...
+def solve_many(
+    problems: Iterable[PackedProblem], options: bytes, watch_signals: bool, /
+) -> list[Result]: ...
+def frontier(
+    problem: PackedProblem, options: bytes, watch_signals: bool, most_points: int, /
+) -> Points: ...
 def decimal(text: str, /) -> bytes | None: ...
 
 # The decimals of at most 15 digits that doubles print as; None if some has more, and no bytes if
 # all are whole, and so mean the same either way.
 def short_decimals(reals: bytes, /) -> bytes | None: ...
+
+# The double that prints as a float of 4 or 2 bytes does; None if that has all its digits in use.
+def widened(narrow: float, width: int, /) -> float | None: ...
 def version() -> str: ...

@@ -1,6 +1,7 @@
 """Packs the caller's numbers as the C library takes them. Rounding to integers happens there.
 
-A column's kind says what goes in, and what comes back:
+_core reads arrays, and lists of ints and floats. Any other column is made into such a list here, or
+into decimals. A column's kind says what goes in, and what comes back:
 
     q  integers
     d  doubles
@@ -15,35 +16,24 @@ from __future__ import annotations
 
 import math
 import numbers
-import struct
 import sys
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from decimal import Decimal
-from typing import Any, NamedTuple, SupportsFloat, TypeAlias
+from typing import TYPE_CHECKING, Any, SupportsFloat, TypeAlias
 
 from . import _core
 from ._columns import can_hold_none, listed, unwrapped
+
+if TYPE_CHECKING:
+    from ._core import PackedColumn
 
 Number: TypeAlias = int | float | Decimal
 Column: TypeAlias = Iterable[SupportsFloat]
 
 INT64_MAX = 2**63 - 1
-_BUFFER_KINDS = {"q": "q", "l": "q", "d": "d"}
-# Floats that are narrower than a double, under the name of their type: the letter that packs
-# them, and the digits that they may have been typed with.
-_NARROW = dict.fromkeys(("float32", "float", "f"), ("f", (6, 7))) | dict.fromkeys(
-    ("float16", "halffloat"), ("e", (3, 4))
-)
-
-
-class PackedColumn(NamedTuple):
-    kind: str
-    data: bytes
-    decimals: Sequence[Decimal] = ()  # for the kind t: the caller's own, with all their digits
-
-    def length(self) -> int:
-        return len(self.data) // (8 if self.kind in "qd" else 16)
+# The bytes of the floats that are narrower than a double, under the names of their types.
+_NARROW = {"float32": 4, "float": 4, "f": 4, "float16": 2, "halffloat": 2}
 
 
 class _LongFloat(Decimal):
@@ -84,7 +74,7 @@ def plain(number: Any, what: str) -> Number:
     raise TypeError(f"{what} must be an int, a float or a Decimal, not {type(number).__name__}")
 
 
-def _narrow_type(given: Any) -> tuple[str, tuple[int, int]] | None:
+def _narrow_width(given: Any) -> int | None:
     for attribute in ("dtype", "type", "typecode"):
         if hasattr(given, attribute):
             name = str(getattr(given, attribute)).lower()
@@ -92,25 +82,13 @@ def _narrow_type(given: Any) -> tuple[str, tuple[int, int]] | None:
     return None
 
 
-def _widened(number: float, narrow: tuple[str, tuple[int, int]]) -> float | None:
-    """The double that prints as a narrow float does; None if that has all its digits in use."""
-    letter, lengths = narrow
-    if number.is_integer():
-        return number
-    for length in lengths:
-        wide = float(f"{number:.{length}g}")
-        if struct.unpack(letter, struct.pack(letter, wide))[0] == number:
-            return wide
-    return None
-
-
 def _as_printed(column: Any, members: list[Any], numbers: list[Number]) -> list[Number]:
     """A float32 of 1.1 is 1.100000023841858 as a double. This makes it 1.1 if all are as short."""
-    shared = _narrow_type(column)
+    shared = _narrow_width(column)
     printed: list[Number] = []
     for member, number in zip(members, numbers, strict=True):
-        narrow = shared or (None if isinstance(member, float) else _narrow_type(member))
-        wide = _widened(number, narrow) if narrow and isinstance(number, float) else number
+        width = shared or (None if isinstance(member, float) else _narrow_width(member))
+        wide = _core.widened(number, width) if width and isinstance(number, float) else number
         if wide is None:
             return numbers
         printed.append(wide)
@@ -130,7 +108,7 @@ def printed_decimal(number: Number) -> Decimal:
 def read_limit(given: Any, kind: str, what: str) -> Number:
     """A limit on a column of decimals means the decimal that it prints as."""
     limit = given if type(given) is int else plain(given, what)
-    check_finite(limit, what)
+    _check_finite(limit, what)
     if not isinstance(limit, float) or kind not in "ft":
         return limit
     (printed,) = _as_printed(None, [given], [limit])
@@ -147,74 +125,59 @@ def as_decimal(number: Number, what: str) -> bytes:
     return packed
 
 
-def _from_buffer(column: Any) -> PackedColumn | None:
-    """Arrays of int64 or float64 are copied as they are. A masked array's buffer lacks the mask."""
-    if hasattr(column, "iloc") and getattr(getattr(column, "dtype", None), "isnative", False):
-        column = column.to_numpy()
-    if isinstance(column, list) or hasattr(column, "mask"):
-        return None
-    try:
-        view = memoryview(column)
-    except (TypeError, ValueError):
-        return None
-    kind = _BUFFER_KINDS.get(view.format)
-    usable = view.ndim == 1 and view.itemsize == 8
-    return PackedColumn(kind, view.tobytes()) if kind and usable else None
-
-
 def _is_decimal(number: Number) -> bool:
     return isinstance(number, Decimal) and not isinstance(number, _LongFloat)
 
 
-def _pack_doubles(reals: bytes) -> PackedColumn:
-    decimals = _core.short_decimals(reals)
-    return PackedColumn("f", decimals) if decimals else PackedColumn("d", reals)
-
-
-def pack_column(column: Column | None, noun: str) -> PackedColumn:
-    if packed := _from_buffer(column):
-        return _pack_doubles(packed.data) if packed.kind == "d" else packed
+def convert_column(column: Column | None, noun: str) -> PackedColumn:
+    """Packs a column that _core does not take as it is."""
     items = members = listed(column, noun)
-    binary = isinstance(column, Binary)
+    binary = type(column) is Binary
     types = set(map(type, items))
     if not types <= {int, float}:
         items = [plain(x, f"item {i}: the {noun}") for i, x in enumerate(items)]
         types = {Decimal if _is_decimal(x) else type(x) for x in items}
-    if not binary and float in types and (items is not members or _narrow_type(column)):
+    if not binary and float in types and (items is not members or _narrow_width(column)):
         items = _as_printed(column, members, items)
+    if packed := _core.column(items, binary):
+        return packed
     if types <= {int}:
-        try:
-            return PackedColumn("q", array("q", items).tobytes())
-        except OverflowError:
-            first = next(i for i, x in enumerate(items) if not -INT64_MAX - 1 <= x <= INT64_MAX)
-            raise ValueError(f"item {first}: the {noun} overflows 64 bits") from None
-    # Floats, unless one of the numbers would change on the way.
-    if not types & {Decimal, _LongFloat} and (
-        int not in types or all(abs(x) <= 2**53 for x in items if isinstance(x, int))
-    ):
-        reals = array("d", items).tobytes()
-        return PackedColumn("d", reals) if binary else _pack_doubles(reals)
+        first = next(i for i, x in enumerate(items) if not -INT64_MAX - 1 <= x <= INT64_MAX)
+        raise ValueError(f"item {first}: the {noun} overflows 64 bits")
     kind = "g" if _LongFloat in types and Decimal not in types else "t"
     short = kind == "t" and not binary and are_short(items)
     decimals = list(map(printed_decimal if short else to_decimal, items))
     data = b"".join(as_decimal(x, f"item {i}: the {noun}") for i, x in enumerate(decimals))
-    return PackedColumn(kind, data, decimals if kind == "t" else ())
+    return kind, data, decimals if kind == "t" else None
 
 
-def pack_counts(counts: Iterable[SupportsFloat | None]) -> bytes:
-    packed = array("q")
-    written = can_hold_none(counts)
-    for i, given in enumerate(listed(counts, "count")):
-        if unwrapped(given) is None and not (written and given is None):
-            raise ValueError(f"item {i}: the count is missing; for any number, give math.inf")
-        count = math.inf if given is None else plain(given, f"item {i}: the count")
-        if to_decimal(count).is_nan() or count < 0 or (count < INT64_MAX and count != int(count)):
-            raise ValueError(f"item {i}: the count must be whole and not negative, not {given}")
-        packed.append(int(min(count, INT64_MAX)))
-    return packed.tobytes()
+def pack_weights(column: Column) -> PackedColumn:
+    return _core.column(column, type(column) is Binary) or convert_column(column, "weight")
 
 
-def check_finite(limit: Number, what: str) -> None:
+def length_of(column: PackedColumn) -> int:
+    kind, data, _ = column
+    return len(data) // (8 if kind in "qd" else 16)
+
+
+def _read_count(given: Any, i: int, none_is_infinite: bool) -> int:
+    if unwrapped(given) is None and not (none_is_infinite and given is None):
+        raise ValueError(f"item {i}: the count is missing; for any number, give math.inf")
+    count = math.inf if given is None else plain(given, f"item {i}: the count")
+    if to_decimal(count).is_nan() or count < 0 or (count < INT64_MAX and count != int(count)):
+        raise ValueError(f"item {i}: the count must be whole and not negative, not {given}")
+    return int(min(count, INT64_MAX))
+
+
+def convert_counts(counts: Iterable[SupportsFloat | None]) -> bytes:
+    """Packs counts that _core does not take as they are."""
+    members, written = listed(counts, "count"), can_hold_none(counts)
+    if packed := _core.counts(members, written):
+        return packed
+    return array("q", (_read_count(x, i, written) for i, x in enumerate(members))).tobytes()
+
+
+def _check_finite(limit: Number, what: str) -> None:
     if not isinstance(limit, int) and not (exact := to_decimal(limit)).is_finite():
         raise ValueError(f"{what} is {'NaN' if exact.is_nan() else 'infinite'}")
 
@@ -230,13 +193,16 @@ def is_exact_in(kind: str, limit: Number) -> bool:
     return kind != "q" or int(limit) == limit
 
 
-def pack_limit(limit: Number, kind: str, what: str, *, up: bool) -> bytes:
+def pack_limit(given: Any, kind: str, what: str, *, up: bool) -> bytes:
     """In a column's type, rounded up or down."""
+    if packed := _core.limit(given, kind, up):
+        return packed
+    limit = read_limit(given, kind, what)
     if kind in "ftg":
         return as_decimal(limit, what)
     if kind == "d":
         real = _nearest_double(limit)
-        if real is not limit and to_decimal(real).compare(to_decimal(limit)) == (-1 if up else 1):
+        if to_decimal(real).compare(to_decimal(limit)) == (-1 if up else 1):
             real = math.nextafter(real, math.inf if up else -math.inf)
         return array("d", [real]).tobytes()
     whole = math.ceil(limit) if up else math.floor(limit)

@@ -5,21 +5,18 @@ from __future__ import annotations
 import math
 import struct
 import warnings
-from array import array
 from dataclasses import dataclass, field
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal, localcontext
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from ._numbers import Number, PackedColumn, printed_decimal, to_decimal
+from ._numbers import Number, printed_decimal, to_decimal
 
 if TYPE_CHECKING:
-    from ._core import Outcome, Totals, Unit
-    from ._problem import PackedProblem
+    from ._core import PackedProblem, Points
 
 # None only with rules, so type checkers do not make every caller test for it.
 MaybeNone: TypeAlias = Any
 
-_Taken: TypeAlias = tuple[list[int], list[int] | None]  # items, and their copies
 _EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 
@@ -33,6 +30,7 @@ class Selection:
     counts: list[int] | None
 
 
+# results.c sets these fields itself, with no call to __init__; state.h lists them.
 @dataclass(frozen=True)
 class Result:
     """The best selection. Totals are ints, floats or Decimals, as the input was.
@@ -68,7 +66,7 @@ class Frontier(list[Point]):
     status: str = "optimal"
 
 
-def _number(digits: int, exponent: int, kind: str) -> Number:
+def to_number(digits: int, exponent: int, kind: str) -> Number:
     if kind == "q":
         return digits
     if kind == "d":
@@ -79,7 +77,7 @@ def _number(digits: int, exponent: int, kind: str) -> Number:
 
 def _budget(digits: int, exponent: int, kind: str) -> Number:
     """Converts a point's weight. A float is rounded up, so that the selection still fits it."""
-    near = _number(digits, exponent, kind)
+    near = to_number(digits, exponent, kind)
     if not isinstance(near, float):
         return near
     if kind == "d":
@@ -90,77 +88,16 @@ def _budget(digits: int, exponent: int, kind: str) -> Number:
     return near if enough else math.nextafter(near, math.inf)
 
 
-def _total(units: int, real: float, unit: Unit, column: PackedColumn, taken: _Taken) -> Number:
+def exact_total(decimals: list[Decimal], items: list[int], counts: list[int] | None) -> Decimal:
     """Decimals that were rounded are added up again, with all their digits."""
-    if column.kind not in "qt":
-        return real
-    if not unit[2]:
-        return _number(units, unit[1], column.kind)
     with localcontext(_EXACT):
-        copies = zip(taken[0], taken[1] or [1] * len(taken[0]), strict=True)
-        return sum((column.decimals[i] * k for i, k in copies), Decimal(0))
+        copies = zip(items, counts or [1] * len(items), strict=True)
+        return sum((decimals[i] * k for i, k in copies), Decimal(0))
 
 
-def _bound(bound: tuple[int, float], unit: Unit, kind: str) -> Number:
-    return _number(bound[0], unit[1], kind) if kind in "qt" else bound[1]
-
-
-def _explain(problem: PackedProblem, message: str, group: int, cause: list[str]) -> str:
-    if group >= 0:
-        return f"group {problem.labels[group]!r}: {''.join(cause)}"
-    return message and message + problem.hint
-
-
-def to_result(problem: PackedProblem, outcome: Outcome, context: str = "") -> Result:
-    failure, status, best, bound, units, chosen, runners_up, uses, _, seconds = outcome
-    error, message, group, cause = failure
-    if error:
-        raise error(context + message)
-    values, *rows = problem.columns
-
-    def select(of: Totals, taken: _Taken) -> Selection:
-        return Selection(
-            _total(of[0], of[2], units[0], values, taken),
-            _total(of[1], of[3], units[1], rows[0], taken),
-            *taken,
-        )
-
-    items = array("q", chosen[0]).tolist()
-    counts = None if chosen[1] is None else array("q", chosen[1]).tolist()
-    others = []
-    in_best = dict(zip(items, counts or [1] * len(items), strict=True)) if runners_up else {}
-    for own, changes in runners_up:
-        copies = in_best | dict(struct.iter_unpack("qq", changes))
-        kept = sorted(filter(copies.__getitem__, copies))
-        others.append(select(own, (kept, None if counts is None else [copies[i] for i in kept])))
-    taken = items, counts
-    value = _total(best[0], best[2], units[0], values, taken) if best else None
-    weight = _total(best[1], best[3], units[1], rows[0], taken) if best else None
-    weights = [_total(*use[:3], row, taken) for use, row in zip(uses, rows, strict=False)]
-    attained = best and bound == (best[0], best[2])
-    proven = None if attained or status == "infeasible" else _bound(bound, units[0], values.kind)
-    return Result(
-        status=status,
-        value=value,
-        weight=weight,
-        bound=value if attained else proven,
-        items=items if best else None,
-        counts=counts,
-        seconds=seconds,
-        value_resolution=_number(1, units[0][1], values.kind) if units[0][2] else None,
-        weight_resolution=_number(1, units[1][1], rows[0].kind) if units[1][2] else None,
-        others=others,
-        message=_explain(problem, message, group, cause),
-        weights=weights or ([weight] if problem.rows and weight is not None else None),
-        binding=[use[3] for use in uses] or None,
-    )
-
-
-def to_points(problem: PackedProblem, outcome: Outcome) -> Frontier:
-    (error, message, _, _), status, _, _, units, _, _, _, (coarse, fine), _ = outcome
-    if error:
-        raise error(message)
-    values, weights = problem.columns
+def to_points(problem: PackedProblem, found: Points) -> Frontier:
+    (value_kind, *_), (weight_kind, *_), *_ = problem
+    status, weight_exponent, value_exponent, coarse, fine = found
     if status not in ("optimal", "gap_limit", "infeasible"):
         stop = TimeoutError if status == "time_limit" else MemoryError
         raise stop(f"the frontier is not complete: {status}")
@@ -169,9 +106,11 @@ def to_points(problem: PackedProblem, outcome: Outcome) -> Frontier:
         warnings.warn(doubt, RuntimeWarning, stacklevel=3)
     points = Frontier()
     points.status = status
-    in_units = ((w, v, units[1][1], units[0][1]) for w, v in struct.iter_unpack("qq", coarse))
+    in_units = (
+        (w, v, weight_exponent, value_exponent) for w, v in struct.iter_unpack("qq", coarse)
+    )
     for w, v, w_exponent, v_exponent in struct.iter_unpack("qqii", fine) if fine else in_units:
-        point = Point(_budget(w, w_exponent, weights.kind), _number(v, v_exponent, values.kind))
+        point = Point(_budget(w, w_exponent, weight_kind), to_number(v, v_exponent, value_kind))
         # Neighbours can become equal as floats.
         if points and points[-1].weight == point.weight:
             points.pop()

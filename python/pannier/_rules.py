@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypedDict
 
 from . import _core
 from ._columns import listed, unwrapped
-from ._numbers import INT64_MAX, pack_limit, read_limit
+from ._numbers import INT64_MAX, pack_limit
 
 if TYPE_CHECKING:
     from ._core import PackedCapacity, PackedRules
@@ -40,22 +40,22 @@ _SWITCHES = {
     "allow_negative": _core.ALLOW_NEGATIVE,
 }
 _LIMITS = {"min_weight": _core.MIN_WEIGHT, "max_items": _core.MAX_ITEMS, "cutoff": _core.CUTOFF}
+_FLAGS = dict.fromkeys(Rules.__annotations__, 0) | _SWITCHES | _LIMITS  # of every rule
 
 
 def given_rules(rules: Mapping[str, Any]) -> dict[str, Any]:
     """Checks the rules' names, and drops the rules that have their default."""
-    if unknown := rules.keys() - Rules.__annotations__.keys():
-        names = ", ".join(Rules.__annotations__)
-        raise TypeError(f"{min(map(repr, unknown))} is not a rule; the rules are {names}")
-    return {
-        name: rule
-        for name, rule in rules.items()
-        if rule is not None and (name not in _SWITCHES or rule)
-    }
+    given = {}
+    for name, rule in rules.items():
+        if name not in _FLAGS:
+            unknown = min(map(repr, rules.keys() - _FLAGS.keys()))
+            raise TypeError(f"{unknown} is not a rule; the rules are {', '.join(_FLAGS)}")
+        if rule is not None and (name not in _SWITCHES or rule):
+            given[name] = rule
+    return given
 
 
-def _whole(rules: Mapping[str, Any], name: str, least: int) -> int:
-    number = rules.get(name, least)
+def _whole(number: Any, name: str, least: int) -> int:
     if not hasattr(number, "__index__"):
         raise TypeError(f"{name} must be an int, not {type(number).__name__}")
     if number < least:
@@ -87,6 +87,7 @@ def _pack_positions(given: Any, name: str, n: int) -> bytes:
 def _is_blank(label: Any) -> bool:
     """None, an empty string, or what stands for a missing cell: NaN is unequal to itself, and
     pandas's NA will not say."""
+    label = unwrapped(label)
     try:
         return bool(label is None or label == "" or label != label)
     except TypeError:
@@ -94,12 +95,11 @@ def _is_blank(label: Any) -> bool:
 
 
 def _pack_groups(given: Any, n: int) -> tuple[bytes, list[Hashable]]:
-    groups = listed(given, "group")
-    if len(groups) != n:
-        raise ValueError(f"there are {n} items but {len(groups)} groups; give None for no group")
-    labels = list(dict.fromkeys(groups))
-    places = {label: -1 if _is_blank(unwrapped(label)) else i for i, label in enumerate(labels)}
-    return array("q", map(places.__getitem__, groups)).tobytes(), labels
+    packed = _core.groups(given, _is_blank) or _core.groups(listed(given, "group"), _is_blank)
+    assert packed, "it takes any list"
+    if (m := len(packed[0]) // 8) != n:
+        raise ValueError(f"there are {n} items but {m} groups; give None for no group")
+    return packed
 
 
 def pack_rules(
@@ -108,22 +108,28 @@ def pack_rules(
     kinds: tuple[str, str],
     has_capacity: bool,
     more: tuple[PackedCapacity, ...],
-) -> tuple[PackedRules, list[Hashable]]:
-    """Returns the packed rules and the groups' labels. `kinds` are of the values and weights."""
-    flags = sum(flag for name, flag in (_SWITCHES | _LIMITS).items() if name in rules)
-    floor = read_limit(rules.get("min_weight", 0), kinds[1], "min_weight")
-    cutoff = read_limit(rules.get("cutoff", 0), kinds[0], "the cutoff")
+    hint: str,
+    rows: bool,
+) -> PackedRules:
+    """`kinds` are of the values and the weights."""
+    flags = 0 if has_capacity else _core.NO_CAPACITY
+    for name in rules:
+        flags |= _FLAGS[name]
+    floor, cutoff = rules.get("min_weight"), rules.get("cutoff")
     groups, labels = _pack_groups(rules["groups"], n) if "groups" in rules else (None, [])
-    packed = (
-        flags | (0 if has_capacity else _core.NO_CAPACITY),
-        pack_limit(floor, kinds[1], "min_weight", up=True),
-        pack_limit(cutoff, kinds[0], "the cutoff", up="minimize" in rules),
-        _whole(rules, "min_items", 0),
-        _whole(rules, "max_items", 0),
+    minimize = "minimize" in rules
+    return (
+        flags,
+        None if floor is None else pack_limit(floor, kinds[1], "min_weight", up=True),
+        None if cutoff is None else pack_limit(cutoff, kinds[0], "the cutoff", up=minimize),
+        _whole(rules["min_items"], "min_items", 0) if "min_items" in rules else 0,
+        _whole(rules["max_items"], "max_items", 0) if "max_items" in rules else 0,
         groups,
-        _pack_positions(rules.get("required", ()), "required", n),
-        _pack_positions(rules.get("excluded", ()), "excluded", n),
-        _whole(rules, "best", 1),
+        _pack_positions(rules["required"], "required", n) if "required" in rules else None,
+        _pack_positions(rules["excluded"], "excluded", n) if "excluded" in rules else None,
+        _whole(rules["best"], "best", 1) if "best" in rules else 1,
         more,
+        labels,
+        hint,
+        rows,
     )
-    return packed, labels

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import operator
-import sys
-import threading
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator
 from concurrent.futures import Executor
+from threading import current_thread, main_thread
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeAlias
 
 from . import _core
-from ._numbers import Column
-from ._problem import PackedProblem, pack_problem
-from ._results import Frontier, Result, to_points, to_result
+from ._numbers import Binary, Column, convert_column, convert_counts
+from ._problem import convert_capacity, pack_problem
+from ._results import Frontier, Result, Selection, exact_total, to_number, to_points
 from ._rules import Rules, given_rules
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._core import Outcome
+    from ._core import PackedProblem
 
 Counts: TypeAlias = Iterable[SupportsFloat | None]
 Weights: TypeAlias = Column | Iterable[Column]
@@ -28,36 +26,25 @@ Problem: TypeAlias = (
     | tuple[Column | None, Weights | None, Capacity, Counts | Rules | None]
     | tuple[Column | None, Weights | None, Capacity, Counts | None, Rules]
 )
-Limits: TypeAlias = tuple[int, float, int, float]
+
+_core.set_hooks(
+    Binary,
+    convert_column,
+    convert_counts,
+    convert_capacity,
+    Result,
+    Selection,
+    to_number,
+    exact_total,
+)
 
 
-def _positive(number: int | None, name: str, most: int = sys.maxsize) -> int:
-    if number is None:
-        return 0
-    if not hasattr(number, "__index__"):
-        raise TypeError(f"{name} must be an int, not {type(number).__name__}")
-    if number < 1:
-        raise ValueError(f"{name} must be at least 1, not {number}")
-    return min(operator.index(number), most)
+def _handles_signals() -> bool:
+    return current_thread() is main_thread()
 
 
-def _limits(
-    threads: int | None, time_limit: float | None, memory_limit: int | None, gap: float
-) -> Limits:
-    if time_limit is not None and not time_limit >= 0:
-        raise ValueError(f"time_limit must not be negative or NaN, but is {time_limit}")
-    seconds = 0 if time_limit is None else max(time_limit, 1e-9)  # to the library, 0 is no limit
-    workers = _positive(threads, "threads", 2**31 - 1)
-    return workers, seconds, _positive(memory_limit, "memory_limit"), gap
-
-
-def _run(problems: Iterable[PackedProblem], limits: Limits, points: int = -1) -> list[Outcome]:
-    on_main = threading.current_thread() is threading.main_thread()  # only it handles signals
-    return _core.run(tuple([one.packed for one in problems]), *limits, points, on_main)
-
-
-def _solve_packed(problem: PackedProblem, limits: Limits, context: str = "") -> Result:
-    return to_result(problem, _run((problem,), limits)[0], context)
+def _solve_packed(problem: PackedProblem, options: bytes, position: int) -> Result:
+    return _core.solve(problem, options, _handles_signals(), position)
 
 
 def solve(
@@ -93,17 +80,30 @@ def solve(
         capacities: further ones, each as {"weights": [...], "capacity": C}.
         cutoff: only selections that are strictly better than this value count.
     """
-    limits = _limits(threads, time_limit, memory_limit, gap)
-    return _solve_packed(pack_problem(values, weights, capacity, counts, rules), limits)
+    options = _core.options(threads, time_limit, memory_limit, gap)
+    problem = pack_problem(values, weights, capacity, counts, rules)
+    return _core.solve(problem, options, _handles_signals(), -1)
 
 
-def _pack_member(problem: Problem, shared: Rules) -> PackedProblem:
-    parts: list[Any] = list(problem)
-    own = parts.pop() if len(parts) > 3 and isinstance(parts[-1], Mapping) else {}
-    if not 3 <= len(parts) <= 4:
-        raise TypeError("give values, weights and a capacity, then perhaps counts and rules")
-    counts = parts[3] if len(parts) > 3 else None
-    return pack_problem(parts[0], parts[1], parts[2], counts, {**shared, **own})
+def _pack_each(problems: Iterable[Any], given: Rules) -> Iterator[PackedProblem]:
+    shared = {k: list(v) if isinstance(v, Iterator) else v for k, v in given.items()}
+    for i, problem in enumerate(problems):
+        try:
+            match tuple(problem):
+                case values, weights, capacity:
+                    yield pack_problem(values, weights, capacity, None, shared)
+                case values, weights, capacity, {} as own:
+                    yield pack_problem(values, weights, capacity, None, {**shared, **own})
+                case values, weights, capacity, counts:
+                    yield pack_problem(values, weights, capacity, counts, shared)
+                case values, weights, capacity, counts, {} as own:
+                    yield pack_problem(values, weights, capacity, counts, {**shared, **own})
+                case _:
+                    raise TypeError(
+                        "give values, weights and a capacity, then perhaps counts and rules"
+                    )
+        except (TypeError, ValueError) as error:
+            raise type(error)(f"problem {i}: {error}") from None
 
 
 def solve_many(
@@ -123,21 +123,11 @@ def solve_many(
     The problems are spread over the threads, and the limits cover the whole call. With an
     `executor`, each problem is a task of its own, and the limits apply to each.
     """
-    limits = _limits(threads, time_limit, memory_limit, gap)
-    packed = []
-    shared: Any = {k: list(v) if isinstance(v, Iterator) else v for k, v in rules.items()}
-    for i, problem in enumerate(problems):
-        try:
-            packed.append(_pack_member(problem, shared))
-        except (TypeError, ValueError) as error:
-            raise type(error)(f"problem {i}: {error}") from None
+    options = _core.options(threads, time_limit, memory_limit, gap)
     if executor is None:
-        outcomes = _run(packed, limits)
-        return [to_result(packed[i], one, f"problem {i}: ") for i, one in enumerate(outcomes)]
-    futures = [
-        executor.submit(_solve_packed, one, limits, f"problem {i}: ")
-        for i, one in enumerate(packed)
-    ]
+        return _core.solve_many(_pack_each(problems, rules), options, _handles_signals())
+    packed = list(_pack_each(problems, rules))
+    futures = [executor.submit(_solve_packed, one, options, i) for i, one in enumerate(packed)]
     try:
         return [future.result() for future in futures]
     except BaseException:
@@ -179,5 +169,6 @@ def frontier(
         "excluded": excluded,
     }
     problem = pack_problem(values, weights, capacity, counts, rules, frontier=True)
-    limits = _limits(threads, time_limit, memory_limit, 0)
-    return to_points(problem, _run((problem,), limits, _positive(points, "points"))[0])
+    options = _core.options(threads, time_limit, memory_limit, 0)
+    most = _core.positive(points, "points")
+    return to_points(problem, _core.frontier(problem, options, _handles_signals(), most))

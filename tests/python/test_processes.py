@@ -53,13 +53,14 @@ def test_ctrl_c_stops_a_solve_and_other_threads_run(hard, call, monkeypatch):
     """
     problem = hard(100)
     timer = threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT))
-    run = pannier._core.run
+    run = getattr(pannier._core, call)
 
-    def run_with_timer(*arguments):
+    def run_with_timer(packed, *arguments):
+        packed = tuple(packed)
         timer.start()
-        return run(*arguments)
+        return run(packed, *arguments)
 
-    monkeypatch.setattr(pannier._core, "run", run_with_timer)
+    monkeypatch.setattr(pannier._core, call, run_with_timer)
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):

@@ -1,0 +1,40 @@
+/* Reads the tuples that _core.pyi calls packed problems into the library's structs. */
+#ifndef PROBLEMS_H
+#define PROBLEMS_H
+
+#include <Python.h>
+
+#include <pannier.h>
+#include <stdbool.h>
+
+/* A packed column. The objects here, and the library's arrays, are borrowed from it. */
+typedef struct column {
+    int kind;
+    Py_ssize_t n;
+    const void *at;
+    PyObject *decimals; /* the caller's own, for the kind t */
+} column;
+
+/* Returns false with an exception set. */
+bool read_column(PyObject *packed, column *read);
+
+/* The rules, with what a result needs of them. */
+typedef struct source_rules {
+    pannier_rules rules;
+    column *further; /* the weights under each of rules.capacities */
+    PyObject *labels, *hint;
+    int rows; /* the weights came as rows */
+} source_rules;
+
+/* What a problem needs beside its pannier_problem. */
+typedef struct source {
+    column values, weights;
+    source_rules *ruled; /* NULL without rules */
+} source;
+
+/* `from` must start as zeros, and be freed even after a failure, which sets an exception. */
+bool read_problem(PyObject *packed, pannier_problem *problem, source *from);
+
+void free_source(source *from);
+
+#endif

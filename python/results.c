@@ -1,0 +1,276 @@
+/* Totals are ints, floats or Decimals, as their column was. Python makes the Decimals.
+ *
+ * Each function returns a new reference, or NULL with an exception set. */
+#include "results.h"
+
+#include <assert.h>
+
+static PyObject *none(void) { return Py_NewRef(Py_None); }
+
+/* Takes over the member, which may be NULL; then the list is dropped too. */
+static void set_or_clear(PyObject **list, size_t i, PyObject *member) {
+    if (member)
+        PyList_SetItem(*list, (Py_ssize_t)i, member);
+    else
+        Py_CLEAR(*list);
+}
+
+/* The items of a selection, and their copies or None. */
+typedef struct taken {
+    PyObject *items, *counts;
+} taken;
+
+static void release(taken *lists) {
+    Py_XDECREF(lists->items);
+    Py_XDECREF(lists->counts);
+}
+
+static bool take_best(const pannier_result *r, taken *best) {
+    best->items = PyList_New((Py_ssize_t)r->item_count);
+    for (size_t i = 0; best->items && i < r->item_count; i++)
+        set_or_clear(&best->items, i, PyLong_FromSsize_t((Py_ssize_t)r->items[i]));
+    best->counts = !best->items ? NULL : r->counts ? PyList_New((Py_ssize_t)r->item_count) : none();
+    for (size_t i = 0; r->counts && best->counts && i < r->item_count; i++)
+        set_or_clear(&best->counts, i, PyLong_FromLongLong(r->counts[i]));
+    return best->counts;
+}
+
+static bool append(PyObject *list, int64_t whole) {
+    PyObject *member = PyLong_FromLongLong(whole);
+    bool done = member && PyList_Append(list, member) == 0;
+    Py_XDECREF(member);
+    return done;
+}
+
+/* Merges a runner-up's changes into the best selection. Both ascend by item. */
+static bool take_other(const pannier_result *r, const pannier_other *other, taken *own) {
+    own->items = PyList_New(0);
+    own->counts = !own->items ? NULL : r->counts ? PyList_New(0) : none();
+    bool sound = own->counts;
+    for (size_t i = 0, j = 0; sound && (i < r->item_count || j < other->change_count);) {
+        size_t kept = i < r->item_count ? r->items[i] : SIZE_MAX;
+        pannier_change next =
+            j < other->change_count && other->changes[j].item <= kept
+                ? other->changes[j++]
+                : (pannier_change){.item = kept, .count = r->counts ? r->counts[i] : 1};
+        i += next.item == kept;
+        sound = next.count == 0 || (append(own->items, (int64_t)next.item) &&
+                                    (!r->counts || append(own->counts, next.count)));
+    }
+    return sound;
+}
+
+/* A column's total, in units and as a double. */
+typedef struct amount {
+    const column *column;
+    pannier_unit unit;
+    int64_t units;
+    double real;
+} amount;
+
+static PyObject *from_units(const module_state *state, const column *of, pannier_unit unit,
+                            int64_t units) {
+    return PyObject_CallFunction(state->hooks[HOOK_NUMBER], "LiC", (long long)units, unit.exponent,
+                                 of->kind);
+}
+
+static PyObject *number_of(const module_state *state, amount of) {
+    return of.column->kind == 'q'   ? PyLong_FromLongLong(of.units)
+           : of.column->kind == 't' ? from_units(state, of.column, of.unit, of.units)
+                                    : PyFloat_FromDouble(of.real);
+}
+
+static PyObject *total_of(const module_state *state, amount of, const taken *lists) {
+    if (of.column->kind == 't' && of.unit.rounded)
+        return PyObject_CallFunctionObjArgs(state->hooks[HOOK_EXACT_TOTAL], of.column->decimals,
+                                            lists->items, lists->counts, NULL);
+    return number_of(state, of);
+}
+
+static amount value_of(const source *from, const pannier_result *r, int64_t units, double real) {
+    return (amount){.column = &from->values, .unit = r->value_unit, .units = units, .real = real};
+}
+
+static amount weight_of(const source *from, const pannier_result *r, int64_t units, double real) {
+    return (amount){.column = &from->weights, .unit = r->weight_unit, .units = units, .real = real};
+}
+
+/* Selection's __init__ is Python code, so signals and other threads have their turn in it. */
+static PyObject *runner_up(const module_state *state, const source *from, const pannier_result *r,
+                           const pannier_other *other) {
+    taken own;
+    PyObject *value =
+        take_other(r, other, &own)
+            ? total_of(state, value_of(from, r, other->value, other->real_value), &own)
+            : NULL;
+    PyObject *weight =
+        value ? total_of(state, weight_of(from, r, other->weight, other->real_weight), &own) : NULL;
+    PyObject *selection = weight ? PyObject_CallFunctionObjArgs(state->hooks[HOOK_SELECTION], value,
+                                                                weight, own.items, own.counts, NULL)
+                                 : NULL;
+    Py_XDECREF(value);
+    Py_XDECREF(weight);
+    release(&own);
+    return selection;
+}
+
+/* A Result in the making. */
+typedef struct draft {
+    const module_state *state;
+    const source *from;
+    const pannier_result *result;
+    taken best;
+    PyObject *fields[NAME_BINDING + 1];
+} draft;
+
+static PyObject *runners_up(const draft *d) {
+    const pannier_result *r = d->result;
+    size_t count = r->selection_count > 0 ? r->selection_count - 1 : 0;
+    PyObject *list = PyList_New((Py_ssize_t)count);
+    for (size_t i = 0; list && i < count; i++)
+        set_or_clear(&list, i, runner_up(d->state, d->from, r, r->others[i]));
+    return list;
+}
+
+static PyObject *bound(const draft *d) {
+    const pannier_result *r = d->result;
+    if (r->selection_count > 0 && r->bound == r->value && r->real_bound == r->real_value)
+        return Py_NewRef(d->fields[NAME_VALUE]);
+    if (r->status == PANNIER_INFEASIBLE)
+        return none();
+    return number_of(d->state, value_of(d->from, r, r->bound, r->real_bound));
+}
+
+static PyObject *resolution(const draft *d, const column *of, pannier_unit unit) {
+    return unit.rounded ? from_units(d->state, of, unit, 1) : none();
+}
+
+/* The library knows a group by its number, and the caller by its label. */
+static PyObject *message(const draft *d) {
+    const pannier_result *r = d->result;
+    const source_rules *ruled = d->from->ruled;
+    if (!ruled || !*r->message)
+        return PyUnicode_FromString(r->message);
+    if (r->error_group < 0)
+        return PyUnicode_FromFormat("%s%U", r->message, ruled->hint);
+    PyObject *label = PyList_GetItem(ruled->labels, (Py_ssize_t)r->error_group);
+    PyObject *text = label ? PyUnicode_FromFormat("group %R: ", label) : NULL;
+    for (const char *const *piece = r->cause; text && *piece; piece++)
+        PyUnicode_AppendAndDel(&text, PyUnicode_FromString(*piece));
+    return text;
+}
+
+/* A single row of weights is no rule to the library, which then reports no uses. */
+static PyObject *weights(const draft *d) {
+    const pannier_result *r = d->result;
+    const source_rules *ruled = d->from->ruled;
+    if (!ruled || r->selection_count == 0)
+        return none();
+    if (r->use_count == 0)
+        return ruled->rows ? Py_BuildValue("[O]", d->fields[NAME_WEIGHT]) : none();
+    PyObject *list = PyList_New((Py_ssize_t)r->use_count);
+    for (size_t i = 0; list && i < r->use_count; i++) {
+        amount used = {.column = i == 0 ? &d->from->weights : &ruled->further[i - 1],
+                       .unit = r->uses[i].unit,
+                       .units = r->uses[i].weight,
+                       .real = r->uses[i].real_weight};
+        set_or_clear(&list, i, total_of(d->state, used, &d->best));
+    }
+    return list;
+}
+
+static PyObject *binding(const pannier_result *r) {
+    PyObject *list = r->use_count > 0 ? PyList_New((Py_ssize_t)r->use_count) : none();
+    for (size_t i = 0; list && i < r->use_count; i++)
+        set_or_clear(&list, i, PyBool_FromLong(r->uses[i].binding));
+    return list;
+}
+
+/* It may use the fields before it. */
+static PyObject *field(const draft *d, attribute name) {
+    const pannier_result *r = d->result;
+    bool found = r->selection_count > 0;
+    switch (name) {
+    case NAME_STATUS:
+        assert((int)r->status < STATUS_COUNT);
+        return Py_NewRef(d->state->statuses[r->status]);
+    case NAME_VALUE:
+        return found ? total_of(d->state, value_of(d->from, r, r->value, r->real_value), &d->best)
+                     : none();
+    case NAME_WEIGHT:
+        return found
+                   ? total_of(d->state, weight_of(d->from, r, r->weight, r->real_weight), &d->best)
+                   : none();
+    case NAME_BOUND:
+        return bound(d);
+    case NAME_ITEMS:
+        return found ? Py_NewRef(d->best.items) : none();
+    case NAME_COUNTS:
+        return Py_NewRef(d->best.counts);
+    case NAME_SECONDS:
+        return PyFloat_FromDouble((double)r->nanoseconds * 1e-9);
+    case NAME_VALUE_RESOLUTION:
+        return resolution(d, &d->from->values, r->value_unit);
+    case NAME_WEIGHT_RESOLUTION:
+        return resolution(d, &d->from->weights, r->weight_unit);
+    case NAME_OTHERS:
+        return runners_up(d);
+    case NAME_MESSAGE:
+        return message(d);
+    case NAME_WEIGHTS:
+        return weights(d);
+    default:
+        return binding(r);
+    }
+}
+
+/* As type.__new__(type), with no call to __init__. */
+static PyObject *bare_instance(PyObject *type) {
+    newfunc create = __extension__(newfunc) PyType_GetSlot((PyTypeObject *)type, Py_tp_new);
+    PyObject *nothing = create ? PyTuple_New(0) : NULL;
+    PyObject *instance = nothing ? create((PyTypeObject *)type, nothing, NULL) : NULL;
+    Py_XDECREF(nothing);
+    return instance;
+}
+
+/* A frozen dataclass's __init__ calls object.__setattr__ for each field, and takes as long as a
+ * small solve. This does the same from C. */
+PyObject *make_result(const module_state *state, const source *from, const pannier_result *result) {
+    draft d = {.state = state, .from = from, .result = result};
+    PyObject *instance =
+        take_best(result, &d.best) ? bare_instance(state->hooks[HOOK_RESULT]) : NULL;
+    for (attribute name = NAME_STATUS; instance && name <= NAME_BINDING; name++) {
+        PyObject *own = field(&d, name);
+        if (!own || PyObject_GenericSetAttr(instance, state->names[name], own) != 0)
+            Py_CLEAR(instance);
+        d.fields[name] = own; /* borrowed from the instance */
+        Py_XDECREF(own);
+    }
+    release(&d.best);
+    return instance;
+}
+
+static PyObject *bytes_of(const void *at, size_t size) {
+    return PyBytes_FromStringAndSize(at ? at : "", at ? (Py_ssize_t)size : 0);
+}
+
+PyObject *make_points(const pannier_result *result) {
+    size_t count = result->point_count;
+    return Py_BuildValue("siiNN", pannier_status_name(result->status), result->weight_unit.exponent,
+                         result->value_unit.exponent,
+                         bytes_of(result->points, count * sizeof *result->points),
+                         bytes_of(result->fine_points, count * sizeof *result->fine_points));
+}
+
+bool check_result(const pannier_result *result, Py_ssize_t position) {
+    if (result->error == PANNIER_OK)
+        return true;
+    PyObject *error = result->error == PANNIER_ERROR_MEMORY     ? PyExc_MemoryError
+                      : result->error == PANNIER_ERROR_INTERNAL ? PyExc_RuntimeError
+                                                                : PyExc_ValueError;
+    if (position < 0)
+        PyErr_SetString(error, result->message);
+    else
+        PyErr_Format(error, "problem %zd: %s", position, result->message);
+    return false;
+}

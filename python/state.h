@@ -1,0 +1,67 @@
+/* The module's state: the names of attributes and statuses, and what it uses from the package's
+ * Python. */
+#ifndef STATE_H
+#define STATE_H
+
+#include <Python.h>
+
+#include <pannier.h>
+#include <stdbool.h>
+
+/* Their strings are kept, since making one costs more than using the attribute does. */
+typedef enum attribute {
+    /* The fields of a Result, in their order. */
+    NAME_STATUS,
+    NAME_VALUE,
+    NAME_WEIGHT,
+    NAME_BOUND,
+    NAME_ITEMS,
+    NAME_COUNTS,
+    NAME_SECONDS,
+    NAME_VALUE_RESOLUTION,
+    NAME_WEIGHT_RESOLUTION,
+    NAME_OTHERS,
+    NAME_MESSAGE,
+    NAME_WEIGHTS,
+    NAME_BINDING,
+    /* Of arrays, and of pandas's columns. */
+    NAME_MASK,
+    NAME_VALUES,
+    NAME_COUNT
+} attribute;
+
+/* The parameters of set_hooks, in their order. _core.pyi describes them. */
+typedef enum hook {
+    HOOK_BINARY,
+    HOOK_COLUMN,
+    HOOK_COUNTS,
+    HOOK_CAPACITY,
+    HOOK_RESULT,
+    HOOK_SELECTION,
+    HOOK_NUMBER,
+    HOOK_EXACT_TOTAL,
+    HOOK_COUNT
+} hook;
+
+enum { STATUS_COUNT = PANNIER_INFEASIBLE + 1 };
+
+/* It changes only while the package is imported. */
+typedef struct module_state {
+    PyObject *names[NAME_COUNT];
+    PyObject *statuses[STATUS_COUNT];
+    PyObject *hooks[HOOK_COUNT];
+} module_state;
+
+/* For METH_FASTCALL. Returns false with an exception set. */
+static inline bool has_arguments(Py_ssize_t given, Py_ssize_t expected) {
+    if (given != expected)
+        PyErr_Format(PyExc_TypeError, "expected %zd arguments, got %zd", expected, given);
+    return given == expected;
+}
+
+/* For a function that gives None for what it does not take, and NULL for a failure. */
+static inline PyObject *or_none(PyObject *object) {
+    return object || PyErr_Occurred() ? object : Py_NewRef(Py_None);
+}
+
+#endif
