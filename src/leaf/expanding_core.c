@@ -4,7 +4,6 @@
 
 #include "bound/expansion.h"
 #include "bound/lattice.h"
-#include "leaf/few_items.h"
 #include "leaf/pairing.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
@@ -209,9 +208,6 @@ static void write_best(const expanding_core *core) {
     const pn_item *items = core->sub->items;
     if (!core->improved)
         return;
-    for (size_t i = 0; i < core->sub->n && core->sub->n <= PN_FEW;
-         i++) /* it may not be the prefix */
-        core->pool->flags.best[items[i].id] = i < core->prefix->count;
     pn_history_trace(core->history, core->best_steps, core->best, flipped);
     for (size_t i = 0; i < core->best_steps; i++)
         core->pool->flags.best[items[core->places[i]].id] ^= flipped[i];

@@ -14,10 +14,9 @@
 #include "bound/greedy.h"
 #include "model/pool.h"
 
-/* The items are partitioned at `prefix`, and the incumbent is the greedy prefix, or what
- * pn_search_few left. Improves that as far as it can. Returns the range of the items in which a
- * better selection may differ from the prefix.
- */
+/* The items are partitioned at `prefix`, and the incumbent is the greedy prefix. Improves that as
+ * far as it can. Returns the range of the items in which a better selection may differ from the
+ * prefix. */
 pn_block pn_expand_core(const pn_subproblem *sub, pn_pool *pool, pn_break *prefix);
 
 #endif

@@ -1,16 +1,10 @@
 /* A vectorised sort of a few items by efficiency, and the breadth-first search over them. */
 #include "leaf/few_items.h"
 
+#include "leaf/few_rows.h"
 #include "runtime/stats.h"
 
 #include <string.h>
-
-enum { MOST_STATES = 1024 };
-
-typedef struct state {
-    int64_t excess, value; /* its weight less the capacity */
-    uint64_t taken;
-} state;
 
 /* Each item's rank is the number of greater keys, which vectors count. Keys are rounded ratios, so
  * an exact pass follows, and seldom moves anything. */
@@ -43,108 +37,76 @@ static void sort_few(pn_item *items, size_t n) {
     pn_insert_each_by_ratio(items, n);
 }
 
-/* A state with room left gains at most the ratio of the next item to add, and one that is too heavy
- * loses at least that of the next item to remove. With (w, v) that item, it is kept if
- *
- *     value - excess * v / w >= target.
- *
- * With no item left to remove, the ratio is infinite; with none left to add, it is zero. */
-typedef struct state_bound {
-    pn_state ratios[2]; /* to add, and to remove */
-    int64_t target;
-} state_bound;
-
-static inline bool may_reach_target(const state_bound *bound, state s) {
-    const pn_state *ratio = &bound->ratios[s.excess > 0];
-    return (pn_wide)(s.value - bound->target) * ratio->weight >= (pn_wide)s.excess * ratio->value;
-}
-
-typedef struct search {
-    const pn_item *items;
-    size_t n, low, high; /* the items from `low` up to `high` have been branched on */
-    state prefix, best;
-    pn_item break_item;
-    int64_t target;
-} search;
-
-/* The same test on the prefix with one flip, at the ratio of the break item (Dembo and Hammer,
- * 1980). */
-static inline bool may_flip(const search *s, size_t place, int64_t sign) {
-    const pn_item *item = &s->items[place];
-    return (pn_wide)(s->prefix.value + sign * item->value - s->target) * s->break_item.weight >=
-           (pn_wide)(s->prefix.excess + sign * item->weight) * s->break_item.value;
-}
-
-static inline void pass_over_costly(search *s) {
-    while (s->high < s->n && !may_flip(s, s->high, 1))
-        s->high++;
-    while (s->low > 0 && !may_flip(s, s->low - 1, -1))
-        s->low--;
-}
-
 /* Writes each state with and without the flip, if it may reach the target, and returns how many.
  * The mask in the test for a new best is all ones just if excess <= 0. */
-static inline size_t branch(search *s, const state *from, size_t count, state flip, state *to) {
-    const pn_item *gain = &s->items[s->high - (s->high == s->n)];
-    const pn_item *loss = &s->items[s->low - (s->low > 0)];
-    state_bound bound = {
-        .ratios = {{.weight = gain->weight, .value = s->high < s->n ? gain->value : 0},
-                   {.weight = s->low > 0 ? loss->weight : 0, .value = loss->value}},
-        .target = s->target};
+static inline size_t branch(pn_few_search *s, const pn_few_state *from, size_t count,
+                            pn_few_state flip, pn_few_state *to) {
+    const pn_state ratios[2] = {pn_few_gain(s), pn_few_loss(s)};
     int64_t best = s->best.value;
-    state *out = to;
-    for (const state *end = from + count; from < end; from++) {
-        state kept = *from;
-        state flipped = {.excess = kept.excess + flip.excess,
-                         .value = kept.value + flip.value,
-                         .taken = kept.taken ^ flip.taken};
+    int64_t target = s->target;
+    pn_few_state *out = to;
+    for (const pn_few_state *end = from + count; from < end; from++) {
+        pn_few_state kept = *from;
+        pn_few_state flipped = pn_few_flipped(kept, flip);
         if (__builtin_expect((flipped.value & (flipped.excess - 1) >> 63) > best, 0)) {
             s->best = flipped;
             best = flipped.value;
-            bound.target = pn_max(bound.target, best + 1);
+            target = pn_max(target, best + 1);
         }
         *out = kept;
-        out += may_reach_target(&bound, kept);
+        out += pn_few_reaches(kept, ratios[kept.excess > 0], target);
         *out = flipped;
-        out += may_reach_target(&bound, flipped);
+        out += pn_few_reaches(flipped, ratios[flipped.excess > 0], target);
     }
-    s->target = bound.target;
+    s->target = target;
     return (size_t)(out - to);
 }
 
-/* False if the states grow too many. */
-static bool search_breadth_first(search *s, int64_t bound, size_t most, uint64_t *work) {
-    state rows[2][MOST_STATES];
+/* The second stage costs more to start than a few steps do, so it waits while the bound prunes. */
+static inline bool is_crowded(const pn_few_search *s, size_t count) {
+    return count > pn_min_size(pn_tuning.few_states, PN_FEW_FIRST_STATES / 2) ||
+           (count > pn_tuning.few_unpruned_states && count >> s->steps > 0);
+}
+
+/* Through a copy, so that the first stage can keep the search in registers. */
+static inline bool hand_over(pn_few_search *s, const pn_few_state *states, size_t count) {
+    pn_few_search copy = *s;
+    bool complete = pn_search_few_rows(&copy, states, count);
+    s->best = copy.best;
+    s->bound = copy.bound;
+    s->work = copy.work;
+    return complete;
+}
+
+/* False if even the second stage gives up. */
+static bool search_breadth_first(pn_few_search *s) {
+    pn_few_state rows[2][PN_FEW_FIRST_STATES];
     size_t count = 1;
     rows[0][0] = s->prefix;
-    pass_over_costly(s);
-    for (size_t step = 0; count > 0 && s->target <= bound && (s->low > 0 || s->high < s->n);
-         step++) {
-        if (count > most)
-            return false;
-        bool adding = s->low == 0 || (s->high < s->n && step % 2 == 0);
-        size_t place = adding ? s->high++ : --s->low;
-        int64_t sign = adding ? 1 : -1;
-        pass_over_costly(s);
-        *work += count;
-        state flip = {.excess = sign * s->items[place].weight,
-                      .value = sign * s->items[place].value,
-                      .taken = UINT64_C(1) << place};
-        count = branch(s, rows[step % 2], count, flip, rows[1 - step % 2]);
+    pn_few_pass_over_costly(s);
+    while (count > 0 && s->target <= s->bound && (s->low > 0 || s->high < s->n)) {
+        size_t turn = s->steps % 2;
+        if (is_crowded(s, count))
+            return hand_over(s, rows[turn], count);
+        pn_few_state flip = pn_few_expand(s, s->low == 0 || (s->high < s->n && turn == 0));
+        s->work += count;
+        count = branch(s, rows[turn], count, flip, rows[1 - turn]);
     }
     return true;
 }
 
-/* Sets the prefix, and the greedy selection as the best. */
-static void take_greedily(search *s) {
+/* Sets the prefix with Dantzig's bound, and the greedy selection as the best. */
+static void take_greedily(pn_few_search *s) {
     for (; s->prefix.excess + s->items[s->low].weight <= 0; s->low++) {
         s->prefix.excess += s->items[s->low].weight;
         s->prefix.value += s->items[s->low].value;
     }
     s->prefix.taken = (UINT64_C(1) << s->low) - 1;
-    s->high = s->low;
-    s->break_item = s->items[s->low];
-    state best = s->prefix;
+    s->high = s->split = s->low;
+    s->break_item = (pn_state){.weight = s->items[s->low].weight, .value = s->items[s->low].value};
+    s->bound = s->prefix.value +
+               (int64_t)((pn_wide)-s->prefix.excess * s->break_item.value / s->break_item.weight);
+    pn_few_state best = s->prefix;
     for (size_t i = s->low + 1; i < s->n; i++) {
         int64_t fits = (best.excess + s->items[i].weight - 1) >> 63;
         best.excess += s->items[i].weight & fits;
@@ -157,25 +119,22 @@ static void take_greedily(search *s) {
 void pn_search_few(pn_subproblem *sub, pn_pool *pool) {
     assert(sub->n <= PN_FEW && !pn_all_fit(sub));
     pn_technique outer = pn_enter(sub->run, PN_FEW_ITEMS);
-    search s = {.items = sub->items,
-                .n = sub->n,
-                .prefix = {.excess = -sub->capacity, .value = sub->fixed_value}};
+    int64_t cutoff = pn_leaf_cutoff(pool);
+    pn_few_search s = {.run = sub->run,
+                       .items = sub->items,
+                       .n = sub->n,
+                       .prefix = {.excess = -sub->capacity, .value = sub->fixed_value}};
     sort_few(sub->items, sub->n);
     take_greedily(&s);
-    int64_t bound = s.prefix.value +
-                    (int64_t)((pn_wide)-s.prefix.excess * s.break_item.value / s.break_item.weight);
-    s.target = pn_max(pn_leaf_cutoff(pool), s.best.value + 1);
-    size_t most = pn_min_size(sub->n <= pn_tuning.very_few_items ? pn_tuning.very_few_states
-                                                                 : pn_tuning.few_states,
-                              MOST_STATES / 2);
-    uint64_t work = 0;
-    bool complete = search_breadth_first(&s, bound, most, &work);
-    for (size_t i = 0; i < sub->n; i++)
-        pool->flags.best[sub->items[i].id] = s.best.taken >> i & 1;
+    s.target = pn_max(cutoff, s.best.value + 1);
+    bool complete = search_breadth_first(&s);
+    uint8_t *flags = pool->flags.best;
+    for (size_t i = 0; i < s.n; i++)
+        flags[s.items[i].id] = s.best.taken >> i & 1;
     pn_improve(pool, s.best.value);
-    pn_tighten_bound(pool, bound);
+    pn_tighten_bound(pool, s.bound);
     if (complete)
-        pn_close(pool, s.target);
-    pn_count_cells(sub->run, work);
+        pn_close(pool, cutoff);
+    pn_count_cells(sub->run, s.work);
     pn_leave(sub->run, outer);
 }

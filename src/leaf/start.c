@@ -75,25 +75,17 @@ static pn_outcome narrow(pn_subproblem *sub, const pn_pool *pool, const pn_break
     return pn_fix_heavy(sub);
 }
 
-static bool have_one_ratio(const pn_item *a, const pn_item *b) {
-    return (pn_wide)a->value * b->weight == (pn_wide)b->value * a->weight;
-}
-
-/* Where ratios tie, no state is ever pruned. Sums of weights must fit 64 bits, and a cutoff must be
- * above every value. */
+/* Sums of weights must fit 64 bits, and a cutoff must be above every value. */
 static bool is_few(const pn_subproblem *sub) {
-    const pn_item *items = sub->items;
-    if (sub->n > pn_tuning.few_tied_items && have_one_ratio(items, items + 1) &&
-        have_one_ratio(items, items + sub->n - 1))
-        return false;
     return sub->n <= pn_min_size(pn_tuning.few_items, PN_FEW) && !pn_all_fit(sub) &&
            sub->total.weight <= INT64_MAX && sub->total.value < INT64_MAX - sub->fixed_value;
 }
 
-/* The expanding core goes before the rest of the greedy selection, which it usually makes needless.
- */
+/* One of the short searches runs. The expanding core goes before the rest of the greedy selection,
+ * which it usually makes needless. */
 pn_outcome pn_start(pn_subproblem *sub, pn_pool *pool) {
-    if (pn_uses(PN_FEW_ITEMS) && is_few(sub)) {
+    bool few = pn_uses(PN_FEW_ITEMS) && is_few(sub);
+    if (few) {
         pn_search_few(sub, pool);
         if (pn_is_proved(pool))
             return PN_NONE;
@@ -103,7 +95,7 @@ pn_outcome pn_start(pn_subproblem *sub, pn_pool *pool) {
     if (outcome != PN_OPEN)
         return outcome;
     pn_block free = {.to = sub->n};
-    if (pn_uses(PN_EXPANDING_CORE) && !pn_is_proved(pool))
+    if (pn_uses(PN_EXPANDING_CORE) && !few && !pn_is_proved(pool))
         free = pn_expand_core(sub, pool, &found);
     fill_up(sub, pool, &found, free.to);
     return pn_is_proved(pool) ? PN_NONE : narrow(sub, pool, &found, free);

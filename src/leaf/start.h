@@ -1,5 +1,5 @@
 /* The first selections and bounds: the greedy selection with Dantzig's bound (1957), and the two
- * short searches that settle most easy instances, few_items.h and expanding_core.h.
+ * short searches that settle most easy instances, few_items.h or expanding_core.h.
  *
  * Both functions return as a pn_leaf_solver does. With PN_OPEN the subproblem has its flags and its
  * target. */

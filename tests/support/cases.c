@@ -367,7 +367,9 @@ void lower_thresholds(uint64_t *seed) {
     t->branching_stride = (size_t)draw(seed, 2, 32);
     t->few_items = (size_t)draw(seed, 0, 1) * 64;
     t->few_states = (size_t)draw(seed, 0, 8);
-    t->very_few_states = (size_t)1 << draw(seed, 0, 9);
+    t->few_outer_share = (double)draw(seed, 0, 4) / 2;
+    t->few_unpruned_states = (size_t)draw(seed, 0, 4);
+    t->few_work = UINT64_C(1) << draw(seed, 0, 12);
     t->budget_work = (double)draw(seed, 0, 1) * 500;
     t->spare_items = (size_t)draw(seed, 0, 2);
     t->tuning_delay = (size_t)draw(seed, 0, 1) * 4;

@@ -67,6 +67,35 @@ Test(techniques, rows_of_bits) { check_technique("bit_rows", favour_bits); }
 Test(techniques, four_rows) { check_technique("four_rows", favour_four_rows); }
 Test(techniques, branching_on_items) { check_technique("low_memory_branching", favour_branching); }
 
+/* Enough items for long rows. A common factor keeps the table's optimum, while the totals come near
+ * 2^63. */
+Test(techniques, two_rows_of_a_few_items) {
+    int long_proofs = 0;
+    for (uint64_t i = 0, seed = 4; i < SEEDS; i++) {
+        test_case c = make_open_case(&seed, (size_t)draw(&seed, 12, 64), draw(&seed, 20, 400));
+        int64_t optimum = table_optimum(&c);
+        int64_t total = c.capacity + 1;
+        for (size_t j = 0; j < c.n; j++)
+            total += (int64_t)pn_abs(c.values[j]) + c.weights[j];
+        int64_t factor = i % 3 ? draw(&seed, 1, 3) : INT64_MAX / total;
+        for (size_t j = 0; j < c.n; j++) {
+            c.values[j] *= factor;
+            c.weights[j] *= factor;
+        }
+        c.capacity = c.capacity * factor + draw(&seed, 0, factor - 1);
+        pn_tuning.few_states = (size_t)draw(&seed, 0, 32);
+        pannier_problem problem = to_problem(&c);
+        pannier_options options = {.size = sizeof options, .stats = true};
+        pannier_result *r = pannier_solve(&problem, &options);
+        cr_assert(is_consistent(&problem, r) && r->status == PANNIER_OPTIMAL &&
+                      r->value == optimum * factor,
+                  "case %lu", i);
+        long_proofs += r->cells > 200 && has_run(r, "few_items") && !has_run(r, "linear_bound");
+        pannier_result_free(r);
+    }
+    cr_assert_gt(long_proofs, SEEDS / 20, "%d long proofs", long_proofs);
+}
+
 /* Values near the weights make the leaf's selections tie, so that they often violate a group. */
 static void make_grouped_case(uint64_t *seed, rule_case *r) {
     do {

@@ -1,0 +1,293 @@
+/* Grows, prunes and joins the inner and the outer row of a few items. */
+#include "leaf/few_rows.h"
+
+#include "bound/lattice.h"
+#include "runtime/workspace.h"
+
+#include <string.h>
+
+enum { FIRST_ROOM = PN_FEW_FIRST_STATES, ROOM_GROWTH = 4 };
+
+/* Each state is heavier than the last, and worth more. */
+typedef struct row {
+    pn_few_state *states;
+    size_t length;
+    int64_t removable, addable; /* the weights of the items that it has not flipped, at most */
+} row;
+
+typedef struct rows {
+    pn_few_search *search;
+    row inner, outer;     /* both start from the prefix, and flip different items */
+    pn_few_state *merged; /* a row before it is pruned */
+    size_t room;          /* of each of those three, which are one block in that order */
+    size_t first, last;   /* the outer row has the items before `first`, and from `last` on */
+    int64_t divisor;      /* of the values that may be flipped */
+    size_t joined_pairs;  /* that the last join tried, */
+    uint64_t joined_work; /* and the work before it */
+} rows;
+
+static void place_rows(rows *r, pn_few_state *block, size_t room) {
+    r->inner.states = block;
+    r->outer.states = block + room;
+    r->merged = block + 2 * room;
+    r->room = room;
+}
+
+static void release(const rows *r) {
+    if (r->room > FIRST_ROOM)
+        PN_DELETE(r->search->run, r->inner.states, 3 * r->room);
+}
+
+static bool enlarge(rows *r) {
+    pn_few_state *block = NULL;
+    size_t room = ROOM_GROWTH * r->room;
+    if (!PN_NEW(r->search->run, block, 3 * room))
+        return false;
+    memcpy(block, r->inner.states, r->inner.length * sizeof *block);
+    memcpy(block + room, r->outer.states, r->outer.length * sizeof *block);
+    release(r);
+    place_rows(r, block, room);
+    return true;
+}
+
+/* Of equal weights, the more valuable goes first. */
+static inline bool is_lighter(pn_few_state a, pn_few_state b) {
+    return a.excess - (a.value > b.value) < b.excess;
+}
+
+/* An insertion sort by weight, which then drops the dominated states. */
+static void fill_row(row *to, const pn_few_state *states, size_t count) {
+    pn_few_state *sorted = to->states;
+    for (size_t i = 0; i < count; i++) {
+        size_t place = i;
+        for (; place > 0 && is_lighter(states[i], sorted[place - 1]); place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = states[i];
+    }
+    int64_t last = -1;
+    to->length = 0;
+    for (size_t i = 0; i < count; i++) {
+        pn_few_state state = sorted[i];
+        sorted[to->length] = state;
+        to->length += state.value > last;
+        last = pn_max(last, state.value);
+    }
+}
+
+/* A selection that reaches the target is worth the prefix's value and a multiple of the divisor. */
+static void raise_target(rows *r) {
+    pn_few_search *s = r->search;
+    s->target = pn_max(s->target, s->best.value + 1);
+    if (r->divisor > 1) {
+        int64_t past = (s->target - s->prefix.value - 1) % r->divisor + 1;
+        s->target = pn_clamp((pn_wide)s->target + r->divisor - past, 0, INT64_MAX);
+    }
+}
+
+/* Only the items that may still be flipped span the lattice. The break item is one of them, since
+ * it costs nothing. */
+static void bound_by_lattice(rows *r) {
+    pn_few_search *s = r->search;
+    assert(s->target <= s->bound);
+    pn_item flippable[PN_FEW];
+    size_t count = 0;
+    size_t place = 0;
+    do {
+        flippable[count] = s->items[place];
+        count += pn_few_may_flip(s, place, place < s->split ? -1 : 1);
+    } while (++place < s->n);
+    pn_relaxation linear = {.multipliers = pn_multipliers_at(&s->items[s->split]),
+                            .value = s->prefix.value,
+                            .slack = -s->prefix.excess};
+    s->bound = pn_lattice_bound(s->run, flippable, count, &linear, s->target).bound;
+    for (size_t i = 0; i < count && r->divisor != 1; i++)
+        r->divisor = pn_gcd(flippable[i].value, r->divisor);
+    raise_target(r);
+}
+
+#define IS_UNPREDICTABLE(test) __builtin_expect_with_probability((test), 1, 0.5)
+
+/* The empty statement hides that the places are neighbours, so that this is one conditional move.
+ */
+static inline const pn_few_state *stay_if_negative(int64_t test, const pn_few_state *place,
+                                                   ptrdiff_t direction) {
+    const pn_few_state *next = place + direction;
+    __asm__("" : "+r"(next));
+    return IS_UNPREDICTABLE(test < 0) ? place : next;
+}
+
+/* Merges a row with its flipped copy, with no branch, as dp/interleave.c does for states that carry
+ * no selection. The lighter state goes out if it beats the last value, and the other stays only if
+ * it is both heavier and worth more. It is out of line since it needs every register. */
+__attribute__((noinline)) static pn_few_state *merge(row from, pn_few_state flip,
+                                                     pn_few_state *out) {
+    const pn_few_state *a = from.states;
+    const pn_few_state *b = a;
+    const pn_few_state *end = a + from.length;
+    int64_t last = -1;
+    do {
+        pn_few_state kept = *a;
+        pn_few_state flipped = pn_few_flipped(*b, flip);
+        int64_t heavier = flipped.excess - kept.excess;
+        int64_t richer = flipped.value - kept.value;
+        a = stay_if_negative(heavier & richer, a, 1);
+        b = stay_if_negative(-heavier & -richer, b, 1);
+        int64_t value = pn_max(kept.value | heavier >> 63, flipped.value | -heavier >> 63);
+        uint64_t taken = IS_UNPREDICTABLE(heavier >= (richer > 0)) ? kept.taken : flipped.taken;
+        *out = (pn_few_state){
+            .excess = pn_min(kept.excess, flipped.excess), .value = value, .taken = taken};
+        out += value > last;
+        last = pn_max(last, value);
+    } while (a < end && b < end);
+    flip = a < end ? (pn_few_state){0} : flip;
+    for (a = a < end ? a : b; a < end; a++) {
+        pn_few_state state = pn_few_flipped(*a, flip);
+        *out = state;
+        out += state.value > last;
+    }
+    return out;
+}
+
+/* Gives a row one more flip, and prunes it. A state is dropped if removing every other item would
+ * not make it fit, or if a better one has room to add them all. Otherwise it is bounded at the
+ * ratio `gain` if it fits, and at `loss` if not. */
+static void step(rows *r, row *own, pn_few_state flip, pn_state gain, pn_state loss) {
+    pn_few_search *s = r->search;
+    const pn_few_state *from = r->merged;
+    const pn_few_state *end = merge(*own, flip, r->merged);
+    own->addable -= pn_max(flip.excess, 0);
+    own->removable -= pn_max(-flip.excess, 0);
+    while (end > from && end[-1].excess > own->removable)
+        end--;
+    while (end - from > 1 && from[1].excess <= -own->addable)
+        from++;
+    pn_few_state *out = own->states;
+    int64_t target = s->target;
+    for (; from < end && from->excess <= 0; from++) {
+        pn_few_state state = *from;
+        *out = state;
+        out += pn_few_reaches(state, gain, target);
+    }
+    if (from > r->merged && from[-1].value > s->best.value) {
+        s->best = from[-1];
+        raise_target(r);
+    }
+    for (target = s->target; from < end; from++) {
+        pn_few_state state = *from;
+        *out = state;
+        out += pn_few_reaches(state, loss, target);
+    }
+    s->work += own->length;
+    own->length = (size_t)(out - own->states);
+}
+
+static bool adds_next(const rows *r, size_t turn) {
+    return r->search->low <= r->first || (r->search->high < r->last && turn % 2 == 0);
+}
+
+/* The bound covers the outer row's items too, since they are further out. */
+static void grow_inner(rows *r) {
+    pn_few_search *s = r->search;
+    pn_few_state flip = pn_few_expand(s, adds_next(r, s->steps));
+    step(r, &r->inner, flip, pn_few_gain(s), pn_few_loss(s));
+}
+
+/* Items on both sides of the break are outside this row, so its bound is at the break item's ratio.
+ */
+static void grow_outer(rows *r) {
+    pn_few_search *s = r->search;
+    bool adding = adds_next(r, r->first + s->n - r->last);
+    size_t place = adding ? --r->last : r->first++;
+    int64_t sign = adding ? 1 : -1;
+    if (pn_few_may_flip(s, place, sign))
+        step(r, &r->outer, pn_few_flip(s, place, sign), s->break_item, s->break_item);
+}
+
+/* Two pointers: each inner state meets the heaviest outer one with which it fits. */
+static void join(rows *r) {
+    pn_few_search *s = r->search;
+    const pn_few_state prefix = s->prefix;
+    const pn_few_state *inner = r->inner.states;
+    const pn_few_state *const end = inner + r->inner.length;
+    const pn_few_state *const first = r->outer.states;
+    int64_t best = s->best.value;
+    for (const pn_few_state *past = first + r->outer.length; inner < end && past > first;) {
+        int64_t excess = inner->excess + (past[-1].excess - prefix.excess);
+        int64_t value = inner->value + (past[-1].value - prefix.value);
+        if (__builtin_expect((value & (excess - 1) >> 63) > best, 0)) {
+            best = value;
+            s->best = (pn_few_state){.excess = excess,
+                                     .value = value,
+                                     .taken = inner->taken ^ past[-1].taken ^ prefix.taken};
+            if (best >= s->bound)
+                break;
+        }
+        inner = stay_if_negative(-excess, inner, 1);
+        past = stay_if_negative(excess - 1, past, -1);
+    }
+    raise_target(r);
+    r->joined_pairs = r->inner.length * r->outer.length;
+    r->joined_work = s->work;
+}
+
+/* Once there are several times as many pairs, or a join would cost little beside the steps since
+ * the last. */
+static bool join_is_due(const rows *r) {
+    size_t inner = r->inner.length;
+    size_t outer = r->outer.length;
+    return outer > 1 &&
+           (inner * outer >= pn_tuning.few_pair_growth * r->joined_pairs ||
+            r->search->work - r->joined_work >= pn_tuning.few_join_delay * (inner + outer));
+}
+
+static bool have_met(const rows *r) {
+    return r->search->low <= r->first && r->search->high >= r->last;
+}
+
+static bool is_over(const rows *r) {
+    return r->inner.length == 0 || r->search->target > r->search->bound;
+}
+
+/* The shorter row takes the next item. The inner one counts as a little shorter than it is, since
+ * it may run empty, which is a proof too. False if it lacks the room or the work. */
+static bool grow(rows *r) {
+    bool outer = (double)r->outer.length < (double)r->inner.length * pn_tuning.few_outer_share;
+    size_t length = outer ? r->outer.length : r->inner.length;
+    if (r->search->work + length > pn_tuning.few_work || (2 * length > r->room && !enlarge(r)))
+        return false;
+    if (outer)
+        grow_outer(r);
+    else
+        grow_inner(r);
+    return true;
+}
+
+static bool search_rows(rows *r) {
+    bound_by_lattice(r);
+    while (!is_over(r) && !have_met(r) && grow(r))
+        if (!is_over(r) && join_is_due(r))
+            join(r);
+    if (!is_over(r) && r->joined_work < r->search->work)
+        join(r);
+    return is_over(r) || have_met(r);
+}
+
+static int64_t weight_of(const pn_few_search *s, size_t from, size_t to) {
+    return (int64_t)pn_total_of(s->items + from, to - from).weight;
+}
+
+bool pn_search_few_rows(pn_few_search *s, const pn_few_state *states, size_t count) {
+    assert(count <= PN_FEW_FIRST_STATES);
+    pn_few_state block[3 * FIRST_ROOM];
+    rows r = {.search = s, .last = s->n};
+    place_rows(&r, block, FIRST_ROOM);
+    r.inner.removable = weight_of(s, 0, s->low);
+    r.inner.addable = weight_of(s, s->high, s->n);
+    r.outer.removable = r.inner.removable + weight_of(s, s->low, s->split);
+    r.outer.addable = r.inner.addable + weight_of(s, s->split, s->high);
+    fill_row(&r.inner, states, count);
+    fill_row(&r.outer, &s->prefix, 1);
+    bool complete = search_rows(&r);
+    release(&r);
+    return complete;
+}
