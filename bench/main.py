@@ -6,6 +6,7 @@ import os
 import platform
 import shlex
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -20,6 +21,7 @@ import few_groups
 import few_kinds
 import files
 import jooken
+import pisinger
 import ruled
 import scaling
 import serving
@@ -88,6 +90,12 @@ def main() -> None:
         help="run a checkout of JorikJooken/knapsackProblemInstances, and only the suites named",
     )
     parser.add_argument(
+        "--pisinger",
+        type=Path,
+        metavar="FOLDER",
+        help="run Pisinger's knapPI_*.csv files of 20 and 50 items, and only the suites named",
+    )
+    parser.add_argument(
         "--without",
         action="append",
         default=[],
@@ -126,12 +134,13 @@ def main() -> None:
         )
         bench.report["machine"] = machine()
         print(machine())
-        suites = [
-            (SUITES | PARTS)[name]
-            for name in options.suites or ([] if options.all_jooken else SUITES)
-        ]
+        public: list[Callable[[Bench], None]] = []
         if options.all_jooken:
-            suites.append(partial(jooken.suite, checkout=options.all_jooken))
+            public.append(partial(jooken.suite, checkout=options.all_jooken))
+        if options.pisinger:
+            public.append(partial(pisinger.suite, folder=options.pisinger))
+        names = options.suites or ([] if public else SUITES)
+        suites = [*((SUITES | PARTS)[name] for name in names), *public]
         for suite in suites:
             suite(bench)
             (options.output / "results.json").write_text(json.dumps(bench.report, indent=1))

@@ -6,34 +6,70 @@ import statistics
 from generators import Instance, generate
 from harness import BUILD, Bench, Row, pannier, run
 
+WARM_UP = 10  # instances that a process first solves untimed, so that loading its code is not timed
+PLAIN_CLASSES = ["uncorrelated", "weakly", "strongly", "subset-sum"]
+# Pisinger's types 11 to 16, whose ratios tie or nearly tie.
+HARD_CLASSES = [
+    "spanner-uncorrelated",
+    "spanner-weakly",
+    "spanner-strongly",
+    "multiple-strongly",
+    "profit-ceiling",
+    "circle",
+]
 
-def stream(bench: Bench, name: str, n: int) -> Row:
-    """Microseconds for each of a thousand different instances, through one process."""
-    files = [generate(name, n, 10_000, 0.5, i).write(bench.folder / f"s{i}") for i in range(1000)]
-    row: Row = {"class": name, "n": n}
-    values = set()
+
+def stream(
+    bench: Bench, instances: list[Instance], *, branch: bool = False
+) -> tuple[Row, list[int]]:
+    """Microseconds for each of many different instances, through one process; and their optima."""
+    files = [instance.write(bench.folder / f"s{i}") for i, instance in enumerate(instances)]
+    first = files[-WARM_UP:]
     solvers = {"pannier": pannier(1), **bench.peers}
-    if n <= 20 or name in ("uncorrelated", "weakly"):  # it takes seconds on the others
+    if branch:
         solvers["branch and bound"] = [str(BUILD / "bench" / "baselines"), "branch"]
     if bench.baseline:
         solvers["baseline"] = pannier(1, command=bench.baseline)
     rounds = [
-        [run([*command, *files], 10 * bench.limit)[0] for command in solvers.values()]
+        [
+            run([*command, *first, *files], 10 * bench.limit)[0][len(first) :]
+            for command in solvers.values()
+        ]
         for _ in range(5)
     ]
+    row: Row = {}
+    optima = [line["value"] for line in rounds[0][0]]
     for solver, runs in zip(solvers, zip(*rounds, strict=True), strict=True):
+        if [line["value"] for line in runs[0]] != optima or len(optima) != len(files):
+            raise SystemExit(f"{solver} has failed, or disagrees with pannier")
         seconds = statistics.median(sum(line["seconds"] for line in lines) for lines in runs)
-        values.add(tuple(line["value"] for line in runs[0]))
         row[f"{solver} us"] = 1e6 * seconds / len(files)
-    if len(values) > 1:
-        raise SystemExit(f"{name}: the solvers disagree")
-    return row
+    if bench.baseline:
+        row["time / baseline"] = row["pannier us"] / row["baseline us"]
+    return row, optima
+
+
+def plain_row(bench: Bench, name: str, n: int) -> Row:
+    instances = [generate(name, n, 10_000, 0.5, i) for i in range(1000)]
+    branch = n <= 20 or name in ("uncorrelated", "weakly")  # it takes seconds on the others
+    return {"class": name, "n": n} | stream(bench, instances, branch=branch)[0]
+
+
+def hard_row(bench: Bench, name: str, n: int) -> Row:
+    """The capacities go from 1% to 99% of the total weight, as Pisinger's do."""
+    instances = [generate(name, n, 1000, (1 + i % 100) / 101, i) for i in range(1000)]
+    return {"class": name, "n": n} | stream(bench, instances)[0]
 
 
 def small_suite(bench: Bench) -> None:
-    classes = ["uncorrelated", "weakly", "strongly", "subset-sum"]
     sizes = (20,) if bench.quick else (10, 20, 50)
-    bench.table("Small instances", [stream(bench, name, n) for name in classes for n in sizes])
+    bench.table(
+        "Small instances", [plain_row(bench, name, n) for name in PLAIN_CLASSES for n in sizes]
+    )
+    bench.table(
+        "Small instances whose ratios tie",
+        [hard_row(bench, name, n) for name in HARD_CLASSES for n in sizes],
+    )
 
 
 def overshoot(bench: Bench, label: str, instance: Instance, method: str, limit: float) -> Row:
