@@ -69,20 +69,29 @@ static void count_block(void *context, pn_block block) {
     add_block_count(context, &own, block.index);
 }
 
-/* The same for a simple input, with no branches. */
+/* The same for a simple input. So that the loop is vectorised, each test is a sign bit, and the
+ * values are summed in halves, which cannot overflow since a block has fewer than 2^32. */
 static void count_simple_block(void *context, pn_block block) {
     const pn_plain_root *root = ((piece_count *)context)->root;
     const int64_t *weights = root->input->weights->column.whole;
     const int64_t *values = root->input->value.column.whole;
-    piece_count own = {0};
-    int64_t lightest = 1;
+    uint64_t weightless = 0;
+    uint64_t pieces = 0;
+    uint64_t high = 0;
+    uint64_t wrapped = 0; /* the total, modulo 2^64 */
     for (size_t j = block.from; j < block.to; j++) {
-        int64_t copies = (values[j] > 0) & (weights[j] <= root->capacity);
-        lightest = pn_min(lightest, weights[j]);
-        own.value += (uint64_t)(values[j] & -copies);
-        own.pieces += (size_t)copies;
+        uint64_t weight = (uint64_t)weights[j];
+        uint64_t value = (uint64_t)values[j];
+        uint64_t too_heavy = (uint64_t)root->capacity - weight;
+        uint64_t copies = (-value & ~(value | too_heavy)) >> 63;
+        weightless |= weight | (weight - 1);
+        pieces += copies;
+        high += (value & -copies) >> 32;
+        wrapped += value & -copies;
     }
-    own.needs_checking = lightest <= 0;
+    piece_count own = {.value = ((pn_wide)high << 32) + (wrapped - (high << 32)),
+                       .pieces = pieces,
+                       .needs_checking = weightless >> 63};
     add_block_count(context, &own, block.index);
 }
 
