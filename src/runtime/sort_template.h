@@ -15,6 +15,7 @@
 #define PN_SORT_CONSTANTS
 enum {
     PN_INSERTED = 6,    /* at most this many are sorted by insertion */
+    PN_BATCH = 64,      /* elements are compared with a pivot this many at a time */
     PN_SAMPLED = 128,   /* from this many, pivots are sampled widely and checked */
     PN_WORST_SHARE = 32 /* a pivot is bad if one side has less than this share */
 };
@@ -58,13 +59,45 @@ typedef struct SORT_NAME(part) {
     bool sorted;
 } SORT_NAME(part);
 
-/* The pivot is the element just past the part. The loop has no branch to mispredict. */
+/* A bit for each element of a batch that comes before the pivot. */
+static inline uint64_t SORT_NAME(compare_batch)(SORT_TYPE *batch, SORT_TYPE *pivot) {
+    uint64_t before = 0;
+#pragma GCC unroll 4
+    for (size_t i = PN_BATCH; i-- > 0;)
+        before = 2 * before + (SORT_BEFORE(batch + i, pivot));
+    return before;
+}
+
+/* Hoare's partition, a batch from each end at a time (Edelkamp and Weiss's BlockQuicksort, 2016).
+ * No branch depends on a comparison, and only elements on the wrong side move. Returns the range in
+ * the middle that is left, which is shorter than two batches. */
+__attribute__((noinline, unused)) static pn_block
+SORT_NAME(partition_batches)(SORT_TYPE *array, pn_block range, SORT_TYPE pivot) {
+    uint64_t late = 0;  /* elements of the first batch that belong behind, */
+    uint64_t early = 0; /* and of the last that belong in front */
+    while (range.to - range.from >= (size_t)2 * PN_BATCH) {
+        SORT_TYPE *first = array + range.from;
+        SORT_TYPE *last = array + range.to - PN_BATCH;
+        late = late ? late : ~SORT_NAME(compare_batch)(first, &pivot);
+        early = early ? early : SORT_NAME(compare_batch)(last, &pivot);
+        for (; late && early; late &= late - 1, early &= early - 1)
+            SORT_NAME(swap)(first + __builtin_ctzll(late), last + __builtin_ctzll(early));
+        range.from += late ? 0 : PN_BATCH;
+        range.to -= early ? 0 : PN_BATCH;
+    }
+    return range;
+}
+
+/* The pivot is the element just past the part. Lomuto's partition ends the work, with no branch to
+ * mispredict. */
 static inline size_t SORT_NAME(partition_block)(void *context, pn_block block) {
     const SORT_NAME(part) *part = context;
     SORT_TYPE pivot = part->array[part->n];
     SORT_TYPE *first = part->array + block.from;
-    SORT_TYPE *low = first;
-    for (SORT_TYPE *next = first, *end = part->array + block.to; next < end; next++) {
+    if (block.to - block.from >= (size_t)2 * PN_BATCH)
+        block = SORT_NAME(partition_batches)(part->array, block, pivot);
+    SORT_TYPE *low = part->array + block.from;
+    for (SORT_TYPE *next = low, *end = part->array + block.to; next < end; next++) {
         bool before = SORT_BEFORE(next, &pivot);
         SORT_NAME(swap)(next, low);
         low += before;
