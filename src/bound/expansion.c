@@ -7,32 +7,45 @@ typedef struct flip_test {
     int64_t target;
 } flip_test;
 
+/* pn_may_flip for a whole pass, with all that does not depend on the item worked out first. A flip
+ * costs -direction (v w[b] - w v[b]), scaled, and that may be at most the gap. */
+typedef struct cost_limit {
+    int64_t per_weight, per_value;
+    pn_wide gap;
+} cost_limit;
+
+static cost_limit cost_limit_of(const flip_test *test) {
+    const pn_break *prefix = test->side->prefix;
+    return (cost_limit){.per_weight = test->side->direction * prefix->item.value,
+                        .per_value = -test->side->direction * prefix->item.weight,
+                        .gap = pn_linear_gap(prefix, test->target)};
+}
+
+static inline bool is_within(cost_limit limit, const pn_item *item) {
+    return (pn_wide)item->weight * limit.per_weight + (pn_wide)item->value * limit.per_value <=
+           limit.gap;
+}
+
 /* Few items may be flipped, so these two move only those. Each returns the length of the front part
  * of its block. */
 static size_t flippable_first(void *context, pn_block block) {
-    const flip_test s = *(const flip_test *)context;
-    const pn_break at = {.item = s.side->prefix->item,
-                         .value = s.side->prefix->value,
-                         .slack = s.side->prefix->slack};
-    ptrdiff_t direction = s.side->direction;
-    pn_item *kept = s.items + block.from;
-    for (pn_item *item = kept; item < s.items + block.to; item++)
-        if (pn_may_flip(&at, item, direction, s.target))
+    const cost_limit limit = cost_limit_of(context);
+    pn_item *items = ((const flip_test *)context)->items;
+    pn_item *kept = items + block.from;
+    for (pn_item *item = kept; item < items + block.to; item++)
+        if (__builtin_expect(is_within(limit, item), 0))
             pn_swap_by_ratio(item, kept++);
-    return (size_t)(kept - (s.items + block.from));
+    return (size_t)(kept - (items + block.from));
 }
 
 static size_t flippable_last(void *context, pn_block block) {
-    const flip_test s = *(const flip_test *)context;
-    const pn_break at = {.item = s.side->prefix->item,
-                         .value = s.side->prefix->value,
-                         .slack = s.side->prefix->slack};
-    ptrdiff_t direction = s.side->direction;
-    pn_item *kept = s.items + block.to;
-    for (pn_item *item = kept; item > s.items + block.from;)
-        if (pn_may_flip(&at, --item, direction, s.target))
+    const cost_limit limit = cost_limit_of(context);
+    pn_item *items = ((const flip_test *)context)->items;
+    pn_item *kept = items + block.to;
+    for (pn_item *item = kept; item > items + block.from;)
+        if (__builtin_expect(is_within(limit, --item), 0))
             pn_swap_by_ratio(item, --kept);
-    return (size_t)(kept - (s.items + block.from));
+    return (size_t)(kept - (items + block.from));
 }
 
 /* Of the items from `near` up to `far`, moves those that may be flipped towards the core, or with
