@@ -224,29 +224,43 @@ static bool scan_lines(const lines *l, int direction, pn_wide *gain, pn_wide *co
     return false;
 }
 
-pn_lattice_limits pn_lattice_bound(pn_run *run, const pn_item *items, size_t n,
-                                   const pn_relaxation *relaxed, int64_t target) {
-    pn_lattice_limits limits = {.bound = pn_relaxed_bound(relaxed),
-                                .cost = pn_gap(relaxed, target)};
+/* Lowers the relaxation's bound. False if no lines were chosen. */
+static bool tighten(pn_run *run, const pn_item *items, size_t n, int64_t target, lines *l,
+                    int64_t *bound) {
+    const pn_relaxation *relaxed = l->relaxed;
     lattice grid;
-    lines l;
-    if (!pn_uses(PN_LATTICE_BOUND) || limits.bound < target || !span(run, items, n, &grid))
-        return limits;
+    if (!pn_uses(PN_LATTICE_BOUND) || *bound < target || !span(run, items, n, &grid))
+        return false;
     if (grid.period == 0) { /* one ratio: dv = t * rise, for a whole t <= slack / step */
         pn_wide steps = pn_floor_div(relaxed->slack, grid.step);
         if (is_small(steps))
-            limits.bound = pn_clamp(relaxed->value + steps * grid.rise, -1, limits.bound);
-        return limits;
+            *bound = pn_clamp(relaxed->value + steps * grid.rise, -1, *bound);
+        return false;
     }
-    if (!choose_lines(&grid, relaxed, &l))
-        return limits;
+    if (!choose_lines(&grid, relaxed, l))
+        return false;
     pn_wide gain = target - relaxed->value;
-    if (scan_lines(&l, -1, &gain, NULL) && scan_lines(&l, 1, &gain, NULL))
-        limits.bound = (int64_t)(relaxed->value + gain - 1);
+    if (scan_lines(l, -1, &gain, NULL) && scan_lines(l, 1, &gain, NULL))
+        *bound = (int64_t)(relaxed->value + gain - 1);
+    return true;
+}
+
+int64_t pn_lattice_bound(pn_run *run, const pn_item *items, size_t n, const pn_relaxation *relaxed,
+                         int64_t target) {
+    int64_t bound = pn_relaxed_bound(relaxed);
+    tighten(run, items, n, target, &(lines){.relaxed = relaxed}, &bound);
+    return bound;
+}
+
+pn_lattice_limits pn_find_lattice_limits(pn_run *run, const pn_item *items, size_t n,
+                                         const pn_relaxation *relaxed, int64_t target) {
+    pn_lattice_limits limits = {.bound = pn_relaxed_bound(relaxed),
+                                .cost = pn_gap(relaxed, target)};
+    lines l = {.relaxed = relaxed};
+    pn_wide gain = target - relaxed->value;
     pn_wide cost = 0;
-    gain = target - relaxed->value;
-    if (limits.bound >= target && scan_lines(&l, -1, &gain, &cost) &&
-        scan_lines(&l, 1, &gain, &cost))
+    if (tighten(run, items, n, target, &l, &limits.bound) && limits.bound >= target &&
+        scan_lines(&l, -1, &gain, &cost) && scan_lines(&l, 1, &gain, &cost))
         limits.cost = cost;
     return limits;
 }

@@ -23,15 +23,20 @@
 
 #include "bound/multipliers.h"
 
+/* On the selections that are worth the target. It is no greater than the relaxation's own, which
+ * stands if the run halts. */
+int64_t pn_lattice_bound(pn_run *run, const pn_item *items, size_t n, const pn_relaxation *relaxed,
+                         int64_t target);
+
 typedef struct pn_lattice_limits {
-    int64_t bound; /* on selections worth the target; no greater than the relaxation's own */
+    int64_t bound;
     /* The most that the flips of such a selection can cost together, scaled. It is less than the
      * gap where the lattice forces capacity to go unused. */
     pn_wide cost;
 } pn_lattice_limits;
 
-/* If the run halts, these are the relaxation's own. */
-pn_lattice_limits pn_lattice_bound(pn_run *run, const pn_item *items, size_t n,
-                                   const pn_relaxation *relaxed, int64_t target);
+/* The same bound, and with a second scan the cost. */
+pn_lattice_limits pn_find_lattice_limits(pn_run *run, const pn_item *items, size_t n,
+                                         const pn_relaxation *relaxed, int64_t target);
 
 #endif

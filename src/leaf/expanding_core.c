@@ -170,8 +170,7 @@ static void bound_by_lattice(expanding_core *core) {
     pn_technique outer = pn_enter(run, PN_LATTICE_BOUND);
     pn_tighten_bound(core->pool,
                      pn_lattice_bound(run, core->sub->items + range.from, range.to - range.from,
-                                      &linear, pn_leaf_cutoff(core->pool))
-                         .bound);
+                                      &linear, pn_leaf_cutoff(core->pool)));
     pn_leave(run, outer);
 }
 

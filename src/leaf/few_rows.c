@@ -99,8 +99,8 @@ static void bound_by_lattice(rows *r) {
     pn_relaxation linear = {.multipliers = pn_multipliers_at(&s->items[s->split]),
                             .value = s->prefix.value,
                             .slack = -s->prefix.excess};
-    s->bound = pn_lattice_bound(s->run, flippable, count, &linear, s->target).bound;
-    for (size_t i = 0; i < count && r->divisor != 1; i++)
+    s->bound = pn_lattice_bound(s->run, flippable, count, &linear, s->target);
+    for (size_t i = 0; i < count && r->divisor != 1 && s->target <= s->bound; i++)
         r->divisor = pn_gcd(flippable[i].value, r->divisor);
     raise_target(r);
 }
@@ -263,7 +263,6 @@ static bool grow(rows *r) {
 }
 
 static bool search_rows(rows *r) {
-    bound_by_lattice(r);
     while (!is_over(r) && !have_met(r) && grow(r))
         if (!is_over(r) && join_is_due(r))
             join(r);
@@ -280,6 +279,9 @@ bool pn_search_few_rows(pn_few_search *s, const pn_few_state *states, size_t cou
     assert(count <= PN_FEW_FIRST_STATES);
     pn_few_state block[3 * FIRST_ROOM];
     rows r = {.search = s, .last = s->n};
+    bound_by_lattice(&r);
+    if (s->target > s->bound)
+        return true;
     place_rows(&r, block, FIRST_ROOM);
     r.inner.removable = weight_of(s, 0, s->low);
     r.inner.addable = weight_of(s, s->high, s->n);

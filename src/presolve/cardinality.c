@@ -74,8 +74,7 @@ static void bound_case(pn_reducer *r, pn_count_limit *limit) {
                                    &limit->multipliers)) {
         limit->bound = -1;
     } else if (pn_relax(sub, &limit->multipliers, &relaxed)) {
-        int64_t bound =
-            pn_lattice_bound(sub->run, sub->items, sub->n, &relaxed, pn_needed(sub)).bound;
+        int64_t bound = pn_lattice_bound(sub->run, sub->items, sub->n, &relaxed, pn_needed(sub));
         limit->bound = pn_min(limit->bound, pn_whole_value(sub, bound));
         if (limit->bound > r->pool->value && limit->multipliers.per_item != 0)
             offer_relaxed(r, &relaxed);

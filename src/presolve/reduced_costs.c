@@ -12,7 +12,7 @@ static pn_outcome fix_by(pn_reducer *r, const pn_relaxation *relaxed) {
         return PN_NONE;
     pn_technique outer = pn_enter(sub->run, PN_LATTICE_BOUND);
     pn_lattice_limits limits =
-        pn_lattice_bound(sub->run, sub->items, sub->n, relaxed, pn_needed(sub));
+        pn_find_lattice_limits(sub->run, sub->items, sub->n, relaxed, pn_needed(sub));
     pn_outcome outcome = pn_bound_free_items(r, limits.bound);
     pn_leave(sub->run, outer);
     if (outcome == PN_OPEN)

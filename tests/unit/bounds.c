@@ -66,7 +66,7 @@ Test(bounds, linear_and_lattice) {
         begin(&t, &seed);
         pn_lattice_limits linear = {pn_linear_bound(&t.found), pn_linear_gap(&t.found, t.target)};
         pn_lattice_limits lattice =
-            pn_lattice_bound(test_run(), t.items, t.n, &t.relaxed, t.target);
+            pn_find_lattice_limits(test_run(), t.items, t.n, &t.relaxed, t.target);
         cr_assert(holds(&t, linear) && holds(&t, lattice) && lattice.bound <= linear.bound,
                   "case %lu", i);
         lower += lattice.bound < linear.bound;
@@ -95,8 +95,9 @@ Test(bounds, cardinality) {
             cr_assert(holds(&t, (pn_lattice_limits){pn_relaxed_bound(&t.relaxed),
                                                     pn_gap(&t.relaxed, t.target)}),
                       "case %lu", i);
-            cr_assert(holds(&t, pn_lattice_bound(test_run(), t.items, t.n, &t.relaxed, t.target)),
-                      "case %lu", i);
+            cr_assert(
+                holds(&t, pn_find_lattice_limits(test_run(), t.items, t.n, &t.relaxed, t.target)),
+                "case %lu", i);
             lower += pn_relaxed_bound(&t.relaxed) < pn_linear_bound(&t.found);
         }
     }
