@@ -62,10 +62,20 @@ static inline size_t branch(pn_few_search *s, const pn_few_state *from, size_t c
     return (size_t)(out - to);
 }
 
-/* The second stage costs more to start than a few steps do, so it waits while the bound prunes. */
+static inline bool ties_with_break(const pn_few_search *s, size_t place) {
+    return place < s->n && (pn_wide)s->items[place].value * s->break_item.weight ==
+                               (pn_wide)s->items[place].weight * s->break_item.value;
+}
+
+/* The second stage costs more to start than a few steps do, so it waits while the bound prunes, or
+ * the end is near. Where ratios tie, the bound will not prune. */
 static inline bool is_crowded(const pn_few_search *s, size_t count) {
+    if (count <= pn_tuning.few_tied_states)
+        return false;
+    bool unpruned = count > pn_tuning.few_unpruned_states && count >> s->steps > 0;
     return count > pn_min_size(pn_tuning.few_states, PN_FEW_FIRST_STATES / 2) ||
-           (count > pn_tuning.few_unpruned_states && count >> s->steps > 0);
+           (unpruned && s->n > pn_tuning.very_few_items) || ties_with_break(s, s->split - 1) ||
+           ties_with_break(s, s->split + 1);
 }
 
 /* Through a copy, so that the first stage can keep the search in registers. */

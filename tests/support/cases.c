@@ -368,7 +368,7 @@ void lower_thresholds(uint64_t *seed) {
     t->few_items = (size_t)draw(seed, 0, 1) * 64;
     t->few_states = (size_t)draw(seed, 0, 8);
     t->few_outer_share = (double)draw(seed, 0, 4) / 2;
-    t->few_unpruned_states = (size_t)draw(seed, 0, 4);
+    t->few_tied_states = (size_t)draw(seed, 0, 4);
     t->few_work = UINT64_C(1) << draw(seed, 0, 12);
     t->budget_work = (double)draw(seed, 0, 1) * 500;
     t->spare_items = (size_t)draw(seed, 0, 2);
