@@ -6,32 +6,50 @@
 
 #include <string.h>
 
-/* Each item's rank is the number of greater keys, which vectors count. Keys are rounded ratios, so
- * an exact pass follows, and seldom moves anything. */
+typedef int32_t lanes __attribute__((vector_size(16)));
+
+static inline lanes rotate(lanes v, int by) {
+    return (lanes){v[by % 4], v[(by + 1) % 4], v[(by + 2) % 4], v[(by + 3) % 4]};
+}
+
+/* The rank of each key is the number of greater ones. A vector meets each earlier one in its four
+ * rotations, so every pair of keys is compared once, and counts for both. A true comparison is -1.
+ */
+static void rank_keys(const lanes *keys, size_t vectors, lanes *ranks) {
+    for (size_t v = 0; v < vectors; v++) {
+        lanes own[4];
+        lanes beaten[4] = {{0}};
+        for (int turn = 0; turn < 4; turn++)
+            own[turn] = rotate(keys[v], turn);
+        for (size_t earlier = 0; earlier < v; earlier++)
+            for (int turn = 0; turn < 4; turn++) {
+                lanes greater = own[turn] > keys[earlier];
+                ranks[earlier] -= greater;
+                beaten[turn] -= greater;
+            }
+        lanes rank = (lanes){0} + 4 * (int32_t)v;
+        for (int turn = 0; turn < 4; turn++)
+            rank -= rotate(beaten[turn], 4 - turn) + (own[turn] > own[0]);
+        ranks[v] = rank;
+    }
+}
+
+/* Keys are rounded ratios with the place in their low bits, so that none are equal. An exact pass
+ * follows, and seldom moves anything. */
 static void sort_few(pn_item *items, size_t n) {
-    typedef int32_t keys4 __attribute__((vector_size(16)));
     union {
-        keys4 vectors[PN_FEW / 4];
+        lanes vectors[PN_FEW / 4];
         int32_t each[PN_FEW];
     } keys, ranks;
     pn_item given[PN_FEW];
-    keys.vectors[(n - 1) / 4] = (keys4){0};
+    keys.vectors[(n - 1) / 4] = (lanes){0};
     for (size_t i = 0; i < n; i++) {
         float ratio = (float)items[i].value / (float)items[i].weight;
         memcpy(&keys.each[i], &ratio, sizeof ratio);
         keys.each[i] = (keys.each[i] | (PN_FEW - 1)) - (int32_t)i;
         given[i] = items[i];
     }
-    for (size_t v = 0; v < (n + 3) / 4; v += 2) {
-        keys4 own[2] = {keys.vectors[v], keys.vectors[pn_min_size(v + 1, (n - 1) / 4)]};
-        keys4 counts[2] = {{0}, {0}};
-        for (size_t i = 0; i < n; i++) {
-            counts[0] -= keys.each[i] > own[0];
-            counts[1] -= keys.each[i] > own[1];
-        }
-        ranks.vectors[v] = counts[0];
-        ranks.vectors[v + 1] = counts[1];
-    }
+    rank_keys(keys.vectors, (n + 3) / 4, ranks.vectors);
     for (size_t i = 0; i < n; i++)
         items[ranks.each[i]] = given[i];
     pn_insert_each_by_ratio(items, n);
@@ -53,10 +71,12 @@ static inline size_t branch(pn_few_search *s, const pn_few_state *from, size_t c
             best = flipped.value;
             target = pn_max(target, best + 1);
         }
+        bool kept_reaches = pn_few_reaches(kept, ratios[kept.excess > 0], target);
+        bool flipped_reaches = pn_few_reaches(flipped, ratios[flipped.excess > 0], target);
         *out = kept;
-        out += pn_few_reaches(kept, ratios[kept.excess > 0], target);
+        out += kept_reaches;
         *out = flipped;
-        out += pn_few_reaches(flipped, ratios[flipped.excess > 0], target);
+        out += flipped_reaches;
     }
     s->target = target;
     return (size_t)(out - to);
