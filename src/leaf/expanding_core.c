@@ -185,9 +185,10 @@ static void run_stages(expanding_core *core) {
     narrow(core);
     bound_by_lattice(core);
     pair(core, 1);
-    /* Items of one weight lengthen the row by a state each; the reductions do better. */
-    if (!more || 2 * core->repeats >= core->history->steps || is_over(core) ||
-        pn_stopped(core->sub->run))
+    /* Items of one weight lengthen the row by a state each. Of many, the reductions do better. */
+    bool repeating =
+        2 * core->repeats >= core->history->steps && core->sub->n > pn_tuning.repeating_items;
+    if (!more || repeating || is_over(core) || pn_stopped(core->sub->run))
         return;
     /* A longer row makes more pairs, at a cost that stays in proportion to the items. */
     size_t n = range_of(core).to - range_of(core).from;

@@ -369,6 +369,7 @@ void lower_thresholds(uint64_t *seed) {
     t->few_states = (size_t)draw(seed, 0, 8);
     t->few_outer_share = (double)draw(seed, 0, 4) / 2;
     t->few_tied_states = (size_t)draw(seed, 0, 4);
+    t->repeating_items = (size_t)draw(seed, 0, 1) * CASE_ITEMS;
     t->few_work = UINT64_C(1) << draw(seed, 0, 12);
     t->budget_work = (double)draw(seed, 0, 1) * 500;
     t->spare_items = (size_t)draw(seed, 0, 2);
