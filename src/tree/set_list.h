@@ -36,6 +36,7 @@ typedef struct pn_set_list {
     double before_group[PN_COST_LEVELS]; /* and those with nothing of the last group */
     /* The list. */
     pn_set *sets; /* by class, which is floor(cost / pn_class_width), and then by key */
+    pn_set *spare; /* what the next pass writes to */
     size_t class_starts[PN_COST_CLASSES + 1];
     pn_set_link *links;
     size_t length, room;

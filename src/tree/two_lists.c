@@ -2,6 +2,7 @@
 #include "tree/two_lists.h"
 
 #include "runtime/stats.h"
+#include "runtime/team.h"
 #include "runtime/workspace.h"
 #include "tree/set_list.h"
 
@@ -244,6 +245,25 @@ static double expected_work(const join *both) {
     return pn_tuning.list_work * (lengths[0] + lengths[1]) + pn_tuning.total_work * pairs;
 }
 
+typedef struct building {
+    join *both;
+    double work[2];
+    bool built[2];
+} building;
+
+static void build_list(void *context, size_t side) {
+    building *job = context;
+    job->built[side] = pn_build_set_list(&job->both->lists[side], job->both->keys, &job->work[side]);
+}
+
+static bool build_lists(join *both) {
+    building job = {.both = both};
+    double sets = both->lists[0].expected + both->lists[1].expected;
+    pn_parallel_for(both->run, 2, sets, build_list, &job);
+    both->solve->work += job.work[0] + job.work[1];
+    return job.built[0] && job.built[1];
+}
+
 static pn_outcome plan_and_join(join *both, double most_sets, bool sampling) {
     pn_core_solve *solve = both->solve;
     if (!plan_lists(both, both->gap, most_sets)) {
@@ -256,9 +276,8 @@ static pn_outcome plan_and_join(join *both, double most_sets, bool sampling) {
     choose_keys(both);
     if (!sampling && expected_work(both) > solve->work_limit)
         return PN_OPEN;
-    for (size_t i = 0; i < 2; i++)
-        if (!pn_build_set_list(&both->lists[i], both->keys, &solve->work))
-            return PN_NO_MEMORY;
+    if (!build_lists(both))
+        return PN_NO_MEMORY;
     pn_count_cells(both->run, both->lists[0].length + both->lists[1].length);
     return join_lists(both, sampling);
 }
