@@ -174,7 +174,8 @@ static void merge_chunk(void *context, size_t chunk) {
         old += is_old;
         added += !is_old;
     }
-    memcpy(out, sets + (old < old_end ? old : added), (old_end - old + added_end - added) * sizeof *out);
+    memcpy(out, sets + (old < old_end ? old : added),
+           (old_end - old + added_end - added) * sizeof *out);
 }
 
 /* More room means a new spare, so the filter then runs again. */

@@ -35,7 +35,7 @@ typedef struct pn_set_list {
     double by_cost[PN_COST_LEVELS];      /* those at each level of cost, */
     double before_group[PN_COST_LEVELS]; /* and those with nothing of the last group */
     /* The list. */
-    pn_set *sets; /* by class, which is floor(cost / pn_class_width), and then by key */
+    pn_set *sets;  /* by class, which is floor(cost / pn_class_width), and then by key */
     pn_set *spare; /* what the next pass writes to */
     size_t class_starts[PN_COST_CLASSES + 1];
     pn_set_link *links;

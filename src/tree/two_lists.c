@@ -1,4 +1,9 @@
-/* Divides the variables between the lists, chooses their keys, and joins them. */
+/* Divides the variables between the lists, chooses their keys, and joins them.
+ *
+ * The join goes through its segments in order, since each offer narrows the window for the rest.
+ * Most segments offer nothing, so tasks scout those ahead on copies of the join. One that a scout
+ * has got through is passed over, and charged the scout's work. The result and the work are
+ * therefore those of one thread. */
 #include "tree/two_lists.h"
 
 #include "runtime/stats.h"
@@ -9,8 +14,10 @@
 #include <math.h>
 
 enum {
-    UNSAMPLED_SETS = 4, /* at the bottom of a window, which are all tried */
-    SET_BYTES = 128     /* at the peak, for a set of each list */
+    UNSAMPLED_SETS = 4,    /* at the bottom of a window, which are all tried */
+    SCOUTS_PER_THREAD = 8, /* at most */
+    SCOUT_CHUNKS = 16,     /* a scout gives up after the work of this many chunks */
+    SET_BYTES = 128        /* at the peak, for a set of each list */
 };
 
 typedef struct join {
@@ -28,6 +35,9 @@ typedef struct join {
     pn_wide key_offset; /* sum f[i] t[i], less the base's value */
     int32_t gap;
     double next_poll;
+    bool sampling;
+    bool scouting; /* it is a copy, which gives up where it would offer */
+    size_t offers;
     pn_wide least_key, greatest_key; /* the window */
 } join;
 
@@ -127,6 +137,11 @@ static bool try_pair(join *both, pn_set first, pn_set second) {
     pn_wide value = core->lagrangian->value + total;
     if (value < solve->pool->admission || value > solve->bound)
         return false;
+    both->offers++;
+    if (both->scouting) {
+        solve->work_limit = both->next_poll = 0;
+        return true;
+    }
     size_t count = pn_read_listed_set(&both->lists[0], first, both->flips);
     count += pn_read_listed_set(&both->lists[1], second, both->flips + count);
     pn_offer_flips(solve->pool, both->flips, count, (int64_t)value);
@@ -157,19 +172,28 @@ static inline const pn_set *seek(range sets, const pn_set *at, pn_wide wanted) {
     return at;
 }
 
-/* PN_NONE if the join may go on. */
+/* The same from nowhere, by bisection. */
+static const pn_set *find(range sets, pn_wide wanted) {
+    for (size_t span = (size_t)(sets.end - sets.first); span > 0; span /= 2)
+        sets.first += sets.first[span / 2].key < wanted ? span - span / 2 : 0;
+    return sets.first;
+}
+
+/* PN_NONE if the join may go on. Polls come at fixed amounts of work, whatever is passed over. */
 static inline pn_outcome check_limits(join *both) {
     const pn_core_solve *solve = both->solve;
     if (solve->work < both->next_poll)
         return PN_NONE;
-    both->next_poll = solve->work + pn_tuning.poll_states;
+    both->next_poll += pn_tuning.poll_states *
+                       (floor((solve->work - both->next_poll) / pn_tuning.poll_states) + 1);
     return pn_stopped(both->run) ? PN_STOPPED : solve->work > solve->work_limit ? PN_OPEN : PN_NONE;
 }
 
 /* Tries a window from the top down. A sample of it goes half of the way to the bottom in each step,
  * and ends at the first selection, so that the cutoff rises quickly. */
-static pn_outcome try_window(join *both, pn_set set, int side, const pn_set *window, size_t length,
-                             bool sampling) {
+static pn_outcome try_window(join *both, pn_set set, int side, const pn_set *window,
+                             size_t length) {
+    bool sampling = both->sampling;
     pn_outcome outcome = PN_NONE;
     for (size_t left = length; left > 0 && outcome == PN_NONE;
          left = sampling && left > UNSAMPLED_SETS ? left / 2 : left - 1) {
@@ -182,22 +206,32 @@ static pn_outcome try_window(join *both, pn_set set, int side, const pn_set *win
     return outcome;
 }
 
-/* The sets of the shorter range rise, so their windows in the other fall. */
-static pn_outcome join_ranges(join *both, const range ranges[2], bool sampling) {
+/* Some sets of one class, and a class of the other list that is at least as long. */
+typedef struct segment {
+    range own, other;
+    int side;           /* of its own */
+    int64_t least_cost; /* of any pair */
+    double work;        /* for its share of the other class */
+    bool is_barren;     /* its scout got through with nothing to offer, */
+    double scouted;     /* in this much work */
+} segment;
+
+/* Its own sets rise, so their windows among the others fall. */
+static pn_outcome join_segment(join *both, const segment *part) {
     pn_core_solve *solve = both->solve;
-    int side = ranges[1].end - ranges[1].first < ranges[0].end - ranges[0].first;
-    range other = ranges[!side];
-    const pn_set *from = other.end;
-    const pn_set *to = other.end;
-    if (ranges[side].first < ranges[side].end)
-        solve->work += pn_tuning.set_work * (double)(other.end - other.first);
+    range other = part->other;
+    if (part->least_cost > both->gap)
+        return PN_NONE;
+    const pn_set *from = find(other, both->least_key - part->own.first->key);
+    const pn_set *to = from;
+    solve->work += part->work;
     pn_outcome outcome = PN_NONE;
-    for (const pn_set *set = ranges[side].first;
-         set < ranges[side].end && both->gap >= 0 && outcome == PN_NONE; set++) {
+    for (const pn_set *set = part->own.first;
+         set < part->own.end && part->least_cost <= both->gap && outcome == PN_NONE; set++) {
         from = seek(other, from, both->least_key - set->key);
         if (from < other.end && from->key <= both->greatest_key - set->key) {
             to = seek(other, to, both->greatest_key + 1 - set->key);
-            outcome = try_window(both, *set, side, from, (size_t)(to - from), sampling);
+            outcome = try_window(both, *set, part->side, from, (size_t)(to - from));
         }
         solve->work++;
         outcome = outcome == PN_NONE ? check_limits(both) : outcome;
@@ -205,23 +239,95 @@ static pn_outcome join_ranges(join *both, const range ranges[2], bool sampling) 
     return outcome;
 }
 
+/* Cuts a pair of classes into segments, and returns how many. */
+static size_t cut_classes(const join *both, size_t first, size_t second, segment *segments) {
+    const range ranges[2] = {range_of(&both->lists[0], first), range_of(&both->lists[1], second)};
+    int side = ranges[1].end - ranges[1].first < ranges[0].end - ranges[0].first;
+    size_t length = (size_t)(ranges[side].end - ranges[side].first);
+    size_t others = (size_t)(ranges[!side].end - ranges[!side].first);
+    size_t count = pn_min_size((length + others) / pn_tuning.chunk_states + 1, length);
+    for (size_t i = 0; i < count; i++)
+        segments[i] =
+            (segment){.own = {.first = ranges[side].first + length * i / count,
+                              .end = ranges[side].first + length * (i + 1) / count},
+                      .other = ranges[!side],
+                      .side = side,
+                      .least_cost = (int64_t)(first + second) * pn_class_width(both->lists),
+                      .work = i == 0 ? pn_tuning.set_work * (double)others : 0};
+    return count;
+}
+
+typedef struct scouts {
+    const join *both;
+    segment *segments;
+} scouts;
+
+static void scout_segment(void *context, size_t index) {
+    const scouts *job = context;
+    segment *part = &job->segments[index];
+    pn_core_solve solve = *job->both->solve;
+    join copy = *job->both;
+    solve.work = 0;
+    solve.work_limit = part->work + (double)(SCOUT_CHUNKS * pn_tuning.chunk_states);
+    copy.solve = &solve;
+    copy.next_poll = 0;
+    copy.scouting = true;
+    part->is_barren = join_segment(&copy, part) == PN_NONE && copy.offers == job->both->offers;
+    part->scouted = solve.work;
+}
+
+/* Scouts go twice as far each time, and start again after an offer, which outdates their findings.
+ */
+static pn_outcome join_segments(join *both, segment *segments, size_t count) {
+    pn_core_solve *solve = both->solve;
+    bool is_long = both->lists[0].length + both->lists[1].length >= 2 * pn_tuning.chunk_states;
+    size_t threads = is_long ? pn_threads_planned(both->run) : 1;
+    size_t ahead = 1;
+    pn_outcome outcome = PN_NONE;
+    for (size_t next = 0; next < count && outcome == PN_NONE;) {
+        size_t end = pn_min_size(next + ahead, count);
+        size_t offers = both->offers;
+        bool scouted = end - next > 1;
+        if (scouted)
+            pn_parallel_for(both->run, end - next, (double)((end - next) * pn_tuning.chunk_states),
+                            scout_segment, &(scouts){.both = both, .segments = segments + next});
+        for (; next < end && outcome == PN_NONE && both->offers == offers; next++) {
+            const segment *part = &segments[next];
+            if (scouted && part->is_barren && solve->work + part->scouted <= solve->work_limit)
+                solve->work += part->scouted;
+            else
+                outcome = join_segment(both, part);
+            outcome = outcome == PN_NONE ? check_limits(both) : outcome;
+        }
+        ahead = both->offers > offers || threads == 1
+                    ? 1
+                    : pn_min_size(2 * ahead, SCOUTS_PER_THREAD * threads);
+    }
+    return outcome;
+}
+
 /* Most sets cost nearly the whole gap, and so meet only the few cheap ones of the other list. The
  * pairs of classes go in order of their total cost. */
-static pn_outcome join_lists(join *both, bool sampling) {
+static pn_outcome join_lists(join *both) {
     const pn_set_list *lists = both->lists;
-    int64_t width = pn_class_width(lists);
-    for (size_t total = 0; total < 2 * PN_COST_CLASSES - 1; total++) {
-        for (size_t first = 0; first <= total && (int64_t)total * width <= both->gap; first++) {
-            if (first >= PN_COST_CLASSES || total - first >= PN_COST_CLASSES)
-                continue;
-            pn_outcome outcome = join_ranges(
-                both, (range[]){range_of(&lists[0], first), range_of(&lists[1], total - first)},
-                sampling);
-            if (outcome != PN_NONE)
-                return outcome;
-        }
-    }
-    return lists[0].cut_short || lists[1].cut_short ? PN_OPEN : PN_NONE;
+    size_t room =
+        PN_COST_CLASSES *
+        (PN_COST_CLASSES + (lists[0].length + lists[1].length) / pn_tuning.chunk_states + 1);
+    segment *segments = NULL;
+    if (!PN_NEW(both->run, segments, room))
+        return PN_NO_MEMORY;
+    size_t count = 0;
+    for (size_t total = 0;
+         (int64_t)total * pn_class_width(lists) <= both->gap && total < 2 * PN_COST_CLASSES - 1;
+         total++)
+        for (size_t first = 0; first <= total; first++)
+            if (first < PN_COST_CLASSES && total - first < PN_COST_CLASSES)
+                count += cut_classes(both, first, total - first, segments + count);
+    assert(count <= room);
+    both->next_poll = both->solve->work;
+    pn_outcome outcome = join_segments(both, segments, count);
+    PN_DELETE(both->run, segments, room);
+    return outcome == PN_NONE && (lists[0].cut_short || lists[1].cut_short) ? PN_OPEN : outcome;
 }
 
 /* The values of sets are nearly normal, so the window has about width / (2.5 deviation) of the
@@ -253,7 +359,8 @@ typedef struct building {
 
 static void build_list(void *context, size_t side) {
     building *job = context;
-    job->built[side] = pn_build_set_list(&job->both->lists[side], job->both->keys, &job->work[side]);
+    job->built[side] =
+        pn_build_set_list(&job->both->lists[side], job->both->keys, &job->work[side]);
 }
 
 static bool build_lists(join *both) {
@@ -264,34 +371,38 @@ static bool build_lists(join *both) {
     return job.built[0] && job.built[1];
 }
 
-static pn_outcome plan_and_join(join *both, double most_sets, bool sampling) {
+static pn_outcome plan_and_join(join *both, double most_sets) {
     pn_core_solve *solve = both->solve;
     if (!plan_lists(both, both->gap, most_sets)) {
-        if (!sampling)
+        if (!both->sampling)
             return PN_OPEN;
         plan_lists(both, (int32_t)(both->gap * pn_tuning.sampled_gap_share), most_sets);
     }
     if (!list_amounts(both))
         return PN_NO_MEMORY;
     choose_keys(both);
-    if (!sampling && expected_work(both) > solve->work_limit)
+    if (!both->sampling && expected_work(both) > solve->work_limit)
         return PN_OPEN;
     if (!build_lists(both))
         return PN_NO_MEMORY;
     pn_count_cells(both->run, both->lists[0].length + both->lists[1].length);
-    return join_lists(both, sampling);
+    return join_lists(both);
 }
 
 static pn_outcome solve_by_lists(pn_core_solve *solve, double most_sets, bool sampling) {
     const pn_model *model = solve->core->model;
     pn_run *run = model->run;
-    join both = {.solve = solve, .core = solve->core, .run = run, .m = model->constraint_count};
+    join both = {.solve = solve,
+                 .core = solve->core,
+                 .run = run,
+                 .m = model->constraint_count,
+                 .sampling = sampling};
     most_sets = fmin(most_sets, (double)pn_row_allowance(run) / SET_BYTES);
     follow_cutoff(&both);
     pn_outcome outcome = both.gap < 0 ? PN_NONE : PN_NO_MEMORY;
     if (both.gap >= 0 && pn_list_binaries(solve->core, both.gap, &both.binaries) &&
         PN_NEW(run, both.variables, 2 * both.binaries.count)) {
-        outcome = plan_and_join(&both, most_sets, sampling);
+        outcome = plan_and_join(&both, most_sets);
         pn_set_list_end(&both.lists[0]);
         pn_set_list_end(&both.lists[1]);
     }

@@ -272,6 +272,51 @@ Test(trees, a_sample_of_two_lists_offers_only_feasible_selections_and_often_the_
     cr_assert_gt(optimal, feasible / 2, "%zu of %zu", optimal, feasible);
 }
 
+/* A hash of the pool's selections, in their order of arrival. */
+static uint64_t hash_pool(const pn_pool *pool) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < pool->count; i++)
+        hash += pn_mix(pool->ranks.heap[i]->hash + pool->ranks.heap[i]->arrival);
+    return hash;
+}
+
+/* One thread with long chunks, the same with short ones, and three threads. A limit on work ends
+ * some of the joins. */
+Test(trees, neither_chunks_nor_threads_change_what_two_lists_do) {
+    size_t shared = 0;
+    for (uint64_t turn = 0, next = 4; turn < 600; turn++) {
+        uint64_t hashes[3];
+        double work[3];
+        uint64_t first = next;
+        for (int way = 0; way < 3; way++) {
+            next = first;
+            next_model(&next, LISTED_SELECTIONS);
+            pn_tuning.chunk_states = way == 0 ? LISTED_SELECTIONS : pn_tuning.chunk_states;
+            small.model.run->options.threads = way == 2 ? 3 : 1;
+            pn_pool pool = new_pool(1 + turn % 3);
+            pn_core core;
+            cr_assert(pn_list_core(&small.model, &small.lagrangian, pool.cutoff, SIZE_MAX,
+                                   INT64_MAX, &core));
+            pn_core_solve solve = {.core = &core,
+                                   .pool = &pool,
+                                   .trial_cutoff = pool.cutoff,
+                                   .bound = small.model.value_span.greatest,
+                                   .work_limit = turn % 4 ? INFINITY : 600};
+            cr_assert(turn % 2 ? pn_join_two_lists(&solve) != PN_NO_MEMORY
+                               : pn_sample_two_lists(&solve, 200));
+            hashes[way] = hash_pool(&pool);
+            work[way] = solve.work;
+            shared += small.model.run->shared;
+            check_pool(&pool, turn);
+            pn_core_end(&core);
+            pn_run_end(small.model.run);
+        }
+        cr_assert(hashes[1] == hashes[2] && work[1] == work[2], "case %lu", turn);
+        cr_assert(hashes[0] == hashes[1] && work[0] == work[1], "case %lu", turn);
+    }
+    cr_assert_gt(shared, 200);
+}
+
 Test(trees, annealing_offers_only_feasible_selections_and_often_the_best) {
     size_t feasible = 0;
     size_t optimal = 0;
