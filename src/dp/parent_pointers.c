@@ -1,7 +1,10 @@
 /* Growing, collecting and following the tree of links. */
 #include "dp/parent_pointers.h"
 
+#include "runtime/team.h"
 #include "runtime/workspace.h"
+
+#include <string.h>
 
 enum { LEAST_ROOM = 256 /* links, so that a small core allocates them once */ };
 
@@ -10,6 +13,19 @@ size_t pn_parents_new_room(const pn_parents *parents, size_t more) {
     return length <= parents->room ? 0 : pn_max_size(length + parents->length, LEAST_ROOM);
 }
 
+typedef struct moving {
+    const pn_parents *parents;
+    pn_link *to;
+} moving;
+
+static void move_chunk(void *context, size_t chunk) {
+    const moving *job = context;
+    size_t from = chunk * pn_tuning.chunk_states;
+    size_t count = pn_min_size(job->parents->length - from, pn_tuning.chunk_states);
+    memcpy(job->to + from, job->parents->links + from, count * sizeof *job->to);
+}
+
+/* The copy is the first to touch its pages, so it pays for tasks long before pn_copy would. */
 bool pn_parents_reserve(pn_parents *parents, size_t more) {
     size_t room = pn_parents_new_room(parents, more);
     if (room == 0)
@@ -17,12 +33,13 @@ bool pn_parents_reserve(pn_parents *parents, size_t more) {
     pn_link *links = NULL;
     if (room >= UINT32_MAX || !PN_NEW(parents->run, links, room))
         return false;
-    bool copied = parents->length == 0 ||
-                  pn_copy(parents->run, links, parents->links, parents->length * sizeof *links);
+    pn_parallel_for(
+        parents->run, (parents->length + pn_tuning.chunk_states - 1) / pn_tuning.chunk_states,
+        (double)parents->length, move_chunk, &(moving){.parents = parents, .to = links});
     PN_DELETE(parents->run, parents->links, parents->room);
     parents->links = links;
     parents->room = room;
-    return copied;
+    return true;
 }
 
 /* It waits until the links have doubled, so it takes constant time for each. A parent comes before
