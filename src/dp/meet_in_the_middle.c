@@ -225,8 +225,8 @@ static void run_worker(void *context, size_t index) {
 /* A worker that is alone makes its own visits. */
 static void run_round(enumeration *sets, size_t busy) {
     if (busy > 1)
-        pn_parallel_for(sets->run, sets->started,
-                        (double)(busy * sets->allowed_work * ROUND_DIVISOR), run_worker, sets);
+        pn_parallel_for(sets->run, sets->started, (double)(busy * sets->allowed_work), run_worker,
+                        sets);
     for (worker *own = sets->workers; own < sets->workers + sets->started; own++) {
         if (own->paused)
             list_sets(sets, own, own->work + sets->allowed_work / VISITS_DIVISOR + 1, true);

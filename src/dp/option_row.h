@@ -38,6 +38,11 @@ static inline bool pn_is_overworked(const pn_option_row *row, double more) {
     return row->most_work > 0 && row->work + more > row->most_work;
 }
 
+/* About: a shift reads each state for each option and for the base, and so do the merges, twice. */
+static inline double pn_work_of_step(const pn_option_row *row, const pn_stage *stage) {
+    return 1.5 * (double)row->list.length * (stage->to - stage->from + 1);
+}
+
 /* With the base as its one state. False if memory runs out; end it either way. */
 bool pn_option_row_begin(pn_option_row *row);
 void pn_option_row_end(pn_option_row *row);

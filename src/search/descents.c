@@ -1,6 +1,7 @@
 /* The three kinds of descent, and the work that they get. */
 #include "search/descents.h"
 
+#include "runtime/taskgroup.h"
 #include "runtime/workspace.h"
 #include "search/degeneracy.h"
 #include "search/neighbourhood.h"
@@ -17,6 +18,7 @@ typedef struct turn {
     pn_neighbourhood near;
     double work_limit;            /* of the turn, and half of that for a descent */
     double least_sets, most_sets; /* in a round's lists */
+    bool done;                    /* memory has not run out, nor has the run halted */
 } turn;
 
 /* One of the pool's best selections, or else any. */
@@ -139,6 +141,15 @@ static bool make_descent(turn *own, size_t kind) {
     return !pn_may_use_entropy(own->node, pool->cutoff) || descend_from_typical(own);
 }
 
+static void make_descents(pn_taskgroup *group, void *context) {
+    turn *own = context;
+    pn_search *search = own->search;
+    (void)group;
+    while (own->done && own->near.work < own->work_limit &&
+           search->pool->cutoff <= own->node->bound)
+        own->done = make_descent(own, search->descents.descents++ % KINDS);
+}
+
 static pn_model with_counts_held(const pn_node *node) {
     pn_model model = node->model;
     for (size_t i = model.capacities; i < model.constraint_count; i++) {
@@ -180,12 +191,14 @@ pn_outcome pn_make_descents(pn_search *search, pn_node *node) {
     history->due = 2 * search->work + 1;
     if (own.work_limit < pn_tuning.least_turn_sets * own.least_sets)
         return PN_OPEN;
-    bool done = pn_neighbourhood_begin(&own.near, search->model, history->descents);
-    while (done && own.near.work < own.work_limit && pool->cutoff <= node->bound)
-        done = make_descent(&own, history->descents++ % KINDS);
+    own.done = pn_neighbourhood_begin(&own.near, search->model, history->descents);
+    /* Only long lists have loops to share, but then many. */
+    if (own.most_sets < pn_tuning.task_work ||
+        !pn_move_to_region(pool->run, own.work_limit, make_descents, &own))
+        make_descents(NULL, &own);
     pn_neighbourhood_end(&own.near);
     history->idle_turns = pool->cutoff > cutoff ? 0 : history->idle_turns + 1;
-    if (!done) /* it does not fit, but the core solves still may */
+    if (!own.done) /* it does not fit, but the core solves still may */
         history->due = INFINITY;
     return pool->run->halted || pool->failed ? pn_failure(pool->run) : PN_OPEN;
 }

@@ -6,6 +6,7 @@
 #include "presolve/divisor.h"
 #include "presolve/merge.h"
 #include "presolve/substitution.h"
+#include "runtime/taskgroup.h"
 #include "runtime/workspace.h"
 
 #include <string.h>
@@ -106,19 +107,41 @@ static size_t read_option_row(const void *row, size_t from, pn_state *points) {
     return length;
 }
 
-static pn_outcome sweep_stages(const tracing *frontier, const pn_stage_order *order,
-                               double work_limit) {
-    pn_run *run = frontier->problem.run;
-    pn_option_row row = {.order = order, .goal = order->goal, .k_best = 1};
+typedef struct option_sweep {
+    pn_option_row row;
+    size_t stages; /* that it has taken */
+    double work_limit;
+    bool going;
+} option_sweep;
+
+/* Once the rest is long enough to share, it goes on in the parallel region. */
+static void take_stages(pn_taskgroup *group, void *context) {
+    option_sweep *sweep = context;
+    pn_option_row *row = &sweep->row;
+    const pn_stage_order *order = row->order;
     pn_option_completion anything = PN_EMPTY_COMPLETION;
     anything.cheapest = 0;
-    bool going = pn_option_row_begin(&row);
-    for (size_t i = 0; i < order->stage_count && going && row.work <= work_limit; i++)
-        going = !pn_stopped(run) && pn_option_row_step(&row, &order->stages[i], &anything);
-    pn_outcome outcome = !going                  ? pn_failure(run)
-                         : row.work > work_limit ? PN_OPEN
-                                                 : store_points(frontier, read_option_row, &row);
-    pn_option_row_end(&row);
+    (void)group;
+    while (sweep->stages < order->stage_count && sweep->going && row->work <= sweep->work_limit) {
+        const pn_stage *stage = &order->stages[sweep->stages];
+        if (pn_move_to_region(order->run, pn_work_of_step(row, stage), take_stages, sweep))
+            return;
+        sweep->going = !pn_stopped(order->run) && pn_option_row_step(row, stage, &anything);
+        sweep->stages++;
+    }
+}
+
+static pn_outcome sweep_stages(const tracing *frontier, const pn_stage_order *order,
+                               double work_limit) {
+    option_sweep sweep = {.row = {.order = order, .goal = order->goal, .k_best = 1},
+                          .work_limit = work_limit};
+    sweep.going = pn_option_row_begin(&sweep.row);
+    take_stages(NULL, &sweep);
+    pn_outcome outcome = !sweep.going ? pn_failure(order->run)
+                         : sweep.row.work > work_limit
+                             ? PN_OPEN
+                             : store_points(frontier, read_option_row, &sweep.row);
+    pn_option_row_end(&sweep.row);
     return outcome;
 }
 

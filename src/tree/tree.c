@@ -15,6 +15,8 @@ typedef struct tree_search {
     pn_core_solve *core_solve;
     pn_assignment *flips;     /* room for those of one selection */
     uint8_t busy[PN_WORKERS]; /* the numbers of the workers in this round */
+    size_t busy_count;
+    pn_outcome outcome; /* of the rounds, once they have moved to the parallel region */
 } tree_search;
 
 static void follow_pool(tree_search *search) {
@@ -65,15 +67,13 @@ static void share_work(tree_search *search) {
     }
 }
 
-/* Returns how many workers are busy. */
-static size_t end_round(tree_search *search) {
+static void end_round(tree_search *search) {
     offer_selections(search);
     share_work(search);
-    size_t busy = 0;
+    search->busy_count = 0;
     for (size_t i = 0; i < search->tree.worker_count; i++)
         if (search->tree.workers[i].busy)
-            search->busy[busy++] = (uint8_t)i;
-    return busy;
+            search->busy[search->busy_count++] = (uint8_t)i;
 }
 
 static void run_worker(void *context, size_t index) {
@@ -82,13 +82,22 @@ static void run_worker(void *context, size_t index) {
         search->form->search(&search->tree, &search->tree.workers[search->busy[index]]);
 }
 
+static pn_outcome run_rounds(tree_search *search);
+
+static void run_rounds_in_region(pn_taskgroup *group, void *context) {
+    tree_search *search = context;
+    (void)group;
+    search->outcome = run_rounds(search);
+}
+
 static pn_outcome run_rounds(tree_search *search) {
     pn_core_solve *solve = search->core_solve;
     pn_tree *tree = &search->tree;
-    follow_pool(search);
-    if (tree->gap >= 0 && !search->form->start(tree, tree->workers, NULL))
-        return PN_NO_MEMORY;
-    for (size_t busy = 0; (busy = end_round(search)) > 0;) {
+    for (; search->busy_count > 0; end_round(search)) {
+        double work = (double)(search->busy_count * pn_tuning.round_work);
+        if (search->busy_count > 1 &&
+            pn_move_to_region(tree->run, work, run_rounds_in_region, search))
+            return search->outcome;
         pn_core_solve_worked(solve, solve->work);
         follow_pool(search);
         if (tree->gap < 0)
@@ -97,9 +106,18 @@ static pn_outcome run_rounds(tree_search *search) {
             return PN_STOPPED;
         if (solve->work > solve->work_limit)
             return PN_OPEN;
-        pn_parallel_for(tree->run, busy, (double)(busy * pn_tuning.round_work), run_worker, search);
+        pn_parallel_for(tree->run, search->busy_count, work, run_worker, search);
     }
     return PN_NONE;
+}
+
+static pn_outcome search_from_root(tree_search *search) {
+    pn_tree *tree = &search->tree;
+    follow_pool(search);
+    if (tree->gap >= 0 && !search->form->start(tree, tree->workers, NULL))
+        return PN_NO_MEMORY;
+    end_round(search);
+    return run_rounds(search);
 }
 
 /* Activity bounds are weak where many constraints bind, and for the pieces of ranges of counts. But
@@ -135,7 +153,7 @@ pn_outcome pn_search_tree(pn_core_solve *core_solve, const pn_basis *basis) {
         search.form = linear ? &pn_linear_tree : &pn_activity_tree;
         pn_technique outer = pn_enter(run, linear ? PN_LINEAR_TREE : PN_ACTIVITY_TREE);
         core_solve->work = (double)tree->binaries.count * pn_tuning.step_work;
-        outcome = search.form->begin(tree, basis) ? run_rounds(&search) : PN_NO_MEMORY;
+        outcome = search.form->begin(tree, basis) ? search_from_root(&search) : PN_NO_MEMORY;
         search.form->end(tree);
         pn_leave(run, outer);
     }
