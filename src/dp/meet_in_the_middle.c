@@ -218,7 +218,7 @@ static size_t share_work(enumeration *sets) {
 
 static void run_worker(void *context, size_t index) {
     const enumeration *sets = context;
-    if (sets->workers[index].busy)
+    if (sets->workers[index].busy && !pn_stopped(sets->run))
         list_sets(sets, &sets->workers[index], sets->allowed_work, false);
 }
 
@@ -255,7 +255,7 @@ static pn_outcome run_rounds(enumeration *sets, size_t most_flips, double work_l
         run_round(sets, busy);
         if (!is_any_busy(sets))
             return PN_NONE;
-        if (sets->work >= sets->next_poll) {
+        if (sets->work >= sets->next_poll || sets->run->halted) {
             sets->next_poll = sets->work + (size_t)pn_tuning.poll_states;
             if (pn_stopped(sets->run))
                 return PN_STOPPED;

@@ -149,6 +149,8 @@ static bool merge_chunks(chunked_merge *job) {
 static void gather_chunk(void *context, size_t index) {
     chunked_merge *job = context;
     const chunk *own = &job->chunks[index];
+    if (pn_stopped(job->run))
+        return;
     size_t place =
         pn_link_pending(job->merge, &own->states, job->result->states + own->rank, own->first_link);
     for (; place < own->first_link + own->pending; place++)
@@ -175,6 +177,8 @@ static bool gather_chunks(chunked_merge *job) {
     if (!done)
         return false;
     pn_parallel_for(job->run, job->count, (double)length, gather_chunk, job);
+    if (job->run->halted)
+        return false;
     job->result->length = length;
     if (row->parents)
         row->parents->length += links;
@@ -185,7 +189,9 @@ static bool gather_chunks(chunked_merge *job) {
 static bool merge_as_tasks(chunked_merge *job, size_t *states_read) {
     bool ready = PN_NEW(job->run, job->samples, SAMPLES * job->count) &&
                  PN_NEW(job->run, job->chunks, job->count) && sample_keys(job);
+    pthread_mutex_init(&job->lock, NULL);
     bool done = ready && merge_chunks(job) && gather_chunks(job);
+    pthread_mutex_destroy(&job->lock);
     *states_read = done ? 0 : job->total;
     for (size_t i = 0; i < job->count && ready; i++) {
         const chunk *own = &job->chunks[i];
@@ -221,10 +227,7 @@ static bool merge_at_once(const chunked_merge *job, size_t *states_read) {
  * is given up is charged all the work that the row had left. */
 bool pn_merge_in_chunks(const pn_option_merge *merge, pn_option_list *result) {
     pn_option_row *row = merge->row;
-    chunked_merge job = {.merge = merge,
-                         .run = row->order->run,
-                         .result = result,
-                         .lock = PTHREAD_MUTEX_INITIALIZER};
+    chunked_merge job = {.merge = merge, .run = row->order->run, .result = result};
     *result = (pn_option_list){0};
     for (const pn_shift *shift = merge->shifts; shift < merge->shifts + merge->count; shift++) {
         job.total += shift->list->length;

@@ -16,7 +16,8 @@ bool pn_may_hold_states(const pn_option_row *row, size_t states);
 bool pn_new_option_list(pn_option_row *row, pn_option_list *list, size_t states);
 void pn_free_option_list(pn_option_row *row, pn_option_list *list);
 
-/* Makes room for this many more links, if the row keeps any. False if memory runs out. */
+/* Makes room for this many more links, if the row keeps any. False if memory runs out or the run
+ * halts. */
 bool pn_reserve_links(const pn_option_row *row, size_t more);
 
 #endif

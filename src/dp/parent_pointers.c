@@ -22,7 +22,8 @@ static void move_chunk(void *context, size_t chunk) {
     const moving *job = context;
     size_t from = chunk * pn_tuning.chunk_states;
     size_t count = pn_min_size(job->parents->length - from, pn_tuning.chunk_states);
-    memcpy(job->to + from, job->parents->links + from, count * sizeof *job->to);
+    if (chunk == 0 || !pn_stopped(job->parents->run))
+        memcpy(job->to + from, job->parents->links + from, count * sizeof *job->to);
 }
 
 /* The copy is the first to touch its pages, so it pays for tasks long before pn_copy would. */
@@ -36,6 +37,10 @@ bool pn_parents_reserve(pn_parents *parents, size_t more) {
     pn_parallel_for(
         parents->run, (parents->length + pn_tuning.chunk_states - 1) / pn_tuning.chunk_states,
         (double)parents->length, move_chunk, &(moving){.parents = parents, .to = links});
+    if (parents->run->halted) {
+        PN_DELETE(parents->run, links, room);
+        return false;
+    }
     PN_DELETE(parents->run, parents->links, parents->room);
     parents->links = links;
     parents->room = room;

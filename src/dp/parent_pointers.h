@@ -27,7 +27,7 @@ typedef struct pn_parents {
 /* The links that would be allocated, beside the old ones, to make room for this many more. */
 size_t pn_parents_new_room(const pn_parents *parents, size_t more);
 
-/* Makes room for this many more. False if memory runs out. */
+/* Makes room for this many more. False if memory runs out or the run halts. */
 bool pn_parents_reserve(pn_parents *parents, size_t more);
 
 /* Returns the new link's number. */
