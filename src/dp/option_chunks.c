@@ -22,12 +22,12 @@ typedef struct sampled_key {
 
 enum {
     SAMPLES = 2,         /* of keys, for each chunk */
-    WANTED_CHUNKS = 128, /* for fewer, they get shorter than a sparse row's, */
-    SHORT_DIVISOR = 4,   /* down to this share of one */
-    LIST_DIVISOR = 64,   /* and this share is the least of each list, to pay for its searches; */
-    RANK_STATES = 8,     /* or this for each runner-up, since dominance starts afresh in a chunk */
+    WANTED_CHUNKS = 128, /* for that many, a chunk may be shorter than a sparse row's, */
+    SHORT_DIVISOR = 4,   /* down to this share of it; */
+    LIST_DIVISOR = 64,   /* it has this share of that from each list, to pay for the searches, */
+    RANK_STATES = 8,     /* and these states for each runner-up, since dominance starts afresh */
     BLOCK_CHUNKS = 4,    /* at least, whose states wait in one block of memory, */
-    BLOCK_DIVISOR = 16   /* which is also as long as the states so far over this */
+    BLOCK_DIVISOR = 16   /* which also has room for the states so far over this */
 };
 
 typedef struct chunk {
@@ -60,8 +60,8 @@ static size_t count_chunks(const chunked_merge *job) {
         return 1;
     size_t states =
         pn_min_size(pn_max_size(job->total / WANTED_CHUNKS, usual / SHORT_DIVISOR + 1), usual);
-    size_t of_each = pn_max_size(usual / LIST_DIVISOR, RANK_STATES * (job->merge->row->k_best - 1));
-    return pn_min_size(job->total / states, job->longest / (of_each + 1));
+    states = pn_max_size(states, RANK_STATES * (job->merge->row->k_best - 1));
+    return pn_min_size(job->total / states, job->longest / (usual / LIST_DIVISOR + 1));
 }
 
 /* The lists take turns, and the places in them rise evenly. */
