@@ -3,6 +3,7 @@
 
 #include "dp/halves.h"
 #include "dp/meet_in_the_middle.h"
+#include "dp/option_step.h"
 #include "dp/recursion.h"
 #include "runtime/stats.h"
 #include "runtime/taskgroup.h"

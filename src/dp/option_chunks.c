@@ -2,7 +2,6 @@
 #include "dp/option_chunks.h"
 
 #include "dp/option_dominance.h"
-#include "dp/option_lists.h"
 #include "runtime/stats.h"
 #include "runtime/team.h"
 #include "runtime/workspace.h"

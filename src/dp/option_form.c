@@ -3,7 +3,7 @@
  * more than the goal and the gap of the sweep that found it. */
 #include "dp/form.h"
 #include "dp/join_index.h"
-#include "dp/option_row.h"
+#include "dp/option_step.h"
 #include "runtime/team.h"
 #include "runtime/workspace.h"
 

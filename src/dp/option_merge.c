@@ -3,7 +3,6 @@
 #include "dp/option_merge.h"
 
 #include "dp/option_dominance.h"
-#include "dp/option_lists.h"
 #include "runtime/workspace.h"
 
 #include <assert.h>

@@ -2,11 +2,10 @@
  * (Kellerer, Pferschy and Pisinger, 2004, chapter 11) with bounded counts, a floor and a limit on
  * the count.
  *
- * A step takes one stage. Each state stays as it is, which leaves that group at the base, and is
- * also shifted by each of the group's options. The shifted lists are filtered by the fathoming test
- * (fathoming.h) and merged in pairs, which drops dominated states (option_dominance.h). A run of m
- * copies takes O(log m) merges. Each count is a layer of its own in the list, and states of
- * different counts never dominate each other. Long merges run as tasks (option_chunks.h). */
+ * A row takes one stage at each step (option_step.h). Each count is a layer of its own in its list,
+ * and states of different counts never dominate each other. Its lists and parent pointers keep to
+ * the allowance for rows (runtime/workspace.h). They are counted from their states, so threads do
+ * not change what fits. */
 #ifndef PN_DP_OPTION_ROW_H
 #define PN_DP_OPTION_ROW_H
 
@@ -38,18 +37,22 @@ static inline bool pn_is_overworked(const pn_option_row *row, double more) {
     return row->most_work > 0 && row->work + more > row->most_work;
 }
 
-/* About: a shift reads each state for each option and for the base, and so do the merges, twice. */
-static inline double pn_work_of_step(const pn_option_row *row, const pn_stage *stage) {
-    return 1.5 * (double)row->list.length * (stage->to - stage->from + 1);
-}
-
 /* With the base as its one state. False if memory runs out; end it either way. */
 bool pn_option_row_begin(pn_option_row *row);
 void pn_option_row_end(pn_option_row *row);
 
-/* Takes a stage. `after` is the completion bound of all that may follow it. False, with the list
- * unchanged, if memory runs out, the run halts or the row is overworked. */
-bool pn_option_row_step(pn_option_row *row, const pn_stage *stage,
-                        const pn_option_completion *after);
+/* The room that a list of this many states gets. */
+size_t pn_option_room(size_t states);
+
+/* Whether the row is allowed room for this many states, beside its lists and its links. */
+bool pn_may_hold_states(const pn_option_row *row, size_t states);
+
+/* An empty list, which counts as the row's. False if memory runs out; free it either way. */
+bool pn_new_option_list(pn_option_row *row, pn_option_list *list, size_t states);
+void pn_free_option_list(pn_option_row *row, pn_option_list *list);
+
+/* Makes room for this many more links, if the row keeps any. False if memory runs out or the run
+ * halts. */
+bool pn_reserve_links(const pn_option_row *row, size_t more);
 
 #endif

@@ -2,7 +2,7 @@
 #include "search/frontier.h"
 
 #include "dp/form.h"
-#include "dp/option_row.h"
+#include "dp/option_step.h"
 #include "presolve/divisor.h"
 #include "presolve/merge.h"
 #include "presolve/substitution.h"

@@ -5,6 +5,7 @@
 #include "dp/join_index.h"
 #include "dp/meet_in_the_middle.h"
 #include "dp/option_dominance.h"
+#include "dp/option_step.h"
 #include "dp/recursion.h"
 #include "runtime/lifetime.h"
 #include "support/cases.h"
