@@ -32,8 +32,8 @@ typedef struct pn_loop { // NOLINT(clang-analyzer-optin.performance.Padding): `n
     _Alignas(64) atomic_size_t next;
 } pn_loop;
 
-/* Starts such a pipeline in a group that is already open, and does not wait for its other tasks.
+/* A spawner whose context is a pn_loop. It does not wait for the loop's other tasks.
  * The loop must last until the group ends. */
-void pn_spawn_loop(pn_taskgroup *group, void *loop);
+void pn_spawn_loop(pn_taskgroup *group, void *context);
 
 #endif

@@ -162,7 +162,7 @@ bool pn_region_hand_over(pn_run *run, int threads, void (*start)(void *context),
         if (pn_wait(&work.ended, &region.lock, pn_tuning.report_nanoseconds / 5))
             continue;
         pthread_mutex_unlock(&region.lock);
-        pn_report(run);
+        pn_deliver_report(run);
         pthread_mutex_lock(&region.lock);
     }
     run->team->handover = NULL;

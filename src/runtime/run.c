@@ -64,26 +64,40 @@ double pn_to_real(int64_t x, pannier_unit unit) {
     return (double)((long double)x * powl(10, unit.exponent));
 }
 
-void pn_report(pn_run *run) {
-    run = run->batch ? run->batch : run;
-    if (!run->options.progress || !pthread_equal(run->caller, pthread_self()) ||
-        run->stop != PANNIER_OPTIMAL)
-        return;
-    int64_t now = pn_now();
-    if (now < run->next_report)
-        return;
+static void write_report(pn_run *run, int64_t now) {
     int64_t value = run->value;
     int64_t sign = run->negated ? -1 : 1;
-    pannier_progress progress = {(double)(now - run->start) * 1e-9,
-                                 value == PN_NO_VALUE ? NAN : pn_to_real(sign * value, run->unit),
-                                 pn_to_real(sign * run->bound, run->unit) +
-                                     (double)sign * run->excess};
+    run->report = (pannier_progress){
+        (double)(now - run->start) * 1e-9,
+        value == PN_NO_VALUE ? NAN : pn_to_real(sign * value, run->unit),
+        pn_to_real(sign * run->bound, run->unit) + (double)sign * run->excess};
+    run->has_report = true;
+}
+
+void pn_deliver_report(pn_run *run) {
+    run = run->batch ? run->batch : run;
+    if (!run->has_report || run->stop != PANNIER_OPTIMAL)
+        return;
+    run->has_report = false;
     pn_host_yield(run->host);
-    int interrupt = run->options.progress(&progress, run->options.context);
+    int interrupt = run->options.progress(&run->report, run->options.context);
     pn_host_resume(run->host);
     if (interrupt)
         pn_stop(run, PANNIER_INTERRUPTED);
     run->next_report = pn_now() + pn_tuning.report_nanoseconds;
+}
+
+/* The thread that polls writes the report, since only then are its figures in one unit. */
+void pn_report(pn_run *run) {
+    run = run->batch ? run->batch : run;
+    if (!run->options.progress)
+        return;
+    int64_t now = pn_now();
+    int64_t due = run->next_report;
+    if (now >= due && atomic_compare_exchange_strong(&run->next_report, &due, INT64_MAX))
+        write_report(run, now);
+    if (pthread_equal(run->caller, pthread_self()))
+        pn_deliver_report(run);
 }
 
 static bool limit_reached(pn_run *run) {

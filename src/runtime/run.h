@@ -53,7 +53,7 @@ typedef struct pn_run {
     struct pn_run *batch;
     pn_host *host;
     pthread_t caller;
-    int64_t start, deadline, next_report;
+    int64_t start, deadline;
     bool reserved;        /* the deadline leaves time to write the result */
     _Atomic int64_t owed; /* nanoseconds that the runners-up so far will take after the search */
     atomic_int stop;      /* PANNIER_OPTIMAL until a limit is reached */
@@ -68,6 +68,9 @@ typedef struct pn_run {
     pannier_unit unit;
     double excess; /* by which the caller's own values may beat that bound */
     bool negated;  /* the caller minimises */
+    _Atomic int64_t next_report; /* INT64_MAX while `report` is being written or delivered */
+    atomic_bool has_report;
+    pannier_progress report;
     pn_workspace workspace;
     pthread_mutex_t lock;
 } pn_run;
@@ -104,8 +107,11 @@ void pn_reserve_finish(pn_run *run, double nanoseconds);
 /* Sets `owed`. The members of a batch add theirs up, since its deadline is the one that counts. */
 void pn_reserve_for_ranks(pn_run *run, double nanoseconds);
 
-/* Calls the progress callback if it is due, and this is the caller's thread. */
+/* If a progress report is due, writes it, and on the caller's thread delivers it. */
 void pn_report(pn_run *run);
+
+/* For the caller's thread alone: calls the progress callback if a report has been written. */
+void pn_deliver_report(pn_run *run);
 
 /* For a lock that is usually held for so short a time that sleeping on it would cost far more. */
 void pn_lock_briefly(pthread_mutex_t *lock);
