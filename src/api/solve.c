@@ -6,8 +6,27 @@
 #include "api/refine.h"
 #include "api/refine_frontier.h"
 #include "api/result.h"
-#include "runtime/stats.h"
+#include "runtime/taskgroup.h"
 
+enum { PASSES = 3 /* over the items, that even the easiest problem takes */ };
+
+typedef struct solving {
+    pn_request *request;
+    pannier_result *result;
+} solving;
+
+static void solve_request(pn_taskgroup *group, void *context) {
+    solving *job = context;
+    pn_request *request = job->request;
+    const pannier_problem *problem = &request->problem;
+    bool whole = problem->values && problem->weights && request->rules.capacity_count == 0;
+    (void)group;
+    job->result = whole               ? pn_run_pipeline(request)
+                  : request->frontier ? pn_refine_frontier(request)
+                                      : pn_refine_selections(request);
+}
+
+/* Very many items make a series of short parallel passes, so they move to the region at once. */
 pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call, bool frontier) {
     pn_run run;
     pn_request request = {.run = &run, .frontier = frontier};
@@ -25,10 +44,11 @@ pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call, 
     pn_stats stats;
     if (call->options.stats)
         pn_stats_begin(&run, &stats);
-    bool whole = problem->values && problem->weights && request.rules.capacity_count == 0;
-    pannier_result *result = whole      ? pn_run_pipeline(&request)
-                             : frontier ? pn_refine_frontier(&request)
-                                        : pn_refine_selections(&request);
+    solving job = {.request = &request};
+    if (!pn_move_to_region(&run, PASSES * pn_tuning.item_work * (double)problem->n, solve_request,
+                           &job))
+        solve_request(NULL, &job);
+    pannier_result *result = job.result;
     pn_run_end(&run);
     if (result->error == PANNIER_OK)
         pn_result_finish(result, &run);
