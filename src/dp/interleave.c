@@ -1,9 +1,12 @@
-/* The two merge loops for 16-byte states, and the choice between them. */
+/* The scalar merge loops for 16-byte states, and the choice between them and the vector one. */
 #include "dp/interleave.h"
 
+#include "dp/kernel.h"
+
 enum {
-    SHORT_RUN = 10, /* states used up per turn, below which mispredictions cost more than masks */
-    BRANCHLESS_CALLS = 16, /* after short runs, so that trying runs again costs little */
+    SHORT_RUN = 16, /* states used up per turn, below which mispredictions cost more than masks */
+    BRANCHLESS_CALLS = 48, /* after short runs, so that trying runs again costs little */
+    VECTOR_STATES = 32,    /* in a short row, from which vectors pay */
     STRIDE = 8,            /* states that are copied or skipped at once */
 };
 
@@ -126,6 +129,16 @@ static pn_state *merge_alone(pn_stretch *stretch, pn_state shift, int64_t *last,
     return out;
 }
 
+/* The kernel's vectors, if it has them and they get anywhere. Returns whether they did. */
+static inline bool merge_by_vectors(pn_interleaving *merge, pn_state **out) {
+    const pn_kernel *kernel = pn_kernel_chosen();
+    const pn_state *kept = merge->kept.at;
+    const pn_state *taken = merge->taken.at;
+    if (kernel->merge_states)
+        *out = kernel->merge_states(merge, *out);
+    return merge->kept.at > kept || merge->taken.at > taken;
+}
+
 pn_state *pn_interleave(pn_interleaving *merge, pn_state *out) {
     if (merge->taken.at == merge->taken.end)
         return merge_alone(&merge->kept, (pn_state){0}, &merge->last, out);
@@ -134,12 +147,18 @@ pn_state *pn_interleave(pn_interleaving *merge, pn_state *out) {
     if (merge->branchless_calls == 0)
         return merge_runs(merge, out);
     merge->branchless_calls--;
-    return merge_branchless(merge, out);
+    return merge_by_vectors(merge, &out) ? out : merge_branchless(merge, out);
 }
 
 pn_state *pn_interleave_short(pn_stretch row, pn_state shift, pn_state *out) {
     pn_interleaving merge = {.kept = row, .taken = row, .shift = shift, .last = -1};
-    out = merge_branchless(&merge, out);
+    if (row.end - row.at >= VECTOR_STATES) {
+        pn_interleaving copy = merge; /* so that a shorter row's stays in registers */
+        merge_by_vectors(&copy, &out);
+        merge = copy;
+    }
+    if (merge.kept.at < merge.kept.end)
+        out = merge_branchless(&merge, out);
     bool kept = merge.kept.at < merge.kept.end;
     pn_stretch rest = kept ? merge.kept : merge.taken;
     shift = kept ? (pn_state){0} : shift;

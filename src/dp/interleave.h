@@ -4,7 +4,8 @@
  *
  * There are two loops with the same result. One copies and skips whole runs of states, which is
  * fastest where one stretch mostly dominates the other. The other has no branch on the data, which
- * is fastest where they alternate. A merge measures its runs, and switches between them. */
+ * is fastest where they alternate; state_template.h has it for vectors. A merge measures its runs,
+ * and switches between them. */
 #ifndef PN_DP_INTERLEAVE_H
 #define PN_DP_INTERLEAVE_H
 
@@ -21,8 +22,8 @@ typedef struct pn_interleaving {
     int branchless_calls; /* left before the loop for runs is tried again */
 } pn_interleaving;
 
-/* Writes states until a stretch that had any is used up, and returns the end of the output. It may
- * overwrite as many places as the stretches hold states. */
+/* Writes states until a stretch that had any is used up or nearly, and returns the end of the
+ * output. It may overwrite as many places as the stretches hold states. */
 pn_state *pn_interleave(pn_interleaving *merge, pn_state *out);
 
 /* Merges a whole short row with its shifted self, with no branch on the data. */

@@ -1,13 +1,13 @@
-/* The vector loops over dense rows, rows of bits and small matrices. They are written once, in
- * kernel_template.h, and compiled into one table for each instruction set. A process uses the best
- * table that its processor can run, and all tables give the same results.
+/* The vector loops over dense rows, rows of bits, sparse rows and small matrices. They are written
+ * once, in kernel_template.h, and compiled into one table for each instruction set. A process uses
+ * the best table that its processor can run, and all tables give the same results.
  *
  * A cell of 16 or 32 bits holds its value plus the type's minimum, so that the signed maximum
  * serves the whole unsigned range. */
 #ifndef PN_DP_KERNEL_H
 #define PN_DP_KERNEL_H
 
-#include "runtime/integer.h"
+#include "dp/interleave.h"
 
 typedef struct pn_cell_loops {
     /* cells[c] = max(cells[c], cells[c - weight] + value) for c in [from, to), all at once. */
@@ -46,6 +46,9 @@ typedef struct pn_kernel {
     /* Ors a row of bits, moved up by `weight`, into its words [from, to), all at once. It reads
      * from the word before from - weight / 64. */
     void (*shift)(uint64_t *words, size_t from, size_t to, int64_t weight);
+    /* The next three are NULL where scalar loops are as fast. This is pn_interleave for two
+     * stretches that are not empty. It may do nothing, and never uses up the taken one. */
+    pn_state *(*merge_states)(pn_interleaving *merge, pn_state *out);
     /* The first binary variable in [from, to) that costs at most `gap` and leaves a residual
      * within the activity bounds of those before it; else max(from, to). That residual is written
      * directly after the given one. */

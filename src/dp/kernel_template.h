@@ -4,7 +4,8 @@
  *   NATIVE(bits)         its vector type for signed lanes
  *   MAX16, MAX32, MAX64  the signed maximum of two such vectors; 64-bit lanes are never negative
  *   ANY_NEGATIVE         whether any 32-bit lane of one is
- *   PRODUCT              the product of 64-bit lanes whose numbers fit 32 bits */
+ *   PRODUCT              the product of 64-bit lanes whose numbers fit 32 bits
+ * Those of state_template.h are optional. */
 #include "dp/kernel.h"
 
 #define PASTE_NOW(a, b, c) a##b##c
@@ -46,9 +47,17 @@ KERNEL_TARGET static void shift_bits(uint64_t *words, size_t from, size_t to, in
 #include "dp/activity_template.h"
 #include "dp/matrix_template.h"
 
+#ifdef COMPRESS
+#include "dp/state_template.h"
+#define STATE_LOOPS                                                                                \
+    .merge_states = merge_states,
+#else
+#define STATE_LOOPS
+#endif
+
 #define CELL_LOOPS(bits)                                                                           \
     { .add = add##bits, .fill = fill##bits, .join = join##bits }
 #define KERNEL_LOOPS                                                                               \
-    .by_width = {CELL_LOOPS(16), CELL_LOOPS(32), CELL_LOOPS(64)}, .shift = shift_bits,             \
+    STATE_LOOPS.by_width = {CELL_LOOPS(16), CELL_LOOPS(32), CELL_LOOPS(64)}, .shift = shift_bits,  \
     .next_binary = next_binary, .slack_suffices = slack_suffices, .eliminate = eliminate,          \
     .choose_entering = choose_entering, .combine = combine

@@ -67,10 +67,10 @@ double pn_to_real(int64_t x, pannier_unit unit) {
 static void write_report(pn_run *run, int64_t now) {
     int64_t value = run->value;
     int64_t sign = run->negated ? -1 : 1;
-    run->report = (pannier_progress){
-        (double)(now - run->start) * 1e-9,
-        value == PN_NO_VALUE ? NAN : pn_to_real(sign * value, run->unit),
-        pn_to_real(sign * run->bound, run->unit) + (double)sign * run->excess};
+    run->report =
+        (pannier_progress){(double)(now - run->start) * 1e-9,
+                           value == PN_NO_VALUE ? NAN : pn_to_real(sign * value, run->unit),
+                           pn_to_real(sign * run->bound, run->unit) + (double)sign * run->excess};
     run->has_report = true;
 }
 

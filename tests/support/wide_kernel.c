@@ -12,6 +12,21 @@ static inline bool any_negative(wide32 v) {
     return signs < 0;
 }
 
+static inline unsigned greater_bits(wide64 a, wide64 b) {
+    unsigned bits = 0;
+    for (int i = 0; i < 8; i++)
+        bits |= (unsigned)(a[i] > b[i]) << i;
+    return bits;
+}
+
+static inline wide64 compress(wide64 a, unsigned bits) {
+    wide64 front = {0};
+    for (int i = 0, count = 0; i < 8; i++)
+        if (bits >> i & 1)
+            front[count++] = a[i];
+    return front;
+}
+
 #define KERNEL_TARGET
 #define VECTOR_BYTES 64
 #define NATIVE(bits) PASTE(wide, bits, )
@@ -20,6 +35,9 @@ static inline bool any_negative(wide32 v) {
 #define MAX64 MAX16
 #define ANY_NEGATIVE(v) any_negative(v)
 #define PRODUCT(a, b) ((a) * (b))
+#define MIN64(a, b) ((a) ^ (b) ^ MAX64(a, b))
+#define GREATER greater_bits
+#define COMPRESS compress
 #include "dp/kernel_template.h"
 
 const pn_kernel wide_kernel = {"wide", KERNEL_LOOPS};

@@ -1,0 +1,167 @@
+/* The vector loops over sparse rows, with a lane for each state. kernel_template.h includes this
+ * where there are at least four 64-bit lanes, with these defined for them:
+ *   MIN64              the lesser of each two lanes
+ *   GREATER(a, b)      a bit for each lane in which a > b
+ *   COMPRESS(a, bits)  the lanes that have a bit, moved to the front
+ * WIDTH, the number of lanes, and their type `wholes` come from matrix_template.h. */
+
+/* WIDTH states. */
+typedef struct state_lanes {
+    wholes weights, values;
+} state_lanes;
+
+#define LANES (*(const wholes *)LANE_NUMBERS)
+
+/* Lane i gets lane places[i] mod 2 WIDTH of a and b, laid end to end. Clang has no such built-in,
+ * but finds the shuffle where the places are constant. */
+KERNEL_TARGET static inline wholes pick(wholes a, wholes b, wholes places) {
+#ifdef __clang__
+    wholes picked = a;
+#pragma GCC unroll 8
+    for (int i = 0; i < WIDTH; i++)
+        picked[i] = (places[i] & WIDTH ? b : a)[places[i] & (WIDTH - 1)];
+    return picked;
+#else
+    return __builtin_shuffle(a, b, places);
+#endif
+}
+
+KERNEL_TARGET static inline wholes lesser(wholes a, wholes b) {
+    return (wholes)MIN64((NATIVE(64))a, (NATIVE(64))b);
+}
+
+KERNEL_TARGET static inline wholes greater(wholes a, wholes b) {
+    return (wholes)MAX64((NATIVE(64))a, (NATIVE(64))b);
+}
+
+KERNEL_TARGET static inline unsigned exceeds(wholes a, wholes b) {
+    return GREATER((NATIVE(64))a, (NATIVE(64))b);
+}
+
+KERNEL_TARGET static inline wholes in_every_lane(int64_t x) { return (wholes){0} + x; }
+
+/* Lane i gets states[order[i]]. */
+KERNEL_TARGET static inline state_lanes load_states(const pn_state *states, wholes order) {
+    const wholes *pairs = (const wholes *)states;
+    return (state_lanes){.weights = pick(pairs[0], pairs[1], 2 * order),
+                         .values = pick(pairs[0], pairs[1], 2 * order + 1)};
+}
+
+/* Writes the states that have a bit, and returns their end. It overwrites WIDTH places. */
+KERNEL_TARGET static inline pn_state *store_states(pn_state *out, state_lanes states,
+                                                   unsigned bits) {
+    wholes weights = (wholes)COMPRESS((NATIVE(64))states.weights, bits);
+    wholes values = (wholes)COMPRESS((NATIVE(64))states.values, bits);
+    wholes alternate = (LANES >> 1) + (LANES & 1) * WIDTH;
+    ((wholes *)out)[0] = pick(weights, values, alternate);
+    ((wholes *)out)[1] = pick(weights, values, alternate + WIDTH / 2);
+    return out + __builtin_popcount(bits);
+}
+
+/* Batcher's network (1968) for keys that rise and then fall. */
+KERNEL_TARGET static inline wholes sort_bitonic(wholes keys) {
+#pragma GCC unroll 3
+    for (int64_t distance = WIDTH / 2; distance > 0; distance /= 2) {
+        wholes partners = pick(keys, keys, LANES ^ distance);
+        wholes is_upper = (LANES & distance) != 0;
+        keys = (lesser(keys, partners) & ~is_upper) | (greater(keys, partners) & is_upper);
+    }
+    return keys;
+}
+
+/* Each lane gets the greatest of the values before it, or -1. */
+KERNEL_TARGET static inline wholes prefix_maximum(wholes values) {
+    const wholes none = in_every_lane(-1);
+    values = pick(none, values, LANES + WIDTH - 1);
+#pragma GCC unroll 3
+    for (int64_t distance = 1; distance < WIDTH; distance *= 2)
+        values = greater(values, pick(none, values, LANES + WIDTH - distance));
+    return values;
+}
+
+enum { BATCH_VECTORS = 256 / WIDTH, PREFETCH_DISTANCE = 96 /* states */ };
+
+/* Long rows come from memory, in three streams that start anew in each page. */
+KERNEL_TARGET static inline void prefetch_states(const pn_state *states, size_t ahead) {
+    for (size_t byte = 0; byte < WIDTH * sizeof *states; byte += 64)
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may be past the end */
+        __builtin_prefetch((const void *)((uintptr_t)states + ahead * sizeof *states + byte));
+}
+
+/* States in the order of weight, and then a vector whose first lane is the next taken state. */
+typedef struct batch {
+    wholes weights[BATCH_VECTORS + 1], values[BATCH_VECTORS + 1];
+} batch;
+
+/* Each turn takes the WIDTH lightest states of the two stretches. With one of them reversed, those
+ * are the lesser of each lane. Only their keys go through the network: a key is
+ * (weight - lightest) * 2 WIDTH + place, and the places then fetch the states. The next turn waits
+ * only for a count, which scalars give sooner. Returns how many vectors it has filled. */
+KERNEL_TARGET static inline size_t sort_batch(pn_interleaving *merge, int64_t lightest,
+                                              batch *sorted, const pn_state *out) {
+    pn_stretch a = merge->kept;
+    pn_stretch b = merge->taken;
+    const pn_state shift = merge->shift;
+    size_t count = 0;
+    for (; count < BATCH_VECTORS && a.end - a.at >= WIDTH && b.end - b.at > WIDTH; count++) {
+        state_lanes kept = load_states(a.at, LANES);
+        state_lanes taken = load_states(b.at, WIDTH - 1 - LANES);
+        taken.weights += shift.weight;
+        taken.values += shift.value;
+        ptrdiff_t from_b = 0;
+#pragma GCC unroll 8
+        for (int i = 0; i < WIDTH; i++)
+            from_b -= (b.at[WIDTH - 1 - i].weight + shift.weight - a.at[i].weight) >> 63;
+        prefetch_states(a.at, PREFETCH_DISTANCE);
+        prefetch_states(b.at, PREFETCH_DISTANCE);
+        prefetch_states(out, count * WIDTH);
+        a.at += WIDTH - from_b;
+        b.at += from_b;
+        wholes keys =
+            sort_bitonic(lesser((kept.weights - lightest) * (2 * WIDTH) + LANES,
+                                (taken.weights - lightest) * (2 * WIDTH) + WIDTH + LANES));
+        sorted->weights[count] = pick(kept.weights, taken.weights, keys);
+        sorted->values[count] = pick(kept.values, taken.values, keys);
+    }
+    sorted->weights[count] = in_every_lane(b.at->weight + shift.weight);
+    sorted->values[count] = in_every_lane(b.at->value + shift.value);
+    merge->kept = a;
+    merge->taken = b;
+    return count;
+}
+
+/* A state stays if it is worth more than all before it, unless the next is as light and worth more
+ * still. Of equal weights the kept state comes first, so only a taken one can be that. */
+KERNEL_TARGET static inline pn_state *drop_dominated(const batch *sorted, size_t count,
+                                                     int64_t *greatest, pn_state *out) {
+    wholes last = in_every_lane(*greatest);
+    for (size_t i = 0; i < count; i++) {
+        state_lanes own = {.weights = sorted->weights[i], .values = sorted->values[i]};
+        state_lanes next = {.weights = pick(own.weights, sorted->weights[i + 1], LANES + 1),
+                            .values = pick(own.values, sorted->values[i + 1], LANES + 1)};
+        wholes before = prefix_maximum(own.values);
+        unsigned stays = exceeds(own.values, greater(before, last)) &
+                         (exceeds(next.weights, own.weights) | ~exceeds(next.values, own.values));
+        out = store_states(out, own, stays);
+        before = greater(before, own.values);
+        last = greater(last, pick(before, before, in_every_lane(WIDTH - 1)));
+    }
+    *greatest = last[0];
+    return out;
+}
+
+/* Two short loops overlap their turns better than one long one. */
+KERNEL_TARGET static pn_state *merge_states(pn_interleaving *merge, pn_state *out) {
+    int64_t shift = merge->shift.weight;
+    int64_t lightest = pn_min(merge->kept.at->weight, merge->taken.at->weight + shift);
+    int64_t heaviest = pn_max(merge->kept.end[-1].weight, merge->taken.end[-1].weight + shift);
+    batch sorted;
+    for (size_t count = BATCH_VECTORS;
+         count == BATCH_VECTORS && heaviest - lightest < INT64_MAX / (2 * WIDTH);) {
+        count = sort_batch(merge, lightest, &sorted, out);
+        out = drop_dominated(&sorted, count, &merge->last, out);
+    }
+    return out;
+}
+
+#undef LANES
