@@ -1,14 +1,8 @@
-/* Filters the states of a row by the two completion bounds, and chooses the multipliers of the
- * second. */
+/* Keeps the two completion bounds up to date, and chooses the multipliers of the second. */
 #include "bound/completion.h"
 
 #include "bound/cardinality.h"
-#include "runtime/stats.h"
 #include "runtime/workspace.h"
-
-#include <string.h>
-
-enum { BLOCK = 16 };
 
 bool pn_completion_begin(pn_run *run, pn_completion *completion, const pn_item *by_ratio, size_t n,
                          int64_t capacity, int64_t target) {
@@ -30,132 +24,36 @@ void pn_completion_remove(pn_completion *completion, const pn_item *item, size_t
     }
 }
 
-/* The most outside items that fit beside a state, or the fewest that bring it to the target. */
-static inline int64_t count_for(const pn_completion *completion, pn_cursor *cursor,
-                                pn_state state) {
-    if (completion->multipliers.per_item > 0) {
-        pn_prefix_sums_seek(&completion->counts, cursor, completion->capacity - state.weight);
-        return cursor->count;
-    }
-    if (state.value >= completion->target)
-        return 0;
-    pn_prefix_sums_seek(&completion->counts, cursor, completion->target - state.value - 1);
-    return cursor->count + 1;
-}
-
-/* (the state's cardinality bound - target) * scale. A state beyond the target counts as just at it,
- * and still passes. So the first term is in (-2^126, 0] and the second in [0, 2^126), and sum_gains
- * keeps each of the others within +-2^124. */
-static inline pn_wide count_gap(const pn_completion *completion, pn_cursor *cursor,
-                                pn_state state) {
-    const pn_multipliers *multipliers = &completion->multipliers;
-    return (pn_wide)pn_min(state.value - completion->target, 0) * multipliers->scale +
-           (pn_wide)(completion->capacity - state.weight) * multipliers->per_weight +
-           multipliers->per_item * count_for(completion, cursor, state) + completion->gains;
-}
-
 void pn_completion_rewind(pn_completion *completion, pn_state lightest) {
     pn_prefix_sums_seek(&completion->ratios, &completion->ratios.cursor,
                         completion->capacity - lightest.weight);
     if (completion->multipliers.per_item != 0)
-        count_for(completion, &completion->counts.cursor, lightest);
+        pn_cardinality_piece(completion, &completion->counts.cursor, lightest);
 }
 
-/* One linear piece of U: a prefix of the outside items, and a fraction of the next entry. The
- * prefix fits beside states that weigh at most `heaviest`, and leaves them `needed` to be worth. A
- * state passes if
- *
- *     value + (heaviest - weight) * gain / size >= needed.
- */
-typedef struct line {
-    int64_t heaviest, needed, size, gain;
-} line;
-
-static inline bool passes(line l, int64_t weight, int64_t value) {
-    return (pn_wide)(l.heaviest - weight) * l.gain >= (pn_wide)(l.needed - value) * l.size;
-}
-
-/* Consecutive states share a linear piece. A whole block of them passes if its least value would at
- * its greatest weight. */
-static size_t filter_by_ratio(const pn_completion *completion, pn_scan *scan, pn_state *states,
-                              size_t length) {
-    pn_cursor cursor = scan->ratios;
-    pn_state *out = states;
-    for (const pn_state *next = states, *end = states + length; next < end;) {
-        pn_prefix_sums_seek(&completion->ratios, &cursor, completion->capacity - next->weight);
-        const pn_prefix_entry *entry = &completion->ratios.entries[cursor.at];
-        line l = {.heaviest = completion->capacity - cursor.size,
-                  .needed = completion->target - cursor.gain,
-                  .size = entry->size,
-                  .gain = entry->gain};
-        int64_t value = 0;
-        do {
-            const pn_state *stop = end - next > BLOCK ? next + BLOCK : end;
-            if (stop[-1].weight <= l.heaviest && passes(l, stop[-1].weight, next->value)) {
-                value = stop[-1].value;
-                if (out != next)
-                    memmove(out, next, (size_t)(stop - next) * sizeof *out);
-                out += stop - next;
-                next = stop;
-            }
-            for (; next < stop && next->weight <= l.heaviest; next++) {
-                pn_state state = *next; /* a load after the store would wait for its address */
-                value = state.value;
-                *out = state;
-                out += passes(l, state.weight, value);
-            }
-        } while (next < end && next->weight <= l.heaviest);
-        scan->reachable = pn_max(scan->reachable, value + cursor.gain);
-    }
-    scan->ratios = cursor;
-    return (size_t)(out - states);
-}
-
-size_t pn_completion_filter(const pn_completion *completion, pn_scan *scan, pn_state *states,
-                            size_t length) {
-    size_t given = length;
-    length = filter_by_ratio(completion, scan, states, length);
-    scan->pruned[0] += given - length;
-    if (completion->multipliers.per_item == 0)
-        return length;
-    const pn_completion local = *completion; /* so that stores to the states cannot alias it */
-    pn_cursor cursor = scan->counts;
-    size_t kept = 0;
-    for (size_t i = 0; i < length; i++) {
-        pn_state state = states[i];
-        states[kept] = state;
-        kept += count_gap(&local, &cursor, state) >= 0;
-    }
-    scan->counts = cursor;
-    scan->pruned[1] += length - kept;
-    return kept;
-}
-
-void pn_scan_end(pn_run *run, const pn_scan *scan, int64_t *reachable, bool shared) {
-    pn_tally_for(run, PN_LINEAR_BOUND, PN_PRUNED, scan->pruned[0]);
-    pn_tally_for(run, PN_CARDINALITY_BOUND, PN_PRUNED, scan->pruned[1]);
-    if (shared)
-        pn_lock(run);
-    *reachable = pn_max(*reachable, scan->reachable);
-    if (shared)
-        pn_unlock(run);
+/* (the state's cardinality bound - target) * scale. A state beyond the target counts as just at it,
+ * so that the difference fits. */
+static pn_wide count_gap(const pn_completion *completion, pn_cursor *cursor, pn_state state) {
+    pn_bound_piece piece = pn_cardinality_piece(completion, cursor, state);
+    return (pn_wide)pn_min(state.value, completion->target) * piece.per_value -
+           (pn_wide)state.weight * piece.per_weight - piece.least;
 }
 
 static pn_state highest_state(const pn_completion *completion, const pn_state *states,
                               size_t length) {
-    pn_scan scan = pn_scan_of(completion);
+    pn_cursor ratios = completion->ratios.cursor;
+    pn_cursor counts = completion->counts.cursor;
     pn_state best = states[0];
     double highest = -1;
     for (size_t i = 0; i < length; i++) {
         double bound = 0;
         if (completion->multipliers.per_item != 0) {
-            bound = (double)count_gap(completion, &scan.counts, states[i]);
+            bound = (double)count_gap(completion, &counts, states[i]);
         } else {
             int64_t room = completion->capacity - states[i].weight;
-            pn_prefix_sums_seek(&completion->ratios, &scan.ratios, room);
-
-            bound = (double)(states[i].value + scan.ratios.gain) +
-                    pn_fractional_gain(&completion->ratios, &scan.ratios, room);
+            pn_prefix_sums_seek(&completion->ratios, &ratios, room);
+            bound = (double)(states[i].value + ratios.gain) +
+                    pn_fractional_gain(&completion->ratios, &ratios, room);
         }
         if (bound > highest) {
             highest = bound;
@@ -165,7 +63,7 @@ static pn_state highest_state(const pn_completion *completion, const pn_state *s
     return best;
 }
 
-/* Sums the positive reduced costs. False if count_gap could overflow with these multipliers: it
+/* Sums the positive reduced costs. False if a piece could overflow with these multipliers: it
  * needs both that sum and |per_item| (n + 1) to be at most 2^124. */
 static bool sum_gains(pn_run *run, const pn_multipliers *multipliers, const pn_item *items,
                       size_t n, pn_wide *sum) {

@@ -23,12 +23,22 @@ typedef struct pn_completion {
     pn_wide gains; /* sum max(r[j], 0), scaled */
 } pn_completion;
 
-/* One thread's place as it goes through a row's states in order. */
-typedef struct pn_scan {
-    pn_cursor ratios, counts;
-    int64_t reachable;  /* the best that a state seen so far is worth, completed greedily */
-    uint64_t pruned[2]; /* states dropped by the linear and by the cardinality bound */
-} pn_scan;
+/* Each bound is linear in pieces. One piece covers the states up to `last` in both weight and
+ * value, and those that reach the target are a half-plane:
+ *
+ *     value * per_value - weight * per_weight >= least.
+ *
+ * Neither factor is negative, so the left side is within +-2^126. */
+typedef struct pn_bound_piece {
+    pn_state last;
+    int64_t per_value, per_weight;
+    pn_wide least;
+} pn_bound_piece;
+
+static inline bool pn_reaches_target(const pn_bound_piece *piece, pn_state state) {
+    return (pn_wide)state.value * piece->per_value - (pn_wide)state.weight * piece->per_weight >=
+           piece->least;
+}
 
 /* `by_ratio` is sorted, and its ids are the items' places in the order of weight. False if memory
  * runs out or the run halts. */
@@ -42,17 +52,46 @@ void pn_completion_remove(pn_completion *completion, const pn_item *item, size_t
 /* Moves the cursors to a row's lightest state, where the next pass will start. */
 void pn_completion_rewind(pn_completion *completion, pn_state lightest);
 
-static inline pn_scan pn_scan_of(const pn_completion *completion) {
-    return (pn_scan){.ratios = completion->ratios.cursor, .counts = completion->counts.cursor};
+/* The piece of U that a state is on: a prefix of the outside items, and a fraction of the next
+ * entry. The prefix fits beside states that weigh at most `heaviest`, and leaves them `needed` to
+ * be worth, so the test is value + (heaviest - weight) * gain / size >= needed. */
+static inline pn_bound_piece pn_linear_piece(const pn_completion *completion, pn_cursor *cursor,
+                                             pn_state state) {
+    pn_prefix_sums_seek(&completion->ratios, cursor, completion->capacity - state.weight);
+    const pn_prefix_entry *entry = &completion->ratios.entries[cursor->at];
+    int64_t heaviest = completion->capacity - cursor->size;
+    int64_t needed = completion->target - cursor->gain;
+    int64_t size = entry->gain > 0 ? entry->size : 1;
+    return (pn_bound_piece){.last = {.weight = heaviest, .value = INT64_MAX},
+                            .per_value = size,
+                            .per_weight = entry->gain,
+                            .least = (pn_wide)needed * size - (pn_wide)heaviest * entry->gain};
 }
 
-/* Tallies the scan, and raises `reachable` to its own; other scans may too if it is `shared`. */
-void pn_scan_end(pn_run *run, const pn_scan *scan, int64_t *reachable, bool shared);
-
-/* Drops the states that cannot reach the target, and returns how many are left. The states must
- * fit, and ascend in both weight and value. */
-size_t pn_completion_filter(const pn_completion *completion, pn_scan *scan, pn_state *states,
-                            size_t length);
+/* The piece of the cardinality bound, on which k is constant. u must not be 0. The first two terms
+ * of `least` differ by less than 2^126, and pn_completion_tune keeps each of the others within
+ * +-2^124. */
+static inline pn_bound_piece pn_cardinality_piece(const pn_completion *completion,
+                                                  pn_cursor *cursor, pn_state state) {
+    const pn_multipliers *multipliers = &completion->multipliers;
+    pn_state last = {.weight = INT64_MAX, .value = INT64_MAX};
+    int64_t k = 0;
+    if (multipliers->per_item > 0) {
+        pn_prefix_sums_seek(&completion->counts, cursor, completion->capacity - state.weight);
+        last.weight = completion->capacity - cursor->size;
+        k = cursor->count;
+    } else if (state.value < completion->target) {
+        pn_prefix_sums_seek(&completion->counts, cursor, completion->target - state.value - 1);
+        last.value = completion->target - 1 - cursor->size;
+        k = cursor->count + 1;
+    }
+    return (pn_bound_piece){.last = last,
+                            .per_value = multipliers->scale,
+                            .per_weight = multipliers->per_weight,
+                            .least = (pn_wide)completion->target * multipliers->scale -
+                                     (pn_wide)completion->capacity * multipliers->per_weight -
+                                     multipliers->per_item * k - completion->gains};
+}
 
 /* Chooses the multipliers of the cardinality bound to suit the state with the highest bound.
  * `outside` is the range of `by_weight` that has not joined the row. False, leaving the bound as it

@@ -49,6 +49,9 @@ typedef struct pn_kernel {
     /* The next three are NULL where scalar loops are as fast. This is pn_interleave for two
      * stretches that are not empty. It may do nothing, and never uses up the taken one. */
     pn_state *(*merge_states)(pn_interleaving *merge, pn_state *out);
+    /* Copies the states that reach the target, and moves past all that it has tested. It may leave
+     * some or all untested. No weight is negative. `out` may be the states' own place. */
+    pn_state *(*filter_states)(const pn_bound_piece *piece, pn_stretch *states, pn_state *out);
     /* The first binary variable in [from, to) that costs at most `gap` and leaves a residual
      * within the activity bounds of those before it; else max(from, to). That residual is written
      * directly after the given one. */

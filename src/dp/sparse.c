@@ -2,6 +2,7 @@
 #include "dp/sparse.h"
 
 #include "dp/interleave.h"
+#include "dp/sparse_filter.h"
 #include "runtime/stats.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"

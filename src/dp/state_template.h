@@ -164,4 +164,51 @@ KERNEL_TARGET static pn_state *merge_states(pn_interleaving *merge, pn_state *ou
     return out;
 }
 
+/* A number below 2^62 as two digits of 31 bits, whose products fit a lane. */
+enum { DIGIT_BITS = 31 };
+static const int64_t DIGIT_MASK = (INT64_C(1) << DIGIT_BITS) - 1;
+
+typedef struct digits {
+    wholes high, low;
+} digits;
+
+KERNEL_TARGET static inline digits digits_of(wholes x) {
+    return (digits){.high = x >> DIGIT_BITS, .low = x & DIGIT_MASK};
+}
+
+KERNEL_TARGET static inline wholes times(wholes a, wholes b) {
+    return (wholes)PRODUCT((NATIVE(64))a, (NATIVE(64))b);
+}
+
+/* The test v a - w b >= least, exactly, by long multiplication. The lower two digits of the
+ * difference matter only for their carries. The middle one is the widest: it is within
+ * +-(2 (2^31 - 1)^2 + 2^32 + 1), which is less than 2^63. */
+KERNEL_TARGET static pn_state *filter_states(const pn_bound_piece *piece, pn_stretch *states,
+                                             pn_state *out) {
+    const pn_state *next = states->at;
+    const pn_state *end = states->end;
+    if ((end[-1].weight | end[-1].value | piece->per_value | piece->per_weight) >> 2 * DIGIT_BITS)
+        return out;
+    const pn_wide beyond = (pn_wide)1 << 4 * DIGIT_BITS; /* any such v a - w b */
+    const pn_wide least = pn_clamp_wide(piece->least, -beyond, beyond);
+    const int64_t least_low = (int64_t)(least & DIGIT_MASK);
+    const int64_t least_middle = (int64_t)(least >> DIGIT_BITS & DIGIT_MASK);
+    const wholes least_high = in_every_lane((int64_t)(least >> 2 * DIGIT_BITS));
+    const digits a = digits_of(in_every_lane(piece->per_value));
+    const digits b = digits_of(in_every_lane(piece->per_weight));
+    for (; end - next >= WIDTH; next += WIDTH) {
+        state_lanes own = load_states(next, LANES);
+        digits v = digits_of(own.values);
+        digits w = digits_of(own.weights);
+        wholes low = times(v.low, a.low) - times(w.low, b.low) - least_low;
+        wholes middle = (times(v.high, a.low) + times(v.low, a.high)) -
+                        (times(w.high, b.low) + times(w.low, b.high)) - least_middle +
+                        (low >> DIGIT_BITS);
+        wholes high = times(v.high, a.high) - times(w.high, b.high) + (middle >> DIGIT_BITS);
+        out = store_states(out, own, ~exceeds(least_high, high) & ((1U << WIDTH) - 1));
+    }
+    states->at = next;
+    return out;
+}
+
 #undef LANES

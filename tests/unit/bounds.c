@@ -2,6 +2,7 @@
 #include "bound/cardinality.h"
 #include "bound/completion.h"
 #include "bound/lattice.h"
+#include "dp/sparse_filter.h"
 #include "leaf/expanding_core.h"
 #include "runtime/lifetime.h"
 #include "support/cases.h"

@@ -1,6 +1,7 @@
 /* The inner loops of sparse rows, on every kernel, against their definitions. */
 #include "dp/kernel.h"
 #include "dp/sparse.h"
+#include "dp/sparse_filter.h"
 #include "support/cases.h"
 #include "support/checks.h"
 
@@ -66,5 +67,83 @@ Test(states, a_merge_keeps_exactly_the_undominated) {
             cr_assert(end == out + count && memcmp(out, expected, count * sizeof *out) == 0,
                       "%s, case %lu", (*kernel)->name, i);
         }
+    }
+}
+
+/* The line goes through one of the states, or misses it by one. */
+Test(states, the_vector_filter_is_exact) {
+    static pn_state row[MOST];
+    static pn_state filtered[MOST];
+    for (const pn_kernel *const *kernel = all_kernels(); *kernel; kernel++) {
+        size_t tested = 0;
+        for (uint64_t i = 0, seed = 2; i < 4 * SEEDS && (*kernel)->filter_states; i++) {
+            int64_t step = draw_step(&seed);
+            size_t length = draw_row(&seed, (pn_state){step, step}, row);
+            int64_t most = (INT64_C(1) << draw(&seed, 1, 62)) - draw(&seed, 0, 1);
+            int64_t lift = draw(&seed, 0, 1) * (most - pn_min(most, step * (int64_t)length));
+            for (size_t k = 0; k < length; k++)
+                filtered[k] = row[k] = (pn_state){row[k].weight + lift, row[k].value + lift};
+            pn_bound_piece piece = {.per_value =
+                                        most - draw(&seed, 0, 1) * draw(&seed, 0, most / 8),
+                                    .per_weight = draw(&seed, 0, 7) ? most : 0};
+            pn_state on = row[draw(&seed, 0, (int64_t)length - 1)];
+            piece.least = (pn_wide)on.value * piece.per_value -
+                          (pn_wide)on.weight * piece.per_weight + draw(&seed, -1, 1);
+            piece.least += i % 50 ? 0 : draw(&seed, -1, 1) * ((pn_wide)1 << 126);
+            pn_stretch rest = {filtered, filtered + length};
+            const pn_state *end = (*kernel)->filter_states(&piece, &rest, filtered);
+            size_t count = 0;
+            for (size_t k = 0; filtered + k < rest.at; k++, tested++)
+                if (pn_reaches_target(&piece, row[k]))
+                    row[count++] = row[k];
+            cr_assert(end == filtered + count && memcmp(row, filtered, count * sizeof *row) == 0,
+                      "%s, case %lu", (*kernel)->name, i);
+        }
+        cr_assert(!(*kernel)->filter_states || tested > SEEDS * 100);
+    }
+}
+
+/* A block gets the same answers as each of its states would alone, which takes no vectors. */
+Test(states, the_completion_filter_treats_a_block_as_its_states) {
+    static pn_state row[MOST];
+    static pn_state block[MOST];
+    pn_item items[CASE_ITEMS];
+    pn_item by_ratio[CASE_ITEMS];
+    pn_run *run = test_run();
+    for (const pn_kernel *const *kernel = all_kernels(); *kernel; kernel++) {
+        uint64_t pruned[2] = {0, 0};
+        pn_kernel_choose(*kernel);
+        for (uint64_t i = 0, seed = 3; i < SEEDS / 3; i++) {
+            test_case c = make_open_case(&seed, 12, INT64_C(1) << draw(&seed, 12, 50));
+            for (size_t j = 0; j < c.n && i % 3; j++)
+                c.values[j] = pn_max(c.weights[j] + (i % 3 == 1 ? 1 : -1) * c.weights[0] / 4, 1);
+            to_items(&c, items);
+            pn_sort_by_weight(run, items, c.n);
+            pn_copy_numbered(run, by_ratio, items, c.n, 0);
+            pn_sort_by_ratio(run, by_ratio, c.n);
+            int64_t step = pn_max(c.capacity / MOST - 1, 1);
+            size_t length = draw_row(&seed, (pn_state){step, step}, row);
+            length = pn_states_within(row, length, c.capacity);
+            pn_completion completion;
+            int64_t target = brute_force(items, c.n, c.capacity) + draw(&seed, 0, 4 * step);
+            cr_assert(pn_completion_begin(run, &completion, by_ratio, c.n, c.capacity, target));
+            pn_completion_tune(run, &completion, items, (pn_block){0, 0, c.n}, &(pn_state){0}, 1);
+            memcpy(block, row, length * sizeof *row);
+            pn_scan whole = pn_scan_of(&completion);
+            pn_scan single = whole;
+            size_t kept = pn_completion_filter(&completion, &whole, block, length);
+            size_t count = 0;
+            for (size_t k = 0; k < length; k++) {
+                row[count] = row[k];
+                count += pn_completion_filter(&completion, &single, row + count, 1);
+            }
+            cr_assert(kept == count && memcmp(row, block, count * sizeof *row) == 0 &&
+                          whole.reachable == single.reachable,
+                      "%s, case %lu", (*kernel)->name, i);
+            pruned[0] += whole.pruned[0];
+            pruned[1] += whole.pruned[1];
+            pn_completion_end(run, &completion);
+        }
+        cr_assert(pruned[0] > SEEDS && pruned[1] > SEEDS);
     }
 }
