@@ -52,6 +52,9 @@ typedef struct pn_kernel {
     /* Copies the states that reach the target, and moves past all that it has tested. It may leave
      * some or all untested. No weight is negative. `out` may be the states' own place. */
     pn_state *(*filter_states)(const pn_bound_piece *piece, pn_stretch *states, pn_state *out);
+    /* For a join: passes over some light left states and heavy right ones that are in no pair that
+     * fits the capacity and is worth more than `best`. */
+    void (*skip_pairs)(pn_stretch *left, pn_stretch *right, int64_t capacity, int64_t best);
     /* The first binary variable in [from, to) that costs at most `gap` and leaves a residual
      * within the activity bounds of those before it; else max(from, to). That residual is written
      * directly after the given one. */

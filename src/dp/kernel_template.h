@@ -50,7 +50,7 @@ KERNEL_TARGET static void shift_bits(uint64_t *words, size_t from, size_t to, in
 #ifdef COMPRESS
 #include "dp/state_template.h"
 #define STATE_LOOPS                                                                                \
-    .merge_states = merge_states, .filter_states = filter_states,
+    .merge_states = merge_states, .filter_states = filter_states, .skip_pairs = skip_pairs,
 #else
 #define STATE_LOOPS
 #endif

@@ -3,6 +3,7 @@
  * right row as the left state moves up. Each task takes some parts of the left row. */
 #include "dp/sparse.h"
 
+#include "dp/kernel.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
 
@@ -14,31 +15,52 @@ typedef struct join {
     pn_state_pair best;
 } join;
 
-/* For the left parts [own, end). The inner loop moves one pointer or the other with no branch. */
-static pn_state_pair best_pair(const join *job, const pn_part *own, const pn_part *end) {
-    pn_state_pair best = {.value = -1};
-    const pn_state *a = own->states;
-    size_t partners = pn_sparse_within(job->right, job->capacity - a->weight);
-    if (partners == 0)
-        return best;
-    const pn_part *other = pn_sparse_part(job->right, partners - 1);
-    size_t b = partners - other->rank; /* one past the partner */
-    for (;;) {
-        for (const pn_state *stop = own->states + own->length; a < stop && b > 0;) {
-            pn_state partner = other->states[b - 1];
-            bool fits = partner.weight <= job->capacity - a->weight;
-            int64_t value = (a->value + partner.value) | -(int64_t)!fits;
-            if (value > best.value)
-                best = (pn_state_pair){.value = value, .left = *a, .right = partner};
+enum { SCALAR_STEPS = 16 /* after the vectors have met a better pair, or the end of a part */ };
+
+/* Until either stretch is used up. The inner loop moves one pointer or the other with no branch. */
+static void join_stretches(pn_stretch *left, pn_stretch *right, int64_t capacity,
+                           pn_state_pair *best) {
+    const pn_kernel *kernel = pn_kernel_chosen();
+    while (left->at < left->end && right->at < right->end) {
+        if (kernel->skip_pairs)
+            kernel->skip_pairs(left, right, capacity, best->value);
+        const pn_state *a = left->at;
+        const pn_state *b = right->end; /* one past the partner */
+        for (int i = 0; i < SCALAR_STEPS && a < left->end && b > right->at; i++) {
+            bool fits = b[-1].weight <= capacity - a->weight;
+            int64_t value = (a->value + b[-1].value) | -(int64_t)!fits;
+            if (value > best->value)
+                *best = (pn_state_pair){.value = value, .left = *a, .right = b[-1]};
             a += fits;
             b -= !fits;
         }
-        if ((b == 0 ? other == job->right->parts : own + 1 == end) || pn_stopped(job->run))
+        left->at = a;
+        right->end = b;
+    }
+}
+
+static pn_stretch states_of(const pn_part *part) {
+    return (pn_stretch){.at = part->states, .end = part->states + part->length};
+}
+
+/* For the left parts [own, end). */
+static pn_state_pair best_pair(const join *job, const pn_part *own, const pn_part *end) {
+    pn_state_pair best = {.value = -1};
+    pn_stretch left = states_of(own);
+    size_t partners = pn_sparse_within(job->right, job->capacity - left.at->weight);
+    if (partners == 0)
+        return best;
+    const pn_part *other = pn_sparse_part(job->right, partners - 1);
+    pn_stretch right = {.at = other->states, .end = other->states + (partners - other->rank)};
+    for (;;) {
+        join_stretches(&left, &right, job->capacity, &best);
+        bool right_ended = right.at == right.end;
+        if ((right_ended ? other == job->right->parts : own + 1 == end) || pn_stopped(job->run))
             return best;
-        if (b == 0)
-            b = (--other)->length;
+        if (right_ended)
+            right = states_of(--other);
         else
-            a = (++own)->states;
+            left = states_of(++own);
     }
 }
 

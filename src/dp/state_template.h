@@ -211,4 +211,31 @@ KERNEL_TARGET static pn_state *filter_states(const pn_bound_piece *piece, pn_str
     return out;
 }
 
+/* Each of WIDTH left states gets the most valuable of WIDTH right ones that fits beside it, or -1.
+ * The left states ascend and the right ones descend. If the heaviest on the left fits beside the
+ * lightest on the right, these left states have met their best partners. Otherwise no later left
+ * state fits any of these right ones. */
+KERNEL_TARGET static void skip_pairs(pn_stretch *left, pn_stretch *right, int64_t capacity,
+                                     int64_t best) {
+    const pn_state *a = left->at;
+    const pn_state *b = right->end;
+    while (left->end - a >= WIDTH && b - right->at >= WIDTH) {
+        state_lanes own = load_states(a, LANES);
+        wholes room = capacity - own.weights;
+        wholes partners = in_every_lane(-1);
+#pragma GCC unroll 8
+        for (int i = WIDTH; i > 0; i--) {
+            wholes fits = b[-i].weight <= room;
+            partners = (partners & ~fits) | (b[-i].value & fits);
+        }
+        if (exceeds(partners, best - own.values) & exceeds(partners, in_every_lane(-1)))
+            break;
+        ptrdiff_t fits = b[-WIDTH].weight <= capacity - a[WIDTH - 1].weight;
+        a += fits * WIDTH;
+        b -= (1 - fits) * WIDTH;
+    }
+    left->at = a;
+    right->end = b;
+}
+
 #undef LANES

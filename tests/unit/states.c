@@ -147,3 +147,39 @@ Test(states, the_completion_filter_treats_a_block_as_its_states) {
         cr_assert(pruned[0] > SEEDS && pruned[1] > SEEDS);
     }
 }
+
+/* In parts of a few dozen states. */
+static pn_sparse as_sparse(uint64_t *seed, pn_state *states, size_t length, pn_part *parts) {
+    pn_sparse row = {.parts = parts};
+    for (uint32_t own = 0; row.length < length; row.length += own) {
+        own = (uint32_t)pn_min_size((size_t)draw(seed, 1, 90), length - row.length);
+        parts[row.part_count++] = (pn_part){states + row.length, own, own, row.length};
+    }
+    return row;
+}
+
+Test(states, a_join_finds_the_best_pair_with_the_lightest_left) {
+    static pn_state states[2][MOST];
+    static pn_part parts[2][MOST];
+    for (const pn_kernel *const *kernel = all_kernels(); *kernel; kernel++) {
+        pn_kernel_choose(*kernel);
+        for (uint64_t i = 0, seed = 4; i < SEEDS / 2; i++) {
+            pn_state steps = {draw_step(&seed), draw_step(&seed)};
+            size_t n = draw_row(&seed, steps, states[0]);
+            size_t m = draw_row(&seed, steps, states[1]);
+            int64_t heaviest = pn_max(states[0][n - 1].weight, states[1][m - 1].weight);
+            int64_t capacity = draw(&seed, heaviest / 2, heaviest + heaviest / 2);
+            pn_state_pair best = {.value = -1};
+            for (const pn_state *a = states[0]; a < states[0] + n; a++)
+                for (const pn_state *b = states[1]; b < states[1] + m; b++)
+                    if (a->weight + b->weight <= capacity && a->value + b->value > best.value)
+                        best = (pn_state_pair){a->value + b->value, *a, *b};
+            pn_sparse left = as_sparse(&seed, states[0], n, parts[0]);
+            pn_sparse right = as_sparse(&seed, states[1], m, parts[1]);
+            pn_state_pair found = pn_sparse_join(test_run(), &left, &right, capacity);
+            cr_assert(found.value == best.value && found.left.weight == best.left.weight &&
+                          found.right.weight == best.right.weight,
+                      "%s, case %lu", (*kernel)->name, i);
+        }
+    }
+}
