@@ -5,6 +5,7 @@
 #include "api/call.h"
 #include "api/result.h"
 #include "api/solve.h"
+#include "runtime/parallel_for.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
 

@@ -3,6 +3,7 @@
  * taken by row |= row << w[j], a word at a time (Pisinger, 2003). */
 #include "dp/form.h"
 #include "dp/kernel.h"
+#include "dp/recursion.h"
 #include "runtime/workspace.h"
 
 #include <math.h>

@@ -5,6 +5,7 @@
  * no copies. */
 #include "dp/dense.h"
 
+#include "runtime/parallel_for.h"
 #include "runtime/stats.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"

@@ -2,6 +2,7 @@
  * gets. The rows themselves are in dense.h. */
 #include "dp/dense.h"
 #include "dp/form.h"
+#include "dp/recursion.h"
 
 #include <math.h>
 

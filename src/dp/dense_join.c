@@ -2,7 +2,7 @@
  * only the first block that has the maximum is then searched for its place. */
 #include "dp/dense.h"
 
-#include "runtime/team.h"
+#include "runtime/parallel_for.h"
 #include "runtime/tuning.h"
 
 enum { MOST_SHARES = 64 /* tasks */, BLOCK_CELLS = 1024 };

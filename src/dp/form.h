@@ -83,11 +83,6 @@ pn_outcome pn_sweep_rows(pn_sweep *sweep, const pn_row_form *form);
 pn_outcome pn_join_rows(pn_sweep *sweep, pn_halves *halves);
 void pn_release_rows(pn_sweep *sweep);
 
-/* For a form whose rows do not depend on each other: sweeps each as a task, which may leave more
- * tasks in the sweep's group. `work` is for all of them. False if any fails, or the run halts. */
-typedef bool pn_half_sweeper(pn_sweep *sweep, size_t side);
-bool pn_sweep_halves(pn_sweep *sweep, double work, pn_half_sweeper *sweep_half);
-
 /* pn_rows_may_take, for a sweep of items. A single row is itself the answer, a frontier, so it
  * takes what it needs. */
 bool pn_sweep_may_take(const pn_sweep *sweep, double bytes);

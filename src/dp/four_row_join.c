@@ -3,7 +3,7 @@
 #include "dp/four_row_join.h"
 
 #include "dp/sum_interval.h"
-#include "runtime/team.h"
+#include "runtime/parallel_for.h"
 #include "runtime/workspace.h"
 
 enum {

@@ -2,7 +2,7 @@
  * list. Each finds its own prefix maxima, and then raises them to that of the chunks before it. */
 #include "dp/join_index.h"
 
-#include "runtime/team.h"
+#include "runtime/parallel_for.h"
 #include "runtime/workspace.h"
 
 #include <assert.h>

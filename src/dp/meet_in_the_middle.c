@@ -8,8 +8,8 @@
 #include "dp/meet_in_the_middle.h"
 
 #include "dp/join_index.h"
+#include "runtime/parallel_for.h"
 #include "runtime/stats.h"
-#include "runtime/team.h"
 #include "runtime/workspace.h"
 
 #include <string.h>

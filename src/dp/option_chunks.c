@@ -2,8 +2,8 @@
 #include "dp/option_chunks.h"
 
 #include "dp/option_dominance.h"
+#include "runtime/parallel_for.h"
 #include "runtime/stats.h"
-#include "runtime/team.h"
 #include "runtime/workspace.h"
 
 #include <assert.h>

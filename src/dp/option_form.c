@@ -4,7 +4,8 @@
 #include "dp/form.h"
 #include "dp/join_index.h"
 #include "dp/option_step.h"
-#include "runtime/team.h"
+#include "dp/recursion.h"
+#include "runtime/parallel_for.h"
 #include "runtime/workspace.h"
 
 #include <assert.h>

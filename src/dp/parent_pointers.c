@@ -1,7 +1,7 @@
 /* Growing, collecting and following the tree of links. */
 #include "dp/parent_pointers.h"
 
-#include "runtime/team.h"
+#include "runtime/parallel_for.h"
 #include "runtime/workspace.h"
 
 #include <string.h>

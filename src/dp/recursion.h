@@ -28,4 +28,10 @@ pn_solution pn_recurse(pn_subproblem root, const pn_policy *policy);
 struct pn_stage_problem;
 pn_outcome pn_recurse_stages(const struct pn_stage_problem *root);
 
+/* For a form whose rows do not depend on each other: sweeps each as a task, which may leave more
+ * tasks in the sweep's group. `work` is for all of them. False if any fails, or the run halts. */
+struct pn_sweep;
+typedef bool pn_half_sweeper(struct pn_sweep *sweep, size_t side);
+bool pn_sweep_halves(struct pn_sweep *sweep, double work, pn_half_sweeper *sweep_half);
+
 #endif

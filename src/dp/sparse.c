@@ -3,6 +3,7 @@
 
 #include "dp/interleave.h"
 #include "dp/sparse_filter.h"
+#include "runtime/parallel_for.h"
 #include "runtime/stats.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"

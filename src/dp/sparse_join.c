@@ -4,6 +4,7 @@
 #include "dp/sparse.h"
 
 #include "dp/kernel.h"
+#include "runtime/parallel_for.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
 

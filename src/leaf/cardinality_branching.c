@@ -3,8 +3,8 @@
  */
 #include "leaf/cardinality_branching.h"
 
+#include "runtime/parallel_for.h"
 #include "runtime/stats.h"
-#include "runtime/team.h"
 #include "runtime/workspace.h"
 
 typedef struct branch {

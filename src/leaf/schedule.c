@@ -3,8 +3,8 @@
 
 #include "dp/kernel.h"
 #include "leaf/core_problem.h"
+#include "runtime/parallel_for.h"
 #include "runtime/stats.h"
-#include "runtime/team.h"
 #include "runtime/workspace.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The two sweeps of dominance.h, for the items that are out and those that are in, as two tasks. */
 #include "presolve/dominance.h"
 
-#include "runtime/team.h"
+#include "runtime/parallel_for.h"
 #include "runtime/workspace.h"
 
 /* Over the items that one flip forces: their weights or values, and their costs. The sums saturate

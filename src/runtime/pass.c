@@ -3,7 +3,7 @@
  * elements. */
 #include "runtime/pass.h"
 
-#include "runtime/team.h"
+#include "runtime/parallel_for.h"
 
 #include <assert.h>
 #include <string.h>

@@ -8,8 +8,8 @@
  * Long arrays are shared among the run's threads. If the run halts, the array is left in some other
  * order, and the result is false or PN_HALTED. Pivots are not random, since results must repeat,
  * but a bad one is replaced by a median of medians: no order makes selection more than linear. */
+#include "runtime/parallel_for.h"
 #include "runtime/pass.h"
-#include "runtime/team.h"
 
 #ifndef PN_SORT_CONSTANTS
 #define PN_SORT_CONSTANTS

@@ -6,7 +6,6 @@
 #ifndef PN_TEAM_H
 #define PN_TEAM_H
 
-#include "runtime/parallel_for.h"
 #include "runtime/run.h"
 
 /* The threads to cut work for. The first call may read files. */

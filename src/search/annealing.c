@@ -2,8 +2,8 @@
 #include "search/annealing.h"
 
 #include "presolve/core.h"
+#include "runtime/parallel_for.h"
 #include "runtime/stats.h"
-#include "runtime/team.h"
 #include "runtime/workspace.h"
 
 #include <math.h>

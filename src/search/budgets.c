@@ -3,7 +3,7 @@
 
 #include "bound/expansion.h"
 #include "leaf/leaf.h"
-#include "runtime/team.h"
+#include "runtime/parallel_for.h"
 #include "runtime/workspace.h"
 #include "search/search.h"
 

@@ -1,7 +1,7 @@
 /* Cuts the array, and polls before each block. */
 #include "structure/blocks.h"
 
-#include "runtime/team.h"
+#include "runtime/parallel_for.h"
 
 typedef struct cutting {
     pn_run *run;

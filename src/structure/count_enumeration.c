@@ -1,7 +1,7 @@
 /* Builds the rows of hulls from both ends, and bounds count vectors. */
 #include "structure/count_enumeration.h"
 
-#include "runtime/team.h"
+#include "runtime/parallel_for.h"
 #include "runtime/workspace.h"
 #include "structure/hull_step.h"
 

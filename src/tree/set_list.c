@@ -1,7 +1,7 @@
 /* Estimates a list's length, builds it by merging, and reads its sets. */
 #include "tree/set_list.h"
 
-#include "runtime/team.h"
+#include "runtime/parallel_for.h"
 #include "runtime/workspace.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Chooses the form of a tree, and runs its workers' rounds. */
 #include "tree/tree.h"
 
+#include "runtime/parallel_for.h"
 #include "runtime/stats.h"
-#include "runtime/team.h"
 #include "runtime/workspace.h"
 #include "tree/activity_tree.h"
 #include "tree/linear_tree.h"

@@ -6,6 +6,7 @@
  * therefore those of one thread. */
 #include "tree/two_lists.h"
 
+#include "runtime/parallel_for.h"
 #include "runtime/stats.h"
 #include "runtime/team.h"
 #include "runtime/workspace.h"

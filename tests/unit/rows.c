@@ -3,7 +3,7 @@
 #include "dp/history.h"
 #include "dp/interleave.h"
 #include "runtime/lifetime.h"
-#include "runtime/team.h"
+#include "runtime/taskgroup.h"
 #include "runtime/tuning.h"
 #include "support/cases.h"
 #include "support/checks.h"

@@ -2,8 +2,8 @@
 #include "dp/form.h"
 #include "dp/recursion.h"
 #include "runtime/lifetime.h"
+#include "runtime/parallel_for.h"
 #include "runtime/stats.h"
-#include "runtime/team.h"
 #include "support/cases.h"
 
 #include <criterion/criterion.h>
