@@ -199,7 +199,7 @@ static bool begin_merge(pn_run *run, merge *own, pn_sparse_step *step, int64_t c
     free_part(run, &row->spare);
     if (total <= pn_tuning.part_states)
         return true;
-    size_t threads = total >= 2 * pn_tuning.chunk_states ? pn_threads_planned(run) : 1;
+    size_t threads = total >= 2 * pn_tuning.chunk_states ? pn_threads_for(run, (double)total) : 1;
     if (threads > 1)
         own->chunks =
             pn_min_size(total / pn_tuning.chunk_states, threads * pn_tuning.tasks_per_thread);

@@ -224,9 +224,8 @@ static void take_rounds(pn_taskgroup *group, void *context) {
         }
         if (should_give_way(sweep, states, job->alternative) || pn_is_too_long(sweep, states))
             return;
-        if ((double)length >= pn_tuning.task_work &&
-            pn_move_to_region(sweep->run, (double)(length * pn_min_size(unswept(sweep), 4)),
-                              take_rounds, job))
+        size_t ahead = length * pn_min_size(unswept(sweep), pn_tuning.foreseen_rounds);
+        if (pn_move_to_region(sweep->run, (double)ahead, take_rounds, job))
             return;
         job->outcome = take_round(sweep);
     }

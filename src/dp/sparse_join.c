@@ -86,8 +86,8 @@ pn_state_pair pn_sparse_join(pn_run *run, const pn_sparse *left, const pn_sparse
                 .capacity = capacity,
                 .tasks = left->part_count,
                 .best = {.value = -1}};
-    if (job.tasks > 1)
-        job.tasks = pn_min_size(job.tasks, pn_threads_planned(run) * pn_tuning.tasks_per_thread);
-    pn_parallel_for(run, job.tasks, (double)left->length, join_share, &job);
+    double work = (double)left->length;
+    job.tasks = pn_min_size(job.tasks, pn_threads_for(run, work) * pn_tuning.tasks_per_thread);
+    pn_parallel_for(run, job.tasks, work, join_share, &job);
     return job.best;
 }

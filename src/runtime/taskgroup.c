@@ -64,12 +64,10 @@ static void end_group(const root *own) {
         pn_fork_end(&own->group.times);
 }
 
-enum { HANDOVER_SHARE = 4 };
-
 /* No thread of the region waits for the outermost group, so each can run any task. */
 bool pn_move_to_region(pn_run *run, double work, pn_spawner *spawn, void *context) {
-    if (work < pn_tuning.team_work / HANDOVER_SHARE || pn_in_region() ||
-        !pn_team_is_wanted(run, work) || pn_thread_share(run->team) == 1)
+    if (work < pn_tuning.handover_work || pn_in_region() || !pn_team_is_wanted(run, work) ||
+        pn_thread_share(run->team) == 1)
         return false;
     root own = begin_group(run, spawn, context);
     own.group.shared = true;

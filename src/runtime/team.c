@@ -41,6 +41,11 @@ static pn_team *sized_team(const pn_run *run) {
 
 size_t pn_threads_planned(const pn_run *run) { return (size_t)sized_team(run)->planned; }
 
+size_t pn_threads_for(const pn_run *run, double work) {
+    bool is_due = run->shared || run->shareable_work + work >= pn_tuning.team_work;
+    return is_due ? pn_threads_planned(run) : 1;
+}
+
 static void take_share(pn_team *team) {
     pthread_mutex_lock(&budget_lock);
     budget = (int)pn_max(budget, pn_max(team->threads, team->default_threads));

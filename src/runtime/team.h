@@ -11,6 +11,9 @@
 /* The threads to cut work for. The first call may read files. */
 size_t pn_threads_planned(const pn_run *run);
 
+/* The same for a loop of this much work, or 1 if the call is still too short for threads. */
+size_t pn_threads_for(const pn_run *run, double work);
+
 static inline int pn_threads_used(const pn_run *run) {
     return run->shared ? run->team->threads : 1;
 }

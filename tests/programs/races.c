@@ -40,7 +40,7 @@ int main(void) {
     uint64_t seeds[CALLERS];
     pthread_t callers[CALLERS];
     lower_thresholds(&(uint64_t){1});
-    pn_tuning.team_work = 0;
+    pn_tuning.team_work = pn_tuning.handover_work = 0;
     pn_tuning.state_bytes = 1;
     for (int i = 0; i < CALLERS; i++) {
         seeds[i] = (uint64_t)i << 32;

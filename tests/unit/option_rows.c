@@ -625,7 +625,7 @@ static bool is_within(const pn_goal *goal, pn_wide total) {
 Test(option_rows, the_join_index_visits_each_match_once) {
     pn_run *run = test_run();
     run->options.threads = 3;
-    pn_tuning.team_work = pn_tuning.task_work = 0;
+    pn_tuning.team_work = pn_tuning.handover_work = pn_tuning.task_work = 0;
     size_t matches = 0;
     for (uint64_t turn = 0, seed = 2; turn < 3000; turn++) {
         pn_wide unit = turn % 2 ? 1 : (pn_wide)draw(&seed, 1, 1000) << draw(&seed, 0, 62);

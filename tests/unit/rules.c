@@ -324,7 +324,7 @@ static pannier_result *solve_many_rows(uint64_t seed, size_t n, size_t m, pannie
 
 Test(rules, a_tree_does_not_depend_on_the_threads) {
     pn_tuning.round_work = 64;
-    pn_tuning.task_work = pn_tuning.team_work = 0;
+    pn_tuning.task_work = pn_tuning.team_work = pn_tuning.handover_work = 0;
     for (uint64_t seed = 0; seed < 8; seed++) {
         pn_tuning.linear_capacities = seed % 2 * 7;
         pannier_result *alone = solve_many_rows(seed, 45, 5, (pannier_options){.threads = 1});

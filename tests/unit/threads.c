@@ -108,7 +108,7 @@ Test(threads, the_recursions_sweeps_and_halves_are_openmp_tasks, .timeout = 60) 
     uint8_t taken[CASE_ITEMS] = {0};
     pn_policy policy = pn_dense_policy;
     policy.base_case = meet_in_half;
-    pn_tuning.task_work = pn_tuning.team_work = 0;
+    pn_tuning.task_work = pn_tuning.team_work = pn_tuning.handover_work = 0;
     to_items(&c, items);
     cr_assert(pn_sort_by_weight(&run, items, c.n) && pn_copy_numbered(&run, items, items, c.n, 0));
     pn_subproblem root = {
