@@ -81,16 +81,12 @@ void pn_solve_core_problem(pn_core_problem *core) {
     PN_DELETE(run, s.taken, size);
 }
 
-void pn_discard_core_problem(pn_core_problem *core) {
-    PN_DELETE(core->reducer->sub->run, core->chosen, core->reducer->sub->n);
-    core->chosen = NULL;
-}
-
 pn_outcome pn_offer_core_problem(pn_core_problem *core, pn_reducer *r) {
     pn_outcome outcome = core->solution.outcome;
     if (outcome == PN_FOUND && !pn_offer_flags(r->pool, r->sub, core->chosen, core->value))
         outcome = PN_STOPPED;
-    pn_discard_core_problem(core);
+    PN_DELETE(r->sub->run, core->chosen, r->sub->n);
+    core->chosen = NULL;
     return outcome;
 }
 

@@ -1,5 +1,5 @@
 /* Solves a core of the free items, or all of them, by the recursion. It changes nothing in the
- * search until it is offered, so several can be solved at once. */
+ * search until it is offered. */
 #ifndef PN_LEAF_CORE_PROBLEM_H
 #define PN_LEAF_CORE_PROBLEM_H
 
@@ -28,7 +28,5 @@ pn_outcome pn_offer_core_problem(pn_core_problem *core, pn_reducer *r);
 /* The same for a core of all the free items, which has sought every selection worth `target` with
  * the fixed ones. That bounds the pool too, so a solved core gives PN_NONE. */
 pn_outcome pn_close_with_core_problem(pn_core_problem *core, pn_reducer *r, int64_t target);
-
-void pn_discard_core_problem(pn_core_problem *core);
 
 #endif

@@ -3,7 +3,6 @@
 
 #include "dp/kernel.h"
 #include "leaf/core_problem.h"
-#include "runtime/parallel_for.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
@@ -91,58 +90,41 @@ static bool is_abandoned(pn_schedule *s, const pn_core_problem *core) {
     return abandoned;
 }
 
-typedef struct pair {
-    pn_core_problem cores[2];
-    atomic_bool closed; /* the first has met the bound */
-} pair;
-
 static bool meets_bound(const pn_core_problem *core) {
     const pn_reducer *r = core->reducer;
     return core->solution.outcome == PN_FOUND &&
            pn_whole_value(r->sub, core->value) >= pn_leaf_bound(r->pool);
 }
 
-static void solve_one(void *context, size_t index) {
-    pair *p = context;
-    if (p->closed)
-        return;
-    pn_solve_core_problem(&p->cores[index]);
-    if (index == 0)
-        p->closed = meets_bound(&p->cores[0]);
-}
-
-/* Once they are worth a task, both kinds are tried at one size. If the first meets the bound, the
- * second counts for nothing, whether or not another thread has solved it. */
+/* When filling, long cores of both kinds are tried at one size, for the same target. They take
+ * turns, each on all threads, since the second is not needed if the first meets the bound. */
 pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r) {
     pn_run *run = r->sub->run;
     pn_technique outer = pn_enter(run, PN_CORES);
-    pair p = {.cores = {{.reducer = r,
-                         .policy = &pn_pruning_policy,
-                         .size = schedule->size,
-                         .spread = schedule->spread,
-                         .target = pn_needed(r->sub),
-                         .sweep_limit = &schedule->sweep_limit},
-                        {.reducer = r,
-                         .policy = &pn_pruning_policy,
-                         .size = schedule->size,
-                         .spread = !schedule->spread,
-                         .target = pn_needed(r->sub),
-                         .sweep_limit = &schedule->sweep_limit}}};
-    size_t count = schedule->filling && !schedule->pruning && r->linear_gap > 0 &&
-                           schedule->last_work >= pn_tuning.paired_work
-                       ? 2
-                       : 1;
-    pn_pipeline(run, count, count > 1 && pn_memory_is_ample(run) ? 2 : 1, 2 * schedule->last_work,
-                solve_one, &p);
+    pn_core_problem cores[2];
+    size_t most = schedule->filling && !schedule->pruning && r->linear_gap > 0 &&
+                          schedule->last_work >= pn_tuning.paired_work
+                      ? 2
+                      : 1;
+    size_t count = 0;
+    for (; count < most && (count == 0 || !meets_bound(&cores[0])); count++) {
+        cores[count] =
+            (pn_core_problem){.reducer = r,
+                              .policy = &pn_pruning_policy,
+                              .size = schedule->size,
+                              .spread = count == 0 ? schedule->spread : !schedule->spread,
+                              .target = pn_needed(r->sub),
+                              .sweep_limit = &schedule->sweep_limit};
+        pn_solve_core_problem(&cores[count]);
+    }
     pn_outcome outcome = PN_OPEN;
-    for (size_t i = 0; i < count - (count > 1 && p.closed); i++) {
-        pn_outcome own = pn_offer_core_problem(&p.cores[i], r);
+    for (pn_core_problem *core = cores; core < cores + count; core++) {
+        pn_outcome own = pn_offer_core_problem(core, r);
         outcome = own == PN_STOPPED ? own : outcome;
         schedule->out_of_memory |= own == PN_NO_MEMORY;
-        if (!is_abandoned(schedule, &p.cores[i]))
-            advance(schedule, r, &p.cores[i]);
+        if (!is_abandoned(schedule, core))
+            advance(schedule, r, core);
     }
-    pn_discard_core_problem(&p.cores[1]);
     pn_leave(run, outer);
     return outcome;
 }

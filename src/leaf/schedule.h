@@ -33,7 +33,7 @@ bool pn_cores_pay(const pn_schedule *schedule, const pn_subproblem *sub);
 /* Whether the cores have cost about as much as the reductions that sort, since those last ran. */
 bool pn_sorting_is_due(const pn_schedule *schedule, const pn_subproblem *sub);
 
-/* Solves the next core, or two at once. PN_OPEN or PN_STOPPED. */
+/* Solves the next core, or one of each kind. PN_OPEN or PN_STOPPED. */
 pn_outcome pn_solve_cores(pn_schedule *schedule, pn_reducer *r);
 
 /* Where the bounds end every core's rows at once, the incumbent is probably optimal, and they may
