@@ -83,13 +83,13 @@ static inline size_t pn_sparse_within(const pn_sparse *row, int64_t weight) {
 }
 
 typedef struct pn_state_pair {
-    int64_t value; /* -1 if no two states fit together */
+    int64_t value; /* -1 if there is no such pair */
     pn_state left, right;
 } pn_state_pair;
 
-/* The pair of greatest value that fits; of several, the one with the lightest left state. It means
- * nothing if the run halts. */
+/* The pair of greatest value that fits and is worth at least `least`; of several, the one with the
+ * lightest left state. It means nothing if the run halts. */
 pn_state_pair pn_sparse_join(pn_run *run, const pn_sparse *left, const pn_sparse *right,
-                             int64_t capacity);
+                             int64_t capacity, int64_t least);
 
 #endif

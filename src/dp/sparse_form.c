@@ -249,8 +249,8 @@ static pn_outcome sweep_sparse(pn_sweep *sweep, pn_cost alternative) {
 }
 
 /* Joins the rows once for each subset of the items that neither has taken, usually none, and fixes
- * those as the best pair has them. */
-static pn_state_pair best_pair(const pn_sweep *sweep) {
+ * those as the best pair has them. Its value is -1 if none is worth as much as needed. */
+static pn_state_pair best_pair(const pn_sweep *sweep, int64_t needed) {
     const sparse_rows *both = sweep->rows;
     pn_subproblem *sub = sweep->sub;
     const pn_item *middle = sub->items + both->sides[LIGHT].taken;
@@ -264,15 +264,18 @@ static pn_state_pair best_pair(const pn_sweep *sweep) {
             total = pn_plus(total, pn_total_of(middle + i, subset >> i & 1));
         if (total.weight > sub->capacity)
             continue;
+        int64_t least = pn_max(needed - 1, best.value) - total.value + 1;
         pn_state_pair pair =
             pn_sparse_join(sub->run, &both->sides[LIGHT].row, &both->sides[HEAVY].row,
-                           sub->capacity - (int64_t)total.weight);
-        if (pair.value >= 0 && pair.value + total.value > best.value) {
+                           sub->capacity - (int64_t)total.weight, least);
+        if (pair.value >= 0) {
             best = pair;
             best.value += total.value;
             chosen = subset;
         }
     }
+    if (best.value < 0)
+        return best;
     for (size_t i = 0; i < count; i++)
         sub->taken[middle[i].id] = chosen >> i & 1;
     sub->fixed_value += best.value - best.left.value - best.right.value;
@@ -294,7 +297,7 @@ static pn_outcome join(pn_sweep *sweep, pn_halves *halves) {
     pn_subproblem *sub = sweep->sub;
     int64_t needed = pn_needed(sub);
     pn_state_pair best = both->decided < 0
-                             ? best_pair(sweep)
+                             ? best_pair(sweep, needed)
                              : decided_pair(sub, &both->sides[both->decided], both->decided);
     if (sub->run->halted || best.value < needed)
         return sub->run->halted ? PN_STOPPED : PN_NONE;

@@ -11,7 +11,7 @@
 typedef struct join {
     pn_run *run;
     const pn_sparse *left, *right;
-    int64_t capacity;
+    int64_t capacity, least;
     size_t tasks;
     pn_state_pair best;
 } join;
@@ -44,9 +44,10 @@ static pn_stretch states_of(const pn_part *part) {
     return (pn_stretch){.at = part->states, .end = part->states + part->length};
 }
 
-/* For the left parts [own, end). */
-static pn_state_pair best_pair(const join *job, const pn_part *own, const pn_part *end) {
-    pn_state_pair best = {.value = -1};
+/* For the left parts [own, end). Its value is least - 1 if no pair reaches `least`. */
+static pn_state_pair best_pair(const join *job, const pn_part *own, const pn_part *end,
+                               int64_t least) {
+    pn_state_pair best = {.value = least - 1};
     pn_stretch left = states_of(own);
     size_t partners = pn_sparse_within(job->right, job->capacity - left.at->weight);
     if (partners == 0)
@@ -65,12 +66,18 @@ static pn_state_pair best_pair(const join *job, const pn_part *own, const pn_par
     }
 }
 
+/* A task must find a pair that ties with another task's, since its own may be the lighter. */
 static void join_share(void *context, size_t index) {
     join *job = context;
     const pn_part *parts = job->left->parts;
     size_t count = job->left->part_count;
+    pn_lock(job->run);
+    int64_t least = pn_max(job->least, job->best.value);
+    pn_unlock(job->run);
     pn_state_pair found = best_pair(job, parts + count * index / job->tasks,
-                                    parts + count * (index + 1) / job->tasks);
+                                    parts + count * (index + 1) / job->tasks, least);
+    if (found.value < least)
+        return;
     pn_lock(job->run);
     if (found.value > job->best.value ||
         (found.value == job->best.value && found.left.weight < job->best.left.weight))
@@ -79,11 +86,12 @@ static void join_share(void *context, size_t index) {
 }
 
 pn_state_pair pn_sparse_join(pn_run *run, const pn_sparse *left, const pn_sparse *right,
-                             int64_t capacity) {
+                             int64_t capacity, int64_t least) {
     join job = {.run = run,
                 .left = left,
                 .right = right,
                 .capacity = capacity,
+                .least = pn_max(least, 0),
                 .tasks = left->part_count,
                 .best = {.value = -1}};
     double work = (double)left->length;

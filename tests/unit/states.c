@@ -176,7 +176,9 @@ Test(states, a_join_finds_the_best_pair_with_the_lightest_left) {
                         best = (pn_state_pair){a->value + b->value, *a, *b};
             pn_sparse left = as_sparse(&seed, states[0], n, parts[0]);
             pn_sparse right = as_sparse(&seed, states[1], m, parts[1]);
-            pn_state_pair found = pn_sparse_join(test_run(), &left, &right, capacity);
+            int64_t least = draw(&seed, 0, 1) ? best.value + draw(&seed, -2, 1) : 0;
+            best = best.value < least ? (pn_state_pair){.value = -1} : best;
+            pn_state_pair found = pn_sparse_join(test_run(), &left, &right, capacity, least);
             cr_assert(found.value == best.value && found.left.weight == best.left.weight &&
                           found.right.weight == best.right.weight,
                       "%s, case %lu", (*kernel)->name, i);
