@@ -66,10 +66,10 @@ typedef struct pn_run {
     _Atomic uint64_t cells;       /* and states, updated in rows */
     _Atomic int64_t value, bound; /* for progress reports, in `unit` */
     pannier_unit unit;
-    double excess;               /* by which the caller's own values may beat that bound */
-    bool negated;                /* the caller minimises */
-    _Atomic int64_t next_report; /* INT64_MAX while `report` is being written or delivered */
+    double excess; /* by which the caller's own values may beat that bound */
+    bool negated;  /* the caller minimises */
     atomic_bool has_report;
+    _Atomic int64_t next_report; /* INT64_MAX while `report` is being written or delivered */
     pannier_progress report;
     pn_workspace workspace;
     pthread_mutex_t lock;

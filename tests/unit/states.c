@@ -76,7 +76,7 @@ Test(states, the_vector_filter_is_exact) {
     static pn_state filtered[MOST];
     for (const pn_kernel *const *kernel = all_kernels(); *kernel; kernel++) {
         size_t tested = 0;
-        for (uint64_t i = 0, seed = 2; i < 4 * SEEDS && (*kernel)->filter_states; i++) {
+        for (uint64_t i = 0, seed = 2; i / 4 < SEEDS && (*kernel)->filter_states; i++) {
             int64_t step = draw_step(&seed);
             size_t length = draw_row(&seed, (pn_state){step, step}, row);
             int64_t most = (INT64_C(1) << draw(&seed, 1, 62)) - draw(&seed, 0, 1);
@@ -99,7 +99,7 @@ Test(states, the_vector_filter_is_exact) {
             cr_assert(end == filtered + count && memcmp(row, filtered, count * sizeof *row) == 0,
                       "%s, case %lu", (*kernel)->name, i);
         }
-        cr_assert(!(*kernel)->filter_states || tested > SEEDS * 100);
+        cr_assert(!(*kernel)->filter_states || tested / 100 > SEEDS);
     }
 }
 
