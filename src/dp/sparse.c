@@ -22,6 +22,7 @@ typedef struct merge {
     mark end;
     size_t chunks, slots; /* each chunk lists its parts in this many places of `parts` */
     pn_part *parts, only; /* `only` serves as the list if one place is enough */
+    int branchless_calls; /* as the middle chunk left it */
     atomic_bool failed;
 } merge;
 
@@ -142,8 +143,7 @@ static bool merge_chunk(pn_run *run, merge *own, size_t chunk) {
     pn_sparse *row = step->row;
     mark at = find_mark(own, chunk);
     mark to = find_mark(own, chunk + 1);
-    pn_interleaving both = {.shift = step->shift,
-                            .branchless_calls = own->chunks == 1 ? row->branchless_calls : 0};
+    pn_interleaving both = {.shift = step->shift, .branchless_calls = row->branchless_calls};
     both.last = pn_max(at.kept ? pn_sparse_at(row, at.kept - 1)->value : -1,
                        at.taken ? pn_sparse_at(row, at.taken - 1)->value + step->shift.value : -1);
     pn_scan scan = step->completion ? pn_scan_of(step->completion) : (pn_scan){0};
@@ -164,8 +164,8 @@ static bool merge_chunk(pn_run *run, merge *own, size_t chunk) {
                             ? pn_completion_filter(step->completion, &scan, first, length)
                             : length;
     }
-    if (own->chunks == 1)
-        row->branchless_calls = both.branchless_calls;
+    if (chunk == own->chunks / 2)
+        own->branchless_calls = both.branchless_calls;
     if (step->completion)
         pn_scan_end(run, &scan, &step->reachable, own->chunks > 1);
     return true;
@@ -222,6 +222,7 @@ static void finish_merge(pn_run *run, merge *own) {
     if (row->part_room > 1)
         free_parts(run, row->parts, row->part_count, row->part_room);
     row->only = own->only;
+    row->branchless_calls = own->branchless_calls;
     row->parts = room > 1 ? own->parts : &row->only;
     row->part_count = row->part_room = room;
     pn_sparse_recount(run, row);
