@@ -28,7 +28,7 @@ static pn_state *filter_stretch(const pn_bound_piece *piece, pn_stretch states, 
     const pn_kernel *kernel = pn_kernel_chosen();
     if (kernel->filter_states) {
         out = kernel->filter_states(piece, &states, out);
-    } else if (length > 2 * STRIDE) {
+    } else if (length / 2 >= STRIDE) {
         const pn_state *middle = states.at + length / 2;
         out = filter_stretch(piece, (pn_stretch){.at = states.at, .end = middle}, out);
         return filter_stretch(piece, (pn_stretch){.at = middle, .end = states.end}, out);

@@ -79,6 +79,7 @@ KERNEL_TARGET static inline wholes prefix_maximum(wholes values) {
     return values;
 }
 
+enum { PLACES = 2 * WIDTH /* in two vectors */ };
 enum { BATCH_VECTORS = 256 / WIDTH, PREFETCH_DISTANCE = 96 /* states */ };
 
 /* Long rows come from memory, in three streams that start anew in each page. */
@@ -118,8 +119,8 @@ KERNEL_TARGET static inline size_t sort_batch(pn_interleaving *merge, int64_t li
         a.at += WIDTH - from_b;
         b.at += from_b;
         wholes keys =
-            sort_bitonic(lesser((kept.weights - lightest) * (2 * WIDTH) + LANES,
-                                (taken.weights - lightest) * (2 * WIDTH) + WIDTH + LANES));
+            sort_bitonic(lesser((kept.weights - lightest) * PLACES + LANES,
+                                (taken.weights - lightest) * PLACES + WIDTH + LANES));
         sorted->weights[count] = pick(kept.weights, taken.weights, keys);
         sorted->values[count] = pick(kept.values, taken.values, keys);
     }
@@ -157,7 +158,7 @@ KERNEL_TARGET static pn_state *merge_states(pn_interleaving *merge, pn_state *ou
     int64_t heaviest = pn_max(merge->kept.end[-1].weight, merge->taken.end[-1].weight + shift);
     batch sorted;
     for (size_t count = BATCH_VECTORS;
-         count == BATCH_VECTORS && heaviest - lightest < INT64_MAX / (2 * WIDTH);) {
+         count == BATCH_VECTORS && heaviest - lightest < INT64_MAX / PLACES;) {
         count = sort_batch(merge, lightest, &sorted, out);
         out = drop_dominated(&sorted, count, &merge->last, out);
     }
