@@ -18,13 +18,22 @@ typedef struct join {
 
 enum { SCALAR_STEPS = 16 /* after the vectors have met a better pair, or the end of a part */ };
 
+/* The last few left states of a part are too few for a vector, but may lie far apart. */
+static void skip_heavy_partners(const pn_stretch *left, pn_stretch *right, int64_t capacity) {
+    if (left->at < left->end)
+        right->end = right->at + pn_states_within(right->at, (size_t)(right->end - right->at),
+                                                  capacity - left->at->weight);
+}
+
 /* Until either stretch is used up. The inner loop moves one pointer or the other with no branch. */
 static void join_stretches(pn_stretch *left, pn_stretch *right, int64_t capacity,
                            pn_state_pair *best) {
     const pn_kernel *kernel = pn_kernel_chosen();
     while (left->at < left->end && right->at < right->end) {
-        if (kernel->skip_pairs)
+        if (kernel->skip_pairs) {
             kernel->skip_pairs(left, right, capacity, best->value);
+            skip_heavy_partners(left, right, capacity);
+        }
         const pn_state *a = left->at;
         const pn_state *b = right->end; /* one past the partner */
         for (int i = 0; i < SCALAR_STEPS && a < left->end && b > right->at; i++) {
