@@ -202,7 +202,7 @@ static bool begin_merge(pn_run *run, merge *own, pn_sparse_step *step, int64_t c
     size_t threads = total >= 2 * pn_tuning.chunk_states ? pn_threads_for(run, (double)total) : 1;
     if (threads > 1)
         own->chunks =
-            pn_min_size(total / pn_tuning.chunk_states, threads * pn_tuning.tasks_per_thread);
+            pn_min_size(total / pn_tuning.chunk_states, threads * pn_tuning.chunks_per_thread);
     /* Rounding and ties can each make a chunk one state longer, and a full part has more than
      * part_states - least_room() states. */
     own->slots = (total / own->chunks + 2) / (pn_tuning.part_states - least_room() + 1) + 2;
