@@ -76,6 +76,7 @@ Test(command, stats) {
     expect_run("pannier solve easy --stats", 0, "\n  reading  ");
     expect_run("pannier frontier easy --stats", 0, "100.0% of it serial; work over span 1.0.");
     expect_run("pannier solve easy --stats --json", 0, "\"stats\":{\"reading\":{\"runs\":1,");
+    expect_run("pannier frontier easy --stats --json", 0, "}],\"seconds\":");
     expect_run("pannier solve easy --json | grep -c stats", 1, "0");
 }
 

@@ -222,5 +222,7 @@ void print_frontier_json(const answer *a) {
         yajl_gen_map_close(json);
     }
     yajl_gen_array_close(json);
+    if (r->counters)
+        number_field(json, "seconds", r->nanoseconds, -9);
     end(json, r);
 }
