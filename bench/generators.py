@@ -71,12 +71,28 @@ def layers(rng: random.Random, n: int, top: int) -> list[Item]:
 
 
 def tiers(rng: random.Random, n: int, top: int) -> list[Item]:
+    return tiers_of(
+        rng,
+        n,
+        tier_capacity(top),
+        groups=rng.choice([2, 6, 10, 14]),
+        small=round(n * rng.choice([0.1, 0.2, 0.3])),
+        offset=rng.choice([0, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1]),
+        spread=rng.choice([100, 200, 300]),
+    )
+
+
+def tiers_of(
+    rng: random.Random,
+    n: int,
+    capacity: int,
+    *,
+    groups: int,
+    small: int,
+    offset: float,
+    spread: int,
+) -> list[Item]:
     """Groups near a half, a quarter, ... of the capacity, and one group of small items."""
-    capacity = tier_capacity(top)
-    groups = rng.choice([2, 6, 10, 14])
-    small = round(n * rng.choice([0.1, 0.2, 0.3]))
-    offset = rng.choice([0, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1])
-    spread = rng.choice([100, 200, 300])
     shares = [2.0 ** -(1 + i * (groups - 1) // (n - small)) + offset for i in range(n - small)]
     bases = [int(share * capacity) for share in shares] + [0] * small
     return [(base + rng.randint(1, spread), base + rng.randint(1, spread)) for base in bases]
