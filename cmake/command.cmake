@@ -21,7 +21,7 @@ add_library(pannier_command_parts STATIC ${command_sources})
 target_link_libraries(pannier_command_parts PUBLIC
   pannier_program PkgConfig::command_libraries ${CSV_LIBRARY} ${XLSX_LIBRARY} ${EXPAT_LIBRARY})
 
-add_executable(pannier_command src/cli/command/main.c)
+add_executable(pannier_command src/cli/command/main.c ${pannier_binding})
 target_link_libraries(pannier_command PRIVATE pannier_command_parts pannier_static)
 set_target_properties(pannier_command PROPERTIES OUTPUT_NAME pannier)
 

@@ -15,7 +15,7 @@ if(NOT WIN32)
   set(Python_SOSABI abi3)
 endif()
 file(GLOB python_sources CONFIGURE_DEPENDS python/*.c)
-python_add_library(_core MODULE ${python_sources} ${python_abi} WITH_SOABI)
+python_add_library(_core MODULE ${python_sources} ${pannier_binding} ${python_abi} WITH_SOABI)
 set_target_properties(_core PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_libraries(_core PRIVATE pannier_flags pannier_static)
 # The library inside stays private, so that it cannot clash with another copy in the process.
