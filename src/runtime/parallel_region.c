@@ -34,7 +34,12 @@ static void after_fork(void) { region = (struct region){.lock = PTHREAD_MUTEX_IN
 
 __attribute__((constructor)) static void watch_forks(void) { pn_after_each_fork(after_fork); }
 
-int pn_region_usual_threads(void) { return omp_get_max_threads(); }
+static bool binds_threads(void) { return omp_get_proc_bind() != omp_proc_bind_false; }
+
+/* LLVM's runtime binds a thread that asks this to one place. */
+int pn_region_usual_threads(void) {
+    return binds_threads() ? pn_ask_keeping_cores(omp_get_max_threads) : omp_get_max_threads();
+}
 
 int pn_region_thread_limit(void) { return omp_get_thread_limit(); }
 
@@ -100,7 +105,7 @@ static void enter_region(void) {
 /* The region serves the whole process, so it does not keep the cores of the caller that started it.
  * With OMP_PROC_BIND, OpenMP binds its threads to the places. */
 static void *lead(void *nothing) {
-    pn_prepare_workers(omp_get_proc_bind() == omp_proc_bind_false);
+    pn_prepare_workers(!binds_threads());
     omp_set_dynamic(false);
     for (;;) {
         pthread_mutex_lock(&region.lock);

@@ -46,6 +46,9 @@ bool pn_start_thread(void *(*run)(void *argument), void *argument);
  * for all of the process's. */
 void pn_prepare_workers(bool unpinned);
 
+/* Returns the answer, and gives this thread back the cores that it had before it asked. */
+int pn_ask_keeping_cores(int (*ask)(void));
+
 void pn_after_each_fork(void (*in_child)(void));
 
 /* No traps, rounding to the nearest, and full precision. */

@@ -62,6 +62,15 @@ void pn_prepare_workers(bool unpinned) {
     pthread_attr_destroy(&usual);
 }
 
+int pn_ask_keeping_cores(int (*ask)(void)) {
+    cpu_set_t cores;
+    bool known = sched_getaffinity(0, sizeof cores, &cores) == 0;
+    int answer = ask();
+    if (known)
+        sched_setaffinity(0, sizeof cores, &cores);
+    return answer;
+}
+
 static bool read_text(const char *folder, const char *name, char text[TEXT_BYTES]) {
     char path[2 * PATH_BYTES];
     (void)snprintf(path, sizeof path, "%s/%s", folder, name);

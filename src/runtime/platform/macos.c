@@ -26,6 +26,8 @@ bool pn_wait(pthread_cond_t *condition, pthread_mutex_t *lock, int64_t nanosecon
 
 void pn_prepare_workers(bool unpinned) { (void)unpinned; }
 
+int pn_ask_keeping_cores(int (*ask)(void)) { return ask(); }
+
 /* The system keeps next to nothing free, and compresses what is idle. The level is the percentage
  * that it counts as available. */
 size_t pn_machine_free_bytes(const char *root) {

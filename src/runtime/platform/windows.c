@@ -50,6 +50,8 @@ bool pn_start_thread(void *(*run)(void *argument), void *argument) {
 
 void pn_prepare_workers(bool unpinned) { (void)unpinned; }
 
+int pn_ask_keeping_cores(int (*ask)(void)) { return ask(); }
+
 void pn_after_each_fork(void (*in_child)(void)) { (void)in_child; }
 
 /* A thread here starts with long doubles cut to the precision of doubles. */
