@@ -55,14 +55,37 @@ static inline bool is_lighter(pn_few_state a, pn_few_state b) {
     return a.excess - (a.value > b.value) < b.excess;
 }
 
-/* An insertion sort by weight, which then drops the dominated states. */
+/* Sorts states by the leading bits of their weights, by counting, into at most twice as many
+ * buckets. */
+static void sort_roughly(const pn_few_state *states, size_t count, pn_few_state *sorted) {
+    int64_t least = INT64_MAX;
+    int64_t greatest = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        least = pn_min(least, states[i].excess);
+        greatest = pn_max(greatest, states[i].excess);
+    }
+    int shift = (int)pn_max(pn_bit_length(greatest - least) - pn_bit_length(count), 0);
+    size_t buckets = (size_t)((greatest - least) >> shift) + 1;
+    uint16_t places[2 * PN_FEW_FIRST_STATES + 1];
+    memset(places, 0, (buckets + 1) * sizeof *places);
+    for (size_t i = 0; i < count; i++)
+        places[((states[i].excess - least) >> shift) + 1]++;
+    for (size_t bucket = 1; bucket < buckets; bucket++)
+        places[bucket] += places[bucket - 1];
+    for (size_t i = 0; i < count; i++)
+        sorted[places[(states[i].excess - least) >> shift]++] = states[i];
+}
+
+/* An insertion sort finishes that, and then the dominated states are dropped. */
 static void fill_row(row *to, const pn_few_state *states, size_t count) {
     pn_few_state *sorted = to->states;
-    for (size_t i = 0; i < count; i++) {
+    sort_roughly(states, count, sorted);
+    for (size_t i = 1; i < count; i++) {
+        pn_few_state state = sorted[i];
         size_t place = i;
-        for (; place > 0 && is_lighter(states[i], sorted[place - 1]); place--)
+        for (; place > 0 && is_lighter(state, sorted[place - 1]); place--)
             sorted[place] = sorted[place - 1];
-        sorted[place] = states[i];
+        sorted[place] = state;
     }
     int64_t last = -1;
     to->length = 0;
@@ -109,9 +132,8 @@ static void bound_by_lattice(rows *r) {
 
 /* The empty statement hides that the places are neighbours, so that this is one conditional move.
  */
-static inline const pn_few_state *stay_if_negative(int64_t test, const pn_few_state *place,
-                                                   ptrdiff_t direction) {
-    const pn_few_state *next = place + direction;
+static inline const pn_few_state *stay_if_negative(int64_t test, const pn_few_state *place) {
+    const pn_few_state *next = place + 1;
     __asm__("" : "+r"(next));
     return IS_UNPREDICTABLE(test < 0) ? place : next;
 }
@@ -130,8 +152,8 @@ __attribute__((noinline)) static pn_few_state *merge(row from, pn_few_state flip
         pn_few_state flipped = pn_few_flipped(*b, flip);
         int64_t heavier = flipped.excess - kept.excess;
         int64_t richer = flipped.value - kept.value;
-        a = stay_if_negative(heavier & richer, a, 1);
-        b = stay_if_negative(-heavier & -richer, b, 1);
+        a = stay_if_negative(heavier & richer, a);
+        b = stay_if_negative(-heavier & -richer, b);
         int64_t value = pn_max(kept.value | heavier >> 63, flipped.value | -heavier >> 63);
         uint64_t taken = IS_UNPREDICTABLE(heavier >= (richer > 0)) ? kept.taken : flipped.taken;
         *out = (pn_few_state){
@@ -210,21 +232,27 @@ static void join(rows *r) {
     const pn_few_state *inner = r->inner.states;
     const pn_few_state *const end = inner + r->inner.length;
     const pn_few_state *const first = r->outer.states;
+    const pn_few_state *pair[2] = {NULL, NULL};
     int64_t best = s->best.value;
     for (const pn_few_state *past = first + r->outer.length; inner < end && past > first;) {
         int64_t excess = inner->excess + (past[-1].excess - prefix.excess);
         int64_t value = inner->value + (past[-1].value - prefix.value);
         if (__builtin_expect((value & (excess - 1) >> 63) > best, 0)) {
             best = value;
-            s->best = (pn_few_state){.excess = excess,
-                                     .value = value,
-                                     .taken = inner->taken ^ past[-1].taken ^ prefix.taken};
+            pair[0] = inner;
+            pair[1] = past - 1;
             if (best >= s->bound)
                 break;
         }
-        inner = stay_if_negative(-excess, inner, 1);
-        past = stay_if_negative(excess - 1, past, -1);
+        if (excess <= 0)
+            inner++;
+        else
+            past--;
     }
+    if (pair[0])
+        s->best = (pn_few_state){.excess = pair[0]->excess + (pair[1]->excess - prefix.excess),
+                                 .value = best,
+                                 .taken = pair[0]->taken ^ pair[1]->taken ^ prefix.taken};
     raise_target(r);
     r->joined_pairs = r->inner.length * r->outer.length;
     r->joined_work = s->work;
@@ -288,7 +316,7 @@ bool pn_search_few_rows(pn_few_search *s, const pn_few_state *states, size_t cou
     r.outer.removable = r.inner.removable + weight_of(s, s->low, s->split);
     r.outer.addable = r.inner.addable + weight_of(s, s->split, s->high);
     fill_row(&r.inner, states, count);
-    fill_row(&r.outer, &s->prefix, 1);
+    r.outer.states[r.outer.length++] = s->prefix;
     bool complete = search_rows(&r);
     release(&r);
     return complete;
