@@ -87,15 +87,22 @@ static inline bool ties_with_break(const pn_few_search *s, size_t place) {
                                (pn_wide)s->items[place].weight * s->break_item.value;
 }
 
-/* The second stage costs more to start than a few steps do, so it waits while the bound prunes, or
- * the end is near. Where ratios tie, the bound will not prune. */
-static inline bool is_crowded(const pn_few_search *s, size_t count) {
-    if (count <= pn_tuning.few_tied_states)
+/* Each item that is left at most doubles the states, and the last step keeps none. */
+static inline bool is_near_end(const pn_few_search *s, size_t count) {
+    size_t left = pn_min_size(s->low + s->n - s->high, PN_FEW - 1);
+    return count <= pn_min_size(pn_tuning.few_last_states, (size_t)2 * PN_FEW_FIRST_STATES) >> left;
+}
+
+/* The second stage costs more to start, and twice as much for each state, so it waits while the end
+ * is near or the bound prunes. Where ratios tie, the bound will not prune. Otherwise, with
+ * `earlier` the count two steps ago, four more steps make about  count * (count / earlier)^2
+ * states. */
+static inline bool is_crowded(const pn_few_search *s, size_t count, size_t earlier) {
+    if (count <= pn_tuning.few_tied_states || is_near_end(s, count))
         return false;
-    bool unpruned = count > pn_tuning.few_unpruned_states && count >> s->steps > 0;
-    return count > pn_min_size(pn_tuning.few_states, PN_FEW_FIRST_STATES / 2) ||
-           (unpruned && s->n > pn_tuning.very_few_items) || ties_with_break(s, s->split - 1) ||
-           ties_with_break(s, s->split + 1);
+    return count > PN_FEW_FIRST_STATES / 2 ||
+           count * count * count > pn_tuning.few_states * earlier * earlier ||
+           ties_with_break(s, s->split - 1) || ties_with_break(s, s->split + 1);
 }
 
 /* Through a copy, so that the first stage can keep the search in registers. */
@@ -112,12 +119,14 @@ static inline bool hand_over(pn_few_search *s, const pn_few_state *states, size_
 static bool search_breadth_first(pn_few_search *s) {
     pn_few_state rows[2][PN_FEW_FIRST_STATES];
     size_t count = 1;
+    size_t earlier[2] = {1, 1}; /* the last count in each of the rows */
     rows[0][0] = s->prefix;
     pn_few_pass_over_costly(s);
     while (count > 0 && s->target <= s->bound && (s->low > 0 || s->high < s->n)) {
         size_t turn = s->steps % 2;
-        if (is_crowded(s, count))
+        if (is_crowded(s, count, earlier[turn]))
             return hand_over(s, rows[turn], count);
+        earlier[turn] = count;
         pn_few_state flip = pn_few_expand(s, s->low == 0 || (s->high < s->n && turn == 0));
         s->work += count;
         count = branch(s, rows[turn], count, flip, rows[1 - turn]);

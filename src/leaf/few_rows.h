@@ -13,7 +13,7 @@
 
 #include "leaf/few_search.h"
 
-enum { PN_FEW_FIRST_STATES = 128 };
+enum { PN_FEW_FIRST_STATES = 512 };
 
 /* Goes on from at most that many states of the core, in any order. False if the rows grow too long,
  * or memory runs out. */

@@ -367,7 +367,8 @@ void lower_thresholds(uint64_t *seed) {
     t->unpruned_gap = (double)draw(seed, 0, 1) / 4;
     t->branching_stride = (size_t)draw(seed, 2, 32);
     t->few_items = (size_t)draw(seed, 0, 1) * 64;
-    t->few_states = (size_t)draw(seed, 0, 8);
+    t->few_states = (size_t)1 << draw(seed, 0, 12);
+    t->few_last_states = (size_t)draw(seed, 0, 1) << draw(seed, 0, 11);
     t->few_outer_share = (double)draw(seed, 0, 4) / 2;
     t->few_tied_states = (size_t)draw(seed, 0, 4);
     t->repeating_items = (size_t)draw(seed, 0, 1) * CASE_ITEMS;
