@@ -56,9 +56,12 @@ static void sort_few(pn_item *items, size_t n) {
 }
 
 /* Writes each state with and without the flip, if it may reach the target, and returns how many.
- * The mask in the test for a new best is all ones just if excess <= 0. */
-static inline size_t branch(pn_few_search *s, const pn_few_state *from, size_t count,
-                            pn_few_state flip, pn_few_state *to) {
+ * The mask in the test for a new best is all ones just if excess <= 0. It is always inlined, so
+ * that `narrow` is a constant. */
+__attribute__((always_inline)) static inline size_t branch(pn_few_search *s,
+                                                           const pn_few_state *from, size_t count,
+                                                           pn_few_state flip, pn_few_state *to,
+                                                           bool narrow) {
     const pn_state ratios[2] = {pn_few_gain(s), pn_few_loss(s)};
     int64_t best = s->best.value;
     int64_t target = s->target;
@@ -71,8 +74,8 @@ static inline size_t branch(pn_few_search *s, const pn_few_state *from, size_t c
             best = flipped.value;
             target = pn_max(target, best + 1);
         }
-        bool kept_reaches = pn_few_reaches(kept, ratios[kept.excess > 0], target);
-        bool flipped_reaches = pn_few_reaches(flipped, ratios[flipped.excess > 0], target);
+        bool kept_reaches = pn_few_reaches(kept, ratios[kept.excess > 0], target, narrow);
+        bool flipped_reaches = pn_few_reaches(flipped, ratios[flipped.excess > 0], target, narrow);
         *out = kept;
         out += kept_reaches;
         *out = flipped;
@@ -129,7 +132,8 @@ static bool search_breadth_first(pn_few_search *s) {
         earlier[turn] = count;
         pn_few_state flip = pn_few_expand(s, s->low == 0 || (s->high < s->n && turn == 0));
         s->work += count;
-        count = branch(s, rows[turn], count, flip, rows[1 - turn]);
+        count = s->narrow ? branch(s, rows[turn], count, flip, rows[1 - turn], true)
+                          : branch(s, rows[turn], count, flip, rows[1 - turn], false);
     }
     return true;
 }
@@ -155,6 +159,13 @@ static void take_greedily(pn_few_search *s) {
     s->best = best;
 }
 
+/* With totals V and W, a state has 0 <= value <= V and |excess| <= W. While states are tested, the
+ * target is past some selection's value by at most a divisor of the values, or else within the
+ * bound. So it is at most 2 V. */
+static bool is_narrow(const pn_subproblem *sub) {
+    return sub->total.weight * (sub->fixed_value + sub->total.value) < INT64_MAX / 4;
+}
+
 void pn_search_few(pn_subproblem *sub, pn_pool *pool) {
     assert(sub->n <= PN_FEW && !pn_all_fit(sub));
     pn_technique outer = pn_enter(sub->run, PN_FEW_ITEMS);
@@ -162,7 +173,8 @@ void pn_search_few(pn_subproblem *sub, pn_pool *pool) {
     pn_few_search s = {.run = sub->run,
                        .items = sub->items,
                        .n = sub->n,
-                       .prefix = {.excess = -sub->capacity, .value = sub->fixed_value}};
+                       .prefix = {.excess = -sub->capacity, .value = sub->fixed_value},
+                       .narrow = is_narrow(sub)};
     sort_few(sub->items, sub->n);
     take_greedily(&s);
     s.target = pn_max(cutoff, s.best.value + 1);

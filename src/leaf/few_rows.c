@@ -184,11 +184,12 @@ static void step(rows *r, row *own, pn_few_state flip, pn_state gain, pn_state l
     while (end - from > 1 && from[1].excess <= -own->addable)
         from++;
     pn_few_state *out = own->states;
+    const bool narrow = s->narrow;
     int64_t target = s->target;
     for (; from < end && from->excess <= 0; from++) {
         pn_few_state state = *from;
         *out = state;
-        out += pn_few_reaches(state, gain, target);
+        out += pn_few_reaches(state, gain, target, narrow);
     }
     if (from > r->merged && from[-1].value > s->best.value) {
         s->best = from[-1];
@@ -197,7 +198,7 @@ static void step(rows *r, row *own, pn_few_state flip, pn_state gain, pn_state l
     for (target = s->target; from < end; from++) {
         pn_few_state state = *from;
         *out = state;
-        out += pn_few_reaches(state, loss, target);
+        out += pn_few_reaches(state, loss, target, narrow);
     }
     s->work += own->length;
     own->length = (size_t)(out - own->states);

@@ -23,6 +23,7 @@ typedef struct pn_few_search {
     size_t split; /* the place of the break item */
     pn_state break_item;
     int64_t target, bound; /* the search is over once the target is the greater */
+    bool narrow;           /* the products in pn_few_reaches fit 64 bits */
     uint64_t work;
 } pn_few_search;
 
@@ -43,7 +44,9 @@ static inline pn_few_state pn_few_flipped(pn_few_state state, pn_few_state flip)
  *
  *     value - excess * v / w >= target.
  */
-static inline bool pn_few_reaches(pn_few_state state, pn_state ratio, int64_t target) {
+static inline bool pn_few_reaches(pn_few_state state, pn_state ratio, int64_t target, bool narrow) {
+    if (narrow)
+        return (state.value - target) * ratio.weight >= state.excess * ratio.value;
     return (pn_wide)(state.value - target) * ratio.weight >= (pn_wide)state.excess * ratio.value;
 }
 
@@ -51,7 +54,7 @@ static inline bool pn_few_reaches(pn_few_state state, pn_state ratio, int64_t ta
  */
 static inline bool pn_few_may_flip(const pn_few_search *s, size_t place, int64_t sign) {
     return pn_few_reaches(pn_few_flipped(s->prefix, pn_few_flip(s, place, sign)), s->break_item,
-                          s->target);
+                          s->target, false);
 }
 
 static inline void pn_few_pass_over_costly(pn_few_search *s) {

@@ -67,8 +67,8 @@ Test(techniques, rows_of_bits) { check_technique("bit_rows", favour_bits); }
 Test(techniques, four_rows) { check_technique("four_rows", favour_four_rows); }
 Test(techniques, branching_on_items) { check_technique("low_memory_branching", favour_branching); }
 
-/* Enough items for long rows. A common factor keeps the table's optimum, while the totals come near
- * 2^63. */
+/* Enough items for long rows. A common factor keeps the table's optimum, while the totals or their
+ * product come near 2^63. */
 Test(techniques, two_rows_of_a_few_items) {
     int long_proofs = 0;
     for (uint64_t i = 0, seed = 4; i < SEEDS; i++) {
@@ -77,13 +77,16 @@ Test(techniques, two_rows_of_a_few_items) {
         int64_t total = c.capacity + 1;
         for (size_t j = 0; j < c.n; j++)
             total += (int64_t)pn_abs(c.values[j]) + c.weights[j];
-        int64_t factor = i % 3 ? draw(&seed, 1, 3) : INT64_MAX / total;
+        const int64_t factors[] = {draw(&seed, 1, 3), (INT64_C(1) << draw(&seed, 30, 34)) / total,
+                                   INT64_MAX / total};
+        int64_t factor = factors[i % 3];
         for (size_t j = 0; j < c.n; j++) {
             c.values[j] *= factor;
             c.weights[j] *= factor;
         }
         c.capacity = c.capacity * factor + draw(&seed, 0, factor - 1);
-        pn_tuning.few_states = (size_t)draw(&seed, 0, 32);
+        pn_tuning.few_states = (size_t)1 << draw(&seed, 0, 16);
+        pn_tuning.few_tied_states = (size_t)draw(&seed, 0, 16);
         pannier_problem problem = to_problem(&c);
         pannier_options options = {.size = sizeof options, .stats = true};
         pannier_result *r = pannier_solve(&problem, &options);
