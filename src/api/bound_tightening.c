@@ -187,7 +187,7 @@ static bool limit_cancelling_items(pn_index_map *map) {
 bool pn_tighten_counts(pn_index_map *map) {
     tightening state = {.map = map, .changed = true};
     size_t items = map->model.n;
-    if (!pn_choose_weight_units(map) || !pn_convert_weights(map))
+    if (!pn_begin_dropping(map) || !pn_choose_weight_units(map) || !pn_convert_weights(map))
         return false;
     for (int round = 0; round < (map->most ? ROUNDS_WITH_COUNTS : 1) && state.changed; round++) {
         state.changed = false;

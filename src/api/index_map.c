@@ -3,6 +3,8 @@
 
 #include "runtime/workspace.h"
 
+enum { LABELS_AT_ONCE = 8, GROUP_GROWTH = 16 };
+
 typedef struct member {
     uint64_t label; /* items in no group come last */
     uint32_t position;
@@ -14,11 +16,17 @@ typedef struct member {
     ((a)->label != (b)->label ? (a)->label < (b)->label : (a)->position < (b)->position)
 #include "runtime/sort_template.h"
 
+bool pn_make_positions(pn_index_map *map) {
+    if (map->positions)
+        return true;
+    map->position_room = map->model.n;
+    return PN_NEW(map->model.run, map->positions, map->position_room);
+}
+
 static bool gather_groups(pn_index_map *map) {
     const pn_input *input = map->input;
     member *members = NULL;
-    bool done =
-        PN_NEW(input->run, map->positions, input->n) && PN_NEW(input->run, members, input->n);
+    bool done = pn_make_positions(map) && PN_NEW(input->run, members, input->n);
     for (uint32_t i = 0; i < input->n && done; i++)
         members[i] = (member){.label = (uint64_t)pn_max(input->rules.groups[i], -1), .position = i};
     done = done && sort_members(input->run, members, input->n);
@@ -28,33 +36,84 @@ static bool gather_groups(pn_index_map *map) {
     return done;
 }
 
-static int64_t label_of(const pn_index_map *map, size_t item) {
+static inline int64_t label_of(const pn_index_map *map, size_t item) {
     return map->input->rules.groups ? map->input->rules.groups[pn_position(map, item)] : -1;
 }
 
-static bool find_groups(pn_index_map *map) {
+/* The end of the run of items with this label. It looks at several at once. */
+static inline uint32_t end_of_run(const pn_index_map *map, uint32_t item, int64_t label) {
+    const size_t n = map->input->n;
+    for (; item + LABELS_AT_ONCE <= n; item += LABELS_AT_ONCE) {
+        int64_t differences = 0;
+        for (size_t k = 0; k < LABELS_AT_ONCE; k++)
+            differences |= label_of(map, item + k) ^ label;
+        if (differences != 0)
+            break;
+    }
+    while (item < n && label_of(map, item) == label)
+        item++;
+    return item;
+}
+
+/* There may be far fewer groups than items, and memory that is never used still costs time. */
+static bool make_room_for_groups(pn_index_map *map) {
+    pn_run *run = map->input->run;
+    size_t held = map->group_room;
+    size_t room =
+        pn_min_size(pn_max_size(GROUP_GROWTH * held, pn_tuning.block_items), map->input->n + 1);
+    uint32_t *starts = NULL;
+    uint8_t *exactly_one = NULL;
+    if (!PN_NEW(run, starts, room) || !PN_NEW(run, exactly_one, room)) {
+        PN_DELETE(run, starts, room);
+        return false;
+    }
+    if (held > 0) {
+        memcpy(starts, map->starts, held * sizeof *starts);
+        memcpy(exactly_one, map->exactly_one, held);
+    }
+    PN_DELETE(run, map->starts, held);
+    PN_DELETE(run, map->exactly_one, held);
+    map->starts = starts;
+    map->exactly_one = exactly_one;
+    map->group_room = room;
+    return true;
+}
+
+/* Makes a group of each run of one label. Ascending labels show that no group has two runs.
+ * PN_NONE if they do not ascend. */
+static pn_outcome find_groups(pn_index_map *map) {
     const pn_input *input = map->input;
     bool one_each = input->rules.flags & PANNIER_ONE_PER_GROUP;
     size_t groups = 0;
-    if (!PN_NEW(input->run, map->starts, input->n + 1) ||
-        !PN_NEW(input->run, map->exactly_one, input->n + 1))
-        return false;
+    int64_t last = -1;
     for (uint32_t i = 0; i < input->n;) {
         int64_t label = label_of(map, i);
         if (pn_stopped_at(input->run, groups))
-            return false;
-        map->starts[groups] = i++;
+            return PN_STOPPED;
+        if (label >= 0 && label <= last)
+            return PN_NONE;
+        last = pn_max(last, label);
+        map->starts[groups] = i;
         map->exactly_one[groups++] = one_each && label >= 0;
-        while (label >= 0 && i < input->n && label_of(map, i) == label)
-            i++;
+        if (groups == map->group_room && !make_room_for_groups(map))
+            return PN_NO_MEMORY;
+        i = label >= 0 ? end_of_run(map, i + 1, label) : i + 1;
     }
     map->starts[groups] = (uint32_t)input->n;
-    map->model = (pn_model){.run = input->run,
-                            .n = input->n,
-                            .groups = groups,
-                            .starts = map->starts,
-                            .exactly_one = map->exactly_one};
-    return true;
+    map->model.groups = groups;
+    map->model.starts = map->starts;
+    map->model.exactly_one = map->exactly_one;
+    return PN_FOUND;
+}
+
+static bool arrange_groups(pn_index_map *map) {
+    if (!make_room_for_groups(map))
+        return false;
+    pn_outcome outcome = find_groups(map);
+    map->ordered = outcome != PN_NONE;
+    if (!map->ordered && gather_groups(map))
+        outcome = find_groups(map);
+    return outcome == PN_FOUND;
 }
 
 /* Drops the items that are excluded, have no copies, or share a group with a required one. */
@@ -90,7 +149,9 @@ static bool apply_marks(pn_index_map *map) {
     const pannier_rules *rules = &input->rules;
     bool marked = rules->required_count > 0 || rules->excluded_count > 0;
     if (!marked && !input->counts)
-        return pn_clear(input->run, map->dropped, input->n);
+        return true;
+    if (!pn_begin_dropping(map))
+        return false;
     bool done = !marked || (PN_NEW(input->run, map->marks, input->n) &&
                             pn_clear(input->run, map->marks, input->n));
     for (size_t i = 0; i < rules->required_count && done; i++)
@@ -103,13 +164,19 @@ static bool apply_marks(pn_index_map *map) {
 }
 
 bool pn_index_map_begin(pn_input *input, pn_index_map *map) {
-    *map = (pn_index_map){.input = input};
-    if ((!input->ordered && !gather_groups(map)) || !find_groups(map) ||
-        !PN_NEW(input->run, map->dropped, input->n) ||
-        (input->counts && !PN_NEW(input->run, map->most, input->n)))
+    *map = (pn_index_map){.input = input, .model = {.run = input->run, .n = input->n}};
+    if (!arrange_groups(map) || (input->counts && !PN_NEW(input->run, map->most, input->n)))
         return false;
     map->model.most = map->most;
     return apply_marks(map);
+}
+
+bool pn_begin_dropping(pn_index_map *map) {
+    if (map->dropped)
+        return true;
+    map->dropped_room = map->model.n;
+    return PN_NEW(map->model.run, map->dropped, map->dropped_room) &&
+           pn_clear(map->model.run, map->dropped, map->dropped_room);
 }
 
 bool pn_remove_dropped(pn_index_map *map, const char *item_cause, const char *group_cause) {
@@ -117,7 +184,7 @@ bool pn_remove_dropped(pn_index_map *map, const char *item_cause, const char *gr
     if (!memchr(map->dropped, 1, map->model.n))
         return true;
     bool placed = map->positions;
-    if (!placed && !PN_NEW(input->run, map->positions, input->n))
+    if (!pn_make_positions(map))
         return false;
     uint32_t n = 0;
     size_t groups = 0;
@@ -151,13 +218,13 @@ void pn_index_map_end(pn_index_map *map) {
     const pn_input *input = map->input;
     for (size_t i = 0; i <= input->capacities; i++) {
         pn_model_column *column = i < input->capacities ? &map->weights[i] : &map->value;
-        PN_DELETE(input->run, column->owned[0], input->n);
-        PN_DELETE(input->run, column->owned[1], input->n);
+        PN_DELETE(input->run, column->owned[0], column->room);
+        PN_DELETE(input->run, column->owned[1], column->room);
     }
-    PN_DELETE(input->run, map->positions, input->n);
+    PN_DELETE(input->run, map->positions, map->position_room);
     PN_DELETE(input->run, map->marks, input->n);
     PN_DELETE(input->run, map->most, input->n);
-    PN_DELETE(input->run, map->dropped, input->n);
-    PN_DELETE(input->run, map->starts, input->n + 1);
-    PN_DELETE(input->run, map->exactly_one, input->n + 1);
+    PN_DELETE(input->run, map->dropped, map->dropped_room);
+    PN_DELETE(input->run, map->starts, map->group_room);
+    PN_DELETE(input->run, map->exactly_one, map->group_room);
 }

@@ -12,6 +12,7 @@
 typedef struct pn_model_column {
     const int64_t *amounts[2];
     int64_t *owned[2]; /* NULL where `amounts` has no array of its own */
+    size_t room;       /* of those */
     pn_span spans[2];
     size_t overflow; /* the position of the first number that is too large, or SIZE_MAX */
 } pn_model_column;
@@ -22,11 +23,14 @@ typedef struct pn_index_map {
     pn_input *input;
     pn_model model;      /* its values and constraints are set last */
     uint32_t *positions; /* of its items among the caller's; NULL if they are the same */
+    bool ordered;        /* its items are in the caller's order */
     uint8_t *marks;      /* those two for each of the caller's positions; NULL if none has any */
     int64_t *most;       /* copies of each item; only with counts */
-    uint8_t *dropped;    /* a flag for each item, until pn_remove_dropped */
+    uint8_t *dropped;    /* a flag for each item, from pn_begin_dropping to pn_remove_dropped */
     uint32_t *starts;
     uint8_t *exactly_one;
+    /* The lengths that those arrays were made with. */
+    size_t position_room, dropped_room, group_room;
     pn_model_column value, weights[PANNIER_MOST_CAPACITIES];
     pn_span count_span; /* of copies, if the rules count them or some number is rounded */
 } pn_index_map;
@@ -42,6 +46,11 @@ static inline uint8_t pn_marks_of(const pn_index_map *map, size_t position) {
 /* Arranges the groups. False after an error; end it either way. */
 bool pn_index_map_begin(pn_input *input, pn_index_map *map);
 void pn_index_map_end(pn_index_map *map);
+
+/* Each makes its array for the model's items, if there is none yet. The positions are left to be
+ * written. False if memory runs out or the run halts. */
+bool pn_make_positions(pn_index_map *map);
+bool pn_begin_dropping(pn_index_map *map);
 
 /* Removes the dropped items, and the groups that are left empty. If such a group must take an item
  * the problem is infeasible, with the first cause for a required item and otherwise the second.

@@ -184,7 +184,6 @@ bool pn_read_input(const pn_request *request, pn_input *input) {
     input->rules = request->rules;
     input->plain = !problem->rules || !has_rules(rules);
     input->frontier = request->frontier;
-    input->ordered = true;
     input->error = PN_NO_ERROR;
     input->capacities = 1;
     bool sound = (!input->frontier || check_frontier_rules(input)) &&
@@ -249,19 +248,6 @@ static bool is_surely_sound(const pn_input *input, const pn_column *weights, pn_
     return signs >= 0;
 }
 
-/* Ascending labels show without any memory that each group's items are neighbours. */
-static bool is_ordered(const int64_t *groups, pn_block block) {
-    int64_t last = -1;
-    bool ordered = true;
-    for (size_t j = block.from; j-- > 0 && last < 0;)
-        last = groups[j];
-    for (size_t j = block.from; j < block.to; j++) {
-        ordered &= groups[j] < 0 || groups[j] > last || groups[j] == groups[j - 1];
-        last = pn_max(last, groups[j]);
-    }
-    return ordered;
-}
-
 typedef struct checking {
     pn_input *input;
     pn_scaled *weight;
@@ -271,17 +257,14 @@ typedef struct checking {
 static void check_block(void *context, pn_block block) {
     pn_input *input = ((checking *)context)->input;
     pn_scaled *weight = ((checking *)context)->weight;
-    const int64_t *groups = weight == input->weights ? input->rules.groups : NULL;
     pn_error error = PN_NO_ERROR;
     bool negative = false;
     if (!is_surely_sound(input, &weight->column, block))
         for (size_t j = block.from; j < block.to; j++)
             if (!check_item(input, &weight->column, j, &negative, &error))
                 break;
-    bool ordered = !groups || is_ordered(groups, block);
     pn_lock(input->run);
     weight->negative |= negative;
-    input->ordered &= ordered;
     if (error.item < input->error.item)
         input->error = error;
     pn_unlock(input->run);

@@ -15,7 +15,6 @@ typedef struct pn_input {
     pannier_rules rules;   /* `best` is at least 1, and `max_items` unlimited unless it is set */
     bool plain;            /* the rules change nothing */
     bool frontier;
-    bool ordered; /* each group's items are neighbours */
     pn_error error;
     size_t capacities; /* columns of weights; there is one even with no capacity */
     pn_scaled value, weights[PANNIER_MOST_CAPACITIES];

@@ -36,6 +36,11 @@ typedef struct conversion {
 static void convert_block(void *context, pn_block block) {
     const conversion job = *(const conversion *)context;
     int64_t *amounts = job.column->owned[job.up];
+    if (job.scaled->column.whole && job.scaled->sign > 0) {
+        for (size_t j = block.from; j < block.to; j++)
+            amounts[j] = job.scaled->column.whole[pn_position(job.map, j)];
+        return;
+    }
     for (size_t j = block.from; j < block.to; j++) {
         size_t position = pn_position(job.map, j);
         pn_wide amount = pn_scaled_at(job.scaled, position, job.up);
@@ -55,7 +60,8 @@ static bool convert(pn_index_map *map, const pn_scaled *scaled, pn_model_column 
         column->amounts[up] = scaled->column.whole;
         if (!scaled->column.whole || map->positions || scaled->sign < 0) {
             conversion job = {.map = map, .scaled = scaled, .column = column, .up = up};
-            if ((!column->owned[up] && !PN_NEW(run, column->owned[up], map->input->n)) ||
+            column->room = column->owned[0] ? column->room : map->model.n;
+            if ((!column->owned[up] && !PN_NEW(run, column->owned[up], column->room)) ||
                 !pn_pass(run, map->model.n, convert_block, &job))
                 return false;
             column->amounts[up] = column->owned[up];

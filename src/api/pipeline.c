@@ -51,7 +51,7 @@ static bool prepare_model_search(const root_problem *root) {
     run->bound = (int64_t)greatest_profit(root);
     if (input->n <= pn_tuning.greedy_items)
         return true;
-    int passes = 2 + (input->counts != NULL) + !input->ordered + input->value.unit.rounded;
+    int passes = 2 + (input->counts != NULL) + !root->map->ordered + input->value.unit.rounded;
     pn_reserve_finish(run, (double)root->map->model.groups * passes * pn_tuning.group_nanoseconds);
     return !pn_stopped(run);
 }

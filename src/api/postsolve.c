@@ -140,7 +140,7 @@ static size_t list_changes(unmapping *job, size_t rank, pannier_change *changes)
 static void list_best(const unmapping *job, const pannier_result *result, pn_result_arrays arrays) {
     const pn_index_map *map = job->map;
     const pn_pool_entry *best = job->pool->ranks.heap[0];
-    bool ordered = map->input->ordered;
+    bool ordered = map->ordered;
     for (size_t group = 0, next = 0, place = 0; place < result->item_count; group++) {
         pn_assignment assignment = pn_entry_assignment(job->pool, best, group, &next);
         arrays.items[place] = pn_position(map, pn_item_or_first(assignment));
