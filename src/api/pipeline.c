@@ -3,6 +3,7 @@
 #include "api/pipeline.h"
 
 #include "api/bound_tightening.h"
+#include "api/dominated_options.h"
 #include "api/model_columns.h"
 #include "api/postsolve.h"
 #include "api/report.h"
@@ -32,8 +33,8 @@ static bool presolve(root_problem *root) {
     if (input->plain)
         return pn_presolve_plain(input, &root->plain);
     root->map = &root->mapped;
-    return pn_index_map_begin(input, root->map) && pn_tighten_counts(root->map) &&
-           pn_convert_values(root->map);
+    return pn_index_map_begin(input, root->map) && pn_remove_dominated_options(root->map) &&
+           pn_tighten_counts(root->map) && pn_convert_values(root->map);
 }
 
 /* The bound that holds before any search. */
