@@ -6,6 +6,7 @@
  * from the light end. */
 #include "dp/form.h"
 #include "dp/sparse.h"
+#include "runtime/parallel_for.h"
 
 #include <assert.h>
 #include <string.h>
@@ -248,38 +249,57 @@ static pn_outcome sweep_sparse(pn_sweep *sweep, pn_cost alternative) {
     return outcome;
 }
 
-/* Joins the rows once for each subset of the items that neither has taken, usually none, and fixes
- * those as the best pair has them. Its value is -1 if none is worth as much as needed. */
-static pn_state_pair best_pair(const pn_sweep *sweep, int64_t needed) {
-    const sparse_rows *both = sweep->rows;
-    pn_subproblem *sub = sweep->sub;
-    const pn_item *middle = sub->items + both->sides[LIGHT].taken;
-    size_t count = unswept(sweep);
-    pn_state_pair best = {.value = -1};
-    unsigned chosen = 0;
-    for (unsigned subset = 0; subset < 1U << count && (subset == 0 || !pn_stopped(sub->run));
-         subset++) {
-        pn_total total = {0};
-        for (size_t i = 0; i < count; i++)
-            total = pn_plus(total, pn_total_of(middle + i, subset >> i & 1));
-        if (total.weight > sub->capacity)
-            continue;
-        int64_t least = pn_max(needed - 1, best.value) - total.value + 1;
-        pn_state_pair pair =
-            pn_sparse_join(sub->run, &both->sides[LIGHT].row, &both->sides[HEAVY].row,
-                           sub->capacity - (int64_t)total.weight, least);
-        if (pair.value >= 0) {
-            best = pair;
-            best.value += total.value;
-            chosen = subset;
-        }
+/* The rows are joined once for each subset of the items that neither has taken, usually none. */
+typedef struct joins {
+    const pn_sweep *sweep;
+    const pn_item *middle; /* those items */
+    int64_t needed;
+    pn_state_pair best; /* its value counts the subset's */
+    size_t subset;      /* the first that has such a pair */
+} joins;
+
+static void join_subset(void *context, size_t subset) {
+    joins *job = context;
+    const side *sides = ((const sparse_rows *)job->sweep->rows)->sides;
+    const pn_subproblem *sub = job->sweep->sub;
+    pn_total total = {0};
+    for (size_t i = 0; i < unswept(job->sweep); i++)
+        total = pn_plus(total, pn_total_of(job->middle + i, subset >> i & 1));
+    if (total.weight > sub->capacity || (subset > 0 && pn_stopped(sub->run)))
+        return;
+    pn_lock(sub->run);
+    int64_t least = pn_max(job->needed, job->best.value) - total.value;
+    pn_unlock(sub->run);
+    pn_state_pair pair = pn_sparse_join(sub->run, &sides[LIGHT].row, &sides[HEAVY].row,
+                                        sub->capacity - (int64_t)total.weight, least);
+    if (pair.value < 0)
+        return;
+    pair.value += total.value;
+    pn_lock(sub->run);
+    if (pair.value > job->best.value || (pair.value == job->best.value && subset < job->subset)) {
+        job->best = pair;
+        job->subset = subset;
     }
-    if (best.value < 0)
-        return best;
-    for (size_t i = 0; i < count; i++)
-        sub->taken[middle[i].id] = chosen >> i & 1;
-    sub->fixed_value += best.value - best.left.value - best.right.value;
-    return best;
+    pn_unlock(sub->run);
+}
+
+/* It also fixes the subset's items. Its value is -1 if no pair is worth as much as needed. */
+static pn_state_pair best_pair(const pn_sweep *sweep, int64_t needed) {
+    const side *sides = ((const sparse_rows *)sweep->rows)->sides;
+    pn_subproblem *sub = sweep->sub;
+    size_t subsets = (size_t)1 << unswept(sweep);
+    joins job = {.sweep = sweep,
+                 .middle = sub->items + sides[LIGHT].taken,
+                 .needed = needed,
+                 .best = {.value = -1}};
+    pn_parallel_for(sub->run, subsets, (double)(subsets * sides[LIGHT].row.length), join_subset,
+                    &job);
+    if (job.best.value < 0)
+        return job.best;
+    for (size_t i = 0; i < unswept(sweep); i++)
+        sub->taken[job.middle[i].id] = job.subset >> i & 1;
+    sub->fixed_value += job.best.value - job.best.left.value - job.best.right.value;
+    return job.best;
 }
 
 /* The decided side's state, and the capacity and the target that it leaves for the rest. */
