@@ -1,8 +1,8 @@
 /* Rows of bits, for a subset sum: where v[j] / w[j] is the same for all items, only which weights
  * can be reached matters. Bit c of a row is set if some subset weighs exactly c, and an item is
  * taken by row |= row << w[j], a word at a time (Pisinger, 2003). */
+#include "dp/bit_step.h"
 #include "dp/form.h"
-#include "dp/kernel.h"
 #include "dp/recursion.h"
 #include "runtime/workspace.h"
 
@@ -48,8 +48,7 @@ static pn_cost estimate(const pn_sweep *sweep) {
                      .bytes = bytes};
 }
 
-/* Of every other item. A long shift is cut into stretches, from the top down, so that it can poll.
- */
+/* Of every other item. */
 static bool sweep_half(pn_sweep *sweep, size_t side) {
     const pn_subproblem *sub = sweep->sub;
     bit_row *row = &((bit_rows *)sweep->rows)->rows[side];
@@ -63,18 +62,16 @@ static bool sweep_half(pn_sweep *sweep, size_t side) {
         return false;
     row->words[1] = 1;
     total = 0;
-    size_t stretch = (size_t)pn_tuning.poll_cells;
-    for (size_t i = side, unpolled = 0; i < sub->n; i += 2) {
+    double next_poll = (double)pn_tuning.poll_cells;
+    for (size_t i = side; i < sub->n; i += 2) {
         pn_block range = words_for(sub, &sub->items[i], total += sub->items[i].weight);
         row->updated += (double)(range.to - range.from);
-        for (size_t count = 0; (count = pn_min_size(range.to - range.from, stretch)) > 0;
-             range.to -= count) {
-            pn_kernel_chosen()->shift(row->words + 1, range.to - count, range.to,
-                                      sub->items[i].weight);
-            unpolled += count;
-            if (unpolled >= stretch && pn_stopped(sub->run))
+        if (!pn_shift_bits(sub->run, row->words + 1, range, sub->items[i].weight))
+            return false;
+        if (row->updated >= next_poll) {
+            next_poll = row->updated + (double)pn_tuning.poll_cells;
+            if (pn_stopped(sub->run))
                 return false;
-            unpolled %= stretch;
         }
     }
     return true;

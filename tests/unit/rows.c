@@ -1,3 +1,4 @@
+#include "dp/bit_step.h"
 #include "dp/dense.h"
 #include "dp/form.h"
 #include "dp/history.h"
@@ -19,6 +20,35 @@ Test(rows, kernels_match_scalar_loops) {
             const char *fault = check_kernel(*kernel, seed);
             cr_assert_null(fault, "%s, seed %lu: %s", (*kernel)->name, seed, fault);
         }
+    }
+}
+
+static bool has_bit(const uint64_t *words, int64_t bit) {
+    return bit >= 0 && words[bit / 64] >> bit % 64 & 1;
+}
+
+Test(rows, strips_of_bits_match_a_shift_of_each_bit) {
+    enum { WORDS = 120 };
+    for (uint64_t i = 0, seed = 1; i < 3000; i++) {
+        uint64_t before[1 + WORDS] = {0};
+        uint64_t after[1 + WORDS] = {0};
+        for (size_t j = 1; j <= WORDS; j++)
+            before[j] = after[j] = pn_mix(seed++) & pn_mix(i + j);
+        lower_thresholds(&seed);
+        int64_t weight = draw(&seed, 1, (INT64_C(64) * WORDS - 1) >> draw(&seed, 0, 3));
+        pn_block range = {.from = (size_t)draw(&seed, weight / 64, WORDS - 1)};
+        range.to = (size_t)draw(&seed, (int64_t)range.from, WORDS);
+        pn_run *run = test_run();
+        run->options.threads = THREADS[i % 4];
+        cr_assert(pn_shift_bits(run, after + 1, range, weight));
+        pn_run_end(run);
+        bool same = true;
+        for (int64_t bit = 0; bit / 64 < WORDS; bit++) {
+            bool moved = (size_t)bit / 64 >= range.from && (size_t)bit / 64 < range.to &&
+                         has_bit(before + 1, bit - weight);
+            same &= has_bit(after + 1, bit) == (has_bit(before + 1, bit) || moved);
+        }
+        cr_assert(same, "case %lu", i);
     }
 }
 
