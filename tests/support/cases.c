@@ -381,6 +381,18 @@ void lower_thresholds(uint64_t *seed) {
     t->state_bytes = draw(seed, 0, 2) ? 0.01 : (double)(1 << draw(seed, 0, 14));
 }
 
+void starve_cores(uint64_t *seed) {
+    lower_thresholds(seed);
+    pn_tuning.first_turn_work = 1;
+    pn_tuning.first_groups = 0;
+    pn_tuning.core_solve_work = 16;
+    pn_tuning.offering_work = 1;
+    pn_tuning.degenerate_groups = 0;
+    pn_tuning.open_bits = 0;
+    pn_tuning.few_options = 0;
+    pn_tuning.open_descents = 1;
+}
+
 pn_run *test_run(void) {
     static pn_scratch scratch;
     static pn_run run;

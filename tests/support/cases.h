@@ -57,6 +57,9 @@ bool same_items(const pannier_result *a, const pannier_result *b);
 /* Sets the thresholds at random, mostly so low that small instances take every path. */
 void lower_thresholds(uint64_t *seed);
 
+/* The same, with cores so small and slow that the other methods get their turns. */
+void starve_cores(uint64_t *seed);
+
 /* A run with no limits, for calling the solver's parts. */
 pn_run *test_run(void);
 

@@ -402,12 +402,17 @@ static bool same_selections(const rule_case *r, const pannier_result *a, const p
 
 const char *check_rule_seed(uint64_t seed, int threads) {
     static _Thread_local rule_case r;
+    bool starved = seed % 4 == 0;
     seed = pn_mix(~seed);
-    lower_thresholds(&seed);
+    if (starved)
+        starve_cores(&seed);
+    else
+        lower_thresholds(&seed);
     pn_tuning.greedy_items = seed % 3 ? pn_default_tuning.greedy_items : 0;
     make_rule_case(&seed, &r);
     podium expected = best_selections(&r);
-    pannier_options options = {sizeof options, .threads = threads, .stats = seed % 4 == 0};
+    pannier_options options = {sizeof options, .threads = threads,
+                               .stats = starved || seed % 4 == 0};
     options.gap = chance(&seed, 5) ? 0.5 / (double)(1 << draw(&seed, 0, 8)) : 0;
     pn_kernel_choose(any_kernel(&seed));
     pannier_result *result = pannier_solve(&r.problem, &options);

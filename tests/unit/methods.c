@@ -44,19 +44,6 @@ static uint64_t amount_of(const pannier_result *result, const char *technique,
     return 0;
 }
 
-/* Cores are small and slow, so that the other methods get their turns. */
-static void starve_cores(uint64_t *seed) {
-    lower_thresholds(seed);
-    pn_tuning.first_turn_work = 1;
-    pn_tuning.first_groups = 0;
-    pn_tuning.core_solve_work = 16;
-    pn_tuning.offering_work = 1;
-    pn_tuning.degenerate_groups = 0;
-    pn_tuning.open_bits = 0;
-    pn_tuning.few_options = 0;
-    pn_tuning.open_descents = 1;
-}
-
 /* Every result must be right, and the technique must have had its effect in enough of them. */
 static void check_method(const char *technique, const char *measure, int least,
                          void (*favour)(uint64_t *seed, rule_case *r)) {
