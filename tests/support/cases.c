@@ -319,7 +319,7 @@ void lower_thresholds(uint64_t *seed) {
     t->sampled_items = (size_t)96 << draw(seed, 0, 1);
     t->poll_cells = INT64_C(1) << draw(seed, 6, 18);
     t->poll_states = (double)(1 << draw(seed, 0, 13));
-    t->strip_words = (size_t)1 << (*seed & 3);
+    t->strip_words = (size_t)1 << (*seed & 4 ? *seed & 3 : 14);
     t->part_states = (size_t)4 << draw(seed, 0, 6);
     t->least_part_states = (size_t)1 << draw(seed, 0, 2);
     t->block_states = (size_t)1 << draw(seed, 0, 8);
