@@ -1,11 +1,14 @@
 /* service CALLERS: throughput and latency as a service sees them. Prints one JSON object. */
 #include <pannier.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 enum { SMALL = 50, LARGE = 5000, PROBLEMS = 50000, CALLS = 50000, ROUNDS = 9, MOST_CALLERS = 64 };
+
+enum { LONG_ITEMS = 400, LONG_CALLS = 96 /* for all callers together */ };
 
 static int64_t values[PROBLEMS * SMALL], weights[PROBLEMS * SMALL];
 static pannier_problem problems[PROBLEMS];
@@ -52,6 +55,28 @@ static void *call(void *latencies) {
     return NULL;
 }
 
+/* Each takes several milliseconds, so the callers share the threads. */
+static void *call_long(void *left) {
+    pannier_options options = {.size = sizeof options, .method = PANNIER_METHOD_DENSE};
+    for (int i = 0; (i = atomic_fetch_sub((atomic_int *)left, 1)) > 0;) {
+        pannier_problem problem = problem_at((size_t)i, LONG_ITEMS);
+        pannier_result_free(pannier_solve(&problem, &options));
+    }
+    return NULL;
+}
+
+static double long_call_rate(size_t callers) {
+    pthread_t threads[MOST_CALLERS];
+    atomic_int left = LONG_CALLS;
+    double start = now();
+    for (size_t i = 0; i < callers; i++)
+        if (pthread_create(&threads[i], NULL, call_long, &left) != 0)
+            exit(1);
+    for (size_t i = 0; i < callers; i++)
+        pthread_join(threads[i], NULL);
+    return LONG_CALLS / (now() - start);
+}
+
 int main(int argc, char **argv) {
     size_t callers = argc > 1 ? strtoul(argv[1], NULL, 10) : 2;
     if (callers < 1 || callers > MOST_CALLERS)
@@ -78,9 +103,9 @@ int main(int argc, char **argv) {
     size_t n = callers * CALLS;
     printf("{\"allocator\": \"%s\", \"callers\": %zu, \"batch/s, 1 thread\": %.0f, \"batch/s, 2 "
            "threads\": %.0f, "
-           "\"p50 us\": %.1f, \"p99 us\": %.1f, \"p99.9 us\": %.1f}\n",
+           "\"long calls/s\": %.1f, \"p50 us\": %.1f, \"p99 us\": %.1f, \"p99.9 us\": %.1f}\n",
            one->allocator, callers, quantile(rates[0], ROUNDS, 0.5),
-           quantile(rates[1], ROUNDS, 0.5), quantile(latencies, n, 0.5),
+           quantile(rates[1], ROUNDS, 0.5), long_call_rate(callers), quantile(latencies, n, 0.5),
            quantile(latencies, n, 0.99), quantile(latencies, n, 0.999));
     pannier_result_free(one);
     return 0;

@@ -87,7 +87,8 @@ def overshoot(bench: Bench, label: str, instance: Instance, method: str, limit: 
 
 def suite(bench: Bench) -> None:
     programs = [BUILD / "bench" / name for name in ("service", "service_system")]
-    rows = [run([program, callers], 600)[0][0] for program in programs for callers in ("2", "16")]
+    counts = ("1", "2", "16")
+    rows = [run([program, callers], 600)[0][0] for program in programs for callers in counts]
     bench.table("Batches, and latency under concurrent callers", rows)
     rng = random.Random(1)
     weights = [rng.randrange(2**55) for _ in range(100)]
