@@ -22,6 +22,7 @@ import few_kinds
 import files
 import jooken
 import pisinger
+import python_calls
 import ruled
 import scaling
 import serving
@@ -41,6 +42,7 @@ SUITES = {
     "capacities": capacities.suite,
     "small": serving.small_suite,
     "service": serving.suite,
+    "python": python_calls.suite,
     "torch": activations.suite,
     "workloads": ablation.beside_baseline,
     "ablation": ablation.suite,
