@@ -5,8 +5,8 @@
 #include "dp/meet_in_the_middle.h"
 #include "dp/option_step.h"
 #include "dp/recursion.h"
+#include "runtime/series.h"
 #include "runtime/stats.h"
-#include "runtime/taskgroup.h"
 #include "runtime/workspace.h"
 
 #include <assert.h>
@@ -28,8 +28,8 @@ typedef struct core_sweep {
     pn_parents parents;
     pn_option_completion *completions; /* of the stages from each on */
     size_t stages;                     /* that the row has taken */
-    double next_meet;                  /* at this much of the row's work */
-    pn_outcome outcome;   /* of the stages, once they have moved to the parallel region */
+    double next_meet, next_poll;       /* at this much of the row's work */
+    pn_outcome outcome;                /* of the stages, once they have ended */
     pn_assignment *flips; /* a place for each stage; a candidate's later flips are at the front */
     /* Without parent pointers, the best selection waits here for the recursion. */
     bool has_unrecovered;
@@ -122,50 +122,49 @@ static pn_outcome meet(core_sweep *sweep, double work_limit) {
     return pn_meet_in_the_middle(&sweep->row, sweep->stages, work_limit, offer_pair);
 }
 
-static pn_outcome take_stages(core_sweep *sweep);
-
-static void take_stages_in_region(pn_taskgroup *group, void *context) {
-    core_sweep *sweep = context;
-    (void)group;
-    sweep->outcome = take_stages(sweep);
-}
-
 /* Of the next step, and of the meet before it if one is due. */
-static double work_ahead(const core_sweep *sweep) {
+static double work_ahead(const void *context) {
+    const core_sweep *sweep = context;
     const pn_option_row *row = &sweep->row;
+    if (sweep->stages == sweep->order.stage_count)
+        return 0;
     return pn_work_of_step(row, &sweep->order.stages[sweep->stages]) +
            (row->work >= sweep->next_meet ? row->work * pn_tuning.middle_share : 0);
 }
 
-/* A row that has no memory for its next step leaves all the rest to a meet in the middle. */
-static pn_outcome take_stages(core_sweep *sweep) {
-    pn_option_row *row = &sweep->row;
-    double next_poll = row->work + pn_tuning.poll_states;
-    while (sweep->stages < sweep->order.stage_count && row->list.length > 0 && row->gap >= 0) {
-        if (pn_move_to_region(sweep->run, work_ahead(sweep), take_stages_in_region, sweep))
-            return sweep->outcome;
-        if (row->work >= next_poll) {
-            next_poll = row->work + pn_tuning.poll_states;
-            if (pn_stopped(sweep->run))
-                return PN_STOPPED;
-        }
-        if (row->work >= sweep->next_meet) {
-            pn_core_solve_worked(sweep->solve, row->work);
-            follow_cutoff(sweep);
-            pn_outcome outcome = pn_uses(PN_MEET_IN_THE_MIDDLE)
-                                     ? meet(sweep, row->work * pn_tuning.middle_share)
-                                     : PN_OPEN;
-            if (outcome == PN_NONE || outcome == PN_STOPPED)
-                return outcome;
-            sweep->next_meet = row->work * pn_tuning.middle_growth;
-            if (row->work > sweep->solve->work_limit)
-                return PN_OPEN;
-        }
-        if (!take_stage(sweep, &sweep->completions[sweep->stages + 1]))
-            return sweep->run->halted ? PN_STOPPED : meet(sweep, sweep->solve->work_limit);
-    }
-    return PN_NONE;
+static bool end_with(core_sweep *sweep, pn_outcome outcome) {
+    sweep->outcome = outcome;
+    return false;
 }
+
+/* A row that has no memory for its next step leaves all the rest to a meet in the middle. */
+static bool meet_and_step(void *context) {
+    core_sweep *sweep = context;
+    pn_option_row *row = &sweep->row;
+    if (sweep->stages == sweep->order.stage_count || row->list.length == 0 || row->gap < 0)
+        return end_with(sweep, PN_NONE);
+    if (row->work >= sweep->next_poll) {
+        sweep->next_poll = row->work + pn_tuning.poll_states;
+        if (pn_stopped(sweep->run))
+            return end_with(sweep, PN_STOPPED);
+    }
+    if (row->work >= sweep->next_meet) {
+        pn_core_solve_worked(sweep->solve, row->work);
+        follow_cutoff(sweep);
+        pn_outcome outcome = pn_uses(PN_MEET_IN_THE_MIDDLE)
+                                 ? meet(sweep, row->work * pn_tuning.middle_share)
+                                 : PN_OPEN;
+        if (outcome == PN_NONE || outcome == PN_STOPPED)
+            return end_with(sweep, outcome);
+        sweep->next_meet = row->work * pn_tuning.middle_growth;
+        if (row->work > sweep->solve->work_limit)
+            return end_with(sweep, PN_OPEN);
+    }
+    return take_stage(sweep, &sweep->completions[sweep->stages + 1]) ||
+           end_with(sweep, sweep->run->halted ? PN_STOPPED : meet(sweep, sweep->solve->work_limit));
+}
+
+static const pn_series STAGES = {.work_ahead = work_ahead, .step = meet_and_step};
 
 /* Offers the assignments that differ from the base. They may be worth more than the state was. */
 static void offer_assignments(core_sweep *sweep, size_t assignments) {
@@ -216,16 +215,17 @@ static pn_outcome sweep_stages(core_sweep *sweep) {
     sweep->row.most_work = sweep->solve->work_limit * pn_tuning.overwork_factor;
     sweep->next_meet = pn_tuning.middle_work + pn_tuning.sort_work * (double)order->core->count;
     sweep->completions = pn_list_completions(order, 0, order->stage_count, &PN_EMPTY_COMPLETION);
-    pn_outcome outcome = PN_NO_MEMORY;
+    sweep->next_poll = pn_tuning.poll_states;
+    sweep->outcome = PN_NO_MEMORY;
     if (sweep->completions && pn_option_row_begin(&sweep->row)) {
         follow_cutoff(sweep);
         offer_base(sweep);
-        outcome = take_stages(sweep);
+        pn_run_series(sweep->run, &STAGES, sweep);
     }
     PN_DELETE(sweep->run, sweep->completions, order->stage_count + 1);
     pn_option_row_end(&sweep->row);
     pn_parents_end(&sweep->parents);
-    return outcome;
+    return sweep->outcome;
 }
 
 pn_outcome pn_sweep_core(pn_core_solve *core_solve) {

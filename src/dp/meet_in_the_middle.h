@@ -7,15 +7,11 @@
 #ifndef PN_DP_MEET_IN_THE_MIDDLE_H
 #define PN_DP_MEET_IN_THE_MIDDLE_H
 
-#include "dp/option_row.h"
-
-/* Gets the row's context, a state of the row, the flips that go with it, and the value of both. */
-typedef void pn_selection_visitor(void *context, const pn_option_state *state,
-                                  const pn_assignment *flips, size_t count, int64_t value);
+#include "dp/flip_sets.h"
 
 /* For a row that is not empty and has taken this many stages. Visits each pair of a state and a set
  * of at least one flip that is at the goal, within the row's gap and worth what it wants; a pair
- * may come twice. All visits are on the calling thread. PN_NONE once it has tried every set;
+ * may come twice. No two visits are made at once. PN_NONE once it has tried every set;
  * PN_OPEN at the work limit; or a failure. It adds to the row's work. */
 pn_outcome pn_meet_in_the_middle(pn_option_row *row, size_t stages, double work_limit,
                                  pn_selection_visitor *visit);

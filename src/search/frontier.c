@@ -6,7 +6,7 @@
 #include "presolve/divisor.h"
 #include "presolve/merge.h"
 #include "presolve/substitution.h"
-#include "runtime/taskgroup.h"
+#include "runtime/series.h"
 #include "runtime/workspace.h"
 
 #include <string.h>
@@ -114,29 +114,37 @@ typedef struct option_sweep {
     bool going;
 } option_sweep;
 
-/* Once the rest is long enough to share, it goes on in the parallel region. */
-static void take_stages(pn_taskgroup *group, void *context) {
+static bool has_next_stage(const option_sweep *sweep) {
+    return sweep->going && sweep->stages < sweep->row.order->stage_count &&
+           sweep->row.work <= sweep->work_limit;
+}
+
+static double work_of_next_stage(const void *context) {
+    const option_sweep *sweep = context;
+    const pn_option_row *row = &sweep->row;
+    return has_next_stage(sweep) ? pn_work_of_step(row, &row->order->stages[sweep->stages]) : 0;
+}
+
+static bool take_next_stage(void *context) {
     option_sweep *sweep = context;
-    pn_option_row *row = &sweep->row;
-    const pn_stage_order *order = row->order;
+    const pn_stage_order *order = sweep->row.order;
     pn_option_completion anything = PN_EMPTY_COMPLETION;
     anything.cheapest = 0;
-    (void)group;
-    while (sweep->stages < order->stage_count && sweep->going && row->work <= sweep->work_limit) {
-        const pn_stage *stage = &order->stages[sweep->stages];
-        if (pn_move_to_region(order->run, pn_work_of_step(row, stage), take_stages, sweep))
-            return;
-        sweep->going = !pn_stopped(order->run) && pn_option_row_step(row, stage, &anything);
-        sweep->stages++;
-    }
+    if (!has_next_stage(sweep))
+        return false;
+    sweep->going = !pn_stopped(order->run) &&
+                   pn_option_row_step(&sweep->row, &order->stages[sweep->stages++], &anything);
+    return true;
 }
+
+static const pn_series STAGES = {.work_ahead = work_of_next_stage, .step = take_next_stage};
 
 static pn_outcome sweep_stages(const tracing *frontier, const pn_stage_order *order,
                                double work_limit) {
     option_sweep sweep = {.row = {.order = order, .goal = order->goal, .k_best = 1},
                           .work_limit = work_limit};
     sweep.going = pn_option_row_begin(&sweep.row);
-    take_stages(NULL, &sweep);
+    pn_run_series(order->run, &STAGES, &sweep);
     pn_outcome outcome = !sweep.going ? pn_failure(order->run)
                          : sweep.row.work > work_limit
                              ? PN_OPEN

@@ -1,16 +1,13 @@
-/* A walker's depth-first search, and what happens between the rounds. */
+/* A worker's depth-first search, its finds and its donations. */
 #include "structure/count_list.h"
 
+#include "runtime/rounds.h"
 #include "runtime/workspace.h"
 
 #include <math.h>
 #include <string.h>
 
-enum {
-    MOST_WALKERS = 256,
-    WALKER_ROUNDS = 2, /* there is one more walker for each so many rounds of work done */
-    MOST_FINDS = 32,   /* vectors, after which a walker's round ends early */
-};
+enum { MOST_FINDS = 32 /* vectors that a worker holds; its round then ends early */ };
 
 #define SORT_NAME(verb) verb##_counts
 #define SORT_TYPE pn_counts
@@ -20,33 +17,30 @@ enum {
                                   : (a)->counts < (b)->counts)
 #include "runtime/sort_template.h"
 
-/* A walker's place in one class. */
+/* A worker's place in one class. */
 typedef struct frame {
     pn_hull taken;    /* from the classes before it */
     size_t middle;    /* of the counts that may suffice */
-    size_t turn, end; /* of trying them: those that are left to this walker */
+    size_t turn, end; /* of trying them: those that are left to this worker */
 } frame;
 
-typedef struct walker {
-    frame *frames;
-    size_t depth;      /* the frames in use; 0 if it is idle */
-    size_t shallowest; /* of those with a turn left, or `depth` */
+typedef struct stack {
+    size_t depth; /* the frames in use */
     /* This round's. */
     double work;
     size_t found;
     pn_counts finds[MOST_FINDS];
-    uint32_t *counts; /* the finds', and those of the vector that it is at */
-} walker;
+    uint32_t *counts; /* of the vector that it is at, and then of the finds */
+    frame frames[];   /* one for each class */
+} stack;
 
 typedef struct lister {
+    pn_rounds rounds;
     const pn_enumeration *enumeration;
     pn_run *run;
     size_t classes;
     pn_count_list *list;
     pn_hull limits; /* the capacity's hull at the list's cutoff */
-    double work;
-    walker *walkers[MOST_WALKERS]; /* the busy ones first */
-    size_t count, busy;
 } lister;
 
 bool pn_passes_filters(const pn_count_filters *filters, const uint32_t *counts, double *work) {
@@ -65,7 +59,7 @@ static size_t count_at(const frame *at, size_t turn) {
 
 /* Every selection with these counts weighs `key` modulo the lattice g. So (W - key) mod g of the
  * capacity must go unused, and the bound is taken without it. */
-static void record_counts(const lister *l, walker *w, const pn_hull *taken) {
+static void record_counts(const lister *l, stack *path, const pn_hull *taken) {
     const pn_hull_multipliers *multipliers = &l->enumeration->multipliers;
     int64_t capacity = l->enumeration->sub->capacity;
     int64_t lattice = l->enumeration->classes->lattice;
@@ -76,65 +70,62 @@ static void record_counts(const lister *l, walker *w, const pn_hull *taken) {
     int64_t least = pn_least_excess(&excess);
     int64_t bound = l->list->cutoff + (least >> multipliers->profit_bits);
     if (least < 0 || bound >= l->list->ceiling ||
-        !pn_passes_filters(&l->list->filters, w->counts, &w->work))
+        !pn_passes_filters(&l->list->filters, path->counts, &path->work))
         return;
-    pn_counts *find = &w->finds[w->found++];
+    pn_counts *find = &path->finds[path->found++];
     *find = (pn_counts){
         .bound = bound,
         .leeway = fmin(ldexp((double)excess.profits[0] * (double)multipliers->scaled[2],
                              -multipliers->multiplier_bits),
                        ldexp((double)(excess.profits[1] - least), -multipliers->profit_bits)),
-        .counts = w->counts + w->found * l->classes};
-    memcpy(find->counts, w->counts, l->classes * sizeof *w->counts);
+        .counts = path->counts + path->found * l->classes};
+    memcpy(find->counts, path->counts, l->classes * sizeof *path->counts);
 }
 
-static void descend(const lister *l, walker *w, const pn_hull *taken) {
-    const pn_level *level = &l->enumeration->levels[w->depth];
+static void descend(const lister *l, stack *path, const pn_hull *taken) {
+    const pn_level *level = &l->enumeration->levels[path->depth];
     pn_hull rest = pn_join_hulls(taken, &level->later);
     rest = pn_join_hulls(&rest, &l->limits);
     pn_block range = pn_sufficient_options(&level->options, &rest);
-    w->frames[w->depth++] = (frame){.taken = *taken,
-                                    .middle = (range.from + range.to) / 2,
-                                    .turn = 0,
-                                    .end = range.to - range.from};
-    w->work += pn_tuning.hull_state_work;
+    path->frames[path->depth++] = (frame){.taken = *taken,
+                                          .middle = (range.from + range.to) / 2,
+                                          .turn = 0,
+                                          .end = range.to - range.from};
+    path->work += pn_tuning.hull_state_work;
 }
 
-static void try_next_count(const lister *l, walker *w) {
-    const pn_level *level = &l->enumeration->levels[w->depth - 1];
-    frame *at = &w->frames[w->depth - 1];
-    size_t count = w->counts[w->depth - 1] = (uint32_t)count_at(at, at->turn++);
+static void try_next_count(const lister *l, stack *path) {
+    const pn_level *level = &l->enumeration->levels[path->depth - 1];
+    frame *at = &path->frames[path->depth - 1];
+    size_t count = path->counts[path->depth - 1] = (uint32_t)count_at(at, at->turn++);
     pn_hull taken = pn_join_hulls(&at->taken, &level->options.hulls[count]);
     pn_hull rest = pn_join_hulls(&taken, &l->limits);
-    w->work += 3 * pn_tuning.hull_work;
+    path->work += 3 * pn_tuning.hull_work;
     if (!pn_hulls_suffice(&rest, &level->later) ||
-        (level->row.states && !pn_hull_row_suffices(&level->row, &rest, &w->work)))
+        (level->row.states && !pn_hull_row_suffices(&level->row, &rest, &path->work)))
         return;
-    if (w->depth == l->classes)
-        record_counts(l, w, &taken);
+    if (path->depth == l->classes)
+        record_counts(l, path, &taken);
     else
-        descend(l, w, &taken);
+        descend(l, path, &taken);
 }
 
 static bool has_turn(const frame *at) { return at->turn < at->end; }
 
-static void find_shallowest(walker *w) {
-    while (w->shallowest < w->depth && !has_turn(&w->frames[w->shallowest]))
-        w->shallowest++;
-}
-
-static void walk(void *context, size_t index) {
+static void search(void *context, pn_worker *worker) {
     const lister *l = context;
-    walker *w = l->walkers[index];
-    if (pn_stopped(l->run))
-        return;
-    while (w->depth > 0 && w->work < pn_tuning.poll_states && w->found < MOST_FINDS) {
-        if (has_turn(&w->frames[w->depth - 1]))
-            try_next_count(l, w);
+    stack *path = worker->state;
+    while (path->depth > 0 && path->work < (double)l->rounds.allowed_work &&
+           path->found < MOST_FINDS) {
+        if (has_turn(&path->frames[path->depth - 1]))
+            try_next_count(l, path);
         else
-            w->depth--;
+            path->depth--;
     }
-    find_shallowest(w);
+    worker->work = (size_t)path->work;
+    worker->busy = path->depth > 0;
+    worker->paused = path->found > 0;
+    path->work = 0;
 }
 
 /* Keeps the best vectors, and raises the cutoff above all that it drops. False if the run halts. */
@@ -151,120 +142,81 @@ static bool shorten(lister *l) {
     return true;
 }
 
-/* Takes a walker's work and its finds. False if the run halts. */
-static bool collect(lister *l, walker *w) {
+static void collect(void *context, pn_worker *paused) {
+    lister *l = context;
     pn_count_list *list = l->list;
-    for (const pn_counts *find = w->finds; find < w->finds + w->found; find++) {
+    stack *path = paused->state;
+    for (const pn_counts *find = path->finds; find < path->finds + path->found; find++) {
         if (find->bound < list->cutoff)
             continue;
+        if (list->n == 2 * list->most) /* the run has halted */
+            break;
         pn_counts *entry = &list->entries[list->n++];
         entry->bound = find->bound;
         entry->leeway = find->leeway;
         memcpy(entry->counts, find->counts, l->classes * sizeof *find->counts);
-        if (list->n == 2 * list->most && !shorten(l))
-            return false;
+        if (list->n == 2 * list->most)
+            shorten(l);
     }
-    l->work += w->work;
-    w->work = 0;
-    w->found = 0;
-    return true;
+    path->found = 0;
 }
 
-static size_t counts_of_walker(const lister *l) { return (MOST_FINDS + 1) * l->classes; }
-
-/* The first walker that is not busy, which may be a new one. NULL if memory runs out. */
-static walker *idle_walker(lister *l) {
-    if (l->busy < l->count)
-        return l->walkers[l->busy];
-    walker *w = NULL;
-    if (!PN_NEW(l->run, w, 1))
-        return NULL;
-    *w = (walker){.depth = 0};
-    l->walkers[l->count++] = w;
-    return PN_NEW(l->run, w->frames, l->classes) && PN_NEW(l->run, w->counts, counts_of_walker(l))
-               ? w
-               : NULL;
+/* The counts follow the frames. */
+static size_t stack_bytes(const lister *l) {
+    return sizeof(stack) + l->classes * (sizeof(frame) + (MOST_FINDS + 1) * sizeof(uint32_t));
 }
 
-/* The idle walker takes the later half of the busy one's turns in its shallowest class. */
-static void hand_over(walker *busy, walker *idle) {
-    size_t depth = busy->shallowest + 1;
-    frame *at = &busy->frames[busy->shallowest];
-    memcpy(idle->frames, busy->frames, depth * sizeof *idle->frames);
-    memcpy(idle->counts, busy->counts, depth * sizeof *idle->counts);
-    idle->depth = depth;
-    idle->shallowest = busy->shallowest;
-    at->end = idle->frames[busy->shallowest].turn = (at->turn + at->end) / 2;
-    find_shallowest(busy);
+static bool allocate_stack(const lister *l, pn_worker *worker) {
+    stack *path = worker->state = pn_alloc(l->run, 1, stack_bytes(l));
+    if (path)
+        *path = (stack){.counts = (uint32_t *)(path->frames + l->classes)};
+    return path;
 }
 
-static bool can_hand_over(const walker *w) {
-    const frame *at = &w->frames[w->shallowest];
-    return w->shallowest + 1 < w->depth || (w->shallowest < w->depth && at->end - at->turn > 1);
-}
-
-/* Until `wanted` walkers are busy. The shallowest turns go first, since they lead to the largest
- * parts. False if memory runs out. */
-static bool share_out(lister *l, size_t wanted) {
-    size_t before = l->busy;
-    l->busy = 0;
-    for (size_t i = 0; i < before; i++) {
-        walker *w = l->walkers[i];
-        l->walkers[i] = l->walkers[l->busy];
-        l->walkers[l->busy] = w;
-        l->busy += w->shallowest < w->depth;
-    }
-    for (size_t depth = 0; depth < l->classes && l->busy < wanted; depth++) {
-        for (size_t i = 0; i < l->busy && l->busy < wanted; i++) {
-            if (l->walkers[i]->shallowest > depth || !can_hand_over(l->walkers[i]))
-                continue;
-            walker *idle = idle_walker(l);
-            if (!idle)
-                return false;
-            hand_over(l->walkers[i], idle);
-            l->busy++;
-        }
-    }
-    return true;
-}
-
-/* A round has at most a share of the work so far, so little is done at a cutoff that is out of
- * date, and a short search has one walker. False if the search must end. */
-static bool run_round(lister *l, double most_work) {
-    double rounds_left = ceil((most_work - l->work) / pn_tuning.poll_states);
-    if (rounds_left <= 0)
+/* A donor gives up the later half of its turns in the shallowest class that has any left, unless
+ * that is its very last turn. */
+static bool donate(void *context, pn_worker *donor, pn_worker *idle) {
+    stack *given = donor->state;
+    size_t depth = 0;
+    while (depth + 1 < given->depth && !has_turn(&given->frames[depth]))
+        depth++;
+    frame *halved = &given->frames[depth];
+    if (depth + 1 == given->depth && halved->end - halved->turn < 2)
+        return true;
+    if (!idle->state && !allocate_stack(context, idle))
         return false;
-    size_t count = (size_t)fmin((double)l->busy, rounds_left);
-    pn_parallel_for(l->run, count, (double)count * pn_tuning.poll_states, walk, l);
-    bool going = !l->run->halted;
-    for (size_t i = 0; i < count && going; i++)
-        going = collect(l, l->walkers[i]);
-    double wanted = 1 + l->work / (WALKER_ROUNDS * pn_tuning.poll_states);
-    return going && share_out(l, (size_t)fmin(wanted, MOST_WALKERS));
+    stack *path = idle->state;
+    path->depth = depth + 1;
+    memcpy(path->frames, given->frames, path->depth * sizeof *path->frames);
+    memcpy(path->counts, given->counts, path->depth * sizeof *path->counts);
+    halved->end = path->frames[depth].turn = (halved->turn + halved->end) / 2;
+    idle->busy = true;
+    return true;
 }
 
 void pn_list_counts(const pn_enumeration *enumeration, pn_count_list *list, double *work) {
-    lister l = {.enumeration = enumeration,
-                .run = enumeration->sub->run,
+    static const pn_worker_calls CALLS = {.search = search, .collect = collect, .donate = donate};
+    pn_run *run = enumeration->sub->run;
+    lister l = {.rounds = {.run = run,
+                           .calls = &CALLS,
+                           .context = &l,
+                           .most_workers = PN_MOST_WORKERS,
+                           .round_work = pn_tuning.round_work,
+                           .work_limit = *work},
+                .enumeration = enumeration,
+                .run = run,
                 .classes = enumeration->classes->count,
                 .list = list,
                 .limits = pn_capacity_hull(&enumeration->multipliers, enumeration->sub->capacity,
                                            list->cutoff)};
     list->n = 0;
-    walker *first = idle_walker(&l);
-    bool going = first != NULL;
-    if (going) {
-        descend(&l, first, &(pn_hull){0});
-        l.busy = 1;
-        going = collect(&l, first);
-    }
-    while (going && l.busy > 0)
-        going = run_round(&l, *work);
-    list->complete = shorten(&l) && going;
-    *work -= l.work;
-    for (size_t i = 0; i < l.count; i++) {
-        PN_DELETE(l.run, l.walkers[i]->frames, l.classes);
-        PN_DELETE(l.run, l.walkers[i]->counts, counts_of_walker(&l));
-        PN_DELETE(l.run, l.walkers[i], 1);
-    }
+    pn_worker *first = l.rounds.workers;
+    first->busy = allocate_stack(&l, first);
+    if (first->busy)
+        descend(&l, first->state, &(pn_hull){0});
+    bool complete = first->busy && pn_run_rounds(&l.rounds);
+    list->complete = shorten(&l) && complete;
+    *work -= l.rounds.work;
+    for (pn_worker *worker = first; worker < first + PN_MOST_WORKERS && worker->state; worker++)
+        pn_free(run, worker->state, 1, stack_bytes(&l));
 }

@@ -3,10 +3,7 @@
  * A depth-first search chooses the counts class by class. It goes on from a partial vector only if
  * that, with what the later classes can add, passes the test of hull.h for the cutoff.
  *
- * Several walkers share the search, in rounds. In a round each is a task, and searches a part of
- * its own for a fixed amount of work. Between rounds their vectors enter the list, in the walkers'
- * order, which may raise the cutoff; and those that have finished take over half of what another
- * has left. So neither the list nor the work depends on threads. */
+ * Workers share the search in rounds (runtime/rounds.h). */
 #ifndef PN_STRUCTURE_COUNT_LIST_H
 #define PN_STRUCTURE_COUNT_LIST_H
 

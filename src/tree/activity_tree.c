@@ -68,8 +68,7 @@ static inline void push(const pn_tree *tree, pn_worker *worker, const pn_kernel 
     worker->work += NODE_WORK;
     if (value >= tree->least_offered && value <= tree->most_offered &&
         kernel->slack_suffices(table, residual, tree->gap - cost)) {
-        worker->found = is_feasible(shared, path);
-        worker->value = value;
+        worker->paused = is_feasible(shared, path);
         worker->work += path->depth;
     }
 }
@@ -79,7 +78,7 @@ static void search(const pn_tree *tree, pn_worker *worker) {
     const pn_activity_table *table = &shared->bounds.table;
     const pn_kernel *kernel = pn_kernel_chosen();
     stack *path = worker->state;
-    while (path->depth > 0 && !worker->found && worker->work < pn_tuning.round_work) {
+    while (path->depth > 0 && !worker->paused && worker->work < tree->rounds.allowed_work) {
         frame *top = &path->frames[path->depth - 1];
         int32_t *residual = path->residuals + (path->depth - 1) * table->surrogates;
         uint32_t k = (uint32_t)kernel->next_binary(table, residual, tree->gap - top->cost,
@@ -93,6 +92,12 @@ static void search(const pn_tree *tree, pn_worker *worker) {
                  top->cost + table->costs[k]);
     }
     worker->busy = path->depth > 0;
+}
+
+static pn_wide value_found(const pn_tree *tree, const pn_worker *worker) {
+    const stack *path = worker->state;
+    (void)tree;
+    return path->frames[path->depth - 1].value;
 }
 
 static size_t list_flips(const pn_tree *tree, const pn_worker *worker, pn_assignment *flips) {
@@ -179,8 +184,8 @@ static bool begin(pn_tree *tree, const pn_basis *basis) {
                                  &shared->bounds))
         return false;
     size_t worker_bytes = stack_bytes(shared) + residual_cells(shared) * sizeof(int32_t);
-    tree->worker_count =
-        pn_min_size(pn_max_size(pn_tuning.tree_bytes / worker_bytes, 2), PN_WORKERS);
+    tree->rounds.most_workers =
+        pn_min_size(pn_max_size(pn_tuning.tree_bytes / worker_bytes, 2), PN_MOST_WORKERS);
     return true;
 }
 
@@ -188,8 +193,8 @@ static void end(pn_tree *tree) {
     shared_data *shared = tree->shared;
     if (!shared)
         return;
-    for (size_t i = 0; i < PN_WORKERS && tree->workers[i].state; i++) {
-        stack *path = tree->workers[i].state;
+    for (size_t i = 0; i < PN_MOST_WORKERS && tree->rounds.workers[i].state; i++) {
+        stack *path = tree->rounds.workers[i].state;
         PN_DELETE(tree->run, path->residuals, residual_cells(shared));
         pn_free(tree->run, path, 1, stack_bytes(shared));
     }
@@ -198,5 +203,9 @@ static void end(pn_tree *tree) {
     PN_DELETE(tree->run, shared, 1);
 }
 
-const pn_tree_form pn_activity_tree = {
-    .begin = begin, .end = end, .start = start, .search = search, .flips = list_flips};
+const pn_tree_form pn_activity_tree = {.begin = begin,
+                                       .end = end,
+                                       .start = start,
+                                       .search = search,
+                                       .value = value_found,
+                                       .flips = list_flips};

@@ -127,10 +127,10 @@ static bool branch_on_integral(const pn_tree *tree, pn_worker *worker) {
         return branch(state, next, true);
     if (memcmp(set, state->tested, set_bytes) != 0) {
         memcpy(state->tested, set, set_bytes);
-        worker->value = pn_value_of_set(binaries, set);
-        worker->found = worker->value >= tree->least_offered && worker->value <= tree->most_offered;
+        pn_wide value = pn_value_of_set(binaries, set);
+        worker->paused = value >= tree->least_offered && value <= tree->most_offered;
         worker->work += binaries->count / VARIABLES_PER_WORK;
-        if (worker->found)
+        if (worker->paused)
             return true;
     }
     next = pn_next_in(binaries, current->fixings.unfixed, 0);
@@ -161,9 +161,14 @@ static bool take_step(const pn_tree *tree, pn_worker *worker) {
 }
 
 static void search(const pn_tree *tree, pn_worker *worker) {
-    while (worker->busy && !worker->found && worker->work < pn_tuning.round_work)
+    while (worker->busy && !worker->paused && worker->work < tree->rounds.allowed_work)
         if (!take_step(tree, worker))
             backtrack(worker);
+}
+
+static pn_wide value_found(const pn_tree *tree, const pn_worker *worker) {
+    const worker_state *state = worker->state;
+    return pn_value_of_set(&tree->binaries, state->tested);
 }
 
 static size_t list_flips(const pn_tree *tree, const pn_worker *worker, pn_assignment *flips) {
@@ -227,7 +232,7 @@ static void plan_memory(pn_tree *tree, shared_data *shared) {
     shared->ring_size =
         pn_max_size(pn_min_size(pn_tuning.worker_bytes / shared->bytes, pn_tuning.kept_nodes), 2);
     size_t workers = pn_tuning.tree_bytes / (shared->ring_size * shared->bytes);
-    tree->worker_count = pn_max_size(pn_min_size(workers, PN_WORKERS / 2), 2);
+    tree->rounds.most_workers = pn_max_size(pn_min_size(workers, PN_MOST_WORKERS), 2);
 }
 
 static bool begin(pn_tree *tree, const pn_basis *basis) {
@@ -255,8 +260,8 @@ static void end(pn_tree *tree) {
     pn_run *run = tree->run;
     if (!shared)
         return;
-    for (size_t i = 0; i < PN_WORKERS && tree->workers[i].state; i++) {
-        worker_state *state = tree->workers[i].state;
+    for (size_t i = 0; i < PN_MOST_WORKERS && tree->rounds.workers[i].state; i++) {
+        worker_state *state = tree->rounds.workers[i].state;
         pn_free(run, state->ring->tableau.cells, shared->ring_size, shared->bytes);
         PN_DELETE(run, state->path, shared->columns);
         PN_DELETE(run, state->scratch, shared->columns + 1);
@@ -273,4 +278,5 @@ const pn_tree_form pn_linear_tree = {.begin = begin,
                                      .set_cutoff = set_cutoff,
                                      .start = start,
                                      .search = search,
+                                     .value = value_found,
                                      .flips = list_flips};

@@ -5,9 +5,7 @@
  * (activity_tree.h). The other solves each node's linear relaxation (linear_tree.h), which costs
  * far more, and pays where many constraints bind or items have counts.
  *
- * Workers search disjoint subtrees, in rounds of a fixed amount of work. Between rounds, the
- * selections that they have found are offered in the workers' order, and idle workers take subtrees
- * from busy ones. So the result does not depend on the number of threads. */
+ * Workers share either form in rounds (runtime/rounds.h). */
 #ifndef PN_TREE_TREE_H
 #define PN_TREE_TREE_H
 

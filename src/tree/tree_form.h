@@ -3,28 +3,18 @@
 #ifndef PN_TREE_TREE_FORM_H
 #define PN_TREE_TREE_FORM_H
 
+#include "runtime/rounds.h"
 #include "tree/binaries.h"
 
-enum { PN_WORKERS = 64 };
-
-typedef struct pn_worker {
-    _Alignas(64) size_t work; /* in this round */
-    bool busy;                /* it has nodes left */
-    bool found;               /* it has paused at a feasible selection, with this value */
-    pn_wide value;
-    void *state; /* the form's; NULL until the worker is first started */
-} pn_worker;
-
 typedef struct pn_tree {
-    pn_worker workers[PN_WORKERS];
-    size_t worker_count; /* that may be started; a form may lower it */
-    void *shared;        /* the form's; workers only read it */
+    pn_rounds rounds; /* a form may lower its most workers */
+    void *shared;     /* the form's; workers only read it */
     pn_run *run;
     pn_binaries binaries;
     double expected_work;
     /* These change only between rounds. Every set worth the cutoff must be found, and its costs
-     * total at most the gap. Any set that a worker meets is reported if its value is in
-     * [least_reported, most_reported]. */
+     * total at most the gap. Any set that a worker meets is offered if its value is in
+     * [least_offered, most_offered]. */
     int32_t gap;
     pn_wide cutoff, least_offered, most_offered;
 } pn_tree;
@@ -38,10 +28,12 @@ typedef struct pn_tree_form {
     /* Starts an idle worker at the root if there is no donor, and else in a subtree of the donor's,
      * if that has one to spare. False if memory runs out. */
     bool (*start)(const pn_tree *tree, pn_worker *worker, pn_worker *donor);
-    /* Until the worker has found a selection, has done a round's work, or is no longer busy. */
+    /* Until the worker has done the allowed work, pauses at a feasible selection, or is no longer
+     * busy. */
     void (*search)(const pn_tree *tree, pn_worker *worker);
-    /* Writes the flips of the selection that a worker has found, and returns how many: at most one
-     * for each variable. */
+    /* These two are for the selection that a worker has paused at. */
+    pn_wide (*value)(const pn_tree *tree, const pn_worker *worker);
+    /* Writes its flips, and returns how many: at most one for each variable. */
     size_t (*flips)(const pn_tree *tree, const pn_worker *worker, pn_assignment *flips);
 } pn_tree_form;
 

@@ -258,6 +258,8 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->few_options = (size_t)draw(&seed, 0, 1) * 16;
     t->fewest_share = (double)(1 << draw(&seed, 0, 10)) / 16;
     t->round_work = (size_t)1 << draw(&seed, 2, 13);
+    t->meet_round_work = t->round_work / 8 + 1;
+    t->shared_meet_work = 32 * (double)t->meet_round_work;
     t->least_cost_levels = (size_t)1 << draw(&seed, 0, 6);
     t->size_priority = (double)draw(&seed, 0, 2) / 4;
     t->linear_capacities = (size_t)draw(&seed, 0, 1) * 7;

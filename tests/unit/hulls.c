@@ -280,7 +280,7 @@ static void list_counts(pn_run *run, const count_case *c, listed_counts *out) {
     pn_run_end(run);
 }
 
-Test(hulls, walkers_list_each_wanted_vector_once_on_any_threads) {
+Test(hulls, workers_list_each_wanted_vector_once_on_any_threads) {
     static listed_counts alone;
     static listed_counts shared;
     size_t listed = 0;

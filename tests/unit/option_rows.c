@@ -403,7 +403,8 @@ Test(option_rows, threads_change_neither_offers_nor_work) {
         double work[2];
         for (int many = 0; many < 2; many++) {
             begin_instance(seed);
-            pn_tuning.round_work = 8 * (seed % 3);
+            pn_tuning.meet_round_work = 1 + seed % 3;
+            pn_tuning.shared_meet_work = 32;
             t.model.run->options.threads = many ? 3 : 1;
             sweep_with_parents(seed, seed / 5 % (t.order.stage_count + 1));
             pn_outcome outcome =
