@@ -5,6 +5,7 @@
 #define PN_RUNTIME_SERIES_H
 
 #include "runtime/run.h"
+#include "runtime/tuning.h"
 
 typedef struct pn_series {
     double (*work_ahead)(const void *context); /* what the next step should have for tasks */
@@ -12,5 +13,10 @@ typedef struct pn_series {
 } pn_series;
 
 void pn_run_series(pn_run *run, const pn_series *series, void *context);
+
+/* For a search that cannot tell what is ahead: once it is long, about as much as is behind. */
+static inline double pn_work_to_come(double work_so_far) {
+    return work_so_far < pn_tuning.long_search_work ? 0 : work_so_far;
+}
 
 #endif

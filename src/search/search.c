@@ -1,6 +1,7 @@
 /* The table of methods, and the main loop. */
 #include "search/search.h"
 
+#include "runtime/series.h"
 #include "runtime/stats.h"
 #include "search/core_solves.h"
 #include "search/degeneracy.h"
@@ -145,17 +146,35 @@ static pn_outcome bound_root(pn_search *search, pn_node *root) {
 /* The methods that come before the root's bound give the first selection, and defer a stop. */
 static bool must_stop(const pn_node *node) { return node->relaxed && pn_stopped(node->model.run); }
 
+typedef struct main_loop {
+    pn_search *search;
+    pn_node *node; /* the last that was selected */
+    pn_outcome outcome;
+} main_loop;
+
+static bool take_turn(void *context) {
+    main_loop *loop = context;
+    loop->node = pn_select_node(loop->search);
+    if (!loop->node || loop->outcome != PN_OPEN)
+        return false;
+    loop->outcome =
+        must_stop(loop->node) ? PN_STOPPED : run_first_due_method(loop->search, loop->node);
+    return true;
+}
+
+static double work_ahead(const void *context) {
+    return pn_work_to_come(((const main_loop *)context)->search->work);
+}
+
 pn_outcome pn_search_model(const pn_model *model, pn_pool *pool) {
     pn_search search = {.model = model, .pool = pool, .closed_bound = -PN_INFINITY};
     if (!pn_open_root(&search))
         return PN_NO_MEMORY;
 
-    pn_outcome outcome = PN_OPEN;
-    pn_node *node = NULL;
-    while ((node = pn_select_node(&search)) && outcome == PN_OPEN)
-        outcome = must_stop(node) ? PN_STOPPED : run_first_due_method(&search, node);
+    main_loop loop = {.search = &search, .outcome = PN_OPEN};
+    pn_run_series(model->run, &(pn_series){.work_ahead = work_ahead, .step = take_turn}, &loop);
 
-    pn_end_greedy(&search, node);
+    pn_end_greedy(&search, loop.node);
     pn_search_end(&search);
-    return pn_is_proved(pool) && !pool->failed ? PN_NONE : outcome;
+    return pn_is_proved(pool) && !pool->failed ? PN_NONE : loop.outcome;
 }

@@ -2,6 +2,7 @@
  */
 #include "structure/counts.h"
 
+#include "runtime/series.h"
 #include "runtime/workspace.h"
 #include "structure/count_list.h"
 #include "structure/fixed_counts.h"
@@ -19,6 +20,9 @@ typedef struct counter {
     bool guided;          /* by all its rows */
     int64_t solved_from;  /* the vectors with at least this bound have been solved, */
     int64_t solved_bound; /* and this bounds their selections */
+    int64_t linear_bound;
+    double drop_growth; /* of the trial cutoff's distance from that */
+    double rows_work;   /* at the last trial cutoff */
     /* Each batch of solved vectors makes a filter, with their multipliers. */
     pn_enumeration filters[MOST_FILTERS];
     size_t filter_count, solved;
@@ -124,28 +128,34 @@ static bool search_down_to(counter *c, int64_t trial_cutoff) {
 
 /* Rows grow with the gap, so the trial cutoff starts near the bound and falls by steps, which
  * lengthen where the rows have stopped growing. */
-static void search_counts(counter *c) {
+static bool try_next_cutoff(void *context) {
+    counter *c = context;
     pn_attempt *attempt = c->attempt;
     const pn_reducer *r = c->reducer;
-    int64_t linear = pn_needed(r->sub) + (int64_t)(r->linear_gap / r->linear.scale);
-    double growth = pn_tuning.cutoff_drop_growth;
-    for (double before = 0; pn_spend(attempt, 0);) {
-        int64_t bound = pn_free_bound(r);
-        double drop = fmax((double)(linear - bound) * growth,
-                           (double)(bound - pn_needed(r->sub)) * pn_tuning.first_cutoff_drop);
-        int64_t trial_cutoff = c->in_rows
-                                   ? pn_max(bound - (int64_t)fmin(drop, 0x1p62), pn_needed(r->sub))
-                                   : pn_needed(r->sub);
-        double left = attempt->work_limit;
-        c->guided = pn_enumeration_prepare(&c->enumeration, trial_cutoff, &left);
-        double work = attempt->work_limit - left;
-        attempt->work += work;
-        growth *= work < before * pn_tuning.flat_growth ? growth + 1 : 1;
-        before = work;
-        if (!search_down_to(c, trial_cutoff))
-            return;
-    }
+    if (!pn_spend(attempt, 0))
+        return false;
+    int64_t bound = pn_free_bound(r);
+    double drop = fmax((double)(c->linear_bound - bound) * c->drop_growth,
+                       (double)(bound - pn_needed(r->sub)) * pn_tuning.first_cutoff_drop);
+    int64_t trial_cutoff = c->in_rows
+                               ? pn_max(bound - (int64_t)fmin(drop, 0x1p62), pn_needed(r->sub))
+                               : pn_needed(r->sub);
+    double left = attempt->work_limit;
+    c->guided = pn_enumeration_prepare(&c->enumeration, trial_cutoff, &left);
+    double work = attempt->work_limit - left;
+    attempt->work += work;
+    c->drop_growth *= work < c->rows_work * pn_tuning.flat_growth ? c->drop_growth + 1 : 1;
+    c->rows_work = work;
+    return search_down_to(c, trial_cutoff);
 }
+
+/* A turn's limit is a multiple of the work before it. */
+static double work_ahead(const void *context) {
+    const pn_attempt *attempt = ((const counter *)context)->attempt;
+    return pn_work_to_come(attempt->work + attempt->work_limit / pn_tuning.structure_growth);
+}
+
+static const pn_series TRIAL_CUTOFFS = {.work_ahead = work_ahead, .step = try_next_cutoff};
 
 typedef bool classifier(const pn_attempt *attempt, pn_item *items, pn_classes *classes);
 
@@ -161,11 +171,13 @@ static void count_classes(pn_attempt *attempt, classifier *classify) {
                      .reducer = r,
                      .list.most = pn_tuning.first_count_vectors,
                      .in_rows = classes->resolution > 0,
-                     .solved_from = INT64_MAX};
+                     .solved_from = INT64_MAX,
+                     .linear_bound = pn_needed(sub) + (int64_t)(r->linear_gap / r->linear.scale),
+                     .drop_growth = pn_tuning.cutoff_drop_growth};
         c.real =
             pn_multipliers_around(classes, (double)r->linear.per_weight / (double)r->linear.scale);
         if (pn_enumeration_begin(&c.enumeration, sub, classes, &c.real))
-            search_counts(&c);
+            pn_run_series(run, &TRIAL_CUTOFFS, &c);
         pn_enumeration_end(&c.enumeration);
         for (size_t i = 0; i < c.filter_count; i++)
             pn_enumeration_end(&c.filters[i]);
