@@ -6,10 +6,7 @@
 
 #include <string.h>
 
-enum {
-    LENGTH_MARGIN = 2, /* a list that outgrows its plan by this factor is cut short */
-    MOST_CHUNKS = 64   /* of one pass over a list */
-};
+enum { MOST_CHUNKS = 64 /* of one pass over a list */ };
 
 void pn_begin_set_list(pn_set_list *list, const pn_binaries *binaries, int32_t most_cost,
                        uint32_t *variables) {
@@ -267,7 +264,7 @@ bool pn_build_set_list(pn_set_list *list, const int64_t *keys, double *work) {
             first--;
         size_t group_links = list->length;
         for (size_t k = first; k < end; k++) {
-            list->cut_short = (double)list->length > LENGTH_MARGIN * list->expected;
+            list->cut_short = (double)list->length > pn_tuning.list_margin * list->expected;
             if (list->cut_short)
                 break;
             if (pn_stopped(run) ||
