@@ -19,15 +19,7 @@ typedef struct sampled_key {
 #define SORT_BEFORE(a, b) ((a)->key != (b)->key ? (a)->key < (b)->key : (a)->number < (b)->number)
 #include "runtime/sort_template.h"
 
-enum {
-    SAMPLES = 2,         /* of keys, for each chunk */
-    WANTED_CHUNKS = 128, /* for that many, a chunk may be shorter than a sparse row's, */
-    SHORT_DIVISOR = 4,   /* down to this share of it; */
-    LIST_DIVISOR = 64,   /* it has this share of that from each list, to pay for the searches, */
-    RANK_STATES = 8,     /* and these states for each runner-up, since dominance starts afresh */
-    BLOCK_CHUNKS = 4,    /* at least, whose states wait in one block of memory, */
-    BLOCK_DIVISOR = 16   /* which also has room for the states so far over this */
-};
+enum { SAMPLES = 2 /* of keys, for each chunk */ };
 
 typedef struct chunk {
     pn_outcome outcome;
@@ -53,14 +45,17 @@ typedef struct chunked_merge {
     size_t length;         /* of all chunks so far */
 } chunked_merge;
 
+/* A chunk is as long as a sparse row's, or shorter if that makes too few. But it must pay for a
+ * search in each list, and dominance starts afresh in it for each runner-up. */
 static size_t count_chunks(const chunked_merge *job) {
     size_t usual = pn_tuning.chunk_states;
     if (job->total < 2 * usual)
         return 1;
-    size_t states =
-        pn_min_size(pn_max_size(job->total / WANTED_CHUNKS, usual / SHORT_DIVISOR + 1), usual);
-    states = pn_max_size(states, RANK_STATES * (job->merge->row->k_best - 1));
-    return pn_min_size(job->total / states, job->longest / (usual / LIST_DIVISOR + 1));
+    size_t least = usual / pn_tuning.short_chunk_divisor + 1;
+    size_t states = pn_min_size(pn_max_size(job->total / pn_tuning.wanted_chunks, least), usual);
+    states = pn_max_size(states, pn_tuning.rank_states * (job->merge->row->k_best - 1));
+    size_t from_each_list = usual / pn_tuning.list_part_divisor + 1;
+    return pn_min_size(job->total / states, job->longest / from_each_list);
 }
 
 /* The lists take turns, and the places in them rise evenly. */
@@ -77,7 +72,7 @@ static bool sample_keys(chunked_merge *job) {
 
 /* What the blocks count for. Their real size depends on the order in which chunks end. */
 static size_t waiting_room(const chunked_merge *job) {
-    return job->length + job->length / BLOCK_DIVISOR;
+    return job->length + job->length / pn_tuning.waiting_divisor;
 }
 
 /* Finds a place where a chunk's states can wait. The row must be allowed them twice, since they are
@@ -87,8 +82,8 @@ static bool find_place(chunked_merge *job, chunk *own, size_t length) {
     if (!pn_may_hold_states(job->merge->row, waiting_room(job) + job->length))
         return false;
     if (length > job->vacant.room) {
-        own->block.room =
-            pn_max_size(BLOCK_CHUNKS * length, (job->longest + job->length) / BLOCK_DIVISOR);
+        own->block.room = pn_max_size(pn_tuning.waiting_chunks * length,
+                                      (job->longest + job->length) / pn_tuning.waiting_divisor);
         if (!PN_NEW(job->run, own->block.states, own->block.room))
             return false;
         job->vacant = own->block;

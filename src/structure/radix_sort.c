@@ -6,11 +6,7 @@
 
 #include <string.h>
 
-enum {
-    DIGIT_BITS = 7,
-    DIGITS = 1 << DIGIT_BITS,
-    BLOCK_FACTOR = 4, /* of block_states, so that a block has many elements for each counter */
-};
+enum { DIGIT_BITS = 7, DIGITS = 1 << DIGIT_BITS };
 
 typedef struct sorting {
     pn_keyed *from, *to;
@@ -57,7 +53,7 @@ bool pn_radix_sort(pn_run *run, pn_keyed **array, size_t n, uint64_t most) {
     if (n < 2)
         return true;
     pn_blocks blocks = {.n = n,
-                        .length = BLOCK_FACTOR * pn_tuning.block_states,
+                        .length = pn_tuning.radix_blocks * pn_tuning.block_states,
                         .work = (double)n * pn_tuning.item_work};
     sorting s = {.from = *array};
     bool done = PN_NEW(run, s.to, n) && PN_NEW(run, s.counters, pn_count_blocks(blocks));
