@@ -37,6 +37,7 @@ typedef struct worker_state {
     size_t depth, pending; /* the branchings on the path, and those of them that are pending */
     size_t current, saved; /* the current node's place in the ring, and how many precede it */
     size_t pivots;         /* at the current node */
+    bool is_new;           /* it has been given a path, and has yet to follow it */
     int64_t *scratch;
     uint64_t *tested; /* the last set that it has tested */
     node ring[];      /* the parents at the last pending branchings, and then the current node */
@@ -161,6 +162,10 @@ static bool take_step(const pn_tree *tree, pn_worker *worker) {
 }
 
 static void search(const pn_tree *tree, pn_worker *worker) {
+    worker_state *state = worker->state;
+    if (state->is_new)
+        worker->busy = follow_path_from_root(worker);
+    state->is_new = false;
     while (worker->busy && !worker->paused && worker->work < tree->rounds.allowed_work)
         if (!take_step(tree, worker))
             backtrack(worker);
@@ -215,7 +220,7 @@ static bool start(const pn_tree *tree, pn_worker *worker, pn_worker *donor) {
         memcpy(state->path, given->path, state->depth * sizeof *state->path);
         state->path[state->depth - 1].taken ^= true;
     }
-    worker->busy = follow_path_from_root(worker);
+    worker->busy = state->is_new = true;
     return true;
 }
 
