@@ -145,4 +145,11 @@ static inline pn_assignment pn_entry_assignment(const pn_pool *pool, const pn_po
     return own ? entry->assignments[(*next)++] : pool->ranks.reference[group];
 }
 
+/* Writes an entry's assignment in every group. */
+static inline void pn_read_entry(const pn_pool *pool, const pn_pool_entry *entry,
+                                 pn_assignment *selection) {
+    for (size_t group = 0, next = 0; group < pool->ranks.groups; group++)
+        selection[group] = pn_entry_assignment(pool, entry, group, &next);
+}
+
 #endif

@@ -21,7 +21,7 @@ pn_outcome pn_try_fewest_items(pn_search *search, pn_node *node) {
                  : PN_OPEN;
 }
 
-/* With few binding capacities it gives only the first selections, and descents.h the later ones. */
+/* With few binding capacities it gives only the first selections, and descent.h the later ones. */
 double pn_annealing_due(const pn_search *search, const pn_node *node) {
     bool few = pn_binding_capacities(search->model, &search->root->lagrangian) <=
                pn_tuning.descent_capacities;
@@ -31,7 +31,7 @@ double pn_annealing_due(const pn_search *search, const pn_node *node) {
 }
 
 /* Annealing gets most of the time once a proof seems far off: when little of the gap between the
- * root's linear bound and the cutoff has been searched. A degenerate node is left to descents.h.
+ * root's linear bound and the cutoff has been searched. A degenerate node is left to descent.h.
  * Where sizes differ widely, the cheapest few flips are too small to fill the capacities, so a
  * share of the moves goes to many more. */
 pn_outcome pn_try_annealing(pn_search *search, pn_node *node) {

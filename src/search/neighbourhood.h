@@ -1,4 +1,4 @@
-/* One round of neighbourhood search (descents.h). It frees a few dozen flips of one selection, the
+/* One round of neighbourhood search (descent.h). It frees a few dozen flips of one selection, the
  * centre, keeps the rest, and looks among their millions of combinations (tree/two_lists.h) for
  * selections that belong in a pool.
  *

@@ -5,7 +5,7 @@
 #include "runtime/stats.h"
 #include "search/core_solves.h"
 #include "search/degeneracy.h"
-#include "search/descents.h"
+#include "search/descent_turns.h"
 #include "search/greedy_turns.h"
 #include "search/heuristics.h"
 #include "search/knapsack_relaxation.h"

@@ -10,7 +10,7 @@
 #include "search/branching_columns.h"
 #include "search/node.h"
 
-/* What one turn of descents.h leaves for the next. */
+/* What one turn of descent_turns.h leaves for the next. */
 typedef struct pn_descent_history {
     double due;
     size_t descents, idle_turns; /* so far, and the turns since one found anything */

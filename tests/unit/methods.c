@@ -144,3 +144,24 @@ Test(methods, prices_with_a_fee_and_a_limit_on_the_count_are_proved) {
         pannier_result_free(result);
     }
 }
+
+/* Turns are long, so that descents run in batches. */
+Test(methods, batches_of_descents_do_not_depend_on_threads) {
+    static rule_case r;
+    for (uint64_t turn = 0, seed = 2; turn < SEEDS / 10; turn++) {
+        starve_cores(&seed);
+        make_everyday_case(&seed, &r);
+        pn_tuning.open_descents = pn_tuning.other_descents = 1000;
+        pn_tuning.most_list_sets = 256;
+        pannier_result *results[2];
+        for (int many = 0; many < 2; many++)
+            results[many] = pannier_solve(
+                &r.problem, &(pannier_options){sizeof(pannier_options), .threads = many ? 3 : 1});
+        podium expected = best_selections(&r);
+        const char *fault = check_ruled_result(&r, &expected, results[1], 0);
+        cr_assert(!fault, "case %lu: %s", turn, fault);
+        cr_assert(same_items(results[0], results[1]), "case %lu", turn);
+        pannier_result_free(results[0]);
+        pannier_result_free(results[1]);
+    }
+}
