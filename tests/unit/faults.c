@@ -1,5 +1,6 @@
 /* Fails the first, second, ... allocation of a call, and stops it at each of its polls in turn.
  * Sanitizer builds see any leak. */
+#include "dp/bit_step.h"
 #include "runtime/workspace.h"
 #include "search/greedy_repair.h"
 #include "support/rule_cases.h"
@@ -265,6 +266,20 @@ static void stop_a_first_fit(void) {
     pn_run_end(small.model.run);
 }
 
+/* Few instances have rows of bits, and those are short. */
+static void stop_shifts_of_bits(void) {
+    static uint64_t words[1 + 256];
+    pn_tuning.poll_cells = 16;
+    for (size_t strip_words = 4; strip_words <= 64; strip_words *= 16) {
+        pn_run *run = test_run();
+        pn_tuning.strip_words = strip_words;
+        polls_until_stop = 1;
+        cr_assert(!pn_shift_bits(run, words + 1, (pn_block){.from = 16, .to = 256}, 1030));
+        cr_assert(run->halted);
+        pn_run_end(run);
+    }
+}
+
 static bool count_poll_of_a_retry(const char *file, int line) {
     static atomic_bool retrying;
     retrying = file && (retrying || g_str_has_suffix(file, "batch.c"));
@@ -302,6 +317,7 @@ Test(faults, every_poll_can_stop) {
     stop_at_new_sites();
     stop_a_safe_partition();
     stop_a_first_fit();
+    stop_shifts_of_bits();
     stop_each_retry();
     /* NOLINTNEXTLINE(cert-env33-c) */
     FILE *sites = popen("cd '" SOURCE_FOLDER "' && grep -rnE 'pn_stopped(_at)?[(]' src |"
