@@ -3,6 +3,7 @@
 
 #include "leaf/few_rows.h"
 #include "runtime/stats.h"
+#include "runtime/workspace.h"
 
 #include <string.h>
 
@@ -118,9 +119,10 @@ static inline bool hand_over(pn_few_search *s, const pn_few_state *states, size_
     return complete;
 }
 
+typedef pn_few_state first_row[PN_FEW_FIRST_STATES];
+
 /* False if even the second stage gives up. */
-static bool search_breadth_first(pn_few_search *s) {
-    pn_few_state rows[2][PN_FEW_FIRST_STATES];
+static bool search_breadth_first(pn_few_search *s, first_row *rows) {
     size_t count = 1;
     size_t earlier[2] = {1, 1}; /* the last count in each of the rows */
     rows[0][0] = s->prefix;
@@ -178,7 +180,9 @@ void pn_search_few(pn_subproblem *sub, pn_pool *pool) {
     sort_few(sub->items, sub->n);
     take_greedily(&s);
     s.target = pn_max(cutoff, s.best.value + 1);
-    bool complete = search_breadth_first(&s);
+    first_row *rows = NULL;
+    bool complete = PN_NEW(sub->run, rows, 2) && search_breadth_first(&s, rows);
+    PN_DELETE(sub->run, rows, 2);
     uint8_t *flags = pool->flags.best;
     for (size_t i = 0; i < s.n; i++)
         flags[s.items[i].id] = s.best.taken >> i & 1;

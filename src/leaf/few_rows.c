@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { FIRST_ROOM = PN_FEW_FIRST_STATES, ROOM_GROWTH = 4 };
+/* Three rows of the least room are just under 16 KB, which is a size that the scratch has. */
+enum { LEAST_ROOM = 224, ROOM_GROWTH = 4 };
 
 /* Each state is heavier than the last, and worth more. */
 typedef struct row {
@@ -26,27 +27,21 @@ typedef struct rows {
     uint64_t joined_work; /* and the work before it */
 } rows;
 
-static void place_rows(rows *r, pn_few_state *block, size_t room) {
+static void release(const rows *r) { PN_DELETE(r->search->run, r->inner.states, 3 * r->room); }
+
+static bool make_room(rows *r, size_t room) {
+    pn_few_state *block = NULL;
+    if (!PN_NEW(r->search->run, block, 3 * room))
+        return false;
+    if (r->room > 0) {
+        memcpy(block, r->inner.states, r->inner.length * sizeof *block);
+        memcpy(block + room, r->outer.states, r->outer.length * sizeof *block);
+        release(r);
+    }
     r->inner.states = block;
     r->outer.states = block + room;
     r->merged = block + 2 * room;
     r->room = room;
-}
-
-static void release(const rows *r) {
-    if (r->room > FIRST_ROOM)
-        PN_DELETE(r->search->run, r->inner.states, 3 * r->room);
-}
-
-static bool enlarge(rows *r) {
-    pn_few_state *block = NULL;
-    size_t room = ROOM_GROWTH * r->room;
-    if (!PN_NEW(r->search->run, block, 3 * room))
-        return false;
-    memcpy(block, r->inner.states, r->inner.length * sizeof *block);
-    memcpy(block + room, r->outer.states, r->outer.length * sizeof *block);
-    release(r);
-    place_rows(r, block, room);
     return true;
 }
 
@@ -282,7 +277,8 @@ static bool is_over(const rows *r) {
 static bool grow(rows *r) {
     bool outer = (double)r->outer.length < (double)r->inner.length * pn_tuning.few_outer_share;
     size_t length = outer ? r->outer.length : r->inner.length;
-    if (r->search->work + length > pn_tuning.few_work || (2 * length > r->room && !enlarge(r)))
+    if (r->search->work + length > pn_tuning.few_work ||
+        (2 * length > r->room && !make_room(r, ROOM_GROWTH * r->room)))
         return false;
     if (outer)
         grow_outer(r);
@@ -306,12 +302,12 @@ static int64_t weight_of(const pn_few_search *s, size_t from, size_t to) {
 
 bool pn_search_few_rows(pn_few_search *s, const pn_few_state *states, size_t count) {
     assert(count <= PN_FEW_FIRST_STATES);
-    pn_few_state block[3 * FIRST_ROOM];
     rows r = {.search = s, .last = s->n};
     bound_by_lattice(&r);
     if (s->target > s->bound)
         return true;
-    place_rows(&r, block, FIRST_ROOM);
+    if (!make_room(&r, pn_max_size(2 * count, LEAST_ROOM)))
+        return false;
     r.inner.removable = weight_of(s, 0, s->low);
     r.inner.addable = weight_of(s, s->high, s->n);
     r.outer.removable = r.inner.removable + weight_of(s, s->low, s->split);
