@@ -14,20 +14,22 @@ typedef struct row {
     pn_few_state *states;
     size_t length;
     int64_t removable, addable; /* the weights of the items that it has not flipped, at most */
+    int64_t target;             /* at its last step */
 } row;
 
 typedef struct rows {
     pn_few_search *search;
-    row inner, outer;     /* both start from the prefix, and flip different items */
-    pn_few_state *merged; /* a row before it is pruned */
-    size_t room;          /* of each of those three, which are one block in that order */
-    size_t first, last;   /* the outer row has the items before `first`, and from `last` on */
-    int64_t divisor;      /* of the values that may be flipped */
+    row inner, outer;    /* both start from the prefix, and flip different items */
+    pn_few_state *spare; /* for the next merge */
+    pn_few_state *block; /* that has those three, in any order */
+    size_t room;        /* of each, which is at least twice the length of a row that takes a step */
+    size_t first, last; /* the outer row has the items before `first`, and from `last` on */
+    int64_t divisor;    /* of the values that may be flipped */
     size_t joined_pairs;  /* that the last join tried, */
     uint64_t joined_work; /* and the work before it */
 } rows;
 
-static void release(const rows *r) { PN_DELETE(r->search->run, r->inner.states, 3 * r->room); }
+static void release(const rows *r) { PN_DELETE(r->search->run, r->block, 3 * r->room); }
 
 static bool make_room(rows *r, size_t room) {
     pn_few_state *block = NULL;
@@ -38,9 +40,9 @@ static bool make_room(rows *r, size_t room) {
         memcpy(block + room, r->outer.states, r->outer.length * sizeof *block);
         release(r);
     }
-    r->inner.states = block;
+    r->block = r->inner.states = block;
     r->outer.states = block + room;
-    r->merged = block + 2 * room;
+    r->spare = block + 2 * room;
     r->room = room;
     return true;
 }
@@ -133,70 +135,85 @@ static inline const pn_few_state *stay_if_negative(int64_t test, const pn_few_st
     return IS_UNPREDICTABLE(test < 0) ? place : next;
 }
 
-/* Merges a row with its flipped copy, with no branch, as dp/interleave.c does for states that carry
- * no selection. The lighter state goes out if it beats the last value, and the other stays only if
- * it is both heavier and worth more. It is out of line since it needs every register. */
-__attribute__((noinline)) static pn_few_state *merge(row from, pn_few_state flip,
-                                                     pn_few_state *out) {
-    const pn_few_state *a = from.states;
-    const pn_few_state *b = a;
-    const pn_few_state *end = a + from.length;
+typedef struct stretch {
+    const pn_few_state *at, *end;
+} stretch;
+
+/* Merges two rows with no branch, as dp/interleave.c does for states that carry no selection. The
+ * lighter state goes out if it beats the last value, and the other stays only if it is both heavier
+ * and worth more. It is out of line since it needs every register. */
+__attribute__((noinline)) static pn_few_state *merge(stretch a, stretch b, pn_few_state *out) {
     int64_t last = -1;
-    do {
-        pn_few_state kept = *a;
-        pn_few_state flipped = pn_few_flipped(*b, flip);
+    while (a.at < a.end && b.at < b.end) {
+        pn_few_state kept = *a.at;
+        pn_few_state flipped = *b.at;
         int64_t heavier = flipped.excess - kept.excess;
         int64_t richer = flipped.value - kept.value;
-        a = stay_if_negative(heavier & richer, a);
-        b = stay_if_negative(-heavier & -richer, b);
+        a.at = stay_if_negative(heavier & richer, a.at);
+        b.at = stay_if_negative(-heavier & -richer, b.at);
         int64_t value = pn_max(kept.value | heavier >> 63, flipped.value | -heavier >> 63);
         uint64_t taken = IS_UNPREDICTABLE(heavier >= (richer > 0)) ? kept.taken : flipped.taken;
         *out = (pn_few_state){
             .excess = pn_min(kept.excess, flipped.excess), .value = value, .taken = taken};
         out += value > last;
         last = pn_max(last, value);
-    } while (a < end && b < end);
-    flip = a < end ? (pn_few_state){0} : flip;
-    for (a = a < end ? a : b; a < end; a++) {
-        pn_few_state state = pn_few_flipped(*a, flip);
+    }
+    for (stretch rest = a.at < a.end ? a : b; rest.at < rest.end; rest.at++) {
+        pn_few_state state = *rest.at;
         *out = state;
         out += state.value > last;
     }
     return out;
 }
 
-/* Gives a row one more flip, and prunes it. A state is dropped if removing every other item would
- * not make it fit, or if a better one has room to add them all. Otherwise it is bounded at the
- * ratio `gain` if it fits, and at `loss` if not. */
-static void step(rows *r, row *own, pn_few_state flip, pn_state gain, pn_state loss) {
+/* Writes a row's states with a flip, which may be none, and prunes them. A state is dropped if
+ * removing every other item would not make it fit, or if a better one has room to add them all.
+ * Otherwise it is bounded at the ratio `gain` if it fits, and at `loss` if not. */
+static inline stretch prune(rows *r, const row *own, pn_few_state flip, pn_state gain,
+                            pn_state loss, pn_few_state *to) {
     pn_few_search *s = r->search;
-    const pn_few_state *from = r->merged;
-    const pn_few_state *end = merge(*own, flip, r->merged);
-    own->addable -= pn_max(flip.excess, 0);
-    own->removable -= pn_max(-flip.excess, 0);
-    while (end > from && end[-1].excess > own->removable)
+    const pn_few_state *from = own->states;
+    const pn_few_state *end = from + own->length;
+    while (end > from && end[-1].excess + flip.excess > own->removable)
         end--;
-    while (end - from > 1 && from[1].excess <= -own->addable)
+    while (end - from > 1 && from[1].excess + flip.excess <= -own->addable)
         from++;
-    pn_few_state *out = own->states;
+    pn_few_state *out = to;
     const bool narrow = s->narrow;
     int64_t target = s->target;
-    for (; from < end && from->excess <= 0; from++) {
-        pn_few_state state = *from;
+    for (; from < end && from->excess + flip.excess <= 0; from++) {
+        pn_few_state state = pn_few_flipped(*from, flip);
         *out = state;
         out += pn_few_reaches(state, gain, target, narrow);
     }
-    if (from > r->merged && from[-1].value > s->best.value) {
-        s->best = from[-1];
+    if (from > own->states && from[-1].value + flip.value > s->best.value) {
+        s->best = pn_few_flipped(from[-1], flip);
         raise_target(r);
     }
     for (target = s->target; from < end; from++) {
-        pn_few_state state = *from;
+        pn_few_state state = pn_few_flipped(*from, flip);
         *out = state;
         out += pn_few_reaches(state, loss, target, narrow);
     }
+    return (stretch){.at = to, .end = out};
+}
+
+/* Gives a row one more flip. Pruning costs less than merging, so it comes first. The outer row's
+ * bound is always the same, so its old states need it again only for a new target. */
+static void step(rows *r, row *own, pn_few_state flip, pn_state gain, pn_state loss) {
+    pn_few_search *s = r->search;
+    pn_few_state *old = own->states;
+    own->addable -= pn_max(flip.excess, 0);
+    own->removable -= pn_max(-flip.excess, 0);
+    stretch kept = {.at = old, .end = old + own->length};
+    stretch flipped = prune(r, own, flip, gain, loss, old + own->length);
+    if (own == &r->inner || own->target < s->target)
+        kept = prune(r, own, (pn_few_state){0}, gain, loss, old);
     s->work += own->length;
-    own->length = (size_t)(out - own->states);
+    own->target = s->target;
+    own->states = r->spare;
+    own->length = (size_t)(merge(kept, flipped, own->states) - own->states);
+    r->spare = old;
 }
 
 static bool adds_next(const rows *r, size_t turn) {
