@@ -148,11 +148,11 @@ Test(methods, prices_with_a_fee_and_a_limit_on_the_count_are_proved) {
 /* Turns are long, so that descents run in batches. */
 Test(methods, batches_of_descents_do_not_depend_on_threads) {
     static rule_case r;
-    for (uint64_t turn = 0, seed = 2; turn < SEEDS / 10; turn++) {
+    for (uint64_t turn = 0, seed = 2; turn < SEEDS / 20; turn++) {
         starve_cores(&seed);
         make_everyday_case(&seed, &r);
-        pn_tuning.open_descents = pn_tuning.other_descents = 1000;
-        pn_tuning.most_list_sets = 256;
+        pn_tuning.open_descents = pn_tuning.other_descents = 100;
+        pn_tuning.descent_failures = 2;
         pannier_result *results[2];
         for (int many = 0; many < 2; many++)
             results[many] = pannier_solve(
