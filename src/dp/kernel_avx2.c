@@ -38,6 +38,18 @@ KERNEL_TARGET static inline __m256i compress(__m256i a, unsigned bits) {
     return _mm256_permutevar8x32_epi32(a, *(const __m256i *)halves[bits]);
 }
 
+/* Each compiler finds shorter code for constant places from its own form of this. */
+KERNEL_TARGET static inline __m256i pick64(__m256i a, __m256i b, __m256i places) {
+#ifdef __clang__
+    __m256i low_halves = (places & 3) * 2;
+    __m256i halves = low_halves | (low_halves + 1) << 32;
+    return _mm256_blendv_epi8(_mm256_permutevar8x32_epi32(a, halves),
+                              _mm256_permutevar8x32_epi32(b, halves), (places & 4) != 0);
+#else
+    return __builtin_shuffle(a, b, places);
+#endif
+}
+
 #define VECTOR_BYTES 32
 #define NATIVE(bits) __m256i
 #define MAX16 _mm256_max_epi16
@@ -48,6 +60,7 @@ KERNEL_TARGET static inline __m256i compress(__m256i a, unsigned bits) {
 #define MIN64 min64
 #define GREATER(a, b) _mm256_movemask_pd(_mm256_castsi256_pd(_mm256_cmpgt_epi64((a), (b))))
 #define COMPRESS compress
+#define PICK pick64
 #include "dp/kernel_template.h"
 
 const pn_kernel pn_kernel_avx2 = {.name = "avx2", KERNEL_LOOPS};

@@ -15,6 +15,7 @@
 #define MIN64 _mm512_min_epi64
 #define GREATER _mm512_cmpgt_epi64_mask
 #define COMPRESS(a, bits) _mm512_maskz_compress_epi64((__mmask8)(bits), (a))
+#define PICK(a, b, places) _mm512_permutex2var_epi64((a), (places), (b))
 #include "dp/kernel_template.h"
 
 const pn_kernel pn_kernel_avx512 = {.name = "avx512", KERNEL_LOOPS};

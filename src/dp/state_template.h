@@ -3,6 +3,7 @@
  *   MIN64              the lesser of each two lanes
  *   GREATER(a, b)      a bit for each lane in which a > b
  *   COMPRESS(a, bits)  the lanes that have a bit, moved to the front
+ *   PICK(a, b, places) in lane i, lane places[i] mod 2 WIDTH of a and b laid end to end
  * WIDTH, the number of lanes, and their type `wholes` come from matrix_template.h. */
 
 /* WIDTH states. */
@@ -12,18 +13,8 @@ typedef struct state_lanes {
 
 #define LANES (*(const wholes *)LANE_NUMBERS)
 
-/* Lane i gets lane places[i] mod 2 WIDTH of a and b, laid end to end. Clang has no such built-in,
- * but finds the shuffle where the places are constant. */
 KERNEL_TARGET static inline wholes pick(wholes a, wholes b, wholes places) {
-#ifdef __clang__
-    wholes picked = a;
-#pragma GCC unroll 8
-    for (int i = 0; i < WIDTH; i++)
-        picked[i] = (places[i] & WIDTH ? b : a)[places[i] & (WIDTH - 1)];
-    return picked;
-#else
-    return __builtin_shuffle(a, b, places);
-#endif
+    return (wholes)PICK((NATIVE(64))a, (NATIVE(64))b, (NATIVE(64))places);
 }
 
 KERNEL_TARGET static inline wholes lesser(wholes a, wholes b) {
@@ -118,9 +109,8 @@ KERNEL_TARGET static inline size_t sort_batch(pn_interleaving *merge, int64_t li
         prefetch_states(out, count * WIDTH);
         a.at += WIDTH - from_b;
         b.at += from_b;
-        wholes keys =
-            sort_bitonic(lesser((kept.weights - lightest) * PLACES + LANES,
-                                (taken.weights - lightest) * PLACES + WIDTH + LANES));
+        wholes keys = sort_bitonic(lesser((kept.weights - lightest) * PLACES + LANES,
+                                          (taken.weights - lightest) * PLACES + WIDTH + LANES));
         sorted->weights[count] = pick(kept.weights, taken.weights, keys);
         sorted->values[count] = pick(kept.values, taken.values, keys);
     }

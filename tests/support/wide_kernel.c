@@ -27,6 +27,13 @@ static inline wide64 compress(wide64 a, unsigned bits) {
     return front;
 }
 
+static inline wide64 pick_lanes(wide64 a, wide64 b, wide64 places) {
+    wide64 picked = {0};
+    for (int i = 0; i < 8; i++)
+        picked[i] = (places[i] & 8 ? b : a)[places[i] & 7];
+    return picked;
+}
+
 #define KERNEL_TARGET
 #define VECTOR_BYTES 64
 #define NATIVE(bits) PASTE(wide, bits, )
@@ -38,6 +45,7 @@ static inline wide64 compress(wide64 a, unsigned bits) {
 #define MIN64(a, b) ((a) ^ (b) ^ MAX64(a, b))
 #define GREATER greater_bits
 #define COMPRESS compress
+#define PICK pick_lanes
 #include "dp/kernel_template.h"
 
 const pn_kernel wide_kernel = {"wide", KERNEL_LOOPS};
