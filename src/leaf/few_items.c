@@ -56,6 +56,18 @@ static void sort_few(pn_item *items, size_t n) {
     pn_insert_each_by_ratio(items, n);
 }
 
+/* The test of pn_few_reaches in 64 bits, with no choice of ratio: the gain is at most the loss, so
+ * the bound is the lower of their two lines. A state's part of each sum is the same with and
+ * without the flip, and the flip's part is the same for every state. */
+static inline bool reaches_both(pn_few_state state, pn_few_state flip, const pn_state ratios[2],
+                                int64_t target) {
+    int64_t signs = 0;
+    for (const pn_state *ratio = ratios; ratio < ratios + 2; ratio++)
+        signs |= ((state.value - target) * ratio->weight - state.excess * ratio->value) +
+                 (flip.value * ratio->weight - flip.excess * ratio->value);
+    return signs >= 0;
+}
+
 /* Writes each state with and without the flip, if it may reach the target, and returns how many.
  * The mask in the test for a new best is all ones just if excess <= 0. It is always inlined, so
  * that `narrow` is a constant. */
@@ -75,8 +87,11 @@ __attribute__((always_inline)) static inline size_t branch(pn_few_search *s,
             best = flipped.value;
             target = pn_max(target, best + 1);
         }
-        bool kept_reaches = pn_few_reaches(kept, ratios[kept.excess > 0], target, narrow);
-        bool flipped_reaches = pn_few_reaches(flipped, ratios[flipped.excess > 0], target, narrow);
+        bool kept_reaches = narrow ? reaches_both(kept, (pn_few_state){0}, ratios, target)
+                                   : pn_few_reaches(kept, ratios[kept.excess > 0], target, false);
+        bool flipped_reaches =
+            narrow ? reaches_both(kept, flip, ratios, target)
+                   : pn_few_reaches(flipped, ratios[flipped.excess > 0], target, false);
         *out = kept;
         out += kept_reaches;
         *out = flipped;
@@ -163,7 +178,7 @@ static void take_greedily(pn_few_search *s) {
 
 /* With totals V and W, a state has 0 <= value <= V and |excess| <= W. While states are tested, the
  * target is past some selection's value by at most a divisor of the values, or else within the
- * bound. So it is at most 2 V. */
+ * bound. So it is at most 2 V, and a difference of two products is within 3 V W. */
 static bool is_narrow(const pn_subproblem *sub) {
     return sub->total.weight * (sub->fixed_value + sub->total.value) < INT64_MAX / 4;
 }

@@ -23,7 +23,7 @@ typedef struct pn_few_search {
     size_t split; /* the place of the break item */
     pn_state break_item;
     int64_t target, bound; /* the search is over once the target is the greater */
-    bool narrow;           /* the products in pn_few_reaches fit 64 bits */
+    bool narrow;           /* the tests of the bound fit 64 bits */
     uint64_t work;
 } pn_few_search;
 
