@@ -106,6 +106,10 @@ static inline bool ties_with_break(const pn_few_search *s, size_t place) {
                                (pn_wide)s->items[place].weight * s->break_item.value;
 }
 
+static inline bool weighs_as_break(const pn_few_search *s, size_t place) {
+    return place < s->n && s->items[place].weight == s->break_item.weight;
+}
+
 /* Each item that is left at most doubles the states, and the last step keeps none. */
 static inline bool is_near_end(const pn_few_search *s, size_t count) {
     size_t left = pn_min_size(s->low + s->n - s->high, PN_FEW - 1);
@@ -113,15 +117,17 @@ static inline bool is_near_end(const pn_few_search *s, size_t count) {
 }
 
 /* The second stage costs more to start, and twice as much for each state, so it waits while the end
- * is near or the bound prunes. Where ratios tie, the bound will not prune. Otherwise, with
- * `earlier` the count two steps ago, four more steps make about  count * (count / earlier)^2
- * states. */
+ * is near or the bound prunes. Where ratios tie, the bound will not prune, and where weights
+ * repeat, dominance will. Otherwise, with `earlier` the count two steps ago, four more steps make
+ * about  count * (count / earlier)^2 states. */
 static inline bool is_crowded(const pn_few_search *s, size_t count, size_t earlier) {
     if (count <= pn_tuning.few_tied_states || is_near_end(s, count))
         return false;
     return count > PN_FEW_FIRST_STATES / 2 ||
            count * count * count > pn_tuning.few_states * earlier * earlier ||
-           ties_with_break(s, s->split - 1) || ties_with_break(s, s->split + 1);
+           ties_with_break(s, s->split - 1) || ties_with_break(s, s->split + 1) ||
+           (count > pn_tuning.few_repeating_states &&
+            (weighs_as_break(s, s->split - 1) || weighs_as_break(s, s->split + 1)));
 }
 
 /* Through a copy, so that the first stage can keep the search in registers. */
