@@ -131,19 +131,19 @@ static inline bool is_crowded(const pn_few_search *s, size_t count, size_t earli
 }
 
 /* Through a copy, so that the first stage can keep the search in registers. */
-static inline bool hand_over(pn_few_search *s, const pn_few_state *states, size_t count) {
+static inline bool hand_over(pn_few_search *s, pn_few_state *block, const pn_few_state *states,
+                             size_t count) {
     pn_few_search copy = *s;
-    bool complete = pn_search_few_rows(&copy, states, count);
+    bool complete = pn_search_few_rows(&copy, block, states, count);
     s->best = copy.best;
     s->bound = copy.bound;
     s->work = copy.work;
     return complete;
 }
 
-typedef pn_few_state first_row[PN_FEW_FIRST_STATES];
-
 /* False if even the second stage gives up. */
-static bool search_breadth_first(pn_few_search *s, first_row *rows) {
+static bool search_breadth_first(pn_few_search *s, pn_few_state *block) {
+    pn_few_state *const rows[2] = {block, block + PN_FEW_FIRST_STATES};
     size_t count = 1;
     size_t earlier[2] = {1, 1}; /* the last count in each of the rows */
     rows[0][0] = s->prefix;
@@ -151,7 +151,7 @@ static bool search_breadth_first(pn_few_search *s, first_row *rows) {
     while (count > 0 && s->target <= s->bound && (s->low > 0 || s->high < s->n)) {
         size_t turn = s->steps % 2;
         if (is_crowded(s, count, earlier[turn]))
-            return hand_over(s, rows[turn], count);
+            return hand_over(s, block, rows[turn], count);
         earlier[turn] = count;
         pn_few_state flip = pn_few_expand(s, s->low == 0 || (s->high < s->n && turn == 0));
         s->work += count;
@@ -201,9 +201,10 @@ void pn_search_few(pn_subproblem *sub, pn_pool *pool) {
     sort_few(sub->items, sub->n);
     take_greedily(&s);
     s.target = pn_max(cutoff, s.best.value + 1);
-    first_row *rows = NULL;
-    bool complete = PN_NEW(sub->run, rows, 2) && search_breadth_first(&s, rows);
-    PN_DELETE(sub->run, rows, 2);
+    const size_t room = (size_t)2 * PN_FEW_FIRST_STATES;
+    pn_few_state *block = NULL;
+    bool complete = PN_NEW(sub->run, block, room) && search_breadth_first(&s, block);
+    PN_DELETE(sub->run, block, room);
     uint8_t *flags = pool->flags.best;
     for (size_t i = 0; i < s.n; i++)
         flags[s.items[i].id] = s.best.taken >> i & 1;

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* Three rows of the least room are just under 16 KB, which is a size that the scratch has. */
-enum { LEAST_ROOM = 224, ROOM_GROWTH = 4 };
+/* The first stage's block is three rows of this room. */
+enum { FIRST_ROOM = 2 * PN_FEW_FIRST_STATES / 3, ROOM_GROWTH = 4 };
 
 /* Each state is heavier than the last, and worth more. */
 typedef struct row {
@@ -29,21 +29,26 @@ typedef struct rows {
     uint64_t joined_work; /* and the work before it */
 } rows;
 
-static void release(const rows *r) { PN_DELETE(r->search->run, r->block, 3 * r->room); }
+static void place_rows(rows *r, pn_few_state *block, size_t room) {
+    r->block = r->outer.states = block;
+    r->spare = block + room;
+    r->inner.states = block + 2 * room;
+    r->room = room;
+}
 
-static bool make_room(rows *r, size_t room) {
+static void release(const rows *r) {
+    if (r->room > FIRST_ROOM)
+        PN_DELETE(r->search->run, r->block, 3 * r->room);
+}
+
+static bool enlarge(rows *r, size_t room) {
     pn_few_state *block = NULL;
     if (!PN_NEW(r->search->run, block, 3 * room))
         return false;
-    if (r->room > 0) {
-        memcpy(block, r->inner.states, r->inner.length * sizeof *block);
-        memcpy(block + room, r->outer.states, r->outer.length * sizeof *block);
-        release(r);
-    }
-    r->block = r->inner.states = block;
-    r->outer.states = block + room;
-    r->spare = block + 2 * room;
-    r->room = room;
+    memcpy(block, r->outer.states, r->outer.length * sizeof *block);
+    memcpy(block + 2 * room, r->inner.states, r->inner.length * sizeof *block);
+    release(r);
+    place_rows(r, block, room);
     return true;
 }
 
@@ -295,7 +300,7 @@ static bool grow(rows *r) {
     bool outer = (double)r->outer.length < (double)r->inner.length * pn_tuning.few_outer_share;
     size_t length = outer ? r->outer.length : r->inner.length;
     if (r->search->work + length > pn_tuning.few_work ||
-        (2 * length > r->room && !make_room(r, ROOM_GROWTH * r->room)))
+        (2 * length > r->room && !enlarge(r, ROOM_GROWTH * r->room)))
         return false;
     if (outer)
         grow_outer(r);
@@ -317,13 +322,16 @@ static int64_t weight_of(const pn_few_search *s, size_t from, size_t to) {
     return (int64_t)pn_total_of(s->items + from, to - from).weight;
 }
 
-bool pn_search_few_rows(pn_few_search *s, const pn_few_state *states, size_t count) {
+bool pn_search_few_rows(pn_few_search *s, pn_few_state *block, const pn_few_state *states,
+                        size_t count) {
     assert(count <= PN_FEW_FIRST_STATES);
     rows r = {.search = s, .last = s->n};
     bound_by_lattice(&r);
     if (s->target > s->bound)
         return true;
-    if (!make_room(&r, pn_max_size(2 * count, LEAST_ROOM)))
+    /* At most FIRST_ROOM / 2 states, in either half of the block, end before the inner row. */
+    place_rows(&r, block, FIRST_ROOM);
+    if (2 * count > FIRST_ROOM && !enlarge(&r, 2 * count))
         return false;
     r.inner.removable = weight_of(s, 0, s->low);
     r.inner.addable = weight_of(s, s->high, s->n);

@@ -15,8 +15,9 @@
 
 enum { PN_FEW_FIRST_STATES = 512 };
 
-/* Goes on from at most that many states of the core, in any order. False if the rows grow too long,
- * or memory runs out. */
-bool pn_search_few_rows(pn_few_search *s, const pn_few_state *states, size_t count);
+/* Goes on from at most that many states of the core, in any order. They start one half of a block
+ * of twice that many, which it overwrites. False if the rows grow too long, or memory runs out. */
+bool pn_search_few_rows(pn_few_search *s, pn_few_state *block, const pn_few_state *states,
+                        size_t count);
 
 #endif
