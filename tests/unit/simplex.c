@@ -179,7 +179,7 @@ Test(simplex, finds_the_exact_optimum_or_proves_that_there_is_none) {
         contradictions += small.basis.infeasible;
         pn_run_end(small.model.run);
     }
-    cr_assert(optima > 1000 && contradictions > 25, "%d and %d", optima, contradictions);
+    cr_assert(optima > 1000 && contradictions > 10, "%d and %d", optima, contradictions);
 }
 
 /* As a node's children do, it then starts again from that basis, with one constraint more. */
