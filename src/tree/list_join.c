@@ -2,6 +2,7 @@
 #include "tree/list_join.h"
 
 #include "runtime/parallel_for.h"
+#include "runtime/parallel_region.h"
 #include "runtime/team.h"
 #include "runtime/workspace.h"
 
@@ -173,20 +174,22 @@ static void speculate(void *context, size_t index) {
     part->spent = solve.work;
 }
 
-/* Speculation goes twice as far each time, and starts again after an offer, which outdates it. */
+/* Speculation goes twice as far each time, and starts again after an offer, which outdates it.
+ * On one thread it would only repeat work, so a batch that cannot be shared is run in order. */
 static pn_outcome join_segments(pn_list_pair *both, segment *segments, size_t count) {
     pn_core_solve *solve = both->solve;
     bool is_long = both->lists[0].length + both->lists[1].length >= 2 * pn_tuning.chunk_states;
-    size_t threads = is_long ? pn_threads_planned(both->run) : 1;
+    size_t threads = is_long ? pn_threads_for(both->run, 0) : 1;
     size_t ahead = 1;
     pn_outcome outcome = PN_NONE;
     for (size_t next = 0; next < count && outcome == PN_NONE;) {
         size_t end = pn_min_size(next + ahead, count);
         size_t offers = both->offers;
-        bool speculated = end - next > 1;
+        double work = (double)((end - next) * pn_tuning.chunk_states);
+        bool speculated = end - next > 1 && (pn_in_region() || work >= pn_tuning.handover_work);
         if (speculated)
-            pn_parallel_for(both->run, end - next, (double)((end - next) * pn_tuning.chunk_states),
-                            speculate, &(speculation){.both = both, .segments = segments + next});
+            pn_parallel_for(both->run, end - next, work, speculate,
+                            &(speculation){.both = both, .segments = segments + next});
         for (; next < end && outcome == PN_NONE && both->offers == offers; next++) {
             const segment *part = &segments[next];
             if (speculated && part->is_empty && solve->work + part->spent <= solve->work_limit)
