@@ -314,6 +314,7 @@ void lower_thresholds(uint64_t *seed) {
     t->team_work = (double)draw(seed, 0, 1) * 30;
     t->task_work = 0;
     t->handover_work = t->team_work / 4;
+    t->long_search_work = 4 * t->team_work;
     t->sort_task_items = (size_t)8 << draw(seed, 0, 6);
     t->long_pass_items = (size_t)4 << draw(seed, 0, 7);
     t->block_items = (size_t)1 << draw(seed, 1, 4);
