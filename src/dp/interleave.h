@@ -9,18 +9,7 @@
 #ifndef PN_DP_INTERLEAVE_H
 #define PN_DP_INTERLEAVE_H
 
-#include "bound/completion.h"
-
-typedef struct pn_stretch {
-    const pn_state *at, *end;
-} pn_stretch;
-
-typedef struct pn_interleaving {
-    pn_stretch kept, taken;
-    pn_state shift;       /* the item: added to each state of `taken` */
-    int64_t last;         /* the greatest value so far; a state must beat it */
-    int branchless_calls; /* left before the loop for runs is tried again */
-} pn_interleaving;
+#include "dp/stretch.h"
 
 /* Writes states until a stretch that had any is used up or nearly, and returns the end of the
  * output. It may overwrite as many places as the stretches hold states. */

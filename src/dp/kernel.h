@@ -7,7 +7,7 @@
 #ifndef PN_DP_KERNEL_H
 #define PN_DP_KERNEL_H
 
-#include "dp/interleave.h"
+#include "dp/stretch.h"
 
 typedef struct pn_cell_loops {
     /* cells[c] = max(cells[c], cells[c - weight] + value) for c in [from, to), all at once. */

@@ -1,4 +1,5 @@
 /* The inner loops of sparse rows, on every kernel, against their definitions. */
+#include "dp/interleave.h"
 #include "dp/kernel.h"
 #include "dp/sparse.h"
 #include "dp/sparse_filter.h"
