@@ -75,3 +75,21 @@ pn_fathoming_test pn_fathoming_test_for(const pn_goal goal[PN_AXES],
         .least_cost =
             pn_max(least_cost_of_count(&goal[PN_COUNT], completion, count), completion->cheapest)};
 }
+
+pn_fathoming_piece pn_fathoming_piece_at(const pn_fathoming_test *test, pn_wide key) {
+    const pn_wide lasts[] = {test->low - 1,   test->free_low - 1, test->fit_low - 1,
+                             test->free_high, test->fit_high,     test->high};
+    pn_fathoming_piece piece = {.last = test->end, .free_key = key, .least_cost = INT64_MAX};
+    for (size_t i = 0; i < sizeof lasts / sizeof *lasts; i++)
+        piece.last = lasts[i] >= key ? pn_min_wide(piece.last, lasts[i]) : piece.last;
+    if (key < test->low || key > test->high)
+        return piece;
+    piece.least_cost = test->least_cost;
+    bool up = key < test->free_low;
+    if (up || key > test->free_high) {
+        piece.free_key = up ? test->free_low : test->free_high;
+        piece.slope = up ? -test->rates[up].cost : test->rates[up].cost;
+        piece.distance = test->rates[up].distance;
+    }
+    return piece;
+}

@@ -81,4 +81,22 @@ static inline bool pn_survives(const pn_fathoming_test *test, const pn_option_st
     return distance <= 0 || distance * test->rates[up].cost <= left * test->rates[up].distance;
 }
 
+/* A range of keys in which pn_survives is the same two inequalities, for left = gap - cost:
+ *     left >= least_cost  and  (key - free_key) slope <= left distance.
+ * Either all of its keys are at the goal, or none is. */
+typedef struct pn_fathoming_piece {
+    pn_wide last; /* its greatest key */
+    pn_wide free_key, distance;
+    int64_t slope, least_cost;
+} pn_fathoming_piece;
+
+/* The piece that has this key, which is of the test's count. */
+pn_fathoming_piece pn_fathoming_piece_at(const pn_fathoming_test *test, pn_wide key);
+
+/* It has no branch, for loops over whole lists. */
+static inline bool pn_survives_in(const pn_fathoming_piece *piece, pn_wide key, int64_t left) {
+    return (left >= piece->least_cost) &
+           ((key - piece->free_key) * piece->slope <= left * piece->distance);
+}
+
 #endif

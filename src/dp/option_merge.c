@@ -67,8 +67,40 @@ void pn_offer_heaviest(const pn_option_merge *merge) {
     }
 }
 
-/* Pushes the shifted states that survive the fathoming test. Costs and the gap are at most 2^29, so
- * the sum of two fits. */
+/* The states of a shift that are in one piece of the fathoming test. */
+typedef struct shifting {
+    const pn_shift *shift;
+    size_t number; /* of the shift */
+    pn_fathoming_piece piece;
+    int32_t gap;
+    int64_t unwanted; /* a state of greater value must be offered first */
+} shifting;
+
+/* Writes the survivors from state `from` on, and returns the place of the first state that is past
+ * the piece or must be offered, or else `to`. Costs and the gap are at most 2^29, so the sum of two
+ * fits. */
+static size_t shift_piece(shifting job, size_t from, size_t to, pn_option_state **end) {
+    const pn_option_state *states = job.shift->list->states;
+    const pn_option_state by = job.shift->by;
+    const bool pending = job.shift->option != PN_NOTHING;
+    pn_option_state *out = *end;
+    size_t i = from;
+    for (; i < to; i++) {
+        pn_option_state state = pn_shifted(states[i], &by, 1);
+        int64_t left = (int64_t)job.gap - state.cost;
+        if (state.key > job.piece.last || (state.value > job.unwanted && left >= 0 && i > from))
+            break;
+        out->key = state.key;
+        out->value = state.value;
+        out->cost = pending ? ~(int32_t)job.number : state.cost;
+        out->link = pending ? (uint32_t)i : state.link;
+        out += pn_survives_in(&job.piece, state.key, left);
+    }
+    *end = out;
+    return i;
+}
+
+/* Pushes the shifted states that survive the fathoming test. */
 static bool push_shifted(merging *own, size_t number, size_t side) {
     const pn_option_row *row = own->row;
     pn_merge_range *range = own->range;
@@ -84,34 +116,31 @@ static bool push_shifted(merging *own, size_t number, size_t side) {
     const pn_option_state *states = shift->list->states;
     pn_option_state *first = own->stacks[side].states + own->stacks[side].length;
     pn_option_state *out = first;
-    bool offering = shift->offered && row->offer;
-    bool pending = shift->option != PN_NOTHING;
     pn_fathoming_test test = pn_fathoming_test_for(row->goal, own->merge->completion,
                                                    pn_count_in(states[from].key + by.key));
-    for (size_t i = from; i < to; i++) {
-        if (pn_stopped_at(own->run, i))
-            return false;
-        if (states[i].cost + by.cost > row->gap)
-            continue;
+    for (size_t i = from; i < to;) {
         pn_option_state state = pn_shifted(states[i], &by, 1);
         if (state.key > test.end)
             test = pn_fathoming_test_for(row->goal, own->merge->completion, pn_count_in(state.key));
-        if (offering && state.value >= row->wanted && pn_is_at_goal(&test, state.key)) {
+        bool offering = shift->offered && row->offer && pn_is_at_goal(&test, state.key);
+        if (offering && state.value >= row->wanted && state.cost <= row->gap) {
             own->must_offer = !range->may_offer;
             if (own->must_offer)
                 return false;
             offer_shifted(row, shift, state);
         }
-        if (!pn_survives(&test, &state, row->gap))
-            continue;
-        if (pending) {
-            state.cost = ~(int32_t)number;
-            state.link = (uint32_t)i;
-        }
-        *out++ = state;
+        shifting job = {.shift = shift,
+                        .number = number,
+                        .piece = pn_fathoming_piece_at(&test, state.key),
+                        .gap = row->gap,
+                        .unwanted =
+                            offering ? pn_clamp(row->wanted - 1, INT64_MIN, INT64_MAX) : INT64_MAX};
+        i = shift_piece(job, i, pn_min_size((i | pn_tuning.poll_mask) + 1, to), &out);
+        if (pn_stopped_at(own->run, i - 1))
+            return false;
     }
     own->stacks[side].length += (size_t)(out - first);
-    range->pending += pending ? (size_t)(out - first) : 0;
+    range->pending += shift->option != PN_NOTHING ? (size_t)(out - first) : 0;
     range->states_read += to - from;
     return true;
 }

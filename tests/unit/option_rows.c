@@ -213,6 +213,14 @@ Test(option_rows, fathoming_keeps_every_state_that_can_be_completed) {
                 pn_fathoming_test test =
                     pn_fathoming_test_for(t.order.goal, &t.completions[i], sum.count);
                 bool survives = pn_survives(&test, &state, t.row.gap);
+                /* Any key of a piece may have been its first. */
+                pn_wide first = state.key - (pn_wide)(pn_mix(seed + i) >> (seed % 24 + 40));
+                pn_fathoming_piece piece = pn_fathoming_piece_at(&test, first);
+                if (piece.last < state.key)
+                    piece = pn_fathoming_piece_at(&test, first = state.key);
+                if (pn_survives_in(&piece, state.key, t.row.gap - cost) != survives ||
+                    pn_is_at_goal(&test, first) != pn_is_at_goal(&test, state.key))
+                    cr_assert_fail("a piece differs: seed %lu, after %zu stages", seed, i);
                 if (own->sought && !survives)
                     cr_assert_fail("seed %lu, after %zu stages", seed, i);
                 completable += own->sought;
