@@ -1,12 +1,13 @@
 /* Sparse rows as a form of row, and when they give way to another.
  *
  * One row takes items from the light end and one from the heavy end, until they meet in the middle:
- * two rows of s states stand for s^2 selections. They go in rounds that depend only on the rows'
+ * two rows of s states stand for s^2 selections. Which row is next depends only on their
  * lengths, so they meet at the same item on any number of threads. A single row takes all the items
  * from the light end. */
 #include "dp/form.h"
 #include "dp/sparse.h"
 #include "runtime/parallel_for.h"
+#include "runtime/series.h"
 
 #include <assert.h>
 #include <string.h>
@@ -85,7 +86,8 @@ static pn_sparse_step prepare_step(const pn_sweep *sweep, side *own, int which) 
                             .completion = sweep->by_ratio ? &own->completion : NULL};
 }
 
-static pn_outcome take_round(pn_sweep *sweep) {
+/* One row takes an item, or both do. PN_OPEN if the sweep can go on. */
+static pn_outcome take_items(pn_sweep *sweep) {
     sparse_rows *both = sweep->rows;
     pn_subproblem *sub = sweep->sub;
     int order[2];
@@ -195,58 +197,59 @@ static bool begin(const pn_sweep *sweep) {
     return true;
 }
 
-typedef struct rounds {
+typedef struct sweeping {
     pn_sweep *sweep;
     pn_cost alternative;
-    pn_outcome outcome;
-} rounds;
+    double next_poll;
+    pn_outcome outcome; /* it stays PN_OPEN if the rows give way */
+} sweeping;
 
-/* Once the rows are long, all the rounds that are left move to the parallel region together. */
-static void take_rounds(pn_taskgroup *group, void *context) {
-    rounds *job = context;
+static double work_ahead(const void *context) {
+    const pn_sweep *sweep = ((const sweeping *)context)->sweep;
+    const side *sides = ((const sparse_rows *)sweep->rows)->sides;
+    return (double)((sides[LIGHT].row.length + sides[HEAVY].row.length) *
+                    pn_min_size(unswept(sweep), pn_tuning.foreseen_steps));
+}
+
+/* False once the sweep has its outcome. */
+static bool continue_sweep(void *context) {
+    sweeping *job = context;
     pn_sweep *sweep = job->sweep;
     sparse_rows *both = sweep->rows;
-    (void)group;
-    job->outcome = PN_OPEN;
-    for (double next_poll = 0; job->outcome == PN_OPEN;) {
-        double states = both->sides[LIGHT].states + both->sides[HEAVY].states;
-        size_t length = both->sides[LIGHT].row.length + both->sides[HEAVY].row.length;
-        both->decided = decided_side(sweep);
-        if (unswept(sweep) == 0 || both->decided >= 0) {
-            job->outcome = PN_FOUND;
-            return;
-        }
-        if (states >= next_poll) {
-            next_poll = states + pn_tuning.poll_states;
-            if (pn_stopped(sweep->run)) {
-                job->outcome = PN_STOPPED;
-                return;
-            }
-        }
-        if (should_give_way(sweep, states, job->alternative) || pn_is_too_long(sweep, states))
-            return;
-        size_t ahead = length * pn_min_size(unswept(sweep), pn_tuning.foreseen_rounds);
-        if (pn_move_to_region(sweep->run, (double)ahead, take_rounds, job))
-            return;
-        job->outcome = take_round(sweep);
+    double states = both->sides[LIGHT].states + both->sides[HEAVY].states;
+    both->decided = decided_side(sweep);
+    if (unswept(sweep) == 0 || both->decided >= 0) {
+        job->outcome = PN_FOUND;
+        return false;
     }
+    if (states >= job->next_poll) {
+        job->next_poll = states + pn_tuning.poll_states;
+        if (pn_stopped(sweep->run)) {
+            job->outcome = PN_STOPPED;
+            return false;
+        }
+    }
+    if (should_give_way(sweep, states, job->alternative) || pn_is_too_long(sweep, states))
+        return false;
+    job->outcome = take_items(sweep);
     /* The join can try each subset of the last few items. */
     if (job->outcome == PN_NO_MEMORY && sweep->row_count > 1 &&
         unswept(sweep) <= pn_tuning.unswept_items)
         job->outcome = PN_FOUND;
+    return job->outcome == PN_OPEN;
 }
 
 static pn_outcome sweep_sparse(pn_sweep *sweep, pn_cost alternative) {
+    static const pn_series STEPS = {.work_ahead = work_ahead, .step = continue_sweep};
     const sparse_rows *both = sweep->rows;
-    rounds job = {.sweep = sweep, .alternative = alternative};
+    sweeping job = {.sweep = sweep, .alternative = alternative, .outcome = PN_OPEN};
     if (begin(sweep))
-        take_rounds(NULL, &job);
+        pn_run_series(sweep->run, &STEPS, &job);
     else
         job.outcome = pn_failure(sweep->run);
-    pn_outcome outcome = job.outcome;
-    pn_count_cells(sweep->sub->run, both->cells);
+    pn_count_cells(sweep->run, both->cells);
     sweep->work += (double)both->cells;
-    return outcome;
+    return job.outcome;
 }
 
 /* The rows are joined once for each subset of the items that neither has taken, usually none. */
