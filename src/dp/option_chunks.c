@@ -123,6 +123,9 @@ static void merge_chunk(void *context, size_t index) {
         .may_offer = job->may_offer};
     bool going = !job->failed && !pn_stopped(job->run);
     *own = (chunk){.outcome = going ? pn_merge_shifts(job->merge, &range) : PN_STOPPED};
+    /* Under a memory limit, a chunk that found no room beside the others is put off too. */
+    if (own->outcome == PN_NO_MEMORY && !job->may_offer && job->run->options.memory_limit)
+        own->outcome = PN_OPEN;
     own->states_read = range.states_read;
     if (own->outcome == PN_FOUND ? !keep_states(job, own, &range.states) : own->outcome != PN_OPEN)
         job->failed = true;
