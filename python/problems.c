@@ -35,6 +35,8 @@ bool read_column(PyObject *packed, column *read) {
     if (!PyArg_UnpackTuple(packed, "column", 3, 3, &kind, &bytes, &read->decimals) ||
         !read_bytes(bytes, &data))
         return false;
+    if (read->decimals != Py_None && !PyList_Check(read->decimals)) /* a batch holds no tuple */
+        return PyErr_Format(PyExc_TypeError, "a column's Decimals must be a list");
     read->kind = (int)PyUnicode_ReadChar(kind, 0);
     read->n = data.size / size_of(read->kind);
     read->at = data.at;
