@@ -1,5 +1,5 @@
-/* A packed column is its kind, its bytes and None, where Python keeps any Decimals. _numbers.py
- * lists the kinds. */
+/* Packs a column as a tuple: its kind, which _numbers.py lists; its bytes; and None. In columns
+ * that Python packs, the third may be a list of the caller's Decimals. */
 #include "columns.h"
 
 #include "members.h"
@@ -111,6 +111,7 @@ PyObject *core_short_decimals(PyObject *module, PyObject *reals) {
     if (PyBytes_AsStringAndSize(reals, &bytes, &size) != 0)
         return NULL;
     size_t n = (size_t)size / sizeof(double);
+    /* Whole numbers are short, and need no decimals: they get empty bytes. */
     return or_none(short_decimals_of((double *)bytes, are_whole((double *)bytes, n) ? 0 : n));
 }
 

@@ -75,7 +75,8 @@ bool read_options(PyObject *packed, pannier_options *options) {
     if (PyBytes_Size(packed) != sizeof given)
         return PyErr_Format(PyExc_TypeError, "these are not packed options");
     memcpy(&given, PyBytes_AsString(packed), sizeof given);
-    /* Making a Selection of each runner-up takes at most half of these times. */
+    /* The last two are kept back from the time limit, to make a Selection of each runner-up. They
+     * are at least twice what that was measured to take. */
     *options =
         (pannier_options){.size = sizeof *options,
                           .threads = given.threads < INT32_MAX ? (int32_t)given.threads : INT32_MAX,

@@ -47,8 +47,8 @@ static inline int shift_to_fit_lanes(int64_t magnitudes) {
     return 64 - LANE_BITS - __builtin_clzll((uint64_t)magnitudes | 1 << (LANE_BITS - 1));
 }
 
-/* A bit for each option of a window that no other dominates. It compares only the numbers' leading
- * bits, which is sound, since  a >> s > b >> s  implies  a > b. */
+/* A bit for each option of a window unless another is clearly lighter and worth more. It compares
+ * only the numbers' leading bits, which is sound, since  a >> s > b >> s  implies  a > b. */
 static uint32_t undominated(const pn_state *options, size_t n) {
     pn_state magnitudes = magnitudes_of(options, n);
     int value_shift = shift_to_fit_lanes(magnitudes.value);

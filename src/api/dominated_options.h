@@ -11,7 +11,8 @@
  * dominated options stay, but of m whose values are unrelated to their weights, only about ln m are
  * left.
  *
- * It reads the caller's own whole numbers, so it comes before every other pass over a model. */
+ * It reads the caller's own whole numbers, so that it can come before they are converted. Excluded
+ * items must have been removed, since they must dominate nothing. */
 #ifndef PN_API_DOMINATED_OPTIONS_H
 #define PN_API_DOMINATED_OPTIONS_H
 

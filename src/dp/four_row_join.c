@@ -123,8 +123,8 @@ static pn_outcome join_shares(join_job *job, pn_state_pair *best, double *sums) 
     job->last = job->tasks - 1;
     for (size_t i = 0; i < job->tasks; i++)
         job->shares[i] = (share){.best = {.value = -1}};
-    pn_pipeline(job->run, job->tasks, job->rows->most_intervals, all * pn_tuning.sum_work,
-                join_share, job);
+    pn_limited_parallel_for(job->run, job->tasks, job->rows->most_intervals,
+                            all * pn_tuning.sum_work, join_share, job);
     *best = (pn_state_pair){.value = -1};
     for (size_t i = 0; i <= job->last; i++) {
         join_share(job, i);

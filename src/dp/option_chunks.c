@@ -70,8 +70,9 @@ static bool sample_keys(chunked_merge *job) {
     return sort_samples(job->run, job->samples, count);
 }
 
-/* What the blocks count for. Their real size depends on the order in which chunks end. */
-static size_t waiting_room(const chunked_merge *job) {
+/* The room that the allowance is charged for chunks that wait to be gathered. It is an estimate,
+ * because the real size of their blocks depends on the order in which chunks end. */
+static size_t charged_states(const chunked_merge *job) {
     return job->length + job->length / pn_tuning.waiting_divisor;
 }
 
@@ -79,7 +80,7 @@ static size_t waiting_room(const chunked_merge *job) {
  * copied again. */
 static bool find_place(chunked_merge *job, chunk *own, size_t length) {
     job->length += length;
-    if (!pn_may_hold_states(job->merge->row, waiting_room(job) + job->length))
+    if (!pn_may_hold_states(job->merge->row, charged_states(job) + job->length))
         return false;
     if (length > job->vacant.room) {
         own->block.room = pn_max_size(pn_tuning.waiting_chunks * length,
@@ -108,7 +109,7 @@ static bool keep_states(chunked_merge *job, chunk *own, const pn_option_list *st
     memcpy(own->states.states, states->states, length * sizeof *states->states);
     size_t pending = 0;
     for (size_t i = 0; i < length; i++)
-        pending += states->states[i].cost < 0;
+        pending += pn_is_pending(&states->states[i]);
     own->pending = job->merge->row->parents ? pending : 0;
     return true;
 }
@@ -168,9 +169,10 @@ static bool gather_chunks(chunked_merge *job) {
         length += own->states.length;
         links += own->pending;
     }
-    row->room += waiting_room(job);
+    /* The waiting chunks count against the allowance while the new list is made. */
+    row->room += charged_states(job);
     bool done = pn_reserve_links(row, links) && pn_new_option_list(row, job->result, length);
-    row->room -= waiting_room(job);
+    row->room -= charged_states(job);
     if (!done)
         return false;
     pn_parallel_for(job->run, job->count, (double)length, gather_chunk, job);

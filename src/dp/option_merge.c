@@ -16,7 +16,7 @@ typedef struct merging {
     pn_option_row *row;
     pn_run *run;
     pn_option_list stacks[2];
-    bool must_offer; /* and may not */
+    bool met_forbidden_offer;
 } merging;
 
 /* Makes room for more states on a stack. */
@@ -124,8 +124,8 @@ static bool push_shifted(merging *own, size_t number, size_t side) {
             test = pn_fathoming_test_for(row->goal, own->merge->completion, pn_count_in(state.key));
         bool offering = shift->offered && row->offer && pn_is_at_goal(&test, state.key);
         if (offering && state.value >= row->wanted && state.cost <= row->gap) {
-            own->must_offer = !range->may_offer;
-            if (own->must_offer)
+            own->met_forbidden_offer = !range->may_offer;
+            if (own->met_forbidden_offer)
                 return false;
             offer_shifted(row, shift, state);
         }
@@ -188,6 +188,7 @@ static bool push_shifts(merging *own, size_t from, size_t to, size_t side) {
                        side);
 }
 
+/* The last list is merged last, and as the first of its pair, so that it wins ties. */
 pn_outcome pn_merge_shifts(const pn_option_merge *merge, pn_merge_range *range) {
     assert(merge->count > 0 && merge->count <= INT32_MAX);
     merging own = {
@@ -201,7 +202,7 @@ pn_outcome pn_merge_shifts(const pn_option_merge *merge, pn_merge_range *range) 
         done = push_merged(&own, part_of(both, last, both->length), part_of(both, 0, last), side);
     range->states = own.stacks[side];
     PN_DELETE(own.run, own.stacks[!side].states, own.stacks[!side].room);
-    return done ? PN_FOUND : own.must_offer ? PN_OPEN : pn_failure(own.run);
+    return done ? PN_FOUND : own.met_forbidden_offer ? PN_OPEN : pn_failure(own.run);
 }
 
 size_t pn_link_pending(const pn_option_merge *merge, const pn_option_list *from,
@@ -211,7 +212,7 @@ size_t pn_link_pending(const pn_option_merge *merge, const pn_option_list *from,
         memcpy(to, from->states, from->length * sizeof *to);
     for (size_t i = 0; i < from->length; i++) {
         pn_option_state *state = &to[i];
-        if (state->cost >= 0)
+        if (!pn_is_pending(state))
             continue;
         const pn_shift *shift = &merge->shifts[~state->cost];
         const pn_option_state *parent = &shift->list->states[state->link];
@@ -221,7 +222,7 @@ size_t pn_link_pending(const pn_option_merge *merge, const pn_option_list *from,
                 (pn_link){.parent = parent->link, .option = shift->option, .times = shift->times};
         }
         state->cost = parent->cost + shift->by.cost;
-        state->link = (uint32_t)place;
+        state->link = (uint32_t)place; /* links are numbered from 1 */
     }
     return place;
 }

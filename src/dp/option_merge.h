@@ -10,6 +10,8 @@
 
 #include "dp/option_row.h"
 
+static inline bool pn_is_pending(const pn_option_state *state) { return state->cost < 0; }
+
 /* A list, and what is added to each of its states. */
 typedef struct pn_shift {
     pn_option_state by;

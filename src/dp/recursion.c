@@ -54,7 +54,7 @@ typedef struct recursion {
 /* Where in the recursion a subproblem is. */
 typedef struct place {
     recursion *whole;
-    size_t depth;        /* of the calls that it is within */
+    size_t depth;        /* of the stack, if no task were deferred */
     pn_taskgroup *group; /* in which its halves may run on after it has returned; or NULL */
 } place;
 
@@ -134,8 +134,8 @@ static bool may_run_together(const frame *own) {
            (policy->halves_fit_together || pn_memory_is_ample(own->at.whole->run));
 }
 
-/* Where they take turns, the smaller half has no group, so it is whole when it returns. The larger
- * continues this loop, so the stack has O(log n) frames. */
+/* Where they take turns, the smaller half gets no group, so it and all its descendants have
+ * finished when it returns. The larger continues this loop, so the stack has O(log n) frames. */
 static void solve_halves(frame *own) {
     const pn_policy *policy = own->at.whole->policy;
     const pn_dp_problem *sides = own->halves.sides;

@@ -141,7 +141,9 @@ KERNEL_TARGET static inline pn_state *drop_dominated(const batch *sorted, size_t
     return out;
 }
 
-/* Two short loops overlap their turns better than one long one. */
+/* Merges for as long as both stretches have a vector of states, and their keys fit 64 bits. The
+ * scalar loops do the rest. It sorts a batch and then drops from it, since the processor overlaps
+ * the turns of two short loops better than those of one long one. */
 KERNEL_TARGET static pn_state *merge_states(pn_interleaving *merge, pn_state *out) {
     int64_t shift = merge->shift.weight;
     int64_t lightest = pn_min(merge->kept.at->weight, merge->taken.at->weight + shift);
@@ -173,7 +175,8 @@ KERNEL_TARGET static inline wholes times(wholes a, wholes b) {
 
 /* The test v a - w b >= least, exactly, by long multiplication. The lower two digits of the
  * difference matter only for their carries. The middle one is the widest: it is within
- * +-(2 (2^31 - 1)^2 + 2^32 + 1), which is less than 2^63. */
+ * +-(2 (2^31 - 1)^2 + 2^32 + 1), which is less than 2^63.
+ * It leaves the last few states to the scalar loop, or all of them if a number is too long. */
 KERNEL_TARGET static pn_state *filter_states(const pn_bound_piece *piece, pn_stretch *states,
                                              pn_state *out) {
     const pn_state *next = states->at;
@@ -205,7 +208,7 @@ KERNEL_TARGET static pn_state *filter_states(const pn_bound_piece *piece, pn_str
 /* Each of WIDTH left states gets the most valuable of WIDTH right ones that fits beside it, or -1.
  * The left states ascend and the right ones descend. If the heaviest on the left fits beside the
  * lightest on the right, these left states have met their best partners. Otherwise no later left
- * state fits any of these right ones. */
+ * state fits any of these right ones. It stops at a pair that beats `best`, for the scalar loop. */
 KERNEL_TARGET static void skip_pairs(pn_stretch *left, pn_stretch *right, int64_t capacity,
                                      int64_t best) {
     const pn_state *a = left->at;

@@ -81,7 +81,7 @@ static bool play_round(pn_reducer *r, branch branches[2], pn_leaf_step *step) {
     bool leading = branches[0].outcome == PN_OPEN;
     size_t count = leading && second_may_join(&branches[0], &branches[1]) ? 2 : 1;
     branches[1].search.cores_only = leading;
-    pn_pipeline(
+    pn_limited_parallel_for(
         run, count, count > 1 && pn_memory_is_ample(run) ? 2 : 1,
         branches[0].search.schedule.last_work, advance,
         &(turn){.branches = {&branches[!leading], &branches[1]}, .pool = r->pool, .step = step});

@@ -131,8 +131,8 @@ static inline bool is_crowded(const pn_few_search *s, size_t count, size_t earli
 }
 
 /* Through a copy, so that the first stage can keep the search in registers. */
-static inline bool hand_over(pn_few_search *s, pn_few_state *block, const pn_few_state *states,
-                             size_t count) {
+static inline bool go_on_with_rows(pn_few_search *s, pn_few_state *block,
+                                   const pn_few_state *states, size_t count) {
     pn_few_search copy = *s;
     bool complete = pn_search_few_rows(&copy, block, states, count);
     s->best = copy.best;
@@ -151,7 +151,7 @@ static bool search_breadth_first(pn_few_search *s, pn_few_state *block) {
     while (count > 0 && s->target <= s->bound && (s->low > 0 || s->high < s->n)) {
         size_t turn = s->steps % 2;
         if (is_crowded(s, count, earlier[turn]))
-            return hand_over(s, block, rows[turn], count);
+            return go_on_with_rows(s, block, rows[turn], count);
         earlier[turn] = count;
         pn_few_state flip = pn_few_expand(s, s->low == 0 || (s->high < s->n && turn == 0));
         s->work += count;

@@ -152,12 +152,15 @@ __attribute__((noinline)) static pn_few_state *merge(stretch a, stretch b, pn_fe
     while (a.at < a.end && b.at < b.end) {
         pn_few_state kept = *a.at;
         pn_few_state flipped = *b.at;
-        int64_t heavier = flipped.excess - kept.excess;
-        int64_t richer = flipped.value - kept.value;
-        a.at = stay_if_negative(heavier & richer, a.at);
-        b.at = stay_if_negative(-heavier & -richer, b.at);
-        int64_t value = pn_max(kept.value | heavier >> 63, flipped.value | -heavier >> 63);
-        uint64_t taken = IS_UNPREDICTABLE(heavier >= (richer > 0)) ? kept.taken : flipped.taken;
+        int64_t more_weight = flipped.excess - kept.excess;
+        int64_t more_value = flipped.value - kept.value;
+        /* Each stays for the next turn if it is both the heavier and the more valuable. */
+        a.at = stay_if_negative(more_weight & more_value, a.at);
+        b.at = stay_if_negative(-more_weight & -more_value, b.at);
+        /* The heavier counts as -1, so this is the lighter's value, or the greater in a tie. */
+        int64_t value = pn_max(kept.value | more_weight >> 63, flipped.value | -more_weight >> 63);
+        uint64_t taken =
+            IS_UNPREDICTABLE(more_weight >= (more_value > 0)) ? kept.taken : flipped.taken;
         *out = (pn_few_state){
             .excess = pn_min(kept.excess, flipped.excess), .value = value, .taken = taken};
         out += value > last;
@@ -329,7 +332,8 @@ bool pn_search_few_rows(pn_few_search *s, pn_few_state *block, const pn_few_stat
     bound_by_lattice(&r);
     if (s->target > s->bound)
         return true;
-    /* At most FIRST_ROOM / 2 states, in either half of the block, end before the inner row. */
+    _Static_assert(PN_FEW_FIRST_STATES + FIRST_ROOM / 2 <= 2 * FIRST_ROOM,
+                   "states that need no larger block end before the inner row begins");
     place_rows(&r, block, FIRST_ROOM);
     if (2 * count > FIRST_ROOM && !enlarge(&r, 2 * count))
         return false;

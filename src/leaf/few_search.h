@@ -16,8 +16,8 @@ typedef struct pn_few_search {
     pn_run *run;
     const pn_item *items; /* in the greedy order */
     size_t n;
-    size_t low,
-        high;     /* the core: items from `low` up to `high` are flipped in turn, or passed over */
+    /* The core: items from `low` up to `high` are flipped in turn, or passed over. */
+    size_t low, high;
     size_t steps; /* how many have been flipped */
     pn_few_state prefix, best;
     size_t split; /* the place of the break item */

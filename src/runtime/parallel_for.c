@@ -75,8 +75,8 @@ void pn_spawn_loop(pn_taskgroup *group, void *context) {
     } while (run_next_index(loop));
 }
 
-void pn_pipeline(pn_run *run, size_t count, size_t width, double work, pn_loop_body *body,
-                 void *context) {
+void pn_limited_parallel_for(pn_run *run, size_t count, size_t width, double work,
+                             pn_loop_body *body, void *context) {
     if (count > 1 && width > 1 && work >= pn_tuning.task_work) {
         pn_loop loop = {
             .count = count, .width = width, .work = work, .body = body, .context = context};
@@ -88,5 +88,5 @@ void pn_pipeline(pn_run *run, size_t count, size_t width, double work, pn_loop_b
 }
 
 void pn_parallel_for(pn_run *run, size_t count, double work, pn_loop_body *body, void *context) {
-    pn_pipeline(run, count, count, work, body, context);
+    pn_limited_parallel_for(run, count, count, work, body, context);
 }

@@ -16,8 +16,8 @@ void pn_parallel_for(pn_run *run, size_t count, double work, pn_loop_body *body,
 
 /* The same with at most `width` indexes at once. They start in order, so each may wait for earlier
  * ones. */
-void pn_pipeline(pn_run *run, size_t count, size_t width, double work, pn_loop_body *body,
-                 void *context);
+void pn_limited_parallel_for(pn_run *run, size_t count, size_t width, double work,
+                             pn_loop_body *body, void *context);
 
 typedef struct pn_loop { // NOLINT(clang-analyzer-optin.performance.Padding): `next` is contended
     size_t count, width;

@@ -36,7 +36,7 @@ __attribute__((constructor)) static void watch_forks(void) { pn_after_each_fork(
 
 static bool binds_threads(void) { return omp_get_proc_bind() != omp_proc_bind_false; }
 
-/* LLVM's runtime binds a thread that asks this to one place. */
+/* LLVM's runtime binds the thread that calls omp_get_max_threads to one place. */
 int pn_region_usual_threads(void) {
     return binds_threads() ? pn_ask_keeping_cores(omp_get_max_threads) : omp_get_max_threads();
 }
@@ -86,8 +86,8 @@ static handover *next_handover(int threads) {
     return work;
 }
 
-/* The leader is one thread more than the budget, since it sleeps. If OpenMP grants no such extra
- * thread, it spawns one task and goes on to the barrier, where it works too. */
+/* The region has one thread more than the budget, since the leader sleeps. If OpenMP grants no such
+ * extra thread, it spawns one task and goes on to the barrier, where it works too. */
 static void spawn_handovers(int threads) {
     for (handover *work = NULL; (work = next_handover(threads));) {
 #pragma omp task firstprivate(work)

@@ -36,7 +36,8 @@ static void end_round(pn_rounds *rounds) {
             rounds->calls->collect(rounds->context, worker);
         worker->paused = false;
     }
-    end = pn_max_size(end, share_work(rounds));
+    size_t receivers_end = share_work(rounds);
+    end = pn_max_size(end, receivers_end);
     rounds->busy_count = 0;
     for (size_t i = 0; i < end; i++)
         if (rounds->workers[i].busy)

@@ -30,8 +30,8 @@ typedef struct pn_worker_calls {
     bool (*donate)(void *context, pn_worker *donor, pn_worker *idle);
 } pn_worker_calls;
 
-/* The search sets the fields up to the work, and starts the first worker. Afterwards it frees the
- * workers' states; those that have one come first. */
+/* The search sets the fields from `run` to `work`, and starts the first worker. Afterwards it frees
+ * the workers' states; those that have one come first. */
 typedef struct pn_rounds {
     pn_run *run;
     const pn_worker_calls *calls;

@@ -38,8 +38,9 @@ typedef struct pn_workspace {
 
 /* See team.h. */
 typedef struct pn_team {
-    int planned;                  /* the threads that the caller wants; 0 until someone asks */
-    int threads, default_threads; /* that, and the process's default, within OpenMP's limit */
+    int requested;                /* threads; 0 until they are first needed */
+    int granted;                  /* those, within OpenMP's limit */
+    int default_threads;          /* the process's, within that limit too */
     bool has_share;               /* of the process's budget */
     atomic_int tasks;             /* in the parallel region, queued or running */
     struct pn_handover *handover; /* what its caller is waiting for */

@@ -66,7 +66,7 @@ static void end_group(const root *own) {
 
 /* No thread of the region waits for the outermost group, so each can run any task. */
 bool pn_move_to_region(pn_run *run, double work, pn_spawner *spawn, void *context) {
-    if (work < pn_tuning.handover_work || pn_in_region() || !pn_team_is_wanted(run, work) ||
+    if (work < pn_tuning.handover_work || pn_in_region() || !pn_add_shareable_work(run, work) ||
         pn_thread_share(run->team) == 1)
         return false;
     root own = begin_group(run, spawn, context);
@@ -85,7 +85,7 @@ void pn_run_taskgroup(pn_run *run, double work, pn_spawner *spawn, void *context
     if (pn_move_to_region(run, work, spawn, context))
         return;
     root own = begin_group(run, spawn, context);
-    own.group.shared = pn_in_region() && pn_team_is_wanted(run, work);
+    own.group.shared = pn_in_region() && pn_add_shareable_work(run, work);
     if (own.group.shared) {
 #pragma omp taskgroup
         run_root(&own);

@@ -12,7 +12,20 @@
  * An `if` clause would not do, since a caller's own thread must meet no directive.
  *
  * A libgomp thread that waits for a taskgroup runs none of the tasks in a nested one. So a task
- * spawns its children in its own group where it can, and does not wait for them. */
+ * spawns its children in its own group where it can, and does not wait for them.
+ *
+ * Each of these layers uses those below it:
+ *
+ *     rounds.h, pass.h     a depth-first search by workers; a pass over an array
+ *     parallel_for.h       a loop
+ *     series.h             steps in order, each with loops of its own
+ *     taskgroup.h          tasks
+ *     team.h               how many threads a call gets
+ *     parallel_region.h    the threads
+ *
+ * Three thresholds decide where a group runs. With less work than `task_work` it is plain calls. On
+ * a caller's thread it moves to the region only with `handover_work`, and only once the call's
+ * groups total `team_work`. A solve of very many items moves there whole (api/solve.c). */
 #ifndef PN_RUNTIME_TASKGROUP_H
 #define PN_RUNTIME_TASKGROUP_H
 
@@ -32,9 +45,8 @@ typedef void pn_spawner(pn_taskgroup *group, void *context);
  * so does any while the region has no thread free. */
 void pn_run_taskgroup(pn_run *run, double work, pn_spawner *spawn, void *context);
 
-/* The same for a caller's thread that has other ways to go on: false, with nothing run, unless the
- * group moves to the region. A series of short loops saves a hand-over for each by running in one.
- */
+/* Runs the group in the region, and returns true. Returns false, with nothing run, if the work is
+ * small, this thread is in the region already, or no thread there is free. */
 bool pn_move_to_region(pn_run *run, double work, pn_spawner *spawn, void *context);
 
 typedef struct pn_task {

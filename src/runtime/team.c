@@ -28,18 +28,18 @@ static int default_threads(void) {
  * it knows its size. */
 static pn_team *sized_team(const pn_run *run) {
     pn_team *team = run->team;
-    if (team->planned == 0) {
+    if (team->requested == 0) {
         int asked = run->options.threads;
         int limit = asked == 1 ? 1 : pn_region_thread_limit();
         int usual = asked == 1 ? 1 : default_threads();
-        team->planned = asked > 0 ? (int)pn_min(asked, PN_MOST_THREADS) : usual;
-        team->threads = (int)pn_min(team->planned, limit);
+        team->requested = asked > 0 ? (int)pn_min(asked, PN_MOST_THREADS) : usual;
+        team->granted = (int)pn_min(team->requested, limit);
         team->default_threads = (int)pn_min(usual, limit);
     }
     return team;
 }
 
-size_t pn_threads_planned(const pn_run *run) { return (size_t)sized_team(run)->planned; }
+size_t pn_threads_planned(const pn_run *run) { return (size_t)sized_team(run)->requested; }
 
 size_t pn_threads_for(const pn_run *run, double work) {
     bool is_due = run->shared || run->shareable_work + work >= pn_tuning.team_work;
@@ -48,16 +48,16 @@ size_t pn_threads_for(const pn_run *run, double work) {
 
 static void take_share(pn_team *team) {
     pthread_mutex_lock(&budget_lock);
-    budget = (int)pn_max(budget, pn_max(team->threads, team->default_threads));
+    budget = (int)pn_max(budget, pn_max(team->granted, team->default_threads));
     sharing_calls++;
     pthread_mutex_unlock(&budget_lock);
     team->has_share = true;
 }
 
-bool pn_team_is_wanted(pn_run *run, double work) {
+bool pn_add_shareable_work(pn_run *run, double work) {
     if (!run->shared) {
         run->shareable_work += work;
-        run->shared = run->shareable_work >= pn_tuning.team_work && sized_team(run)->threads > 1;
+        run->shared = run->shareable_work >= pn_tuning.team_work && sized_team(run)->granted > 1;
         if (run->shared && !run->team->has_share)
             take_share(run->team);
     }
@@ -66,10 +66,10 @@ bool pn_team_is_wanted(pn_run *run, double work) {
 
 int pn_thread_budget(void) { return budget; }
 
-/* Rounded up, so that no thread is left over. */
+/* The budget over the calls, rounded up. What one call cannot use does not go to the others. */
 int pn_thread_share(const pn_team *team) {
     int calls = sharing_calls;
-    return (int)pn_min(team->threads, (budget + calls - 1) / calls);
+    return (int)pn_min(team->granted, (budget + calls - 1) / calls);
 }
 
 void pn_team_end(pn_run *run) {

@@ -109,7 +109,8 @@ static void run_batch(turn *own) {
         return;
     plan_batch(own, batch, count);
     size_t width = count > 1 && pn_memory_is_ample(run) ? count : 1;
-    pn_pipeline(run, count, width, (double)count * own->most_work / 2, run_descent, batch);
+    pn_limited_parallel_for(run, count, width, (double)count * own->most_work / 2, run_descent,
+                            batch);
     for (size_t i = 0; i < count; i++)
         collect_descent(own, &batch[i]);
     PN_DELETE(run, batch, count);

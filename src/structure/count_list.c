@@ -72,6 +72,9 @@ static void record_counts(const lister *l, stack *path, const pn_hull *taken) {
     if (least < 0 || bound >= l->list->ceiling ||
         !pn_passes_filters(&l->list->filters, path->counts, &path->work))
         return;
+    /* The leeway is how far the hull's two ends are from the bound, whichever is nearer: the
+     * lightest selection's spare capacity at the price of direction 2, or the greatest value's
+     * excess. */
     pn_counts *find = &path->finds[path->found++];
     *find = (pn_counts){
         .bound = bound,
@@ -149,7 +152,7 @@ static void collect(void *context, pn_worker *paused) {
     for (const pn_counts *find = path->finds; find < path->finds + path->found; find++) {
         if (find->bound < list->cutoff)
             continue;
-        if (list->n == 2 * list->most) /* the run has halted */
+        if (list->n == 2 * list->most) /* shortening it failed, so the run has halted */
             break;
         pn_counts *entry = &list->entries[list->n++];
         entry->bound = find->bound;

@@ -36,7 +36,7 @@ static bool try_pair(pn_list_pair *both, pn_set first, pn_set second) {
         return false;
     both->offers++;
     if (both->speculative) {
-        solve->work_limit = both->next_poll = 0;
+        solve->work_limit = both->next_poll = 0; /* so the next check_limits ends the copy */
         return true;
     }
     size_t count = pn_read_listed_set(&both->lists[0], first, both->flips);
@@ -106,11 +106,11 @@ static pn_outcome try_window(pn_list_pair *both, pn_set set, int side, const pn_
 /* Some sets of one class, and a class of the other list that is at least as long. */
 typedef struct segment {
     range own, other;
-    int side;           /* of its own */
-    int64_t least_cost; /* of any pair */
-    double work;        /* for its share of the other class */
-    bool is_empty;      /* a speculative run has found nothing to offer in it, */
-    double spent;       /* in this much work */
+    int side;            /* of its own */
+    int64_t least_cost;  /* of any pair */
+    double work;         /* for its share of the other class */
+    bool offers_nothing; /* a speculative run has found nothing to offer in it, */
+    double spent;        /* in this much work */
 } segment;
 
 /* Its own sets rise, so their windows among the others fall. */
@@ -170,7 +170,7 @@ static void speculate(void *context, size_t index) {
     copy.solve = &solve;
     copy.next_poll = 0;
     copy.speculative = true;
-    part->is_empty = join_segment(&copy, part) == PN_NONE && copy.offers == job->both->offers;
+    part->offers_nothing = join_segment(&copy, part) == PN_NONE && copy.offers == job->both->offers;
     part->spent = solve.work;
 }
 
@@ -192,7 +192,8 @@ static pn_outcome join_segments(pn_list_pair *both, segment *segments, size_t co
                             &(speculation){.both = both, .segments = segments + next});
         for (; next < end && outcome == PN_NONE && both->offers == offers; next++) {
             const segment *part = &segments[next];
-            if (speculated && part->is_empty && solve->work + part->spent <= solve->work_limit)
+            if (speculated && part->offers_nothing &&
+                solve->work + part->spent <= solve->work_limit)
                 solve->work += part->spent;
             else
                 outcome = join_segment(both, part);

@@ -22,10 +22,10 @@ typedef struct pn_list_pair {
     pn_wide *amounts;    /* [column][planned variable] */
     int64_t *keys;       /* of each of those */
     pn_assignment *flips;
-    pn_wide key_offset; /* sum f[i] t[i], less the base's value */
+    pn_wide key_offset; /* sum f[i] t[i] (see two_lists.h), less the base's value */
     int32_t gap;
     double next_poll;
-    bool sampling;
+    bool sampling;    /* it tries only some sets of a long window, and so proves nothing */
     bool speculative; /* it is a copy, which gives up where it would offer */
     size_t offers;
     pn_wide least_key, greatest_key; /* the window */
