@@ -19,8 +19,8 @@
 
 /* Solves by both methods, with work enough for threads. Returns the fewest threads used, or 0. */
 static int solve_in_parallel(int threads) {
-    test_case c = make_hard_case(1, 200, 14);
-    test_case sparse = make_hard_case(1, 37, 50);
+    test_case c = make_hard_case(1, 200, 15);
+    test_case sparse = make_hard_case(1, 40, 50);
     pannier_problem problems[] = {to_problem(&sparse), to_problem(&c)};
     int used = threads;
     for (int dense = 0; dense < 2; dense++) {
