@@ -59,9 +59,13 @@ typedef struct SORT_NAME(part) {
     bool sorted;
 } SORT_NAME(part);
 
-/* A bit for each element of a batch that comes before the pivot. */
-static inline uint64_t SORT_NAME(compare_batch)(SORT_TYPE *batch, SORT_TYPE *pivot) {
+/* A bit for each element of a batch that comes before the pivot. It fetches the next batch, since
+ * the processor does not foresee two streams that stop and start. */
+static inline uint64_t SORT_NAME(compare_batch)(SORT_TYPE *batch, SORT_TYPE *next,
+                                                SORT_TYPE *pivot) {
     uint64_t before = 0;
+    for (size_t byte = 0; byte < PN_BATCH * sizeof *next; byte += 64)
+        __builtin_prefetch((const char *)next + byte);
 #pragma GCC unroll 4
     for (size_t i = PN_BATCH; i-- > 0;)
         before = 2 * before + (SORT_BEFORE(batch + i, pivot));
@@ -78,8 +82,8 @@ SORT_NAME(partition_batches)(SORT_TYPE *array, pn_block range, SORT_TYPE pivot) 
     while (range.to - range.from >= (size_t)2 * PN_BATCH) {
         SORT_TYPE *first = array + range.from;
         SORT_TYPE *last = array + range.to - PN_BATCH;
-        late = late ? late : ~SORT_NAME(compare_batch)(first, &pivot);
-        early = early ? early : SORT_NAME(compare_batch)(last, &pivot);
+        late = late ? late : ~SORT_NAME(compare_batch)(first, first + PN_BATCH, &pivot);
+        early = early ? early : SORT_NAME(compare_batch)(last, last - PN_BATCH, &pivot);
         for (; late && early; late &= late - 1, early &= early - 1)
             SORT_NAME(swap)(first + __builtin_ctzll(late), last + __builtin_ctzll(early));
         range.from += late ? 0 : PN_BATCH;
