@@ -15,7 +15,7 @@ from workloads import Problem, write
 
 PLANNED = 64  # threads that work is cut for in a prediction
 ROUNDS = 5
-PATIENCE = 120  # seconds, for one solve
+LIMIT = 120  # seconds, for one solve
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Case:
     title: str
     problem: Problem
     words: tuple[str, ...] = ("solve",)
+    solves: int = 1  # in one process, of which the last is timed; a short one needs warm pages
 
 
 def few_fit(n: int, capacity: int, most: int) -> Instance:
@@ -55,7 +56,8 @@ def plain_cases(quick: bool) -> Iterator[Case]:
     groups, capacity, offset = (15, 10**11, 1e-5) if quick else (18, 10**12, 1e-6)
     yield Case("rows of hulls", f"{groups} tiers, n = 1,200", tiered(groups, capacity, offset))
     n = 300_000 if quick else 3_000_000
-    yield Case("passes", f"uncorrelated, n = {n:,}", generate("uncorrelated", n, 10**6, 0.5))
+    problem = generate("uncorrelated", n, 10**6, 0.5)
+    yield Case("passes", f"uncorrelated, n = {n:,}", problem, solves=2)
 
 
 def ruled_cases(quick: bool) -> Iterator[Case]:
@@ -73,9 +75,9 @@ def ruled_cases(quick: bool) -> Iterator[Case]:
 
 
 def solve(case: Case, file: Path, threads: int) -> Row:
-    command = [str(BUILD / "pannier"), *case.words, "--json", "--threads", str(threads), str(file)]
-    (result,), _ = run(command, PATIENCE)
-    return result
+    command = [str(BUILD / "pannier"), *case.words, "--json", "--threads", str(threads)]
+    results, _ = run(command + [str(file)] * case.solves, LIMIT)
+    return results[case.solves - 1]
 
 
 def measure(case: Case, file: Path) -> Row:
@@ -93,7 +95,7 @@ def predict(case: Case, file: Path) -> Row:
     """One thread runs the tasks of many, and times each. Noise only lengthens the span."""
     command = ["env", "OMP_THREAD_LIMIT=1", str(BUILD / "pannier"), *case.words]
     command += ["--json", "--stats", "--threads", str(PLANNED), str(file)]
-    runs = [run(command, PATIENCE)[0][0]["stats"]["tasks"] for _ in range(3)]
+    runs = [run(command, LIMIT)[0][0]["stats"]["tasks"] for _ in range(3)]
     return {
         "predicted: work / span": max(t["work_nanoseconds"] / t["span_nanoseconds"] for t in runs),
         "serial %": min(100 * t["serial_nanoseconds"] / t["work_nanoseconds"] for t in runs),
