@@ -64,8 +64,8 @@ typedef struct SORT_NAME(part) {
 static inline uint64_t SORT_NAME(compare_batch)(SORT_TYPE *batch, SORT_TYPE *next,
                                                 SORT_TYPE *pivot) {
     uint64_t before = 0;
-    for (size_t byte = 0; byte < PN_BATCH * sizeof *next; byte += 64)
-        __builtin_prefetch((const char *)next + byte);
+    for (char *line = (char *)next; line < (char *)(next + PN_BATCH); line += 64)
+        __builtin_prefetch(line);
 #pragma GCC unroll 4
     for (size_t i = PN_BATCH; i-- > 0;)
         before = 2 * before + (SORT_BEFORE(batch + i, pivot));
