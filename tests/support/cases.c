@@ -242,7 +242,8 @@ bool is_consistent(const pannier_problem *problem, const pannier_result *result)
 
 bool same_items(const pannier_result *a, const pannier_result *b) {
     return a->item_count == b->item_count &&
-           memcmp(a->items, b->items, a->item_count * sizeof *a->items) == 0;
+           (a->item_count == 0 ||
+            memcmp(a->items, b->items, a->item_count * sizeof *a->items) == 0);
 }
 
 static void lower_rule_thresholds(uint64_t seed) {
