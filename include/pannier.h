@@ -33,6 +33,10 @@ extern "C" {
 /* Of one problem, with its own. */
 #define PANNIER_MOST_CAPACITIES 32
 
+/* Of one problem: its constraints, needs and conflicts together; and the items that they list. */
+#define PANNIER_MOST_CONSTRAINTS 4000000
+#define PANNIER_MOST_ENTRIES 40000000
+
 /* Why a call failed. */
 typedef enum pannier_error {
     PANNIER_OK = 0,
@@ -84,6 +88,28 @@ typedef struct pannier_capacity {
     pannier_number capacity;
 } pannier_capacity;
 
+/* For a constraint's flags. Each switches on the field of its name. */
+enum { PANNIER_MIN = 1, PANNIER_MAX = 2 };
+
+/* A linear rule:  min <= the sum of coefficients[k] * (copies taken of items[k]) <= max.
+ * Give the coefficients in one of the three arrays, or in none if they are all 1, and the limits in
+ * the field of the same type. Any sign is allowed. An item that is listed twice counts twice. */
+typedef struct pannier_constraint {
+    size_t count; /* length of each array */
+    const size_t *items;
+    const int64_t *coefficients;
+    const double *real_coefficients;
+    const pannier_decimal *decimal_coefficients;
+    uint64_t flags; /* at least one */
+    pannier_number min, max;
+    const char *name; /* for messages; may be NULL */
+} pannier_constraint;
+
+/* The positions of two items. */
+typedef struct pannier_pair {
+    size_t first, second;
+} pannier_pair;
+
 /* For the rules' flags. The last three switch on the field of their name. */
 enum {
     PANNIER_MINIMIZE = 1,       /* the least total value is best, and the bound is a floor */
@@ -115,6 +141,16 @@ typedef struct pannier_rules {
     /* Beyond the problem's own, which alone may be exact, be left out or have a floor. */
     const pannier_capacity *capacities;
     size_t capacity_count;
+    const pannier_constraint *constraints;
+    size_t constraint_count;
+    /* The last three concern whether an item is taken at all, and not its copies. */
+    const pannier_pair *needs; /* the first is taken only if the second is */
+    size_t need_count;
+    const pannier_pair *conflicts; /* not both are taken */
+    size_t conflict_count;
+    /* With `best`: each further selection is the best that differs from every earlier one in at
+     * least this many items. A swap counts two. */
+    size_t differ_by;
 } pannier_rules;
 
 /* Give the values in one of their three arrays, and the weights in one of theirs. The capacity
@@ -216,6 +252,16 @@ typedef struct pannier_use {
     int32_t binding;
 } pannier_use;
 
+/* A constraint's total over the best selection. */
+typedef struct pannier_activity {
+    int64_t total; /* in its own unit, which is rounded if the total has too many digits */
+    double real_total;
+    pannier_unit unit;
+    /* Nonzero if it is at a limit, has a price in the linear relaxation, or is the only rule
+     * without room for some item of value that is left out. */
+    int32_t binding;
+} pannier_activity;
+
 /* Allocated by the library; release it with pannier_result_free. */
 typedef struct pannier_result {
     pannier_status status;
@@ -262,6 +308,11 @@ typedef struct pannier_result {
      * or group, and the remedy. */
     const char *const *cause;
     const char *remedy; /* the rule that would permit what was refused, or NULL */
+
+    size_t activity_count; /* one for each constraint, if there is a selection */
+    const pannier_activity *activities;
+    size_t
+        error_constraint; /* the position of the constraint that the message names, or SIZE_MAX */
 } pannier_result;
 
 /* Chooses the items of greatest total value that fit. `options` may be NULL. Never returns NULL. */

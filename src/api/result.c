@@ -23,6 +23,7 @@ static pannier_result no_memory = {.status = PANNIER_FAILED,
                                    .cause = OUT_OF_MEMORY,
                                    .error_item = SIZE_MAX,
                                    .error_group = -1,
+                                   .error_constraint = SIZE_MAX,
                                    .kernel = "",
                                    .allocator = ""};
 
@@ -42,6 +43,7 @@ pannier_result *pn_result_new(size_t extra) {
                                    .cause = NO_CAUSE,
                                    .error_item = SIZE_MAX,
                                    .error_group = -1,
+                                   .error_constraint = SIZE_MAX,
                                    .kernel = "",
                                    .allocator = ""};
     return result;

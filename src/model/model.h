@@ -11,6 +11,7 @@
 #ifndef PN_MODEL_MODEL_H
 #define PN_MODEL_MODEL_H
 
+#include "model/linear_rules.h"
 #include "model/subproblem.h"
 
 enum {
@@ -59,6 +60,7 @@ typedef struct pn_model {
     size_t capacities; /* constraints on weights, which come first; one on a count may follow */
     size_t constraint_count;
     pn_constraint constraints[PN_MOST_CONSTRAINTS];
+    const pn_linear_rules *linear; /* NULL if there are none */
 } pn_model;
 
 static inline int64_t pn_most(const pn_model *model, size_t item) {
