@@ -2,10 +2,12 @@
 #include "api/bound_tightening.h"
 
 #include "api/infeasibility.h"
+#include "api/linear_bounds.h"
 #include "api/model_columns.h"
 
-/* With counts, a limit on some items may give others one. Later rounds seldom gain anything. */
-enum { ROUNDS_WITH_COUNTS = 4 };
+/* With counts, a limit on some items may give others one. Later rounds seldom gain anything,
+ * unless linear rules pass a need along a chain of unlimited items. */
+enum { ROUNDS_WITH_COUNTS = 4, ROUNDS_WHILE_UNLIMITED = 64 };
 
 /* An activity this large may stand for an unlimited one (pn_find_span). */
 static const pn_wide UNLIMITED_ACTIVITY = (pn_wide)1 << 94;
@@ -23,6 +25,7 @@ typedef struct tightening {
     pn_index_map *map;
     constraint_side sides[2 * PN_MOST_CONSTRAINTS]; /* those that some selection would break */
     size_t side_count;
+    pn_linear_bounds linear; /* its arrays are NULL if there are no linear rules */
     atomic_bool changed;
 } tightening;
 
@@ -93,16 +96,27 @@ static void limit_by_room(tightening *state, size_t group, const constraint_side
     }
 }
 
+/* The copies beyond which neither a linear rule nor differ_by gains by another. Under differ_by any
+ * item may be taken just to differ. */
+static int64_t linear_need(const tightening *state, size_t item) {
+    const int64_t *needs = state->linear.needs;
+    return pn_max(needs ? needs[pn_position(state->map, item)] : 0,
+                  state->map->input->rules.differ_by > 0);
+}
+
 /* With excess = the greatest activity of the other groups - b, an item of negative a[j] meets that
  * side with ceil(excess / -a[j]) copies, whatever the others do. If it has no profit, a selection
  * with more than any side needs is as good with one fewer. So the K best have
- *     x[j] <= the greatest such need + K - 1. */
+ *     x[j] <= the greatest such need + K - 1.
+ * Under differ_by, no two ranks differ only in their copies, so K is 1 here. */
 static void limit_by_need(tightening *state, size_t group, const pn_wide *excesses) {
     const pn_model *model = &state->map->model;
+    const pannier_rules *rules = &state->map->input->rules;
+    pn_wide spare = rules->differ_by > 0 ? 0 : rules->best - 1;
     for (size_t j = model->starts[group]; j < model->starts[group + 1]; j++) {
         if (!is_unprofitable(state->map, j))
             continue;
-        pn_wide need = model->exactly_one[group];
+        pn_wide need = pn_max(model->exactly_one[group], linear_need(state, j));
         for (size_t i = 0; i < state->side_count; i++) {
             const constraint_side *side = &state->sides[i];
             pn_wide relief = -(pn_wide)side->sign * pn_amount(side->amounts[1], j);
@@ -112,7 +126,7 @@ static void limit_by_need(tightening *state, size_t group, const pn_wide *excess
                                              ? (excesses[i] - 1) / relief + 1
                                              : PN_INFINITY);
         }
-        limit_copies(state, j, need + (pn_wide)state->map->input->rules.best - 1);
+        limit_copies(state, j, need + spare);
     }
 }
 
@@ -146,16 +160,24 @@ static void tighten_block(void *context, pn_block block) {
     }
 }
 
+static void apply_linear_bounds(void *context, pn_block block) {
+    tightening *state = context;
+    for (size_t j = block.from; j < block.to; j++)
+        limit_copies(state, j, state->linear.most[pn_position(state->map, j)]);
+}
+
 static bool is_unlimited(const pn_index_map *map, size_t item) {
     return pn_most(&map->model, item) == PANNIER_UNLIMITED;
 }
 
 /* Unlimited items of both signs can cancel out: |w[k]| copies of j against |w[j]| copies of k. If
  * none has a profit, a selection is as good without those. So in the K best, all items of one sign
- * have fewer than  few = K max |w| + min_items + 1  copies, and those of the other sign
+ * have fewer than  few = K max |w| + min_items + max need + 1  copies, where the needs are those of
+ * the linear rules, and those of the other sign
  *     x[j] <= few + (the limits + the other items' weights + their number * few max |w|) / |w[j]|.
  */
-static bool limit_cancelling_items(pn_index_map *map) {
+static bool limit_cancelling_items(const tightening *state) {
+    pn_index_map *map = state->map;
     pn_input *input = map->input;
     const pn_scaled *weight = input->weights;
     const int64_t *weights = map->weights[0].amounts[0];
@@ -163,20 +185,23 @@ static bool limit_cancelling_items(pn_index_map *map) {
                      pn_abs(pn_scaled_limit(weight, PN_HIGH, false));
     pn_wide heaviest = 0;
     pn_wide unlimited = 0;
+    int64_t need = 0;
     for (size_t j = 0; j < map->model.n; j++) {
         if (!is_unlimited(map, j)) {
             finite = pn_min_wide(finite + pn_abs(weights[j]) * map->most[j], PN_INFINITY);
             continue;
         }
         if (!is_unprofitable(map, j) || input->capacities > 1 || weight->unit.rounded ||
-            weights[j] == 0)
+            weights[j] == 0 || linear_need(state, j) == PANNIER_UNLIMITED)
             return pn_refuse(input, PANNIER_ERROR_UNBOUNDED,
                              "its count is unlimited, and the rules set no limit on it",
                              pn_position(map, j));
         heaviest = pn_max_wide(heaviest, pn_abs(weights[j]));
+        need = pn_max(need, linear_need(state, j));
         unlimited++;
     }
-    pn_wide few = pn_min_wide(heaviest * input->rules.best + input->rules.min_items + 1, INT64_MAX);
+    pn_wide few =
+        pn_min_wide(heaviest * input->rules.best + input->rules.min_items + need + 1, INT64_MAX);
     pn_wide total = finite + unlimited * pn_min_wide(few * heaviest, UNLIMITED_ACTIVITY);
     for (size_t j = 0; j < map->model.n; j++)
         if (is_unlimited(map, j))
@@ -184,24 +209,48 @@ static bool limit_cancelling_items(pn_index_map *map) {
     return unlimited == 0 || pn_convert_weights(map);
 }
 
-bool pn_tighten_counts(pn_index_map *map) {
-    tightening state = {.map = map, .changed = true};
+static int most_rounds(const tightening *state) {
+    return state->linear.has_unlimited ? ROUNDS_WHILE_UNLIMITED
+           : state->map->most          ? ROUNDS_WITH_COUNTS
+                                       : 1;
+}
+
+static bool run_round(tightening *state, bool linear) {
+    pn_index_map *map = state->map;
+    state->changed = false;
+    list_sides(state);
+    if (!pn_check_spans(map) || (linear && !pn_find_linear_bounds(&state->linear)) ||
+        !pn_pass_groups(&map->model, tighten_block, state) ||
+        (linear && !pn_pass(map->model.run, map->model.n, apply_linear_bounds, state)))
+        return false;
+    return !state->changed ||
+           (pn_remove_dropped(map, "it is required, but the other rules leave no room for it",
+                              "the other rules leave no room for any of its items") &&
+            pn_convert_weights(map));
+}
+
+/* The items that are left may allow finer units. And the first units took an unlimited item to stop
+ * at the limits on its weight, which a linear rule may take it far past. */
+static bool tighten(tightening *state, bool linear) {
+    pn_index_map *map = state->map;
     size_t items = map->model.n;
     if (!pn_begin_dropping(map) || !pn_choose_weight_units(map) || !pn_convert_weights(map))
         return false;
-    for (int round = 0; round < (map->most ? ROUNDS_WITH_COUNTS : 1) && state.changed; round++) {
-        state.changed = false;
-        list_sides(&state);
-        if (!pn_check_spans(map) || !pn_pass_groups(&map->model, tighten_block, &state))
+    for (int round = 0; round < most_rounds(state) && state->changed; round++)
+        if (!run_round(state, linear))
             return false;
-        if (state.changed &&
-            !(pn_remove_dropped(map, "it is required, but the other rules leave no room for it",
-                                "the other rules leave no room for any of its items") &&
-              pn_convert_weights(map)))
-            return false;
-    }
-    if (map->model.n < items && pn_is_rounded(map->input) && /* the rest may allow finer units */
+    if (((map->model.n < items && pn_is_rounded(map->input)) || (linear && map->most)) &&
         !(pn_choose_weight_units(map) && pn_convert_weights(map)))
         return false;
-    return (!map->most || limit_cancelling_items(map)) && pn_check_spans(map);
+    return (!map->most || limit_cancelling_items(state)) && pn_check_spans(map) &&
+           (!map->input->units || pn_choose_constraint_units(&state->linear));
+}
+
+bool pn_tighten_counts(pn_index_map *map) {
+    tightening state = {.map = map, .linear.map = map, .changed = true};
+    bool linear = pn_rule_count(&map->input->rules) > 0;
+    bool done = tighten(&state, linear);
+    if (linear)
+        pn_linear_bounds_end(&state.linear);
+    return done;
 }

@@ -239,10 +239,11 @@ static bool thin_all(pn_index_map *map, const columns *c) {
     return done;
 }
 
-/* A floor may need the heavier option, a runner-up the worse one, and several copies either. */
+/* A floor may need the heavier option, a runner-up the worse one, and several copies or a
+ * linear rule either. */
 static bool allows_dominance(const pn_input *input) {
     return input->capacities == 1 && input->weights->has[PN_HIGH] && !input->weights->has[PN_LOW] &&
-           input->rules.best == 1 && !input->counts;
+           input->rules.best == 1 && !input->counts && input->entries == 0;
 }
 
 bool pn_remove_dominated_options(pn_index_map *map) {

@@ -18,6 +18,14 @@ typedef struct pn_cause {
 
 #define PN_CAUSE(...) ((pn_cause){.pieces = {__VA_ARGS__}})
 
+enum { PN_NO_LIST, PN_CONSTRAINTS, PN_NEEDS, PN_CONFLICTS };
+
+/* One of the caller's linear rules. */
+typedef struct pn_rule_name {
+    uint32_t list, index;
+    const char *name; /* the caller's own, or NULL */
+} pn_rule_name;
+
 typedef struct pn_error {
     pannier_error code; /* PANNIER_OK unless the call is refused */
     bool infeasible;
@@ -25,6 +33,7 @@ typedef struct pn_error {
     pn_cause cause;
     const char *remedy; /* the rule that would permit it, or NULL */
     size_t item;        /* the caller's position, or SIZE_MAX */
+    pn_rule_name rule;
 } pn_error;
 
 #define PN_VALUES_OVERFLOW "the total of the values overflows 2^63 - 1"

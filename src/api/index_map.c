@@ -214,8 +214,20 @@ bool pn_remove_dropped(pn_index_map *map, const char *item_cause, const char *gr
     return true;
 }
 
+static void end_linear_arrays(pn_run *run, const pn_linear_arrays *arrays) {
+    PN_DELETE(run, arrays->starts, arrays->room + 1);
+    PN_DELETE(run, arrays->terms, arrays->term_room);
+    PN_DELETE(run, arrays->low, arrays->room);
+    PN_DELETE(run, arrays->high, arrays->room);
+    PN_DELETE(run, arrays->origins, arrays->room);
+    PN_DELETE(run, arrays->priced, arrays->room);
+}
+
 void pn_index_map_end(pn_index_map *map) {
     const pn_input *input = map->input;
+    if (map->arrays.starts)
+        end_linear_arrays(input->run, &map->arrays);
+    PN_DELETE(input->run, input->units, input->rules.constraint_count);
     for (size_t i = 0; i <= input->capacities; i++) {
         pn_model_column *column = i < input->capacities ? &map->weights[i] : &map->value;
         PN_DELETE(input->run, column->owned[0], column->room);

@@ -17,6 +17,16 @@ typedef struct pn_model_column {
     size_t overflow; /* the position of the first number that is too large, or SIZE_MAX */
 } pn_model_column;
 
+/* What the model's linear rules point to. */
+typedef struct pn_linear_arrays {
+    size_t room, term_room;
+    uint32_t *starts;
+    pn_term *terms;
+    pn_wide *low, *high;
+    uint32_t *origins; /* the caller's rule, as linear_input.h numbers them */
+    uint8_t *priced;
+} pn_linear_arrays;
+
 enum { PN_REQUIRED = 1, PN_EXCLUDED = 2 };
 
 typedef struct pn_index_map {
@@ -33,6 +43,10 @@ typedef struct pn_index_map {
     size_t position_room, dropped_room, group_room;
     pn_model_column value, weights[PANNIER_MOST_CAPACITIES];
     pn_span count_span; /* of copies, if the rules count them or some number is rounded */
+    pn_linear_rules linear;
+    pn_linear_arrays arrays;
+    bool narrowed; /* linear rules have taken copies from some item */
+    bool searched; /* so the linear rules are written again for the next search */
 } pn_index_map;
 
 static inline size_t pn_position(const pn_index_map *map, size_t item) {

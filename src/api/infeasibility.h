@@ -9,7 +9,7 @@
 /* False, with an error, if a limit is beyond every total. The weights have been converted. */
 bool pn_check_spans(const pn_index_map *map);
 
-/* The cause to give after a search that has proved that there is no selection. */
-pn_cause pn_infeasibility_cause(const pn_index_map *map);
+/* Sets the input's error after a search that has proved that there is no selection. */
+void pn_explain_search(const pn_index_map *map);
 
 #endif

@@ -26,7 +26,8 @@ static bool is_set(pannier_number number) {
 static bool has_rules(const pannier_rules *rules) {
     return rules->flags || rules->min_items || rules->groups || rules->required_count ||
            rules->excluded_count || rules->best > 1 || rules->capacity_count || rules->max_items ||
-           is_set(rules->min_weight) || is_set(rules->cutoff);
+           is_set(rules->min_weight) || is_set(rules->cutoff) || rules->constraint_count ||
+           rules->need_count || rules->conflict_count;
 }
 
 static bool check_frontier_rules(pn_input *input) {
@@ -37,6 +38,10 @@ static bool check_frontier_rules(pn_input *input) {
                        : rules->flags & PANNIER_MAX_ITEMS      ? "max_items"
                        : rules->flags & PANNIER_ALLOW_NEGATIVE ? "allow_negative"
                        : rules->flags & PANNIER_CUTOFF         ? "cutoff"
+                       : rules->constraint_count > 0           ? "constraints"
+                       : rules->need_count > 0                 ? "needs"
+                       : rules->conflict_count > 0             ? "conflicts"
+                       : rules->differ_by > 0                  ? "differ_by"
                        : rules->best > 1                       ? "best"
                                                                : NULL;
     if (rule)
@@ -186,6 +191,9 @@ bool pn_read_input(const pn_request *request, pn_input *input) {
     input->frontier = request->frontier;
     input->error = PN_NO_ERROR;
     input->capacities = 1;
+    input->entries = 0;
+    input->units = NULL;
+    input->rounds_constraints = false;
     bool sound = (!input->frontier || check_frontier_rules(input)) &&
                  read_column(input, request->values, &input->value) &&
                  read_column(input, request->weights, input->weights) &&
@@ -195,6 +203,7 @@ bool pn_read_input(const pn_request *request, pn_input *input) {
                              input->weights, PN_HIGH)) &&
                  (input->plain || read_limits_of_rules(input));
     rules->best = pn_max_size(rules->best, 1);
+    rules->differ_by = pn_must_differ(request) ? rules->differ_by : 0;
     rules->max_items = rules->flags & PANNIER_MAX_ITEMS ? rules->max_items : PANNIER_UNLIMITED;
     return sound;
 }
@@ -270,12 +279,6 @@ static void check_block(void *context, pn_block block) {
     pn_unlock(input->run);
 }
 
-static bool is_below(const pn_scaled *scaled, pn_number a, pn_number b) {
-    pannier_unit finer = {.radix = scaled->unit.radix,
-                          .exponent = (int32_t)pn_min(a.exponent, b.exponent)};
-    return pn_round_to(a, finer, false) < pn_round_to(b, finer, false);
-}
-
 /* Only a sound problem can be infeasible, so the limits are compared last. */
 bool pn_check_items(pn_input *input) {
     pn_scaled *weight = input->weights;
@@ -285,7 +288,7 @@ bool pn_check_items(pn_input *input) {
             input->error.code != PANNIER_OK)
             return false;
     if (weight->has[PN_LOW] && weight->has[PN_HIGH] &&
-        is_below(weight, weight->limits[PN_HIGH], weight->limits[PN_LOW]))
+        pn_is_below(weight->limits[PN_HIGH], weight->limits[PN_LOW], weight->unit.radix))
         return pn_rule_out(input, PN_CAUSE("", "min_weight", " is above the capacity"), SIZE_MAX,
                            false);
     if (input->rules.min_items > input->rules.max_items)

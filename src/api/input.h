@@ -12,15 +12,21 @@ typedef struct pn_input {
     pn_run *run;
     size_t n;
     const int64_t *counts; /* NULL for one of each */
-    pannier_rules rules;   /* `best` is at least 1, and `max_items` unlimited unless it is set */
-    bool plain;            /* the rules change nothing */
+    /* `best` is at least 1, `max_items` is unlimited unless it is set, and `differ_by` is 0 if it
+     * changes nothing. */
+    pannier_rules rules;
+    bool plain; /* the rules change nothing */
     bool frontier;
     pn_error error;
-    size_t capacities; /* columns of weights; there is one even with no capacity */
+    size_t entries;          /* of the linear rules (linear_input.h) */
+    pannier_unit *units;     /* of each constraint, which the index map owns; NULL if all are 1 */
+    bool rounds_constraints; /* one of those is rounded */
+    size_t capacities;       /* columns of weights; there is one even with no capacity */
     pn_scaled value, weights[PANNIER_MOST_CAPACITIES];
 } pn_input;
 
-/* Checks all but the items themselves. False after an error, like every stage up to the search. */
+/* Checks all but the items and the linear rules. False after an error, like every stage up to the
+ * search. */
 bool pn_read_input(const pn_request *request, pn_input *input);
 
 /* Checks the items, in one pass for each capacity. */

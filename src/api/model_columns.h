@@ -15,7 +15,7 @@ bool pn_convert_values(pn_index_map *map);
 /* Sets the model's values and constraints, and returns the least value that counts. */
 pn_wide pn_set_constraints(pn_index_map *map, bool inward);
 
-/* Whether rounding could change which selections obey the rules. */
+/* Whether rounding could change which selections obey the capacities and the cutoff. */
 bool pn_is_rounded(const pn_input *input);
 
 #endif

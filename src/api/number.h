@@ -136,6 +136,14 @@ static inline pn_wide pn_round_to(pn_number number, pannier_unit unit, bool up) 
     return (number.digits >> -shift) + (up && (uint64_t)number.digits << (64 + shift) != 0);
 }
 
+/* a < b, in the unit of the finer one. */
+static inline bool pn_is_below(pn_number a, pn_number b, int radix) {
+    if (a.exponent == b.exponent && !(a.truncated | b.truncated))
+        return a.digits < b.digits;
+    pannier_unit finer = {.radix = radix, .exponent = (int32_t)pn_min(a.exponent, b.exponent)};
+    return pn_round_to(a, finer, false) < pn_round_to(b, finer, false);
+}
+
 /* INT64_MAX of these units is more than 2^31 items of 2^63 copies each can be worth. */
 static inline int32_t pn_exponent_past(const pn_column *values) {
     return values->whole ? 0 : values->real ? 1024 + 31 + 1 : PN_MOST_EXPONENT + 30;

@@ -4,6 +4,8 @@
 
 #include "api/bound_tightening.h"
 #include "api/dominated_options.h"
+#include "api/linear_input.h"
+#include "api/linear_model.h"
 #include "api/model_columns.h"
 #include "api/postsolve.h"
 #include "api/report.h"
@@ -28,13 +30,14 @@ static bool presolve(root_problem *root) {
     pn_input *input = &root->input;
     if (input->plain && pn_presolve_simple(input, &root->plain))
         return true;
-    if (!pn_check_items(input))
+    if ((!input->plain && !pn_check_entries(input)) || !pn_check_items(input))
         return false;
     if (input->plain)
         return pn_presolve_plain(input, &root->plain);
     root->map = &root->mapped;
     return pn_index_map_begin(input, root->map) && pn_remove_dominated_options(root->map) &&
-           pn_tighten_counts(root->map) && pn_convert_values(root->map);
+           pn_tighten_counts(root->map) && pn_convert_values(root->map) &&
+           pn_set_linear_rules(root->map, false);
 }
 
 /* The bound that holds before any search. */
@@ -50,10 +53,11 @@ static bool prepare_model_search(const root_problem *root) {
     run->negated = input->value.sign < 0;
     run->value = PN_NO_VALUE;
     run->bound = (int64_t)greatest_profit(root);
-    if (input->n <= pn_tuning.greedy_items)
+    if (input->n + input->entries <= pn_tuning.greedy_items)
         return true;
     int passes = 2 + (input->counts != NULL) + !root->map->ordered + input->value.unit.rounded;
-    pn_reserve_finish(run, (double)root->map->model.groups * passes * pn_tuning.group_nanoseconds);
+    pn_reserve_finish(run, ((double)root->map->model.groups * passes + (double)input->entries) *
+                               pn_tuning.group_nanoseconds);
     return !pn_stopped(run);
 }
 
@@ -84,11 +88,13 @@ static pn_outcome search_plain_root(pn_plain_root *root, bool inward, pn_leaf_ca
 static pn_outcome search_model(pn_index_map *map, bool inward, size_t wanted, pn_pool *pool,
                                pn_wide *least) {
     pn_run *run = map->model.run;
-    int64_t deferral = pn_defer_stop(run, map->model.n);
+    int64_t deferral = pn_defer_stop(run, map->model.n + map->input->entries);
+    bool ready = !map->searched || pn_set_linear_rules(map, inward);
+    map->searched = true;
     *pool = pn_pool_of_ranks(&map->model, wanted, pn_set_constraints(map, inward), true);
     *least = pool->admission;
     pn_end_deferral(run, deferral);
-    return run->halted ? PN_STOPPED : pn_search_model(&map->model, pool);
+    return run->halted || !ready ? pn_failure(run) : pn_search_model(&map->model, pool);
 }
 
 /* Search, postsolve and verify, for the `wanted` best selections. A plain root wants one. */
@@ -208,8 +214,10 @@ pannier_result *pn_run_pipeline(const pn_request *request) {
     pn_run *run = request->run;
     root_problem root;
     root.map = NULL;
-    int64_t deferral = pn_defer_stop(run, request->problem.n);
-    bool ready = pn_read_input(request, &root.input) && presolve(&root);
+    bool ready = pn_read_input(request, &root.input) &&
+                 (root.input.plain || pn_read_linear_rules(&root.input));
+    int64_t deferral = pn_defer_stop(run, request->problem.n + root.input.entries);
+    ready = ready && presolve(&root);
     pn_end_deferral(run, deferral);
     if (ready)
         run->unit = root.input.value.unit;

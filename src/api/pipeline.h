@@ -1,9 +1,10 @@
 /* The front end: the one way from a request to a result.
  *
- *     read        input.h         checks the caller's arrays and rules
+ *     read        input.h, linear_input.h
+ *                                 check the caller's arrays and rules
  *     presolve    plain_root.h    with no rules: counts the 0/1 pieces, and copies nothing
- *                 index_map.h, dominated_options.h, bound_tightening.h, model_columns.h
- *                                 with rules: builds a model
+ *                 index_map.h, dominated_options.h, bound_tightening.h, model_columns.h,
+ *                 linear_model.h  with rules: builds a model
  *                 units.h         for both: the whole units that the search counts in
  *     search      leaf/leaf.h for a plain root, search/search.h for a model, or search/frontier.h
  *     postsolve   postsolve.h     writes the pool's selections as the caller's items

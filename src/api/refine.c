@@ -36,12 +36,17 @@ static pn_number as_profit(const pn_request *request, pn_number value) {
     return value;
 }
 
-/* In the search's unit. */
-static int64_t least_listed_profit(const pn_request *request, const pannier_result *result) {
+/* In the search's unit, the most that a selection can be worth which a proved search has not
+ * listed: the least listed profit, or under differ_by, which passes over better ones, the greatest.
+ */
+static int64_t unlisted_profit(const pn_request *request, const pannier_result *result) {
     int64_t least = INT64_MAX;
-    for (size_t rank = 0; rank < result->selection_count; rank++)
+    int64_t greatest = INT64_MIN;
+    for (size_t rank = 0; rank < result->selection_count; rank++) {
         least = pn_min(least, pn_sense(request) * pn_ranks(result)[rank]->value);
-    return least;
+        greatest = pn_max(greatest, pn_sense(request) * pn_ranks(result)[rank]->value);
+    }
+    return pn_must_differ(request) ? greatest : least;
 }
 
 /* The most that a selection can be worth to the caller, if the search gave it this many units. */
@@ -52,24 +57,41 @@ static void begin_ceiling(const pn_request *request, const int64_t *most, int64_
     pn_add_excess(request, most, ceiling);
 }
 
+static long double ceiling_at(const pn_request *request, const int64_t *most, int64_t units,
+                              pannier_unit unit) {
+    pn_exact_sum sum;
+    begin_ceiling(request, most, units, unit, &sum);
+    return pn_number_size(pn_exact_number(&sum), sum.radix);
+}
+
 /* The search ranks by profits that are rounded up and saturated, so a selection that it does not
- * list is worth at most the ceiling of its last rank. Rank k is accurate if
+ * list is worth at most the ceiling of its last rank. Under differ_by, one that it passes over is
+ * worth at most the ceiling of a rank that is too like it, so each rank has its own. Rank k is
+ * accurate if
  *     ceiling - profit[k] <= PN_ACCURACY |profit[k]|. */
 static void judge_ranks(const pn_request *request, const int64_t *most, pn_exact_sum *best,
                         attempt *judged) {
     const pannier_result *result = judged->result;
-    pn_exact_sum sum;
-    begin_ceiling(request, most, least_listed_profit(request, result), result->value_unit, &sum);
-    long double ceiling = pn_number_size(pn_exact_number(&sum), sum.radix);
+    pannier_unit unit = result->value_unit;
+    long double highest = ceiling_at(request, most, unlisted_profit(request, result), unit);
     long double tolerance =
         fmaxl(PN_ACCURACY, result->status == PANNIER_OPTIMAL ? 0 : request->run->options.gap);
     for (size_t rank = 0; rank < result->selection_count; rank++) {
+        int64_t units = pn_sense(request) * pn_ranks(result)[rank]->value;
+        long double ceiling =
+            pn_must_differ(request) ? ceiling_at(request, most, units, unit) : highest;
         long double profit =
             pn_sense(request) *
-            pn_number_size(pn_total_at(result, rank, &request->values, best), sum.radix);
+            pn_number_size(pn_total_at(result, rank, &request->values, best), unit.radix);
         judged->accurate &= ceiling - profit <= tolerance * fabsl(profit);
-        judged->last = (pn_profit_range){.least = profit, .greatest = fmaxl(ceiling, profit)};
+        judged->last = (pn_profit_range){.least = profit, .greatest = fmaxl(highest, profit)};
     }
+}
+
+/* With fewer ranks than were asked for, a search that has ended lists every selection. */
+static bool lists_all(const pn_request *request, const pannier_result *result) {
+    return result->selection_count < pn_max_size(request->rules.best, 1) &&
+           !pn_must_differ(request);
 }
 
 static void judge_bound(const pn_request *request, const int64_t *most, pn_exact_sum *best,
@@ -78,26 +100,24 @@ static void judge_bound(const pn_request *request, const int64_t *most, pn_exact
     bool proved = result->status == PANNIER_OPTIMAL;
     pn_exact_sum ceiling;
     begin_ceiling(request, most,
-                  proved ? least_listed_profit(request, result) : pn_sense(request) * result->bound,
+                  proved ? unlisted_profit(request, result) : pn_sense(request) * result->bound,
                   result->value_unit, &ceiling);
     judged->best = as_profit(request, pn_exact_number(best));
     judged->bound = pn_exact_number(&ceiling);
     pn_exact_merge(&ceiling, best, -pn_sense(request));
-    judged->attained =
-        result->selection_count > 0 &&
-        (pn_exact_sign(&ceiling) <= 0 || (proved && result->selection_count < request->rules.best));
+    judged->attained = result->selection_count > 0 &&
+                       (pn_exact_sign(&ceiling) <= 0 || (proved && lists_all(request, result)));
     judged->bound = judged->attained ? judged->best : judged->bound;
 }
 
-/* With fewer ranks than were asked for, every selection is listed. Kept out of line, so that its
- * sums are not on the stack during a search. */
+/* Kept out of line, so that its sums are not on the stack during a search. */
 __attribute__((noinline)) static attempt judge(const pn_request *request, const int64_t *most,
                                                pannier_result *result) {
     attempt judged = {.result = result, .accurate = true};
     pn_exact_sum best;
     pn_sum_items(request->run, result, &request->values, &best);
     judge_bound(request, most, &best, &judged);
-    if (result->selection_count >= pn_max_size(request->rules.best, 1))
+    if (result->selection_count > 0 && !lists_all(request, result))
         judge_ranks(request, most, &best, &judged);
     pn_restate_values(request, result, judged.bound, judged.attained);
     return judged;
@@ -113,6 +133,18 @@ static bool is_as_good(const pn_request *request, const pannier_result *result,
     return good;
 }
 
+/* Whether `result` is worth more than `other` at the first rank where they differ, if any. */
+static bool comes_first(const pn_request *request, const pannier_result *result,
+                        const pannier_result *other) {
+    for (size_t rank = 0; rank < result->selection_count && rank < other->selection_count; rank++) {
+        double own = pn_sense(request) * pn_ranks(result)[rank]->real_value;
+        double rival = pn_sense(request) * pn_ranks(other)[rank]->real_value;
+        if (own != rival)
+            return own > rival;
+    }
+    return result->selection_count >= other->selection_count;
+}
+
 static long double size_of(const pn_request *request, pn_number number) {
     return pn_number_size(number, pn_radix_of(&request->values));
 }
@@ -121,12 +153,18 @@ static long double size_of(const pn_request *request, pn_number number) {
  * serves earlier selections that are as good. The bound is the lesser. The selections are:
  *
  *     the later's     if they are better, or as good and found in a `finer` unit;
- *     the earlier's   if they are otherwise as good, or the later search stopped short of them. */
+ *     the earlier's   if they are otherwise as good, or the later search stopped short of them.
+ *
+ * Under differ_by a rank is proved only beside the earlier ones of its own list. So a later list
+ * that is proved is taken, and otherwise the one that comes first. */
 static attempt combine(const pn_request *request, attempt earlier, attempt later, bool finer) {
     bool keep = is_as_good(request, earlier.result, later.result) &&
                 !(finer && is_as_good(request, later.result, earlier.result));
     if (!has_ended(later.result) && !is_as_good(request, later.result, earlier.result))
         keep = true;
+    if (pn_must_differ(request))
+        keep = !(later.accurate && later.result->status == PANNIER_OPTIMAL) &&
+               comes_first(request, earlier.result, later.result);
     attempt both = later;
     if (size_of(request, earlier.bound) < size_of(request, later.bound)) {
         both.bound = earlier.bound;

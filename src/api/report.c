@@ -1,6 +1,7 @@
 /* Completes the result of each way in which a call can end. */
 #include "api/report.h"
 
+#include "api/activities.h"
 #include "api/infeasibility.h"
 #include "api/totals.h"
 #include "api/verify.h"
@@ -95,7 +96,7 @@ static bool describe_uses(const pn_index_map *map, const pannier_result *result,
 }
 
 /* Puts the ranks in the order of the caller's own values, lists the items of the one that is then
- * first, and describes its use of the capacities. */
+ * first, and describes its use of the capacities and the constraints. */
 static pannier_result *settle_ranks(const pn_index_map *map, pannier_result *result,
                                     uint64_t binding) {
     const pn_scaled *value = &map->input->value;
@@ -110,6 +111,8 @@ static pannier_result *settle_ranks(const pn_index_map *map, pannier_result *res
         pannier_result_free(result);
         result = pn_result_failed(PN_WEIGHT_OVERFLOW);
     }
+    if (!result->error)
+        result = pn_describe_activities(map->input, map, result);
     pn_end_deferral(run, deferral);
     pn_leave(run, outer);
     return result;
@@ -143,7 +146,7 @@ pannier_result *pn_report_selections(pn_input *input, const pn_index_map *map,
     if (!map) /* rounded inward, a plain problem always has a selection */
         return pn_result_unsound();
     if (proved) {
-        pn_rule_out(input, pn_infeasibility_cause(map), SIZE_MAX, false);
+        pn_explain_search(map);
         return pn_report_error(input);
     }
     result = found->outcome == PN_NONE ? pn_result_saying(ONLY_BY_ROUNDING, -1) : pn_result_new(0);

@@ -19,6 +19,11 @@ static inline int pn_sense(const pn_request *request) {
     return request->rules.flags & PANNIER_MINIMIZE ? -1 : 1;
 }
 
+/* Whether differ_by asks for more than that the ranks are distinct. */
+static inline bool pn_must_differ(const pn_request *request) {
+    return request->rules.best > 1 && request->rules.differ_by > (request->problem.counts ? 0 : 1);
+}
+
 /* Under capacity i, where 0 is the problem's own, and as the caller gave them. */
 static inline pn_column pn_given_weights(const pn_request *request, size_t i) {
     const pannier_capacity *more = i > 0 ? &request->rules.capacities[i - 1] : NULL;

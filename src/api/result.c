@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MESSAGE_BYTES = 160 };
+enum { MESSAGE_BYTES = 160 /* and those of a constraint's name */ };
 
 static const char *const NO_CAUSE[] = {NULL};
 static const char *const OUT_OF_MEMORY[] = {"out of memory", NULL};
@@ -33,6 +33,7 @@ void pannier_result_free(pannier_result *result) {
     if (!result || result == &no_memory)
         return;
     free((void *)result->counters);
+    free((void *)result->activities);
     free(result);
 }
 
@@ -86,16 +87,12 @@ int64_t pn_listed_copies(const pannier_result *result, size_t position) {
     return listed ? pn_copies_at(result, place) : 0;
 }
 
-static size_t changed_item(const pannier_other *rank, size_t change) {
-    return change < rank->change_count ? rank->changes[change].item : SIZE_MAX;
-}
-
 bool pn_next_item(pn_rank_cursor *cursor, pannier_change *taken) {
     const pannier_result *result = cursor->result;
     do {
         size_t listed =
             cursor->place < result->item_count ? result->items[cursor->place] : SIZE_MAX;
-        size_t changed = changed_item(cursor->rank, cursor->change);
+        size_t changed = pn_changed_item(cursor->rank, cursor->change);
         if (listed == SIZE_MAX && changed == SIZE_MAX)
             return false;
         *taken = changed <= listed ? cursor->rank->changes[cursor->change++]
@@ -114,10 +111,10 @@ static size_t changes_from_first(const pannier_result *result, size_t rank,
     const pannier_other *other = pn_ranks(result)[rank];
     size_t count = 0;
     for (size_t i = 0, k = 0; i < first->change_count || k < other->change_count;) {
-        size_t item = pn_min_size(changed_item(first, i), changed_item(other, k));
+        size_t item = pn_min_size(pn_changed_item(first, i), pn_changed_item(other, k));
         int64_t listed = pn_listed_copies(result, item);
-        int64_t before = changed_item(first, i) == item ? first->changes[i++].count : listed;
-        int64_t after = changed_item(other, k) == item ? other->changes[k++].count : listed;
+        int64_t before = pn_changed_item(first, i) == item ? first->changes[i++].count : listed;
+        int64_t after = pn_changed_item(other, k) == item ? other->changes[k++].count : listed;
         if (changes && before != after)
             changes[count] = (pannier_change){.item = item, .count = after};
         count += before != after;
@@ -174,32 +171,46 @@ void pn_end_at_last_point(pannier_result *result, pannier_unit weight, pannier_u
     result->real_value = pn_to_real(last.value, value);
 }
 
-static void append(char message[MESSAGE_BYTES], const char *before, const char *text) {
+static void append(char *message, size_t bytes, const char *before, const char *text) {
     size_t length = strlen(message);
-    (void)snprintf(message + length, MESSAGE_BYTES - length, "%s%s", before, text);
+    (void)snprintf(message + length, bytes - length, "%s%s", before, text);
+}
+
+static void write_message(char *message, size_t bytes, const pn_error *error, int64_t group) {
+    static const char *const lists[] = {
+        [PN_CONSTRAINTS] = "constraints", [PN_NEEDS] = "needs", [PN_CONFLICTS] = "conflicts"};
+    pn_rule_name rule = error->rule;
+    *message = '\0';
+    if (rule.name && *rule.name)
+        append(message, bytes, rule.name, ": ");
+    else if (rule.list != PN_NO_LIST)
+        (void)snprintf(message, bytes, "%s[%" PRIu32 "]: ", lists[rule.list], rule.index);
+    size_t length = strlen(message);
+    if (group >= 0)
+        (void)snprintf(message + length, bytes - length, "group %" PRId64 ": ", group);
+    else if (error->item != SIZE_MAX)
+        (void)snprintf(message + length, bytes - length, "item %zu: ", error->item);
+    for (const char *const *piece = error->cause.pieces; *piece; piece++)
+        append(message, bytes, "", *piece);
+    if (error->remedy)
+        append(message, bytes, "; if that is meant, set ", error->remedy);
 }
 
 pannier_result *pn_result_saying(pn_error error, int64_t group) {
-    pannier_result *result = pn_result_new(sizeof(pn_cause) + MESSAGE_BYTES);
+    size_t bytes = MESSAGE_BYTES + (error.rule.name ? strlen(error.rule.name) : 0);
+    pannier_result *result = pn_result_new(sizeof(pn_cause) + bytes);
     if (!result)
         return NULL;
     pn_cause *cause = (pn_cause *)(result + 1);
     char *message = (char *)(cause + 1);
     *cause = error.cause;
+    write_message(message, bytes, &error, group);
     result->error_item = error.item;
     result->error_group = group;
+    result->error_constraint = error.rule.list == PN_CONSTRAINTS ? error.rule.index : SIZE_MAX;
     result->cause = cause->pieces;
     result->remedy = error.remedy;
     result->message = message;
-    *message = '\0';
-    if (group >= 0)
-        (void)snprintf(message, MESSAGE_BYTES, "group %" PRId64 ": ", group);
-    else if (error.item != SIZE_MAX)
-        (void)snprintf(message, MESSAGE_BYTES, "item %zu: ", error.item);
-    for (const char *const *piece = cause->pieces; *piece; piece++)
-        append(message, "", *piece);
-    if (error.remedy)
-        append(message, "; if that is meant, set ", error.remedy);
     return result;
 }
 

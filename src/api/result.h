@@ -1,4 +1,5 @@
-/* The storage of results. Each is one block from malloc, with its arrays behind it.
+/* The storage of results. Each is one block from malloc, with its arrays behind it, apart from
+ * its counters and activities.
  *
  * Until a result is finished, all its selections are ranks, the best one too: each is a list of
  * changes to the result's items, with totals of its own. So the stages treat every rank alike, and
@@ -54,6 +55,11 @@ size_t pn_place_of(const pannier_result *result, size_t position);
 
 /* The copies of an item among the result's own, before any rank's changes. */
 int64_t pn_listed_copies(const pannier_result *result, size_t position);
+
+/* The item of one of a rank's changes, or SIZE_MAX past the last. */
+static inline size_t pn_changed_item(const pannier_other *rank, size_t change) {
+    return change < rank->change_count ? rank->changes[change].item : SIZE_MAX;
+}
 
 /* Visits the items of a rank in ascending order. Set the first two fields. */
 typedef struct pn_rank_cursor {

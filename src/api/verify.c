@@ -3,14 +3,7 @@
 
 #include "api/exact.h"
 #include "api/result.h"
-
-/* From best to worst. */
-typedef enum verdict {
-    OBEYS,
-    UNSURE, /* that depends on digits that have been lost */
-    BREAKS, /* only rounding let it pass the search */
-    FAULTY  /* a bug */
-} verdict;
+#include "api/verify_linear.h"
 
 /* In the order of pn_totals. */
 static const pn_scaled *column_at(const pn_input *input, size_t i) {
@@ -101,35 +94,33 @@ __attribute__((noinline)) static int sign_of_excess(pn_rank_cursor cursor, const
     return pn_exact_sign(&sum);
 }
 
-static inline verdict judge_limit(const pannier_result *result, const pannier_other *rank,
-                                  const pn_scaled *scaled, const pn_wide sum[2], int side) {
+static inline pn_verdict judge_limit(const pannier_result *result, const pannier_other *rank,
+                                     const pn_scaled *scaled, const pn_wide sum[2], int side) {
     if (!scaled->has[side])
-        return OBEYS;
+        return PN_OBEYS;
     pn_wide limit = pn_scaled_limit(scaled, side, true);
     if (!scaled->column.saturated && (side == PN_HIGH ? sum[1] <= limit : sum[0] >= limit))
-        return OBEYS;
+        return PN_OBEYS;
     if (!scaled->unit.rounded && !scaled->column.saturated)
-        return FAULTY;
+        return PN_FAULTY;
     pn_rank_cursor cursor = {.result = result, .rank = rank};
     int beyond = side == PN_HIGH ? scaled->sign : -scaled->sign;
     if (sign_of_excess(cursor, scaled, side, beyond) <= -scaled->strict)
-        return OBEYS;
-    return sign_of_excess(cursor, scaled, side, -beyond) < scaled->strict ? BREAKS : UNSURE;
+        return PN_OBEYS;
+    return sign_of_excess(cursor, scaled, side, -beyond) < scaled->strict ? PN_BREAKS : PN_UNSURE;
 }
 
-static verdict worse_of(verdict a, verdict b) { return a > b ? a : b; }
-
-static verdict judge_rank(const pn_input *input, const pannier_result *result,
-                          const pannier_other *rank, const pn_totals *totals) {
+static pn_verdict judge_rank(const pn_input *input, const pannier_result *result,
+                             const pannier_other *rank, const pn_totals *totals) {
     const pannier_rules *rules = &input->rules;
     if (totals->miscounted || totals->sums[0][1] != (pn_wide)input->value.sign * rank->value ||
         totals->copies < rules->min_items ||
         (totals->copies > rules->max_items && rules->max_items < PANNIER_UNLIMITED))
-        return FAULTY;
-    verdict worst = judge_limit(result, rank, &input->value, totals->sums[0], PN_LOW);
+        return PN_FAULTY;
+    pn_verdict worst = judge_limit(result, rank, &input->value, totals->sums[0], PN_LOW);
     for (size_t i = 0; i < input->capacities; i++)
         for (int side = PN_LOW; side <= PN_HIGH; side++)
-            worst = worse_of(
+            worst = pn_worse_of(
                 worst, judge_limit(result, rank, &input->weights[i], totals->sums[1 + i], side));
     return worst;
 }
@@ -144,29 +135,48 @@ static bool set_totals(const pn_input *input, const pn_totals *totals, pannier_o
     return rank->weight == weight;
 }
 
-pannier_result *pn_verify(const pn_input *input, pannier_result *result, pn_wide *ceiling) {
+/* Returns a failed result, or NULL. The check is NULL if there are no linear rules. */
+static pannier_result *keep_sound_ranks(const pn_input *input, pannier_result *result,
+                                        pn_linear_check *check, pn_wide *ceiling) {
     pn_totals listed;
     pn_totals changed;
     size_t kept = 0;
-    if (result->error)
-        return result;
     pn_total_items(input, result, &listed);
     for (size_t i = 0; i < result->selection_count; i++) {
         pannier_other *rank = pn_ranks(result)[i];
         const pn_totals *totals = rank->change_count > 0 ? &changed : &listed;
         if (rank->change_count > 0)
             apply_changes(input, result, rank, memcpy(&changed, &listed, bytes_of_totals(input)));
-        verdict found = judge_rank(input, result, rank, totals);
-        bool reported = found == OBEYS && kept < input->rules.best;
-        if (found == FAULTY || (reported && !set_totals(input, totals, rank))) {
-            pannier_result_free(result);
-            return found == FAULTY ? pn_result_unsound() : pn_result_failed(PN_WEIGHT_OVERFLOW);
-        }
-        if (found == UNSURE)
+        pn_verdict found = judge_rank(input, result, rank, totals);
+        if (check)
+            found = pn_worse_of(found, pn_judge_linear_rules(check, rank));
+        bool reported = found == PN_OBEYS && kept < input->rules.best;
+        if (found == PN_FAULTY ||
+            (reported && kept > 0 && !pn_differs_enough(input, result, rank, kept)))
+            return pn_result_unsound();
+        if (reported && !set_totals(input, totals, rank))
+            return pn_result_failed(PN_WEIGHT_OVERFLOW);
+        if (found == PN_UNSURE || (found == PN_BREAKS && input->rules.differ_by > 0))
             *ceiling = pn_max_wide(*ceiling, totals->sums[0][1]);
         if (reported)
             pn_ranks(result)[kept++] = rank;
     }
     result->selection_count = kept;
-    return result;
+    return NULL;
+}
+
+pannier_result *pn_verify(const pn_input *input, pannier_result *result, pn_wide *ceiling) {
+    if (result->error || result->selection_count == 0)
+        return result;
+    pn_linear_check check;
+    bool linear = pn_rule_count(&input->rules) > 0;
+    if (linear)
+        pn_linear_check_begin(input, result, &check);
+    pannier_result *failed = keep_sound_ranks(input, result, linear ? &check : NULL, ceiling);
+    if (linear)
+        pn_linear_check_end(&check);
+    if (!failed)
+        return result;
+    pannier_result_free(result);
+    return failed;
 }

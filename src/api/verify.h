@@ -27,7 +27,8 @@ static inline pn_wide pn_reported_weight(const pn_input *input, const pn_totals 
 }
 
 /* Keeps the ranks that surely obey every limit, in their order, and sets their other totals. Raises
- * the ceiling to the profit of any that is dropped only because of digits that have been lost.
+ * the ceiling to the profit of any that is dropped only because of digits that have been lost. With
+ * differ_by it does so for any that is dropped, since the later ranks were kept away from it.
  * Returns the result, or frees it and returns a failed one. */
 pannier_result *pn_verify(const pn_input *input, pannier_result *result, pn_wide *ceiling);
 

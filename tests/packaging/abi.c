@@ -154,6 +154,41 @@ FIELD(other, real_weight, 24, double);
 FIELD(other, change_count, 32, size_t);
 FIELD(other, changes, 40, const pannier_change *);
 
+FIELD(rules, constraints, 160, const pannier_constraint *);
+FIELD(rules, constraint_count, 168, size_t);
+FIELD(rules, needs, 176, const pannier_pair *);
+FIELD(rules, need_count, 184, size_t);
+FIELD(rules, conflicts, 192, const pannier_pair *);
+FIELD(rules, conflict_count, 200, size_t);
+FIELD(rules, differ_by, 208, size_t);
+
+FIELD(constraint, count, 0, size_t);
+FIELD(constraint, items, 8, const size_t *);
+FIELD(constraint, coefficients, 16, const int64_t *);
+FIELD(constraint, real_coefficients, 24, const double *);
+FIELD(constraint, decimal_coefficients, 32, const pannier_decimal *);
+FIELD(constraint, flags, 40, uint64_t);
+FIELD(constraint, min, 48, pannier_number);
+FIELD(constraint, max, 80, pannier_number);
+FIELD(constraint, name, 112, const char *);
+SIZE(constraint, 120);
+
+FIELD(pair, first, 0, size_t);
+FIELD(pair, second, 8, size_t);
+SIZE(pair, 16);
+
+FIELD(result, activity_count, 272, size_t);
+FIELD(result, activities, 280, const pannier_activity *);
+FIELD(result, error_constraint, 288, size_t);
+FIELD(activity, total, 0, int64_t);
+FIELD(activity, real_total, 8, double);
+FIELD(activity, unit, 16, pannier_unit);
+FIELD(activity, binding, 28, int32_t);
+SIZE(activity, 32);
+
+CONSTANT(MIN, 1);
+CONSTANT(MAX, 2);
+
 CONSTANT(INFEASIBLE, 6);
 CONSTANT(MINIMIZE, 1);
 CONSTANT(EXACT, 2);
