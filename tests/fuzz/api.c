@@ -1,5 +1,5 @@
 /* Compares the API with brute force, on whatever numbers the fuzzer makes. */
-#include "support/rule_cases.h"
+#include "support/linear_cases.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,11 +44,13 @@ static void check_rules(const test_case *c, uint64_t seed) {
         seed = pn_mix(seed + (uint64_t)c->weights[i]);
     }
     add_rules(&seed, &r);
+    if (seed % 2)
+        add_linear_rules(&seed, &r);
     podium expected = best_selections(&r);
     pannier_result *result =
         pannier_solve(&r.problem, &(pannier_options){sizeof(pannier_options), .threads = 1});
     if (check_ruled_result(&r, &expected, result, 0) ||
-        (result->status != PANNIER_OPTIMAL && result->status != PANNIER_INFEASIBLE))
+        (result->status != PANNIER_OPTIMAL && result->status != PANNIER_INFEASIBLE && !r.rounded))
         abort();
     pannier_result_free(result);
 }

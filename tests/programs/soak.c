@@ -1,7 +1,7 @@
 /* soak [COUNT [FIRST_SEED [THREADS]]]: the kernel and solver checks, on as many seeds as you like.
  * It needs no test framework, so it also runs under qemu and ThreadSanitizer. */
 #include "support/checks.h"
-#include "support/rule_cases.h"
+#include "support/linear_cases.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,6 +17,7 @@ int main(int argc, char **argv) {
     for (uint64_t seed = first; seed < first + count && failures < 10; seed++) {
         const char *fault = check_seed(seed, threads);
         fault = fault ? fault : check_rule_seed(seed, threads);
+        fault = fault ? fault : check_linear_seed(seed, threads);
         for (const pn_kernel *const *kernel = all_kernels(); *kernel && !fault; kernel++)
             fault = check_kernel(*kernel, seed);
         if (fault) {

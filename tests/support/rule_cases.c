@@ -2,6 +2,7 @@
 
 #include "support/checks.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,6 +92,7 @@ void add_rules(uint64_t *seed, rule_case *r) {
     size_t n = r->c.n;
     pannier_rules *rules = &r->rules;
     *rules = (pannier_rules){sizeof *rules, .required = r->required, .excluded = r->excluded};
+    r->rounded = false;
     r->problem = to_problem(&r->c);
     r->problem.rules = rules;
     bool counted = chance(seed, 3);
@@ -194,6 +196,29 @@ static bool fits_the_others(const rule_case *r, const int64_t *copies) {
     return true;
 }
 
+static pn_wide total_of(const rule_case *r, size_t i, const int64_t *copies) {
+    pn_wide total = 0;
+    for (size_t k = 0; k < r->constraints[i].count; k++)
+        total += r->exact[i].coefficients[k] * copies[r->exact[i].items[k]];
+    return total;
+}
+
+static bool obeys_linear_rules(const rule_case *r, const int64_t *copies) {
+    for (size_t i = 0; i < r->rules.need_count; i++)
+        if (copies[r->needs[i].first] && !copies[r->needs[i].second])
+            return false;
+    for (size_t i = 0; i < r->rules.conflict_count; i++)
+        if (copies[r->conflicts[i].first] && copies[r->conflicts[i].second])
+            return false;
+    for (size_t i = 0; i < r->rules.constraint_count; i++) {
+        pn_wide total = total_of(r, i, copies);
+        if ((r->constraints[i].flags & PANNIER_MIN && total < r->exact[i].min) ||
+            (r->constraints[i].flags & PANNIER_MAX && total > r->exact[i].max))
+            return false;
+    }
+    return true;
+}
+
 static bool obeys(const rule_case *r, const int64_t *copies, pn_wide *weight, pn_wide *value) {
     int64_t count = 0;
     *weight = *value = 0;
@@ -203,7 +228,7 @@ static bool obeys(const rule_case *r, const int64_t *copies, pn_wide *weight, pn
         count += copies[i];
     }
     return obeys_limits(r, *weight, *value, count) && fits_the_others(r, copies) &&
-           obeys_item_rules(r, copies);
+           obeys_linear_rules(r, copies) && obeys_item_rules(r, copies);
 }
 
 void each_selection(const rule_case *r,
@@ -337,6 +362,77 @@ static int64_t value_at(const pannier_result *result, size_t rank) {
     return rank > 0 ? result->others[rank - 1]->value : result->value;
 }
 
+static bool differ_enough(const rule_case *r, const int64_t *a, const int64_t *b) {
+    size_t distance = 0;
+    for (size_t i = 0; i < r->c.n; i++)
+        distance += (a[i] > 0) != (b[i] > 0);
+    return distance >= r->rules.differ_by;
+}
+
+/* Ties may go either way, so under differ_by each rank is compared with the best that differs from
+ * the result's own earlier ones. */
+typedef struct rivalry {
+    const rule_case *r;
+    size_t ranks;
+    int64_t copies[MOST_BEST][RULE_ITEMS];
+    podium top;
+} rivalry;
+
+static void rival(void *context, const int64_t *copies, pn_wide weight, pn_wide value) {
+    rivalry *v = context;
+    (void)weight;
+    for (size_t rank = 0; rank < v->r->rules.best; rank++) {
+        if (rank == v->top.count || sense(v->r) * (value - v->top.values[rank]) > 0)
+            v->top.values[rank] = (int64_t)value;
+        v->top.count += rank == v->top.count;
+        if (rank == v->ranks || !differ_enough(v->r, copies, v->copies[rank]))
+            return;
+    }
+}
+
+static const podium *best_rivals(const rule_case *r, const pannier_result *result) {
+    static _Thread_local rivalry v;
+    v.r = r;
+    v.ranks = pn_min_size(result->selection_count, MOST_BEST);
+    v.top.count = 0;
+    for (size_t rank = 0; rank < v.ranks; rank++)
+        copies_in(result, rank, r->c.n, v.copies[rank]);
+    each_selection(r, rival, &v);
+    return &v.top;
+}
+
+static const char *check_activities(const rule_case *r, const pannier_result *result,
+                                    const int64_t *copies) {
+    if (result->activity_count != r->rules.constraint_count ||
+        result->use_count != (r->rules.capacity_count > 0 ? r->rules.capacity_count + 1 : 0))
+        return "the number of activities or uses is wrong";
+    for (size_t i = 0; i < result->activity_count; i++) {
+        const pannier_constraint *own = &r->constraints[i];
+        const pannier_activity *activity = &result->activities[i];
+        pn_wide total = total_of(r, i, copies);
+        long double real = 0;
+        long double size = 0;
+        for (size_t k = 0; k < own->count; k++) {
+            const pannier_decimal *decimal = &r->exact[i].decimals[k];
+            long double each = own->real_coefficients ? r->exact[i].reals[k]
+                               : own->decimal_coefficients
+                                   ? decimal->digits * powl(10, decimal->exponent)
+                                   : r->exact[i].wholes[k];
+            real += each * copies[own->items[k]];
+            size += fabsl(each) * copies[own->items[k]];
+        }
+        bool whole = !own->real_coefficients && !own->decimal_coefficients;
+        if (fabsl(activity->real_total - real) > 1e-14L * size ||
+            fabsl(pn_to_real(activity->total, activity->unit) - real) > 1e-14L * size ||
+            (whole && pn_abs(total) < INT64_MAX && activity->total != total))
+            return "an activity does not add up";
+        if (!activity->binding && ((own->flags & PANNIER_MIN && total == r->exact[i].min) ||
+                                   (own->flags & PANNIER_MAX && total == r->exact[i].max)))
+            return "a constraint at its limit does not bind";
+    }
+    return NULL;
+}
+
 static const char *check_selections(const rule_case *r, const pannier_result *result) {
     static _Thread_local int64_t copies[MOST_BEST][RULE_ITEMS];
     for (size_t i = 0; i < result->item_count; i++)
@@ -357,17 +453,21 @@ static const char *check_selections(const rule_case *r, const pannier_result *re
                 return "the use of a capacity does not add up";
         for (size_t earlier = 0; earlier < rank; earlier++)
             if (memcmp(copies[earlier], copies[rank], r->c.n * sizeof(int64_t)) == 0 ||
+                !differ_enough(r, copies[earlier], copies[rank]) ||
                 sense(r) * (value_at(result, earlier) - value) < 0)
-                return "the selections repeat, or are out of order";
+                return "the selections are too alike, or are out of order";
     }
-    return NULL;
+    return result->selection_count > 0 ? check_activities(r, result, copies[0]) : NULL;
 }
 
 const char *check_ruled_result(const rule_case *r, const podium *expected,
                                const pannier_result *result, double gap) {
-    bool ended = result->status == PANNIER_OPTIMAL || result->status == PANNIER_GAP_LIMIT;
+    bool ended =
+        result->status == PANNIER_OPTIMAL || (result->status == PANNIER_GAP_LIMIT && !r->rounded);
     if (result->error)
         return result->message;
+    if (r->rules.differ_by > 0 && r->rules.best > 1)
+        expected = best_rivals(r, result);
     if (result->status == PANNIER_INFEASIBLE)
         return expected->count > 0 || result->selection_count > 0 || !*result->message
                    ? "it is called infeasible"
@@ -401,6 +501,11 @@ static bool same_selections(const rule_case *r, const pannier_result *a, const p
 }
 
 const char *check_rule_seed(uint64_t seed, int threads) {
+    return check_made_case(make_rule_case, seed, threads);
+}
+
+const char *check_made_case(void (*make)(uint64_t *seed, rule_case *r), uint64_t seed,
+                            int threads) {
     static _Thread_local rule_case r;
     bool starved = seed % 4 == 0;
     seed = pn_mix(~seed);
@@ -409,7 +514,7 @@ const char *check_rule_seed(uint64_t seed, int threads) {
     else
         lower_thresholds(&seed);
     pn_tuning.greedy_items = seed % 3 ? pn_default_tuning.greedy_items : 0;
-    make_rule_case(&seed, &r);
+    make(&seed, &r);
     podium expected = best_selections(&r);
     pannier_options options = {sizeof options, .threads = threads,
                                .stats = starved || seed % 4 == 0};

@@ -6,6 +6,17 @@
 
 enum { RULE_ITEMS = 64, MOST_BEST = 40, MORE_CAPACITIES = 31 };
 
+enum { MOST_CONSTRAINTS = 12, MOST_PAIRS = 24, CONSTRAINT_ITEMS = 12 };
+
+/* A constraint in some unit that makes its numbers whole, and the arrays that state it. */
+typedef struct exact_constraint {
+    pn_wide coefficients[CONSTRAINT_ITEMS], min, max;
+    size_t items[CONSTRAINT_ITEMS];
+    int64_t wholes[CONSTRAINT_ITEMS];
+    double reals[CONSTRAINT_ITEMS];
+    pannier_decimal decimals[CONSTRAINT_ITEMS];
+} exact_constraint;
+
 /* It points into itself, so it is never copied. */
 typedef struct rule_case {
     test_case c;
@@ -14,11 +25,15 @@ typedef struct rule_case {
     size_t required[RULE_ITEMS], excluded[RULE_ITEMS];
     int64_t more_weights[MORE_CAPACITIES][RULE_ITEMS];
     pannier_capacity capacities[MORE_CAPACITIES];
+    exact_constraint exact[MOST_CONSTRAINTS]; /* linear_cases.h draws these four */
+    pannier_constraint constraints[MOST_CONSTRAINTS];
+    pannier_pair needs[MOST_PAIRS], conflicts[MOST_PAIRS];
+    bool rounded; /* a constraint may be, so a search may end with no proof */
     pannier_rules rules;
     pannier_problem problem;
 } rule_case;
 
-/* The values of the best selections, best first. */
+/* The values of the best selections, best first, whatever differ_by is. */
 typedef struct podium {
     size_t count;
     int64_t values[MOST_BEST];
@@ -45,5 +60,6 @@ const char *check_ruled_result(const rule_case *r, const podium *expected,
 
 /* Solves one seeded mix with lowered thresholds, as check_seed does. */
 const char *check_rule_seed(uint64_t seed, int threads);
+const char *check_made_case(void (*make)(uint64_t *seed, rule_case *r), uint64_t seed, int threads);
 
 #endif
