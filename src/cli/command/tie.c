@@ -41,6 +41,7 @@ static tie_state search_for_tie(const answer *a, instance *in, const settings *s
 
     rule_set asked = in->rules;
     in->rules.best = 2;
+    in->rules.differ_by = 0;
     cut_off_worse(&in->rules, a->result);
     pannier_result *two_best = solve_instance(in, &brief);
     tie_state tie = compare_runner_up(a, &(answer){.in = in, .result = two_best});
@@ -54,5 +55,6 @@ tie_state tie_check(const answer *a, instance *in, const settings *s) {
     if (!(in->rules.flags & PANNIER_EXACT) || s->frontier || r->error ||
         r->status != PANNIER_OPTIMAL)
         return TIE_UNASKED;
-    return in->rules.best > 1 ? compare_runner_up(a, a) : search_for_tie(a, in, s);
+    bool has_runner_up = in->rules.best > 1 && in->rules.differ_by == 0;
+    return has_runner_up ? compare_runner_up(a, a) : search_for_tie(a, in, s);
 }

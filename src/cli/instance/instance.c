@@ -24,7 +24,8 @@ instance *instance_new(void) {
                      .columns = g_array_new(false, false, sizeof(sheet_column)),
                      .notes = g_ptr_array_new_with_free_func(g_free),
                      .required = g_array_new(false, false, sizeof(size_t)),
-                     .excluded = g_array_new(false, false, sizeof(size_t))};
+                     .excluded = g_array_new(false, false, sizeof(size_t)),
+                     .linear = linear_new()};
     return in;
 }
 
@@ -42,6 +43,7 @@ void instance_free(gpointer freed) {
     for (size_t r = 0; r < in->more_count; r++)
         column_clear(&in->more[r].weights);
     g_free(in->more);
+    linear_clear(&in->linear);
     column_clear(&in->values);
     column_clear(&in->weights);
     column_clear(&in->counts);
@@ -56,7 +58,7 @@ size_t instance_bytes(const instance *in) {
     size_t bytes = EMPTY_BYTES + column_bytes(&in->values) + column_bytes(&in->weights) +
                    column_bytes(&in->counts) + in->line_runs->len * sizeof(line_run) +
                    column_bytes(&in->names) + in->name_bytes +
-                   (in->groups ? in->groups->bytes : 0) +
+                   (in->groups ? in->groups->bytes : 0) + in->linear.bytes +
                    (in->required->len + in->excluded->len) * sizeof(size_t) +
                    (in->name ? strlen(in->name) : 0);
     for (size_t r = 0; r < in->more_count; r++)
@@ -208,8 +210,10 @@ void instance_to_problem(instance *in, bool scaled, library_problem *p) {
     assert(column_length(&in->weights) == instance_size(in));
     assert(!in->groups || in->groups->of_items->len == instance_size(in));
     const rule_set *rules = &in->rules;
+    const linear_rules *linear = &in->linear;
     scaled = scaled && !rules->flags && !rules->min_items && !in->groups &&
-             in->required->len == 0 && column_length(&in->counts) == 0 && in->more_count == 0;
+             in->required->len == 0 && column_length(&in->counts) == 0 && in->more_count == 0 &&
+             linear_count(linear) == 0;
     for (size_t r = 0; r < in->more_count; r++) {
         further_capacity *own = &in->more[r];
         assert(column_length(&own->weights) == instance_size(in));
@@ -238,7 +242,14 @@ void instance_to_problem(instance *in, bool scaled, library_problem *p) {
                         .excluded_count = in->excluded->len,
                         .best = (size_t)rules->best,
                         .capacities = p->capacities,
-                        .capacity_count = in->more_count};
+                        .capacity_count = in->more_count,
+                        .constraints = (const pannier_constraint *)linear->constraints->data,
+                        .constraint_count = linear->constraints->len,
+                        .needs = (const pannier_pair *)linear->needs->data,
+                        .need_count = linear->needs->len,
+                        .conflicts = (const pannier_pair *)linear->conflicts->data,
+                        .conflict_count = linear->conflicts->len,
+                        .differ_by = (size_t)rules->differ_by};
     p->problem = (pannier_problem){
         .size = sizeof p->problem,
         .n = instance_size(in),

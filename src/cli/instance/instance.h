@@ -5,6 +5,7 @@
 
 #include "cli/instance/column.h"
 #include "cli/instance/groups.h"
+#include "cli/instance/linear.h"
 #include "cli/instance/settings.h"
 #include "cli/text/slice.h"
 
@@ -75,7 +76,7 @@ typedef struct instance {
     number_column names;  /* where each starts in `name_text`; empty if no item has one */
     char *name_text;      /* A NUL follows each name. */
     size_t name_bytes, name_room;
-    GStringChunk *strings;     /* holds the titles */
+    GStringChunk *strings;     /* holds the titles, and the names of rules */
     const char *titles[ROLES]; /* what to call the columns */
     const char *group_title;
     sheet_layout sheet;
@@ -85,6 +86,7 @@ typedef struct instance {
     GArray *required, *excluded; /* the items' positions, as size_t */
     further_capacity *more;
     size_t more_count;
+    linear_rules linear;
 } instance;
 
 typedef struct instance_item {

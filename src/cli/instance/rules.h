@@ -17,22 +17,29 @@ typedef enum rule_id {
     RULE_ONE_PER_GROUP,
     RULE_REQUIRED,
     RULE_EXCLUDED,
+    RULE_NEEDS,
+    RULE_CONFLICTS,
+    RULE_CONSTRAINTS,
     RULE_ALLOW_NEGATIVE,
     RULE_BEST,
+    RULE_DIFFER_BY,
     RULE_CUTOFF,
     RULE_CAPACITIES,
     RULES
 } rule_id;
 
-/* What a rule takes. For labels and positions, JSON has an array and the option names a column. */
+/* What a rule takes. For labels, positions and pairs, JSON has an array and the option names a
+ * column. */
 typedef enum rule_kind {
-    KIND_SWITCH,    /* nothing, or in JSON true or false */
-    KIND_WEIGHT,    /* a number in the unit of the weights */
-    KIND_VALUE,     /* a number in the unit of the values */
-    KIND_COUNT,     /* a whole number */
-    KIND_LABELS,    /* a label for each item */
-    KIND_POSITIONS, /* a set of items */
-    KIND_CAPACITIES /* further weights, each with its capacity */
+    KIND_SWITCH,      /* nothing, or in JSON true or false */
+    KIND_WEIGHT,      /* a number in the unit of the weights */
+    KIND_VALUE,       /* a number in the unit of the values */
+    KIND_COUNT,       /* a whole number */
+    KIND_LABELS,      /* a label for each item */
+    KIND_POSITIONS,   /* a set of items */
+    KIND_PAIRS,       /* pairs of items */
+    KIND_CONSTRAINTS, /* constraints, which the option states in words */
+    KIND_CAPACITIES   /* further weights, each with its capacity */
 } rule_kind;
 
 typedef struct rule_info {
@@ -54,6 +61,7 @@ typedef struct rule_set {
     pannier_decimal min_weight, cutoff;
     int64_t min_items, max_items;
     int64_t best; /* 0 if runners-up are not asked for */
+    int64_t differ_by;
 } rule_set;
 
 static inline bool rule_takes_amount(rule_id id) {

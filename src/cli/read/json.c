@@ -313,10 +313,10 @@ static void describe(const json_parser *r) {
 static bool check_keys(json_parser *r) {
     instance *in = r->in;
     const settings *s = r->settings;
-    bool optional[2] = {
-        (s->rules.flags | in->rules.flags) & PANNIER_EXACT,
-        !s->capacity && !in->has_capacity &&
-            (in->groups || limits_the_count(&in->rules) || limits_the_count(&s->rules))};
+    bool optional[2] = {(s->rules.flags | in->rules.flags) & PANNIER_EXACT,
+                        !s->capacity && !in->has_capacity &&
+                            (in->groups || linear_count(&in->linear) > 0 ||
+                             limits_the_count(&in->rules) || limits_the_count(&s->rules))};
     for (int role = ROLE_VALUE; role <= ROLE_WEIGHT; role++)
         if (r->lacking_lines[role] &&
             (has_bit(r->named, role) || s->columns[role] || !optional[role]))
@@ -401,6 +401,7 @@ static bool read_instances(input *text, const settings *s, GPtrArray *found, GEr
     }
     bool ok = json_listen(text, on_event, &r, error);
     row_rules_end(&r.row_rules);
+    draft_clear(&r.rules.linear.draft);
     g_clear_error(&r.own.fault);
     g_free(r.own.cells);
     g_free(r.own.wanted);

@@ -2,8 +2,8 @@
  * items. */
 #include "cli/read/json_rules.h"
 
+#include "cli/read/json_numbers.h"
 #include "cli/text/failure.h"
-#include "cli/text/numeral.h"
 
 #include <assert.h>
 #include <string.h>
@@ -23,6 +23,8 @@ static const char *expectation(const rule_info *rule) {
         [KIND_COUNT] = "a whole number that is not negative",
         [KIND_LABELS] = "an array with a label or null for each item",
         [KIND_POSITIONS] = "an array of positions, counted from 0",
+        [KIND_PAIRS] = "an array of pairs of positions, such as [[3, 0]]",
+        [KIND_CONSTRAINTS] = "an array of objects, such as [{\"items\": [0, 3], \"max\": 1}]",
         [KIND_CAPACITIES] = ("an array of objects, each with an array of \"weights\", a "
                              "\"capacity\" and perhaps a \"name\"")};
     return rule->least == 1 ? "a whole number from 1 on" : of_kind[rule->kind];
@@ -42,21 +44,6 @@ static bool take_key(rules_reader *r, slice key, unsigned line, GError **error) 
     }
     return fail_at(error, line, "\"%.*s\" is not a rule; the rules are %s",
                    EXCERPT(key.at, key.length), known->str);
-}
-
-static bool take_whole(json_event event, slice text, int64_t *number) {
-    return event == JSON_NUMBER && numeral_read_count(text.at, text.length, '.', number) &&
-           *number >= 0;
-}
-
-static bool take_number(const rules_reader *r, json_event event, slice text,
-                        pannier_decimal *number) {
-    numeral n;
-    if ((event != JSON_NUMBER && event != JSON_STRING) ||
-        !numeral_read(text.at, text.length, (char)(event == JSON_NUMBER ? '.' : r->mark), &n))
-        return false;
-    *number = n.number;
-    return !*n.currency && n.doubt != ',';
 }
 
 static bool take_capacity_key(rules_reader *r, json_event event, slice text) {
@@ -90,9 +77,9 @@ static bool take_capacity(rules_reader *r, json_event event, slice text) {
         in->titles[ROLE_MORE + in->more_count - 1] =
             g_string_chunk_insert_len(in->strings, text.at, (gssize)text.length);
     if (part != IN_WEIGHTS)
-        return part == AT_CAPACITY ? take_number(r, event, text, &own->capacity)
+        return part == AT_CAPACITY ? json_read_number(event, text, r->mark, &own->capacity)
                                    : event == (part == AT_NAME ? JSON_STRING : JSON_ARRAY);
-    if (event == JSON_END || !take_number(r, event, text, &weight))
+    if (event == JSON_END || !json_read_number(event, text, r->mark, &weight))
         return event == JSON_END;
     column_add(&own->weights, weight);
     return true;
@@ -108,7 +95,7 @@ static bool take_member(rules_reader *r, json_event event, slice text) {
             return false;
         groups_add_item(in->groups, groups_find(in->groups, 0, text));
     } else {
-        if (!take_whole(event, text, &position))
+        if (!json_read_whole(event, text, &position))
             return false;
         g_array_append_vals(r->rule == RULE_REQUIRED ? in->required : in->excluded,
                             &(size_t){(size_t)position}, 1);
@@ -129,15 +116,19 @@ static bool take_value(rules_reader *r, json_event event, slice text) {
         return event == JSON_TRUE || event == JSON_FALSE;
     case KIND_WEIGHT:
     case KIND_VALUE:
-        if (!take_number(r, event, text, &amount))
+        if (!json_read_number(event, text, r->mark, &amount))
             return false;
         rule_set_amount(rules, r->rule, amount);
         return true;
     case KIND_COUNT:
-        if (!take_whole(event, text, &count) || count < rule->least)
+        if (!json_read_whole(event, text, &count) || count < rule->least)
             return false;
         rule_set_count(rules, r->rule, count);
         return true;
+    case KIND_PAIRS:
+    case KIND_CONSTRAINTS:
+        r->linear = (linear_reader){.in = r->in, .mark = r->mark, .rule = r->rule};
+        return r->in_linear = event == JSON_ARRAY;
     default:
         if (rule->kind == KIND_LABELS && !r->in->groups)
             r->in->groups = groups_new(false);
@@ -147,6 +138,11 @@ static bool take_value(rules_reader *r, json_event event, slice text) {
 
 bool json_rules_take(rules_reader *r, json_event event, slice text, unsigned line, GError **error) {
     assert(!r->ended);
+    if (r->in_linear) {
+        bool ok = json_linear_take(&r->linear, event, text, line, error);
+        r->in_linear = !r->linear.ended;
+        return ok;
+    }
     bool capacities = r->in_array && r->rule == RULE_CAPACITIES;
     if (capacities && r->paired)
         return fail_at(error, line, "its rules have \"capacities\", so give --weight at most once");
@@ -184,5 +180,5 @@ bool json_rules_check(const instance *in, unsigned line, GError **error) {
                     "\"%s\" has the position %zu, but there are %zu items, counted from 0",
                     RULE_TABLE[rule].key, g_array_index(positions, size_t, i), n);
     }
-    return true;
+    return json_linear_check(in, line, error);
 }

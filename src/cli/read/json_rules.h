@@ -2,8 +2,7 @@
 #ifndef CLI_READ_JSON_RULES_H
 #define CLI_READ_JSON_RULES_H
 
-#include "cli/instance/instance.h"
-#include "cli/read/json_stream.h"
+#include "cli/read/json_linear.h"
 
 /* Set the first three fields, and pass it the events that follow the opening brace. */
 typedef struct rules_reader {
@@ -15,6 +14,8 @@ typedef struct rules_reader {
     bool in_array, ended;
     int part; /* the state within one of the "capacities" */
     unsigned parts_seen;
+    bool in_linear; /* The events are for the next field. */
+    linear_reader linear;
 } rules_reader;
 
 bool json_rules_take(rules_reader *r, json_event event, slice text, unsigned line, GError **error);

@@ -43,6 +43,13 @@ static bool check_rules(const instance *in, const settings *s, GError **error) {
                     rule_against_frontier(rules));
     if (s->frontier && in->more_count > 0)
         return fail(error, "it has several capacities, which go with solve, not frontier");
+    if (s->frontier && linear_count(&in->linear) > 0)
+        return fail(error, "its rules have \"%s\", which go with solve, not frontier",
+                    in->linear.constraints->len > 0 ? "constraints"
+                    : in->linear.needs->len > 0     ? "needs"
+                                                    : "conflicts");
+    if (rules->differ_by > 0 && rules->best == 0)
+        return fail(error, "--differ-by compares several selections; say how many with --best");
     if (rules->flags & PANNIER_ONE_PER_GROUP && !in->groups)
         return fail(error, "--one-per-group needs groups; name their column with --group");
     if (in->weightless &&
@@ -50,7 +57,7 @@ static bool check_rules(const instance *in, const settings *s, GError **error) {
          s->fill))
         return fail(error, "the items have no weights; name them with --weight");
     bool limited = !(rules->flags & PANNIER_EXACT) && !s->fill &&
-                   (in->groups || limits_the_count(rules)) &&
+                   (in->groups || limits_the_count(rules) || linear_count(&in->linear) > 0) &&
                    (in->weightless || !in->capacity_hint);
     return in->has_capacity || floored || limited || (s->frontier && in->groups) ||
            fail(error, "%s",

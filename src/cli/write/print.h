@@ -15,4 +15,7 @@ void print_frontier_table(const answer *a);
 /* This is in print_stats.c. */
 void print_stats_table(const answer *a);
 
+/* Prints the constraints with their totals, and counts the needs and conflicts. */
+void print_rules_table(const answer *a);
+
 #endif

@@ -1,6 +1,7 @@
 /* Prints an answer as one line of JSON. */
 #include "cli/text/numeral.h"
 #include "cli/write/print.h"
+#include "cli/write/rule_totals.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -133,6 +134,40 @@ static void uses_fields(yajl_gen json, const answer *a) {
     }
 }
 
+static void limit_field(yajl_gen json, const char *key, bool given, pannier_decimal limit) {
+    if (given)
+        number_field(json, key, limit.digits, limit.exponent);
+    else
+        null_field(json, key);
+}
+
+static void rule_object(yajl_gen json, const rule_cursor *rule) {
+    total_text room;
+    yajl_gen_map_open(json);
+    string_field(json, "name", rule->name);
+    string(json, "total");
+    written_number(json, rule_cursor_total(rule, &room));
+    limit_field(json, "min", rule->flags & PANNIER_MIN, rule->min);
+    limit_field(json, "max", rule->flags & PANNIER_MAX, rule->max);
+    string(json, "binding");
+    yajl_gen_bool(json, rule->binding);
+    yajl_gen_map_close(json);
+}
+
+static void constraints_field(yajl_gen json, const answer *a) {
+    if (a->result->selection_count == 0) {
+        null_field(json, "constraints");
+        return;
+    }
+    string(json, "constraints");
+    yajl_gen_array_open(json);
+    rule_cursor rule = rule_cursor_begin(a);
+    while (rule_cursor_next(&rule) && !ferror_unlocked(stdout))
+        rule_object(json, &rule);
+    rule_cursor_end(&rule);
+    yajl_gen_array_close(json);
+}
+
 static void others_field(yajl_gen json, const answer *a) {
     const pannier_result *r = a->result;
     string(json, "others");
@@ -194,6 +229,8 @@ void print_selection_json(const answer *a) {
         tie_field(json, a->tie);
     if (a->in->more_count > 0)
         uses_fields(json, a);
+    if (a->in->linear.constraints->len > 0)
+        constraints_field(json, a);
     if (a->in->rules.best > 0)
         others_field(json, a);
     number_field(json, "seconds", r->nanoseconds, -9);

@@ -145,6 +145,7 @@ static void print_limits(const answer *a) {
         print_table(a, use_rows);
         putchar('\n');
     }
+    print_rules_table(a);
     if (is_set(a, PANNIER_EXACT))
         printf("The total is exactly %s.\n", limit);
     else if (in->has_capacity && in->more_count == 0)
@@ -196,7 +197,8 @@ static void print_verdict(const answer *a) {
         printf("%s, not proven optimal: %s (gap %.2g%%).\n", verdict, claim,
                100 * fabs((double)((wide)r->bound - r->value) / (double)r->bound));
     if (r->status == PANNIER_OPTIMAL && r->selection_count < (size_t)a->in->rules.best)
-        printf("No other selection obeys the rules.\n");
+        printf("No other selection obeys the rules%s.\n",
+               a->in->rules.differ_by > 0 ? " and differs enough" : "");
     else if (a->tie == TIE_NONE)
         printf("No other match is as good.\n");
     if (a->tie == TIE_FOUND)

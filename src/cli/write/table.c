@@ -22,9 +22,13 @@ static size_t width_of(const char *text) {
 static void put(table *t, const char *text, size_t width, bool left) {
     assert(t->column < MOST_COLUMNS);
     size_t *widest = &t->widths[t->column++];
-    width = MIN(width, WIDEST);
+    width = MIN(width, t->widest_cell);
     *widest = MAX(*widest, width);
     size_t padding = *widest - width;
+    if (!*text) { /* No line ends with spaces. */
+        t->owed += 2 + padding;
+        return;
+    }
     for (size_t i = t->printing ? t->owed + 2 + (left ? 0 : padding) : 0; i > 0; i--)
         putchar_unlocked(' ');
     for (; t->printing && *text; text++)
@@ -56,7 +60,7 @@ void end_row(table *t) {
 }
 
 void print_table(const answer *a, void (*put_rows)(table *t, const answer *a)) {
-    table t = {0};
+    table t = {.widest_cell = WIDEST};
     put_rows(&t, a);
     t.printing = true;
     put_rows(&t, a);

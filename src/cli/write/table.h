@@ -10,7 +10,8 @@ enum { MOST_COLUMNS = 40 };
 typedef struct table {
     bool printing;
     size_t column;
-    size_t owed; /* the spaces to print if another cell follows */
+    size_t owed;        /* the spaces to print if another cell follows */
+    size_t widest_cell; /* A wider cell pushes the rest of its row aside. */
     size_t widths[MOST_COLUMNS];
 } table;
 

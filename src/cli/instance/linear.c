@@ -1,0 +1,98 @@
+/* Stores each constraint in the plainest type that holds it exactly: with no coefficients, with
+ * whole ones, or with decimals. */
+#include "cli/instance/linear.h"
+
+#include "cli/text/failure.h"
+
+static void clear_constraint(gpointer cleared) {
+    pannier_constraint *c = cleared;
+    g_free((gpointer)c->items);
+    g_free((gpointer)c->coefficients);
+    g_free((gpointer)c->decimal_coefficients);
+}
+
+linear_rules linear_new(void) {
+    linear_rules rules = {.constraints = g_array_new(false, false, sizeof(pannier_constraint)),
+                          .needs = g_array_new(false, false, sizeof(pannier_pair)),
+                          .conflicts = g_array_new(false, false, sizeof(pannier_pair))};
+    g_array_set_clear_func(rules.constraints, clear_constraint);
+    return rules;
+}
+
+void linear_clear(linear_rules *rules) {
+    g_array_unref(rules->constraints);
+    g_array_unref(rules->needs);
+    g_array_unref(rules->conflicts);
+}
+
+bool linear_check_room(const linear_rules *rules, size_t count, size_t entries, unsigned line,
+                       GError **error) {
+    if (linear_count(rules) + count > PANNIER_MOST_CONSTRAINTS)
+        return fail_at(error, line,
+                       "there are more constraints, needs and conflicts than the limit of %d",
+                       PANNIER_MOST_CONSTRAINTS);
+    return rules->entries + entries <= PANNIER_MOST_ENTRIES ||
+           fail_at(error, line,
+                   "the constraints, needs and conflicts list more items than the limit of %d",
+                   PANNIER_MOST_ENTRIES);
+}
+
+void draft_add_item(constraint_draft *draft, size_t item) {
+    if (draft->count == draft->room)
+        draft->items = g_renew(size_t, draft->items, draft->room = 2 * draft->room + 16);
+    draft->items[draft->count++] = item;
+}
+
+void draft_clear(constraint_draft *draft) {
+    g_free(draft->items);
+    column_clear(&draft->coefficients);
+    *draft = (constraint_draft){0};
+}
+
+static bool has_only_ones(const number_column *c) {
+    for (size_t k = 0; k < column_length(c); k++)
+        if (c->wide || column_integers(c)[k] != 1)
+            return false;
+    return !c->wide;
+}
+
+void linear_add_constraint(linear_rules *rules, constraint_draft *draft, bool scaled) {
+    number_column *numbers = &draft->coefficients;
+    assert(draft->flags && (column_length(numbers) == 0 || column_length(numbers) == draft->count));
+    column_match(numbers, draft->min, scaled);
+    column_match(numbers, draft->max, scaled);
+    while (numbers->wide && column_length(numbers) < draft->count)
+        column_add(numbers, (pannier_decimal){.digits = 1});
+    /* Even an empty constraint needs an array, to show that its limits are decimals. */
+    size_t bytes = has_only_ones(numbers) ? 0 : MAX(column_bytes(numbers), 1);
+    void *coefficients = g_memdup2(numbers->numbers, bytes);
+    pannier_constraint c = {.count = draft->count,
+                            .items = g_memdup2(draft->items, draft->count * sizeof(size_t)),
+                            .coefficients = numbers->wide ? NULL : coefficients,
+                            .decimal_coefficients = numbers->wide ? coefficients : NULL,
+                            .flags = draft->flags,
+                            .min = column_limit(numbers, draft->min),
+                            .max = column_limit(numbers, draft->max),
+                            .name = draft->name};
+    g_array_append_val(rules->constraints, c);
+    rules->entries += c.count;
+    rules->bytes += sizeof c + c.count * sizeof(size_t) + bytes + (c.name ? strlen(c.name) : 0);
+    draft_clear(draft);
+}
+
+void linear_add_pair(linear_rules *rules, GArray *pairs, size_t first, size_t second) {
+    pannier_pair pair = {.first = first, .second = second};
+    g_array_append_val(pairs, pair);
+    rules->entries += 2;
+    rules->bytes += sizeof pair;
+}
+
+pannier_decimal constraint_coefficient(const pannier_constraint *c, size_t k) {
+    return c->decimal_coefficients
+               ? c->decimal_coefficients[k]
+               : (pannier_decimal){.digits = c->coefficients ? c->coefficients[k] : 1};
+}
+
+pannier_decimal constraint_limit(const pannier_constraint *c, pannier_number limit) {
+    return c->decimal_coefficients ? limit.decimal : (pannier_decimal){.digits = limit.whole};
+}
