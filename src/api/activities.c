@@ -4,6 +4,7 @@
 #include "api/rank_lookup.h"
 #include "api/result.h"
 #include "api/verify.h"
+#include "runtime/stats.h"
 #include "runtime/workspace.h"
 
 typedef struct description {
@@ -201,7 +202,9 @@ static void mark_sole_obstacles(const description *job) {
     uint8_t *obstacles = NULL;
     while (rule < count && (job->activities[rule].binding || !keeps_out(job, rule, NULL)))
         rule++;
-    if (rule == count || !PN_NEW(input->run, obstacles, input->n))
+    if (rule < count && input->plain) /* its capacity is the only rule that can lack room */
+        job->activities[rule].binding = true;
+    if (rule == count || input->plain || !PN_NEW(input->run, obstacles, input->n))
         return;
     count_limit_obstacles(job, obstacles);
     count_linear_obstacles(job, obstacles);
@@ -212,30 +215,65 @@ static void mark_sole_obstacles(const description *job) {
     PN_DELETE(input->run, obstacles, input->n);
 }
 
-static void mark_priced(const description *job) {
+static void mark_priced(const description *job, uint64_t binding) {
+    const pn_stated_rules *stated = job->input->stated;
     const pn_index_map *map = job->map;
     for (size_t i = 0; map && i < map->linear.count; i++)
         if (map->linear.priced[i] && map->arrays.origins[i] < job->stated->constraint_count)
             job->activities[map->arrays.origins[i]].binding = true;
+    for (size_t i = 0; stated && i < job->input->capacities; i++)
+        if (binding >> i & 1 && stated->budgets[i] != SIZE_MAX)
+            job->activities[stated->budgets[i]].binding = true;
+}
+
+static bool is_within_limits(const pannier_constraint *own, const pannier_activity *activity) {
+    if (activity->unit.rounded)
+        return true;
+    if (pn_is_whole(own) && activity->unit.exponent == 0)
+        return (!(own->flags & PANNIER_MIN) || activity->total >= own->min.whole) &&
+               (!(own->flags & PANNIER_MAX) || activity->total <= own->max.whole);
+    pn_scaled scaled = pn_read_constraint(own);
+    pn_number total = total_in(activity);
+    return !(scaled.has[PN_LOW] && pn_is_below(total, scaled.limits[PN_LOW], scaled.unit.radix)) &&
+           !(scaled.has[PN_HIGH] && pn_is_below(scaled.limits[PN_HIGH], total, scaled.unit.radix));
+}
+
+/* False if the selection breaks a rule. */
+static bool describe(const description *job, uint64_t binding) {
+    const pannier_rules *rules = job->stated;
+    bool sound = true;
+    for (size_t rule = 0; rule < rules->constraint_count; rule++) {
+        job->activities[rule] = add_up(job, &rules->constraints[rule]);
+        sound &= is_within_limits(&rules->constraints[rule], &job->activities[rule]);
+    }
+    for (size_t rule = rules->constraint_count; job->input->stated && rule < pn_rule_count(rules);
+         rule++)
+        sound &= pn_obeys_pair(&job->lookup, rules, rule);
+    mark_priced(job, binding);
+    mark_sole_obstacles(job);
+    return sound;
 }
 
 pannier_result *pn_describe_activities(const pn_input *input, const pn_index_map *map,
-                                       pannier_result *result) {
-    description job = {.input = input, .map = map, .stated = &input->rules};
+                                       pannier_result *result, uint64_t binding) {
+    description job = {
+        .input = input, .map = map, .stated = input->stated ? input->stated->rules : &input->rules};
     size_t count = job.stated->constraint_count;
-    if (count == 0)
-        return result;
-    if (!(job.activities = pn_alloc_result(count * sizeof *job.activities))) {
+    if (count > 0 && !(job.activities = pn_alloc_result(count * sizeof *job.activities))) {
         pannier_result_free(result);
         return pn_result_no_memory();
     }
     result->activities = job.activities;
     result->activity_count = count;
+    pn_technique outer = pn_resume(input->run, PN_RESTORING);
+    int64_t deferral = pn_defer_stop(input->run, 0);
     job.lookup = pn_lookup_begin(input, result);
-    for (size_t rule = 0; rule < count; rule++)
-        job.activities[rule] = add_up(&job, &job.stated->constraints[rule]);
-    mark_priced(&job);
-    mark_sole_obstacles(&job);
+    bool sound = describe(&job, binding);
     pn_lookup_end(input, &job.lookup);
-    return result;
+    pn_end_deferral(input->run, deferral);
+    pn_leave(input->run, outer);
+    if (sound)
+        return result;
+    pannier_result_free(result);
+    return pn_result_unsound();
 }

@@ -189,6 +189,7 @@ bool pn_read_input(const pn_request *request, pn_input *input) {
     input->rules = request->rules;
     input->plain = !problem->rules || !has_rules(rules);
     input->frontier = request->frontier;
+    input->stated = request->stated;
     input->error = PN_NO_ERROR;
     input->capacities = 1;
     input->entries = 0;

@@ -17,6 +17,7 @@ typedef struct pn_input {
     pannier_rules rules;
     bool plain; /* the rules change nothing */
     bool frontier;
+    const pn_stated_rules *stated; /* as in the request */
     pn_error error;
     size_t entries;          /* of the linear rules (linear_input.h) */
     pannier_unit *units;     /* of each constraint, which the index map owns; NULL if all are 1 */

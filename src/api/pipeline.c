@@ -4,6 +4,7 @@
 
 #include "api/bound_tightening.h"
 #include "api/dominated_options.h"
+#include "api/infeasibility.h"
 #include "api/linear_input.h"
 #include "api/linear_model.h"
 #include "api/model_columns.h"
@@ -219,6 +220,10 @@ pannier_result *pn_run_pipeline(const pn_request *request) {
     int64_t deferral = pn_defer_stop(run, request->problem.n + root.input.entries);
     ready = ready && presolve(&root);
     pn_end_deferral(run, deferral);
+    if (ready && request->refuted) {
+        pn_explain_search(root.map);
+        ready = false;
+    }
     if (ready)
         run->unit = root.input.value.unit;
     pannier_result *result = !ready              ? pn_report_error(&root.input)

@@ -26,12 +26,13 @@ static pannier_result *conclude(const pn_input *input, pannier_result *result,
 }
 
 /* Nothing is known of the values, so the bound is beyond any that they could have. With no rules,
- * the empty selection is known to fit. */
+ * stated or upgraded, the empty selection is the answer. */
 static pannier_result *report_early_stop(const pn_input *input) {
     pn_result_arrays arrays;
     pn_result_room empty = {.ranks = 1, .counted = input->counts};
-    pannier_result *result =
-        input->plain && !input->frontier ? pn_result_with_room(empty, &arrays) : pn_result_new(0);
+    pannier_result *result = input->plain && !input->frontier && !input->stated
+                                 ? pn_result_with_room(empty, &arrays)
+                                 : pn_result_new(0);
     pn_input unread = *input;
     unread.value.unit.exponent = pn_exponent_past(&input->value.column);
     return conclude(&unread, result, pn_status_after(input->run, pn_failure(input->run)), INT64_MAX,
@@ -96,7 +97,7 @@ static bool describe_uses(const pn_index_map *map, const pannier_result *result,
 }
 
 /* Puts the ranks in the order of the caller's own values, lists the items of the one that is then
- * first, and describes its use of the capacities and the constraints. */
+ * first, and describes its use of the capacities. */
 static pannier_result *settle_ranks(const pn_index_map *map, pannier_result *result,
                                     uint64_t binding) {
     const pn_scaled *value = &map->input->value;
@@ -111,8 +112,6 @@ static pannier_result *settle_ranks(const pn_index_map *map, pannier_result *res
         pannier_result_free(result);
         result = pn_result_failed(PN_WEIGHT_OVERFLOW);
     }
-    if (!result->error)
-        result = pn_describe_activities(map->input, map, result);
     pn_end_deferral(run, deferral);
     pn_leave(run, outer);
     return result;
@@ -138,6 +137,8 @@ pannier_result *pn_report_selections(pn_input *input, const pn_index_map *map,
     pannier_status status = proved ? PANNIER_OPTIMAL : pn_status_after(input->run, found->outcome);
     if (count > 0) {
         result = map ? settle_ranks(map, result, found->binding) : result;
+        if (!result->error && (input->stated || input->rules.constraint_count > 0))
+            result = pn_describe_activities(input, map, result, found->binding);
         return result->error
                    ? result
                    : conclude(input, result, status, bound, bound == pn_best_profit(input, result));

@@ -6,12 +6,21 @@
 #include "api/number.h"
 #include "runtime/run.h"
 
+/* The linear rules that a request had before they were upgraded (upgrade.h). */
+typedef struct pn_stated_rules {
+    const pannier_rules *rules;
+    size_t
+        budgets[PANNIER_MOST_CAPACITIES]; /* the constraint that each capacity was, or SIZE_MAX */
+} pn_stated_rules;
+
 typedef struct pn_request {
     pn_run *run;
     pannier_problem problem;
     pannier_rules rules; /* zero if there are none */
     bool frontier;
-    pn_column values, weights; /* the problem's arrays, as they are to be read */
+    pn_column values, weights;     /* the problem's arrays, as they are to be read */
+    const pn_stated_rules *stated; /* NULL unless it has been upgraded */
+    bool refuted; /* it is known to have no selection, and only the cause is asked */
 } pn_request;
 
 /* 1 to maximise, -1 to minimise. A value times this is a profit. */

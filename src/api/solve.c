@@ -6,6 +6,7 @@
 #include "api/refine.h"
 #include "api/refine_frontier.h"
 #include "api/result.h"
+#include "api/upgrade.h"
 #include "runtime/taskgroup.h"
 
 enum { PASSES = 3 /* over the items, that even the easiest problem takes */ };
@@ -15,15 +16,39 @@ typedef struct solving {
     pannier_result *result;
 } solving;
 
-static void solve_request(pn_taskgroup *group, void *context) {
-    solving *job = context;
-    pn_request *request = job->request;
+static pannier_result *solve_as_stated(pn_request *request) {
     const pannier_problem *problem = &request->problem;
     bool whole = problem->values && problem->weights && request->rules.capacity_count == 0;
+    return whole               ? pn_run_pipeline(request)
+           : request->frontier ? pn_refine_frontier(request)
+                               : pn_refine_selections(request);
+}
+
+/* NULL if the request cannot be upgraded, or the answer is a message, which must be in the caller's
+ * own terms. Out of line, so that other calls do without its stack. */
+__attribute__((noinline)) static pannier_result *solve_upgraded(pn_request *request) {
+    pn_upgrade upgrade;
+    pannier_result *result =
+        pn_upgrade_begin(request, &upgrade) ? solve_as_stated(&upgrade.request) : NULL;
+    request->refuted = result && result->status == PANNIER_INFEASIBLE;
+    bool refused = result && result->error && result->error != PANNIER_ERROR_INTERNAL;
+    if (result && (request->refuted || refused ||
+                   (!result->error && !pn_restate_upgraded(&upgrade, result)))) {
+        pannier_result_free(result);
+        result = NULL;
+    }
+    pn_upgrade_end(&upgrade);
+    return result;
+}
+
+static void solve_request(pn_taskgroup *group, void *context) {
+    solving *job = context;
+    const pannier_rules *rules = &job->request->rules;
     (void)group;
-    job->result = whole               ? pn_run_pipeline(request)
-                  : request->frontier ? pn_refine_frontier(request)
-                                      : pn_refine_selections(request);
+    if (rules->constraint_count > 0 || rules->conflict_count > 0)
+        job->result = solve_upgraded(job->request);
+    if (!job->result)
+        job->result = solve_as_stated(job->request);
 }
 
 /* Very many items make a series of short parallel passes, so they move to the region at once. */

@@ -1,6 +1,6 @@
 /* One problem, from the caller's struct to a finished result. Whole numbers go through the pipeline
  * (pipeline.h) once. Doubles and decimals may be rounded there, so they go by way of refinement
- * (refine.h). */
+ * (refine.h). Linear rules are first upgraded to other options (upgrade.h), if they all can be. */
 #ifndef PN_API_SOLVE_H
 #define PN_API_SOLVE_H
 

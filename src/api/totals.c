@@ -152,10 +152,14 @@ void pn_restate_values(const pn_request *request, pannier_result *result, pn_num
     result->real_bound = sense * real + 0.0;
 }
 
+void pn_restate_own_weights(const pn_request *request, pannier_result *result) {
+    restate(request, result, false);
+}
+
 void pn_restate_weights(const pn_request *request, pannier_result *result) {
     pannier_use *uses = (pannier_use *)result->uses;
     if (result->weight_unit.rounded || request->weights.saturated)
-        restate(request, result, false);
+        pn_restate_own_weights(request, result);
     for (size_t i = 0; i < result->use_count; i++) {
         pannier_use *use = &uses[i];
         use->unit = i > 0 ? use->unit : result->weight_unit;

@@ -23,6 +23,9 @@ void pn_order_ranks(pn_run *run, pannier_result *result, const pn_column *values
 void pn_restate_values(const pn_request *request, pannier_result *result, pn_number bound,
                        bool attained);
 
+/* Replaces the weights of the ranks. The result's unit grows if it cannot hold them. */
+void pn_restate_own_weights(const pn_request *request, pannier_result *result);
+
 /* Replaces the weights of the ranks under each capacity whose numbers were changed. */
 void pn_restate_weights(const pn_request *request, pannier_result *result);
 
