@@ -38,11 +38,15 @@ __attribute__((noinline)) static pannier_activity add_up_exactly(const descripti
     pn_scaled scaled = pn_read_constraint(own);
     int radix = scaled.unit.radix;
     pn_exact_sum sum;
+    bool lost = false; /* digits of some coefficient */
     pn_exact_begin(&sum, radix);
     for (size_t k = 0; k < own->count; k++) {
         int64_t copies = pn_copies_of(&job->lookup, own->items[k]);
-        if (copies > 0)
-            pn_exact_add_digits(&sum, pn_given_coefficient(&scaled, k), copies);
+        if (copies == 0)
+            continue;
+        pn_number coefficient = pn_given_coefficient(&scaled, k);
+        pn_exact_add_digits(&sum, coefficient, copies);
+        lost |= coefficient.truncated != 0;
     }
     pn_number total = in_plainest_unit(pn_exact_number(&sum), radix);
     bool binding = false;
@@ -53,7 +57,7 @@ __attribute__((noinline)) static pannier_activity add_up_exactly(const descripti
     return (pannier_activity){
         .total = total.digits,
         .real_total = pn_number_to_real(total, radix),
-        .unit = {.radix = radix, .exponent = total.exponent, .rounded = total.truncated},
+        .unit = {.radix = radix, .exponent = total.exponent, .rounded = total.truncated || lost},
         .binding = binding};
 }
 
