@@ -1,0 +1,150 @@
+/* Builds a program, evaluates its points, and offers them as selections. */
+#include "model/program.h"
+
+#include <string.h>
+
+static void list_arrays(void *owner, pn_arrays *arrays) {
+    pn_program *program = owner;
+    pn_program_size room = program->room;
+    PN_PLACE(arrays, program->values, room.variables);
+    PN_PLACE(arrays, program->most, room.variables);
+    PN_PLACE(arrays, program->constraints, room.constraints);
+    PN_PLACE(arrays, program->by_constraint, room.entries);
+    PN_PLACE(arrays, program->by_variable, room.entries);
+    PN_PLACE(arrays, program->constraint_starts, room.constraints + 1);
+    PN_PLACE(arrays, program->variable_starts, room.variables + 2);
+    PN_PLACE(arrays, program->base, program->model->groups);
+    PN_PLACE(arrays, program->links, room.links);
+    PN_PLACE(arrays, program->scratch, program->model->groups);
+}
+
+bool pn_program_begin(const pn_model *model, pn_program_size room, pn_program *program) {
+    *program = (pn_program){.model = model, .room = room};
+    if (room.variables + room.constraints >= PN_NOTHING ||
+        !pn_allocate_arrays(model->run, &program->arrays, list_arrays, program))
+        return false;
+    program->constraint_starts[0] = 0;
+    return true;
+}
+
+void pn_program_end(pn_program *program) { pn_free_arrays(&program->arrays); }
+
+pn_interval pn_activity_range(const pn_program *program, pn_entries entries) {
+    pn_interval range = {0};
+    for (const pn_entry *entry = entries.first; entry < entries.end; entry++) {
+        pn_wide all = (pn_wide)entry->amount * program->most[entry->index];
+        range.low += entry->amount < 0 ? all : 0;
+        range.high += entry->amount > 0 ? all : 0;
+    }
+    return range;
+}
+
+/* With g dividing every amount,  sum a x <= high  if and only if  sum (a / g) x <= floor(high / g).
+ */
+static void divide_out(pn_entry *first, pn_entry *end, pn_sparse_constraint *constraint) {
+    pn_wide divisor = 0;
+    for (const pn_entry *entry = first; entry < end && divisor != 1; entry++)
+        divisor = pn_abs(entry->amount) == 1 ? 1 : pn_wide_gcd(entry->amount, divisor);
+    if (divisor <= 1)
+        return;
+    for (pn_entry *entry = first; entry < end; entry++)
+        entry->amount = (int64_t)(entry->amount / divisor);
+    if (constraint->high < PN_NO_LIMIT)
+        constraint->high = pn_floor_div(constraint->high, divisor);
+    if (constraint->low > -PN_NO_LIMIT)
+        constraint->low = -pn_floor_div(-constraint->low, divisor);
+}
+
+void pn_end_constraint(pn_program *program, pn_sparse_constraint constraint) {
+    pn_entry *first = program->by_constraint + program->constraint_starts[program->m];
+    pn_entry *end = program->by_constraint + program->entries;
+    pn_interval range = pn_activity_range(program, (pn_entries){.first = first, .end = end});
+    constraint.low = constraint.low > range.low ? constraint.low : -PN_NO_LIMIT;
+    constraint.high = constraint.high < range.high ? constraint.high : PN_NO_LIMIT;
+    program->infeasible |= constraint.low > range.high || constraint.high < range.low;
+    if (first == end || (constraint.low == -PN_NO_LIMIT && constraint.high == PN_NO_LIMIT)) {
+        program->entries = program->constraint_starts[program->m];
+        return;
+    }
+    divide_out(first, end, &constraint);
+    program->infeasible |= constraint.low > constraint.high;
+    constraint.widest = 0;
+    constraint.unit = true;
+    for (const pn_entry *entry = first; entry < end; entry++) {
+        pn_wide all = (pn_wide)entry->amount * program->most[entry->index];
+        constraint.widest = pn_max_wide(constraint.widest, pn_abs(all));
+        constraint.unit &= entry->amount == 1 || entry->amount == -1;
+    }
+    assert(program->m < program->room.constraints);
+    program->constraints[program->m++] = constraint;
+    program->constraint_starts[program->m] = program->entries;
+}
+
+/* Transposes the matrix by a counting sort. While it fills, starts[j + 1] is where j's next entry
+ * goes, which ends up as the start of j + 1. */
+bool pn_finish_program(pn_program *program) {
+    size_t *starts = memset(program->variable_starts, 0, (program->n + 2) * sizeof *starts);
+    for (size_t k = 0; k < program->entries; k++)
+        starts[program->by_constraint[k].index + 2]++;
+    for (size_t j = 0; j < program->n; j++)
+        starts[j + 2] += starts[j + 1];
+    for (uint32_t i = 0; i < program->m; i++) {
+        if (pn_stopped_at(program->model->run, i))
+            return false;
+        pn_entries entries = pn_constraint_entries(program, i);
+        for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
+            program->by_variable[starts[entry->index + 1]++] =
+                (pn_entry){.amount = entry->amount, .index = i};
+    }
+    return true;
+}
+
+pn_wide pn_total_at_point(const pn_program *program, size_t constraint, const int64_t *point) {
+    pn_entries entries = pn_constraint_entries(program, constraint);
+    pn_wide total = 0;
+    for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
+        total += (pn_wide)entry->amount * point[entry->index];
+    return total;
+}
+
+pn_wide pn_value_at_point(const pn_program *program, const int64_t *point) {
+    pn_wide value = program->offset;
+    for (size_t j = 0; j < program->n; j++)
+        value += (pn_wide)program->values[j] * point[j];
+    return value;
+}
+
+bool pn_is_feasible_point(const pn_program *program, const int64_t *point) {
+    for (size_t i = 0; i < program->m; i++)
+        if (!pn_obeys_constraint(program, i, point))
+            return false;
+    return true;
+}
+
+static pn_assignment linked_assignment(const pn_program *program, pn_link link, int64_t added) {
+    pn_assignment base = program->base[link.group];
+    assert(base.copies == 0 || base.item == link.item);
+    return pn_assignment_of(link.group, link.item, base.copies + added);
+}
+
+/* The first selection is offered whole, so that it becomes the pool's reference. */
+void pn_offer_point(const pn_program *program, const int64_t *point, pn_pool *pool) {
+    pn_wide value = pn_value_at_point(program, point);
+    pn_assignment *assignments = program->scratch;
+    bool whole = pool->count == 0;
+    size_t flips = 0;
+    if (value < pool->admission)
+        return;
+    if (whole)
+        memcpy(assignments, program->base, program->model->groups * sizeof *assignments);
+    for (const pn_link *link = program->links; link < program->links + program->link_count; link++)
+        if (point[link->variable] > 0)
+            assignments[whole ? link->group : flips++] =
+                linked_assignment(program, *link, point[link->variable]);
+    if (whole)
+        pn_offer_selection(pool, program->model, assignments);
+    else if (pool->ranks.base == program->base || pn_set_base(pool, program->base))
+        pn_offer_flips(pool, assignments, flips, (int64_t)value);
+    else
+        pool->failed = true;
+}

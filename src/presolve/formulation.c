@@ -1,0 +1,221 @@
+/* Chooses the indicators, and writes each kind of constraint. */
+#include "presolve/formulation.h"
+
+#include "runtime/workspace.h"
+
+typedef struct formulation {
+    const pn_model *model;
+    const pn_pool *earlier; /* NULL unless it has a selection */
+    pn_program *program;
+    uint32_t *indicators; /* t[j] for each item, which is j itself if it needs no other variable */
+    size_t variables;
+} formulation;
+
+static pn_sparse_constraint between(pn_wide low, pn_wide high, size_t origin) {
+    return (pn_sparse_constraint){.low = low > -PN_INFINITY ? low : -PN_NO_LIMIT,
+                                  .high = high < PN_INFINITY ? high : PN_NO_LIMIT,
+                                  .origin = (uint32_t)origin,
+                                  .parent = PN_NOTHING};
+}
+
+static void ask_if_taken(formulation *own, uint32_t item) {
+    if (own->indicators[item] == item && pn_most(own->model, item) > 1)
+        own->indicators[item] = (uint32_t)own->variables++;
+}
+
+static size_t term_count(const pn_linear_rules *rules) {
+    return rules->count > 0 ? rules->starts[rules->count] : 0;
+}
+
+static void choose_indicators(formulation *own) {
+    const pn_model *model = own->model;
+    own->variables = model->n;
+    for (size_t group = 0; group < model->groups; group++) {
+        bool alone = model->starts[group + 1] - model->starts[group] == 1;
+        for (uint32_t j = model->starts[group]; j < model->starts[group + 1]; j++) {
+            own->indicators[j] = j;
+            if (!alone || own->earlier)
+                ask_if_taken(own, j);
+        }
+    }
+    for (size_t k = 0; k < term_count(model->linear) && model->most; k++)
+        if (model->linear->terms[k].if_taken)
+            ask_if_taken(own, model->linear->terms[k].item);
+}
+
+static pn_program_size size_of(const formulation *own) {
+    const pn_model *model = own->model;
+    size_t indicators = own->variables - model->n;
+    size_t shared_groups = pn_min_size(model->n - model->groups, model->groups);
+    size_t required = 0;
+    for (size_t group = 0; group < model->groups; group++)
+        required += model->exactly_one[group];
+    pn_program_size size = {.variables = own->variables + 1,
+                            .constraints = model->constraint_count + model->linear->count +
+                                           2 * indicators + shared_groups + required,
+                            .entries = model->n * model->constraint_count +
+                                       term_count(model->linear) + 4 * indicators +
+                                       (model->n - model->groups + shared_groups + required) + 1,
+                            .links = model->n};
+    if (own->earlier) {
+        size_t ranks = own->earlier->count;
+        size_t taken = 0; /* by the reference, from which each rank differs in a few groups */
+        for (size_t group = 0; group < model->groups; group++)
+            taken += own->earlier->ranks.reference[group].copies > 0;
+        size.constraints += 2 + ranks;
+        size.entries += model->n + 2 + ranks * (taken + 1) + own->earlier->ranks.assignments;
+    }
+    return size;
+}
+
+static void add_variables(const formulation *own) {
+    const pn_model *model = own->model;
+    pn_program *program = own->program;
+    for (uint32_t group = 0; group < model->groups; group++) {
+        program->base[group] = pn_assignment_of(group, 0, 0);
+        for (uint32_t j = model->starts[group]; j < model->starts[group + 1]; j++)
+            program->links[program->link_count++] = (pn_link){
+                .item = j,
+                .group = group,
+                .variable = pn_add_variable(program, model->values[j], pn_most(model, j))};
+    }
+    while (program->n < own->variables)
+        pn_add_variable(program, 0, 1);
+}
+
+static void tie_indicator(const formulation *own, uint32_t item) {
+    pn_program *program = own->program;
+    pn_add_entry(program, own->indicators[item], 1);
+    pn_add_entry(program, item, -1);
+    pn_end_constraint(program, between(-PN_INFINITY, 0, PN_NOTHING));
+    pn_add_entry(program, item, 1);
+    pn_add_entry(program, own->indicators[item], -program->most[item]);
+    pn_end_constraint(program, between(-PN_INFINITY, 0, PN_NOTHING));
+}
+
+/* A lone item needs a constraint only if it is required. */
+static void add_group(const formulation *own, size_t group) {
+    const pn_model *model = own->model;
+    uint32_t first = model->starts[group];
+    uint32_t end = model->starts[group + 1];
+    if (end - first > 1 || model->exactly_one[group]) {
+        for (uint32_t j = first; j < end; j++)
+            pn_add_entry(own->program, own->indicators[j], 1);
+        pn_end_constraint(own->program, between(model->exactly_one[group],
+                                                end - first > 1 ? 1 : PN_INFINITY, PN_NOTHING));
+    }
+    for (uint32_t j = first; j < end; j++)
+        if (own->indicators[j] != j)
+            tie_indicator(own, j);
+}
+
+static void add_dense_constraint(const formulation *own, size_t r) {
+    const pn_model *model = own->model;
+    const pn_constraint *dense = &model->constraints[r];
+    if (pn_is_idle(dense))
+        return;
+    for (uint32_t j = 0; j < model->n; j++)
+        pn_add_entry(own->program, j, pn_amount(dense->amounts, j));
+    pn_end_constraint(own->program, between(dense->low, dense->high, model->linear->count + r));
+}
+
+static void add_rule(const formulation *own, size_t i) {
+    const pn_linear_rules *rules = own->model->linear;
+    for (size_t k = rules->starts[i]; k < rules->starts[i + 1]; k++) {
+        pn_term term = rules->terms[k];
+        pn_add_entry(own->program, term.if_taken ? own->indicators[term.item] : term.item,
+                     term.amount);
+    }
+    pn_end_constraint(own->program, between(rules->low[i], rules->high[i], i));
+}
+
+static void add_difference(const formulation *own, const pn_pool_entry *entry, uint32_t count) {
+    const pn_model *model = own->model;
+    pn_wide low = model->linear->differ_by;
+    pn_add_entry(own->program, count, 1);
+    for (size_t group = 0, next = 0; group < model->groups; group++) {
+        pn_assignment assignment = pn_entry_assignment(own->earlier, entry, group, &next);
+        if (assignment.copies > 0) {
+            pn_add_entry(own->program, own->indicators[assignment.item], -2);
+            low--;
+        }
+    }
+    pn_end_constraint(own->program, between(low, PN_INFINITY, PN_NOTHING));
+}
+
+/* Whether it counts items of one copy, of which none is marked. If so, it marks them. */
+static bool mark_if_disjoint_count(const pn_program *program, size_t i, uint8_t *marks) {
+    pn_entries entries = pn_constraint_entries(program, i);
+    for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
+        if (entry->amount != 1 || entry->index >= program->model->n ||
+            program->most[entry->index] > 1 || marks[entry->index])
+            return false;
+    for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
+        marks[entry->index] = true;
+    return true;
+}
+
+/* The equations that count disjoint sets of items bound c: a squad has so many of each position. */
+static bool bound_count(const pn_program *program, pn_interval *range) {
+    size_t n = program->model->n;
+    uint8_t *marks = NULL;
+    bool done = PN_NEW(program->model->run, marks, n) && pn_clear(program->model->run, marks, n);
+    *range = (pn_interval){.high = n};
+    for (size_t i = 0; i < program->m && done; i++) {
+        const pn_sparse_constraint *constraint = &program->constraints[i];
+        size_t length = pn_length(pn_constraint_entries(program, i));
+        if (constraint->low != constraint->high)
+            continue;
+        if (mark_if_disjoint_count(program, i, marks)) {
+            range->low += constraint->low;
+            range->high -= length - constraint->high;
+        }
+    }
+    PN_DELETE(program->model->run, marks, n);
+    return done;
+}
+
+static bool add_differences(const formulation *own) {
+    const pn_model *model = own->model;
+    pn_program *program = own->program;
+    pn_interval range;
+    if (!bound_count(program, &range))
+        return false;
+    uint32_t count = pn_add_variable(program, 0, pn_clamp(range.high, 1, INT64_MAX));
+    pn_add_entry(program, count, 1);
+    pn_end_constraint(program, between(range.low, range.high, PN_NOTHING));
+    pn_add_entry(program, count, -1);
+    for (uint32_t j = 0; j < model->n; j++)
+        pn_add_entry(program, own->indicators[j], 1);
+    pn_end_constraint(program, between(0, 0, PN_NOTHING));
+    for (size_t rank = 0; rank < own->earlier->count && !pn_stopped(model->run); rank++)
+        add_difference(own, own->earlier->ranks.heap[rank], count);
+    return !model->run->halted;
+}
+
+static bool add_constraints(const formulation *own) {
+    const pn_model *model = own->model;
+    for (size_t group = 0; group < model->groups && !pn_stopped_at(model->run, group); group++)
+        add_group(own, group);
+    for (size_t r = 0; r < model->constraint_count && !pn_stopped(model->run); r++)
+        add_dense_constraint(own, r);
+    for (size_t i = 0; i < model->linear->count && !pn_stopped_at(model->run, i); i++)
+        add_rule(own, i);
+    return !model->run->halted && (!own->earlier || add_differences(own));
+}
+
+bool pn_formulate(const pn_model *model, const pn_pool *earlier, pn_program *program) {
+    formulation own = {.model = model,
+                       .earlier = earlier && earlier->count > 0 ? earlier : NULL,
+                       .program = program};
+    *program = (pn_program){0};
+    if (!PN_NEW(model->run, own.indicators, model->n))
+        return false;
+    choose_indicators(&own);
+    bool done = pn_program_begin(model, size_of(&own), program);
+    if (done)
+        add_variables(&own);
+    done = done && add_constraints(&own) && pn_finish_program(program);
+    PN_DELETE(model->run, own.indicators, model->n);
+    return done;
+}
