@@ -51,6 +51,13 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_TWO_LISTS] = "two_lists",
     [PN_NEIGHBOURHOODS] = "neighbourhoods",
     [PN_ANNEALING] = "annealing",
+    [PN_PROPAGATION] = "propagation",
+    [PN_DUAL_FIXING] = "dual_fixing",
+    [PN_AGGREGATION] = "aggregation",
+    [PN_GROUPING] = "grouping",
+    [PN_SPARSE_SIMPLEX] = "sparse_simplex",
+    [PN_DIVING] = "diving",
+    [PN_PROPAGATING_TREE] = "propagating_tree",
     [PN_RESTORING] = "restoring",
 };
 

@@ -56,6 +56,13 @@ typedef enum pn_technique {
     PN_TWO_LISTS,
     PN_NEIGHBOURHOODS,
     PN_ANNEALING,
+    PN_PROPAGATION,
+    PN_DUAL_FIXING,
+    PN_AGGREGATION,
+    PN_GROUPING,
+    PN_SPARSE_SIMPLEX,
+    PN_DIVING,
+    PN_PROPAGATING_TREE,
     PN_RESTORING,
     PN_TECHNIQUES
 } pn_technique;

@@ -1,0 +1,141 @@
+/* Finds the components by Tarjan's algorithm (1972) with a stack of its own, and keeps the sets in
+ * a union-find forest. */
+#include "presolve/aggregation.h"
+
+#include "presolve/dual_fixing.h"
+#include "runtime/stats.h"
+
+#include <string.h>
+
+typedef struct frame {
+    const pn_entry *next; /* of the variable's entries */
+    uint32_t variable, order;
+} frame;
+
+typedef struct aggregation {
+    const pn_domain *domain;
+    const pn_program *program;
+    uint32_t *parents; /* in the forest */
+    pn_arrays arrays;
+    uint32_t *earliest; /* the least order that a variable reaches; 0 before its visit */
+    uint32_t *unplaced; /* visited variables whose component is still open */
+    frame *path;
+    size_t unplaced_count, depth;
+    uint32_t visits;
+} aggregation;
+
+static void list_arrays(void *owner, pn_arrays *arrays) {
+    aggregation *own = owner;
+    PN_PLACE(arrays, own->earliest, own->program->n);
+    PN_PLACE(arrays, own->unplaced, own->program->n);
+    PN_PLACE(arrays, own->path, own->program->n);
+}
+
+static uint32_t root_of(uint32_t *parents, uint32_t j) {
+    while (parents[j] != j)
+        j = parents[j] = parents[parents[j]];
+    return j;
+}
+
+static void unite(uint32_t *parents, uint32_t a, uint32_t b) {
+    a = root_of(parents, a);
+    b = root_of(parents, b);
+    parents[a > b ? a : b] = a > b ? b : a;
+}
+
+static bool is_binary(const pn_domain *domain, uint32_t j) {
+    return domain->high[j] - domain->low[j] == 1;
+}
+
+/* For an entry of a binary variable j in a constraint of two: the other variable, if j's rise
+ * forces it to rise (`direction` 1) or j's fall forces it to fall (-1). Otherwise PN_NOTHING. */
+static uint32_t forced_by(const pn_domain *domain, uint32_t j, pn_entry entry, int direction) {
+    pn_entries pair = pn_constraint_entries(domain->program, entry.index);
+    if (pn_length(pair) != 2 || !domain->program->constraints[entry.index].unit)
+        return PN_NOTHING;
+    pn_entry other = pair.first[pair.first->index == j];
+    int side = entry.amount * direction > 0 ? PN_ABOVE : PN_BELOW;
+    return other.amount == -entry.amount && is_binary(domain, other.index) &&
+                   domain->rooms[entry.index][side] == 1
+               ? other.index
+               : PN_NOTHING;
+}
+
+static void enter(aggregation *own, uint32_t j) {
+    own->earliest[j] = ++own->visits;
+    own->unplaced[own->unplaced_count++] = j;
+    own->path[own->depth++] = (frame){
+        .next = pn_variable_entries(own->program, j).first, .variable = j, .order = own->visits};
+}
+
+static void leave(aggregation *own) {
+    frame done = own->path[--own->depth];
+    if (own->earliest[done.variable] != done.order)
+        return;
+    for (uint32_t member = PN_NOTHING; member != done.variable;) {
+        member = own->unplaced[--own->unplaced_count];
+        own->earliest[member] = UINT32_MAX;
+        unite(own->parents, member, done.variable);
+    }
+}
+
+/* An arc is looked at again once its head has been visited. */
+static void unite_cycles_from(aggregation *own, uint32_t start) {
+    enter(own, start);
+    while (own->depth > 0) {
+        frame *top = &own->path[own->depth - 1];
+        if (top->next == pn_variable_entries(own->program, top->variable).end) {
+            leave(own);
+            continue;
+        }
+        uint32_t head = forced_by(own->domain, top->variable, *top->next, 1);
+        if (head != PN_NOTHING && own->earliest[head] == 0) {
+            enter(own, head);
+            continue;
+        }
+        if (head != PN_NOTHING && own->earliest[head] < own->earliest[top->variable])
+            own->earliest[top->variable] = own->earliest[head];
+        top->next++;
+    }
+}
+
+static void unite_with_only_dependant(const aggregation *own, uint32_t j) {
+    pn_locks locks = pn_locks_of(own->domain, j, -1);
+    uint32_t dependant = locks.count == 1 ? forced_by(own->domain, j, locks.last, -1) : PN_NOTHING;
+    if (dependant != PN_NOTHING)
+        unite(own->parents, j, dependant);
+}
+
+static bool sums_fit(const pn_program *program) {
+    pn_wide size = 0;
+    for (size_t j = 0; j < program->n; j++)
+        size += pn_abs(program->values[j]);
+    for (size_t i = 0; i < program->m; i++)
+        size = pn_max_wide(size, pn_min_wide(program->constraints[i].widest, INT64_MAX) *
+                                     pn_length(pn_constraint_entries(program, i)));
+    return size < INT64_MAX;
+}
+
+bool pn_find_representatives(const pn_domain *domain, bool dual, uint32_t *representatives) {
+    const pn_program *program = domain->program;
+    aggregation own = {.domain = domain, .program = program, .parents = representatives};
+    for (uint32_t j = 0; j < program->n; j++)
+        representatives[j] = j;
+    if (!pn_uses(PN_AGGREGATION) || !sums_fit(program))
+        return true;
+    if (!pn_allocate_arrays(program->model->run, &own.arrays, list_arrays, &own))
+        return false;
+    memset(own.earliest, 0, program->n * sizeof *own.earliest);
+    for (uint32_t j = 0; j < program->n; j++) {
+        if (is_binary(domain, j) && own.earliest[j] == 0)
+            unite_cycles_from(&own, j);
+        if (is_binary(domain, j) && dual && program->values[j] <= 0)
+            unite_with_only_dependant(&own, j);
+    }
+    size_t merged = 0;
+    for (uint32_t j = 0; j < program->n; j++)
+        merged += (representatives[j] = root_of(representatives, j)) != j;
+    pn_tally_for(program->model->run, PN_AGGREGATION, PN_FIXED, merged);
+    pn_free_arrays(&own.arrays);
+    return true;
+}

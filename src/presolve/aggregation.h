@@ -1,0 +1,18 @@
+/* Aggregation: finds sets of binary variables that may be replaced by one.
+ *
+ * A constraint x[a] <= x[b] is an arc from a to b. The variables of a cycle of arcs are equal in
+ * every point, so each strongly connected component is one set.
+ *
+ * If v[b] <= 0, and that arc is b's only lock against falling (dual_fixing.h), then x[b] can be
+ * lowered to x[a] in any point at no loss. That is a dual reduction: it keeps some best point, but
+ * not the runners-up. */
+#ifndef PN_PRESOLVE_AGGREGATION_H
+#define PN_PRESOLVE_AGGREGATION_H
+
+#include "presolve/propagation.h"
+
+/* Writes the first member of each variable's set. The values and the amounts of a set add up
+ * within 64 bits. False if memory runs out. */
+bool pn_find_representatives(const pn_domain *domain, bool dual, uint32_t *representatives);
+
+#endif

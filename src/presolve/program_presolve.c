@@ -1,0 +1,46 @@
+/* Replaces the program by its subprogram for as long as that is much smaller. */
+#include "presolve/program_presolve.h"
+
+#include "presolve/dual_fixing.h"
+#include "presolve/formulation.h"
+#include "presolve/subprogram.h"
+#include "runtime/stats.h"
+
+/* A round that leaves over this share of the variables and entries is the last. So all the rounds
+ * together take at most ten times the first. */
+static const double LAST_SHARE = 0.9;
+
+static size_t size_of(const pn_program *program) { return program->n + program->entries; }
+
+static pn_outcome reduce_once(pn_program *program, bool dual) {
+    pn_run *run = program->model->run;
+    pn_domain domain;
+    pn_program reduced = {0};
+    pn_outcome outcome = pn_domain_begin(program, &domain) ? PN_OPEN : PN_NO_MEMORY;
+    if (outcome == PN_OPEN && pn_propagate(&domain) && dual && !run->halted) {
+        pn_tally(run, PN_FIXED, domain.trail_length);
+        pn_fix_unlocked(&domain);
+    }
+    if (outcome == PN_OPEN)
+        outcome = !pn_propagate(&domain)                         ? PN_NONE
+                  : !pn_make_subprogram(&domain, dual, &reduced) ? pn_failure(run)
+                  : reduced.infeasible                           ? PN_NONE
+                                                                 : PN_OPEN;
+    pn_domain_end(&domain);
+    pn_program_end(program);
+    *program = reduced;
+    return outcome;
+}
+
+pn_outcome pn_presolve_program(const pn_model *model, const pn_pool *earlier, bool dual,
+                               pn_program *program) {
+    pn_technique outer = pn_enter(model->run, PN_PROPAGATION);
+    pn_outcome outcome = pn_formulate(model, earlier, program) ? PN_OPEN : pn_failure(model->run);
+    for (bool shrinks = true; shrinks && outcome == PN_OPEN;) {
+        size_t size = size_of(program);
+        outcome = reduce_once(program, dual);
+        shrinks = (double)size_of(program) < LAST_SHARE * (double)size;
+    }
+    pn_leave(model->run, outer);
+    return outcome;
+}
