@@ -1,0 +1,178 @@
+/* Absorbs a constraint by a product of lists of options, which its activity bounds keep short. */
+#include "presolve/components.h"
+
+#include "runtime/workspace.h"
+
+#include <string.h>
+
+static void list_arrays(void *owner, pn_arrays *arrays) {
+    pn_components *components = owner;
+    PN_PLACE(arrays, components->memberships, components->program->n);
+    PN_PLACE(arrays, components->absorbed, components->program->m);
+    PN_PLACE(arrays, components->list, components->room);
+}
+
+bool pn_components_begin(const pn_program *program, pn_components *components) {
+    size_t fitting = pn_row_allowance(program->model->run) / sizeof(pn_component);
+    *components = (pn_components){
+        .program = program, .room = pn_min_size(pn_min_size(program->n / 2, program->m), fitting)};
+    if (!pn_allocate_arrays(program->model->run, &components->arrays, list_arrays, components))
+        return false;
+    memset(components->memberships, 0, program->n * sizeof *components->memberships);
+    memset(components->absorbed, 0, program->m);
+    return true;
+}
+
+void pn_components_end(pn_components *components) { pn_free_arrays(&components->arrays); }
+
+static bool absorb_clique(pn_components *components, size_t i) {
+    const pn_program *program = components->program;
+    const pn_sparse_constraint *constraint = &program->constraints[i];
+    pn_entries entries = pn_constraint_entries(program, i);
+    int64_t sign = entries.first->amount;
+    if (constraint->widest != 1 || (sign > 0 ? constraint->high : -constraint->low) != 1)
+        return false;
+    for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
+        if (entry->amount != sign || components->memberships[entry->index].kind != PN_ALONE)
+            return false;
+    for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
+        components->memberships[entry->index] =
+            (pn_membership){.kind = PN_IN_CLIQUE, .place = (uint32_t)i};
+    return true;
+}
+
+/* A component that the constraint touches, or a variable that is alone. */
+typedef struct factor {
+    uint32_t place;   /* PN_NOTHING for such a variable */
+    uint32_t shift;   /* of its bits among the members of the join */
+    pn_interval rest; /* the least and the greatest total of the factors after it */
+} factor;
+
+typedef struct join {
+    pn_component joined;
+    pn_wide totals[PN_MOST_OPTIONS];  /* of the constraint, in each option so far */
+    int64_t amounts[PN_MOST_MEMBERS]; /* of each member in it */
+    factor factors[PN_MOST_MEMBERS];
+    size_t factor_count;
+} join;
+
+/* Returns the factor's shift, or PN_NOTHING if the join cannot take it. */
+static uint32_t find_or_add_factor(const pn_components *components, join *own, uint32_t variable) {
+    pn_membership membership = components->memberships[variable];
+    bool alone = membership.kind == PN_ALONE;
+    if (membership.kind == PN_IN_CLIQUE || components->program->most[variable] > 1)
+        return PN_NOTHING;
+    for (size_t k = 0; k < own->factor_count && !alone; k++)
+        if (own->factors[k].place == membership.place)
+            return own->factors[k].shift;
+    uint32_t shift = own->joined.member_count;
+    uint32_t count = alone ? 1 : components->list[membership.place].member_count;
+    if (shift + count > PN_MOST_MEMBERS)
+        return PN_NOTHING;
+    memcpy(own->joined.members + shift,
+           alone ? &variable : components->list[membership.place].members, count * sizeof variable);
+    memset(own->amounts + shift, 0, count * sizeof *own->amounts);
+    own->joined.member_count += count;
+    own->factors[own->factor_count++] =
+        (factor){.place = alone ? PN_NOTHING : membership.place, .shift = shift};
+    return shift;
+}
+
+static bool list_factors(const pn_components *components, size_t i, join *own) {
+    pn_entries entries = pn_constraint_entries(components->program, i);
+    own->factor_count = own->joined.member_count = 0;
+    for (const pn_entry *entry = entries.first; entry < entries.end; entry++) {
+        uint32_t shift = find_or_add_factor(components, own, entry->index);
+        if (shift == PN_NOTHING)
+            return false;
+        own->amounts[shift + components->memberships[entry->index].bit] = entry->amount;
+    }
+    pn_interval rest = {0};
+    for (size_t k = own->factor_count, bit = own->joined.member_count; k-- > 0;) {
+        own->factors[k].rest = rest;
+        for (; bit > own->factors[k].shift; bit--) {
+            rest.low += pn_min(own->amounts[bit - 1], 0);
+            rest.high += pn_max(own->amounts[bit - 1], 0);
+        }
+    }
+    return true;
+}
+
+/* Pairs each option so far with each of the factor's. A pair stays if
+ *     total + the rest's least <= high  and  total + the rest's greatest >= low.
+ * False if too many do. */
+static bool multiply(pn_components *components, const pn_sparse_constraint *constraint, join *own,
+                     factor by) {
+    static const pn_component ALONE = {.options = {0, 1}, .option_count = 2};
+    const pn_component *other = by.place == PN_NOTHING ? &ALONE : &components->list[by.place];
+    uint64_t options[PN_MOST_OPTIONS];
+    pn_wide totals[PN_MOST_OPTIONS];
+    uint32_t count = 0;
+    for (size_t k = 0; k < other->option_count; k++) {
+        uint64_t option = other->options[k] << by.shift;
+        pn_wide added = 0;
+        for (uint64_t bits = option; bits; bits &= bits - 1)
+            added += own->amounts[__builtin_ctzll(bits)];
+        components->work += own->joined.option_count;
+        for (size_t held = 0; held < own->joined.option_count; held++) {
+            pn_wide total = own->totals[held] + added;
+            if (total + by.rest.low > constraint->high || total + by.rest.high < constraint->low)
+                continue;
+            if (count == pn_tuning.group_options)
+                return false;
+            options[count] = own->joined.options[held] | option;
+            totals[count++] = total;
+        }
+    }
+    memcpy(own->joined.options, options, count * sizeof *options);
+    memcpy(own->totals, totals, count * sizeof *totals);
+    own->joined.option_count = count;
+    return true;
+}
+
+/* The join takes the place of one of its components, or a new one. */
+static bool store(pn_components *components, const join *own) {
+    size_t place = components->count;
+    for (const factor *by = own->factors; by < own->factors + own->factor_count; by++)
+        if (by->place != PN_NOTHING) {
+            place = by->place;
+            components->list[place].member_count = 0;
+        }
+    if (place == components->room)
+        return false;
+    pn_component *stored = &components->list[place];
+    components->count += place == components->count;
+    stored->member_count = own->joined.member_count;
+    stored->option_count = own->joined.option_count;
+    memcpy(stored->options, own->joined.options, stored->option_count * sizeof *stored->options);
+    for (uint32_t bit = 0; bit < stored->member_count; bit++) {
+        stored->members[bit] = own->joined.members[bit];
+        components->memberships[stored->members[bit]] =
+            (pn_membership){.kind = PN_IN_COMPONENT, .place = (uint32_t)place, .bit = bit};
+    }
+    components->infeasible |= stored->option_count == 0;
+    return true;
+}
+
+static bool absorb_by_join(pn_components *components, size_t i) {
+    join own;
+    if (!list_factors(components, i, &own))
+        return false;
+    own.joined.option_count = 1;
+    own.joined.options[0] = 0;
+    own.totals[0] = 0;
+    for (size_t k = 0; k < own.factor_count; k++)
+        if (!multiply(components, &components->program->constraints[i], &own, own.factors[k]))
+            return false;
+    return store(components, &own);
+}
+
+bool pn_absorb(pn_components *components, size_t constraint) {
+    size_t length = pn_length(pn_constraint_entries(components->program, constraint));
+    assert(pn_tuning.group_options <= PN_MOST_OPTIONS);
+    components->work += length;
+    components->absorbed[constraint] = length < pn_tuning.group_options
+                                           ? absorb_by_join(components, constraint)
+                                           : absorb_clique(components, constraint);
+    return components->absorbed[constraint];
+}

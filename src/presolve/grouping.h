@@ -1,0 +1,36 @@
+/* Writes a program as a model with no linear rules, so that every method for models can serve it.
+ *
+ * Each component (components.h) is a group, and each of its options an item. A few of the
+ * constraints that no component has absorbed become the model's dense ones. Any others are left
+ * out, which makes the model a relaxation. */
+#ifndef PN_PRESOLVE_GROUPING_H
+#define PN_PRESOLVE_GROUPING_H
+
+#include "presolve/components.h"
+
+typedef struct pn_grouping {
+    const pn_components *components;
+    pn_model model;                        /* its values are the program's, less the offset */
+    uint32_t sources[PN_MOST_CONSTRAINTS]; /* the program's constraint, by each one's origin */
+    pn_arrays arrays;
+    size_t item_room, columns;
+    int64_t *values, *most, *amounts;
+    uint32_t *starts;
+    uint8_t *exactly_one;
+    uint32_t *variables; /* of each item; for an option, the first member of its component */
+    uint64_t *options;   /* of each item that is one */
+    int64_t *scratch;    /* an amount for each variable */
+} pn_grouping;
+
+/* There are at most PANNIER_MOST_CAPACITIES of those constraints, and every component has an
+ * option. PN_FOUND; PN_OPEN if the numbers are too large for a model; or a failure. End it
+ * whatever the outcome. */
+pn_outcome pn_group_program(const pn_components *components, const uint32_t *dense, size_t count,
+                            pn_grouping *grouping);
+void pn_grouping_end(pn_grouping *grouping);
+
+/* Writes the point that one of the model's selections stands for. */
+void pn_ungroup(const pn_grouping *grouping, const pn_pool *pool, const pn_pool_entry *entry,
+                int64_t *point);
+
+#endif
