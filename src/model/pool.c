@@ -15,9 +15,16 @@ static void report(const pn_pool *pool) {
     if (!pool->reported)
         return;
     int64_t least = pool->count > 0 ? pool->origin + pool->value : -INT64_MAX;
+    pn_wide bound = pool->origin + pool->bound;
+    if (pool->outer && pool->outer->count > 0) {
+        least = pn_max(least, pool->outer->value);
+        bound = pn_max_wide(bound, pool->outer->cutoff - 1);
+    }
+    if (pool->outer)
+        bound = pn_min_wide(bound, pool->outer->bound);
     if (pool->count > 0)
         atomic_store_explicit(&pool->run->value, least, memory_order_relaxed);
-    atomic_store_explicit(&pool->run->bound, pn_clamp(pool->origin + pool->bound, least, INT64_MAX),
+    atomic_store_explicit(&pool->run->bound, pn_clamp(bound, least, INT64_MAX),
                           memory_order_relaxed);
 }
 

@@ -72,7 +72,7 @@ static double always(const pn_search *search, const pn_node *node) {
 static pn_outcome solve_core(pn_search *search, pn_node *node) {
     bool closing = node->model.capacities > 1 && pn_is_last_core(node, search->pool) &&
                    !pn_is_degenerate(node, search->pool->cutoff);
-    double next = INFINITY;
+    double next = search->work_limit;
     for (const method *other = METHODS; other->run != solve_core; other++)
         if (closing ? other->technique == PN_STRONG_BRANCHING : other->run != pn_try_greedy)
             next = fmin(next, due(other, search, node));
@@ -155,7 +155,7 @@ typedef struct main_loop {
 static bool take_turn(void *context) {
     main_loop *loop = context;
     loop->node = pn_select_node(loop->search);
-    if (!loop->node || loop->outcome != PN_OPEN)
+    if (!loop->node || loop->outcome != PN_OPEN || loop->search->work >= loop->search->work_limit)
         return false;
     loop->outcome =
         must_stop(loop->node) ? PN_STOPPED : run_first_due_method(loop->search, loop->node);
@@ -166,8 +166,13 @@ static double work_ahead(const void *context) {
     return pn_work_to_come(((const main_loop *)context)->search->work);
 }
 
-pn_outcome pn_search_model(const pn_model *model, pn_pool *pool) {
-    pn_search search = {.model = model, .pool = pool, .closed_bound = -PN_INFINITY};
+pn_outcome pn_search_model_within(const pn_model *model, pn_pool *pool, double work_limit,
+                                  double *work) {
+    assert(!model->linear);
+    pn_search search = {.model = model,
+                        .pool = pool,
+                        .closed_bound = -PN_INFINITY,
+                        .work_limit = work_limit - *work};
     if (!pn_open_root(&search))
         return PN_NO_MEMORY;
 
@@ -176,5 +181,10 @@ pn_outcome pn_search_model(const pn_model *model, pn_pool *pool) {
 
     pn_end_greedy(&search, loop.node);
     pn_search_end(&search);
+    *work += search.work;
     return pn_is_proved(pool) && !pool->failed ? PN_NONE : loop.outcome;
+}
+
+pn_outcome pn_search_model(const pn_model *model, pn_pool *pool) {
+    return pn_search_model_within(model, pool, INFINITY, &(double){0});
 }

@@ -35,7 +35,7 @@ typedef struct pn_search {
     size_t living;        /* the open nodes and their ancestors */
     pn_wide closed_bound; /* the greatest bound of the nodes that the cutoff has closed */
     bool plain_solved;    /* the leaf has had the whole model */
-    double work;
+    double work, work_limit;
     double first_turn;                /* the work at which most methods are first due */
     double second_turn;               /* and that at which those for degenerate nodes are */
     double leaf_work;                 /* of the calls to the leaf that have finished */
