@@ -1,0 +1,84 @@
+/* Orders the variables by how much the relaxation wants them, and takes each if it can. */
+#include "search/diving.h"
+
+#include "runtime/stats.h"
+#include "runtime/workspace.h"
+
+/* A choice that fails may have propagated far. Once those have taken this many passes over the
+ * matrix, the other variables are left out if they can be. */
+enum { FAILED_PASSES = 4 };
+
+typedef struct candidate {
+    float level, reduced_cost;
+    uint32_t variable;
+} candidate;
+
+#define SORT_NAME(verb) verb##_candidates
+#define SORT_TYPE candidate
+#define SORT_BEFORE(a, b)                                                                          \
+    ((a)->level != (b)->level                 ? (a)->level > (b)->level                            \
+     : (a)->reduced_cost != (b)->reduced_cost ? (a)->reduced_cost > (b)->reduced_cost              \
+                                              : (a)->variable < (b)->variable)
+#include "runtime/sort_template.h"
+
+static float finite_or_zero(double x) { return fabs(x) < 1e30 ? (float)x : 0; }
+
+/* Those of no value are taken only for the sake of others, so they come after the rest, and are not
+ * wanted at all, with a level of -1, unless the relaxation mostly takes them. */
+static candidate candidate_for(const pn_sparse_simplex *simplex, uint32_t j) {
+    bool valuable = simplex->scaled->program->values[j] > 0;
+    double level = fmin(fmax(simplex->levels[j], 0), 1);
+    return (candidate){.level = valuable || level > 0.5 ? finite_or_zero(level + valuable) : -1,
+                       .reduced_cost = finite_or_zero(simplex->reduced_costs[j]),
+                       .variable = j};
+}
+
+/* Fixes it at one bound, or failing that rules out the half of its range that is nearer to there.
+ * False if both fail. */
+static bool decide(pn_domain *domain, uint32_t j, int side, size_t *failed_work) {
+    size_t trail_length = domain->trail_length;
+    size_t work = domain->work;
+    pn_keep_near(domain, j, side, 0);
+    if (pn_propagate(domain))
+        return true;
+    *failed_work += domain->work - work;
+    pn_undo(domain, trail_length);
+    pn_keep_near(domain, j, !side, (domain->high[j] - domain->low[j]) / 2);
+    return pn_propagate(domain);
+}
+
+static bool fix_in_order(pn_domain *domain, const candidate *order) {
+    const pn_program *program = domain->program;
+    size_t failed_work = 0;
+    for (size_t k = 0; k < program->n; k++) {
+        uint32_t j = order[k].variable;
+        bool wanted = order[k].level >= 0 && failed_work <= FAILED_PASSES * program->entries;
+        int side = wanted ? PN_ABOVE : PN_BELOW;
+        if (pn_stopped_at(program->model->run, k))
+            return false;
+        while (!pn_is_fixed(domain, j))
+            if (!decide(domain, j, side, &failed_work))
+                return false;
+    }
+    return true;
+}
+
+bool pn_dive(const pn_sparse_simplex *simplex, pn_domain *domain, pn_pool *pool) {
+    const pn_program *program = domain->program;
+    pn_run *run = pool->run;
+    size_t trail_length = domain->trail_length;
+    candidate *order = NULL;
+    if (!pn_uses(PN_DIVING))
+        return true;
+    if (!PN_NEW(run, order, program->n))
+        return false;
+    pn_technique outer = pn_enter(run, PN_DIVING);
+    for (uint32_t j = 0; j < program->n; j++)
+        order[j] = candidate_for(simplex, j);
+    if (sort_candidates(run, order, program->n) && fix_in_order(domain, order))
+        pn_offer_point(program, domain->low, pool);
+    pn_undo(domain, trail_length);
+    PN_DELETE(run, order, program->n);
+    pn_leave(run, outer);
+    return !run->halted && !pool->failed;
+}
