@@ -14,7 +14,9 @@
 #include "api/verify.h"
 #include "leaf/leaf.h"
 #include "runtime/stats.h"
+#include "search/diverse.h"
 #include "search/frontier.h"
+#include "search/program_search.h"
 #include "search/search.h"
 
 /* The input, and what presolve makes of it. */
@@ -95,7 +97,11 @@ static pn_outcome search_model(pn_index_map *map, bool inward, size_t wanted, pn
     *pool = pn_pool_of_ranks(&map->model, wanted, pn_set_constraints(map, inward), true);
     *least = pool->admission;
     pn_end_deferral(run, deferral);
-    return run->halted || !ready ? pn_failure(run) : pn_search_model(&map->model, pool);
+    const pn_model *model = &map->model;
+    return run->halted || !ready      ? pn_failure(run)
+           : !model->linear           ? pn_search_model(model, pool)
+           : model->linear->differ_by ? pn_search_diverse(model, pool)
+                                      : pn_search_program(model, NULL, pool);
 }
 
 /* Search, postsolve and verify, for the `wanted` best selections. A plain root wants one. */
