@@ -40,6 +40,11 @@ static inline int64_t pn_count_at(const pn_input *input, size_t position) {
     return input->counts ? input->counts[position] : 1;
 }
 
+/* The rules whose constraints the result reports on. */
+static inline const pannier_rules *pn_stated(const pn_input *input) {
+    return input->stated ? input->stated->rules : &input->rules;
+}
+
 /* Whether an item adds to the objective, however little. */
 static inline bool pn_is_profitable(const pn_input *input, size_t position) {
     return pn_sign_at(&input->value.column, position) == input->value.sign;
