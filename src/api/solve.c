@@ -6,7 +6,7 @@
 #include "api/refine.h"
 #include "api/refine_frontier.h"
 #include "api/result.h"
-#include "api/upgrade.h"
+#include "api/upgraded_result.h"
 #include "runtime/taskgroup.h"
 
 enum { PASSES = 3 /* over the items, that even the easiest problem takes */ };

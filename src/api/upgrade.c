@@ -2,9 +2,6 @@
 #include "api/upgrade.h"
 
 #include "api/linear_input.h"
-#include "api/result.h"
-#include "api/totals.h"
-#include "api/units.h"
 #include "runtime/workspace.h"
 
 static bool is_one(pn_number number, int radix) {
@@ -43,6 +40,21 @@ static bool lists_all_in_order(const pannier_constraint *own, size_t n) {
     for (size_t k = 0; k < n; k++)
         differences |= own->items[k] ^ k;
     return differences == 0;
+}
+
+/* In any order. False too if memory runs out. */
+static bool lists_each_once(const pn_input *input, const pannier_constraint *own) {
+    uint8_t *listed = NULL;
+    if (lists_all_in_order(own, input->n))
+        return true;
+    if (own->count != input->n || !PN_NEW(input->run, listed, input->n))
+        return false;
+    memset(listed, 0, input->n);
+    size_t k = 0;
+    for (; k < input->n && own->items[k] < input->n && !listed[own->items[k]]; k++)
+        listed[own->items[k]] = true;
+    PN_DELETE(input->run, listed, input->n);
+    return k == input->n;
 }
 
 /* The whole totals that a constraint allows. */
@@ -163,22 +175,18 @@ static void replace_own_capacity(pn_upgrade *upgrade, const pannier_capacity *bu
     request->rules.min_weight = floor ? *floor : request->rules.min_weight;
 }
 
-static bool replaces_weights(const pn_upgrade *upgrade) {
-    return upgrade->stated.budgets[0] != SIZE_MAX;
-}
-
 /* Beside further capacities, the caller's weights have a use to report. */
 static bool is_own_capacity_free(const pn_upgrade *upgrade) {
     const pannier_rules *rules = &upgrade->given->rules;
     return (rules->flags & (PANNIER_NO_CAPACITY | PANNIER_MIN_WEIGHT)) == PANNIER_NO_CAPACITY &&
-           rules->capacity_count == 0 && !replaces_weights(upgrade);
+           rules->capacity_count == 0 && !pn_replaces_weights(upgrade);
 }
 
 /* A budget with no floor has taken the problem's own capacity, and becomes a further one. */
 static bool vacate_own_capacity(pn_upgrade *upgrade) {
     pn_request *request = &upgrade->request;
     size_t rule = upgrade->stated.budgets[0];
-    if (!replaces_weights(upgrade) ||
+    if (!pn_replaces_weights(upgrade) ||
         request->rules.flags & (PANNIER_NO_CAPACITY | PANNIER_MIN_WEIGHT))
         return false;
     upgrade->capacities[request->rules.capacity_count++] =
@@ -233,7 +241,7 @@ static bool upgrade_rule(pn_upgrade *upgrade, size_t rule) {
     if (!has_only_ones(own))
         return add_budget(upgrade, rule);
     whole_range range = whole_limits(own);
-    if (lists_all_in_order(own, upgrade->input.n))
+    if (lists_each_once(&upgrade->input, own))
         return add_count(upgrade, range);
     return !upgrade->input.counts && range.high == 1 && range.low <= 1 &&
            add_group(upgrade, own->items, own->count, range.low == 1);
@@ -269,7 +277,7 @@ bool pn_upgrade_begin(const pn_request *given, pn_upgrade *upgrade) {
             !upgrade_rule(upgrade, rule))
             return false;
     bool more_lenient = upgrade->request.rules.flags & ~rules->flags & PANNIER_ALLOW_NEGATIVE;
-    return (!replaces_weights(upgrade) && !more_lenient) || pn_check_items(&upgrade->input);
+    return (!pn_replaces_weights(upgrade) && !more_lenient) || pn_check_items(&upgrade->input);
 }
 
 void pn_upgrade_end(const pn_upgrade *upgrade) {
@@ -278,48 +286,4 @@ void pn_upgrade_end(const pn_upgrade *upgrade) {
         PN_DELETE(run, upgrade->columns[i].words, upgrade->columns[i].count);
     if (upgrade->labels)
         PN_DELETE(run, upgrade->labels, upgrade->input.n);
-}
-
-static bool restate_whole_weights(const int64_t *weights, const pannier_result *result) {
-    pn_wide listed = 0;
-    bool fits = true;
-    for (size_t place = 0; place < result->item_count && fits; place++)
-        fits = !__builtin_add_overflow(
-            listed, (pn_wide)weights[result->items[place]] * pn_copies_at(result, place), &listed);
-    for (size_t i = 0; i < result->selection_count && fits; i++) {
-        pannier_other *rank = pn_ranks(result)[i];
-        pn_wide total = listed;
-        for (size_t k = 0; k < rank->change_count && fits; k++) {
-            pannier_change change = rank->changes[k];
-            int64_t added = change.count - pn_listed_copies(result, change.item);
-            fits = !__builtin_add_overflow(total, (pn_wide)weights[change.item] * added, &total);
-        }
-        rank->weight = (int64_t)total;
-        rank->real_weight = (double)rank->weight;
-        fits &= rank->weight == total;
-    }
-    return fits;
-}
-
-static int64_t one_copy(const void *context, size_t item) {
-    (void)context, (void)item;
-    return 1;
-}
-
-bool pn_restate_upgraded(pn_upgrade *upgrade, pannier_result *result) {
-    pn_input *input = &upgrade->input;
-    result->use_count = result->use_count > 0 && input->capacities > 1 ? input->capacities : 0;
-    result->uses = result->use_count > 0 ? result->uses : NULL;
-    if (!replaces_weights(upgrade))
-        return true;
-    result->capacity = INT64_MAX;
-    result->weight_unit = input->weights->unit;
-    if (input->weights->column.whole)
-        return restate_whole_weights(input->weights->column.whole, result);
-    int64_t deferral = pn_defer_stop(input->run, 0);
-    pn_choose_unit(input, input->weights, (pn_candidates){.n = input->n, .copies = one_copy});
-    result->weight_unit = input->weights->unit;
-    pn_restate_own_weights(upgrade->given, result);
-    pn_end_deferral(input->run, deferral);
-    return true;
 }

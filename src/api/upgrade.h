@@ -1,7 +1,7 @@
 /* Constraint upgrading, as in SCIP (Achterberg, 2007): a linear rule that some other option can
  * state is solved as that option, and so as fast. It is done only if that leaves no linear rule.
  *
- *     a count     every item in order, each with a coefficient of 1    min_items and max_items
+ *     a count     every item, each with a coefficient of 1             min_items and max_items
  *     a group     at most one or exactly one of some items; a conflict a label for each
  *     a budget    other coefficients, on half of the items or more     a capacity
  *
@@ -35,8 +35,9 @@ typedef struct pn_upgrade {
 bool pn_upgrade_begin(const pn_request *given, pn_upgrade *upgrade);
 void pn_upgrade_end(const pn_upgrade *upgrade);
 
-/* Gives a result of the upgraded request the caller's own weights and capacities. False if a weight
- * does not fit 64 bits. */
-bool pn_restate_upgraded(pn_upgrade *upgrade, pannier_result *result);
+/* Whether a budget has become the problem's own capacity. */
+static inline bool pn_replaces_weights(const pn_upgrade *upgrade) {
+    return upgrade->stated.budgets[0] != SIZE_MAX;
+}
 
 #endif
