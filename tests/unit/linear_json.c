@@ -6,7 +6,7 @@
 
 TestSuite(linear_json, .init = shell_enter, .fini = shell_leave);
 
-/* Without rules, the best is items 1 and 2, worth 13. */
+/* Without rules, the best is items 0 and 1, worth 14. */
 static void write_rules(const char *rules) {
     g_autofree char *file =
         g_strdup_printf("{\"rules\": {%s}, \"capacity\": 8, \"items\": [{\"value\": 5, \"weight\": "
@@ -59,4 +59,44 @@ Test(linear_json, a_frontier_refuses_them) {
 Test(linear_json, the_limit_on_rules) {
     expect_run("(echo '{\"items\": [], \"rules\": {\"needs\": ['; yes '[0,1],') | pannier solve -",
                1, "-:4000002: there are more constraints, needs and conflicts than the limit");
+}
+
+Test(linear_json, each_key_changes_the_answer) {
+    expect_json("'conflicts': [[0, 1], [1, 2]]", 0, "\"value\":12,");
+    expect_json("'needs': [[1, 3], [3, 2]]", 0, "\"value\":9,");
+    expect_json("'constraints': [{'items': [3], 'min': 1}]", 0, "\"items\":[0,3]");
+    expect_json("'constraints': [{'items': [0, 1, 2, 3], 'max': 1.5}]", 0, "\"items\":[1]");
+    expect_json("'constraints': [{'items': [1, 2], 'coefficients': [0.1, '0.2'], 'min': 0.3}]", 0,
+                "\"items\":[1,2]");
+    expect_json("'constraints': [{'items': [], 'min': -0.5}], 'needs': null", 0, "\"value\":14,");
+    expect_json("'best': 2, 'differ_by': 4", 0, "\"others\":[]");
+    expect_json("'best': 2, 'differ_by': 3", 0, "\"others\":[{\"value\":7,");
+    write_file(
+        "f", "{\"items\": [{\"value\": 5}, {\"value\": 9}], \"rules\": {\"conflicts\": [[0, 1]]}}");
+    expect_run("pannier solve f --json", 0, "\"value\":9,");
+}
+
+Test(linear_json, the_answer_lists_the_constraints) {
+    expect_json("'constraints': [{'items': [0, 1], 'coefficients': [2, -0.5], 'max': 1.5, 'name': "
+                "'a \\u0022b'}, {'items': [0, 0], 'min': -1, 'max': 9}]",
+                0,
+                "\"constraints\":[{\"name\":\"a \\\"b\",\"total\":1.5,\"min\":null,\"max\":1.5,"
+                "\"binding\":true},{\"name\":\"constraints[1]\",\"total\":2,\"min\":-1,\"max\":9,"
+                "\"binding\":false}]");
+    expect_run("pannier solve f", 0,
+               "  rule            total  min  max\n"
+               "  a \"b              1.5       1.5  binds\n"
+               "  constraints[1]      2   -1    9\n");
+    expect_json("'constraints': [{'items': [0, 1], 'coefficients': [1e30, 0.5], 'min': 0}]", 0,
+                "\"total\":1000000000000000000000000000000.5,");
+    expect_json("'constraints': [{'items': [], 'max': 0}, {'items': [0], 'min': 2}]", 4,
+                "\"message\":\"constraints[1]: ");
+    expect_json("'constraints': [{'items': [0], 'min': 2, 'name': 'two'}]", 4, "the rule 'two': ");
+}
+
+Test(linear_json, a_long_table_is_cut_short) {
+    expect_run("(echo '{\"items\": [{\"value\": 1}], \"rules\": {\"constraints\": [';"
+               "seq 2 1000 | sed 's/.*/{\"items\": [0], \"max\": &},/';"
+               "echo '{\"items\": [0], \"max\": 1}]}}') | pannier solve -",
+               0, "1  binds\n  ... and 999 more constraints, of which 0 bind; --json lists all");
 }

@@ -44,8 +44,7 @@ Test(options, marks_and_groups_add_up) {
     expect_run(PLAN "--capacity 3 --require legal --require safety", 0, "\"value\":12,");
     expect_run(PLAN "--capacity 4 --group site --group vendor", 0, "\"value\":20,");
     expect_run(PLAN "--capacity 4 --group site --group SITE", 0, "\"value\":26,");
-    expect_run(PLAN "--capacity 4 --group site --group name", 1,
-               ":2: this item has a group under both 'site' and 'name'");
+    expect_run(PLAN "--capacity 4 --group site --group name", 0, "\"value\":26,");
     static const sample samples[] = {
         {"value,weight,a,b\n5,1,x,\n4,1,,x\n", "--capacity 2 --group a --group b", "\"value\":9,"},
         {"{\"items\": [{\"value\": 5, \"weight\": 1, \"a\": true}, {\"value\": 4, \"weight\": 1, "

@@ -150,6 +150,10 @@ static bool read_order(const typed_options *typed, settings *s, GError **error) 
     if (settings_named_column(s))
         return fail(error, "--columns is for a file with no header, which has no column named '%s'",
                     settings_named_column(s));
+    if (settings_linear_option(s))
+        return fail(error,
+                    "--%s needs columns with titles, so add a header row and leave out --columns",
+                    settings_linear_option(s));
     if (s->fill && order->places[ROLE_VALUE] != NO_COLUMN)
         return fail(error, "with --fill the value is the weight, so --columns has no value");
     for (int role = ROLE_VALUE; role <= ROLE_WEIGHT; role++)
@@ -230,6 +234,7 @@ static bool read_rules(const typed_options *typed, settings *s, GError **error) 
     for (rule_id id = 0; id < RULES; id++)
         if (!read_rule(typed, id, s, error))
             return false;
+    s->rule_files = typed->arguments[OPTION_RULE_FILE];
     return true;
 }
 
@@ -252,6 +257,11 @@ static bool read_command(const typed_options *typed, settings *s, GError **error
         return fail(error, "--output and --gap go with solve, not frontier");
     if (s->frontier && rule_against_frontier(&s->rules))
         return fail(error, "--%s goes with solve, not frontier", rule_against_frontier(&s->rules));
+    if (s->frontier && settings_linear_option(s))
+        return fail(error, "--%s goes with solve, not frontier", settings_linear_option(s));
+    if (s->rule_files && g_strv_contains((const char *const *)s->rule_files, "-") &&
+        g_strv_contains((const char *const *)s->files, "-"))
+        return fail(error, "standard input can hold the items or the rules, but not both");
     if (s->frontier && s->columns[ROLE_MORE])
         return fail(error, "several capacities go with solve, not frontier");
     if (!s->frontier && (s->svg || s->options.points))

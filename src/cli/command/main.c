@@ -1,5 +1,6 @@
 /* The command: reads each file, solves its instances and shows the answers. */
 #include "cli/command/arguments.h"
+#include "cli/command/rule_file.h"
 #include "cli/command/solve.h"
 #include "cli/command/tie.h"
 #include "cli/read/read.h"
@@ -51,14 +52,24 @@ static int report(const char *path, const instance *in, unsigned line, const cha
     return EXIT_BAD_INPUT;
 }
 
+static int report_error(const char *path, const instance *in, const GError *error) {
+    int status = report(path, in, failure_line(error), error->message);
+    (void)fputs(failure_detail(error), stderr);
+    return status;
+}
+
 static int report_refusal(const char *path, const answer *a) {
     const pannier_result *r = a->result;
     bool capacity = r->error == PANNIER_ERROR_NEGATIVE && a->in->capacity.digits < 0;
     g_autofree char *cause = cause_with_options(r);
-    if (r->error_item == SIZE_MAX)
-        return report(path, a->in, capacity ? a->in->capacity_line : 0, cause);
-    g_autofree char *message = g_strdup_printf("item %zu: %s", r->error_item, cause);
-    return report(path, a->in, instance_line(a->in, r->error_item), message);
+    bool of_item = r->error_item != SIZE_MAX;
+    g_autofree char *located =
+        of_item ? g_strdup_printf("item %zu: %s", r->error_item, cause) : NULL;
+    g_autofree char *message = answer_with_constraint(a, of_item ? located : cause);
+    unsigned line = of_item    ? instance_line(a->in, r->error_item)
+                    : capacity ? a->in->capacity_line
+                               : 0;
+    return report(path, a->in, line, message);
 }
 
 static int exit_status(const pannier_result *r, const settings *s) {
@@ -147,9 +158,8 @@ static int run_file(const char *path, const settings *s) {
         overwrite_check_input(&from, s, &error);
     if (!s->output)
         source_close(&from);
-    int status = error ? report(path, found->len > 0 ? found->pdata[0] : NULL, failure_line(error),
-                                error->message)
-                       : EXIT_SOLVED;
+    int status =
+        error ? report_error(path, found->len > 0 ? found->pdata[0] : NULL, error) : EXIT_SOLVED;
     for (unsigned i = 0; !error && i < found->len && output_flows(); i++)
         status = worse(status, run_instance(path, found->pdata[i], &from, s));
     source_close(&from);
@@ -169,6 +179,19 @@ static int run_files(const settings *s) {
     for (char **path = s->files; *path && output_flows(); path++)
         status = worse(status, run_file(*path, s));
     return status;
+}
+
+/* Parses the stated rules once, for all the files. */
+static int run_with_statements(settings s) {
+    g_autoptr(GPtrArray) statements = g_ptr_array_new_with_free_func(statement_free);
+    g_autoptr(GError) error = NULL;
+    for (char **text = s.rule_arguments[RULE_CONSTRAINTS]; text && *text; text++)
+        g_ptr_array_add(statements, statement_parse(*text, NULL, 0));
+    for (char **path = s.rule_files; path && *path; path++)
+        if (!rule_file_read(*path, &s, statements, &error))
+            return report_error(*path, NULL, error);
+    s.statements = statements;
+    return run_files(&s);
 }
 
 /* Runs at exit, since GLib exits by itself after --help. */
@@ -200,7 +223,7 @@ int main(int argc, char **argv) {
     if (options_parse(argc, argv, &typed, &error) && typed.switched[OPTION_VERSION]) {
         printf("pannier %s" BUILD_REMARK "\n", pannier_version());
     } else if (!error && arguments_read(&typed, &s, &error)) {
-        status = run_files(&s);
+        status = run_with_statements(s);
     } else {
         complain("%s (see pannier --help)", error->message);
         status = EXIT_BAD_USAGE;

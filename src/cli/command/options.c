@@ -13,11 +13,17 @@ static const char SUMMARY[] =
     "  pannier frontier FILE   print the best value at every budget up to the capacity";
 
 static const char EXAMPLES[] =
+    "A --rule has three parts, and double quotes go round a name with spaces:\n"
+    "  count, sum COLUMN or average COLUMN\n"
+    "  if you like, where COLUMN is VALUE, ... and per COLUMN, which makes a rule for each label\n"
+    "  <= N, >= N, = N or between N and N; 30% is a share of all that is chosen\n\n"
     "Examples:\n"
     "  pannier solve projects.csv --capacity 250000\n"
     "  pannier solve cargo.csv --capacity 24000 --value revenue --weight kg --output plan.csv\n"
     "  pannier solve layers.csv --capacity 4e9 --group layer --one-per-group --minimize\n"
     "  pannier solve invoices.csv --weight amount --capacity 150.50 --exact --allow-negative\n"
+    "  pannier solve players.csv --capacity 50000 --rule 'count per Team <= 3'\n"
+    "  pannier solve plan.csv --needs After --rule 'sum \"Cost 2027\" where Kind is IT <= 30%'\n"
     "  du -sh * | pannier solve - --columns weight,name --fill --capacity 4.4G\n"
     "  pannier solve instances/*.txt --json --time-limit 10\n"
     "  pannier frontier projects.csv --capacity 500000 --points 20 --svg frontier.svg\n\n"
@@ -103,6 +109,10 @@ static const option_info TABLE[OPTIONS] = {
                          .repeated = ONCE,
                          .argument = "NAME",
                          .help = "for a file that is not Unicode, e.g. windows-1252"},
+    [OPTION_RULE_FILE] = {.name = "rules",
+                          .repeated = ADDS_UP,
+                          .argument = "FILE",
+                          .help = "a file with a --rule on each line"},
     [OPTION_JSON] = {.name = "json",
                      .repeated = SWITCH,
                      .help = "print one line of JSON for each instance"},
@@ -149,10 +159,11 @@ static option_info describe(option_id id) {
     if (id < OPTION_RULES || id >= OPTION_RULES + RULES)
         return TABLE[id];
     const rule_info *rule = &RULE_TABLE[id - OPTION_RULES];
-    bool names_column = rule->kind == KIND_LABELS || rule->kind == KIND_POSITIONS;
+    bool adds_up =
+        rule_names_column((rule_id)(id - OPTION_RULES)) || rule->kind == KIND_CONSTRAINTS;
     return (option_info){.name = rule->option,
                          .repeated = rule->kind == KIND_SWITCH ? SWITCH
-                                     : names_column            ? ADDS_UP
+                                     : adds_up                 ? ADDS_UP
                                                                : ONCE,
                          .argument = rule->argument,
                          .help = rule->help};

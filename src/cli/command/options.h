@@ -26,7 +26,8 @@ typedef enum option_id {
     OPTION_ENCODING,
     OPTION_FILL,
     OPTION_RULES, /* There is one for each rule, in the order of rule_id. */
-    OPTION_JSON = OPTION_RULES + RULES,
+    OPTION_RULE_FILE = OPTION_RULES + RULES,
+    OPTION_JSON,
     OPTION_OUTPUT,
     OPTION_POINTS,
     OPTION_SVG,

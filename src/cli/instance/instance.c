@@ -44,6 +44,7 @@ void instance_free(gpointer freed) {
         column_clear(&in->more[r].weights);
     g_free(in->more);
     linear_clear(&in->linear);
+    g_clear_pointer(&in->kept, kept_cells_free);
     column_clear(&in->values);
     column_clear(&in->weights);
     column_clear(&in->counts);
@@ -59,6 +60,7 @@ size_t instance_bytes(const instance *in) {
                    column_bytes(&in->counts) + in->line_runs->len * sizeof(line_run) +
                    column_bytes(&in->names) + in->name_bytes +
                    (in->groups ? in->groups->bytes : 0) + in->linear.bytes +
+                   (in->kept ? kept_cells_bytes(in->kept) : 0) +
                    (in->required->len + in->excluded->len) * sizeof(size_t) +
                    (in->name ? strlen(in->name) : 0);
     for (size_t r = 0; r < in->more_count; r++)

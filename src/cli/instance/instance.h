@@ -5,6 +5,7 @@
 
 #include "cli/instance/column.h"
 #include "cli/instance/groups.h"
+#include "cli/instance/kept_cells.h"
 #include "cli/instance/linear.h"
 #include "cli/instance/settings.h"
 #include "cli/text/slice.h"
@@ -29,9 +30,9 @@ typedef struct sheet_layout {
 
 typedef enum column_use {
     COLUMN_UNUSED,
-    COLUMN_FILTERED, /* --require or --exclude looks for a value in it. */
+    COLUMN_FILTERED, /* --require, --exclude or --rule looks for values in it. */
     COLUMN_MARKS,
-    COLUMN_LABELS, /* It holds groups or names. */
+    COLUMN_LABELS, /* It holds groups, or lists of names. */
     COLUMN_NUMBERS
 } column_use;
 
@@ -87,6 +88,7 @@ typedef struct instance {
     further_capacity *more;
     size_t more_count;
     linear_rules linear;
+    kept_cells *kept; /* NULL unless linear rules are still to be made from cells */
 } instance;
 
 typedef struct instance_item {

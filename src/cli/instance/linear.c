@@ -11,10 +11,20 @@ static void clear_constraint(gpointer cleared) {
     g_free((gpointer)c->decimal_coefficients);
 }
 
+static void clear_quota(gpointer cleared) { g_free(((quota *)cleared)->members); }
+
+static void free_amounts(gpointer freed) {
+    column_clear(freed);
+    g_free(freed);
+}
+
 linear_rules linear_new(void) {
     linear_rules rules = {.constraints = g_array_new(false, false, sizeof(pannier_constraint)),
                           .needs = g_array_new(false, false, sizeof(pannier_pair)),
-                          .conflicts = g_array_new(false, false, sizeof(pannier_pair))};
+                          .conflicts = g_array_new(false, false, sizeof(pannier_pair)),
+                          .quotas = g_array_new(false, false, sizeof(quota)),
+                          .amounts = g_ptr_array_new_with_free_func(free_amounts)};
+    g_array_set_clear_func(rules.quotas, clear_quota);
     g_array_set_clear_func(rules.constraints, clear_constraint);
     return rules;
 }
@@ -23,6 +33,8 @@ void linear_clear(linear_rules *rules) {
     g_array_unref(rules->constraints);
     g_array_unref(rules->needs);
     g_array_unref(rules->conflicts);
+    g_array_unref(rules->quotas);
+    g_ptr_array_unref(rules->amounts);
 }
 
 bool linear_check_room(const linear_rules *rules, size_t count, size_t entries, unsigned line,
@@ -85,6 +97,19 @@ void linear_add_pair(linear_rules *rules, GArray *pairs, size_t first, size_t se
     g_array_append_val(pairs, pair);
     rules->entries += 2;
     rules->bytes += sizeof pair;
+}
+
+void linear_add_quota(linear_rules *rules, quota added, const GArray *members) {
+    added.members = g_memdup2(members->data, members->len * sizeof(size_t));
+    added.member_count = members->len;
+    g_array_append_val(rules->quotas, added);
+    rules->bytes += sizeof added + members->len * sizeof(size_t) + strlen(added.subject);
+}
+
+number_column *linear_add_amounts(linear_rules *rules) {
+    number_column *amounts = g_new0(number_column, 1);
+    g_ptr_array_add(rules->amounts, amounts);
+    return amounts;
 }
 
 pannier_decimal constraint_coefficient(const pannier_constraint *c, size_t k) {

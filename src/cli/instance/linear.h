@@ -3,11 +3,28 @@
 #define CLI_INSTANCE_LINEAR_H
 
 #include "cli/instance/column.h"
+#include "cli/instance/statement.h"
+
+/* A stated rule for one label, or with no `per`. It is one or two of the constraints, and is kept
+ * so that its total can be shown as the count, sum, average or share that the user wrote. */
+typedef struct quota {
+    const statement *statement;
+    const char *subject; /* the rule without its limits, and the label */
+    bool share;
+    bool percent;             /* It is a share, or its column holds percentages. */
+    pannier_decimal min, max; /* as stated; 30% is 30 */
+    size_t first_constraint, constraint_count;
+    size_t *members; /* the items that `where` and the label select */
+    size_t member_count;
+    const number_column *amounts; /* each item's cell; NULL for a count */
+} quota;
 
 typedef struct linear_rules {
     GArray *constraints;       /* of pannier_constraint; each owns its arrays, but not its name */
     GArray *needs, *conflicts; /* of pannier_pair */
-    size_t entries;            /* the items that all of them list */
+    GArray *quotas;            /* of quota, in the order of their constraints */
+    GPtrArray *amounts;        /* the number_columns that they add up */
+    size_t entries;            /* the items that constraints, needs and conflicts list */
     size_t bytes;              /* their approximate size in memory */
 } linear_rules;
 
@@ -45,6 +62,12 @@ void linear_add_constraint(linear_rules *rules, constraint_draft *draft, bool sc
 
 /* `pairs` is the rules' needs or their conflicts. */
 void linear_add_pair(linear_rules *rules, GArray *pairs, size_t first, size_t second);
+
+/* Records a quota whose constraints have been added, with a copy of its members. */
+void linear_add_quota(linear_rules *rules, quota added, const GArray *members);
+
+/* Returns an empty column, which the rules own. */
+number_column *linear_add_amounts(linear_rules *rules);
 
 /* These return a stored constraint's numbers, of whichever type they are. */
 pannier_decimal constraint_coefficient(const pannier_constraint *c, size_t k);

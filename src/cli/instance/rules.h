@@ -68,6 +68,11 @@ static inline bool rule_takes_amount(rule_id id) {
     return RULE_TABLE[id].kind == KIND_WEIGHT || RULE_TABLE[id].kind == KIND_VALUE;
 }
 
+static inline bool rule_names_column(rule_id id) {
+    rule_kind kind = RULE_TABLE[id].kind;
+    return kind == KIND_LABELS || kind == KIND_POSITIONS || kind == KIND_PAIRS;
+}
+
 /* These store the number of a rule, which must be of that kind, and set its flag. */
 void rule_set_amount(rule_set *rules, rule_id id, pannier_decimal amount);
 void rule_set_count(rule_set *rules, rule_id id, int64_t count);

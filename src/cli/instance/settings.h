@@ -3,6 +3,7 @@
 #define CLI_INSTANCE_SETTINGS_H
 
 #include "cli/instance/rules.h"
+#include "cli/instance/statement.h"
 #include "cli/text/numeral.h"
 
 typedef enum totals_rule { TOTALS_ASK, TOTALS_SKIP, TOTALS_KEEP } totals_rule;
@@ -40,6 +41,8 @@ typedef struct settings {
     const char *more_capacities[ROLES - ROLE_MORE];
     char **rule_arguments[RULES]; /* each rule's, in order; NULL if it has none */
     rule_set rules;               /* the flags and the counts, but not the amounts */
+    char **rule_files;            /* of --rules; or NULL */
+    GPtrArray *statements;        /* of --rule, and then of those files; may be NULL */
     const struct reader *format;  /* NULL to tell it from the content */
     const char *columns[ROLES];
     column_order order;
@@ -60,6 +63,13 @@ static inline const char *settings_argument(const settings *s, rule_id id) {
     char **all = s->rule_arguments[id];
     return all ? all[g_strv_length(all) - 1] : NULL;
 }
+
+static inline size_t settings_statement_count(const settings *s) {
+    return s->statements ? s->statements->len : 0;
+}
+
+/* Returns the first that is given of "needs", "conflicts", "rule" and "rules", or NULL. */
+const char *settings_linear_option(const settings *s);
 
 /* Whether a file needs no column for the value, or for the weight, as far as the options tell. */
 bool settings_may_lack(const settings *s, int role);

@@ -26,8 +26,11 @@ typedef struct item_reader {
     bool empty;    /* That error is about a null or a placeholder. */
     /* These give each row rule's cell, and whether the rule looks at the current key. */
     slice *cells;
+    cell_form *forms;
     bool *wanted;
     bool any_wanted;
+    bool listing; /* The current value is an array of names, for --needs or --conflicts. */
+    GString *list;
     GStringChunk *text;
 } item_reader;
 
@@ -76,10 +79,10 @@ static void match_row_rules(json_parser *r, slice key) {
     r->own.any_wanted = false;
     for (size_t i = 0; i < r->row_rules.count; i++) {
         row_rule *rule = &r->row_rules.at[i];
-        bool named = key.length <= strlen(rule->given) &&
-                     g_ascii_strncasecmp(rule->given, key.at, key.length) == 0 &&
-                     (!rule->given[key.length] ||
-                      (rule->given[key.length] == '=' && rule->id != RULE_GROUPS));
+        bool named =
+            key.length <= strlen(rule->given) &&
+            g_ascii_strncasecmp(rule->given, key.at, key.length) == 0 &&
+            (!rule->given[key.length] || (rule->given[key.length] == '=' && row_rule_marks(rule)));
         size_t bound = rule->title ? strlen(rule->title) : 0;
         if (named && (!rule->title || key.length > bound)) {
             g_autofree char *title = g_strndup(key.at, key.length);
@@ -175,18 +178,42 @@ static void take_item_number(json_parser *r, json_event event, slice text) {
     }
 }
 
+/* Gives a value to the row rules that look at its key. */
+static bool take_cell(json_parser *r, json_event event, slice text) {
+    item_reader *own = &r->own;
+    for (size_t i = 0; i < r->row_rules.count && own->any_wanted; i++) {
+        const row_rule *rule = &r->row_rules.at[i];
+        if (!own->wanted[i])
+            continue;
+        own->listing = event == JSON_ARRAY && RULE_TABLE[rule->id].kind == KIND_PAIRS;
+        if ((event == JSON_OBJECT || event == JSON_ARRAY) && !own->listing)
+            return fail_at(r->error, line_now(r), "\"%s\" must be text, a number, true or false",
+                           rule->title);
+        own->cells[i] =
+            (slice){.at = g_string_chunk_insert_len(own->text, text.at, (gssize)text.length),
+                    .length = text.length};
+        own->forms[i].kind = event == JSON_NUMBER ? CELL_NUMBER : CELL_TEXT;
+    }
+    return true;
+}
+
+static bool on_list_member(json_parser *r, json_event event, slice text) {
+    GString *list = r->own.list;
+    if (event != JSON_END)
+        return (json_extend_list(list, event, text) && list->len <= LONGEST_LINE_MIB << 20) ||
+               fail_at(r->error, line_now(r),
+                       "a list of names must be a flat array of at most %d MiB", LONGEST_LINE_MIB);
+    r->skipped = 0;
+    bool ok = take_cell(r, JSON_STRING, (slice){.at = list->str, .length = list->len});
+    g_string_truncate(list, 0);
+    return ok;
+}
+
 static bool on_item_member(json_parser *r, json_event event, slice text) {
     item_reader *own = &r->own;
     bool nested = event == JSON_OBJECT || event == JSON_ARRAY;
-    for (size_t i = 0; i < r->row_rules.count && own->any_wanted; i++) {
-        if (own->wanted[i] && nested)
-            return fail_at(r->error, line_now(r), "\"%s\" must be text, a number, true or false",
-                           r->row_rules.at[i].title);
-        if (own->wanted[i])
-            own->cells[i] =
-                (slice){.at = g_string_chunk_insert_len(own->text, text.at, (gssize)text.length),
-                        .length = text.length};
-    }
+    if (!take_cell(r, event, text))
+        return false;
     r->skipped = nested;
     if (r->key == KEY_OTHER || (r->key == ROLE_NAME && event == JSON_NULL))
         return true;
@@ -230,8 +257,10 @@ static void begin_item(json_parser *r) {
     own->item = (instance_item){
         .value = {.digits = 1}, .line = line_now(r), .more = r->keys[ROLE_MORE] ? own->more : NULL};
     own->empty = false;
-    for (size_t i = 0; i < r->row_rules.count; i++)
+    for (size_t i = 0; i < r->row_rules.count; i++) {
         own->cells[i] = slice_of("");
+        own->forms[i] = (cell_form){0};
+    }
     if (r->row_rules.count > 0)
         g_string_chunk_clear(own->text);
     r->seen &= ~UINT64_C(0) << ROLES;
@@ -246,7 +275,8 @@ static bool refuse_missing(const json_parser *r, unsigned line, int key, GError 
  * result still match the file. */
 static bool end_item(json_parser *r) {
     item_reader *own = &r->own;
-    row cells = {.line = line_now(r), .count = r->row_rules.count, .cells = own->cells};
+    row cells = {
+        .line = line_now(r), .count = r->row_rules.count, .cells = own->cells, .forms = own->forms};
     r->named |= r->seen;
     if (!row_rules_apply(&r->row_rules, &cells, row_rules_mark(&r->row_rules, &cells), &own->item,
                          r->error))
@@ -286,6 +316,7 @@ static void begin_instance(json_parser *r) {
     row_rules_end(&r->row_rules);
     r->row_rules = row_rules_begin(r->settings, r->in, false);
     r->own.cells = g_renew(slice, r->own.cells, r->row_rules.count);
+    r->own.forms = g_renew(cell_form, r->own.forms, r->row_rules.count);
     r->own.wanted = g_renew(bool, r->own.wanted, r->row_rules.count);
     g_ptr_array_set_size(r->unused_keys, 0);
     r->seen = r->named = r->empty_items = r->lacking_lines[0] = r->lacking_lines[1] = 0;
@@ -315,8 +346,9 @@ static bool check_keys(json_parser *r) {
     const settings *s = r->settings;
     bool optional[2] = {(s->rules.flags | in->rules.flags) & PANNIER_EXACT,
                         !s->capacity && !in->has_capacity &&
-                            (in->groups || linear_count(&in->linear) > 0 ||
-                             limits_the_count(&in->rules) || limits_the_count(&s->rules))};
+                            (in->groups || settings_linear_option(s) ||
+                             linear_count(&in->linear) > 0 || limits_the_count(&in->rules) ||
+                             limits_the_count(&s->rules))};
     for (int role = ROLE_VALUE; role <= ROLE_WEIGHT; role++)
         if (r->lacking_lines[role] &&
             (has_bit(r->named, role) || s->columns[role] || !optional[role]))
@@ -327,7 +359,7 @@ static bool check_keys(json_parser *r) {
         if (s->columns[role] && !has_bit(r->named, role))
             return fail_at(r->error, line_now(r), "no item has the key \"%s\"", r->keys[role]);
     for (size_t i = 0; i < r->row_rules.count && instance_size(in) > 0; i++)
-        if (!r->row_rules.at[i].title)
+        if (!r->row_rules.at[i].title && r->row_rules.at[i].id != RULE_CONSTRAINTS)
             return fail_at(r->error, line_now(r), "no item has the key \"%.*s\"",
                            (int)strcspn(r->row_rules.at[i].given, "="), r->row_rules.at[i].given);
     return true;
@@ -363,6 +395,8 @@ static bool on_event(void *context, json_stream *stream, json_event event, slice
     json_parser *r = context;
     r->stream = stream;
     if (r->skipped > 0) {
+        if (r->own.listing)
+            return on_list_member(r, event, text);
         r->skipped += (event == JSON_OBJECT || event == JSON_ARRAY) - (event == JSON_END);
         return true;
     }
@@ -386,11 +420,12 @@ static bool on_event(void *context, json_stream *stream, json_event event, slice
 
 static bool read_instances(input *text, const settings *s, GPtrArray *found, GError **error) {
     g_autoptr(GString) name = g_string_new(NULL);
+    g_autoptr(GString) list = g_string_new(NULL);
     g_autoptr(GStringChunk) cells = g_string_chunk_new(256);
     g_autoptr(GPtrArray) unused_keys = g_ptr_array_new_with_free_func(g_free);
     json_parser r = {.keys = {s->fill ? NULL : "value", "weight", "name",
                               "count", [KEY_CAPACITY] = "capacity", "items", "name", "rules"},
-                     .own = {.name = name, .text = cells},
+                     .own = {.name = name, .list = list, .text = cells},
                      .unused_keys = unused_keys,
                      .settings = s,
                      .found = found,
@@ -404,6 +439,7 @@ static bool read_instances(input *text, const settings *s, GPtrArray *found, GEr
     draft_clear(&r.rules.linear.draft);
     g_clear_error(&r.own.fault);
     g_free(r.own.cells);
+    g_free(r.own.forms);
     g_free(r.own.wanted);
     return ok && (found->len > 0 || fail(error, "the file has no JSON object"));
 }

@@ -35,10 +35,14 @@ bool json_has_records(input head) {
     return s.records && s.record_depth <= 2;
 }
 
+enum { LONGEST_LIST = LONGEST_LINE_MIB << 20 };
+
 typedef struct row_builder {
     json_records *records;
     bool listed, within; /* The parser is in an array of records, and in a record. */
     size_t nested;       /* the depth within a nested value */
+    bool flat;           /* That value is an array with nothing nested in it. */
+    GString *list;       /* its members so far */
     size_t column;
     row row;
     slice *cells;
@@ -77,6 +81,8 @@ static bool take_key(row_builder *g, json_stream *stream, slice text) {
 
 static void take_value(row_builder *g, json_event event, slice text) {
     g->nested = event == JSON_OBJECT || event == JSON_ARRAY;
+    g->flat = event == JSON_ARRAY;
+    g_string_truncate(g->list, 0);
     text = g->nested ? slice_of(event == JSON_OBJECT ? "{...}" : "[...]") : text;
     g->cells[g->column] =
         (slice){.at = g_string_chunk_insert_len(g->text, text.at, (gssize)text.length),
@@ -86,6 +92,14 @@ static void take_value(row_builder *g, json_event event, slice text) {
                             : event == JSON_TRUE || event == JSON_FALSE ? CELL_BOOLEAN
                                                                         : CELL_TEXT,
                     .number = event == JSON_TRUE};
+}
+
+/* A flat array becomes a cell that lists its members. */
+static void take_nested(row_builder *g, json_event event, slice text) {
+    g->nested += (event == JSON_OBJECT || event == JSON_ARRAY) - (event == JSON_END);
+    g->flat = g->flat && json_extend_list(g->list, event, text) && g->list->len <= LONGEST_LIST;
+    if (g->nested == 0 && g->flat)
+        take_value(g, JSON_STRING, slice_of(g_string_chunk_insert(g->text, g->list->str)));
 }
 
 static bool end_record(row_builder *g) {
@@ -100,7 +114,7 @@ static bool end_record(row_builder *g) {
 static bool gather(void *context, json_stream *stream, json_event event, slice text) {
     row_builder *g = context;
     if (g->nested > 0)
-        g->nested += (event == JSON_OBJECT || event == JSON_ARRAY) - (event == JSON_END);
+        take_nested(g, event, text);
     else if (g->within && event == JSON_KEY)
         return take_key(g, stream, text);
     else if (g->within && event == JSON_END)
@@ -132,7 +146,9 @@ static bool read_records(json_records *records, row_visitor *visit, void *contex
     cell_form *forms = g_new(cell_form, MOST_SHEET_COLUMNS);
     bool *seen = g_new(bool, MOST_SHEET_COLUMNS);
     g_autoptr(GStringChunk) text = g_string_chunk_new(1024);
+    g_autoptr(GString) list = g_string_new(NULL);
     row_builder g = {.records = records,
+                     .list = list,
                      .row = {.line = 1, .cells = cells, .forms = forms},
                      .cells = cells,
                      .forms = forms,

@@ -131,3 +131,10 @@ bool json_listen(input *text, json_listener *listen, void *context, GError **err
     yajl_free(s.parser);
     return !*error;
 }
+
+bool json_extend_list(GString *list, json_event event, slice text) {
+    if (text.length > 0)
+        g_string_append_len(g_string_append(list, list->len > 0 ? "; " : ""), text.at,
+                            (gssize)text.length);
+    return event != JSON_OBJECT && event != JSON_ARRAY;
+}

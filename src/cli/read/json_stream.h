@@ -27,4 +27,8 @@ bool json_listen(input *text, json_listener *listen, void *context, GError **err
 /* Returns the line of the current event. */
 unsigned json_line(json_stream *stream);
 
+/* Takes an event from within an array, and adds a string or a number to a list such as "a; b".
+ * That is the cell which the array stands for. Returns false for a nested array or object. */
+bool json_extend_list(GString *list, json_event event, slice text);
+
 #endif

@@ -57,7 +57,8 @@ static bool check_rules(const instance *in, const settings *s, GError **error) {
          s->fill))
         return fail(error, "the items have no weights; name them with --weight");
     bool limited = !(rules->flags & PANNIER_EXACT) && !s->fill &&
-                   (in->groups || limits_the_count(rules) || linear_count(&in->linear) > 0) &&
+                   (in->groups || limits_the_count(rules) || linear_count(&in->linear) > 0 ||
+                    settings_linear_option(s)) &&
                    (in->weightless || !in->capacity_hint);
     return in->has_capacity || floored || limited || (s->frontier && in->groups) ||
            fail(error, "%s",

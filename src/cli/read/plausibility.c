@@ -47,6 +47,15 @@ static bool any_fits(const instance *in) {
     return fits;
 }
 
+static bool rule_adds_up_weights(const instance *in, const settings *s) {
+    for (size_t i = 0; i < settings_statement_count(s); i++) {
+        const char *summed = ((const statement *)s->statements->pdata[i])->summed.text;
+        if (summed && title_is_named(in->titles[ROLE_WEIGHT], summed))
+            return true;
+    }
+    return false;
+}
+
 bool plausibility_check(instance *in, const settings *s, bool listing, GError **error) {
     if (in->scaled.thousands > 0)
         return check_scale(in, error);
@@ -57,7 +66,7 @@ bool plausibility_check(instance *in, const settings *s, bool listing, GError **
                                 "--first-line capacity,n"
                               : "check --capacity, and that it is in the unit of the weights");
     if (!in->has_capacity && !in->weightless && !s->frontier &&
-        !(in->rules.flags & PANNIER_MIN_WEIGHT))
+        !(in->rules.flags & PANNIER_MIN_WEIGHT) && !rule_adds_up_weights(in, s))
         instance_note(in,
                       "there is no capacity, so '%.60s' limits nothing; give one with --capacity",
                       in->titles[ROLE_WEIGHT]);

@@ -1,6 +1,7 @@
 /* Tells a file's format, and hands the file to that format's reader. */
 #include "cli/read/read.h"
 
+#include "cli/linear/build.h"
 #include "cli/read/foreign.h"
 #include "cli/read/overrides.h"
 #include "cli/read/plausibility.h"
@@ -55,6 +56,11 @@ static bool check_options(unsigned traits, const settings *s, GError **error) {
                     "this format has no column named '%s'; state the order of its columns with "
                     "--columns, or for a spreadsheet, say --format csv",
                     settings_named_column(s));
+    if (settings_linear_option(s) && !(traits & TAKES_COLUMN_NAMES))
+        return fail(error,
+                    "--%s needs columns with titles, and this format has none; for a spreadsheet, "
+                    "say --format csv, or else state the rules in JSON",
+                    settings_linear_option(s));
     if (s->order.count && !(traits & TAKES_COLUMN_ORDER))
         return fail(error, "--columns is for a listing, or a sheet with no header");
     if (s->order.count && s->order.places[ROLE_WEIGHT] == NO_COLUMN && traits & IS_LISTING)
@@ -113,6 +119,9 @@ bool source_read(source *from, const char *path, const settings *s, GPtrArray *f
                  GError **error) {
     *from = (source){.path = path, .limits = read_limits_of(s, found)};
     bool ok = read_instances(from, s, found, error);
+    for (unsigned i = 0; ok && !from->text.error && i < found->len; i++)
+        ok = build_linear_rules(found->pdata[i], s, from->rows.visit ? &from->rows : NULL,
+                                &from->limits, error);
     from->limits = (read_limits){0}; /* Visiting the rows again for --output has no limits. */
     /* To a reader, a failure of the input looks like its end, so that failure is the real cause. */
     if (from->text.error) {

@@ -160,3 +160,18 @@ bool sheet_read_count(sheet *s, const row *r, instance_item *item, GError **erro
     s->mark.doubtful_count = true;
     return true;
 }
+
+bool sheet_weigh_summed(sheet *s, const row *r, GError **error) {
+    for (size_t i = 0; i < s->rules.count; i++) {
+        const row_rule *rule = &s->rules.at[i];
+        if (!rule->kept || !rule->kept->summed || row_kind(r, rule->column) != CELL_TEXT)
+            continue;
+        slice cell = row_cell(r, rule->column);
+        numeral n;
+        if ((settings_read_amount(s->settings, cell, s->mark.given, &n) ||
+             numeral_read_percent(cell, s->mark.given, &n)) &&
+            !weigh_evidence(s, r, cell, &n, error))
+            return false;
+    }
+    return true;
+}

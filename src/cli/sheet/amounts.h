@@ -14,6 +14,9 @@ bool sheet_peek_amount(const sheet *s, const row *r, int role, pannier_decimal *
 
 bool sheet_read_count(sheet *s, const row *r, instance_item *item, GError **error);
 
+/* Notes what the cells that rules add up show of the decimal mark. They are read later. */
+bool sheet_weigh_summed(sheet *s, const row *r, GError **error);
+
 /* These set the error, and return false. */
 bool sheet_refuse_empty(const sheet *s, unsigned line, int role, GError **error);
 bool sheet_refuse_uncomputed(const row *r, const char *title, GError **error);

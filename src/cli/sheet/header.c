@@ -42,15 +42,16 @@ static bool is_named_by(char **names, const char *cell) {
 /* Whether a title can stand for this role. A column that an option names can have no other role. */
 static bool plays(const settings *s, const char *cell, int role) {
     if (s->columns[role])
-        return is_named(cell, s->columns[role], true) || is_named(cell, s->columns[role], false);
+        return title_is_named(cell, s->columns[role]);
     if (role >= ROLE_MORE || (role == ROLE_VALUE && s->fill) || !title_is_one_of(cell, WORDS[role]))
         return false;
     for (int other = 0; other < ROLES; other++)
         if (s->columns[other] && is_named(cell, s->columns[other], false))
             return false;
-    return !is_named_by(s->rule_arguments[RULE_GROUPS], cell) &&
-           !is_named_by(s->rule_arguments[RULE_REQUIRED], cell) &&
-           !is_named_by(s->rule_arguments[RULE_EXCLUDED], cell);
+    for (rule_id id = 0; id < RULES; id++)
+        if (rule_names_column(id) && is_named_by(s->rule_arguments[id], cell))
+            return false;
+    return true;
 }
 
 static bool may_lack(const settings *s, int role) {
@@ -210,7 +211,7 @@ static bool bind_rule(row_rules *rules, row_rule *rule, GError **error) {
     g_autofree char *name = g_strdup(rule->given);
     size_t place = NO_COLUMN;
     while (find_named(in, RULE_TABLE[rule->id].option, name, &place, error) && place == NO_COLUMN) {
-        char *equals = rule->id == RULE_GROUPS ? NULL : strrchr(name, '=');
+        char *equals = row_rule_marks(rule) ? strrchr(name, '=') : NULL;
         if (!equals)
             return refuse_name(in, RULE_TABLE[rule->id].option, rule->given, error);
         *equals = '\0';
@@ -219,17 +220,35 @@ static bool bind_rule(row_rules *rules, row_rule *rule, GError **error) {
         return false;
     sheet_column *own = instance_column(in, place);
     row_rule_bind(rules, rule, place, own->title, strlen(name));
-    column_use use = rule->id == RULE_GROUPS ? COLUMN_LABELS
-                     : rule->value           ? COLUMN_FILTERED
-                                             : COLUMN_MARKS;
+    column_use use = !row_rule_marks(rule) ? COLUMN_LABELS
+                     : rule->value         ? COLUMN_FILTERED
+                                           : COLUMN_MARKS;
     own->use = MAX(own->use, use);
     return true;
 }
 
+/* A column that is not found stays unbound, and is reported later with an example from the rows. */
+static void bind_stated_column(row_rules *rules, row_rule *rule) {
+    instance *in = rules->in;
+    g_autoptr(GError) ambiguity = NULL;
+    size_t place = NO_COLUMN;
+    rule->kept->ambiguous = !find_named(in, "rule", rule->given, &place, &ambiguity);
+    if (place == NO_COLUMN || rule->kept->ambiguous)
+        return;
+    sheet_column *own = instance_column(in, place);
+    row_rule_bind(rules, rule, place, own->title, strlen(rule->given));
+    own->use = MAX(own->use, rule->kept->summed ? COLUMN_NUMBERS : COLUMN_FILTERED);
+    if (place == in->sheet.capacity_column)
+        in->sheet.capacity_column = NO_COLUMN;
+}
+
 bool header_bind_rules(row_rules *rules, GError **error) {
-    for (size_t i = 0; i < rules->count; i++)
-        if (!bind_rule(rules, &rules->at[i], error))
+    for (size_t i = 0; i < rules->count; i++) {
+        if (rules->at[i].id == RULE_CONSTRAINTS)
+            bind_stated_column(rules, &rules->at[i]);
+        else if (!bind_rule(rules, &rules->at[i], error))
             return false;
+    }
     return true;
 }
 

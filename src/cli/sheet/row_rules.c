@@ -1,4 +1,4 @@
-/* Applies --group, --require and --exclude, each of which may be given many times. */
+/* Applies the options that look at cells, each of which may be given many times. */
 #include "cli/sheet/row_rules.h"
 
 #include "cli/text/failure.h"
@@ -6,23 +6,57 @@
 
 enum { LISTED_VALUES = 12 };
 
+static void add_rule(GArray *all, rule_id id, const char *given, kept_column *kept) {
+    row_rule rule = {.id = id,
+                     .given = given,
+                     .column = NO_COLUMN,
+                     .others = g_ptr_array_new_with_free_func(g_free),
+                     .kept = kept};
+    g_array_append_val(all, rule);
+}
+
+/* Adds a rule that keeps its cells, unless the option has named that column before. */
+static kept_column *add_keeping_rule(GArray *all, kept_cells *kept, rule_id id, const char *given) {
+    kept_column *column = kept_cells_find(kept, id, given);
+    if (!column)
+        add_rule(all, id, given, column = kept_cells_add_column(kept, id, given));
+    return column;
+}
+
+static void add_stated_columns(GArray *all, kept_cells *kept, const statement *s) {
+    const phrase *names[] = {&s->summed, &s->where, &s->per};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (names[i]->text && *names[i]->text)
+            add_keeping_rule(all, kept, RULE_CONSTRAINTS, names[i]->text)->summed |=
+                names[i] == &s->summed;
+}
+
 row_rules row_rules_begin(const settings *s, instance *in, bool folded) {
-    static const rule_id by_column[] = {RULE_GROUPS, RULE_REQUIRED, RULE_EXCLUDED};
+    static const rule_id by_column[] = {RULE_GROUPS, RULE_REQUIRED, RULE_EXCLUDED, RULE_NEEDS,
+                                        RULE_CONFLICTS};
     GArray *all = g_array_new(false, false, sizeof(row_rule));
-    for (size_t i = 0; i < G_N_ELEMENTS(by_column); i++) {
-        for (char **given = s->rule_arguments[by_column[i]]; given && *given; given++) {
-            row_rule rule = {.id = by_column[i],
-                             .given = *given,
-                             .column = NO_COLUMN,
-                             .others = g_ptr_array_new_with_free_func(g_free)};
-            g_array_append_val(all, rule);
+    char **groups = s->rule_arguments[RULE_GROUPS];
+    bool may_overlap = groups && groups[1];
+    if (groups)
+        in->groups = groups_new(folded);
+    if (may_overlap || settings_linear_option(s))
+        in->kept = kept_cells_new(folded);
+    for (const rule_id *id = by_column; id < by_column + G_N_ELEMENTS(by_column); id++) {
+        for (char **given = s->rule_arguments[*id]; given && *given; given++) {
+            if (RULE_TABLE[*id].kind == KIND_PAIRS || (*id == RULE_GROUPS && may_overlap))
+                add_keeping_rule(all, in->kept, *id, *given);
+            else
+                add_rule(all, *id, *given, NULL);
         }
     }
-    if (s->rule_arguments[RULE_GROUPS])
-        in->groups = groups_new(folded);
+    for (size_t i = 0; i < settings_statement_count(s); i++)
+        add_stated_columns(all, in->kept, s->statements->pdata[i]);
     size_t count = all->len;
-    return (row_rules){
-        .in = in, .folded = folded, .count = count, .at = (row_rule *)g_array_free(all, false)};
+    return (row_rules){.in = in,
+                       .folded = folded,
+                       .named = s->rule_arguments[RULE_NEEDS] || s->rule_arguments[RULE_CONFLICTS],
+                       .count = count,
+                       .at = (row_rule *)g_array_free(all, false)};
 }
 
 void row_rules_end(row_rules *rules) {
@@ -34,30 +68,25 @@ void row_rules_end(row_rules *rules) {
     *rules = (row_rules){0};
 }
 
-/* Returns a cell in the form that is compared. 2.0 equals 2, as pandas writes that in a column with
- * gaps. */
-static char *comparable(const row_rules *rules, slice cell) {
-    char *text = rules->folded ? label_fold(cell) : label_trim(cell);
-    char *point = text + strspn(text, "-0123456789");
-    if (rules->folded && point > text && *point == '.' && !point[1 + strspn(point + 1, "0")])
-        *point = '\0';
-    return text;
-}
-
 void row_rule_bind(const row_rules *rules, row_rule *rule, size_t column_number, const char *title,
                    size_t length) {
     instance *in = rules->in;
     rule->column = column_number;
     rule->title = g_string_chunk_insert(in->strings, title);
     g_free(rule->value);
-    rule->value =
-        rule->given[length] ? comparable(rules, slice_of(rule->given + length + 1)) : NULL;
+    rule->value = rule->given[length]
+                      ? label_comparable(slice_of(rule->given + length + 1), rules->folded)
+                      : NULL;
+    if (rule->kept) {
+        rule->kept->column = column_number;
+        rule->kept->title = rule->title;
+    }
     if (rule->id == RULE_GROUPS)
         in->group_title = rule == rules->at ? rule->title : "group";
 }
 
 static bool matches(const row_rules *rules, row_rule *rule, slice cell) {
-    g_autofree char *text = comparable(rules, cell);
+    g_autofree char *text = label_comparable(cell, rules->folded);
     bool same = strcmp(text, rule->value) == 0 ||
                 (rules->folded && !*rule->value && label_is_placeholder(text));
     rule->matched |= same;
@@ -75,7 +104,7 @@ row_marks row_rules_mark(row_rules *rules, const row *r) {
         row_rule *rule = &rules->at[i];
         slice cell = row_cell(r, rule->column);
         bool marked = false;
-        if (rule->id == RULE_GROUPS)
+        if (!row_rule_marks(rule))
             continue;
         if (rule->value)
             marked = matches(rules, rule, cell);
@@ -95,26 +124,39 @@ static bool refuse_mark(const row_rule *rule, const row *r, GError **error) {
                    rule->given, EXCERPT(cell.at, cell.length));
 }
 
+static void keep_cell(kept_column *kept, const row *r, size_t i) {
+    slice_queue_add(&kept->cells, row_cell(r, i));
+    if (!kept->summed)
+        return;
+    const cell_format *format = r->forms && i < r->count ? r->forms[i].format : NULL;
+    *slice_queue_extend(&kept->stored, 1) = (char)(row_kind(r, i) == CELL_NUMBER);
+    slice_queue_add(&kept->currencies, slice_of(format ? format->currency : ""));
+}
+
+static void keep_row(const row_rules *rules, const row *r, const instance_item *item) {
+    kept_cells *kept = rules->in->kept;
+    g_array_append_val(kept->lines, item->line);
+    if (rules->named)
+        slice_queue_add(&kept->names, item->name.at ? item->name : slice_of(""));
+    for (const row_rule *rule = rules->at; rule < rules->at + rules->count; rule++)
+        if (rule->kept)
+            keep_cell(rule->kept, r, rule->column);
+}
+
+/* An item gets the first group that it has. linear/overlaps.c deals with its others. */
 bool row_rules_apply(const row_rules *rules, const row *r, row_marks marks, instance_item *item,
                      GError **error) {
-    const row_rule *grouping = NULL;
     item->required = marks.required;
     item->excluded = marks.excluded;
     item->grouped = rules->count > 0 && rules->at->id == RULE_GROUPS;
     item->group = NO_GROUP;
-    for (size_t i = 0; i < rules->count && rules->at[i].id == RULE_GROUPS; i++) {
-        const row_rule *rule = &rules->at[i];
-        if (grouping && g_strcmp0(grouping->title, rule->title) == 0)
-            continue;
-        int64_t group = groups_find(rules->in->groups, rule->column, row_cell(r, rule->column));
-        if (group != NO_GROUP && grouping)
-            return fail_at(error, r->line,
-                           "this item has a group under both '%s' and '%s', and groups cannot "
-                           "overlap; give --group one of those columns",
-                           grouping->title, rule->title);
-        grouping = group != NO_GROUP ? rule : grouping;
-        item->group = group != NO_GROUP ? group : item->group;
+    for (size_t i = 0;
+         i < rules->count && rules->at[i].id == RULE_GROUPS && item->group == NO_GROUP; i++) {
+        size_t column = rules->at[i].column;
+        item->group = groups_find(rules->in->groups, column, row_cell(r, column));
     }
+    if (rules->in->kept)
+        keep_row(rules, r, item);
     return !marks.unread || refuse_mark(marks.unread, r, error);
 }
 
@@ -137,9 +179,11 @@ bool row_rules_check(const row_rules *rules, GError **error) {
 void row_rules_describe(const row_rules *rules, GPtrArray *phrases) {
     for (size_t i = 0; i < rules->count; i++) {
         const row_rule *rule = &rules->at[i];
-        g_autofree char *phrase =
+        if (!rule->title || rule->id == RULE_CONSTRAINTS) /* Those are listed with their totals. */
+            continue;
+        g_autofree char *words =
             g_strdup_printf("%s from '%.60s'", RULE_TABLE[rule->id].option, rule->title);
-        if (rule->title && !g_ptr_array_find_with_equal_func(phrases, phrase, g_str_equal, NULL))
-            g_ptr_array_add(phrases, g_steal_pointer(&phrase));
+        if (!g_ptr_array_find_with_equal_func(phrases, words, g_str_equal, NULL))
+            g_ptr_array_add(phrases, g_steal_pointer(&words));
     }
 }

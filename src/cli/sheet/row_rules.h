@@ -1,4 +1,5 @@
-/* The options that look at a cell of each row: --group, --require and --exclude. */
+/* The options that look at a cell of each row. --group, --require and --exclude act at once. The
+ * cells that --needs, --conflicts and --rule look at are kept until every row is known. */
 #ifndef CLI_SHEET_ROW_RULES_H
 #define CLI_SHEET_ROW_RULES_H
 
@@ -13,11 +14,18 @@ typedef struct row_rule {
     char *value;       /* VALUE as it is compared; NULL for a column of marks or groups */
     bool matched;      /* Some row has had that value. */
     GPtrArray *others; /* the first few other values, for a message */
+    kept_column *kept; /* where its cells are kept, or NULL */
 } row_rule;
+
+/* Whether its option marks rows, and so may take =VALUE. */
+static inline bool row_rule_marks(const row_rule *rule) {
+    return RULE_TABLE[rule->id].kind == KIND_POSITIONS;
+}
 
 typedef struct row_rules {
     instance *in;
     bool folded; /* Case and spacing are ignored, as in a spreadsheet's filter. */
+    bool named;  /* Some cells list items by name. */
     size_t count;
     row_rule *at;
 } row_rules;
@@ -38,7 +46,8 @@ typedef struct row_marks {
 
 row_marks row_rules_mark(row_rules *rules, const row *r);
 
-/* Gives an item its row's marks and group. Call it only for a row that is an item. */
+/* Gives an item its row's marks and group, and keeps its cells. Call it once for each row that is
+ * an item, or would be one if it had numbers. The item's name and line must be set. */
 bool row_rules_apply(const row_rules *rules, const row *r, row_marks marks, instance_item *item,
                      GError **error);
 

@@ -94,7 +94,9 @@ static bool add_item(sheet *s, const row *r, row_marks marks, const amounts *a, 
                           .count = 1};
     if (s->columns[ROLE_NAME] != NO_COLUMN)
         item.name = row_cell(r, s->columns[ROLE_NAME]);
-    if ((s->rules.count > 0 && !row_rules_apply(&s->rules, r, marks, &item, error)) ||
+    if (((s->rules.count > 0 || s->in->kept) &&
+         !row_rules_apply(&s->rules, r, marks, &item, error)) ||
+        (s->in->kept && !marks.excluded && !sheet_weigh_summed(s, r, error)) ||
         (item.counted && !(a->traits & (ROW_EXCLUDED | ROW_INCOMPLETE)) &&
          !sheet_read_count(s, r, &item, error)))
         return false;
@@ -147,7 +149,7 @@ static bool read_row(void *context, const row *r, GError **error) {
         return false;
     if (marks.excluded || !has_no_amount(s, &a))
         return add_item(s, r, marks, &a, error);
-    instance_item left_out = {.group = NO_GROUP};
+    instance_item left_out = {.line = r->line, .name = row_cell(r, s->columns[ROLE_NAME])};
     g_autoptr(GError) ignored = NULL;
     row_rules_apply(&s->rules, r, (row_marks){0}, &left_out, &ignored);
     sheet_watch_empty_row(s, left_out.group);

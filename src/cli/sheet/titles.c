@@ -16,6 +16,13 @@ char *title_word(const char *title, bool bare) {
     return g_strstrip(word);
 }
 
+bool title_is_named(const char *title, const char *name) {
+    g_autofree char *wanted = title_word(name, false);
+    g_autofree char *whole = title_word(title, false);
+    g_autofree char *bare = title_word(title, true);
+    return strcmp(whole, wanted) == 0 || strcmp(bare, wanted) == 0;
+}
+
 bool title_is_one_of(const char *title, const char *const *words) {
     g_autofree char *word = title_word(title, true);
     return g_strv_contains(words, word);
@@ -85,8 +92,8 @@ static void note_hint(instance *in, const char *title, title_hint hint) {
             title);
     else
         instance_note(in,
-                      "each item is chosen by itself; if '%.60s' says which items need or rule out "
-                      "others, that is not obeyed",
+                      "if '%.60s' says which items need or rule out others, name it with --needs "
+                      "or --conflicts; it is not obeyed otherwise",
                       title);
 }
 

@@ -8,6 +8,9 @@
  * ($)". */
 char *title_word(const char *title, bool bare);
 
+/* Whether a name stands for the title, with or without its unit. */
+bool title_is_named(const char *title, const char *name);
+
 /* Whether the title, without its unit, is one of the words. */
 bool title_is_one_of(const char *title, const char *const *words);
 

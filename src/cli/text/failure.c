@@ -7,11 +7,14 @@
 /* GLib stores this with each error of the domain, and fixes the names of its functions. */
 typedef struct FailurePrivate {
     unsigned line;
+    char *detail;
 } FailurePrivate;
 
-static void failure_private_init(FailurePrivate *place) { place->line = 0; }
-static void failure_private_copy(const FailurePrivate *from, FailurePrivate *to) { *to = *from; }
-static void failure_private_clear(FailurePrivate *place) { (void)place; }
+static void failure_private_init(FailurePrivate *own) { *own = (FailurePrivate){0}; }
+static void failure_private_copy(const FailurePrivate *from, FailurePrivate *to) {
+    *to = (FailurePrivate){.line = from->line, .detail = g_strdup(from->detail)};
+}
+static void failure_private_clear(FailurePrivate *own) { g_free(own->detail); }
 
 G_DEFINE_EXTENDED_ERROR(Failure, failure)
 
@@ -40,6 +43,24 @@ void add_advice(GError **error, const char *format, ...) {
     (*error)->message = g_strconcat(cause, "; ", advice, NULL);
 }
 
+void add_detail(GError **error, const char *format, ...) {
+    assert((*error)->domain == failure_quark());
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = printable(line);
+    FailurePrivate *own = failure_get_private(*error);
+    g_autofree char *earlier = own->detail;
+    own->detail = g_strconcat(earlier ? earlier : "", safe, "\n", NULL);
+}
+
+const char *failure_detail(const GError *error) {
+    const char *detail =
+        error->domain == failure_quark() ? failure_get_private(error)->detail : NULL;
+    return detail ? detail : "";
+}
+
 void complain(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -66,4 +87,13 @@ char *printable(const char *text) {
             g_string_append_unichar(safe, c);
     }
     return g_string_free(safe, false);
+}
+
+size_t terminal_width(const char *text) {
+    size_t width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar c = g_utf8_get_char(text);
+        width += c < 128 ? 1 : g_unichar_iszerowidth(c) ? 0 : 1 + (size_t)g_unichar_iswide(c);
+    }
+    return width;
 }

@@ -32,11 +32,20 @@ unsigned failure_line(const GError *error);
 /* Appends advice on what to do to an error that is set. */
 void add_advice(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Adds a line to be shown below the message of an error that is set. */
+void add_detail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Returns those lines, each with its line end and safe to print; or "". */
+const char *failure_detail(const GError *error);
+
 /* Prints a line on standard error. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Copies any bytes as one line of valid UTF-8, with control characters escaped. */
 char *printable(const char *text);
+
+/* Returns the number of columns that such a line takes. */
+size_t terminal_width(const char *text);
 
 /* Arguments for "%.*s" that show the start of a long cell. */
 #define EXCERPT(text, length) (int)MIN((length), 60), (text)

@@ -36,6 +36,14 @@ char *label_fold(slice text) {
     return g_string_free(folded, false);
 }
 
+char *label_comparable(slice cell, bool folded) {
+    char *text = folded ? label_fold(cell) : label_trim(cell);
+    char *point = text + strspn(text, "-0123456789");
+    if (folded && point > text && *point == '.' && !point[1 + strspn(point + 1, "0")])
+        *point = '\0';
+    return text;
+}
+
 static bool is_dashes(const char *text) {
     while (*text && (g_unichar_type(g_utf8_get_char(text)) == G_UNICODE_DASH_PUNCTUATION ||
                      g_utf8_get_char(text) == 0x2212))

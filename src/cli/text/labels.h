@@ -10,6 +10,10 @@ char *label_trim(slice text);
 /* Returns the same text for all spellings that differ only in case, spacing or Unicode form. */
 char *label_fold(slice text);
 
+/* Returns a cell in the form that is compared: folded, or else only trimmed. When it is folded, 2.0
+ * equals 2, as pandas writes that in a column with gaps. */
+char *label_comparable(slice cell, bool folded);
+
 /* Whether a folded label stands for none, as -, n/a, NULL and #REF! do. */
 bool label_is_placeholder(const char *folded);
 

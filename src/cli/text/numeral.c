@@ -226,6 +226,28 @@ bool numeral_multiply(pannier_decimal a, pannier_decimal b, int32_t shift,
     return !a.truncated && !b.truncated && ABS(exponent) <= MOST_EXPONENT;
 }
 
+/* Writes a number with a lower exponent, if its digits still fit. */
+static bool lower_exponent(pannier_decimal *number, int32_t exponent) {
+    for (; number->exponent > exponent && number->digits != 0; number->exponent--)
+        if (__builtin_mul_overflow(number->digits, 10, &number->digits))
+            return false;
+    return true;
+}
+
+bool numeral_subtract(pannier_decimal a, pannier_decimal b, pannier_decimal *difference) {
+    const pannier_decimal terms[] = {a, b};
+    if (a.truncated || b.truncated)
+        return false;
+    *difference = (pannier_decimal){.exponent = MIN(a.exponent, b.exponent)};
+    if (lower_exponent(&a, difference->exponent) && lower_exponent(&b, difference->exponent) &&
+        !__builtin_sub_overflow(a.digits, b.digits, &difference->digits) &&
+        difference->digits != INT64_MIN)
+        return true;
+    char text[PANNIER_TOTAL_BYTES];
+    return pannier_decimal_total(terms, (int64_t[]){1, -1}, 2, text) == PANNIER_OK &&
+           pannier_decimal_parse(text, strlen(text), difference) == PANNIER_OK;
+}
+
 bool numeral_read_count(const char *text, size_t length, char mark, int64_t *count) {
     static const char *const unlimited[] = {"unlimited", "inf", "infinity", "any", "∞"};
     for (size_t i = 0; i < G_N_ELEMENTS(unlimited); i++) {

@@ -48,6 +48,9 @@ const char *numeral_fault(slice text);
 bool numeral_multiply(pannier_decimal a, pannier_decimal b, int32_t shift,
                       pannier_decimal *product);
 
+/* Computes a - b, and fails likewise. */
+bool numeral_subtract(pannier_decimal a, pannier_decimal b, pannier_decimal *difference);
+
 /* Reads a number of copies, which is whole or a word such as "unlimited". */
 bool numeral_read_count(const char *text, size_t length, char mark, int64_t *count);
 

@@ -74,7 +74,16 @@ char *cause_with_options(const pannier_result *r) {
     return g_string_free(text, false);
 }
 
-char *answer_cause(const answer *a) {
+char *answer_with_constraint(const answer *a, const char *cause) {
+    size_t k = a->result->error_constraint;
+    if (k == SIZE_MAX)
+        return g_strdup(cause);
+    const char *name = linear_constraint(&a->in->linear, k)->name;
+    return name ? g_strdup_printf("the rule '%s': %s", name, cause)
+                : g_strdup_printf("constraints[%zu]: %s", k, cause);
+}
+
+static char *cause_with_item(const answer *a) {
     const pannier_result *r = a->result;
     g_autofree char *cause = cause_with_options(r);
     if (r->error_group >= 0)
@@ -87,6 +96,11 @@ char *answer_cause(const answer *a) {
     if (*instance_item_name(a->in, r->error_item))
         return g_strdup_printf("'%s': %s", name, cause);
     return g_strdup_printf("%s%s: %s", a->in->sheet.present ? "" : "item ", name, cause);
+}
+
+char *answer_cause(const answer *a) {
+    g_autofree char *cause = cause_with_item(a);
+    return answer_with_constraint(a, cause);
 }
 
 /* Writes sign * (the selection's total in a column - limit). */

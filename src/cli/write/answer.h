@@ -61,7 +61,10 @@ frontier_point answer_point(const answer *a, size_t i);
 /* Words a result's cause and its remedy, with the rules named as options. */
 char *cause_with_options(const pannier_result *r);
 
-/* Says why there is no selection, with the file's own names for the item or the group. */
+/* Puts the name of the constraint that the result blames, if any, before a cause. */
+char *answer_with_constraint(const answer *a, const char *cause);
+
+/* Says why there is no selection, with the user's names for the rule, the item or the group. */
 char *answer_cause(const answer *a);
 
 #endif

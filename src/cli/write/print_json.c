@@ -3,6 +3,7 @@
 #include "cli/write/print.h"
 #include "cli/write/rule_totals.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 #include <yajl/yajl_gen.h>
@@ -143,10 +144,15 @@ static void limit_field(yajl_gen json, const char *key, bool given, pannier_deci
 
 static void rule_object(yajl_gen json, const rule_cursor *rule) {
     total_text room;
+    const char *total = rule_cursor_total(rule, DBL_DIG, &room);
+    g_autofree char *name = g_utf8_make_valid(rule->name, -1);
     yajl_gen_map_open(json);
-    string_field(json, "name", rule->name);
+    string_field(json, "name", name);
     string(json, "total");
-    written_number(json, rule_cursor_total(rule, &room));
+    if (total)
+        written_number(json, total);
+    else
+        yajl_gen_null(json);
     limit_field(json, "min", rule->flags & PANNIER_MIN, rule->min);
     limit_field(json, "max", rule->flags & PANNIER_MAX, rule->max);
     string(json, "binding");

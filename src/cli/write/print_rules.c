@@ -1,25 +1,36 @@
 /* Prints the table of constraints. Of a long series of them, it shows only a few that bind. */
+#include "cli/text/failure.h"
 #include "cli/write/print.h"
 #include "cli/write/rule_totals.h"
 #include "cli/write/table.h"
 
 #include <stdio.h>
 
-enum { LONGEST_SERIES = 60, LISTED_OF_A_LONG_SERIES = 20, WIDEST_RULE = 72 };
+enum { LONGEST_SERIES = 60, LISTED_OF_A_LONG_SERIES = 20, WIDEST_RULE = 72, RATIO_DIGITS = 4 };
 
-static void put_limit(table *t, bool given, pannier_decimal limit) {
-    if (given)
-        put_number(t, limit.digits, limit.exponent);
-    else
-        put_title(t, "");
+/* The number is NULL for an empty cell. */
+static void put_amount(table *t, const rule_cursor *rule, const char *number) {
+    bool percent = number && rule->quota && rule->quota->percent;
+    g_autofree char *text = g_strconcat(number ? number : "", percent ? "%" : "", NULL);
+    put_title(t, text);
+}
+
+static void put_limit(table *t, const rule_cursor *rule, uint64_t flag, pannier_decimal limit) {
+    char text[NUMERAL_BYTES];
+    put_amount(t, rule,
+               rule->flags & flag ? numeral_write(text, limit.digits, limit.exponent) : NULL);
 }
 
 static void put_rule(table *t, const rule_cursor *rule) {
-    total_text total;
-    put_words(t, rule->name);
-    put_title(t, rule_cursor_total(rule, &total));
-    put_limit(t, rule->flags & PANNIER_MIN, rule->min);
-    put_limit(t, rule->flags & PANNIER_MAX, rule->max);
+    total_text room;
+    const char *total = rule_cursor_total(rule, RATIO_DIGITS, &room);
+    put_words(t, rule->quota ? rule->quota->subject : rule->name);
+    if (total)
+        put_amount(t, rule, total);
+    else
+        put_title(t, "none");
+    put_limit(t, rule, PANNIER_MIN, rule->min);
+    put_limit(t, rule, PANNIER_MAX, rule->max);
     if (rule->binding)
         put_words(t, "binds");
     end_row(t);
@@ -36,9 +47,12 @@ static void put_series(table *t, rule_cursor *rule, size_t length) {
             unlisted_binding += rule->binding;
         }
     }
-    if (listed < length && t->printing)
-        printf("  ... and %zu more constraints, of which %zu bind%s; --json lists all\n",
-               length - listed, unlisted_binding, unlisted_binding == 1 ? "s" : "");
+    if (listed == length || !t->printing)
+        return;
+    g_autofree char *stated = rule->quota ? printable(rule->quota->statement->text) : NULL;
+    printf("  ... and %zu more %s%s, of which %zu bind%s; --json lists all\n", length - listed,
+           stated ? "for " : "constraints", stated ? stated : "", unlisted_binding,
+           unlisted_binding == 1 ? "s" : "");
 }
 
 static void rule_rows(table *t, const answer *a) {
@@ -49,7 +63,8 @@ static void rule_rows(table *t, const answer *a) {
     put_title(t, "max");
     end_row(t);
     rule_cursor rule = rule_cursor_begin(a);
-    put_series(t, &rule, a->in->linear.constraints->len);
+    for (size_t length; (length = rule_cursor_series(&rule)) > 0 && !ferror(stdout);)
+        put_series(t, &rule, length);
     rule_cursor_end(&rule);
 }
 

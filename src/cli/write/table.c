@@ -10,15 +10,6 @@
 
 enum { WIDEST = 48 };
 
-static size_t width_of(const char *text) {
-    size_t width = 0;
-    for (; *text; text = g_utf8_next_char(text)) {
-        gunichar c = g_utf8_get_char(text);
-        width += c < 128 ? 1 : g_unichar_iszerowidth(c) ? 0 : 1 + (size_t)g_unichar_iswide(c);
-    }
-    return width;
-}
-
 static void put(table *t, const char *text, size_t width, bool left) {
     assert(t->column < MOST_COLUMNS);
     size_t *widest = &t->widths[t->column++];
@@ -41,7 +32,7 @@ static void put_safely(table *t, const char *text, bool left) {
     while (text[plain] >= ' ' && text[plain] <= '~')
         plain++;
     g_autofree char *safe = text[plain] ? printable(text) : NULL;
-    put(t, safe ? safe : text, safe ? width_of(safe) : plain, left);
+    put(t, safe ? safe : text, safe ? terminal_width(safe) : plain, left);
 }
 
 void put_words(table *t, const char *text) { put_safely(t, text, true); }
