@@ -54,7 +54,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT PANNIER_SANITIZE)
 endif()
 
 if(PANNIER_SANITIZE MATCHES "fuzzer")
-  foreach(name api readers)
+  foreach(name api readers statements)
     add_executable(fuzz_${name} fuzz/${name}.c)
     target_link_libraries(fuzz_${name} PRIVATE pannier_command_parts test_support)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

@@ -71,6 +71,9 @@ static settings settings_for(size_t size) {
     static char *named[] = {"name", "cost", NULL};
     static char *filtered[] = {"name=a", NULL};
     static char *three[] = {"3", NULL};
+    static char *after[] = {"after", NULL};
+    static char *stated[] = {"count where name is a <= 1", "average value per name >= 2.5",
+                             "sum cost per name between 0 and 60%", NULL};
     settings s = {.capacity = size % 2 ? "100" : NULL,
                   .totals = (totals_rule)(size % 3),
                   .percent = (percent_rule)(size / 3 % 3),
@@ -84,6 +87,10 @@ static settings settings_for(size_t size) {
         s.rule_arguments[RULE_BEST] = three;
         s.rule_arguments[(rule_id[]){RULE_GROUPS, RULE_REQUIRED, RULE_EXCLUDED}[size % 3]] =
             size % 4 ? named : filtered;
+    } else if (size % 5 == 1) {
+        s.rule_arguments[size % 3 ? RULE_NEEDS : RULE_CONFLICTS] = after;
+    } else if (size % 5 == 2 && size % 4 < 2) {
+        s.rule_arguments[RULE_CONSTRAINTS] = stated + size % 3;
     } else if (size % 11 < 2) {
         s.order = size % 11 ? (column_order){.count = 4, .places = {1, 2, 0, 3}}
                             : (column_order){.count = 2, .places = {1, 0, NO_COLUMN, NO_COLUMN}};
@@ -100,6 +107,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     else if (write(descriptor, data, size) < 0)
         abort();
     settings s = settings_for(size);
+    g_autoptr(GPtrArray) statements = s.statements = g_ptr_array_new_with_free_func(statement_free);
+    for (char **rule = s.rule_arguments[RULE_CONSTRAINTS]; rule && *rule; rule++)
+        g_ptr_array_add(statements, statement_parse(*rule, NULL, 0));
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(instance_free);
     g_autoptr(GError) error = NULL;
     source from;
