@@ -3,28 +3,72 @@
 import argparse
 import json
 import time
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import optimize, sparse
+
+Constraint = tuple[dict[int, int], float, float]  # amounts by item, low, high
 
 
 @dataclass
 class Model:
     values: list[int]  # to be maximised
     sign: int
-    rows: list[tuple[dict[int, int], float, float]]  # amounts by item, low, high
+    rows: list[Constraint]
     required: set[int]
     excluded: set[int]
+    best: int = 1
+    differ_by: int = 1
+
+    def value(self, items: list[int]) -> int | None:
+        """None if the selection breaks a rule."""
+        taken = set(items)
+        for amounts, low, high in self.rows:
+            if not low <= sum(amounts[i] for i in amounts.keys() & taken) <= high:
+                return None
+        if self.required - taken or self.excluded & taken:
+            return None
+        return self.sign * sum(self.values[i] for i in taken)
+
+    def apart_from(self, items: list[int]) -> "Model":
+        """Adds:  the sum of 1 - x[i] over these items, and of x[i] over the rest, >= differ_by.
+        Where the count is fixed at k, that is the sparser  sum over these <= k - differ_by / 2."""
+        ones, k = dict.fromkeys(range(len(self.values)), 1), len(items)
+        row: Constraint = ones | dict.fromkeys(items, -1), self.differ_by - k, np.inf
+        if (ones, k, k) in self.rows:
+            row = dict.fromkeys(items, 1), -np.inf, (2 * k - self.differ_by) // 2
+        return replace(self, rows=[*self.rows, row])
+
+
+class Answer(NamedTuple):
+    items: list[int] | None  # None if it found no selection
+    seconds: float
+    proved: bool
 
 
 def read_plain(path: Path) -> Model:
     _, capacity, *numbers = map(int, path.read_text().split())
     values, weights = numbers[::2], numbers[1::2]
     return Model(values, 1, [(dict(enumerate(weights)), -np.inf, capacity)], set(), set())
+
+
+def linear_rows(rules: dict[str, Any]) -> Iterator[Constraint]:
+    def summed(items: list[int], coefficients: list[int]) -> dict[int, int]:
+        amounts: Counter[int] = Counter()
+        for i, coefficient in zip(items, coefficients, strict=True):
+            amounts[i] += coefficient
+        return dict(amounts)
+
+    for one in rules.get("constraints", []):
+        amounts = summed(one["items"], one.get("coefficients", [1] * len(one["items"])))
+        yield amounts, one.get("min", -np.inf), one.get("max", np.inf)
+    yield from ((summed(pair, [1, -1]), -np.inf, 0) for pair in rules.get("needs", []))
+    yield from ((summed(pair, [1, 1]), -np.inf, 1) for pair in rules.get("conflicts", []))
 
 
 def read_json(path: Path) -> Model:
@@ -44,11 +88,16 @@ def read_json(path: Path) -> Model:
         groups[label][i] = 1
     groups.pop(None, None)
     rows += [(group, int(rules.get("one_per_group", 0)), 1) for group in groups.values()]
-    marked = (set(rules.get(name, [])) for name in ("required", "excluded"))
-    return Model([sign * item["value"] for item in items], sign, rows, *marked)
+    rows += linear_rows(rules)
+    required, excluded = (set(rules.get(name, [])) for name in ("required", "excluded"))
+    values = [sign * item["value"] for item in items]
+    model = Model(values, sign, rows, required, excluded)
+    if "differ_by" in rules:
+        return replace(model, best=rules["best"], differ_by=rules["differ_by"])
+    return model
 
 
-def highs(model: Model, limit: float) -> tuple[list[int], float]:
+def highs(model: Model, limit: float) -> Answer:
     n = len(model.values)
     cells = [(w, r, i) for r, row in enumerate(model.rows) for i, w in row[0].items()]
     amounts, places, items = zip(*cells, strict=True)
@@ -68,10 +117,12 @@ def highs(model: Model, limit: float) -> tuple[list[int], float]:
         bounds=bounds,
         options={"mip_rel_gap": 0, "time_limit": limit},
     )
-    return [round(x) for x in result.x], time.perf_counter() - start
+    seconds = time.perf_counter() - start
+    taken = None if result.x is None else [i for i, x in enumerate(result.x) if round(x)]
+    return Answer(taken, seconds, result.status == 0)
 
 
-def cp_sat(model: Model, limit: float) -> tuple[list[int], float]:
+def cp_sat(model: Model, limit: float) -> Answer:
     from ortools.sat.python import cp_model
 
     program = cp_model.CpModel()
@@ -86,11 +137,14 @@ def cp_sat(model: Model, limit: float) -> tuple[list[int], float]:
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 2
     solver.parameters.max_time_in_seconds = limit
-    solver.solve(program)
-    return [solver.value(x) for x in taken], solver.wall_time
+    status = solver.solve(program)
+    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        return Answer(None, solver.wall_time, False)
+    items = [i for i, x in enumerate(taken) if solver.value(x)]
+    return Answer(items, solver.wall_time, status == cp_model.OPTIMAL)
 
 
-def branch_and_bound(model: Model, limit: float) -> tuple[list[int], float]:
+def branch_and_bound(model: Model, limit: float) -> Answer:
     """It takes capacities alone, so an empty selection stands for any other model."""
     from ortools.algorithms.python import knapsack_solver
 
@@ -99,16 +153,33 @@ def branch_and_bound(model: Model, limit: float) -> tuple[list[int], float]:
     solver = knapsack_solver.KnapsackSolver(kind, "")
     solver.set_time_limit(limit)
     if any(low > -np.inf for _, low, _ in model.rows):
-        return [0] * n, 0
+        return Answer([], 0, True)
     start = time.perf_counter()
     rows = [[row[0].get(i, 0) for i in range(n)] for row in model.rows]
     solver.init(model.values, rows, [int(row[2]) for row in model.rows])
     solver.solve()
     seconds = time.perf_counter() - start
-    return [int(solver.best_solution_contains(i)) for i in range(n)], seconds
+    items = [i for i in range(n) if solver.best_solution_contains(i)]
+    return Answer(items, seconds, solver.is_solution_optimal())
 
 
 SOLVERS = {"highs": highs, "cp-sat": cp_sat, "or-tools": branch_and_bound}
+
+
+def solve(solver: Callable[[Model, float], Answer], model: Model, limit: float) -> dict[str, Any]:
+    """With `differ_by`, it solves again for each further selection, all within the one limit."""
+    proved: list[list[int]] = []
+    answer = solver(model, limit)
+    seconds, value = answer.seconds, None if answer.items is None else model.value(answer.items)
+    while answer.proved and answer.items is not None:
+        proved.append(answer.items)
+        if len(proved) == model.best or seconds >= limit:
+            break
+        model = model.apart_from(answer.items)
+        answer = solver(model, limit - seconds)
+        seconds += answer.seconds
+    status = "optimal" if len(proved) == model.best else "time_limit"
+    return {"status": status, "value": value, "seconds": seconds, "selections": proved}
 
 
 def main() -> None:
@@ -119,13 +190,7 @@ def main() -> None:
     options = parser.parse_intermixed_args()
     for path in options.files:
         model = read_json(path) if path.suffix == ".json" else read_plain(path)
-        taken, seconds = SOLVERS[options.solver](model, options.time_limit)
-        value = model.sign * sum(v * x for v, x in zip(model.values, taken, strict=True))
-        totals = (sum(w * taken[i] for i, w in row[0].items()) for row in model.rows)
-        sound = all(
-            row[1] <= total <= row[2] for row, total in zip(model.rows, totals, strict=True)
-        )
-        print(json.dumps({"value": value if sound else None, "seconds": seconds}), flush=True)
+        print(json.dumps(solve(SOLVERS[options.solver], model, options.time_limit)), flush=True)
 
 
 if __name__ == "__main__":

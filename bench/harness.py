@@ -81,6 +81,7 @@ class Bench:
     baseline: Path | None  # another build of pannier
     group_peers: dict[str, list[str]]
     techniques: list[str]  # to ablate; empty for all
+    checkouts: Path | None  # of the real problems with linear rules
     report: dict[str, Any] = field(default_factory=dict)
     starts: dict[tuple[str, ...], float] = field(default_factory=dict)
 

@@ -21,6 +21,7 @@ import few_groups
 import few_kinds
 import files
 import jooken
+import linear
 import pisinger
 import python_calls
 import ruled
@@ -40,6 +41,7 @@ SUITES = {
     "few-kinds": few_kinds.suite,
     "rules": ruled.suite,
     "capacities": capacities.suite,
+    "linear": linear.suite,
     "small": serving.small_suite,
     "service": serving.suite,
     "python": python_calls.suite,
@@ -50,6 +52,7 @@ SUITES = {
 PARTS = {f"rules-{name}": part for name, part in ruled.PARTS.items()}
 PARTS |= {f"cliffs-{name}": part for name, part in cliffs.PARTS.items()}
 PARTS |= {f"capacities-{name}": part for name, part in capacities.PARTS.items()}
+PARTS |= {f"linear-{name}": part for name, part in linear.PARTS.items()}
 
 
 def machine() -> str:
@@ -98,6 +101,12 @@ def main() -> None:
         help="run Pisinger's knapPI_*.csv files of 20 and 50 items, and only the suites named",
     )
     parser.add_argument(
+        "--linear",
+        type=Path,
+        metavar="FOLDER",
+        help="add the real problems in this folder's checkouts to the linear suite",
+    )
+    parser.add_argument(
         "--without",
         action="append",
         default=[],
@@ -114,6 +123,8 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.suites) - set(SUITES | PARTS):
         parser.error(f"no such suite: {', '.join(unknown)}")
+    if options.linear and not options.linear.is_dir():
+        parser.error(f"--linear: {options.linear} is not a folder")
     if not all("=" in peer for peer in options.peer + options.group_peer):
         parser.error("--peer and --group-peer take NAME=COMMAND")
     peers, group_peers = (
@@ -133,6 +144,7 @@ def main() -> None:
             other,
             group_peers,
             options.without,
+            options.linear,
         )
         bench.report["machine"] = machine()
         print(machine())
@@ -141,7 +153,7 @@ def main() -> None:
             public.append(partial(jooken.suite, checkout=options.all_jooken))
         if options.pisinger:
             public.append(partial(pisinger.suite, folder=options.pisinger))
-        names = options.suites or ([] if public else SUITES)
+        names = options.suites or (["linear"] if options.linear else [] if public else [*SUITES])
         suites = [*((SUITES | PARTS)[name] for name in names), *public]
         for suite in suites:
             suite(bench)
