@@ -9,10 +9,12 @@
  * renamed. */
 #include "calls.h"
 #include "columns.h"
+#include "constraints.h"
 #include "groups.h"
 #include "limit.h"
 #include "options.h"
 #include "packing.h"
+#include "positions.h"
 #include "state.h"
 
 #include <pannier.h>
@@ -44,6 +46,9 @@ static PyMethodDef methods[] = {
     {.ml_name = "column", .ml_meth = core_column, .ml_flags = METH_VARARGS},
     {.ml_name = "counts", .ml_meth = core_counts, .ml_flags = METH_VARARGS},
     {.ml_name = "groups", .ml_meth = core_groups, .ml_flags = METH_VARARGS},
+    {.ml_name = "positions", .ml_meth = core_positions, .ml_flags = METH_VARARGS},
+    {.ml_name = "pairs", .ml_meth = core_pairs, .ml_flags = METH_VARARGS},
+    {.ml_name = "constraints", .ml_meth = core_constraints, .ml_flags = METH_VARARGS},
     {.ml_name = "limit", .ml_meth = core_limit, .ml_flags = METH_VARARGS},
     {.ml_name = "decimal", .ml_meth = core_decimal, .ml_flags = METH_O},
     {.ml_name = "short_decimals", .ml_meth = core_short_decimals, .ml_flags = METH_O},
@@ -68,6 +73,11 @@ static const char *const NAMES[NAME_COUNT] = {
     [NAME_MESSAGE] = "message",
     [NAME_WEIGHTS] = "weights",
     [NAME_BINDING] = "binding",
+    [NAME_CONSTRAINTS] = "constraints",
+    [KEY_COEFFICIENTS] = "coefficients",
+    [KEY_MIN] = "min",
+    [KEY_MAX] = "max",
+    [KEY_NAME] = "name",
     [NAME_MASK] = "mask",
     [NAME_VALUES] = "values",
 };
@@ -106,18 +116,19 @@ static void free_state(void *module) {
         Py_CLEAR(state->statuses[i]);
 }
 
-#define ADD_FLAG(module, name) (PyModule_AddIntConstant((module), #name, PANNIER_##name) == 0)
+#define ADD_CONSTANT(module, name) (PyModule_AddIntConstant((module), #name, PANNIER_##name) == 0)
 
-/* Gives the module the flags of pannier_rules, without their prefix. */
-static bool add_flags(PyObject *module) {
-    return ADD_FLAG(module, MINIMIZE) && ADD_FLAG(module, EXACT) &&
-           ADD_FLAG(module, ONE_PER_GROUP) && ADD_FLAG(module, ALLOW_NEGATIVE) &&
-           ADD_FLAG(module, NO_CAPACITY) && ADD_FLAG(module, MIN_WEIGHT) &&
-           ADD_FLAG(module, MAX_ITEMS) && ADD_FLAG(module, CUTOFF);
+/* Gives the module the flags of pannier_rules and a limit, without their prefix. */
+static bool add_constants(PyObject *module) {
+    return ADD_CONSTANT(module, MINIMIZE) && ADD_CONSTANT(module, EXACT) &&
+           ADD_CONSTANT(module, ONE_PER_GROUP) && ADD_CONSTANT(module, ALLOW_NEGATIVE) &&
+           ADD_CONSTANT(module, NO_CAPACITY) && ADD_CONSTANT(module, MIN_WEIGHT) &&
+           ADD_CONSTANT(module, MAX_ITEMS) && ADD_CONSTANT(module, CUTOFF) &&
+           ADD_CONSTANT(module, MOST_CONSTRAINTS);
 }
 
 static int set_up(PyObject *module) {
-    return fill_state(PyModule_GetState(module)) && add_flags(module) ? 0 : -1;
+    return fill_state(PyModule_GetState(module)) && add_constants(module) ? 0 : -1;
 }
 
 static PyModuleDef_Slot slots[] = {{.slot = Py_mod_exec, .value = __extension__(void *) set_up},

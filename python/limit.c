@@ -31,12 +31,6 @@ static PyObject *pack_real(double real, int kind, bool up) {
     return kind == 'f' && find_printed_decimal(real, &decimal) ? BYTES_OF(decimal) : NULL;
 }
 
-/* NumPy's integers have __index__. So has an array with no dimensions, which may be masked. */
-static bool is_integer(const module_state *state, PyObject *given) {
-    return PyLong_CheckExact(given) ||
-           (PyIndex_Check(given) && !PyObject_HasAttr(given, state->names[NAME_MASK]));
-}
-
 PyObject *pack_limit(const module_state *state, PyObject *given, int kind, bool up,
                      bool *negative) {
     if (is_integer(state, given)) {

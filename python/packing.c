@@ -9,8 +9,7 @@
 #include "problems.h"
 
 static PyObject *column_of(const module_state *state, PyObject *given, const char *noun) {
-    bool binary = (PyObject *)Py_TYPE(given) == state->hooks[HOOK_BINARY];
-    PyObject *packed = pack_column(state, given, binary);
+    PyObject *packed = pack_column(state, given, is_binary(state, given));
     if (packed || PyErr_Occurred())
         return packed;
     return PyObject_CallFunction(state->hooks[HOOK_COLUMN], "Os", given, noun);

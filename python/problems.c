@@ -88,6 +88,71 @@ static bool read_capacities(PyObject *packed, Py_ssize_t n, source_rules *from) 
     return true;
 }
 
+bool read_coefficients(PyObject *constraint, column *read) {
+    PyObject *packed = PyTuple_GetItem(constraint, CONSTRAINT_COEFFICIENTS);
+    *read = (column){.kind = 'q'};
+    return packed && (packed == Py_None || read_column(packed, read));
+}
+
+static bool read_constraint(PyObject *packed, pannier_constraint *constraint) {
+    PyObject *name = PyTuple_GetItem(packed, CONSTRAINT_NAME);
+    column coefficients;
+    span items;
+    span min;
+    span max;
+    if (!name || !read_coefficients(packed, &coefficients) ||
+        !read_bytes(PyTuple_GetItem(packed, CONSTRAINT_ITEMS), &items) ||
+        !read_bytes(PyTuple_GetItem(packed, CONSTRAINT_MIN), &min) ||
+        !read_bytes(PyTuple_GetItem(packed, CONSTRAINT_MAX), &max))
+        return false;
+    *constraint =
+        (pannier_constraint){.count = (size_t)items.size / sizeof(size_t),
+                             .items = items.at,
+                             .coefficients = wholes_of(&coefficients),
+                             .real_coefficients = reals_of(&coefficients),
+                             .decimal_coefficients = decimals_of(&coefficients),
+                             .flags = (min.at ? PANNIER_MIN : 0U) | (max.at ? PANNIER_MAX : 0U),
+                             .name = name == Py_None ? NULL : PyUnicode_AsUTF8AndSize(name, NULL)};
+    return (name == Py_None || constraint->name) &&
+           (!coefficients.at || check_length(coefficients.n, (Py_ssize_t)constraint->count)) &&
+           (!min.at || read_number(coefficients.kind, min, &constraint->min)) &&
+           (!max.at || read_number(coefficients.kind, max, &constraint->max));
+}
+
+/* They come as a list that no other code has, so that a batch keeps them whole for its results. */
+static bool read_constraints(PyObject *list, source_rules *from) {
+    Py_ssize_t count = PyList_Size(list);
+    if (count < 0)
+        return false;
+    pannier_constraint *constraints = PyMem_Calloc((size_t)count, sizeof *constraints);
+    if (!constraints)
+        return PyErr_NoMemory();
+    from->constraints = list;
+    from->rules.constraints = constraints;
+    from->rules.constraint_count = (size_t)count;
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (!read_constraint(PyList_GetItem(list, i), &constraints[i]))
+            return false;
+    return true;
+}
+
+static bool read_linear(PyObject *packed, source_rules *from) {
+    PyObject *constraints = NULL;
+    span needs;
+    span conflicts;
+    Py_ssize_t differ_by = 0;
+    if (!PyArg_ParseTuple(packed, "OO&O&n", &constraints, read_bytes, &needs, read_bytes,
+                          &conflicts, &differ_by))
+        return false;
+    pannier_rules *rules = &from->rules;
+    rules->needs = needs.at;
+    rules->need_count = (size_t)needs.size / sizeof(pannier_pair);
+    rules->conflicts = conflicts.at;
+    rules->conflict_count = (size_t)conflicts.size / sizeof(pannier_pair);
+    rules->differ_by = (size_t)differ_by;
+    return constraints == Py_None || read_constraints(constraints, from);
+}
+
 static bool read_rules(PyObject *packed, Py_ssize_t n, source *from) {
     unsigned long long flags = 0;
     long long items[2] = {0};
@@ -98,12 +163,13 @@ static bool read_rules(PyObject *packed, Py_ssize_t n, source *from) {
     span excluded;
     Py_ssize_t best = 0;
     PyObject *more = NULL;
+    PyObject *linear = NULL;
     source_rules *own = from->ruled = PyMem_Calloc(1, sizeof *own);
     if (!own)
         return PyErr_NoMemory();
-    if (!PyArg_ParseTuple(packed, "KO&O&LLO&O&O&nO!O!Up", &flags, read_bytes, &least, read_bytes,
+    if (!PyArg_ParseTuple(packed, "KO&O&LLO&O&O&nO!OO!Up", &flags, read_bytes, &least, read_bytes,
                           &cutoff, &items[0], &items[1], read_bytes, &groups, read_bytes, &required,
-                          read_bytes, &excluded, &best, &PyTuple_Type, &more, &PyList_Type,
+                          read_bytes, &excluded, &best, &PyTuple_Type, &more, &linear, &PyList_Type,
                           &own->labels, &own->hint, &own->rows))
         return false;
     pannier_rules *rules = &own->rules;
@@ -120,7 +186,7 @@ static bool read_rules(PyObject *packed, Py_ssize_t n, source *from) {
     return (!groups.at || check_length(groups.size, 8 * n)) &&
            (!cutoff.at || read_number(from->values.kind, cutoff, &rules->cutoff)) &&
            (!least.at || read_number(from->weights.kind, least, &rules->min_weight)) &&
-           read_capacities(more, n, own);
+           read_capacities(more, n, own) && (linear == Py_None || read_linear(linear, own));
 }
 
 bool read_problem(PyObject *packed, pannier_problem *problem, source *from) {
@@ -160,6 +226,7 @@ void free_source(source *from) {
     if (!from->ruled)
         return;
     PyMem_Free((void *)from->ruled->rules.capacities);
+    PyMem_Free((void *)from->ruled->rules.constraints);
     PyMem_Free(from->ruled->further);
     PyMem_Free(from->ruled);
 }

@@ -18,10 +18,26 @@ typedef struct column {
 /* Returns false with an exception set. */
 bool read_column(PyObject *packed, column *read);
 
+/* The parts of what _core.pyi calls a PackedConstraint. */
+enum {
+    CONSTRAINT_ITEMS,
+    CONSTRAINT_COEFFICIENTS,
+    CONSTRAINT_MIN,
+    CONSTRAINT_MAX,
+    CONSTRAINT_NAME,
+    CONSTRAINT_GIVEN_MIN,
+    CONSTRAINT_GIVEN_MAX,
+    CONSTRAINT_PARTS
+};
+
+/* The coefficients of a packed constraint. If it has none, they are integers with no array. */
+bool read_coefficients(PyObject *constraint, column *read);
+
 /* The rules, with what a result needs of them. */
 typedef struct source_rules {
     pannier_rules rules;
-    column *further; /* the weights under each of rules.capacities */
+    column *further;       /* the weights under each of rules.capacities */
+    PyObject *constraints; /* the list of packed ones, or NULL */
     PyObject *labels, *hint;
     int rows; /* the weights came as rows */
 } source_rules;

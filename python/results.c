@@ -120,7 +120,7 @@ typedef struct draft {
     const source *from;
     const pannier_result *result;
     taken best;
-    PyObject *fields[NAME_BINDING + 1];
+    PyObject *fields[NAME_CONSTRAINTS + 1];
 } draft;
 
 static PyObject *runners_up(const draft *d) {
@@ -186,6 +186,48 @@ static PyObject *binding(const pannier_result *r) {
     return list;
 }
 
+/* Python adds up Decimals, with all their digits, and integers whose total is beyond 64 bits. */
+static PyObject *activity_total(const draft *d, PyObject *constraint, const pannier_activity *of) {
+    column coefficients;
+    if (!read_coefficients(constraint, &coefficients))
+        return NULL;
+    bool coarse = of->unit.rounded || of->unit.exponent != 0;
+    if (coefficients.kind == 't' || (coefficients.kind == 'q' && coarse))
+        return PyObject_CallFunctionObjArgs(d->state->hooks[HOOK_EXACT_ACTIVITY], constraint,
+                                            d->best.items, d->best.counts, NULL);
+    amount total = {
+        .column = &coefficients, .unit = of->unit, .units = of->total, .real = of->real_total};
+    return number_of(d->state, total);
+}
+
+static PyObject *activity(const draft *d, size_t i) {
+    const pannier_activity *of = &d->result->activities[i];
+    PyObject *constraint = PyList_GetItem(d->from->ruled->constraints, (Py_ssize_t)i);
+    PyObject *total = constraint ? activity_total(d, constraint, of) : NULL;
+    PyObject *made =
+        total ? PyObject_CallFunctionObjArgs(d->state->hooks[HOOK_ACTIVITY],
+                                             PyTuple_GetItem(constraint, CONSTRAINT_NAME), total,
+                                             PyTuple_GetItem(constraint, CONSTRAINT_GIVEN_MIN),
+                                             PyTuple_GetItem(constraint, CONSTRAINT_GIVEN_MAX),
+                                             of->binding ? Py_True : Py_False, NULL)
+              : NULL;
+    Py_XDECREF(total);
+    /* It is in no cycle, and a million would have the garbage collector visit them all often. */
+    if (made)
+        PyObject_GC_UnTrack(made);
+    return made;
+}
+
+static PyObject *activities(const draft *d) {
+    if (!d->from->ruled || !d->from->ruled->constraints || d->result->selection_count == 0)
+        return none();
+    size_t count = d->result->activity_count;
+    PyObject *list = PyList_New((Py_ssize_t)count);
+    for (size_t i = 0; list && i < count; i++)
+        set_or_clear(&list, i, activity(d, i));
+    return list;
+}
+
 /* It may use the fields before it. */
 static PyObject *field(const draft *d, attribute name) {
     const pannier_result *r = d->result;
@@ -219,8 +261,10 @@ static PyObject *field(const draft *d, attribute name) {
         return message(d);
     case NAME_WEIGHTS:
         return weights(d);
-    default:
+    case NAME_BINDING:
         return binding(r);
+    default:
+        return activities(d);
     }
 }
 
@@ -239,7 +283,7 @@ PyObject *make_result(const module_state *state, const source *from, const panni
     draft d = {.state = state, .from = from, .result = result};
     PyObject *instance =
         take_best(result, &d.best) ? bare_instance(state->hooks[HOOK_RESULT]) : NULL;
-    for (attribute name = NAME_STATUS; instance && name <= NAME_BINDING; name++) {
+    for (attribute name = NAME_STATUS; instance && name <= NAME_CONSTRAINTS; name++) {
         PyObject *own = field(&d, name);
         if (!own || PyObject_GenericSetAttr(instance, state->names[name], own) != 0)
             Py_CLEAR(instance);
@@ -269,7 +313,7 @@ bool check_result(const pannier_result *result, Py_ssize_t position) {
                       : result->error == PANNIER_ERROR_INTERNAL ? PyExc_RuntimeError
                                                                 : PyExc_ValueError;
     if (position < 0)
-        PyErr_SetString(error, result->message);
+        PyErr_Format(error, "%s", result->message); /* which mends a name that was cut short */
     else
         PyErr_Format(error, "problem %zd: %s", position, result->message);
     return false;

@@ -24,6 +24,12 @@ typedef enum attribute {
     NAME_MESSAGE,
     NAME_WEIGHTS,
     NAME_BINDING,
+    NAME_CONSTRAINTS,
+    /* The keys of a constraint, with NAME_ITEMS. */
+    KEY_COEFFICIENTS,
+    KEY_MIN,
+    KEY_MAX,
+    KEY_NAME,
     /* Of arrays, and of pandas's columns. */
     NAME_MASK,
     NAME_VALUES,
@@ -36,10 +42,13 @@ typedef enum hook {
     HOOK_COLUMN,
     HOOK_COUNTS,
     HOOK_CAPACITY,
+    HOOK_CONSTRAINT,
     HOOK_RESULT,
     HOOK_SELECTION,
+    HOOK_ACTIVITY,
     HOOK_NUMBER,
     HOOK_EXACT_TOTAL,
+    HOOK_EXACT_ACTIVITY,
     HOOK_COUNT
 } hook;
 
@@ -51,6 +60,17 @@ typedef struct module_state {
     PyObject *statuses[STATUS_COUNT];
     PyObject *hooks[HOOK_COUNT];
 } module_state;
+
+/* NumPy's integers have __index__. So has an array with no dimensions, which may be masked. */
+static inline bool is_integer(const module_state *state, PyObject *given) {
+    return PyLong_CheckExact(given) ||
+           (PyIndex_Check(given) && !PyObject_HasAttr(given, state->names[NAME_MASK]));
+}
+
+/* Whether a column's floats mean their binary values, however they print. */
+static inline bool is_binary(const module_state *state, PyObject *given) {
+    return (PyObject *)Py_TYPE(given) == state->hooks[HOOK_BINARY];
+}
 
 /* For METH_FASTCALL. Returns false with an exception set. */
 static inline bool has_arguments(Py_ssize_t given, Py_ssize_t expected) {

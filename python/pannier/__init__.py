@@ -5,11 +5,21 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from . import _core
-from ._results import Frontier, Point, Result, Selection
+from ._results import Activity, Frontier, Point, Result, Selection
 from ._rules import Rules
 from ._solve import frontier, solve, solve_many
 
-__all__ = ["Frontier", "Point", "Result", "Rules", "Selection", "frontier", "solve", "solve_many"]
+__all__ = [
+    "Activity",
+    "Frontier",
+    "Point",
+    "Result",
+    "Rules",
+    "Selection",
+    "frontier",
+    "solve",
+    "solve_many",
+]
 __version__ = _core.version()
 
 if TYPE_CHECKING:

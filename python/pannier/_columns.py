@@ -19,7 +19,7 @@ def listed(column: Any, noun: str) -> list[Any]:
     if isinstance(column, list):
         return column
     if isinstance(column, _NOT_COLUMNS) or not isinstance(column, Iterable):
-        members = "labels" if noun == "group" else "numbers"
+        members = "labels" if noun in ("group", "label") else "numbers"
         raise TypeError(f"the {noun}s must be a sequence of {members}, not {type(column).__name__}")
     if getattr(column, "ndim", 1) != 1 or _is_table(column):
         raise ValueError(f"the {noun}s must have one dimension")

@@ -2,7 +2,7 @@ from collections.abc import Callable, Hashable, Iterable
 from decimal import Decimal
 from typing import Any, Final, TypeAlias
 
-from ._results import Result, Selection
+from ._results import Activity, Result, Selection
 
 # The flags of pannier_rules.
 MINIMIZE: Final[int]
@@ -14,10 +14,23 @@ MIN_WEIGHT: Final[int]
 MAX_ITEMS: Final[int]
 CUTOFF: Final[int]
 
+MOST_CONSTRAINTS: Final[int]
+
 # Kind, bytes, and for the kind t the caller's own Decimals, with all their digits.
 # _numbers.py lists the kinds.
 PackedColumn: TypeAlias = tuple[str, bytes, list[Decimal] | None]
 PackedCapacity: TypeAlias = tuple[PackedColumn, bytes]  # weights, and their limit
+PackedConstraint: TypeAlias = tuple[
+    bytes,  # items
+    PackedColumn | None,  # coefficients
+    bytes | None,  # min, in their type
+    bytes | None,  # max
+    str | None,  # name
+    int | float | Decimal | None,  # min as it was given, for the result
+    int | float | Decimal | None,  # max
+]
+# Constraints, needs, conflicts, differ_by.
+PackedLinear: TypeAlias = tuple[list[PackedConstraint] | None, bytes | None, bytes | None, int]
 PackedRules: TypeAlias = tuple[
     int,  # flags
     bytes | None,  # min_weight
@@ -29,6 +42,7 @@ PackedRules: TypeAlias = tuple[
     bytes | None,  # excluded
     int,  # best
     tuple[PackedCapacity, ...],  # the further ones
+    PackedLinear | None,
     list[Hashable],  # the labels of the groups, by their numbers
     str,  # a hint, to follow a message that nothing obeys the rules
     bool,  # the weights came as rows
@@ -47,10 +61,13 @@ def set_hooks(
     column: Callable[[Any, str], PackedColumn],
     counts: Callable[[Any], bytes],
     capacity: Callable[[Any, PackedColumn, bytes | None, bool], bytes],
+    constraint: Callable[[Any, int, int], PackedConstraint],  # from it, its position and n
     result: type[Result],
     selection: type[Selection],
+    activity: type[Activity],
     number: Callable[[int, int, str], int | float | Decimal],  # from digits, exponent and kind
     exact_total: Callable[[list[Decimal], list[int], list[int] | None], Decimal],  # of some items
+    exact_activity: Callable[[PackedConstraint, list[int], list[int] | None], int | Decimal],
     /,
 ) -> None: ...
 
@@ -82,6 +99,14 @@ def limit(given: object, kind: str, up: bool, /) -> bytes | None: ...
 def groups(
     given: object, is_blank: Callable[[Hashable], bool], /
 ) -> tuple[bytes, list[Hashable]] | None: ...
+
+# These take integers below n, but no bools, and give None for anything else. Positions are a list,
+# a tuple, a range or an array, and each pair is a list or a tuple.
+def positions(given: object, n: int, /) -> bytes | None: ...
+def pairs(given: tuple[object, ...], n: int, /) -> bytes | None: ...
+
+# What is not a dict that `positions`, `column` and `limit` take goes to the hook.
+def constraints(given: tuple[object, ...], n: int, /) -> list[PackedConstraint]: ...
 
 # An error names the problem by its position, unless that is negative.
 def solve(

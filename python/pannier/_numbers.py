@@ -18,7 +18,7 @@ import math
 import numbers
 import sys
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, SupportsFloat, TypeAlias
 
@@ -129,13 +129,16 @@ def _is_decimal(number: Number) -> bool:
     return isinstance(number, Decimal) and not isinstance(number, _LongFloat)
 
 
-def convert_column(column: Column | None, noun: str) -> PackedColumn:
-    """Packs a column that _core does not take as it is."""
+def convert_column(
+    column: Column | None, noun: str, positions: Sequence[int] | None = None
+) -> PackedColumn:
+    """Packs a column that _core does not take as it is. One for only some items has `positions`."""
     items = members = listed(column, noun)
+    at = positions or range(len(items))
     binary = type(column) is Binary
     types = set(map(type, items))
     if not types <= {int, float}:
-        items = [plain(x, f"item {i}: the {noun}") for i, x in enumerate(items)]
+        items = [plain(x, f"item {at[i]}: the {noun}") for i, x in enumerate(items)]
         types = {Decimal if _is_decimal(x) else type(x) for x in items}
     if not binary and float in types and (items is not members or _narrow_width(column)):
         items = _as_printed(column, members, items)
@@ -143,11 +146,11 @@ def convert_column(column: Column | None, noun: str) -> PackedColumn:
         return packed
     if types <= {int}:
         first = next(i for i, x in enumerate(items) if not -INT64_MAX - 1 <= x <= INT64_MAX)
-        raise ValueError(f"item {first}: the {noun} overflows 64 bits")
+        raise ValueError(f"item {at[first]}: the {noun} overflows 64 bits")
     kind = "g" if _LongFloat in types and Decimal not in types else "t"
     short = kind == "t" and not binary and are_short(items)
     decimals = list(map(printed_decimal if short else to_decimal, items))
-    data = b"".join(as_decimal(x, f"item {i}: the {noun}") for i, x in enumerate(decimals))
+    data = b"".join(as_decimal(x, f"item {at[i]}: the {noun}") for i, x in enumerate(decimals))
     return kind, data, decimals if kind == "t" else None
 
 

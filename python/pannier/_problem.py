@@ -25,6 +25,16 @@ from ._rules import given_rules, pack_rules
 if TYPE_CHECKING:
     from ._core import PackedCapacity, PackedColumn, PackedProblem
 
+_OTHER_LIMITS = [
+    "min_weight",
+    "groups",
+    "min_items",
+    "max_items",
+    "constraints",
+    "needs",
+    "conflicts",
+]
+
 
 def _read_capacity(given: SupportsFloat, kind: str, allow_negative: bool) -> Number:
     capacity = read_limit(given, kind, "the capacity")
@@ -87,11 +97,12 @@ def _hint_for_no_match(weights: PackedColumn, total: Any) -> str:
 
 def _check_omissions(weights: Any, capacity: Any, rules: Mapping[str, Any], frontier: bool) -> None:
     """Without a capacity, some other rule must limit the selection."""
-    limits = ["groups"] if frontier else ["min_weight", "groups", "min_items", "max_items"]
+    limits = ["groups"] if frontier else _OTHER_LIMITS
     if capacity is None and "exact" in rules:
         raise TypeError("exact needs a capacity, which is the total to match")
     if capacity is None and rules.keys().isdisjoint(limits):
-        raise TypeError(f"the capacity can be None only with {' or '.join(limits)}")
+        choices = " or ".join(", ".join(limits).rsplit(", ", 1))
+        raise TypeError(f"the capacity can be None only with {choices}")
     if weights is None and (capacity is not None or "min_weight" in rules or frontier):
         raise TypeError("the weights can be None only where nothing limits the weight")
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 import struct
 import warnings
+from array import array
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal, localcontext
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -12,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from ._numbers import Number, printed_decimal, to_decimal
 
 if TYPE_CHECKING:
-    from ._core import PackedProblem, Points
+    from ._core import PackedConstraint, PackedProblem, Points
 
 # None only with rules, so type checkers do not make every caller test for it.
 MaybeNone: TypeAlias = Any
@@ -28,6 +30,16 @@ class Selection:
     weight: Number
     items: list[int]
     counts: list[int] | None
+
+
+class Activity(NamedTuple):
+    """A constraint's total over the best selection, in the type of its coefficients."""
+
+    name: str | None
+    total: Number
+    min: Number | None
+    max: Number | None
+    binding: bool  # it holds the selection back
 
 
 # results.c sets these fields itself, with no call to __init__; state.h lists them.
@@ -51,6 +63,7 @@ class Result:
     message: str = ""  # why there is no selection
     weights: list[Number] | None = None  # with several capacities: the total under each
     binding: list[bool] | None = None  # and whether it holds the selection back
+    constraints: list[Activity] | MaybeNone = None  # one for each, if there is a selection
 
 
 class Point(NamedTuple):
@@ -93,6 +106,25 @@ def exact_total(decimals: list[Decimal], items: list[int], counts: list[int] | N
     with localcontext(_EXACT):
         copies = zip(items, counts or [1] * len(items), strict=True)
         return sum((decimals[i] * k for i, k in copies), Decimal(0))
+
+
+def exact_activity(
+    constraint: PackedConstraint, items: list[int], counts: list[int] | None
+) -> int | Decimal:
+    """The total of a constraint on integers or Decimals, with all its digits."""
+
+    def copies(item: int) -> int:
+        at = bisect_left(items, item)
+        return 0 if items[at : at + 1] != [item] else counts[at] if counts else 1
+
+    listed, column, *_ = constraint
+    taken = list(map(copies, array("q", listed)))
+    if column is None:
+        return sum(taken)
+    _, data, decimals = column
+    if decimals is None:
+        return sum(one * k for one, k in zip(array("q", data), taken, strict=True))
+    return exact_total(decimals, list(range(len(taken))), taken)
 
 
 def to_points(problem: PackedProblem, found: Points) -> Frontier:

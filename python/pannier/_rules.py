@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import operator
-from array import array
-from collections.abc import Hashable, Iterable, Mapping, Set
+from collections.abc import Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypedDict
 
 from . import _core
-from ._columns import listed, unwrapped
+from ._constraints import pack_constraints
+from ._labels import number_labels
 from ._numbers import INT64_MAX, pack_limit
+from ._positions import pack_marked, pack_pairs
 
 if TYPE_CHECKING:
-    from ._core import PackedCapacity, PackedRules
+    from ._core import PackedCapacity, PackedLinear, PackedRules
 
 
 class Rules(TypedDict, total=False):
@@ -31,6 +32,10 @@ class Rules(TypedDict, total=False):
     best: int | None
     cutoff: SupportsFloat | None
     capacities: Iterable[Mapping[str, Any]] | None
+    constraints: Iterable[Mapping[str, Any]] | None
+    needs: Iterable[Iterable[SupportsIndex]] | None
+    conflicts: Iterable[Iterable[SupportsIndex]] | None
+    differ_by: int | None
 
 
 _SWITCHES = {
@@ -41,6 +46,7 @@ _SWITCHES = {
 }
 _LIMITS = {"min_weight": _core.MIN_WEIGHT, "max_items": _core.MAX_ITEMS, "cutoff": _core.CUTOFF}
 _FLAGS = dict.fromkeys(Rules.__annotations__, 0) | _SWITCHES | _LIMITS  # of every rule
+_LINEAR = frozenset(["constraints", "needs", "conflicts", "differ_by"])
 
 
 def given_rules(rules: Mapping[str, Any]) -> dict[str, Any]:
@@ -63,43 +69,22 @@ def _whole(number: Any, name: str, least: int) -> int:
     return min(operator.index(number), INT64_MAX)
 
 
-def _could_be_flags(positions: list[Any]) -> bool:
-    """Whether a list of 0s and 1s is more likely a flag for each item than their positions."""
-    return all(p in (0, 1) for p in positions) and positions not in ([], [0], [0, 1])
-
-
-def _pack_positions(given: Any, name: str, n: int) -> bytes:
-    positions = listed(list(given) if isinstance(given, Set) else given, f"{name} position")
-    positions = list(map(unwrapped, positions))
-    flags = f"{name} takes the items' positions, not a flag for each; numpy.flatnonzero gives them"
-    if len(positions) == n and _could_be_flags(positions):
-        raise TypeError(flags)
-    for position in positions:
-        if isinstance(getattr(position, "item", lambda p=position: p)(), bool):
-            raise TypeError(flags)
-        if not hasattr(position, "__index__"):
-            raise TypeError(f"{name} takes the items' positions, not {type(position).__name__}")
-        if not 0 <= position < n:
-            raise ValueError(f"{name} has the position {position}, but there are {n} items")
-    return array("q", positions).tobytes()
-
-
-def _is_blank(label: Any) -> bool:
-    """None, an empty string, or what stands for a missing cell: NaN is unequal to itself, and
-    pandas's NA will not say."""
-    label = unwrapped(label)
-    try:
-        return bool(label is None or label == "" or label != label)
-    except TypeError:
-        return True
-
-
 def _pack_groups(given: Any, n: int) -> tuple[bytes, list[Hashable]]:
-    packed = _core.groups(given, _is_blank) or _core.groups(listed(given, "group"), _is_blank)
-    assert packed, "it takes any list"
+    packed = number_labels(given, "group")
     if (m := len(packed[0]) // 8) != n:
         raise ValueError(f"there are {n} items but {m} groups; give None for no group")
     return packed
+
+
+def _pack_linear(rules: Mapping[str, Any], n: int) -> PackedLinear:
+    if "differ_by" in rules and "best" not in rules:
+        raise ValueError("differ_by needs best, which is the number of selections to find")
+    return (
+        pack_constraints(rules["constraints"], n) if "constraints" in rules else None,
+        pack_pairs(rules["needs"], "needs", n) if "needs" in rules else None,
+        pack_pairs(rules["conflicts"], "conflicts", n) if "conflicts" in rules else None,
+        _whole(rules["differ_by"], "differ_by", 1) if "differ_by" in rules else 0,
+    )
 
 
 def pack_rules(
@@ -125,10 +110,11 @@ def pack_rules(
         _whole(rules["min_items"], "min_items", 0) if "min_items" in rules else 0,
         _whole(rules["max_items"], "max_items", 0) if "max_items" in rules else 0,
         groups,
-        _pack_positions(rules["required"], "required", n) if "required" in rules else None,
-        _pack_positions(rules["excluded"], "excluded", n) if "excluded" in rules else None,
+        pack_marked(rules["required"], "required", n) if "required" in rules else None,
+        pack_marked(rules["excluded"], "excluded", n) if "excluded" in rules else None,
         _whole(rules["best"], "best", 1) if "best" in rules else 1,
         more,
+        None if _LINEAR.isdisjoint(rules) else _pack_linear(rules, n),
         labels,
         hint,
         rows,

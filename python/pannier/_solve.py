@@ -8,9 +8,19 @@ from threading import current_thread, main_thread
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeAlias
 
 from . import _core
+from ._constraints import convert_constraint
 from ._numbers import Binary, Column, convert_column, convert_counts
 from ._problem import convert_capacity, pack_problem
-from ._results import Frontier, Result, Selection, exact_total, to_number, to_points
+from ._results import (
+    Activity,
+    Frontier,
+    Result,
+    Selection,
+    exact_activity,
+    exact_total,
+    to_number,
+    to_points,
+)
 from ._rules import Rules, given_rules
 
 if TYPE_CHECKING:
@@ -32,10 +42,13 @@ _core.set_hooks(
     convert_column,
     convert_counts,
     convert_capacity,
+    convert_constraint,
     Result,
     Selection,
+    Activity,
     to_number,
     exact_total,
+    exact_activity,
 )
 
 
@@ -61,8 +74,8 @@ def solve(
 ) -> Result:
     """Chooses the items of greatest total value whose weight is at most the capacity.
 
-    With a sequence of up to 32 capacities, `weights` has a row for each. With groups or a limit on
-    the number of items, the weights and the capacity may be left out.
+    With a sequence of up to 32 capacities, `weights` has a row for each. With groups, linear rules
+    or a limit on the number of items, the weights and the capacity may be left out.
     `counts` gives the copies of each item that may be taken; None or infinity is any number.
     `time_limit` is in seconds and `memory_limit` in bytes. At a limit, the result is the best
     selection so far. With a `gap`, the search ends once |bound - value| / |bound| is within it.
@@ -79,6 +92,11 @@ def solve(
         best: how many selections to find. The runners-up are in the result's `others`.
         capacities: further ones, each as {"weights": [...], "capacity": C}.
         cutoff: only selections that are strictly better than this value count.
+        constraints: each {"items": [...], "coefficients": [...], "min": A, "max": B, "name": "..."}
+            limits the sum of coefficient times copies. Only the items and one limit are needed.
+        needs: pairs of positions. The first is taken only if the second is.
+        conflicts: pairs of positions, of which not both are taken.
+        differ_by: with `best`, each selection differs from every earlier one in this many items.
     """
     options = _core.options(threads, time_limit, memory_limit, gap)
     problem = pack_problem(values, weights, capacity, counts, rules)

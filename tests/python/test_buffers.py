@@ -52,7 +52,7 @@ def test_an_array_means_what_its_list_does(dtype, layout, monkeypatch):
     expected = solve(*drawn.tolist())
     monkeypatch.delattr(pannier._numbers, "listed")  # which any pass in Python starts with
     if dtype[0] != "f":
-        monkeypatch.delattr(pannier._rules, "listed")
+        monkeypatch.delattr(pannier._labels, "listed")
     assert solve(*map(LAYOUTS[layout], drawn)) == expected
 
 
