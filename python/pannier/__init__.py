@@ -5,6 +5,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from . import _core
+from ._quotas import quotas
 from ._results import Activity, Frontier, Point, Result, Selection
 from ._rules import Rules
 from ._solve import frontier, solve, solve_many
@@ -17,6 +18,7 @@ __all__ = [
     "Rules",
     "Selection",
     "frontier",
+    "quotas",
     "solve",
     "solve_many",
 ]

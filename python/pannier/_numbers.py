@@ -95,6 +95,12 @@ def _as_printed(column: Any, members: list[Any], numbers: list[Number]) -> list[
     return printed
 
 
+def printed_members(column: Column, noun: str) -> list[Any]:
+    """A list that means what the column does, though it has lost the column's type."""
+    members = listed(column, noun)
+    return _as_printed(column, members, members) if _narrow_width(column) else members
+
+
 def are_short(numbers: Iterable[Number]) -> bool:
     """Whether the floats among them all print in at most 15 digits."""
     reals = array("d", (x for x in numbers if isinstance(x, float)))

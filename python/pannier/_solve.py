@@ -94,6 +94,7 @@ def solve(
         cutoff: only selections that are strictly better than this value count.
         constraints: each {"items": [...], "coefficients": [...], "min": A, "max": B, "name": "..."}
             limits the sum of coefficient times copies. Only the items and one limit are needed.
+            `quotas` makes them from a column of labels.
         needs: pairs of positions. The first is taken only if the second is.
         conflicts: pairs of positions, of which not both are taken.
         differ_by: with `best`, each selection differs from every earlier one in this many items.

@@ -1,4 +1,4 @@
-"""Constraints, needs, conflicts and differ_by."""
+"""Constraints, needs, conflicts and differ_by, and `quotas`."""
 
 import itertools
 import math
@@ -345,3 +345,59 @@ def test_many_constraints_pass():
     result = pannier.solve(np.ones(n, int), constraints=constraints, needs=chain)
     assert result.value == n
     assert [one.total for one in result.constraints] == [10] * (n - 9)
+
+
+@pytest.fixture
+def players():
+    columns = {
+        "team": ["a", "b", "a", None, "b", "a"],
+        "position": [1, 1, 2, 2, 2, 2],
+        "salary": np.float32([1.1, 5, 2.2, 1, 1, 4]),
+        "points": [9, 3, 8, 1, 2, 7],
+    }
+    return pd.DataFrame(columns, index=[5, 4, 3, 2, 1, 0])
+
+
+def test_quotas_use_positions_and_leave_out_missing_labels(players):
+    assert pannier.quotas(players.team, max=2) == [
+        {"name": "team: a", "items": [0, 2, 5], "max": 2},
+        {"name": "team: b", "items": [1, 4], "max": 2},
+    ]
+    assert pannier.quotas(["", math.nan, 7, pd.NA], 1) == [{"name": "7", "items": [2], "min": 1}]
+    assert pannier.quotas(players.team.astype("category"), max=2) == pannier.quotas(
+        pl.Series("team", players.team.to_numpy(na_value=None).tolist()), max=2
+    )
+
+
+def test_quotas_add_up_to_a_lineup(players):
+    need = {1: 1, 2: 3}
+    rules = pannier.quotas(players.team, max=2) + pannier.quotas(players.position, need, need)
+    assert pannier.solve(players.points, constraints=rules).items == [1, 2, 4, 5]
+
+
+@pytest.mark.parametrize("mapping", [dict, pd.Series])
+def test_a_label_with_no_limit_gets_no_quota(players, mapping):
+    quotas = pannier.quotas(players.team, max=mapping({"a": math.inf, "b": 1}))
+    assert quotas == [{"name": "team: b", "items": [1, 4], "max": 1}]
+
+
+def test_quotas_limit_amounts_as_they_print(players):
+    rules = pannier.quotas(players.team, max=3.3, amounts=players.salary)
+    result = pannier.solve(players.points, constraints=rules)
+    assert result.items == [0, 2, 3, 4]
+    assert [one.total for one in result.constraints] == [3.3, 1]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "error", "message"),
+    [
+        ({}, TypeError, "needs a min or a max"),
+        ({"min": {"c": 1}}, ValueError, "min has the label 'c', .*; the labels are 'a', 'b'$"),
+        ({"max": [1, 2]}, TypeError, "max must be an int"),
+        ({"max": pd.Series([1, 2], ["a", "a"])}, ValueError, "max has a label twice"),
+        ({"max": 1, "amounts": [1]}, ValueError, "there are 6 labels but 1 amounts"),
+    ],
+)
+def test_bad_quotas_are_refused(players, keywords, error, message):
+    with pytest.raises(error, match=message):
+        pannier.quotas(players.team, **keywords)
