@@ -52,6 +52,7 @@ Test(named_pairs, mistakes) {
         {HEADER "a,1,1,\nb,2,1,A\n", NEEDS "--labels exact", "f:3: 'A' under 'with' is no item's"},
         {HEADER "a,1,1,\nb,2,1,a\na,4,1,\n", CONFLICTS "--name name",
          "f:3: 'a' under 'with' is the name of two items, in line 2 and line 4"},
+        {"id," HEADER "7,a,1,1,\n8,b,2,1,7\n", NEEDS, "for those under 'id', say --name 'id'"},
         {HEADER "a,1,1,a\n", CONFLICTS, "f:2: 'a' under 'with' is this item's own name"},
         {"value,weight,with\n1,1,\n", NEEDS, "say which column has the names with --name"},
         {"value,weight\n1,1\n", NEEDS, "--needs with: no such column"},

@@ -126,6 +126,7 @@ Test(stated_rules, a_file_as_people_save_it) {
     expect_run(TEAM "--rules r --encoding cp1252 --json", 0, "\"value\":27,");
     expect_run(TEAM "--rules r --rules r --rule 'count <= 3' --json", 0, "\"value\":21,");
     expect_run("echo 'count per Tean <= 1' >> r; " TEAM "--rules r", 1, "r:5: no column is called");
+    expect_run(TEAM "--rules /dev/null", 0, "note: it has no rules");
     expect_run(TEAM "--rules none", 1, "none: No such file");
     expect_run(TEAM "--output r.xlsx >/dev/null; " TEAM "--rules r.xlsx", 1, "not plain text");
     expect_run("pannier solve - --rules -", 2, "not both");
@@ -163,6 +164,7 @@ Test(stated_rules, with_other_options_and_formats) {
     static const sample samples[] = {
         {"k,a,A,b\nvalue,5,4,1\n", "--transpose --rule 'count per k <= 1'", "\"items\":[0,2]"},
         {"k,value\na,5\nA,4\n", "--labels exact --rule 'count per k <= 1'", "\"value\":9,"},
+        {"k,value\nIT,5\nIT.,4\n", "--rule 'count per k <= 1'", "'IT.' under 'k' are different"},
         {"k,value\n1.0,5\n2.0,4\n", "--rule 'count where k is 1 = 0'", "\"value\":4,"},
         {"name,k,value\nx,a,5\ny,b,\nz,a,3\nTotal,t,8\n",
          "--empty skip --totals skip --rule 'count per k = 1' --rule 'count where k is b <= 1'",

@@ -49,11 +49,14 @@ static bool start_text(input *text, const settings *s) {
 bool rule_file_read(const char *path, const settings *s, GPtrArray *statements, GError **error) {
     g_autoptr(GPtrArray) no_instances = g_ptr_array_new();
     read_limits limits = read_limits_of(s, no_instances);
+    unsigned before = statements->len;
     input text;
     if (input_open(&text, path, false, &limits) && start_text(&text, s))
         read_lines(&text, path, statements);
     if (text.error)
         g_propagate_error(error, g_steal_pointer(&text.error));
+    else if (statements->len == before)
+        complain("%s: note: it has no rules", path);
     input_close(&text);
     return !*error;
 }

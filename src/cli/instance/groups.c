@@ -88,15 +88,10 @@ const char *groups_label(const group_list *groups, int64_t group) {
     return group == NO_GROUP ? "" : label_in(groups->labels->pdata[group]);
 }
 
-/* Makes a key under which similar labels collide: the column's number and the folded label, without
- * spaces or final punctuation. */
+/* Makes a key under which similar labels of one column collide. */
 static char *loose_key(char *text) {
-    g_autofree char *folded = label_fold(slice_of(label_in(text)));
-    GString *key = g_string_append(g_string_new_len(text, label_in(text) - text), folded);
-    g_string_replace(key, " ", "", 0);
-    while (strchr(".,;:", key->str[key->len - 1]))
-        g_string_truncate(key, key->len - 1);
-    return g_string_free(key, false);
+    g_autofree char *loose = label_loose(slice_of(label_in(text)));
+    return g_strdup_printf("%.*s%s", (int)(label_in(text) - text), text, loose);
 }
 
 static void note_lookalikes(const group_list *groups, GPtrArray *notes) {

@@ -25,6 +25,23 @@ static label *find_or_add(label_index *index, slice cell) {
     return own;
 }
 
+static void note_lookalikes(instance *in, const char *title, const label_index *index) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (unsigned i = 0; i < index->labels->len; i++) {
+        const label *own = index->labels->pdata[i];
+        char *loose = label_loose(slice_of(own->spelling));
+        const char *earlier = g_hash_table_lookup(seen, loose);
+        g_hash_table_insert(seen, loose, own->spelling);
+        if (earlier && !own->is_none) {
+            instance_note(in,
+                          "'%.60s' and '%.60s' under '%.60s' are different labels; spell them "
+                          "alike if they are one",
+                          earlier, own->spelling, title);
+            return;
+        }
+    }
+}
+
 label_index *label_index_new(const builder *b, const kept_column *column) {
     label_index *index = g_new(label_index, 1);
     *index =
@@ -43,6 +60,8 @@ label_index *label_index_new(const builder *b, const kept_column *column) {
         g_array_append_val(own->items, b->item_of_row[r]);
         index->of_items[b->item_of_row[r]] = own;
     }
+    if (!b->settings->exact_labels)
+        note_lookalikes(b->in, column->title, index);
     return index;
 }
 

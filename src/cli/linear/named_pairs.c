@@ -2,11 +2,12 @@
  * name is looked for as written, and only then as labels are compared. */
 #include "cli/linear/named_pairs.h"
 
+#include "cli/linear/sample.h"
 #include "cli/text/failure.h"
 #include "cli/text/labels.h"
 #include "cli/text/spelling.h"
 
-enum { MOST_MISSPELLED_BYTES = 2 };
+enum { MOST_MISSPELLED_BYTES = 2, MOST_COMPARED_NAMES = 100000 };
 
 /* A row's name, and the next row that has the same. */
 typedef struct named_row {
@@ -60,23 +61,42 @@ static match find_name(pair_reader *p, const char *name) {
     return match_in(p->by_compared, p->as_compared, label);
 }
 
-static bool refuse_unknown(const pair_reader *p, const char *name, GError **error) {
-    const builder *b = p->b;
+/* Returns the name that is closest to a misspelled one, or NULL if none is close. */
+static const char *closest_name(const pair_reader *p, const char *name) {
     const char *closest = NULL;
     unsigned least = MOST_MISSPELLED_BYTES + 1;
-    for (size_t r = 0; r < b->row_count && least > 1; r++) {
+    for (size_t r = 0; r < MIN(p->b->row_count, MOST_COMPARED_NAMES) && least > 1; r++) {
         unsigned distance = spelling_distance(name, p->as_written[r].name);
         if (distance < least && 2 * (size_t)distance < strlen(name) && r != p->row) {
             closest = p->as_written[r].name;
             least = distance;
         }
     }
-    set_failure(error, builder_line(b, p->row), "'%.70s' under '%.60s' is no item's name", name,
+    return closest;
+}
+
+/* Returns the title of another column that has this cell and could hold the names, or NULL. */
+static const char *column_with(const pair_reader *p, const char *name) {
+    g_autoptr(GPtrArray) samples = sample_columns(p->b);
+    for (unsigned i = 0; i < samples->len; i++) {
+        const column_sample *own = samples->pdata[i];
+        if (!own->repeats && strcmp(own->title, p->column->title) != 0 &&
+            g_hash_table_contains(own->seen, name))
+            return own->title;
+    }
+    return NULL;
+}
+
+static bool refuse_unknown(const pair_reader *p, const char *name, GError **error) {
+    const char *title = column_with(p, name);
+    const char *closest = title ? NULL : closest_name(p, name);
+    set_failure(error, builder_line(p->b, p->row), "'%.70s' under '%.60s' is no item's name", name,
                 p->column->title);
     if (closest)
         add_advice(error, "the closest is '%.70s'", closest);
-    add_advice(error, "the names are those under '%.60s', unless --name picks another column",
-               b->in->titles[ROLE_NAME]);
+    add_advice(error, "the names are those under '%.60s'", p->b->in->titles[ROLE_NAME]);
+    if (title)
+        add_advice(error, "for those under '%s', say --name '%s'", title, title);
     return false;
 }
 

@@ -28,7 +28,9 @@ static void add_cell(column_sample *own, slice cell, bool excluded) {
     bool percent = numeral_read_percent(cell, 0, &n);
     own->has_percent |= percent;
     own->has_gaps |= !excluded && !percent && !numeral_read(cell.at, cell.length, 0, &n);
-    if (own->labels->len == MOST_LABELS || g_hash_table_contains(own->seen, cell.at))
+    bool seen = g_hash_table_contains(own->seen, cell.at);
+    own->repeats |= seen;
+    if (seen || own->labels->len == MOST_LABELS)
         return;
     char *text = g_strdup(cell.at);
     g_hash_table_add(own->seen, text);

@@ -8,6 +8,7 @@ typedef struct column_sample {
     const char *title;
     GPtrArray *labels; /* its distinct cells, in order, without placeholders */
     GHashTable *seen;
+    bool repeats;     /* Two of its sampled cells are the same. */
     bool has_gaps;    /* Some item that is not excluded has no number in it. */
     bool has_percent; /* Some number has a percent sign. */
 } column_sample;

@@ -44,6 +44,15 @@ char *label_comparable(slice cell, bool folded) {
     return text;
 }
 
+char *label_loose(slice text) {
+    g_autofree char *folded = label_fold(text);
+    GString *loose = g_string_new(folded);
+    g_string_replace(loose, " ", "", 0);
+    while (loose->len > 0 && strchr(".,;:", loose->str[loose->len - 1]))
+        g_string_truncate(loose, loose->len - 1);
+    return g_string_free(loose, false);
+}
+
 static bool is_dashes(const char *text) {
     while (*text && (g_unichar_type(g_utf8_get_char(text)) == G_UNICODE_DASH_PUNCTUATION ||
                      g_utf8_get_char(text) == 0x2212))

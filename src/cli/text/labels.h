@@ -14,6 +14,10 @@ char *label_fold(slice text);
  * equals 2, as pandas writes that in a column with gaps. */
 char *label_comparable(slice cell, bool folded);
 
+/* Returns the same text for labels that may be meant as one: it folds them, and drops all spaces
+ * and final punctuation. */
+char *label_loose(slice text);
+
 /* Whether a folded label stands for none, as -, n/a, NULL and #REF! do. */
 bool label_is_placeholder(const char *folded);
 

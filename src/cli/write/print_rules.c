@@ -50,9 +50,9 @@ static void put_series(table *t, rule_cursor *rule, size_t length) {
     if (listed == length || !t->printing)
         return;
     g_autofree char *stated = rule->quota ? printable(rule->quota->statement->text) : NULL;
-    printf("  ... and %zu more %s%s, of which %zu bind%s; --json lists all\n", length - listed,
-           stated ? "for " : "constraints", stated ? stated : "", unlisted_binding,
-           unlisted_binding == 1 ? "s" : "");
+    printf("  %s%zu%s %s%s, of which %zu bind%s; --json lists all\n", listed > 0 ? "... and " : "",
+           length - listed, listed > 0 ? " more" : "", stated ? "for " : "constraints",
+           stated ? stated : "", unlisted_binding, unlisted_binding == 1 ? "s" : "");
 }
 
 static void rule_rows(table *t, const answer *a) {
