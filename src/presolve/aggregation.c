@@ -2,6 +2,7 @@
  * a union-find forest. */
 #include "presolve/aggregation.h"
 
+#include "presolve/arcs.h"
 #include "presolve/dual_fixing.h"
 #include "runtime/stats.h"
 
@@ -44,21 +45,17 @@ static void unite(uint32_t *parents, uint32_t a, uint32_t b) {
 }
 
 static bool is_binary(const pn_domain *domain, uint32_t j) {
-    return domain->high[j] - domain->low[j] == 1;
+    return domain->program->most[j] == 1 && !pn_is_fixed(domain, j);
 }
 
-/* For an entry of a binary variable j in a constraint of two: the other variable, if j's rise
- * forces it to rise (`direction` 1) or j's fall forces it to fall (-1). Otherwise PN_NOTHING. */
-static uint32_t forced_by(const pn_domain *domain, uint32_t j, pn_entry entry, int direction) {
-    pn_entries pair = pn_constraint_entries(domain->program, entry.index);
-    if (pn_length(pair) != 2 || !domain->program->constraints[entry.index].unit)
-        return PN_NOTHING;
-    pn_entry other = pair.first[pair.first->index == j];
-    int side = entry.amount * direction > 0 ? PN_ABOVE : PN_BELOW;
-    return other.amount == -entry.amount && is_binary(domain, other.index) &&
-                   domain->rooms[entry.index][side] == 1
-               ? other.index
-               : PN_NOTHING;
+/* As pn_follow_arc, to a free variable. Where slack has been fixed, one arc becomes two. */
+static uint32_t follow_free_arc(const pn_domain *domain, uint32_t j, pn_entry entry,
+                                int direction) {
+    uint32_t other = pn_follow_arc(domain->program, j, entry, direction);
+    const pn_wide *rooms = domain->rooms[entry.index];
+    if (other == PN_NOTHING && rooms[PN_BELOW] == 1 && rooms[PN_ABOVE] == 1)
+        other = pn_follow_arc(domain->program, j, entry, -direction);
+    return other != PN_NOTHING && is_binary(domain, other) ? other : PN_NOTHING;
 }
 
 static void enter(aggregation *own, uint32_t j) {
@@ -88,7 +85,7 @@ static void unite_cycles_from(aggregation *own, uint32_t start) {
             leave(own);
             continue;
         }
-        uint32_t head = forced_by(own->domain, top->variable, *top->next, 1);
+        uint32_t head = follow_free_arc(own->domain, top->variable, *top->next, PN_TO_NEEDED);
         if (head != PN_NOTHING && own->earliest[head] == 0) {
             enter(own, head);
             continue;
@@ -101,7 +98,9 @@ static void unite_cycles_from(aggregation *own, uint32_t start) {
 
 static void unite_with_only_dependant(const aggregation *own, uint32_t j) {
     pn_locks locks = pn_locks_of(own->domain, j, -1);
-    uint32_t dependant = locks.count == 1 ? forced_by(own->domain, j, locks.last, -1) : PN_NOTHING;
+    uint32_t dependant = locks.count == 1
+                             ? follow_free_arc(own->domain, j, locks.last, PN_TO_DEPENDANT)
+                             : PN_NOTHING;
     if (dependant != PN_NOTHING)
         unite(own->parents, j, dependant);
 }

@@ -1,11 +1,11 @@
 /* Aggregation: finds sets of binary variables that may be replaced by one.
  *
- * A constraint x[a] <= x[b] is an arc from a to b. The variables of a cycle of arcs are equal in
- * every point, so each strongly connected component is one set.
+ * The variables of a cycle of arcs (arcs.h) are equal in every point, so each strongly connected
+ * component is one set.
  *
- * If v[b] <= 0, and that arc is b's only lock against falling (dual_fixing.h), then x[b] can be
- * lowered to x[a] in any point at no loss. That is a dual reduction: it keeps some best point, but
- * not the runners-up. */
+ * If v[b] <= 0, and an arc from a is b's only lock against falling (dual_fixing.h), then x[b] can
+ * be lowered to x[a] in any point at no loss. That is a dual reduction: it keeps some best point,
+ * but not the runners-up. */
 #ifndef PN_PRESOLVE_AGGREGATION_H
 #define PN_PRESOLVE_AGGREGATION_H
 

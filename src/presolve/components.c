@@ -1,21 +1,23 @@
 /* Absorbs a constraint by a product of lists of options, which its activity bounds keep short. */
 #include "presolve/components.h"
 
-#include "runtime/workspace.h"
-
 #include <string.h>
+
+/* Of room for the components' arrays. Once that is used up, no component grows. */
+enum { WORDS_PER_VARIABLE = 16, WORDS_PER_CONSTRAINT = 128 };
 
 static void list_arrays(void *owner, pn_arrays *arrays) {
     pn_components *components = owner;
     PN_PLACE(arrays, components->memberships, components->program->n);
     PN_PLACE(arrays, components->absorbed, components->program->m);
-    PN_PLACE(arrays, components->list, components->room);
+    PN_PLACE(arrays, components->list, pn_min_size(components->program->n, components->program->m));
+    PN_PLACE(arrays, components->words, components->word_room);
 }
 
 bool pn_components_begin(const pn_program *program, pn_components *components) {
-    size_t fitting = pn_row_allowance(program->model->run) / sizeof(pn_component);
-    *components = (pn_components){
-        .program = program, .room = pn_min_size(pn_min_size(program->n / 2, program->m), fitting)};
+    *components = (pn_components){.program = program,
+                                  .word_room = pn_min_size(WORDS_PER_VARIABLE * program->n,
+                                                           WORDS_PER_CONSTRAINT * program->m)};
     if (!pn_allocate_arrays(program->model->run, &components->arrays, list_arrays, components))
         return false;
     memset(components->memberships, 0, program->n * sizeof *components->memberships);
@@ -35,9 +37,9 @@ static bool absorb_clique(pn_components *components, size_t i) {
     for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
         if (entry->amount != sign || components->memberships[entry->index].kind != PN_ALONE)
             return false;
-    for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
-        components->memberships[entry->index] =
-            (pn_membership){.kind = PN_IN_CLIQUE, .place = (uint32_t)i};
+    for (uint32_t rank = 0; rank < pn_length(entries); rank++)
+        components->memberships[entries.first[rank].index] =
+            (pn_membership){.kind = PN_IN_CLIQUE, .place = (uint32_t)i, .rank = rank};
     return true;
 }
 
@@ -49,7 +51,8 @@ typedef struct factor {
 } factor;
 
 typedef struct join {
-    pn_component joined;
+    uint64_t members[PN_MOST_MEMBERS], options[PN_MOST_OPTIONS];
+    uint32_t member_count, option_count;
     pn_wide totals[PN_MOST_OPTIONS];  /* of the constraint, in each option so far */
     int64_t amounts[PN_MOST_MEMBERS]; /* of each member in it */
     factor factors[PN_MOST_MEMBERS];
@@ -57,22 +60,22 @@ typedef struct join {
 } join;
 
 /* Returns the factor's shift, or PN_NOTHING if the join cannot take it. */
-static uint32_t find_or_add_factor(const pn_components *components, join *own, uint32_t variable) {
+static uint32_t find_or_add_factor(const pn_components *components, join *own, uint64_t variable) {
     pn_membership membership = components->memberships[variable];
     bool alone = membership.kind == PN_ALONE;
-    if (membership.kind == PN_IN_CLIQUE || components->program->most[variable] > 1)
+    if ((!alone && membership.kind != PN_IN_COMPONENT) || components->program->most[variable] > 1)
         return PN_NOTHING;
     for (size_t k = 0; k < own->factor_count && !alone; k++)
         if (own->factors[k].place == membership.place)
             return own->factors[k].shift;
-    uint32_t shift = own->joined.member_count;
+    uint32_t shift = own->member_count;
     uint32_t count = alone ? 1 : components->list[membership.place].member_count;
     if (shift + count > PN_MOST_MEMBERS)
         return PN_NOTHING;
-    memcpy(own->joined.members + shift,
-           alone ? &variable : components->list[membership.place].members, count * sizeof variable);
+    memcpy(own->members + shift, alone ? &variable : components->list[membership.place].members,
+           count * sizeof variable);
     memset(own->amounts + shift, 0, count * sizeof *own->amounts);
-    own->joined.member_count += count;
+    own->member_count += count;
     own->factors[own->factor_count++] =
         (factor){.place = alone ? PN_NOTHING : membership.place, .shift = shift};
     return shift;
@@ -80,15 +83,15 @@ static uint32_t find_or_add_factor(const pn_components *components, join *own, u
 
 static bool list_factors(const pn_components *components, size_t i, join *own) {
     pn_entries entries = pn_constraint_entries(components->program, i);
-    own->factor_count = own->joined.member_count = 0;
+    own->factor_count = own->member_count = 0;
     for (const pn_entry *entry = entries.first; entry < entries.end; entry++) {
         uint32_t shift = find_or_add_factor(components, own, entry->index);
         if (shift == PN_NOTHING)
             return false;
-        own->amounts[shift + components->memberships[entry->index].bit] = entry->amount;
+        own->amounts[shift + components->memberships[entry->index].rank] = entry->amount;
     }
     pn_interval rest = {0};
-    for (size_t k = own->factor_count, bit = own->joined.member_count; k-- > 0;) {
+    for (size_t k = own->factor_count, bit = own->member_count; k-- > 0;) {
         own->factors[k].rest = rest;
         for (; bit > own->factors[k].shift; bit--) {
             rest.low += pn_min(own->amounts[bit - 1], 0);
@@ -103,8 +106,8 @@ static bool list_factors(const pn_components *components, size_t i, join *own) {
  * False if too many do. */
 static bool multiply(pn_components *components, const pn_sparse_constraint *constraint, join *own,
                      factor by) {
-    static const pn_component ALONE = {.options = {0, 1}, .option_count = 2};
-    const pn_component *other = by.place == PN_NOTHING ? &ALONE : &components->list[by.place];
+    const pn_component alone = {.options = (uint64_t[]){0, 1}, .option_count = 2};
+    const pn_component *other = by.place == PN_NOTHING ? &alone : &components->list[by.place];
     uint64_t options[PN_MOST_OPTIONS];
     pn_wide totals[PN_MOST_OPTIONS];
     uint32_t count = 0;
@@ -113,44 +116,62 @@ static bool multiply(pn_components *components, const pn_sparse_constraint *cons
         pn_wide added = 0;
         for (uint64_t bits = option; bits; bits &= bits - 1)
             added += own->amounts[__builtin_ctzll(bits)];
-        components->work += own->joined.option_count;
-        for (size_t held = 0; held < own->joined.option_count; held++) {
+        components->work += own->option_count;
+        for (size_t held = 0; held < own->option_count; held++) {
             pn_wide total = own->totals[held] + added;
             if (total + by.rest.low > constraint->high || total + by.rest.high < constraint->low)
                 continue;
             if (count == pn_tuning.group_options)
                 return false;
-            options[count] = own->joined.options[held] | option;
+            options[count] = own->options[held] | option;
             totals[count++] = total;
         }
     }
-    memcpy(own->joined.options, options, count * sizeof *options);
+    memcpy(own->options, options, count * sizeof *options);
     memcpy(own->totals, totals, count * sizeof *totals);
-    own->joined.option_count = count;
+    own->option_count = count;
     return true;
 }
 
-/* The join takes the place of one of its components, or a new one. */
-static bool store(pn_components *components, const join *own) {
-    size_t place = components->count;
+/* The join takes the place of its component with the most room, or a new one. An array that is too
+ * short is replaced by one of at least twice the length. NULL if there is no room for that. */
+static pn_component *find_room(pn_components *components, const join *own) {
+    pn_component *list = components->list;
+    pn_component *stored = NULL;
     for (const factor *by = own->factors; by < own->factors + own->factor_count; by++)
-        if (by->place != PN_NOTHING) {
-            place = by->place;
-            components->list[place].member_count = 0;
-        }
-    if (place == components->room)
+        if (by->place != PN_NOTHING && (!stored || list[by->place].words > stored->words))
+            stored = &list[by->place];
+    size_t held = stored ? stored->words : 0;
+    size_t needed = own->member_count + own->option_count;
+    if (stored && needed <= held)
+        return stored;
+    size_t words = pn_min_size(pn_max_size(needed, 2 * held), PN_MOST_MEMBERS + PN_MOST_OPTIONS);
+    if (components->word_count + words > components->word_room)
+        return NULL;
+    stored = stored ? stored : &list[components->count++];
+    *stored = (pn_component){.options = components->words + components->word_count,
+                             .words = (uint16_t)words};
+    components->word_count += words;
+    return stored;
+}
+
+static bool store(pn_components *components, const join *own) {
+    pn_component *stored = find_room(components, own);
+    if (!stored)
         return false;
-    pn_component *stored = &components->list[place];
-    components->count += place == components->count;
-    stored->member_count = own->joined.member_count;
-    stored->option_count = own->joined.option_count;
-    memcpy(stored->options, own->joined.options, stored->option_count * sizeof *stored->options);
-    for (uint32_t bit = 0; bit < stored->member_count; bit++) {
-        stored->members[bit] = own->joined.members[bit];
-        components->memberships[stored->members[bit]] =
-            (pn_membership){.kind = PN_IN_COMPONENT, .place = (uint32_t)place, .bit = bit};
+    for (const factor *by = own->factors; by < own->factors + own->factor_count; by++)
+        if (by->place != PN_NOTHING)
+            components->list[by->place].member_count = 0;
+    stored->member_count = (uint16_t)own->member_count;
+    stored->option_count = (uint16_t)own->option_count;
+    stored->members = stored->options + stored->option_count;
+    memcpy(stored->options, own->options, own->option_count * sizeof *own->options);
+    for (uint32_t rank = 0; rank < own->member_count; rank++) {
+        stored->members[rank] = own->members[rank];
+        components->memberships[own->members[rank]] = (pn_membership){
+            .kind = PN_IN_COMPONENT, .place = (uint32_t)(stored - components->list), .rank = rank};
     }
-    components->infeasible |= stored->option_count == 0;
+    components->infeasible |= own->option_count == 0;
     return true;
 }
 
@@ -158,8 +179,8 @@ static bool absorb_by_join(pn_components *components, size_t i) {
     join own;
     if (!list_factors(components, i, &own))
         return false;
-    own.joined.option_count = 1;
-    own.joined.options[0] = 0;
+    own.option_count = 1;
+    own.options[0] = 0;
     own.totals[0] = 0;
     for (size_t k = 0; k < own.factor_count; k++)
         if (!multiply(components, &components->program->constraints[i], &own, own.factors[k]))
@@ -171,8 +192,9 @@ bool pn_absorb(pn_components *components, size_t constraint) {
     size_t length = pn_length(pn_constraint_entries(components->program, constraint));
     assert(pn_tuning.group_options <= PN_MOST_OPTIONS);
     components->work += length;
-    components->absorbed[constraint] = length < pn_tuning.group_options
-                                           ? absorb_by_join(components, constraint)
-                                           : absorb_clique(components, constraint);
+    if (!components->absorbed[constraint])
+        components->absorbed[constraint] = length < pn_tuning.group_options
+                                               ? absorb_by_join(components, constraint)
+                                               : absorb_clique(components, constraint);
     return components->absorbed[constraint];
 }

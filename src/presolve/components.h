@@ -4,7 +4,7 @@
  * absorbed. Each variable starts as a component by itself. A constraint is absorbed by joining the
  * components that it touches, if that leaves few options. So a cluster of dependencies becomes one
  * group, and a large one a few groups with some constraints between them. A clique, of which at
- * most one variable is 1, may be of any size. */
+ * most one variable is 1, may be of any size, and so may a chain (chains.h). */
 #ifndef PN_PRESOLVE_COMPONENTS_H
 #define PN_PRESOLVE_COMPONENTS_H
 
@@ -14,15 +14,16 @@ enum { PN_MOST_MEMBERS = 64, PN_MOST_OPTIONS = 64 };
 
 /* Its options are listed as sets of its members, with bit k for member k. */
 typedef struct pn_component {
-    uint32_t members[PN_MOST_MEMBERS];
-    uint64_t options[PN_MOST_OPTIONS];
-    uint32_t member_count, option_count; /* no members if it has been joined to another */
+    uint64_t *options, *members;         /* one array, with room for `words` */
+    uint16_t option_count, member_count; /* no members if it has been joined to another */
+    uint16_t words;
 } pn_component;
 
 typedef struct pn_membership {
-    enum { PN_ALONE, PN_IN_COMPONENT, PN_IN_CLIQUE } kind;
-    uint32_t place; /* the component's number, or the clique's constraint */
-    uint32_t bit;   /* in a component */
+    enum { PN_ALONE, PN_IN_COMPONENT, PN_IN_CLIQUE, PN_IN_CHAIN } kind;
+    /* The component's number; the clique's constraint; or the chain's next variable, if any. */
+    uint32_t place;
+    uint32_t rank; /* among the members */
 } pn_membership;
 
 typedef struct pn_components {
@@ -31,7 +32,9 @@ typedef struct pn_components {
     pn_membership *memberships; /* of each variable */
     uint8_t *absorbed;          /* a flag for each constraint */
     pn_component *list;
-    size_t count, room;
+    size_t count;
+    uint64_t *words; /* that the components' arrays are cut from */
+    size_t word_count, word_room;
     bool infeasible; /* some component has no option */
     size_t work;
 } pn_components;

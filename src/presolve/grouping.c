@@ -39,7 +39,7 @@ static bool add_options(pn_grouping *own, const pn_component *component) {
     for (size_t k = 0; k < component->option_count; k++) {
         exactly_one &= component->options[k] != 0;
         if (component->options[k] != 0)
-            add_item(own, component->members[0], component->options[k]);
+            add_item(own, (uint32_t)component->members[0], component->options[k]);
     }
     return exactly_one;
 }
@@ -52,6 +52,11 @@ static bool add_clique(pn_grouping *own, size_t i) {
     return program->constraints[i].low == program->constraints[i].high;
 }
 
+static void add_chain(pn_grouping *own, uint32_t first) {
+    for (uint32_t j = first; j != PN_NOTHING; j = own->components->memberships[j].place)
+        add_item(own, j, 0);
+}
+
 /* A group is made at its first member. */
 static void list_groups(pn_grouping *own) {
     const pn_components *components = own->components;
@@ -60,13 +65,16 @@ static void list_groups(pn_grouping *own) {
     for (uint32_t j = 0; j < components->program->n; j++) {
         pn_membership membership = components->memberships[j];
         bool exactly_one = false;
-        if (membership.kind == PN_ALONE)
-            add_item(own, j, 0);
-        else if (membership.kind == PN_IN_COMPONENT && membership.bit == 0)
+        if (membership.rank > 0)
+            continue;
+        if (membership.kind == PN_IN_COMPONENT)
             exactly_one = add_options(own, &components->list[membership.place]);
-        else if (membership.kind == PN_IN_CLIQUE &&
-                 pn_constraint_entries(components->program, membership.place).first->index == j)
+        else if (membership.kind == PN_IN_CLIQUE)
             exactly_one = add_clique(own, membership.place);
+        else if (membership.kind == PN_IN_CHAIN)
+            add_chain(own, j);
+        else
+            add_item(own, j, 0);
         if (model->n > own->starts[model->groups]) {
             own->exactly_one[model->groups++] = exactly_one;
             own->starts[model->groups] = (uint32_t)model->n;
@@ -74,7 +82,13 @@ static void list_groups(pn_grouping *own) {
     }
 }
 
-static const uint32_t *members_of(const pn_grouping *own, size_t item) {
+/* Whether it is a chain's prefix that has the previous item's variables too. */
+static bool extends_previous(const pn_grouping *own, size_t item) {
+    pn_membership membership = own->components->memberships[own->variables[item]];
+    return membership.kind == PN_IN_CHAIN && membership.rank > 0;
+}
+
+static const uint64_t *members_of(const pn_grouping *own, size_t item) {
     return own->components->list[own->components->memberships[own->variables[item]].place].members;
 }
 
@@ -85,7 +99,8 @@ static bool write_column(const pn_grouping *own, const int64_t *given, int sign,
         pn_wide amount = own->options[item] ? 0 : given[own->variables[item]];
         for (uint64_t bits = own->options[item]; bits; bits &= bits - 1)
             amount += given[members_of(own, item)[__builtin_ctzll(bits)]];
-        amounts[item] = (int64_t)(sign * amount);
+        amount = sign * amount + (extends_previous(own, item) ? amounts[item - 1] : 0);
+        amounts[item] = (int64_t)amount;
         fits &= pn_abs(amount) <= INT64_MAX;
     }
     return fits;
@@ -201,6 +216,8 @@ void pn_ungroup(const pn_grouping *grouping, const pn_pool *pool, const pn_pool_
             continue;
         if (!grouping->options[taken.item])
             point[grouping->variables[taken.item]] = taken.copies;
+        for (size_t item = taken.item; extends_previous(grouping, item); item--)
+            point[grouping->variables[item - 1]] = 1;
         for (uint64_t bits = grouping->options[taken.item]; bits; bits &= bits - 1)
             point[members_of(grouping, taken.item)[__builtin_ctzll(bits)]] = 1;
     }

@@ -17,7 +17,7 @@ typedef struct pn_grouping {
     int64_t *values, *most, *amounts;
     uint32_t *starts;
     uint8_t *exactly_one;
-    uint32_t *variables; /* of each item; for an option, the first member of its component */
+    uint32_t *variables; /* of each item; for an option, its first member; for a prefix, its last */
     uint64_t *options;   /* of each item that is one */
     int64_t *scratch;    /* an amount for each variable */
 } pn_grouping;
