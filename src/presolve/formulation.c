@@ -143,33 +143,42 @@ static void add_difference(const formulation *own, const pn_pool_entry *entry, u
     pn_end_constraint(own->program, between(low, PN_INFINITY, PN_NOTHING));
 }
 
-/* Whether it counts items of one copy, of which none is marked. If so, it marks them. */
-static bool mark_if_disjoint_count(const pn_program *program, size_t i, uint8_t *marks) {
+/* Whether a constraint fixes the number of some items of one copy that are taken. */
+static bool is_exact_count(const pn_program *program, size_t i) {
     pn_entries entries = pn_constraint_entries(program, i);
+    bool exact = program->constraints[i].low == program->constraints[i].high;
+    for (const pn_entry *entry = entries.first; entry < entries.end && exact; entry++)
+        exact = entry->amount == 1 && entry->index < program->model->n &&
+                program->most[entry->index] == 1;
+    return exact;
+}
+
+static bool mark_if_disjoint(pn_entries entries, uint8_t *marks) {
     for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
-        if (entry->amount != 1 || entry->index >= program->model->n ||
-            program->most[entry->index] > 1 || marks[entry->index])
+        if (marks[entry->index])
             return false;
     for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
         marks[entry->index] = true;
     return true;
 }
 
-/* The equations that count disjoint sets of items bound c: a squad has so many of each position. */
+/* Bounds c by an exact count of all the items, or by those of disjoint sets: a squad has so many of
+ * each position. Where c is fixed, each earlier selection only limits the overlap with it. */
 static bool bound_count(const pn_program *program, pn_interval *range) {
     size_t n = program->model->n;
     uint8_t *marks = NULL;
     bool done = PN_NEW(program->model->run, marks, n) && pn_clear(program->model->run, marks, n);
     *range = (pn_interval){.high = n};
-    for (size_t i = 0; i < program->m && done; i++) {
-        const pn_sparse_constraint *constraint = &program->constraints[i];
-        size_t length = pn_length(pn_constraint_entries(program, i));
-        if (constraint->low != constraint->high)
+    for (size_t i = 0; i < program->m && done && range->low < range->high; i++) {
+        pn_entries entries = pn_constraint_entries(program, i);
+        pn_wide total = program->constraints[i].high;
+        if (!is_exact_count(program, i))
             continue;
-        if (mark_if_disjoint_count(program, i, marks)) {
-            range->low += constraint->low;
-            range->high -= length - constraint->high;
-        }
+        if (pn_length(entries) == n)
+            *range = (pn_interval){.low = total, .high = total};
+        else if (mark_if_disjoint(entries, marks))
+            *range = (pn_interval){.low = range->low + total,
+                                   .high = range->high - (pn_wide)pn_length(entries) + total};
     }
     PN_DELETE(program->model->run, marks, n);
     return done;

@@ -13,23 +13,21 @@ static const double LAST_SHARE = 0.9;
 static size_t size_of(const pn_program *program) { return program->n + program->entries; }
 
 static pn_outcome reduce_once(pn_program *program, bool dual) {
-    pn_run *run = program->model->run;
     pn_domain domain;
-    pn_program reduced = {0};
-    pn_outcome outcome = pn_domain_begin(program, &domain) ? PN_OPEN : PN_NO_MEMORY;
-    if (outcome == PN_OPEN && pn_propagate(&domain) && dual && !run->halted) {
-        pn_tally(run, PN_FIXED, domain.trail_length);
+    pn_program reduced;
+    if (!pn_domain_begin(program, &domain))
+        return PN_NO_MEMORY;
+    bool feasible = pn_propagate(&domain);
+    pn_tally(program->model->run, PN_FIXED, domain.trail_length);
+    if (feasible && dual)
         pn_fix_unlocked(&domain);
-    }
-    if (outcome == PN_OPEN)
-        outcome = !pn_propagate(&domain)                         ? PN_NONE
-                  : !pn_make_subprogram(&domain, dual, &reduced) ? pn_failure(run)
-                  : reduced.infeasible                           ? PN_NONE
-                                                                 : PN_OPEN;
+    pn_outcome outcome = pn_make_subprogram(
+        &domain, (pn_subprogram_options){.dual = dual, .only_if_smaller = true}, &reduced);
     pn_domain_end(&domain);
-    pn_program_end(program);
-    *program = reduced;
-    return outcome;
+    pn_program_end(outcome == PN_FOUND ? program : &reduced);
+    if (outcome == PN_FOUND)
+        *program = reduced;
+    return outcome == PN_FOUND ? PN_OPEN : outcome;
 }
 
 pn_outcome pn_presolve_program(const pn_model *model, const pn_pool *earlier, bool dual,

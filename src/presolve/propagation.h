@@ -36,8 +36,8 @@ typedef struct pn_domain {
     size_t work; /* entries visited so far */
 } pn_domain;
 
-/* The program's own bounds, with every constraint pending. False if memory runs out; end it either
- * way. */
+/* The program's own bounds, with every constraint pending. False if memory runs out, and then it
+ * need not be ended. */
 bool pn_domain_begin(const pn_program *program, pn_domain *domain);
 void pn_domain_end(pn_domain *domain);
 

@@ -2,6 +2,7 @@
 #include "presolve/subprogram.h"
 
 #include "presolve/aggregation.h"
+#include "runtime/workspace.h"
 
 #include <string.h>
 
@@ -10,14 +11,13 @@ typedef struct rewriting {
     const pn_program *whole;
     pn_program *part;
     pn_arrays arrays;
-    uint32_t *representatives; /* of each variable of the whole */
-    uint32_t *numbers;         /* the part's variable for each, or PN_NOTHING if it is fixed */
-    size_t *places;            /* of the latest entry of each of the part's variables */
+    const uint32_t *representatives;
+    uint32_t *numbers; /* the part's variable for each, or PN_NOTHING if it is fixed */
+    size_t *places;    /* of the latest entry of each of the part's variables */
 } rewriting;
 
 static void list_arrays(void *owner, pn_arrays *arrays) {
     rewriting *own = owner;
-    PN_PLACE(arrays, own->representatives, own->whole->n);
     PN_PLACE(arrays, own->numbers, own->whole->n);
     PN_PLACE(arrays, own->places, own->whole->n);
 }
@@ -112,15 +112,13 @@ static void add_constraint(const rewriting *own, uint32_t i) {
     pn_end_constraint(own->part, constraint);
 }
 
-bool pn_make_subprogram(const pn_domain *domain, bool dual, pn_program *subprogram) {
+static bool rewrite(const pn_domain *domain, const uint32_t *representatives, pn_program *part) {
     const pn_program *whole = domain->program;
     pn_run *run = whole->model->run;
-    rewriting own = {.domain = domain, .whole = whole, .part = subprogram};
-    assert(!domain->empty);
-    *subprogram = (pn_program){0};
-    bool done = !run->halted && pn_allocate_arrays(run, &own.arrays, list_arrays, &own) &&
-                pn_program_begin(whole->model, size_of(domain), subprogram) &&
-                pn_find_representatives(domain, dual, own.representatives);
+    rewriting own = {
+        .domain = domain, .whole = whole, .part = part, .representatives = representatives};
+    bool done = pn_allocate_arrays(run, &own.arrays, list_arrays, &own) &&
+                pn_program_begin(whole->model, size_of(domain), part);
     if (done) {
         add_variables(&own);
         add_links(&own);
@@ -130,5 +128,23 @@ bool pn_make_subprogram(const pn_domain *domain, bool dual, pn_program *subprogr
         done = !pn_stopped_at(run, i);
     }
     pn_free_arrays(&own.arrays);
-    return done && pn_finish_program(subprogram);
+    return done && pn_finish_program(part);
+}
+
+pn_outcome pn_make_subprogram(pn_domain *domain, pn_subprogram_options options,
+                              pn_program *subprogram) {
+    const pn_program *whole = domain->program;
+    pn_run *run = whole->model->run;
+    uint32_t *representatives = NULL;
+    *subprogram = (pn_program){0};
+    if (!pn_propagate(domain))
+        return PN_NONE;
+    bool done = !run->halted && PN_NEW(run, representatives, whole->n) &&
+                pn_find_representatives(domain, options.dual, representatives);
+    bool wanted = !options.only_if_smaller || domain->trail_length > 0;
+    for (size_t j = 0; j < whole->n && done && !wanted; j++)
+        wanted = representatives[j] != j;
+    done = done && (!wanted || rewrite(domain, representatives, subprogram));
+    PN_DELETE(run, representatives, whole->n);
+    return !done ? pn_failure(run) : subprogram->infeasible ? PN_NONE : wanted ? PN_FOUND : PN_OPEN;
 }

@@ -5,9 +5,15 @@
 
 #include "presolve/propagation.h"
 
-/* The domain has been propagated, and is not empty. Variables that are equal in every point, or
- * with `dual` in some best one, become one variable (aggregation.h). False if memory runs out or
- * the run halts; end the subprogram either way. */
-bool pn_make_subprogram(const pn_domain *domain, bool dual, pn_program *subprogram);
+typedef struct pn_subprogram_options {
+    bool dual; /* only one best point need be kept */
+    bool only_if_smaller;
+} pn_subprogram_options;
+
+/* Propagates first, and aggregates variables (aggregation.h). PN_FOUND; PN_OPEN if it was wanted
+ * only if smaller, and would not be; PN_NONE if it has no point; or a failure. End the subprogram
+ * whatever the outcome. */
+pn_outcome pn_make_subprogram(pn_domain *domain, pn_subprogram_options options,
+                              pn_program *subprogram);
 
 #endif

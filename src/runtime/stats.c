@@ -58,6 +58,7 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_SPARSE_SIMPLEX] = "sparse_simplex",
     [PN_DIVING] = "diving",
     [PN_PROPAGATING_TREE] = "propagating_tree",
+    [PN_DIAGRAM_TREE] = "diagram_tree",
     [PN_RESTORING] = "restoring",
 };
 

@@ -63,6 +63,7 @@ typedef enum pn_technique {
     PN_SPARSE_SIMPLEX,
     PN_DIVING,
     PN_PROPAGATING_TREE,
+    PN_DIAGRAM_TREE,
     PN_RESTORING,
     PN_TECHNIQUES
 } pn_technique;

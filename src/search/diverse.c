@@ -55,11 +55,12 @@ static size_t accept_from(diverse_search *search, pn_pool *list) {
     return accepted;
 }
 
-/* The next list is as long as would have filled the pool at this one's rate, within limits. */
+/* The next list is as long as would fill the pool at half this one's rate, within limits: the rate
+ * falls, and each round proves again that nothing better is left. */
 static void choose_length(diverse_search *search, size_t accepted) {
     double rate = (double)search->length / (double)pn_max_size(accepted, 1);
-    double length = rate * (double)(search->pool->wanted - search->pool->count);
-    length = fmin(length, pn_tuning.turn_growth * (double)search->length);
+    double length = 2 * rate * (double)(search->pool->wanted - search->pool->count);
+    length = fmin(length, pn_tuning.list_growth * (double)search->length);
     search->length = (size_t)fmin(length, (double)pn_tuning.listed_ranks);
 }
 

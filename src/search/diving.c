@@ -1,6 +1,7 @@
 /* Orders the variables by how much the relaxation wants them, and takes each if it can. */
 #include "search/diving.h"
 
+#include "presolve/propagation.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
 
@@ -63,22 +64,22 @@ static bool fix_in_order(pn_domain *domain, const candidate *order) {
     return true;
 }
 
-bool pn_dive(const pn_sparse_simplex *simplex, pn_domain *domain, pn_pool *pool) {
-    const pn_program *program = domain->program;
+bool pn_dive(const pn_sparse_simplex *simplex, pn_pool *pool) {
+    const pn_program *program = simplex->scaled->program;
     pn_run *run = pool->run;
-    size_t trail_length = domain->trail_length;
+    pn_domain domain = {0};
     candidate *order = NULL;
     if (!pn_uses(PN_DIVING))
         return true;
-    if (!PN_NEW(run, order, program->n))
-        return false;
     pn_technique outer = pn_enter(run, PN_DIVING);
-    for (uint32_t j = 0; j < program->n; j++)
+    bool ready = PN_NEW(run, order, program->n) && pn_domain_begin(program, &domain);
+    for (uint32_t j = 0; j < program->n && ready; j++)
         order[j] = candidate_for(simplex, j);
-    if (sort_candidates(run, order, program->n) && fix_in_order(domain, order))
-        pn_offer_point(program, domain->low, pool);
-    pn_undo(domain, trail_length);
+    if (ready && sort_candidates(run, order, program->n) && pn_propagate(&domain) &&
+        fix_in_order(&domain, order) && !run->halted)
+        pn_offer_point(program, domain.low, pool);
+    pn_domain_end(&domain);
     PN_DELETE(run, order, program->n);
     pn_leave(run, outer);
-    return !run->halted && !pool->failed;
+    return ready && !run->halted && !pool->failed;
 }

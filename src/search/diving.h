@@ -5,10 +5,8 @@
 #define PN_SEARCH_DIVING_H
 
 #include "bound/sparse_simplex.h"
-#include "presolve/propagation.h"
 
-/* The simplex method need not have finished. The domain is as it was afterwards. False if memory
- * runs out or the run halts. */
-bool pn_dive(const pn_sparse_simplex *simplex, pn_domain *domain, pn_pool *pool);
+/* The simplex method need not have finished. False if memory runs out or the run halts. */
+bool pn_dive(const pn_sparse_simplex *simplex, pn_pool *pool);
 
 #endif

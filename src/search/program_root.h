@@ -1,5 +1,5 @@
-/* The root of a program's search: its linear relaxation, the bound and the reduced costs that
- * follow from that, and a first selection. */
+/* The root of a program's search: its linear relaxation, and the bound and the reduced costs that
+ * follow from that. */
 #ifndef PN_SEARCH_PROGRAM_ROOT_H
 #define PN_SEARCH_PROGRAM_ROOT_H
 
@@ -12,11 +12,13 @@ typedef struct pn_program_root {
     pn_scaled_program scaled;
     pn_sparse_simplex simplex;
     pn_program_bound bound; /* within the program's own bounds */
-    bool solved;            /* the relaxation */
-    uint8_t *binds;         /* a flag for each constraint that is expected to */
+    bool unfinished;        /* the simplex method has more pivots to make */
+    pn_arrays arrays;
+    int64_t *zeros; /* the variables' low bounds */
+    uint8_t *binds; /* a flag for each constraint that is expected to */
 } pn_program_root;
 
-/* Makes the first few pivots, which give the budgets their multipliers, and a dive. PN_OPEN, or a
+/* Makes the first few pivots, which give the budgets their multipliers. PN_OPEN, or a
  * failure. End the root whatever the outcome. */
 pn_outcome pn_program_root_begin(const pn_program *program, pn_pool *pool, pn_program_root *root);
 void pn_program_root_end(pn_program_root *root);

@@ -2,6 +2,7 @@
  */
 #include "search/program_to_model.h"
 
+#include "presolve/chains.h"
 #include "presolve/grouping.h"
 #include "runtime/stats.h"
 #include "runtime/workspace.h"
@@ -37,6 +38,7 @@ static bool choose_constraints(attempt *own) {
     const pn_program *program = own->program;
     size_t most = own->call->most_constraints;
     size_t weights = 0;
+    pn_absorb_chains(&own->components);
     for (uint32_t i = 0; i < program->m; i++) {
         if (pn_stopped_at(program->model->run, 16 * i + 15))
             return false;
@@ -100,9 +102,9 @@ static pn_pool pool_for_model(const attempt *own) {
     const pn_pool *pool = solve->pool;
     pn_wide offset = own->program->offset;
     bool exact = own->left_out == 0;
-    pn_pool found = pn_pool_of_ranks(&own->grouping.model, pool->wanted,
-                                     pn_max_wide(pool->cutoff, solve->trial_cutoff) - offset,
-                                     pool->reported && own->call->whole && exact);
+    pn_pool found =
+        pn_pool_of_ranks(&own->grouping.model, pool->wanted, pn_solve_cutoff(solve) - offset,
+                         pool->reported && own->call->whole && exact);
     found.step = pool->step;
     found.origin = (int64_t)offset;
     found.outer = pool;
@@ -125,7 +127,7 @@ static pn_outcome search_model(attempt *own) {
             pn_record_price(own->program, own->grouping.sources[r], pool);
     if (own->call->whole && !pool->failed && !found.failed)
         pn_limit_pool(pool, pn_max_wide(bound, solve->trial_cutoff - 1));
-    own->violated &= outcome == PN_NONE && bound >= pn_max_wide(pool->cutoff, solve->trial_cutoff);
+    own->violated &= outcome == PN_NONE && bound >= pn_solve_cutoff(solve);
     pn_pool_end(&found);
     return pool->failed ? pn_failure(pool->run) : outcome;
 }
@@ -143,7 +145,7 @@ static pn_outcome group_and_search(attempt *own) {
         chosen ? pn_group_program(&own->components, own->dense, own->dense_count, &own->grouping)
         : run->halted ? PN_STOPPED
                       : PN_OPEN;
-    own->call->too_large = outcome == PN_OPEN;
+    own->call->solve->unsuited = outcome == PN_OPEN;
     if (outcome != PN_FOUND)
         return outcome;
     pn_tally(run, PN_FIXED, own->program->n - own->grouping.model.groups);
@@ -154,9 +156,9 @@ pn_outcome pn_solve_as_model(pn_model_call *call) {
     const pn_program *program = call->solve->program;
     pn_run *run = program->model->run;
     pn_outcome outcome = PN_OPEN;
-    call->too_large = !pn_uses(PN_GROUPING);
+    call->solve->unsuited = !pn_uses(PN_GROUPING);
     pn_technique outer = pn_enter(run, PN_GROUPING);
-    for (bool again = !call->too_large; again;) {
+    for (bool again = !call->solve->unsuited; again;) {
         attempt own = {.call = call, .program = program};
         outcome = group_and_search(&own);
         again = own.violated && outcome == PN_NONE;

@@ -6,7 +6,7 @@
 #ifndef PN_SEARCH_PROGRAM_TO_MODEL_H
 #define PN_SEARCH_PROGRAM_TO_MODEL_H
 
-#include "tree/propagating_tree.h"
+#include "presolve/program_solve.h"
 
 typedef struct pn_model_call {
     pn_program_solve *solve;
@@ -14,11 +14,10 @@ typedef struct pn_model_call {
     uint8_t *binds;
     size_t most_constraints; /* that the model may have */
     bool whole;              /* the program has every selection that reaches the pool's cutoff */
-    bool too_large; /* out: it needs more constraints, or numbers that a model cannot hold */
 } pn_model_call;
 
-/* As pn_search_program_tree, but also PN_OPEN if the program is too large. For a whole program it
- * lowers the pool's bound on the way. */
+/* A program does not suit it if it needs more constraints, or numbers that a model cannot hold. For
+ * a whole program it lowers the pool's bound on the way. */
 pn_outcome pn_solve_as_model(pn_model_call *call);
 
 /* Records for the result that a constraint has a multiplier. */

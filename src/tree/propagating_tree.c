@@ -239,11 +239,9 @@ static void search_subtree(void *context, pn_worker *worker) {
 
 static bool follow_pool(void *context) {
     tree_search *search = context;
-    const pn_pool *pool = search->solve->pool;
-    search->admission = pool->admission;
-    search->cutoff =
-        pn_round_cutoff(&search->scaled, pn_max_wide(pool->cutoff, search->solve->trial_cutoff));
-    return !pool->failed && !pn_is_proved(pool);
+    search->admission = search->solve->pool->admission;
+    search->cutoff = pn_round_cutoff(&search->scaled, pn_solve_cutoff(search->solve));
+    return !pn_solve_is_over(search->solve);
 }
 
 static void offer_point(void *context, pn_worker *paused) {
@@ -314,7 +312,6 @@ static const pn_worker_calls CALLS = {
 static pn_outcome search_from_root(tree_search *search) {
     pn_rounds *rounds = &search->rounds;
     const worker_state *first = rounds->workers->state;
-    const pn_pool *pool = search->solve->pool;
     size_t bytes = first->domain.arrays.bytes + first->simplex.arrays.bytes +
                    first->bound.arrays.bytes + first->arrays.bytes;
     rounds->most_workers =
@@ -323,9 +320,7 @@ static pn_outcome search_from_root(tree_search *search) {
     bool complete = pn_run_rounds(rounds);
     search->solve->work = rounds->work;
     pn_count_cells(rounds->run, (uint64_t)rounds->work);
-    if (pool->failed || rounds->run->halted)
-        return pn_failure(rounds->run);
-    return complete || pn_is_proved(pool) ? PN_NONE : PN_OPEN;
+    return pn_solve_outcome(search->solve, complete);
 }
 
 pn_outcome pn_search_program_tree(pn_program_solve *solve) {

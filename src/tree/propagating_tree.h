@@ -9,18 +9,9 @@
 #ifndef PN_TREE_PROPAGATING_TREE_H
 #define PN_TREE_PROPAGATING_TREE_H
 
-#include "model/program.h"
+#include "presolve/program_solve.h"
 
-/* One attempt to find every point of a program that is worth a trial cutoff and belongs in the
- * pool. Lesser ones that it meets may be offered too. */
-typedef struct pn_program_solve {
-    const pn_program *program;
-    pn_pool *pool;
-    pn_wide trial_cutoff;
-    double work_limit, work;
-} pn_program_solve;
-
-/* PN_NONE once it has offered them all; PN_OPEN at its limit on work; or a failure. */
+/* It suits every program. */
 pn_outcome pn_search_program_tree(pn_program_solve *solve);
 
 #endif

@@ -384,6 +384,10 @@ void lower_thresholds(uint64_t *seed) {
     t->first_core_work = (double)draw(seed, 0, 2) * 100;
     t->factorising_passes = (size_t)draw(seed, 0, 1) * 16;
     t->listed_ranks = (size_t)1 << draw(seed, 0, 4);
+    t->diagram_width = (size_t)1 << draw(seed, 0, 6);
+    t->diagram_row_cells = (size_t)1 << draw(seed, 0, 8);
+    t->diagram_work = (double)draw(seed, 0, 2) * 1000 + 1;
+    t->diving_entries = (size_t)draw(seed, 0, 1) * 1000;
     t->few_work = UINT64_C(1) << draw(seed, 0, 12);
     t->budget_work = (double)draw(seed, 0, 1) * 500;
     t->spare_items = (size_t)draw(seed, 0, 2);

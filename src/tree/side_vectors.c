@@ -1,0 +1,62 @@
+/* Gives each side a lane, and adds up what the later variables can take away. */
+#include "tree/side_vectors.h"
+
+#include "runtime/workspace.h"
+
+#include <string.h>
+
+/* Shifted amounts total less than 2^SIZE_BITS, and rounding adds at most 1 for each variable. */
+enum { SIZE_BITS = 13, MOST_SIDES = 2048 };
+
+static void list_arrays(void *owner, pn_arrays *arrays) {
+    pn_side_vectors *sides = owner;
+    PN_PLACE(arrays, sides->amounts, sides->n * sides->width);
+    PN_PLACE(arrays, sides->allowed, (sides->n + 1) * sides->width);
+}
+
+static bool has_side(const pn_sparse_constraint *constraint, int sign) {
+    return sign > 0 ? constraint->high < PN_NO_LIMIT : constraint->low > -PN_NO_LIMIT;
+}
+
+static void fill_lane(const pn_program *program, const uint32_t *places, size_t i, int sign,
+                      pn_side_vectors *sides, size_t lane) {
+    pn_entries entries = pn_constraint_entries(program, i);
+    pn_interval range = pn_activity_range(program, entries);
+    int shift = (int)pn_max(pn_bit_length(range.high - range.low) - SIZE_BITS, 0);
+    size_t vector = lane / PN_SIDE_LANES;
+    pn_wide limit = sign > 0 ? program->constraints[i].high : -program->constraints[i].low;
+    for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
+        sides->amounts[places[entry->index] * sides->width + vector][lane % PN_SIDE_LANES] =
+            (int16_t)((pn_wide)sign * entry->amount >> shift);
+    sides->allowed[sides->n * sides->width + vector][lane % PN_SIDE_LANES] =
+        (int16_t)(limit >> shift);
+}
+
+bool pn_find_side_vectors(const pn_diagram *diagram, pn_side_vectors *sides) {
+    const pn_program *program = diagram->program;
+    pn_run *run = program->model->run;
+    uint32_t *places = NULL;
+    size_t lanes = 0;
+    assert(program->n <= 1 << SIZE_BITS);
+    for (size_t i = 0; i < program->m; i++)
+        lanes += has_side(&program->constraints[i], 1) + has_side(&program->constraints[i], -1);
+    lanes = pn_min_size(lanes, MOST_SIDES);
+    *sides = (pn_side_vectors){.n = program->n, .width = lanes / PN_SIDE_LANES + 1};
+    if (!pn_allocate_arrays(run, &sides->arrays, list_arrays, sides) ||
+        !PN_NEW(run, places, sides->n))
+        return false;
+    memset(sides->arrays.block, 0, sides->arrays.bytes);
+    for (uint32_t k = 0; k < sides->n; k++)
+        places[diagram->layers[k].variable] = k;
+    for (size_t i = 0, lane = 0; lane < lanes; i++)
+        for (int sign = -1; sign <= 1 && lane < lanes; sign += 2)
+            if (has_side(&program->constraints[i], sign))
+                fill_lane(program, places, i, sign, sides, lane++);
+    for (size_t at = sides->n * sides->width; at-- > 0;)
+        sides->allowed[at] =
+            sides->allowed[at + sides->width] - (sides->amounts[at] & (sides->amounts[at] < 0));
+    PN_DELETE(run, places, sides->n);
+    return true;
+}
+
+void pn_side_vectors_end(pn_side_vectors *sides) { pn_free_arrays(&sides->arrays); }
