@@ -18,8 +18,12 @@ static pn_error refuse(const char *cause) {
 }
 
 /* A longer struct, from a later header, is fine while the fields unknown here are zero. */
-static bool copy_struct(void *own, size_t own_size, size_t first_size, const void *given) {
+static inline bool copy_struct(void *own, size_t own_size, size_t first_size, const void *given) {
     size_t size = *(const size_t *)given;
+    if (size == own_size) { /* a copy of a known size needs no call */
+        memcpy(own, given, own_size);
+        return true;
+    }
     if (size < first_size || size > LARGEST_STRUCT)
         return false;
     for (size_t i = own_size; i < size; i++)

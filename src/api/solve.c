@@ -41,7 +41,7 @@ __attribute__((noinline)) static pannier_result *solve_upgraded(pn_request *requ
     return result;
 }
 
-static void solve_request(pn_taskgroup *group, void *context) {
+static inline void solve_request(pn_taskgroup *group, void *context) {
     solving *job = context;
     const pannier_rules *rules = &job->request->rules;
     (void)group;
@@ -54,11 +54,17 @@ static void solve_request(pn_taskgroup *group, void *context) {
 /* Very many items make a series of short parallel passes, so they move to the region at once. */
 pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call, bool frontier) {
     pn_run run;
-    pn_request request = {.run = &run, .frontier = frontier};
+    pn_request request; /* set field by field, since clearing it all would take a call */
+    request.run = &run;
+    request.frontier = frontier;
+    request.stated = NULL;
+    request.refuted = false;
     const pannier_problem *problem = &request.problem;
     pn_error error = pn_read_problem(given, &request.problem);
     if (error.code == PANNIER_OK && problem->rules)
         error = pn_read_rules(problem->rules, &request.rules);
+    else
+        request.rules = (pannier_rules){0};
     if (error.code != PANNIER_OK)
         return pn_result_failed(error);
     request.values = pn_column_of(problem->values, problem->real_values, problem->decimal_values);
