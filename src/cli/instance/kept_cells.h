@@ -20,10 +20,11 @@ typedef struct kept_column {
 } kept_column;
 
 typedef struct kept_cells {
-    bool folded;        /* Labels are compared as a spreadsheet's filter does. */
-    GPtrArray *columns; /* of kept_column */
-    GArray *lines;      /* of unsigned: each row's */
-    slice_queue names;  /* each row's; only for --needs and --conflicts */
+    bool folded;         /* Labels are compared as a spreadsheet's filter does. */
+    GPtrArray *columns;  /* of kept_column */
+    GHashTable *by_name; /* the column for each option and name */
+    GArray *lines;       /* of unsigned: each row's */
+    slice_queue names;   /* each row's; only for --needs and --conflicts */
 } kept_cells;
 
 kept_cells *kept_cells_new(bool folded);

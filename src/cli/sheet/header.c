@@ -227,14 +227,32 @@ static bool bind_rule(row_rules *rules, row_rule *rule, GError **error) {
     return true;
 }
 
+/* Lists the columns under each title, in an array of size_t. A file may have thousands of rules. */
+static GHashTable *index_titles(const instance *in, bool bare) {
+    GHashTable *index =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    for (size_t i = 0; i < in->columns->len; i++) {
+        g_autofree char *word = title_word(instance_column(in, i)->title, bare);
+        GArray *places = g_hash_table_lookup(index, word);
+        if (!places)
+            g_hash_table_insert(index, g_steal_pointer(&word),
+                                places = g_array_new(false, false, sizeof i));
+        g_array_append_val(places, i);
+    }
+    return index;
+}
+
 /* A column that is not found stays unbound, and is reported later with an example from the rows. */
-static void bind_stated_column(row_rules *rules, row_rule *rule) {
+static void bind_stated_column(row_rules *rules, row_rule *rule, GHashTable *whole,
+                               GHashTable *bare) {
     instance *in = rules->in;
-    g_autoptr(GError) ambiguity = NULL;
-    size_t place = NO_COLUMN;
-    rule->kept->ambiguous = !find_named(in, "rule", rule->given, &place, &ambiguity);
-    if (place == NO_COLUMN || rule->kept->ambiguous)
+    g_autofree char *word = title_word(rule->given, false);
+    const GArray *places =
+        g_hash_table_lookup(g_hash_table_contains(whole, word) ? whole : bare, word);
+    rule->kept->ambiguous = places && places->len > 1;
+    if (!places || rule->kept->ambiguous)
         return;
+    size_t place = g_array_index(places, size_t, 0);
     sheet_column *own = instance_column(in, place);
     row_rule_bind(rules, rule, place, own->title, strlen(rule->given));
     own->use = MAX(own->use, rule->kept->summed ? COLUMN_NUMBERS : COLUMN_FILTERED);
@@ -243,9 +261,11 @@ static void bind_stated_column(row_rules *rules, row_rule *rule) {
 }
 
 bool header_bind_rules(row_rules *rules, GError **error) {
+    g_autoptr(GHashTable) whole = rules->in->kept ? index_titles(rules->in, false) : NULL;
+    g_autoptr(GHashTable) bare = rules->in->kept ? index_titles(rules->in, true) : NULL;
     for (size_t i = 0; i < rules->count; i++) {
         if (rules->at[i].id == RULE_CONSTRAINTS)
-            bind_stated_column(rules, &rules->at[i]);
+            bind_stated_column(rules, &rules->at[i], whole, bare);
         else if (!bind_rule(rules, &rules->at[i], error))
             return false;
     }
