@@ -154,7 +154,7 @@ Test(stated_rules, the_cells_that_are_added_up) {
         {"value,r\n5,1\n", "--rule 'sum r <= 1,500'", "works:\n  sum r <= 1500\n"},
         {"value,r\n5,$1\n4,€1\n", "--rule 'sum r <= 2'", "f:3: 'r' mixes $ and €"},
         {"value,r\n5,1%\n4,2\n", "--rule 'sum r <= 2'", "has a percent sign on line 2"},
-        {"value,r\n5,10%\n", "--rule 'average r <= 0.2'", "write the limit with a % too"},
+        {"value,r\n5,10%\n", "--rule 'average r <= 0.2'", "works:\n  average r <= 20%"},
         {"value,r (a),r (b)\n5,1,1\n", "--rule 'sum r <= 2'", "several columns are called 'r'"}};
     CHECK(right, 0);
     CHECK(wrong, 1);
@@ -175,7 +175,9 @@ Test(stated_rules, with_other_options_and_formats) {
          "\"rules\":{\"constraints\":[{\"items\":[2],\"max\":0}]}}",
          "--decimal comma --rule 'sum r <= 2'", "\"value\":5,"}};
     CHECK(samples, 0);
-    expect_run("pannier solve f --rule 'sum s <= 2'", 1, "no item has the key \"s\"");
+    expect_run("pannier solve f --rule 'sum s <= 2'", 1,
+               "no item has the key \"s\"; the keys that are not used are 'r'");
+    expect_run("pannier solve f --rule 'sum valve <= 2'", 1, "works:\n  sum value <= 2\n");
     expect_run(TEAM "--output t.xlsx >/dev/null; pannier solve t.xlsx --capacity 18 --json "
                     "--rule 'average Risk <= 1.5' --output u.csv",
                0, "\"value\":24,");

@@ -6,6 +6,8 @@
 #include "cli/sheet/titles.h"
 #include "cli/text/failure.h"
 
+#include <math.h>
+
 typedef struct typed_limit {
     const phrase *typed; /* Its text is NULL if the rule has no such limit. */
     pannier_decimal number;
@@ -88,8 +90,16 @@ static bool check_range(limit_reader *r, GError **error) {
     return refuse(r, min, min->percent ? "%" : "", "the smaller limit must come first", error);
 }
 
-static bool decide_unit(const limit_reader *r, const summed_column *summed, bool *share,
-                        GError **error) {
+/* Turns limits such as 0.25 into 25, for the rule that is shown. */
+static void take_fractions_for_percent(limit_reader *r) {
+    for (int end = 0; end < 2; end++)
+        if (fabsl(numeral_to_long_double(r->ends[end].number)) >= 1)
+            return;
+    for (int end = 0; end < 2; end++)
+        r->ends[end].number.exponent += 2;
+}
+
+static bool decide_unit(limit_reader *r, const summed_column *summed, bool *share, GError **error) {
     const statement *s = r->s;
     const typed_limit *limit = &r->ends[s->max.text != NULL];
     bool has_part = s->where.text || s->per.text;
@@ -113,6 +123,7 @@ static bool decide_unit(const limit_reader *r, const summed_column *summed, bool
     if (limit->percent || zero || !summed || !summed->percent ||
         r->b->settings->percent != PERCENT_ASK)
         return true;
+    take_fractions_for_percent(r);
     return refuse(r, limit, "%",
                   s->measure == MEASURE_SUM && has_part
                       ? "the column holds percentages; say --percent plain if 30 stands for 30%, "

@@ -1,5 +1,5 @@
-/* Visits the sheet's first rows again. The kept columns are sampled in full, and they are all that
- * is known where the rows cannot be visited. */
+/* Visits the sheet's first rows again, where that can be done. The kept columns are sampled in
+ * full. */
 #include "cli/linear/sample.h"
 
 #include "cli/sheet/titles.h"
@@ -75,6 +75,17 @@ static void sample_rows(const builder *b, GPtrArray *samples) {
     b->rows->visit(b->rows, false, sample_row, &s, &ignored);
 }
 
+/* Without rows, the value and the weight are still known to be columns of numbers. */
+static void sample_roles(const instance *in, GPtrArray *samples) {
+    for (int role = ROLE_VALUE; role <= ROLE_WEIGHT; role++) {
+        char text[NUMERAL_BYTES];
+        pannier_decimal first = role == ROLE_VALUE ? instance_value(in, 0) : instance_weight(in, 0);
+        if (!(role == ROLE_VALUE ? in->valueless : in->weightless))
+            add_cell(add_sample(samples, in->titles[role]),
+                     slice_of(numeral_write(text, first.digits, first.exponent)), false);
+    }
+}
+
 static void sample_kept(const builder *b, const kept_column *column, GPtrArray *samples) {
     column_sample *own = NULL;
     for (unsigned i = 0; i < samples->len && !own; i++)
@@ -92,6 +103,8 @@ GPtrArray *sample_columns(const builder *b) {
     GPtrArray *samples = g_ptr_array_new_with_free_func(free_sample);
     if (b->rows && instance_size(b->in) > 0)
         sample_rows(b, samples);
+    else if (instance_size(b->in) > 0)
+        sample_roles(b->in, samples);
     for (unsigned i = 0; i < b->in->kept->columns->len; i++) {
         const kept_column *column = b->in->kept->columns->pdata[i];
         if (column->title)
