@@ -119,8 +119,10 @@ static bool add_for_each_label(const translator *t, const quota_form *form, cons
     g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (unsigned i = 0; i < index->labels->len; i++)
         g_ptr_array_add(members, g_array_new(false, false, sizeof(size_t)));
-    for (const size_t *item = (size_t *)items->data, *end = item + items->len; item < end; item++)
-        g_array_append_val(members->pdata[index->of_items[*item]->number], *item);
+    for (unsigned k = 0; k < items->len; k++) {
+        size_t item = g_array_index(items, size_t, k);
+        g_array_append_val(members->pdata[index->of_items[item]->number], item);
+    }
     size_t quotas = 0;
     for (unsigned i = 0; i < members->len; i++)
         quotas += gets_quota(t, index->labels->pdata[i], members->pdata[i]);

@@ -138,9 +138,9 @@ static void keep_row(const row_rules *rules, const row *r, const instance_item *
     g_array_append_val(kept->lines, item->line);
     if (rules->named)
         slice_queue_add(&kept->names, item->name.at ? item->name : slice_of(""));
-    for (const row_rule *rule = rules->at; rule < rules->at + rules->count; rule++)
-        if (rule->kept)
-            keep_cell(rule->kept, r, rule->column);
+    for (size_t i = 0; i < rules->count; i++)
+        if (rules->at[i].kept)
+            keep_cell(rules->at[i].kept, r, rules->at[i].column);
 }
 
 /* An item gets the first group that it has. linear/overlaps.c deals with its others. */
