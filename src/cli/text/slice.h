@@ -33,11 +33,7 @@ static inline bool has_suffix(const char *path, const char *suffix) {
 }
 
 /* Searches the first 64 KiB for a regular expression, byte by byte and ignoring case. */
-static inline bool slice_matches(slice text, const char *pattern) {
-    g_autofree char *copy = g_strndup(text.at, MIN(text.length, 1 << 16));
-    return g_regex_match_simple(pattern, copy, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_MULTILINE,
-                                0);
-}
+bool slice_matches(slice text, const char *pattern);
 
 /* Joins up to `most` texts with commas, and adds dots if there are more. */
 static inline char *list_in_words(const GPtrArray *texts, unsigned most) {
