@@ -1,5 +1,5 @@
-/* Any bytes, as a --rule for a fixed sheet, give an error or constraints that the library takes.
- * The rule that an error shows as one that works must work. */
+/* Any bytes parse as a rule, perhaps with a mistake. On a fixed sheet they give an error, or
+ * constraints that the library takes. The rule that an error shows as one that works must work. */
 #include "cli/read/read.h"
 #include "cli/text/failure.h"
 
@@ -38,11 +38,10 @@ static bool apply(const char *path, const char *rule, GError **error) {
     return read;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+static void check_on_sheet(const char *rule) {
     static const char introduction[] = "A rule that works:\n";
     int descriptor = memfd_create("sheet", 0);
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", descriptor);
-    g_autofree char *rule = g_strndup((const char *)data, size);
     g_autoptr(GError) error = NULL;
     g_autoptr(GError) second_error = NULL;
     if (write(descriptor, SHEET, strlen(SHEET)) < 0)
@@ -52,5 +51,38 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (example && !apply(path, example + strlen(introduction), &second_error))
         g_error("%s%s", failure_detail(error), second_error->message);
     close(descriptor);
+}
+
+static void check_place(const statement *s, span place) {
+    if (place.start > place.end || place.end > strlen(s->text) ||
+        !g_utf8_validate_len(s->text + place.start, place.end - place.start, NULL))
+        abort();
+}
+
+static void check_parts(const char *rule) {
+    g_autoptr(statement) s = statement_parse(rule, NULL, 0);
+    const phrase *phrases[] = {&s->summed, &s->where, &s->per, &s->min, &s->max};
+    for (size_t i = 0; i < G_N_ELEMENTS(phrases); i++)
+        check_place(s, phrases[i]->place);
+    for (unsigned i = 0; i < s->values->len; i++)
+        check_place(s, g_array_index(s->values, phrase, i).place);
+    check_place(s, s->mistake_place);
+    if (s->mistake)
+        return;
+    /* A rule that is written out again means the same. */
+    g_autofree char *subject = statement_subject(s);
+    g_autofree char *written = g_strconcat(subject, " <= 1", NULL);
+    g_autoptr(statement) again = statement_parse(written, NULL, 0);
+    g_autofree char *second_subject = statement_subject(again);
+    if (!s->flags || again->mistake || strcmp(subject, second_subject) != 0)
+        g_error("%s", written);
+}
+
+/* Reading the sheet takes far longer than parsing, so only some rules get that far. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    g_autofree char *rule = g_strndup((const char *)data, size);
+    check_parts(rule);
+    if (g_str_hash(rule) % 17 == 0)
+        check_on_sheet(rule);
     return 0;
 }
