@@ -58,9 +58,10 @@ token token_at(const char *text) {
     if (t.kind != TOKEN_WORD)
         return t;
     bool is_double = is_one_of(text, DOUBLE_QUOTES);
-    const char *closed = is_double                        ? find_closing(text, DOUBLE_QUOTES)
-                         : is_one_of(text, SINGLE_QUOTES) ? find_closing(text, SINGLE_QUOTES)
-                                                          : NULL;
+    /* Within straight quotes a curly one is text, as in "5” pipe", unless nothing else closes. */
+    const char *closed = *text == '"' ? find_closing(text, "\"") : NULL;
+    if (!closed && (is_double || is_one_of(text, SINGLE_QUOTES)))
+        closed = find_closing(text, is_double ? DOUBLE_QUOTES : SINGLE_QUOTES);
     if (closed || is_double)
         return (token){.kind = closed ? TOKEN_QUOTED : TOKEN_UNCLOSED,
                        .start = text,

@@ -250,7 +250,7 @@ static void bind_stated_column(row_rules *rules, row_rule *rule, GHashTable *who
     const GArray *places =
         g_hash_table_lookup(g_hash_table_contains(whole, word) ? whole : bare, word);
     rule->kept->ambiguous = places && places->len > 1;
-    if (!places || rule->kept->ambiguous)
+    if (!places || rule->kept->ambiguous || !*word)
         return;
     size_t place = g_array_index(places, size_t, 0);
     sheet_column *own = instance_column(in, place);

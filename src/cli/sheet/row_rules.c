@@ -26,7 +26,7 @@ static kept_column *add_keeping_rule(GArray *all, kept_cells *kept, rule_id id, 
 static void add_stated_columns(GArray *all, kept_cells *kept, const statement *s) {
     const phrase *names[] = {&s->summed, &s->where, &s->per};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (names[i]->text && *names[i]->text)
+        if (names[i]->text)
             add_keeping_rule(all, kept, RULE_CONSTRAINTS, names[i]->text)->summed |=
                 names[i] == &s->summed;
 }
