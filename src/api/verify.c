@@ -65,7 +65,9 @@ static size_t bytes_of_totals(const pn_input *input) {
 }
 
 void pn_total_items(const pn_input *input, const pannier_result *result, pn_totals *totals) {
-    memset(totals, 0, bytes_of_totals(input));
+    memset(totals, 0, offsetof(pn_totals, sums[2])); /* of a known size, so it needs no call */
+    if (input->capacities > 1)
+        memset(totals, 0, bytes_of_totals(input));
     pn_pass(input->run, result->item_count, sum_block,
             &(summing){.input = input, .result = result, .totals = totals});
 }
