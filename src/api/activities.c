@@ -72,7 +72,7 @@ static pannier_activity add_up(const description *job, const pannier_constraint 
 static uint64_t lone_price(const description *job) {
     const pn_model *model = job->map ? &job->map->model : NULL;
     if (!model || model->constraint_count > 1 || pn_is_idle(model->constraints) ||
-        job->input->value.sign * pn_ranks(job->lookup.result)[0]->value >=
+        (pn_wide)job->input->value.sign * pn_ranks(job->lookup.result)[0]->value >=
             model->value_span.greatest)
         return 0;
     return UINT64_C(1) << model->constraints[0].origin;

@@ -141,7 +141,7 @@ static void add_constraint(const drawing *d, bool budget) {
 static void add_partition(const drawing *d) {
     int64_t sets = draw(d->seed, 1, 4);
     int64_t kind = draw(d->seed, 0, 3);
-    int64_t labels[RULE_ITEMS];
+    int64_t labels[RULE_ITEMS] = {0};
     for (size_t i = 0; i < d->r->c.n; i++)
         labels[i] = draw(d->seed, -(kind % 2), sets - 1);
     for (int64_t set = 0; set < sets; set++) {

@@ -145,7 +145,7 @@ Test(locks, needs_limit_unlimited_counts) {
         chain[j] = (pannier_constraint){j < 7 ? 2 : 1, all + j, doubling, AT_LEAST(j < 7 ? 0 : 3)};
     expect_value(
         program(8, LIST(1, 1, 1, 1, 1, 1, 1, 1), RULES(PANNIER_MINIMIZE, .constraints = chain, 8)),
-        3 * 255);
+        765);
 }
 
 /* x[j] <= x[j + 1] in the worst order, beside a constraint on them all that waits for the last. */
@@ -164,7 +164,8 @@ Test(locks, a_limit_passes_along_a_long_chain) {
             (pannier_constraint){j + 1 < N ? 2 : 1, all + j, rising, AT_MOST(j + 1 < N ? 0 : 2)};
     }
     chain[0] = (pannier_constraint){N, all, signs, AT_MOST(0)};
-    expect_value(solve(N, values, zeros, counts, 0, RULES(.constraints = chain, N)), 4 * (N - 1));
+    expect_value(solve(N, values, zeros, counts, 0, RULES(.constraints = chain, N)),
+                 INT64_C(4) * (N - 1));
 }
 
 /* With any number of each item, the answer is at least as good as with a few. */
