@@ -3,39 +3,35 @@
  * true bound of any multipliers.
  *
  * It starts from the basis of all slacks, so a constraint gets a multiplier only once it is
- * violated. The variable that leaves is chosen by the steepest edge rule (Forrest and Goldfarb,
- * 1992), and the one that enters by a long step, which flips others between their bounds
- * (Koberstein, 2005). After a change of bounds it goes on from the basis that it has. */
+ * violated. After a change of bounds it goes on from the basis that it has. Most iterations touch
+ * only a few constraints, and take time in proportion to those. */
 #ifndef PN_BOUND_SPARSE_SIMPLEX_H
 #define PN_BOUND_SPARSE_SIMPLEX_H
 
+#include "bound/bound_flipping.h"
 #include "bound/eta_file.h"
-
-/* A nonbasic variable whose reduced cost reaches 0 at this length of the dual step. */
-typedef struct pn_breakpoint_of_step {
-    double step;
-    uint32_t variable;
-} pn_breakpoint_of_step;
+#include "bound/infeasible_list.h"
 
 typedef struct pn_sparse_simplex {
     const pn_scaled_program *scaled;
     pn_arrays arrays;
-    pn_eta_file inverse;
     size_t n, m;
     double value; /* of the basic solution, which is a bound */
     /* For each variable, slacks too. */
     double *levels, *low, *high, *reduced_costs;
     uint8_t *is_basic;
-    /* For each place of the basis. */
-    uint32_t *basics;
-    double *weights;         /* the squared length of its row of the inverse */
-    double *infeasibilities; /* of its variable, squared */
-    double *inverse_row, *column, *product;
-    double *shift; /* minus what the moves of nonbasic variables add to each equation */
-    /* The tableau row of the variable that leaves. It is 0 between iterations. */
-    double *row;
-    uint32_t *row_variables;
-    pn_breakpoint_of_step *breakpoints;
+    uint32_t *basics; /* at each place */
+    pn_eta_file inverse;
+    pn_infeasible_list infeasible;
+    size_t work;         /* numbers visited so far, but for the inverse's */
+    size_t long_row_due; /* all the work at which a long tableau row may next be formed */
+    /* One iteration's vectors. All but the first are 0 between iterations. */
+    pn_sparse_vector inverse_row; /* of the variable that leaves */
+    pn_sparse_vector row;         /* its tableau row, with a cell for each variable */
+    pn_sparse_vector column;      /* of the tableau, for the variable that enters */
+    pn_sparse_vector product;     /* B^-1 times the inverse's row */
+    pn_sparse_vector shift;       /* minus what moves of nonbasic variables add to each equation */
+    pn_step_breakpoint *breakpoints;
     double ray_sign; /* of `inverse_row` as a ray, once there seems to be no feasible point */
 } pn_sparse_simplex;
 
@@ -58,7 +54,7 @@ void pn_set_simplex_bounds(pn_sparse_simplex *simplex, const int64_t *low, const
 
 /* Numbers visited so far. */
 static inline size_t pn_simplex_work(const pn_sparse_simplex *simplex) {
-    return simplex->inverse.work;
+    return simplex->work + simplex->inverse.factors.triangles.work;
 }
 
 /* Pivots until pn_simplex_work reaches the limit. The cutoff is in the program's values, without

@@ -388,6 +388,9 @@ void lower_thresholds(uint64_t *seed) {
     t->diagram_row_cells = (size_t)1 << draw(seed, 0, 8);
     t->diagram_work = (double)draw(seed, 0, 2) * 1000 + 1;
     t->diving_entries = (size_t)draw(seed, 0, 1) * 1000;
+    t->pricing_window = (size_t)draw(seed, 1, 8);
+    t->full_pricings = (size_t)draw(seed, 0, 2);
+    t->long_row_entries = (size_t)1 << draw(seed, 2, 6);
     t->few_work = UINT64_C(1) << draw(seed, 0, 12);
     t->budget_work = (double)draw(seed, 0, 1) * 500;
     t->spare_items = (size_t)draw(seed, 0, 2);
