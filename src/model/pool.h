@@ -52,10 +52,10 @@ typedef struct pn_pool {
     int64_t step;      /* if set, it replaces the call's gap: cutoff = K-th value + step */
     int64_t origin;    /* the call's values less these, for the gap and for reports */
     bool reported;     /* it is the call's own, which progress reports follow */
-    const struct pn_pool
-        *outer;       /* if set, that has the rest of the call's selections, for reports */
-    bool failed;      /* a selection that belongs here was lost to a limit */
-    uint64_t binding; /* a bit for each of the caller's capacities that has a multiplier */
+    bool failed;       /* a selection that belongs here was lost to a limit */
+    uint64_t binding;  /* a bit for each of the caller's capacities that has a multiplier */
+    /* If set, this pool is for a part of that one's problem, and its reports allow for the rest. */
+    const struct pn_pool *outer;
     pn_pool_flags flags;
     pn_pool_ranks ranks;
 } pn_pool;

@@ -133,7 +133,7 @@ void pn_offer_point(const pn_program *program, const int64_t *point, pn_pool *po
     pn_assignment *assignments = program->scratch;
     bool whole = pool->count == 0;
     size_t flips = 0;
-    if (value < pool->admission)
+    if (value < pool->admission || pool->failed)
         return;
     if (whole)
         memcpy(assignments, program->base, program->model->groups * sizeof *assignments);

@@ -305,6 +305,24 @@ static void lower_rule_thresholds(uint64_t seed) {
     t->crowded_offers = (size_t)draw(&seed, 1, 8);
 }
 
+static void lower_linear_thresholds(uint64_t *seed) {
+    pn_thresholds *t = &pn_tuning;
+    t->group_options = (size_t)1 << draw(seed, 1, 6);
+    t->root_constraints = (size_t)draw(seed, 0, 1) * 32;
+    t->core_constraints = (size_t)draw(seed, 0, 2) * (size_t)draw(seed, 1, 4);
+    t->first_variables = (size_t)draw(seed, 0, 4);
+    t->first_core_work = (double)draw(seed, 0, 2) * 100;
+    t->factorising_passes = (size_t)draw(seed, 0, 1) * 16;
+    t->listed_ranks = (size_t)1 << draw(seed, 0, 4);
+    t->diagram_width = (size_t)1 << draw(seed, 0, 6);
+    t->diagram_row_cells = (size_t)1 << draw(seed, 0, 8);
+    t->diagram_work = (double)draw(seed, 0, 2) * 1000 + 1;
+    t->diving_entries = (size_t)draw(seed, 0, 1) * 1000;
+    t->pricing_window = (size_t)draw(seed, 1, 8);
+    t->full_pricings = (size_t)draw(seed, 0, 2);
+    t->long_row_entries = (size_t)1 << draw(seed, 2, 6);
+}
+
 void lower_thresholds(uint64_t *seed) {
     lower_rule_thresholds(~*seed);
     pn_thresholds *t = &pn_tuning;
@@ -377,20 +395,7 @@ void lower_thresholds(uint64_t *seed) {
     t->few_outer_share = (double)draw(seed, 0, 4) / 2;
     t->few_tied_states = (size_t)draw(seed, 0, 4);
     t->repeating_items = (size_t)draw(seed, 0, 1) * CASE_ITEMS;
-    t->group_options = (size_t)1 << draw(seed, 1, 6);
-    t->root_constraints = (size_t)draw(seed, 0, 1) * 32;
-    t->core_constraints = (size_t)draw(seed, 0, 2) * (size_t)draw(seed, 1, 4);
-    t->first_variables = (size_t)draw(seed, 0, 4);
-    t->first_core_work = (double)draw(seed, 0, 2) * 100;
-    t->factorising_passes = (size_t)draw(seed, 0, 1) * 16;
-    t->listed_ranks = (size_t)1 << draw(seed, 0, 4);
-    t->diagram_width = (size_t)1 << draw(seed, 0, 6);
-    t->diagram_row_cells = (size_t)1 << draw(seed, 0, 8);
-    t->diagram_work = (double)draw(seed, 0, 2) * 1000 + 1;
-    t->diving_entries = (size_t)draw(seed, 0, 1) * 1000;
-    t->pricing_window = (size_t)draw(seed, 1, 8);
-    t->full_pricings = (size_t)draw(seed, 0, 2);
-    t->long_row_entries = (size_t)1 << draw(seed, 2, 6);
+    lower_linear_thresholds(seed);
     t->few_work = UINT64_C(1) << draw(seed, 0, 12);
     t->budget_work = (double)draw(seed, 0, 1) * 500;
     t->spare_items = (size_t)draw(seed, 0, 2);
