@@ -83,7 +83,8 @@ static bool read_limit(const char *text, pannier_decimal *number, bool *percent)
     if (!text)
         return false;
     bool plain = numeral_read(text, strlen(text), 0, &n);
-    if ((!plain && !numeral_read_percent(slice_of(text), 0, &n)) || n.number.truncated || ABS(n.number.exponent) > PLAIN_DIGITS)
+    if ((!plain && !numeral_read_percent(slice_of(text), 0, &n)) || n.number.truncated ||
+        ABS(n.number.exponent) > PLAIN_DIGITS)
         return false;
     if (n.doubt == ',' && plain)
         numeral_read(text, strlen(text), '.', &n);

@@ -103,22 +103,35 @@ char *answer_cause(const answer *a) {
     return answer_with_constraint(a, cause);
 }
 
+exact_sum exact_sum_begin(void) {
+    return (exact_sum){.terms = g_array_new(false, false, sizeof(pannier_decimal)),
+                       .copies = g_array_new(false, false, sizeof(int64_t))};
+}
+
+void exact_sum_add(exact_sum *sum, pannier_decimal term, int64_t copies) {
+    if (copies == 0)
+        return;
+    g_array_append_val(sum->terms, term);
+    g_array_append_val(sum->copies, copies);
+}
+
+const char *exact_sum_end(exact_sum *sum, total_text *room) {
+    pannier_decimal_total((pannier_decimal *)sum->terms->data, (int64_t *)sum->copies->data,
+                          sum->terms->len, room->text);
+    g_array_unref(sum->terms);
+    g_array_unref(sum->copies);
+    return room->text;
+}
+
 /* Writes sign * (the selection's total in a column - limit). */
 static const char *add_up(const answer *a, size_t rank, const number_column *numbers, int sign,
                           pannier_decimal limit, total_text *room) {
-    g_autoptr(GArray) terms = g_array_new(false, false, sizeof(pannier_decimal));
-    g_autoptr(GArray) copies = g_array_new(false, false, sizeof(int64_t));
-    g_array_append_val(terms, limit);
-    g_array_append_vals(copies, &(int64_t){-sign}, 1);
+    exact_sum sum = exact_sum_begin();
+    exact_sum_add(&sum, limit, -sign);
     pannier_change taken;
-    for (selection_cursor c = answer_selection(a, rank); selection_next(&c, &taken);) {
-        pannier_decimal number = column_at(numbers, taken.item);
-        g_array_append_val(terms, number);
-        g_array_append_vals(copies, &(int64_t){sign * taken.count}, 1);
-    }
-    pannier_decimal_total((pannier_decimal *)terms->data, (int64_t *)copies->data, terms->len,
-                          room->text);
-    return room->text;
+    for (selection_cursor c = answer_selection(a, rank); selection_next(&c, &taken);)
+        exact_sum_add(&sum, column_at(numbers, taken.item), sign * taken.count);
+    return exact_sum_end(&sum, room);
 }
 
 const char *answer_value(const answer *a, size_t rank, total_text *room) {

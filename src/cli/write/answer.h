@@ -39,6 +39,15 @@ typedef struct total_text {
     char text[PANNIER_TOTAL_BYTES];
 } total_text;
 
+/* Collects terms, each with its copies, to write their sum with every digit. */
+typedef struct exact_sum {
+    GArray *terms, *copies;
+} exact_sum;
+
+exact_sum exact_sum_begin(void);
+void exact_sum_add(exact_sum *sum, pannier_decimal term, int64_t copies);
+const char *exact_sum_end(exact_sum *sum, total_text *room);
+
 /* These write the totals of the selection of this rank. They and the next five give valid JSON
  * numbers. */
 const char *answer_value(const answer *a, size_t rank, total_text *room);

@@ -77,34 +77,25 @@ bool rule_cursor_next(rule_cursor *c) {
 }
 
 static const char *constraint_total(const rule_cursor *c, total_text *room) {
-    const pannier_constraint *own =
-        linear_constraint(&c->answer->in->linear, c->next_constraint - 1);
-    const pannier_activity *activity = &c->answer->result->activities[c->next_constraint - 1];
+    size_t position = c->next_constraint - 1;
+    const pannier_constraint *own = linear_constraint(&c->answer->in->linear, position);
+    const pannier_activity *activity = &c->answer->result->activities[position];
     if (!activity->unit.rounded)
         return numeral_write(room->text, activity->total, activity->unit.exponent);
-    g_autofree pannier_decimal *terms = g_new(pannier_decimal, own->count + 1);
-    g_autofree int64_t *copies = g_new(int64_t, own->count + 1);
-    for (size_t k = 0; k < own->count; k++) {
-        terms[k] = constraint_coefficient(own, k);
-        copies[k] = c->copies[own->items[k]];
-    }
-    pannier_decimal_total(terms, copies, own->count, room->text);
-    return room->text;
+    exact_sum sum = exact_sum_begin();
+    for (size_t k = 0; k < own->count; k++)
+        exact_sum_add(&sum, constraint_coefficient(own, k), c->copies[own->items[k]]);
+    return exact_sum_end(&sum, room);
 }
 
 /* Writes the exact total of the amounts over the copies of these items. NULL amounts are all 1. */
 static const char *add_up(const rule_cursor *c, const size_t *items, size_t count,
                           const number_column *amounts, total_text *room) {
-    g_autofree pannier_decimal *terms = g_new(pannier_decimal, count + 1);
-    g_autofree int64_t *copies = g_new(int64_t, count + 1);
-    size_t taken = 0;
-    for (size_t k = 0; k < count; k++) {
-        terms[taken] = amounts ? column_at(amounts, items[k]) : (pannier_decimal){.digits = 1};
-        copies[taken] = c->copies[items[k]];
-        taken += copies[taken] > 0;
-    }
-    pannier_decimal_total(terms, copies, taken, room->text);
-    return room->text;
+    exact_sum sum = exact_sum_begin();
+    for (size_t k = 0; k < count; k++)
+        exact_sum_add(&sum, amounts ? column_at(amounts, items[k]) : (pannier_decimal){.digits = 1},
+                      c->copies[items[k]]);
+    return exact_sum_end(&sum, room);
 }
 
 const char *rule_cursor_total(const rule_cursor *c, int digits, total_text *room) {
