@@ -385,3 +385,25 @@ def test_a_large_output_reads_back(tmp_path, rows, length):
     source.write_text("value,weight,note\n" + f"1,1,{'x' * length}\n" * rows)
     assert value(source, "--output", tmp_path / "out.xlsx") == 10
     assert value(tmp_path / "out.xlsx") == 10
+
+
+def test_rules_read_stored_numbers_in_their_formats(save):
+    book = book_of(
+        [
+            ["Project", "Cost", "Benefit", "Margin", "Capex", "Year"],
+            ["a", 5, 9, 0.1, 1.234, 2027],
+            ["b", 4, 5, 0.125, 300, 2027],
+            ["c", 6, 7, 0.3, 2, 2028],
+        ]
+    )
+    sheet = book.worksheets[0]
+    for line in (2, 3, 4):
+        sheet[f"D{line}"].number_format = "0.0%"
+        sheet[f"E{line}"].number_format = '"$"#,##0.00'
+    assert value(save(book), "--rule", "average Margin >= 11.25%") == 14
+    assert value(save(book), "--rule", "average Margin >= 11.26%") == 12
+    assert value(save(book), "--rule", "sum Capex where Year is 2027 <= $2") == 9
+    sheet["E4"].number_format = '"€"#,##0.00'
+    assert "mixes $ and €" in refusal(save(book), "--rule", "sum Capex <= 2")
+    sheet["F3"] = "=F2"
+    assert "no stored value" in refusal(save(book), "--rule", "count per Year <= 1")
