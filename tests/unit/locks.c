@@ -3,6 +3,8 @@
 #include "support/linear_calls.h"
 #include "support/linear_cases.h"
 
+#include <math.h>
+
 #define ANY PANNIER_UNLIMITED
 
 static const int64_t ZEROS[8];
@@ -88,34 +90,84 @@ Test(locks, a_penalty_that_a_rule_forces_is_counted_in_full) {
     pannier_result_free(r);
 }
 
-/* A selection that is too like the first is passed over, though it is better than the last. So the
- * last rank's value bounds nothing, and says nothing of the first one's rounding. */
-Test(locks, each_rank_that_differs_is_accurate) {
-    pannier_problem problem = {0, 5, .weights = LIST(1, 1, 1, 1, 1), 3,
-                               .real_values = REALS(1e30, 0.1, 0.3, 0.2, -1e30)};
-    pannier_result *r = solve_problem(problem, RULES(.best = 2, .differ_by = 5));
-    cr_assert(r->selection_count == 2 && r->real_value == 1e30 && r->real_bound >= 1e30);
-    pannier_result_free(r);
-    problem.real_values = REALS(0.4, 0.1, 0.3, 0.2, -1e30);
-    for (size_t best = 2; best <= 9; best += 7) {
-        r = solve_problem(problem, RULES(.best = best, .differ_by = 4));
-        cr_assert(r->selection_count >= 2 && r->item_count == 3 && r->items[1] == 2);
-        cr_expect(r->real_bound >= r->real_value && r->real_bound < 0.91);
-        cr_expect_eq(r->others[0]->real_value, 0.1);
-        pannier_result_free(r);
-    }
+enum { FEW = 7, FINE_BITS = 60 };
+
+static unsigned items_at(const pannier_result *r, size_t rank) {
+    int64_t copies[FEW];
+    unsigned items = 0;
+    copies_in(r, rank, FEW, copies);
+    for (size_t i = 0; i < FEW; i++)
+        items |= (unsigned)copies[i] << i;
+    return items;
 }
 
-/* Outward, {0, 1} seems to fit and comes second, which keeps {1} from being third or second. */
+/* In units of 2^-FINE_BITS. */
+static pn_wide value_of(const double *values, unsigned items) {
+    pn_wide total = 0;
+    for (size_t i = 0; i < FEW; i++)
+        total += items >> i & 1 ? (pn_wide)ldexp(values[i], FINE_BITS) : 0;
+    return total;
+}
+
+/* Of the selections of at most three items that differ from the ranks before this one. False if
+ * there is none. */
+static bool find_best(const double *values, const pannier_result *r, size_t rank, int differ_by,
+                      pn_wide *best) {
+    bool found = false;
+    for (unsigned items = 0; items < 1 << FEW; items++) {
+        bool allowed = __builtin_popcount(items) <= 3;
+        for (size_t earlier = 0; earlier < rank; earlier++)
+            allowed &= __builtin_popcount(items ^ items_at(r, earlier)) >= differ_by;
+        if (allowed && (!found || value_of(values, items) > *best))
+            *best = value_of(values, items);
+        found |= allowed;
+    }
+    return found;
+}
+
+/* A selection that is too like an earlier rank is passed over, though it is better than the last.
+ * So the last rank's value bounds nothing, and says nothing of how the others were rounded. */
+Test(locks, ranks_that_differ_are_accurate_beside_penalties) {
+    static const double sizes[] = {0.1, 0.2, 0.3, 0.35, 1.0 / 3, 7, -0.1, -1e18, -2e18, 1e18, -1e9};
+    int proved = 0;
+    for (uint64_t turn = 0, seed = 1; turn < 3000; turn++) {
+        double values[FEW];
+        for (size_t i = 0; i < FEW; i++)
+            values[i] = sizes[draw(&seed, 0, 10)];
+        int differ_by = (int)draw(&seed, 2, 6);
+        size_t wanted = (size_t)draw(&seed, 2, 8);
+        pannier_result *r =
+            solve_problem((pannier_problem){0, FEW, .weights = LIST(1, 1, 1, 1, 1, 1, 1), 3,
+                                            .real_values = values},
+                          RULES(.best = wanted, .differ_by = (size_t)differ_by));
+        pn_wide best = 0;
+        cr_assert(r->selection_count > 0 && find_best(values, r, 0, differ_by, &best));
+        cr_assert_geq(r->real_bound, ldexp((double)best, -FINE_BITS), "turn %lu", turn);
+        for (size_t rank = 0; r->status == PANNIER_OPTIMAL && rank < wanted; rank++) {
+            bool found = find_best(values, r, rank, differ_by, &best);
+            cr_assert_eq(found, rank < r->selection_count, "turn %lu", turn);
+            if (!found)
+                break;
+            cr_assert_leq((double)(best - value_of(values, items_at(r, rank))),
+                          2e-12 * fabs((double)best), "turn %lu, rank %zu", turn, rank);
+        }
+        proved += r->status == PANNIER_OPTIMAL;
+        pannier_result_free(r);
+    }
+    cr_assert_gt(proved, 1500);
+}
+
+/* The last two items cancel, but rounded they leave room for item 0. So {0, 1} seems to come
+ * second, and keeps {1} from being listed. */
 Test(locks, no_rank_after_a_rejected_one_is_proved) {
-    pannier_rules rules = {
-        .best = 2,
-        CONSTRAINTS({ITEMS(0, 1, 2, 3), .real_coefficients = REALS(1e-30, 1, 1, -1e-30),
-                     BETWEEN(.real = -1, .real = 1)}),
-        CONFLICTS({1, 2}, {0, 2}),
-        EXCLUDED(3),
-        .differ_by = 2};
-    pannier_result *r = solve(4, LIST(1, 10, 20, 1), ZEROS, NULL, 0, rules);
+    pannier_rules rules = {.best = 2,
+                           CONSTRAINTS({ITEMS(0, 1, 2, 3, 4, 5),
+                                        .real_coefficients = REALS(1e-30, 1, 1, 1, 1e-30, -1e-30),
+                                        BETWEEN(.real = 1, .real = 1)}),
+                           CONFLICTS({0, 2}, {0, 3}),
+                           REQUIRED(4, 5),
+                           .differ_by = 2};
+    pannier_result *r = solve(6, LIST(1, 10, 20, 5, 0, 0), ZEROS, NULL, 0, rules);
     cr_assert(r->selection_count == 2 && r->value == 20);
     cr_expect(r->status == PANNIER_OPTIMAL ? r->others[0]->value == 10
                                            : r->status == PANNIER_GAP_LIMIT);
