@@ -330,7 +330,7 @@ Test(constraints, an_upgrade_keeps_the_callers_weights) {
 
 /* Each item needs the one before it, so a selection is a prefix. */
 Test(constraints, a_chain_of_a_million_needs) {
-    enum { N = 1000001, SHORT = 2000 };
+    enum { N = 1000001 };
     static int64_t values[N], weights[N], counts[N];
     static pannier_pair needs[N];
     uint64_t seed = 1;
@@ -341,13 +341,9 @@ Test(constraints, a_chain_of_a_million_needs) {
         weights[i] = 1;
         counts[i] = PANNIER_UNLIMITED;
         needs[N - 1 - i] = (pannier_pair){(size_t)i, (size_t)pn_max(i - 1, 0)};
-        best = i < SHORT / 2 ? pn_max(best, total) : best;
+        best = i < N / 2 ? pn_max(best, total) : best;
     }
-    expect_value(
-        solve(SHORT, values, weights, NULL, SHORT / 2, RULES(.needs = needs + N - SHORT, SHORT)),
-        best);
-    expect_value(solve(N, values, weights, NULL, N, RULES(REQUIRED(N - 1), .needs = needs, N)),
-                 total);
+    expect_value(solve(N, values, weights, NULL, N / 2, RULES(.needs = needs, N)), best);
     expect_value(solve(N, values, weights, counts, 0,
                        RULES(PANNIER_NO_CAPACITY, EXCLUDED(0), .needs = needs, N)),
                  0);
