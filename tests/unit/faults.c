@@ -3,7 +3,7 @@
 #include "dp/bit_step.h"
 #include "runtime/workspace.h"
 #include "search/greedy_repair.h"
-#include "support/rule_cases.h"
+#include "support/linear_cases.h"
 #include "support/small_models.h"
 
 #include <criterion/criterion.h>
@@ -144,27 +144,27 @@ static bool solve_with_rules(const rule_case *r, const podium *expected, uint64_
     return stopped;
 }
 
-static podium prepare_rules(rule_case *r, uint64_t *seed) {
+static podium prepare_rules(rule_case *r, uint64_t *seed, bool linear) {
     lower_thresholds(seed);
     pn_tuning.greedy_items = (size_t)draw(seed, 0, 1) * CASE_ITEMS;
     pn_tuning.greedy_nanoseconds = draw(seed, 0, 3) ? 0 : 1000000000;
     pn_tuning.recovery_nanoseconds = 0;
-    make_rule_case(seed, r);
+    (linear ? make_linear_case : make_rule_case)(seed, r);
     return best_selections(r);
 }
 
 static void fire_with_rules(atomic_long *hook, pannier_status stop) {
     static rule_case r;
     int stopped = 0;
-    for (uint64_t turn = 0, seed = 3; turn < 300; turn++) {
-        podium expected = prepare_rules(&r, &seed);
+    for (uint64_t turn = 0, seed = 3; turn < 600; turn++) {
+        podium expected = prepare_rules(&r, &seed, turn >= 300);
         for (long k = 1, unused = 0; unused == 0; k += 1 + k / 60) {
             *hook = k;
             stopped += solve_with_rules(&r, &expected, turn, stop);
             unused = atomic_exchange(hook, 0);
         }
     }
-    cr_assert_gt(stopped, 300);
+    cr_assert_gt(stopped, 600);
 }
 
 /* A penalty that some ranks and points must take, so that each call makes several searches. */
@@ -235,8 +235,8 @@ static void stop_at_new_sites(void) {
         check(&t, pannier_solve(&t.given, &t.options), PANNIER_INTERRUPTED);
     }
     static rule_case r;
-    for (uint64_t turn = 0, seed = 4; turn < 6000; turn++) {
-        podium expected = prepare_rules(&r, &seed);
+    for (uint64_t turn = 0, seed = 4; turn < 9000; turn++) {
+        podium expected = prepare_rules(&r, &seed, turn >= 6000);
         solve_with_rules(&r, &expected, turn, PANNIER_INTERRUPTED);
     }
     pn_poll_hook = count_poll;
