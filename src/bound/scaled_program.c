@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-static const double PERTURBATION = 1e-10; /* of a value, and at most twice that */
-
 static void list_arrays(void *owner, pn_arrays *arrays) {
     pn_scaled_program *scaled = owner;
     const pn_program *program = scaled->program;
@@ -34,7 +32,7 @@ static void scale_values(pn_scaled_program *scaled) {
     scaled->value_unit = ldexp(1, (int)(bits / pn_max_size(count, 1)));
     for (size_t j = 0; j < program->n; j++) {
         double value = scaled->values[j] / scaled->value_unit;
-        double share = PERTURBATION * (1 + (double)(pn_mix(j + 1) >> 40) * 0x1p-24);
+        double share = pn_tuning.perturbation * (1 + (double)(pn_mix(j + 1) >> 40) * 0x1p-24);
         scaled->values[j] = value - share * (fabs(value) + 1);
     }
 }

@@ -216,14 +216,14 @@ static size_t form_inverse_row(pn_sparse_simplex *own, uint32_t place) {
 
 /* Nearly every pivot moves a budget's total, and so the few variables that are basic for it. Their
  * rows are as long as the budget's. So they wait until the short rows have done a few times the
- * work of the last one, and one long step then serves for all of those. The first choices after a
- * reinversion see every place, and so start with the budgets. PN_NOTHING if the basis is optimal.
+ * work of the last one, and one long step then serves for all of those. Finding that a row is long
+ * is wasted work, which shortens the wait by much more. The first choices after a reinversion see
+ * every place, and so start with the budgets. PN_NOTHING if the basis is optimal.
  */
 static uint32_t choose_leaving(pn_sparse_simplex *own) {
     pn_infeasible_list *list = &own->infeasible;
     bool early = own->inverse.count < pn_tuning.full_pricings;
-    bool due = pn_simplex_work(own) >= own->long_row_due;
-    for (;;) {
+    for (bool due = pn_simplex_work(own) >= own->long_row_due;;) {
         if (due)
             pn_end_postponement(list);
         uint32_t place = pn_choose_leaving(list, early, &own->work);
@@ -232,13 +232,16 @@ static uint32_t choose_leaving(pn_sparse_simplex *own) {
         due |= place == PN_NOTHING;
         if (place == PN_NOTHING)
             continue;
+        size_t before = pn_simplex_work(own);
         size_t length = form_inverse_row(own, place);
         if (length < pn_tuning.long_row_entries)
             return place;
-        if (due) {
-            own->long_row_due = pn_simplex_work(own) + pn_tuning.postponed_passes * length;
+        size_t wasted = pn_tuning.postponed_passes * (pn_simplex_work(own) - before);
+        if (due || before + wasted >= own->long_row_due) {
+            own->long_row_due = before + pn_tuning.postponed_passes * length;
             return place;
         }
+        own->long_row_due -= wasted;
         pn_postpone_choice(list);
     }
 }

@@ -30,15 +30,21 @@ static pn_outcome reduce_once(pn_program *program, bool dual) {
     return outcome == PN_FOUND ? PN_OPEN : outcome;
 }
 
-pn_outcome pn_presolve_program(const pn_model *model, const pn_pool *earlier, bool dual,
-                               pn_program *program) {
-    pn_technique outer = pn_enter(model->run, PN_PROPAGATION);
-    pn_outcome outcome = pn_formulate(model, earlier, program) ? PN_OPEN : pn_failure(model->run);
+pn_outcome pn_reduce_program(pn_program *program, bool dual) {
+    pn_outcome outcome = PN_OPEN;
     for (bool shrinks = true; shrinks && outcome == PN_OPEN;) {
         size_t size = size_of(program);
         outcome = reduce_once(program, dual);
         shrinks = (double)size_of(program) < LAST_SHARE * (double)size;
     }
+    return outcome;
+}
+
+pn_outcome pn_presolve_program(const pn_model *model, const pn_pool *earlier, bool dual,
+                               pn_program *program) {
+    pn_technique outer = pn_enter(model->run, PN_PROPAGATION);
+    pn_outcome outcome = pn_formulate(model, earlier, program) ? pn_reduce_program(program, dual)
+                                                               : pn_failure(model->run);
     pn_leave(model->run, outer);
     return outcome;
 }

@@ -11,4 +11,7 @@
 pn_outcome pn_presolve_program(const pn_model *model, const pn_pool *earlier, bool dual,
                                pn_program *program);
 
+/* The same for a program that there is already, which it replaces. */
+pn_outcome pn_reduce_program(pn_program *program, bool dual);
+
 #endif

@@ -2,6 +2,8 @@
 #include "search/program_cores.h"
 
 #include "runtime/stats.h"
+#include "search/diving.h"
+#include "search/program_neighbourhoods.h"
 #include "search/program_to_model.h"
 #include "tree/diagram_tree.h"
 #include "tree/propagating_tree.h"
@@ -14,6 +16,7 @@ typedef struct core_series {
     double work, last_work; /* of the current core, and of the last; 0 before the first */
     pn_wide tried;          /* the last cutoff whose whole core did not suit a model */
     bool by_diagram;        /* the last core was solved so */
+    pn_neighbourhood_history neighbourhoods;
 } core_series;
 
 /* The greatest power of two that fewer than `rank` nonbasic variables' reduced costs are below. */
@@ -73,14 +76,49 @@ static pn_outcome solve_by_model_or_tree(core_series *series, pn_program_solve s
     return outcome;
 }
 
-/* A core's best selection is a good one even if it falls short of the trial cutoff, so some work
- * goes to finding that first. It often finishes the core too. */
+/* Trial cutoffs find no selection until the last of them, so a long series looks for some between
+ * its cores. */
+static pn_outcome improve_selection(core_series *series, double work) {
+    pn_pool *pool = series->pool;
+    if (pool->count == 0 && !pn_dive(&series->root->simplex, pool))
+        return pn_failure(pool->run);
+    if (pool->count == 0 || !pn_uses(PN_NEIGHBOURHOODS))
+        return PN_OPEN;
+    return pn_search_neighbourhoods(series->root->program, pool, &series->neighbourhoods,
+                                    pn_tuning.neighbourhood_work_share * work);
+}
+
+/* A tree that takes far longer than the last one starts afresh with more work, after a look for a
+ * better cutoff. */
+static pn_outcome search_tree_in_turns(core_series *series, pn_program_solve solve) {
+    pn_outcome outcome = PN_OPEN;
+    solve.work_limit =
+        fmax(pn_tuning.tree_turn_work, 4 * pn_tuning.core_solve_growth * series->last_work);
+    for (; outcome == PN_OPEN; solve.work_limit *= pn_tuning.turn_growth) {
+        outcome = pn_search_program_tree(&solve);
+        series->work = solve.work;
+        bool ends_series = outcome == PN_NONE && series->pool->cutoff >= solve.trial_cutoff;
+        if ((outcome == PN_OPEN || outcome == PN_NONE) && !ends_series &&
+            solve.work > pn_tuning.tree_turn_work / 8) {
+            pn_outcome looked = improve_selection(series, solve.work);
+            outcome = looked == PN_OPEN ? outcome : looked;
+        }
+    }
+    return outcome;
+}
+
+/* A core's best selection is a good one even if it falls short of the trial cutoff, so a little
+ * work goes to finding that first. It often finishes the core too. */
 static pn_outcome find_best(core_series *series, pn_program_solve solve, bool whole) {
     pn_program_solve first = solve;
     first.trial_cutoff = series->pool->cutoff;
-    first.work_limit = pn_tuning.first_core_work + series->last_work;
+    first.work_limit = pn_tuning.first_core_work + series->last_work / 4;
     pn_outcome outcome = whole ? PN_OPEN : solve_by_model_or_tree(series, first, false);
-    return outcome == PN_OPEN ? solve_by_model_or_tree(series, solve, whole) : outcome;
+    if (outcome != PN_OPEN)
+        return outcome;
+    outcome = solve_by_model(series, &solve, whole);
+    series->work = solve.work;
+    return solve.unsuited ? search_tree_in_turns(series, solve) : outcome;
 }
 
 /* The diagram's bound knows nothing of most constraints, so it can be far too high. If its tree is

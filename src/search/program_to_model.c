@@ -122,7 +122,7 @@ static pn_outcome search_model(attempt *own) {
         pn_search_model_within(&own->grouping.model, &found, solve->work_limit, &solve->work);
     pn_wide bound = own->program->offset + pn_max_wide(found.bound, found.admission - 1);
     offer_selections(own, &found);
-    for (size_t r = 0; r < own->dense_count && !own->call->binds; r++)
+    for (size_t r = 0; r < own->dense_count && own->call->whole && !own->call->binds; r++)
         if (found.binding >> r & 1)
             pn_record_price(own->program, own->grouping.sources[r], pool);
     if (own->call->whole && !pool->failed && !found.failed)
