@@ -14,7 +14,8 @@ typedef struct core_series {
     pn_wide top;         /* the pool's bound before the first core */
     double drop, growth; /* top less the next trial cutoff, and its factor from one to the next */
     double work, last_work; /* of the current core, and of the last; 0 before the first */
-    pn_wide tried;          /* the last cutoff whose whole core did not suit a model */
+    pn_wide tried;          /* the last cutoff whose whole core was tried as a model */
+    double whole_work;      /* for the next try, if that model is a relaxation */
     bool by_diagram;        /* the last core was solved so */
     pn_neighbourhood_history neighbourhoods;
 } core_series;
@@ -61,15 +62,21 @@ static void choose_next_trial(core_series *series) {
     series->last_work = work;
 }
 
-static pn_outcome solve_by_model(const core_series *series, pn_program_solve *solve, bool whole) {
+/* An exact model has heuristics of its own, so it gets all the work that the solve allows. A
+ * relaxation, or the tree, gets only a turn. */
+static pn_outcome solve_by_model(const core_series *series, pn_program_solve *solve, bool whole,
+                                 double turn_work) {
     return pn_solve_as_model(&(pn_model_call){.solve = solve,
                                               .binds = series->root->binds,
                                               .most_constraints = pn_tuning.core_constraints,
+                                              .relaxation_work = turn_work,
                                               .whole = whole});
 }
 
-static pn_outcome solve_by_model_or_tree(core_series *series, pn_program_solve solve, bool whole) {
-    pn_outcome outcome = solve_by_model(series, &solve, whole);
+static pn_outcome solve_by_model_or_tree(core_series *series, pn_program_solve solve, bool whole,
+                                         double turn_work) {
+    pn_outcome outcome = solve_by_model(series, &solve, whole, turn_work);
+    solve.work_limit = fmin(solve.work_limit, turn_work);
     if (solve.unsuited)
         outcome = pn_search_program_tree(&solve);
     series->work = solve.work;
@@ -88,43 +95,35 @@ static pn_outcome improve_selection(core_series *series, double work) {
                                     pn_tuning.neighbourhood_work_share * work);
 }
 
-/* A tree that takes far longer than the last one starts afresh with more work, after a look for a
- * better cutoff. */
-static pn_outcome search_tree_in_turns(core_series *series, pn_program_solve solve) {
-    pn_outcome outcome = PN_OPEN;
-    solve.work_limit =
-        fmax(pn_tuning.tree_turn_work, 4 * pn_tuning.core_solve_growth * series->last_work);
-    for (; outcome == PN_OPEN; solve.work_limit *= pn_tuning.turn_growth) {
-        outcome = pn_search_program_tree(&solve);
-        series->work = solve.work;
-        bool ends_series = outcome == PN_NONE && series->pool->cutoff >= solve.trial_cutoff;
-        if ((outcome == PN_OPEN || outcome == PN_NONE) && !ends_series &&
-            solve.work > pn_tuning.tree_turn_work / 8) {
-            pn_outcome looked = improve_selection(series, solve.work);
+static double first_turn_work(const core_series *series, double least) {
+    return fmax(least, 4 * pn_tuning.core_solve_growth * series->last_work);
+}
+
+/* A core's best selection is a good one even if it falls short of the trial cutoff, so a little
+ * work goes to finding that first. It often finishes the core too. After that, a solver that takes
+ * far longer than the last core did starts afresh with more work, and perhaps a better cutoff. */
+static pn_outcome find_best(core_series *series, pn_program_solve solve, bool whole) {
+    pn_program_solve first = solve;
+    first.trial_cutoff = series->pool->cutoff;
+    first.work_limit = pn_tuning.first_core_work + series->last_work / 4;
+    pn_outcome outcome = whole ? PN_OPEN : solve_by_model_or_tree(series, first, false, INFINITY);
+    for (double work = first_turn_work(series, pn_tuning.core_turn_work); outcome == PN_OPEN;
+         work *= pn_tuning.turn_growth) {
+        outcome = solve_by_model_or_tree(series, solve, whole, work);
+        bool goes_on =
+            outcome == PN_OPEN || (outcome == PN_NONE && series->pool->cutoff < solve.trial_cutoff);
+        if (goes_on && series->work > pn_tuning.core_turn_work / 8) {
+            pn_outcome looked = improve_selection(series, series->work);
             outcome = looked == PN_OPEN ? outcome : looked;
         }
     }
     return outcome;
 }
 
-/* A core's best selection is a good one even if it falls short of the trial cutoff, so a little
- * work goes to finding that first. It often finishes the core too. */
-static pn_outcome find_best(core_series *series, pn_program_solve solve, bool whole) {
-    pn_program_solve first = solve;
-    first.trial_cutoff = series->pool->cutoff;
-    first.work_limit = pn_tuning.first_core_work + series->last_work / 4;
-    pn_outcome outcome = whole ? PN_OPEN : solve_by_model_or_tree(series, first, false);
-    if (outcome != PN_OPEN)
-        return outcome;
-    outcome = solve_by_model(series, &solve, whole);
-    series->work = solve.work;
-    return solve.unsuited ? search_tree_in_turns(series, solve) : outcome;
-}
-
 /* The diagram's bound knows nothing of most constraints, so it can be far too high. If its tree is
  * long, it takes turns with the others, each afresh and with more work. */
 static pn_outcome find_runners_up(core_series *series, pn_program_solve solve, bool whole) {
-    double work = fmax(pn_tuning.diagram_work, 4 * pn_tuning.core_solve_growth * series->last_work);
+    double work = first_turn_work(series, pn_tuning.diagram_work);
     pn_outcome outcome = PN_OPEN;
     while (outcome == PN_OPEN) {
         pn_program_solve listing = solve;
@@ -135,7 +134,7 @@ static pn_outcome find_runners_up(core_series *series, pn_program_solve solve, b
         series->by_diagram = outcome == PN_NONE;
         solve.work_limit = listing.unsuited ? INFINITY : work / pn_tuning.turn_growth;
         if (outcome == PN_OPEN)
-            outcome = solve_by_model_or_tree(series, solve, whole);
+            outcome = solve_by_model_or_tree(series, solve, whole, INFINITY);
         work *= pn_tuning.turn_growth;
     }
     return outcome;
@@ -169,7 +168,8 @@ static pn_outcome try_whole_core(core_series *series) {
     series->tried = pool->cutoff;
     pn_outcome outcome = pn_make_program_core(series->root, pool->cutoff, &core);
     if (outcome == PN_OPEN)
-        outcome = solve_by_model(series, &solve, true);
+        outcome = solve_by_model(series, &solve, true, series->whole_work);
+    series->whole_work /= solve.unsuited ? 1 : pn_tuning.turn_growth;
     outcome = pn_conclude_solve(&solve, outcome);
     pn_program_end(&core);
     return outcome;
@@ -177,7 +177,8 @@ static pn_outcome try_whole_core(core_series *series) {
 
 pn_outcome pn_solve_program_cores(pn_program_root *root) {
     pn_pool *pool = root->pool;
-    core_series series = {.root = root, .pool = pool, .tried = -PN_INFINITY};
+    core_series series = {
+        .root = root, .pool = pool, .tried = -PN_INFINITY, .whole_work = pn_tuning.whole_work};
     pn_outcome outcome = PN_OPEN;
     choose_first_trial(&series);
     while (outcome == PN_OPEN && !pn_is_proved(pool)) {

@@ -118,8 +118,10 @@ static pn_outcome search_model(attempt *own) {
     pn_program_solve *solve = own->call->solve;
     pn_pool *pool = solve->pool;
     pn_pool found = pool_for_model(own);
+    bool limited = own->left_out > 0 && own->call->relaxation_work > 0;
+    double work_limit = fmin(solve->work_limit, limited ? own->call->relaxation_work : INFINITY);
     pn_outcome outcome =
-        pn_search_model_within(&own->grouping.model, &found, solve->work_limit, &solve->work);
+        pn_search_model_within(&own->grouping.model, &found, work_limit, &solve->work);
     pn_wide bound = own->program->offset + pn_max_wide(found.bound, found.admission - 1);
     offer_selections(own, &found);
     for (size_t r = 0; r < own->dense_count && own->call->whole && !own->call->binds; r++)

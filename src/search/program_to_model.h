@@ -13,7 +13,10 @@ typedef struct pn_model_call {
     /* A flag for each constraint of the program's parent; NULL if all are expected to bind. */
     uint8_t *binds;
     size_t most_constraints; /* that the model may have */
-    bool whole;              /* the program has every selection that reaches the pool's cutoff */
+    /* If positive, a further limit on work while the model leaves out some constraint, since none
+     * of its selections need then be feasible. */
+    double relaxation_work;
+    bool whole; /* the program has every selection that reaches the pool's cutoff */
 } pn_model_call;
 
 /* A program does not suit it if it needs more constraints, or numbers that a model cannot hold. For

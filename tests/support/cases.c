@@ -317,7 +317,7 @@ static void lower_linear_thresholds(uint64_t *seed) {
     t->diagram_width = (size_t)1 << draw(seed, 0, 6);
     t->diagram_row_cells = (size_t)1 << draw(seed, 0, 8);
     t->diagram_work = (double)draw(seed, 0, 2) * 1000 + 1;
-    t->tree_turn_work = (double)(1 << draw(seed, 0, 12));
+    t->whole_work = t->core_turn_work = (double)(1 << draw(seed, 0, 12));
     t->diving_entries = (size_t)draw(seed, 0, 1) * 1000;
     t->pricing_window = (size_t)draw(seed, 1, 8);
     t->full_pricings = (size_t)draw(seed, 0, 2);
