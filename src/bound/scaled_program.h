@@ -9,7 +9,7 @@
 
 #include "model/program.h"
 
-typedef struct pn_real_entry {
+typedef struct __attribute__((packed, aligned(4))) pn_real_entry {
     double amount;
     uint32_t index;
 } pn_real_entry;

@@ -18,7 +18,7 @@
 #define PN_NO_LIMIT ((pn_wide)1 << 120)
 
 /* A nonzero a[i][j]. Its index is j in a constraint's list, and i in a variable's. */
-typedef struct pn_entry {
+typedef struct __attribute__((packed, aligned(4))) pn_entry {
     int64_t amount;
     uint32_t index;
 } pn_entry;
