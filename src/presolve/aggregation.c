@@ -3,7 +3,6 @@
 #include "presolve/aggregation.h"
 
 #include "presolve/arcs.h"
-#include "presolve/dual_fixing.h"
 #include "runtime/stats.h"
 
 #include <string.h>
@@ -96,12 +95,21 @@ static void unite_cycles_from(aggregation *own, uint32_t start) {
     }
 }
 
+/* A side with no limit has a room near PN_NO_LIMIT. */
+static bool locks_against_falling(const pn_domain *domain, pn_entry entry) {
+    return domain->rooms[entry.index][entry.amount > 0 ? PN_BELOW : PN_ABOVE] < PN_NO_LIMIT / 2;
+}
+
 static void unite_with_only_dependant(const aggregation *own, uint32_t j) {
-    pn_locks locks = pn_locks_of(own->domain, j, -1);
-    uint32_t dependant = locks.count == 1
-                             ? follow_free_arc(own->domain, j, locks.last, PN_TO_DEPENDANT)
-                             : PN_NOTHING;
-    if (dependant != PN_NOTHING)
+    pn_entries entries = pn_variable_entries(own->program, j);
+    uint32_t dependant = PN_NOTHING;
+    size_t locks = 0;
+    for (const pn_entry *entry = entries.first; entry < entries.end && locks < 2; entry++)
+        if (locks_against_falling(own->domain, *entry)) {
+            dependant = follow_free_arc(own->domain, j, *entry, PN_TO_DEPENDANT);
+            locks++;
+        }
+    if (locks == 1 && dependant != PN_NOTHING)
         unite(own->parents, j, dependant);
 }
 

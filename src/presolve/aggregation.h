@@ -3,9 +3,9 @@
  * The variables of a cycle of arcs (arcs.h) are equal in every point, so each strongly connected
  * component is one set.
  *
- * If v[b] <= 0, and an arc from a is b's only lock against falling (dual_fixing.h), then x[b] can
- * be lowered to x[a] in any point at no loss. That is a dual reduction: it keeps some best point,
- * but not the runners-up. */
+ * A constraint locks a variable against falling if that could break it (Achterberg, 2007). If
+ * v[b] <= 0, and an arc from a is b's only such lock, then x[b] can be lowered to x[a] in any point
+ * at no loss. That is a dual reduction: it keeps some best point, but not the runners-up. */
 #ifndef PN_PRESOLVE_AGGREGATION_H
 #define PN_PRESOLVE_AGGREGATION_H
 

@@ -1,7 +1,6 @@
 /* Replaces the program by its subprogram for as long as that is much smaller. */
 #include "presolve/program_presolve.h"
 
-#include "presolve/dual_fixing.h"
 #include "presolve/formulation.h"
 #include "presolve/subprogram.h"
 #include "runtime/stats.h"
@@ -17,12 +16,9 @@ static pn_outcome reduce_once(pn_program *program, bool dual) {
     pn_program reduced;
     if (!pn_domain_begin(program, &domain))
         return PN_NO_MEMORY;
-    bool feasible = pn_propagate(&domain);
-    pn_tally(program->model->run, PN_FIXED, domain.trail_length);
-    if (feasible && dual)
-        pn_fix_unlocked(&domain);
     pn_outcome outcome = pn_make_subprogram(
         &domain, (pn_subprogram_options){.dual = dual, .only_if_smaller = true}, &reduced);
+    pn_tally(program->model->run, PN_FIXED, domain.trail_length);
     pn_domain_end(&domain);
     pn_program_end(outcome == PN_FOUND ? program : &reduced);
     if (outcome == PN_FOUND)

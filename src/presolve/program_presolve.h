@@ -1,4 +1,4 @@
-/* Presolve for a model with linear rules: writes it as a program, and then propagates, fixes and
+/* Presolve for a model with linear rules: writes it as a program, and then propagates bounds and
  * aggregates variables, in a few rounds. Each takes time and memory in proportion to the entries.
  */
 #ifndef PN_PRESOLVE_PROGRAM_PRESOLVE_H

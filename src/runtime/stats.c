@@ -52,7 +52,6 @@ const char *const pn_technique_names[PN_TECHNIQUES] = {
     [PN_NEIGHBOURHOODS] = "neighbourhoods",
     [PN_ANNEALING] = "annealing",
     [PN_PROPAGATION] = "propagation",
-    [PN_DUAL_FIXING] = "dual_fixing",
     [PN_AGGREGATION] = "aggregation",
     [PN_GROUPING] = "grouping",
     [PN_SPARSE_SIMPLEX] = "sparse_simplex",

@@ -57,7 +57,6 @@ typedef enum pn_technique {
     PN_NEIGHBOURHOODS,
     PN_ANNEALING,
     PN_PROPAGATION,
-    PN_DUAL_FIXING,
     PN_AGGREGATION,
     PN_GROUPING,
     PN_SPARSE_SIMPLEX,
