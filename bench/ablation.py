@@ -45,6 +45,10 @@ TECHNIQUES = [
     "two_lists",
     "neighbourhoods",
     "annealing",
+    "aggregation",
+    "grouping",
+    "diving",
+    "diagram_tree",
 ]
 
 

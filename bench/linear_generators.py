@@ -157,3 +157,16 @@ def portfolios() -> Named:
                 budgets = 2 + (step + seed + 2 * related) % 4
                 name = f"{n}-{budgets}-{'related' if related else 'unrelated'}-1e{magnitude}"
                 yield name, portfolio(n, budgets, related, magnitude, seed)
+
+
+def release_plan(customers: int, requirements: int, seed: int) -> Ruled:
+    """Customers are worth something, and each needs a few requirements, which cost something."""
+    rng = random.Random(f"release {customers} {requirements} {seed}")
+    costs = [rng.randint(1, 7) for _ in range(requirements)]
+    items = [(0, cost) for cost in costs] + [(rng.randint(10, 50), 0) for _ in range(customers)]
+    needs = [
+        [requirements + customer, needed]
+        for customer in range(customers)
+        for needed in rng.sample(range(requirements), rng.randint(3, 12))
+    ]
+    return Ruled(items, sum(costs) // 3, {"needs": needs})

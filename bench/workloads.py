@@ -3,11 +3,13 @@
 import json
 import random
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import capacities
 import classes
+import linear_generators
 import rule_generators
 import ruled
 from everyday import draw_with_rules
@@ -92,6 +94,18 @@ def with_capacities(quick: bool) -> Iterator[Problem]:
         yield from list(capacities.orlib("mknapcb4"))[:: 30 if quick else 3]
 
 
+def with_linear_rules(quick: bool) -> Iterator[Problem]:
+    lineups = [problem for _, problem in linear_generators.lineups()]
+    others = [*linear_generators.mempools(), *linear_generators.portfolios()]
+    problems = [
+        *lineups,
+        *(replace(one, rules=one.rules | {"best": 50, "differ_by": 6}) for one in lineups),
+        *(problem for _, problem in others),
+        *(linear_generators.release_plan(n, 12 * n, seed) for n in (200, 800) for seed in range(4)),
+    ]
+    yield from problems[:: 7 if quick else 1]
+
+
 WORKLOADS: dict[str, Callable[[bool], Iterator[Problem]]] = {
     "classes": lambda quick: (instance for _, _, instance in classes.generated(quick)),
     "cliffs": lambda quick: map(drawn, range(100 if quick else 600)),
@@ -101,6 +115,7 @@ WORKLOADS: dict[str, Callable[[bool], Iterator[Problem]]] = {
     "few groups": with_few_groups,
     "everyday": everyday,
     "capacities": with_capacities,
+    "linear": with_linear_rules,
 }
 
 
