@@ -6,7 +6,8 @@
  *                 index_map.h, dominated_options.h, bound_tightening.h, model_columns.h,
  *                 linear_model.h  with rules: builds a model
  *                 units.h         for both: the whole units that the search counts in
- *     search      leaf/leaf.h for a plain root, search/search.h for a model, or search/frontier.h
+ *     search      leaf/leaf.h for a plain root, search/search.h for a model, or search/frontier.h;
+ *                 with linear rules, search/program_search.h or search/diverse.h
  *     postsolve   postsolve.h     writes the pool's selections as the caller's items
  *     verify      verify.h        holds each of them to the caller's own numbers
  *     report      report.h        sets the status, the bound and the units
