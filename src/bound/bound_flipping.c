@@ -28,6 +28,11 @@ static void sink(pn_step_breakpoint *heap, size_t count, size_t at) {
     heap[at] = moved;
 }
 
+static void make_heap(pn_step_breakpoint *list, size_t count) {
+    for (size_t at = count / 2; at-- > 0;)
+        sink(list, count, at);
+}
+
 /* Of those that all but tie with the first, the one with the largest pivot (Harris, 1973). */
 static void put_steadiest_first(pn_step_breakpoint *list, size_t count) {
     size_t best = 0;
@@ -42,11 +47,10 @@ size_t pn_pass_breakpoints(pn_step_breakpoint *list, size_t count, double infeas
     for (size_t passed = 0; count > 0; passed++) {
         if (passed < SCANS)
             put_least_first(list, count);
-        else if (passed > SCANS)
-            sink(list, count, 0);
+        else if (passed == SCANS)
+            make_heap(list, count);
         else
-            for (size_t at = count / 2; at-- > 0;)
-                sink(list, count, at);
+            sink(list, count, 0);
         infeasibility -= list->relief;
         if (infeasibility <= PN_PRIMAL_TOLERANCE) {
             put_steadiest_first(list, count);

@@ -127,7 +127,7 @@ static bool decide(const builder *build, const pn_diagram_layer *layer, bool tak
 }
 
 /* The node of the next layer that a decision leads to; PN_NOTHING if that layer is full. */
-static uint32_t follow_arc(builder *build, size_t k, const pn_diagram_node *from, bool taken) {
+static uint32_t node_after(builder *build, size_t k, const pn_diagram_node *from, bool taken) {
     uint64_t totals = from->totals;
     pn_diagram *diagram = build->diagram;
     uint32_t node = diagram->starts[k + 1];
@@ -157,9 +157,9 @@ static bool build_layers(builder *build) {
             build->counts[c].left -= is_in(&diagram->layers[k], c);
         for (uint32_t from = diagram->starts[k]; from < diagram->starts[k + 1]; from++) {
             pn_diagram_node *node = &diagram->nodes[from];
-            node->left = follow_arc(build, k, node, false);
-            node->taken = follow_arc(build, k, node, true);
-            if (node->left == PN_NOTHING || node->taken == PN_NOTHING)
+            node->omitted = node_after(build, k, node, false);
+            node->taken = node_after(build, k, node, true);
+            if (node->omitted == PN_NOTHING || node->taken == PN_NOTHING)
                 return false;
         }
     }
@@ -189,13 +189,14 @@ static void choose_capacity(const builder *build) {
 static void fill_row(const pn_diagram *diagram, const pn_diagram_layer *layer, uint32_t node) {
     size_t cells = diagram->cells;
     size_t weight = pn_min_size((size_t)(layer->weight >> diagram->weight_shift), cells);
-    int32_t value = (int32_t) - (-layer->value >> diagram->value_shift);
+    int64_t unit = INT64_C(1) << diagram->value_shift;
+    int32_t value = (int32_t)((layer->value + unit - 1) >> diagram->value_shift); /* rounded up */
     int32_t *restrict row = diagram->best + node * cells;
-    const int32_t *restrict left = diagram->best + diagram->nodes[node].left * cells;
+    const int32_t *restrict omitted = diagram->best + diagram->nodes[node].omitted * cells;
     const int32_t *restrict taken = diagram->best + diagram->nodes[node].taken * cells;
-    memcpy(row, left, weight * sizeof *row);
+    memcpy(row, omitted, weight * sizeof *row);
     for (size_t c = weight; c < cells; c++)
-        row[c] = taken[c - weight] + value > left[c] ? taken[c - weight] + value : left[c];
+        row[c] = taken[c - weight] + value > omitted[c] ? taken[c - weight] + value : omitted[c];
 }
 
 /* The shifted values total less than 2^28, so sums with NO_COMPLETION stay apart from real ones. */

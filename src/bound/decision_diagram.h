@@ -8,7 +8,7 @@
  *
  * Each node has a dense row of completion bounds under one capacity, by Bellman's recursion:
  *
- *     best[node][c] = max(best[left][c], v[k] + best[taken][c - w[k]]).
+ *     best[node][c] = max(best[omitted][c], v[k] + best[taken][c - w[k]]).
  *
  * Weights are rounded down to cells and values up, and the other constraints are dropped, so no
  * feasible completion with c cells of room is worth more. */
@@ -21,9 +21,9 @@
 enum { PN_DEAD_NODE, PN_FIRST_NODE };
 
 typedef struct pn_diagram_node {
-    uint64_t totals; /* a field of bits for each count */
-    uint32_t left, taken;
-    uint32_t most_taken; /* on a path to it */
+    uint64_t totals;         /* a field of bits for each count */
+    uint32_t omitted, taken; /* where its two arcs lead */
+    uint32_t most_taken;     /* on a path to it */
 } pn_diagram_node;
 
 typedef struct pn_diagram_layer {

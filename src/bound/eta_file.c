@@ -26,7 +26,8 @@ void pn_ftran(pn_eta_file *file, pn_sparse_vector *x) {
     for (const pn_eta *eta = file->etas; eta < file->etas + file->count; eta++) {
         if (fabs(x->values[eta->place]) < PN_TINY)
             continue;
-        double times = x->values[eta->place] *= eta->reciprocal;
+        double times = x->values[eta->place] * eta->reciprocal;
+        pn_set_listed(x, eta->place, times);
         const pn_real_entry *entries = file->entries + eta->list.first;
         for (size_t k = 0; k < eta->list.count; k++)
             pn_add_at(x, entries[k].index, -times * entries[k].amount);
@@ -43,7 +44,7 @@ void pn_btran(pn_eta_file *file, pn_sparse_vector *x) {
         for (size_t k = 0; k < eta->list.count; k++)
             sum -= x->values[entries[k].index] * entries[k].amount;
         if (x->values[eta->place] != 0)
-            x->values[eta->place] = fabs(sum) < PN_TINY ? PN_TINY * PN_TINY : sum * eta->reciprocal;
+            pn_set_listed(x, eta->place, fabs(sum) < PN_TINY ? 0 : sum * eta->reciprocal);
         else if (fabs(sum) >= PN_TINY)
             pn_add_at(x, eta->place, sum * eta->reciprocal);
     }
@@ -51,8 +52,8 @@ void pn_btran(pn_eta_file *file, pn_sparse_vector *x) {
     pn_solve_with_transposes(&file->factors, x);
 }
 
-/* Solves get slower with each pivot. The least time for each comes with a new factorisation once
- * the etas' entries, times their number, are about what that costs. */
+/* With k etas of e entries each and a factorisation that costs F, a pivot costs about F / k + k e.
+ * That is least where  k (k e) = F,  and k e is the etas' entries. */
 bool pn_add_pivot(pn_eta_file *file, uint32_t place, const pn_sparse_vector *column) {
     const pn_program *program = file->factors.scaled->program;
     if (file->count == file->room || file->entry_count + column->count > file->entry_room ||

@@ -9,12 +9,11 @@ void pn_place_infeasible_list(pn_arrays *arrays, pn_infeasible_list *list, size_
     PN_PLACE(arrays, list->places, m);
 }
 
-/* The last place fills the hole that a feasible one leaves. */
+/* A window starts where the last one ended, or early enough to be full. The last place fills the
+ * hole that a feasible one leaves. */
 uint32_t pn_choose_leaving(pn_infeasible_list *list, bool from_all, size_t *work) {
-    size_t length = from_all ? list->count : pn_tuning.pricing_window;
-    size_t at = list->window + length <= list->count                 ? list->window
-                : list->window < list->count && length < list->count ? list->count - length
-                                                                     : 0;
+    size_t length = from_all ? list->count : pn_min_size(pn_tuning.pricing_window, list->count);
+    size_t at = pn_min_size(list->window, list->count - length);
     uint32_t best = PN_NOTHING;
     double greatest = 0;
     for (size_t seen = 0; seen < length && at < list->count; *work += 2) {

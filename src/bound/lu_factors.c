@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The factors have room for this many entries for each variable that can be basic, beyond the
- * matrix's own. */
-enum { FILL = 8, SPARE_FILL = 4096 };
+/* Beyond the matrix's own entries, the factors have room for so much fill in each column, and for a
+ * dense block of so many columns. */
+enum { FILL = 16, DENSE_COLUMNS = 200 };
 
 static const double LEAST_PIVOT = 1e-11; /* a column with no greater entry is dependent */
 static const double THRESHOLD = 0.01; /* a pivot is at least this share of its column's greatest */
@@ -18,8 +18,10 @@ void pn_place_lu_factors(pn_arrays *arrays, pn_lu_factors *factors) {
     const pn_program *program = factors->scaled->program;
     size_t m = program->m;
     size_t columns = pn_min_size(m, program->n);
-    size_t room = pn_min_size(program->entries + FILL * columns + SPARE_FILL, (columns + 1) * m);
-    factors->entry_room = 2 * pn_min_size(room, INT32_MAX);
+    size_t dense = pn_min_size(columns, DENSE_COLUMNS);
+    size_t room = program->entries + FILL * columns + dense * dense;
+    room = pn_min_size(room, (columns + 1) * m);            /* all of them dense */
+    factors->entry_room = 2 * pn_min_size(room, INT32_MAX); /* by column, and again by row */
     pn_place_triangles(arrays, &factors->triangles, m);
     PN_PLACE(arrays, factors->lower, m);
     PN_PLACE(arrays, factors->upper, m);
@@ -35,9 +37,9 @@ void pn_place_lu_factors(pn_arrays *arrays, pn_lu_factors *factors) {
 
 static void divide_by_diagonal(const pn_lu_factors *factors, pn_sparse_vector *x) {
     for (size_t k = 0; k < x->count; k++) {
-        double *value = &x->values[x->places[k]];
-        *value = fabs(*value) < PN_TINY ? PN_TINY * PN_TINY
-                                        : *value * factors->reciprocals[x->places[k]];
+        uint32_t place = x->places[k];
+        double value = x->values[place];
+        pn_set_listed(x, place, fabs(value) < PN_TINY ? 0 : value * factors->reciprocals[place]);
     }
 }
 

@@ -21,7 +21,8 @@ typedef struct pn_lu_factors {
     uint64_t *order;   /* of the waiting columns */
 } pn_lu_factors;
 
-/* Set `scaled` first, and clear the arrays afterwards. The entries come last, and need not be. */
+/* Set `scaled` first, and clear the arrays afterwards. The entries come last, and need not be
+ * cleared. */
 void pn_place_lu_factors(pn_arrays *arrays, pn_lu_factors *factors);
 
 /* Factorises the basis of the variables with a flag, and writes the variable at each place. Where

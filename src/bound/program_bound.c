@@ -25,7 +25,7 @@ void pn_program_bound_end(pn_program_bound *own) { pn_free_arrays(&own->arrays);
 /* Sets the scale, and returns the factor for the multipliers: 0 if they are too large to use. */
 static double choose_scale(pn_program_bound *own, bool ray) {
     const pn_scaled_program *scaled = own->scaled;
-    double size = ray ? 0x1p-200 : scaled->value_size + 1;
+    double size = ray ? 0x1p-200 : scaled->value_size + 1; /* positive, for its logarithm */
     for (size_t i = 0; i < scaled->program->m; i++)
         size += fabs(own->proposed[i]) * scaled->sizes[i];
     bool usable = size < ldexp(1, BOUND_BITS - 1);

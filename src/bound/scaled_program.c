@@ -37,7 +37,9 @@ static void scale_values(pn_scaled_program *scaled) {
     }
 }
 
-/* A side with no limit gets one that no total comes near. */
+/* The slack is minus the total, so its low bound comes from the high limit. A side with no limit
+ * gets one that no total comes near. No limit is larger than the size, so twice that covers both.
+ */
 static void scale_constraint(pn_scaled_program *scaled, size_t i) {
     const pn_program *program = scaled->program;
     const pn_sparse_constraint *constraint = &program->constraints[i];
@@ -61,6 +63,7 @@ static void scale_variable(pn_scaled_program *scaled, size_t j) {
     for (size_t k = program->variable_starts[j]; k < program->variable_starts[j + 1]; k++) {
         pn_entry entry = program->by_variable[k];
         pn_wide widest = program->constraints[entry.index].widest;
+        /* Converting 128 bits is a call, and this is done for each entry. */
         double scale = 1 / (widest <= INT64_MAX ? (double)(int64_t)widest : (double)widest);
         scaled->by_variable[k] =
             (pn_real_entry){.amount = (double)entry.amount * (double)program->most[j] * scale,

@@ -114,7 +114,8 @@ static void recompute_reduced_costs(pn_sparse_simplex *own) {
     pn_clear_vector(multipliers);
 }
 
-/* The places change, so each weight waits in the tableau row, under its variable. */
+/* The basic variables get other places. So each weight is set aside by its variable, in the tableau
+ * row, which is free between iterations. */
 static void reinvert(pn_sparse_simplex *own) {
     double *weights = own->infeasible.weights;
     for (size_t place = 0; place < own->m; place++)
@@ -168,6 +169,7 @@ bool pn_sparse_simplex_begin(const pn_scaled_program *scaled, pn_sparse_simplex 
 
 void pn_sparse_simplex_end(pn_sparse_simplex *simplex) { pn_free_arrays(&simplex->arrays); }
 
+/* Each keeps its own count of work, and what is timed by that. */
 void pn_copy_sparse_simplex(pn_sparse_simplex *to, const pn_sparse_simplex *from) {
     memcpy(to->levels, from->levels, bytes_in_use(from));
     to->value = from->value;
@@ -215,33 +217,40 @@ static size_t form_inverse_row(pn_sparse_simplex *own, uint32_t place) {
 }
 
 /* Nearly every pivot moves a budget's total, and so the few variables that are basic for it. Their
- * rows are as long as the budget's. So they wait until the short rows have done a few times the
- * work of the last one, and one long step then serves for all of those. Finding that a row is long
- * is wasted work, which shortens the wait by much more. The first choices after a reinversion see
- * every place, and so start with the budgets. PN_NOTHING if the basis is optimal.
- */
+ * tableau rows are as long as the budget. So after one long row, the next is due only after
+ *     postponed_passes * its length
+ * of other work, and one ratio test then serves for all the pivots between. Finding that a row is
+ * long is wasted if it is postponed. That work counts postponed_passes times, so the waste between
+ * two long rows is no more than the length of one. */
+static bool should_postpone(pn_sparse_simplex *own, size_t length, size_t work_to_find_it) {
+    size_t waste = pn_tuning.postponed_passes * work_to_find_it;
+    if (length < pn_tuning.long_row_entries)
+        return false;
+    bool postponed = pn_simplex_work(own) + waste < own->long_row_due;
+    own->long_row_due = postponed ? own->long_row_due - waste
+                                  : pn_simplex_work(own) + pn_tuning.postponed_passes * length;
+    return postponed;
+}
+
+/* Forms its row of the inverse too. The first choices after a reinversion see every place, and so
+ * start with the budgets. PN_NOTHING if the basis is optimal. */
 static uint32_t choose_leaving(pn_sparse_simplex *own) {
     pn_infeasible_list *list = &own->infeasible;
-    bool early = own->inverse.count < pn_tuning.full_pricings;
-    for (bool due = pn_simplex_work(own) >= own->long_row_due;;) {
-        if (due)
+    for (;;) {
+        if (pn_simplex_work(own) >= own->long_row_due)
             pn_end_postponement(list);
-        uint32_t place = pn_choose_leaving(list, early, &own->work);
+        uint32_t place =
+            pn_choose_leaving(list, own->inverse.count < pn_tuning.full_pricings, &own->work);
         if (place == PN_NOTHING && list->postponed == 0)
             return PN_NOTHING;
-        due |= place == PN_NOTHING;
-        if (place == PN_NOTHING)
+        if (place == PN_NOTHING) {
+            own->long_row_due = 0; /* only long rows are left */
             continue;
+        }
         size_t before = pn_simplex_work(own);
         size_t length = form_inverse_row(own, place);
-        if (length < pn_tuning.long_row_entries)
+        if (!should_postpone(own, length, pn_simplex_work(own) - before))
             return place;
-        size_t wasted = pn_tuning.postponed_passes * (pn_simplex_work(own) - before);
-        if (due || before + wasted >= own->long_row_due) {
-            own->long_row_due = before + pn_tuning.postponed_passes * length;
-            return place;
-        }
-        own->long_row_due -= wasted;
         pn_postpone_choice(list);
     }
 }

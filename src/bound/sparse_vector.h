@@ -17,13 +17,18 @@ typedef struct pn_sparse_vector {
 
 static inline void pn_place_vector(pn_arrays *arrays, pn_sparse_vector *vector, size_t length) {
     PN_PLACE(arrays, vector->values, length);
-    PN_PLACE(arrays, vector->places, length + 1);
+    PN_PLACE(arrays, vector->places, length + 1); /* pn_add_at writes one past those listed */
 }
 
-/* Returns whether the place is new. A sum that cancels is left a little off 0, and so listed. */
+/* For a place that is listed. A 0 is left a little off, so that the place is not listed again. */
+static inline void pn_set_listed(pn_sparse_vector *vector, uint32_t place, double value) {
+    vector->values[place] = value == 0 ? PN_TINY * PN_TINY : value;
+}
+
+/* Returns whether the place is new. */
 static inline bool pn_add_at(pn_sparse_vector *vector, uint32_t place, double amount) {
     double held = vector->values[place];
-    vector->values[place] = held + amount == 0 ? PN_TINY * PN_TINY : held + amount;
+    pn_set_listed(vector, place, held + amount);
     vector->places[vector->count] = place;
     vector->count += held == 0;
     return held == 0;

@@ -13,24 +13,24 @@ void pn_place_triangles(pn_arrays *arrays, pn_triangles *triangles, size_t m) {
     PN_PLACE(arrays, triangles->due_words, m / WORD / WORD + 1);
 }
 
-/* A rank's turn in the order, and so also a turn's rank. */
-static inline size_t turn_of(const pn_triangles *triangles, size_t rank, bool descending) {
+/* The step of the solve that has a rank, and so also the rank of a step. */
+static inline size_t step_of(const pn_triangles *triangles, size_t rank, bool descending) {
     return descending ? triangles->m - 1 - rank : rank;
 }
 
 static inline void make_due(pn_triangles *triangles, uint32_t place, bool descending) {
-    size_t turn = turn_of(triangles, triangles->ranks[place], descending);
-    triangles->due[turn / WORD] |= UINT64_C(1) << turn % WORD;
-    triangles->due_words[turn / WORD / WORD] |= UINT64_C(1) << turn / WORD % WORD;
+    size_t step = step_of(triangles, triangles->ranks[place], descending);
+    triangles->due[step / WORD] |= UINT64_C(1) << step % WORD;
+    triangles->due_words[step / WORD / WORD] |= UINT64_C(1) << step / WORD % WORD;
 }
 
 static inline size_t take_first_due(pn_triangles *triangles, size_t top) {
     size_t word = top * WORD + (size_t)__builtin_ctzll(triangles->due_words[top]);
-    size_t turn = word * WORD + (size_t)__builtin_ctzll(triangles->due[word]);
+    size_t step = word * WORD + (size_t)__builtin_ctzll(triangles->due[word]);
     triangles->due[word] &= triangles->due[word] - 1;
     if (triangles->due[word] == 0)
         triangles->due_words[top] &= triangles->due_words[top] - 1;
-    return turn;
+    return step;
 }
 
 void pn_solve_triangle(pn_triangles *triangles, const pn_entry_list *lists, bool descending,
@@ -41,8 +41,8 @@ void pn_solve_triangle(pn_triangles *triangles, const pn_entry_list *lists, bool
             make_due(triangles, x->places[k], descending);
     for (size_t top = 0; top <= triangles->m / WORD / WORD; top++)
         while (triangles->due_words[top]) {
-            size_t turn = take_first_due(triangles, top);
-            uint32_t place = triangles->places[turn_of(triangles, turn, descending)];
+            size_t step = take_first_due(triangles, top);
+            uint32_t place = triangles->places[step_of(triangles, step, descending)];
             double times = x->values[place];
             const pn_real_entry *entry = triangles->entries + lists[place].first;
             const pn_real_entry *end = entry + (fabs(times) < PN_TINY ? 0 : lists[place].count);

@@ -18,7 +18,7 @@ typedef struct pn_triangles {
     size_t m;
     uint32_t *ranks, *places; /* of each place, and at each rank */
     pn_real_entry *entries;
-    /* The places that a solve has yet to visit: a bit for each turn in its order, and a bit for
+    /* The places that a solve has yet to visit: a bit for each step of its order, and a bit for
      * each word of those that is not 0. Both are 0 between solves. */
     uint64_t *due, *due_words;
     size_t work; /* numbers visited so far */

@@ -127,24 +127,35 @@ static pn_assignment linked_assignment(const pn_program *program, pn_link link, 
     return pn_assignment_of(link.group, link.item, base.copies + added);
 }
 
+/* Writes an assignment for each item whose variable is not 0, and returns how many. */
+static size_t list_flips(const pn_program *program, const int64_t *point, pn_assignment *flips) {
+    size_t count = 0;
+    for (const pn_link *link = program->links; link < program->links + program->link_count; link++)
+        if (point[link->variable] > 0)
+            flips[count++] = linked_assignment(program, *link, point[link->variable]);
+    return count;
+}
+
+static void write_selection(const pn_program *program, const int64_t *point,
+                            pn_assignment *selection) {
+    memcpy(selection, program->base, program->model->groups * sizeof *selection);
+    for (const pn_link *link = program->links; link < program->links + program->link_count; link++)
+        if (point[link->variable] > 0)
+            selection[link->group] = linked_assignment(program, *link, point[link->variable]);
+}
+
 /* The first selection is offered whole, so that it becomes the pool's reference. */
 void pn_offer_point(const pn_program *program, const int64_t *point, pn_pool *pool) {
     pn_wide value = pn_value_at_point(program, point);
-    pn_assignment *assignments = program->scratch;
-    bool whole = pool->count == 0;
-    size_t flips = 0;
     if (value < pool->admission || pool->failed)
         return;
-    if (whole)
-        memcpy(assignments, program->base, program->model->groups * sizeof *assignments);
-    for (const pn_link *link = program->links; link < program->links + program->link_count; link++)
-        if (point[link->variable] > 0)
-            assignments[whole ? link->group : flips++] =
-                linked_assignment(program, *link, point[link->variable]);
-    if (whole)
-        pn_offer_selection(pool, program->model, assignments);
-    else if (pool->ranks.base == program->base || pn_set_base(pool, program->base))
-        pn_offer_flips(pool, assignments, flips, (int64_t)value);
-    else
+    if (pool->count == 0) {
+        write_selection(program, point, program->scratch);
+        pn_offer_selection(pool, program->model, program->scratch);
+    } else if (pool->ranks.base == program->base || pn_set_base(pool, program->base)) {
+        pn_offer_flips(pool, program->scratch, list_flips(program, point, program->scratch),
+                       (int64_t)value);
+    } else {
         pool->failed = true;
+    }
 }

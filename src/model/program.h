@@ -27,14 +27,15 @@ typedef struct __attribute__((packed, aligned(4))) pn_entry {
 typedef struct pn_sparse_constraint {
     pn_wide low, high; /* -PN_NO_LIMIT or PN_NO_LIMIT where that side cannot bind */
     pn_wide widest;    /* the greatest |a[i][j]| most[j] */
-    /* A linear rule's number; the rules' count plus a dense constraint's; or PN_NOTHING. */
+    /* For its price in the result: i for the model's linear rule i; the number of those plus r for
+     * its dense constraint r; or PN_NOTHING for any other. */
     uint32_t origin;
-    uint32_t parent; /* its number in the program that this one was made from */
+    uint32_t parent; /* its number in the program that this one is a subprogram of */
     bool unit;       /* every amount is 1 or -1 */
 } pn_sparse_constraint;
 
-/* The model's item has the variable's value, plus its copies in the base. Several items may follow
- * one variable. */
+/* The model's item has x[variable] copies, plus those that it has in the base. Several items may
+ * follow one variable. */
 typedef struct pn_link {
     uint32_t item, group, variable;
 } pn_link;
@@ -122,7 +123,9 @@ static inline bool pn_obeys_constraint(const pn_program *program, size_t i, cons
 bool pn_is_feasible_point(const pn_program *program, const int64_t *point);
 
 /* Offers a feasible point's selection to a pool of the model's, if it is worth enough. The pool
- * may keep the program's base; clear `ranks.base` before the program ends. */
+ * may keep the program's base, so it must forget that before the program ends. */
 void pn_offer_point(const pn_program *program, const int64_t *point, pn_pool *pool);
+
+static inline void pn_forget_base(pn_pool *pool) { pool->ranks.base = NULL; }
 
 #endif

@@ -52,7 +52,8 @@ static uint32_t follow_free_arc(const pn_domain *domain, uint32_t j, pn_entry en
                                 int direction) {
     uint32_t other = pn_follow_arc(domain->program, j, entry, direction);
     const pn_wide *rooms = domain->rooms[entry.index];
-    if (other == PN_NOTHING && rooms[PN_BELOW] == 1 && rooms[PN_ABOVE] == 1)
+    bool is_equation = rooms[PN_BELOW] == 1 && rooms[PN_ABOVE] == 1;
+    if (other == PN_NOTHING && is_equation)
         other = pn_follow_arc(domain->program, j, entry, -direction);
     return other != PN_NOTHING && is_binary(domain, other) ? other : PN_NOTHING;
 }
@@ -113,6 +114,7 @@ static void unite_with_only_dependant(const aggregation *own, uint32_t j) {
         unite(own->parents, j, dependant);
 }
 
+/* Whether any sum of values, or of one constraint's amounts, fits 64 bits. */
 static bool sums_fit(const pn_program *program) {
     pn_wide size = 0;
     for (size_t j = 0; j < program->n; j++)
@@ -133,7 +135,7 @@ bool pn_find_representatives(const pn_domain *domain, bool dual, uint32_t *repre
     if (!pn_allocate_arrays(program->model->run, &own.arrays, list_arrays, &own))
         return false;
     memset(own.earliest, 0, program->n * sizeof *own.earliest);
-    for (uint32_t j = 0; j < program->n; j++) {
+    for (uint32_t j = 0; j < program->n && !pn_stopped_at(program->model->run, j); j++) {
         if (is_binary(domain, j) && own.earliest[j] == 0)
             unite_cycles_from(&own, j);
         if (is_binary(domain, j) && dual && program->values[j] <= 0)
@@ -144,5 +146,5 @@ bool pn_find_representatives(const pn_domain *domain, bool dual, uint32_t *repre
         merged += (representatives[j] = root_of(representatives, j)) != j;
     pn_tally_for(program->model->run, PN_AGGREGATION, PN_FIXED, merged);
     pn_free_arrays(&own.arrays);
-    return true;
+    return !program->model->run->halted;
 }

@@ -12,7 +12,7 @@
 #include "presolve/propagation.h"
 
 /* Writes the first member of each variable's set. The values and the amounts of a set add up
- * within 64 bits. False if memory runs out. */
+ * within 64 bits. False if memory runs out or the run halts. */
 bool pn_find_representatives(const pn_domain *domain, bool dual, uint32_t *representatives);
 
 #endif

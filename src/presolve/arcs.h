@@ -15,7 +15,8 @@ static inline uint32_t pn_follow_arc(const pn_program *program, uint32_t j, pn_e
     pn_entries pair = pn_constraint_entries(program, entry.index);
     if (pn_length(pair) != 2 || constraint->widest != 1)
         return PN_NOTHING;
-    pn_entry other = pair.first[pair.first->index == j];
+    pn_entry other = pair.first[0].index == j ? pair.first[1] : pair.first[0];
+    /* An arc from j reads x[j] - x[other] <= 0, or x[other] - x[j] >= 0. */
     pn_wide limit = entry.amount == direction ? constraint->high : constraint->low;
     return other.amount == -entry.amount && limit == 0 ? other.index : PN_NOTHING;
 }

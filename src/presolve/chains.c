@@ -43,7 +43,7 @@ static size_t length_from(const pn_program *program, uint32_t j) {
 void pn_absorb_chains(pn_components *components) {
     const pn_program *program = components->program;
     if (program->m + 1 < pn_tuning.group_options)
-        return;
+        return; /* there are too few arcs for so long a chain */
     for (uint32_t first = 0; first < program->n; first++) {
         if (link_from(program, first, PN_TO_NEEDED).other != PN_NOTHING ||
             length_from(program, first) < pn_max_size(pn_tuning.group_options, 2))

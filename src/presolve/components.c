@@ -27,6 +27,7 @@ bool pn_components_begin(const pn_program *program, pn_components *components) {
 
 void pn_components_end(pn_components *components) { pn_free_arrays(&components->arrays); }
 
+/* sum x <= 1, or = 1, perhaps negated, over binary variables that are all still alone. */
 static bool absorb_clique(pn_components *components, size_t i) {
     const pn_program *program = components->program;
     const pn_sparse_constraint *constraint = &program->constraints[i];
@@ -44,30 +45,30 @@ static bool absorb_clique(pn_components *components, size_t i) {
 }
 
 /* A component that the constraint touches, or a variable that is alone. */
-typedef struct factor {
+typedef struct part {
     uint32_t place;   /* PN_NOTHING for such a variable */
     uint32_t shift;   /* of its bits among the members of the join */
-    pn_interval rest; /* the least and the greatest total of the factors after it */
-} factor;
+    pn_interval rest; /* the least and the greatest total of the parts after it */
+} part;
 
 typedef struct join {
     uint64_t members[PN_MOST_MEMBERS], options[PN_MOST_OPTIONS];
     uint32_t member_count, option_count;
     pn_wide totals[PN_MOST_OPTIONS];  /* of the constraint, in each option so far */
     int64_t amounts[PN_MOST_MEMBERS]; /* of each member in it */
-    factor factors[PN_MOST_MEMBERS];
-    size_t factor_count;
+    part parts[PN_MOST_MEMBERS];
+    size_t part_count;
 } join;
 
-/* Returns the factor's shift, or PN_NOTHING if the join cannot take it. */
-static uint32_t find_or_add_factor(const pn_components *components, join *own, uint64_t variable) {
+/* Returns the part's shift, or PN_NOTHING if the join cannot take it. */
+static uint32_t find_or_add_part(const pn_components *components, join *own, uint64_t variable) {
     pn_membership membership = components->memberships[variable];
     bool alone = membership.kind == PN_ALONE;
     if ((!alone && membership.kind != PN_IN_COMPONENT) || components->program->most[variable] > 1)
         return PN_NOTHING;
-    for (size_t k = 0; k < own->factor_count && !alone; k++)
-        if (own->factors[k].place == membership.place)
-            return own->factors[k].shift;
+    for (size_t k = 0; k < own->part_count && !alone; k++)
+        if (own->parts[k].place == membership.place)
+            return own->parts[k].shift;
     uint32_t shift = own->member_count;
     uint32_t count = alone ? 1 : components->list[membership.place].member_count;
     if (shift + count > PN_MOST_MEMBERS)
@@ -76,24 +77,24 @@ static uint32_t find_or_add_factor(const pn_components *components, join *own, u
            count * sizeof variable);
     memset(own->amounts + shift, 0, count * sizeof *own->amounts);
     own->member_count += count;
-    own->factors[own->factor_count++] =
-        (factor){.place = alone ? PN_NOTHING : membership.place, .shift = shift};
+    own->parts[own->part_count++] =
+        (part){.place = alone ? PN_NOTHING : membership.place, .shift = shift};
     return shift;
 }
 
-static bool list_factors(const pn_components *components, size_t i, join *own) {
+static bool list_parts(const pn_components *components, size_t i, join *own) {
     pn_entries entries = pn_constraint_entries(components->program, i);
-    own->factor_count = own->member_count = 0;
+    own->part_count = own->member_count = 0;
     for (const pn_entry *entry = entries.first; entry < entries.end; entry++) {
-        uint32_t shift = find_or_add_factor(components, own, entry->index);
+        uint32_t shift = find_or_add_part(components, own, entry->index);
         if (shift == PN_NOTHING)
             return false;
         own->amounts[shift + components->memberships[entry->index].rank] = entry->amount;
     }
     pn_interval rest = {0};
-    for (size_t k = own->factor_count, bit = own->member_count; k-- > 0;) {
-        own->factors[k].rest = rest;
-        for (; bit > own->factors[k].shift; bit--) {
+    for (size_t k = own->part_count, bit = own->member_count; k-- > 0;) {
+        own->parts[k].rest = rest;
+        for (; bit > own->parts[k].shift; bit--) {
             rest.low += pn_min(own->amounts[bit - 1], 0);
             rest.high += pn_max(own->amounts[bit - 1], 0);
         }
@@ -101,11 +102,11 @@ static bool list_factors(const pn_components *components, size_t i, join *own) {
     return true;
 }
 
-/* Pairs each option so far with each of the factor's. A pair stays if
+/* Pairs each option so far with each of the part's. A pair stays if
  *     total + the rest's least <= high  and  total + the rest's greatest >= low.
  * False if too many do. */
 static bool multiply(pn_components *components, const pn_sparse_constraint *constraint, join *own,
-                     factor by) {
+                     part by) {
     const pn_component alone = {.options = (uint64_t[]){0, 1}, .option_count = 2};
     const pn_component *other = by.place == PN_NOTHING ? &alone : &components->list[by.place];
     uint64_t options[PN_MOST_OPTIONS];
@@ -138,7 +139,7 @@ static bool multiply(pn_components *components, const pn_sparse_constraint *cons
 static pn_component *find_room(pn_components *components, const join *own) {
     pn_component *list = components->list;
     pn_component *stored = NULL;
-    for (const factor *by = own->factors; by < own->factors + own->factor_count; by++)
+    for (const part *by = own->parts; by < own->parts + own->part_count; by++)
         if (by->place != PN_NOTHING && (!stored || list[by->place].words > stored->words))
             stored = &list[by->place];
     size_t held = stored ? stored->words : 0;
@@ -159,7 +160,7 @@ static bool store(pn_components *components, const join *own) {
     pn_component *stored = find_room(components, own);
     if (!stored)
         return false;
-    for (const factor *by = own->factors; by < own->factors + own->factor_count; by++)
+    for (const part *by = own->parts; by < own->parts + own->part_count; by++)
         if (by->place != PN_NOTHING)
             components->list[by->place].member_count = 0;
     stored->member_count = (uint16_t)own->member_count;
@@ -177,17 +178,18 @@ static bool store(pn_components *components, const join *own) {
 
 static bool absorb_by_join(pn_components *components, size_t i) {
     join own;
-    if (!list_factors(components, i, &own))
+    if (!list_parts(components, i, &own))
         return false;
     own.option_count = 1;
     own.options[0] = 0;
     own.totals[0] = 0;
-    for (size_t k = 0; k < own.factor_count; k++)
-        if (!multiply(components, &components->program->constraints[i], &own, own.factors[k]))
+    for (size_t k = 0; k < own.part_count; k++)
+        if (!multiply(components, &components->program->constraints[i], &own, own.parts[k]))
             return false;
     return store(components, &own);
 }
 
+/* A short clique is joined like any constraint, so that its component can absorb more. */
 bool pn_absorb(pn_components *components, size_t constraint) {
     size_t length = pn_length(pn_constraint_entries(components->program, constraint));
     assert(pn_tuning.group_options <= PN_MOST_OPTIONS);

@@ -38,33 +38,45 @@ static void choose_indicators(formulation *own) {
                 ask_if_taken(own, j);
         }
     }
-    for (size_t k = 0; k < term_count(model->linear) && model->most; k++)
+    for (size_t k = 0; k < term_count(model->linear); k++)
         if (model->linear->terms[k].if_taken)
             ask_if_taken(own, model->linear->terms[k].item);
 }
 
+/* A lone item needs one only if it is required. */
+static bool needs_constraint(const pn_model *model, size_t group) {
+    return model->starts[group + 1] - model->starts[group] > 1 || model->exactly_one[group];
+}
+
+static void add_room(pn_program_size *size, size_t constraints, size_t entries) {
+    size->constraints += constraints;
+    size->entries += entries;
+}
+
+/* Each rank takes at most the reference's items and those in which it differs from that. */
+static void add_room_for_differences(const formulation *own, pn_program_size *size) {
+    const pn_pool *earlier = own->earlier;
+    size_t taken = 0;
+    for (size_t group = 0; group < own->model->groups; group++)
+        taken += earlier->ranks.reference[group].copies > 0;
+    size->variables++;                          /* c, */
+    add_room(size, 2, 1 + (own->model->n + 1)); /* its limits, and its definition */
+    add_room(size, earlier->count, earlier->count * (1 + taken) + earlier->ranks.assignments);
+}
+
+/* There is a spare entry, since one of amount 0 is written before it is dropped. */
 static pn_program_size size_of(const formulation *own) {
     const pn_model *model = own->model;
     size_t indicators = own->variables - model->n;
-    size_t shared_groups = pn_min_size(model->n - model->groups, model->groups);
-    size_t required = 0;
+    pn_program_size size = {.variables = own->variables, .entries = 1, .links = model->n};
     for (size_t group = 0; group < model->groups; group++)
-        required += model->exactly_one[group];
-    pn_program_size size = {.variables = own->variables + 1,
-                            .constraints = model->constraint_count + model->linear->count +
-                                           2 * indicators + shared_groups + required,
-                            .entries = model->n * model->constraint_count +
-                                       term_count(model->linear) + 4 * indicators +
-                                       (model->n - model->groups + shared_groups + required) + 1,
-                            .links = model->n};
-    if (own->earlier) {
-        size_t ranks = own->earlier->count;
-        size_t taken = 0; /* by the reference, from which each rank differs in a few groups */
-        for (size_t group = 0; group < model->groups; group++)
-            taken += own->earlier->ranks.reference[group].copies > 0;
-        size.constraints += 2 + ranks;
-        size.entries += model->n + 2 + ranks * (taken + 1) + own->earlier->ranks.assignments;
-    }
+        if (needs_constraint(model, group))
+            add_room(&size, 1, model->starts[group + 1] - model->starts[group]);
+    add_room(&size, 2 * indicators, 4 * indicators);
+    add_room(&size, model->constraint_count, model->constraint_count * model->n);
+    add_room(&size, model->linear->count, term_count(model->linear));
+    if (own->earlier)
+        add_room_for_differences(own, &size);
     return size;
 }
 
@@ -93,15 +105,14 @@ static void tie_indicator(const formulation *own, uint32_t item) {
     pn_end_constraint(program, between(-PN_INFINITY, 0, PN_NOTHING));
 }
 
-/* A lone item needs a constraint only if it is required. */
 static void add_group(const formulation *own, size_t group) {
     const pn_model *model = own->model;
     uint32_t first = model->starts[group];
     uint32_t end = model->starts[group + 1];
-    if (end - first > 1 || model->exactly_one[group]) {
+    if (needs_constraint(model, group)) {
         for (uint32_t j = first; j < end; j++)
             pn_add_entry(own->program, own->indicators[j], 1);
-        pn_end_constraint(own->program, between(model->exactly_one[group],
+        pn_end_constraint(own->program, between(model->exactly_one[group] ? 1 : 0,
                                                 end - first > 1 ? 1 : PN_INFINITY, PN_NOTHING));
     }
     for (uint32_t j = first; j < end; j++)
@@ -190,6 +201,7 @@ static bool add_differences(const formulation *own) {
     pn_interval range;
     if (!bound_count(program, &range))
         return false;
+    /* A variable has at least two levels, so its limits are a constraint. */
     uint32_t count = pn_add_variable(program, 0, pn_clamp(range.high, 1, INT64_MAX));
     pn_add_entry(program, count, 1);
     pn_end_constraint(program, between(range.low, range.high, PN_NOTHING));

@@ -106,7 +106,8 @@ static bool write_column(const pn_grouping *own, const int64_t *given, int sign,
     return fits;
 }
 
-/* A floor alone is negated, since the methods expect capacities. */
+/* The methods expect a high side on further weights, so a floor alone is negated, unless it is on
+ * the first weights or may be a count. */
 static bool add_constraint(pn_grouping *own, uint32_t i, size_t column) {
     const pn_program *program = own->components->program;
     const pn_sparse_constraint *sparse = &program->constraints[i];

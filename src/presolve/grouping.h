@@ -18,7 +18,7 @@ typedef struct pn_grouping {
     uint32_t *starts;
     uint8_t *exactly_one;
     uint32_t *variables; /* of each item; for an option, its first member; for a prefix, its last */
-    uint64_t *options;   /* of each item that is one */
+    uint64_t *options;   /* of each item of a component; 0 for the other items */
     int64_t *scratch;    /* an amount for each variable */
 } pn_grouping;
 

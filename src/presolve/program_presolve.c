@@ -20,10 +20,13 @@ static pn_outcome reduce_once(pn_program *program, bool dual) {
         &domain, (pn_subprogram_options){.dual = dual, .only_if_smaller = true}, &reduced);
     pn_tally(program->model->run, PN_FIXED, domain.trail_length);
     pn_domain_end(&domain);
-    pn_program_end(outcome == PN_FOUND ? program : &reduced);
-    if (outcome == PN_FOUND)
-        *program = reduced;
-    return outcome == PN_FOUND ? PN_OPEN : outcome;
+    if (outcome != PN_FOUND) {
+        pn_program_end(&reduced);
+        return outcome;
+    }
+    pn_program_end(program);
+    *program = reduced;
+    return PN_OPEN;
 }
 
 pn_outcome pn_reduce_program(pn_program *program, bool dual) {

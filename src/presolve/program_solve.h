@@ -13,6 +13,7 @@ typedef struct pn_program_solve {
     const pn_program *program;
     pn_pool *pool;
     pn_wide trial_cutoff;
+    bool whole; /* the program has every selection that reaches the pool's cutoff */
     double work_limit, work;
     bool unsuited; /* out */
 } pn_program_solve;
@@ -35,10 +36,11 @@ static inline pn_outcome pn_solve_outcome(const pn_program_solve *solve, bool co
     return complete || pn_is_proved(pool) ? PN_NONE : PN_OPEN;
 }
 
-/* Before the program ends. After a complete search, records that nothing is left that reaches the
- * cutoff. PN_OPEN, or the failure. */
+/* Call it before the program ends. After PN_NONE, it records that nothing is left that reaches the
+ * cutoff. Returns a failure as it is, and otherwise PN_OPEN, for "go on unless the pool is proved".
+ */
 static inline pn_outcome pn_conclude_solve(const pn_program_solve *solve, pn_outcome outcome) {
-    solve->pool->ranks.base = NULL; /* it may be the program's */
+    pn_forget_base(solve->pool);
     if (outcome == PN_NONE)
         pn_limit_pool(solve->pool, pn_solve_cutoff(solve) - 1);
     return outcome == PN_NONE ? PN_OPEN : outcome;

@@ -67,26 +67,35 @@ void pn_copy_domain(pn_domain *to, const pn_domain *from) {
     to->long_count = from->long_count;
 }
 
-/* Raising a low bound raises the least total where a[j] > 0, which takes room above. */
-static inline int side_that_loses_room(int64_t amount, int moved_side) {
-    return (amount > 0) == (moved_side == PN_BELOW) ? PN_ABOVE : PN_BELOW;
+/* The least total, which the room above is measured from, has x[j] at its low bound if a[j] > 0 and
+ * at its high one otherwise. For the room below it is the other way round. */
+static inline pn_which_bound bound_that_counts(int64_t amount, int side) {
+    return (amount > 0) == (side == PN_ABOVE) ? PN_LOW_BOUND : PN_HIGH_BOUND;
 }
 
-void pn_keep_near(pn_domain *domain, size_t variable, int staying_side, pn_wide steps) {
+static inline int side_that_loses_room(int64_t amount, pn_which_bound moved) {
+    return bound_that_counts(amount, PN_ABOVE) == moved ? PN_ABOVE : PN_BELOW;
+}
+
+static inline int64_t *bound_of(const pn_domain *domain, size_t variable, pn_which_bound which) {
+    return which == PN_LOW_BOUND ? &domain->low[variable] : &domain->high[variable];
+}
+
+void pn_keep_near(pn_domain *domain, size_t variable, pn_which_bound staying, pn_wide steps) {
     int64_t width = domain->high[variable] - domain->low[variable];
     assert(steps >= 0);
     if (width - steps < pn_least_change(width))
         return;
     int64_t change = width - (int64_t)steps;
-    int side = !staying_side;
-    int64_t *bound = side == PN_BELOW ? &domain->low[variable] : &domain->high[variable];
+    pn_which_bound moved = staying == PN_LOW_BOUND ? PN_HIGH_BOUND : PN_LOW_BOUND;
+    int64_t *bound = bound_of(domain, variable, moved);
     assert(domain->trail_length < domain->trail_room);
     domain->trail[domain->trail_length++] =
-        (pn_trail_entry){.bound = *bound, .variable = (uint32_t)variable, .side = (uint8_t)side};
-    *bound += side == PN_BELOW ? change : -change;
+        (pn_trail_entry){.bound = *bound, .variable = (uint32_t)variable, .moved = moved};
+    *bound += moved == PN_LOW_BOUND ? change : -change;
     pn_entries entries = pn_variable_entries(domain->program, variable);
     for (const pn_entry *entry = entries.first; entry < entries.end; entry++) {
-        pn_wide *room = &domain->rooms[entry->index][side_that_loses_room(entry->amount, side)];
+        pn_wide *room = &domain->rooms[entry->index][side_that_loses_room(entry->amount, moved)];
         *room -= pn_abs((pn_wide)entry->amount * change);
         notice_room(domain, entry->index, *room);
     }
@@ -107,8 +116,7 @@ static void propagate_side(pn_domain *domain, uint32_t i, int side) {
     for (const pn_entry *entry = entries.first; entry < entries.end && !domain->empty; entry++) {
         int64_t width = domain->high[entry->index] - domain->low[entry->index];
         if (pn_abs((pn_wide)entry->amount * width) > room)
-            pn_keep_near(domain, entry->index,
-                         (entry->amount > 0) == (side == PN_ABOVE) ? PN_BELOW : PN_ABOVE,
+            pn_keep_near(domain, entry->index, bound_that_counts(entry->amount, side),
                          width == 1 ? 0 : room / pn_abs(entry->amount));
     }
     domain->work += pn_length(entries);
@@ -141,12 +149,12 @@ bool pn_propagate(pn_domain *domain) {
 void pn_undo(pn_domain *domain, size_t trail_length) {
     while (domain->trail_length > trail_length) {
         pn_trail_entry last = domain->trail[--domain->trail_length];
-        int64_t *bound = (last.side == PN_BELOW ? domain->low : domain->high) + last.variable;
+        int64_t *bound = bound_of(domain, last.variable, last.moved);
         int64_t change = *bound - last.bound;
         *bound = last.bound;
         pn_entries entries = pn_variable_entries(domain->program, last.variable);
         for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
-            domain->rooms[entry->index][side_that_loses_room(entry->amount, last.side)] +=
+            domain->rooms[entry->index][side_that_loses_room(entry->amount, last.moved)] +=
                 pn_abs((pn_wide)entry->amount * change);
     }
     while (domain->short_count + domain->long_count > 0)

@@ -12,12 +12,13 @@
 
 #include "model/program.h"
 
-enum { PN_BELOW, PN_ABOVE }; /* the sides of a constraint, and the bounds of a variable */
+enum { PN_BELOW, PN_ABOVE }; /* the sides of a constraint */
+typedef enum pn_which_bound { PN_LOW_BOUND, PN_HIGH_BOUND } pn_which_bound; /* of a variable */
 
 typedef struct pn_trail_entry {
     int64_t bound; /* before the change */
     uint32_t variable;
-    uint8_t side;
+    pn_which_bound moved;
 } pn_trail_entry;
 
 typedef struct pn_domain {
@@ -52,8 +53,9 @@ static inline bool pn_is_fixed(const pn_domain *domain, size_t j) {
  * ignored: x < y < x would take a step for each copy. */
 static inline int64_t pn_least_change(int64_t width) { return width / 8 + 1; }
 
-/* Moves one bound of a variable to within `steps` of the other, which stays. */
-void pn_keep_near(pn_domain *domain, size_t variable, int staying_side, pn_wide steps);
+/* Moves one bound of a variable to within `steps` of the other, which stays; unless that is less
+ * than the least change, in which case it does nothing. */
+void pn_keep_near(pn_domain *domain, size_t variable, pn_which_bound staying, pn_wide steps);
 
 /* Lowers the room on one side of a constraint, as a tighter limit would. This is never undone. */
 void pn_take_room(pn_domain *domain, size_t constraint, int side, pn_wide amount);

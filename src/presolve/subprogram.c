@@ -90,8 +90,8 @@ static void drop_cancelled_entries(pn_program *part) {
         pn_add_entry(part, part->by_constraint[k].index, part->by_constraint[k].amount);
 }
 
-/* The limits are the free variables' least total plus the room above, and their greatest less the
- * room below. */
+/* Over the free variables,  high = their least total + the room above,  and
+ * low = their greatest - the room below.  So limits that pn_take_room has tightened carry over. */
 static void add_constraint(const rewriting *own, uint32_t i) {
     pn_entries entries = pn_constraint_entries(own->whole, i);
     const pn_wide *rooms = own->domain->rooms[i];
@@ -146,5 +146,9 @@ pn_outcome pn_make_subprogram(pn_domain *domain, pn_subprogram_options options,
         wanted = representatives[j] != j;
     done = done && (!wanted || rewrite(domain, representatives, subprogram));
     PN_DELETE(run, representatives, whole->n);
-    return !done ? pn_failure(run) : subprogram->infeasible ? PN_NONE : wanted ? PN_FOUND : PN_OPEN;
+    if (!done)
+        return pn_failure(run);
+    if (!wanted)
+        return PN_OPEN;
+    return subprogram->infeasible ? PN_NONE : PN_FOUND;
 }

@@ -7,7 +7,7 @@ enum { LINE_BYTES = 64 };
 
 void *pn_place_array(pn_arrays *arrays, size_t bytes) {
     size_t start = arrays->bytes;
-    arrays->bytes += (bytes / LINE_BYTES + 1) * LINE_BYTES;
+    arrays->bytes += (pn_max_size(bytes, 1) + LINE_BYTES - 1) / LINE_BYTES * LINE_BYTES;
     return arrays->block ? arrays->block + start : NULL;
 }
 

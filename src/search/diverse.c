@@ -7,10 +7,11 @@
 typedef struct diverse_search {
     const pn_model *model;
     pn_pool *pool;
-    pn_wide least;            /* value that counts */
-    pn_wide bound;            /* on the selections that differ enough from those in the pool */
-    pn_wide doubt;            /* the greatest bound that a rank was accepted below */
-    size_t length;            /* of the next round's list */
+    pn_wide least;          /* value that counts */
+    pn_wide bound;          /* on the selections that differ enough from those in the pool */
+    pn_wide unproved_bound; /* the most that a rank might have been worth instead, after a gap or a
+                               stop */
+    size_t length;          /* of the next round's list */
     pn_assignment *selection; /* room for one */
 } diverse_search;
 
@@ -31,6 +32,14 @@ static bool differ_enough(const pn_pool *list, const pn_pool_entry *a, const pn_
     return items >= enough;
 }
 
+static bool differs_from_all(const diverse_search *search, const pn_pool *list,
+                             const pn_pool_entry *entry, size_t accepted) {
+    for (size_t k = accepted; k-- > 0;)
+        if (!differ_enough(list, entry, list->ranks.heap[k], search->model->linear->differ_by))
+            return false;
+    return true;
+}
+
 /* The accepted entries move to the front of the sorted list. Returns how many there are. */
 static size_t accept_from(diverse_search *search, pn_pool *list) {
     pn_pool *pool = search->pool;
@@ -39,16 +48,12 @@ static size_t accept_from(diverse_search *search, pn_pool *list) {
     pn_sort_pool(list);
     for (size_t k = 0; k < list->count && pool->count < pool->wanted && !pool->failed; k++) {
         pn_pool_entry *entry = entries[k];
-        size_t other = accepted;
-        while (other > 0 &&
-               differ_enough(list, entry, entries[other - 1], search->model->linear->differ_by))
-            other--;
-        if (other > 0)
+        if (!differs_from_all(search, list, entry, accepted))
             continue;
         entries[k] = entries[accepted];
         entries[accepted++] = entry;
         if (list->bound > entry->value)
-            search->doubt = pn_max_wide(search->doubt, list->bound);
+            search->unproved_bound = pn_max_wide(search->unproved_bound, list->bound);
         pn_read_entry(list, entry, search->selection);
         pn_offer_selection(pool, search->model, search->selection);
     }
@@ -76,6 +81,7 @@ static pn_outcome run_round(diverse_search *search) {
     pn_outcome outcome = pn_search_program(search->model, pool, &list);
     bool halted = run->halted;
     int64_t deferral = pn_defer_stop(run, 0);
+    /* What the list lacks is worth at most its bound, or its last rank; unless it has lost some. */
     list.bound = list.failed ? search->bound : list.bound;
     if (first)
         pn_limit_pool(pool, pn_max_wide(list.bound, list.count > 0 ? list.value : -PN_INFINITY));
@@ -96,14 +102,15 @@ pn_outcome pn_search_diverse(const pn_model *model, pn_pool *pool) {
                              .pool = pool,
                              .least = pool->admission,
                              .bound = pool->bound,
-                             .doubt = -PN_INFINITY,
+                             .unproved_bound = -PN_INFINITY,
                              .length = pn_min_size(pool->wanted, pn_tuning.listed_ranks)};
     pn_outcome outcome =
         PN_NEW(model->run, search.selection, model->groups) ? PN_NONE : PN_NO_MEMORY;
     while (outcome == PN_NONE && pool->count < pool->wanted && search.bound >= search.least)
         outcome = run_round(&search);
     bool full = pool->count == pool->wanted;
-    pn_limit_pool(pool, pn_max_wide(search.doubt, full ? pool->admission - 1 : search.bound));
+    pn_limit_pool(pool,
+                  pn_max_wide(search.unproved_bound, full ? pool->admission - 1 : search.bound));
     PN_DELETE(model->run, search.selection, model->groups);
     return outcome;
 }

@@ -10,41 +10,44 @@
 enum { FAILED_PASSES = 4 };
 
 typedef struct candidate {
-    float level, reduced_cost;
+    float priority, reduced_cost;
     uint32_t variable;
+    bool wanted;
 } candidate;
 
 #define SORT_NAME(verb) verb##_candidates
 #define SORT_TYPE candidate
 #define SORT_BEFORE(a, b)                                                                          \
-    ((a)->level != (b)->level                 ? (a)->level > (b)->level                            \
+    ((a)->priority != (b)->priority           ? (a)->priority > (b)->priority                      \
      : (a)->reduced_cost != (b)->reduced_cost ? (a)->reduced_cost > (b)->reduced_cost              \
                                               : (a)->variable < (b)->variable)
 #include "runtime/sort_template.h"
 
 static float finite_or_zero(double x) { return fabs(x) < 1e30 ? (float)x : 0; }
 
-/* Those of no value are taken only for the sake of others, so they come after the rest, and are not
- * wanted at all, with a level of -1, unless the relaxation mostly takes them. */
+/* Those of value come first, by their levels. The others are taken only for their sake, so they are
+ * wanted only if the relaxation mostly takes them. */
 static candidate candidate_for(const pn_sparse_simplex *simplex, uint32_t j) {
     bool valuable = simplex->scaled->program->values[j] > 0;
     double level = fmin(fmax(simplex->levels[j], 0), 1);
-    return (candidate){.level = valuable || level > 0.5 ? finite_or_zero(level + valuable) : -1,
+    return (candidate){.priority = (float)(valuable ? 1 + level : level),
                        .reduced_cost = finite_or_zero(simplex->reduced_costs[j]),
-                       .variable = j};
+                       .variable = j,
+                       .wanted = valuable || level > 0.5};
 }
 
 /* Fixes it at one bound, or failing that rules out the half of its range that is nearer to there.
  * False if both fail. */
-static bool decide(pn_domain *domain, uint32_t j, int side, size_t *failed_work) {
+static bool decide(pn_domain *domain, uint32_t j, pn_which_bound first, size_t *failed_work) {
     size_t trail_length = domain->trail_length;
     size_t work = domain->work;
-    pn_keep_near(domain, j, side, 0);
+    pn_keep_near(domain, j, first, 0);
     if (pn_propagate(domain))
         return true;
     *failed_work += domain->work - work;
     pn_undo(domain, trail_length);
-    pn_keep_near(domain, j, !side, (domain->high[j] - domain->low[j]) / 2);
+    pn_keep_near(domain, j, first == PN_LOW_BOUND ? PN_HIGH_BOUND : PN_LOW_BOUND,
+                 (domain->high[j] - domain->low[j]) / 2);
     return pn_propagate(domain);
 }
 
@@ -53,12 +56,12 @@ static bool fix_in_order(pn_domain *domain, const candidate *order) {
     size_t failed_work = 0;
     for (size_t k = 0; k < program->n; k++) {
         uint32_t j = order[k].variable;
-        bool wanted = order[k].level >= 0 && failed_work <= FAILED_PASSES * program->entries;
-        int side = wanted ? PN_ABOVE : PN_BELOW;
+        bool wanted = order[k].wanted && failed_work <= FAILED_PASSES * program->entries;
+        pn_which_bound first = wanted ? PN_HIGH_BOUND : PN_LOW_BOUND;
         if (pn_stopped_at(program->model->run, k))
             return false;
         while (!pn_is_fixed(domain, j))
-            if (!decide(domain, j, side, &failed_work))
+            if (!decide(domain, j, first, &failed_work))
                 return false;
     }
     return true;

@@ -10,7 +10,7 @@
 
 #include "search/program_root.h"
 
-/* The root has been relaxed. PN_OPEN once the pool is proved, or a failure. */
+/* The root has been relaxed. PN_NONE once the pool is proved, or a failure. */
 pn_outcome pn_solve_program_cores(pn_program_root *root);
 
 #endif

@@ -10,9 +10,21 @@
 static const double FIRST_SHARE = 0.1;
 static const double SHARE_GROWTH = 1.1;
 
-static bool is_drawn(const pn_neighbourhood_history *history, uint32_t variable) {
+enum { DRAWN_FREE, LEFT_OUT_FREE_TOO, KINDS };
+
+static size_t kind_of_step(const pn_neighbourhood_history *history) {
+    return history->steps % KINDS;
+}
+
+static bool is_free(const pn_neighbourhood_history *history, uint32_t variable, int64_t copies) {
     double draw = (double)(pn_mix(pn_mix(history->steps + 1) + variable) >> 11) * 0x1p-53;
-    return draw < history->shares[history->steps % 2];
+    return draw < history->shares[kind_of_step(history)] ||
+           (copies == 0 && kind_of_step(history) == LEFT_OUT_FREE_TOO);
+}
+
+static void fix_at(pn_domain *domain, uint32_t j, int64_t copies) {
+    pn_keep_near(domain, j, PN_HIGH_BOUND, pn_max(domain->high[j] - copies, 0));
+    pn_keep_near(domain, j, PN_LOW_BOUND, pn_max(copies - domain->low[j], 0));
 }
 
 /* The best selection is one of the program's, so it has at least the base's copies. */
@@ -23,14 +35,11 @@ static void hold_undrawn(pn_domain *domain, const pn_pool *pool,
     pn_read_entry(pool, pn_best_entry(pool, 0), best);
     for (const pn_link *link = program->links; link < program->links + program->link_count;
          link++) {
-        uint32_t j = link->variable;
-        int64_t level = best[link->group].item == link->item
-                            ? best[link->group].copies - program->base[link->group].copies
-                            : 0;
-        if (program->values[j] == 0 || is_drawn(history, j) || (level == 0 && history->steps % 2))
-            continue;
-        pn_keep_near(domain, j, PN_ABOVE, pn_max(domain->high[j] - level, 0));
-        pn_keep_near(domain, j, PN_BELOW, pn_max(level - domain->low[j], 0));
+        int64_t copies = best[link->group].item == link->item
+                             ? best[link->group].copies - program->base[link->group].copies
+                             : 0;
+        if (program->values[link->variable] != 0 && !is_free(history, link->variable, copies))
+            fix_at(domain, link->variable, copies);
     }
 }
 
@@ -58,10 +67,10 @@ static pn_outcome take_step(const pn_program *program, pn_pool *pool,
     pn_outcome outcome = pn_make_subprogram(&domain, (pn_subprogram_options){0}, &rest);
     pn_domain_end(&domain);
     if (outcome == PN_FOUND)
-        outcome = pn_reduce_program(&rest, true);
+        outcome = pn_reduce_program(&rest, pool->wanted == 1);
     if (outcome == PN_OPEN)
         outcome = solve_neighbourhood(&solve);
-    pool->ranks.base = NULL; /* it may be the subprogram's */
+    pn_forget_base(pool);
     pn_program_end(&rest);
     *work += presolving + solve.work + 1;
     return outcome;
@@ -72,10 +81,10 @@ pn_outcome pn_search_neighbourhoods(const pn_program *program, pn_pool *pool,
     pn_outcome outcome = PN_OPEN;
     pn_technique outer = pn_enter(pool->run, PN_NEIGHBOURHOODS);
     if (history->steps == 0)
-        history->shares[0] = history->shares[1] = FIRST_SHARE;
+        history->shares[DRAWN_FREE] = history->shares[LEFT_OUT_FREE_TOO] = FIRST_SHARE;
     for (double work = 0; outcome == PN_OPEN && work < work_limit && !pn_is_proved(pool);
          history->steps++) {
-        double *share = &history->shares[history->steps % 2];
+        double *share = &history->shares[kind_of_step(history)];
         outcome = pn_stopped(pool->run) ? PN_STOPPED : take_step(program, pool, history, &work);
         *share = fmin(outcome == PN_NONE ? *share * SHARE_GROWTH : *share / SHARE_GROWTH, 1);
         outcome = outcome == PN_NONE ? PN_OPEN : outcome;

@@ -17,7 +17,7 @@ typedef struct pn_neighbourhood_history {
     double shares[2];
 } pn_neighbourhood_history;
 
-/* The pool wants one selection, and has one. PN_OPEN, or a failure. */
+/* The pool has a selection. PN_OPEN, or a failure. */
 pn_outcome pn_search_neighbourhoods(const pn_program *program, pn_pool *pool,
                                     pn_neighbourhood_history *history, double work_limit);
 

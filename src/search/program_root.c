@@ -93,8 +93,8 @@ pn_outcome pn_relax_program_root(pn_program_root *root) {
     pn_pool *pool = root->pool;
     double pass = (double)pass_work(root->program);
     double most_work = PASSES_PER_CONSTRAINT * (double)root->program->m * pass;
-    for (double work = (double)pn_simplex_work(&root->simplex);
-         root->unfinished && work < most_work; work *= pn_tuning.turn_growth) {
+    while (root->unfinished && (double)pn_simplex_work(&root->simplex) < most_work) {
+        double work = (double)pn_simplex_work(&root->simplex);
         if (pool->run->halted || (work > pn_tuning.diving_work && !pn_dive(&root->simplex, pool)))
             return pn_failure(pool->run);
         root->unfinished = take_turn(root, pn_tuning.turn_growth * work);

@@ -48,8 +48,7 @@ static pn_outcome search_from_root(const pn_program *program, pn_pool *pool) {
 
 /* A stop that comes before any selection still leads to the root, for its dive. */
 static pn_outcome search_presolved(pn_program_solve *solve) {
-    pn_model_call call = {
-        .solve = solve, .most_constraints = pn_tuning.root_constraints, .whole = true};
+    pn_model_call call = {.solve = solve, .most_constraints = pn_tuning.root_constraints};
     pn_outcome outcome = pn_conclude_solve(solve, pn_solve_as_model(&call));
     bool lacks_selection = outcome == PN_STOPPED && solve->pool->count == 0;
     return goes_on(outcome, solve->pool) || lacks_selection
@@ -59,8 +58,11 @@ static pn_outcome search_presolved(pn_program_solve *solve) {
 
 pn_outcome pn_search_program(const pn_model *model, const pn_pool *earlier, pn_pool *pool) {
     pn_program program;
-    pn_program_solve solve = {
-        .program = &program, .pool = pool, .trial_cutoff = pool->cutoff, .work_limit = INFINITY};
+    pn_program_solve solve = {.program = &program,
+                              .pool = pool,
+                              .trial_cutoff = pool->cutoff,
+                              .whole = true,
+                              .work_limit = INFINITY};
     int64_t deferral = defer_stop(model, pool);
     pn_outcome outcome = pn_presolve_program(model, earlier, pool->wanted == 1, &program);
     pn_end_deferral(model->run, deferral);

@@ -33,37 +33,42 @@ static bool is_expected_to_bind(const attempt *own, size_t i) {
     return !own->call->binds || own->call->binds[own->program->constraints[i].parent];
 }
 
-/* Those that bind are absorbed first. False if too many of them are left, or the run halts. */
-static bool choose_constraints(attempt *own) {
+/* Absorbs the constraints that are expected to bind, or the others, and lists those that are left
+ * as dense while there is room. False if one that binds has none, or the run halts. */
+static bool absorb_or_list(attempt *own, bool binding) {
+    enum { ITEMS_PER_JOIN = 16 }; /* that it takes as long as, for the rate of polls */
     const pn_program *program = own->program;
-    size_t most = own->call->most_constraints;
-    size_t weights = 0;
+    for (uint32_t i = 0; i < program->m; i++) {
+        if (pn_stopped_at(program->model->run, ITEMS_PER_JOIN * (i + 1) - 1))
+            return false;
+        if (is_expected_to_bind(own, i) != binding || pn_absorb(&own->components, i))
+            continue;
+        if (own->dense_count < own->call->most_constraints)
+            own->dense[own->dense_count++] = i;
+        else if (binding)
+            return false;
+        else
+            own->left_out++;
+    }
+    return true;
+}
+
+/* Those that bind come first. The others stay only if all of them fit, and there are several
+ * weights already: a tree will then search the model, and a few more constraints cost that little.
+ */
+static bool choose_constraints(attempt *own) {
     pn_absorb_chains(&own->components);
-    for (uint32_t i = 0; i < program->m; i++) {
-        if (pn_stopped_at(program->model->run, 16 * i + 15))
-            return false;
-        if (!is_expected_to_bind(own, i) || pn_absorb(&own->components, i))
-            continue;
-        if (own->dense_count == most)
-            return false;
-        own->dense[own->dense_count++] = i;
-        weights += !program->constraints[i].unit;
-    }
-    size_t count = own->dense_count;
-    for (uint32_t i = 0; i < program->m; i++) {
-        if (pn_stopped_at(program->model->run, 16 * i + 15))
-            return false;
-        if (is_expected_to_bind(own, i) || pn_absorb(&own->components, i))
-            continue;
-        if (count < most)
-            own->dense[count++] = i;
-        own->left_out++;
-    }
-    /* With several capacities a tree will search it, and a few more constraints cost that little.
-     */
-    if (weights > 1 && own->dense_count + own->left_out == count) {
-        own->dense_count = count;
-        own->left_out = 0;
+    if (!absorb_or_list(own, true))
+        return false;
+    size_t binding = own->dense_count;
+    size_t weights = 0;
+    for (size_t k = 0; k < binding; k++)
+        weights += !own->program->constraints[own->dense[k]].unit;
+    if (!absorb_or_list(own, false))
+        return false;
+    if (own->left_out > 0 || weights < 2) {
+        own->left_out += own->dense_count - binding;
+        own->dense_count = binding;
     }
     return true;
 }
@@ -104,7 +109,7 @@ static pn_pool pool_for_model(const attempt *own) {
     bool exact = own->left_out == 0;
     pn_pool found =
         pn_pool_of_ranks(&own->grouping.model, pool->wanted, pn_solve_cutoff(solve) - offset,
-                         pool->reported && own->call->whole && exact);
+                         pool->reported && solve->whole && exact);
     found.step = pool->step;
     found.origin = (int64_t)offset;
     found.outer = pool;
@@ -124,11 +129,12 @@ static pn_outcome search_model(attempt *own) {
         pn_search_model_within(&own->grouping.model, &found, work_limit, &solve->work);
     pn_wide bound = own->program->offset + pn_max_wide(found.bound, found.admission - 1);
     offer_selections(own, &found);
-    for (size_t r = 0; r < own->dense_count && own->call->whole && !own->call->binds; r++)
+    for (size_t r = 0; r < own->dense_count && solve->whole && !own->call->binds; r++)
         if (found.binding >> r & 1)
             pn_record_price(own->program, own->grouping.sources[r], pool);
-    if (own->call->whole && !pool->failed && !found.failed)
+    if (solve->whole && !pool->failed && !found.failed)
         pn_limit_pool(pool, pn_max_wide(bound, solve->trial_cutoff - 1));
+    /* A violator matters only if it has kept a selection that is sought from being listed. */
     own->violated &= outcome == PN_NONE && bound >= pn_solve_cutoff(solve);
     pn_pool_end(&found);
     return pool->failed ? pn_failure(pool->run) : outcome;

@@ -16,7 +16,6 @@ typedef struct pn_model_call {
     /* If positive, a further limit on work while the model leaves out some constraint, since none
      * of its selections need then be feasible. */
     double relaxation_work;
-    bool whole; /* the program has every selection that reaches the pool's cutoff */
 } pn_model_call;
 
 /* A program does not suit it if it needs more constraints, or numbers that a model cannot hold. For

@@ -64,7 +64,7 @@ static inline size_t try_next_child(const tree_search *search, stack *path) {
                    .added = k,
                    .next = k + 1,
                    .node = diagram->nodes[top->node].taken};
-    top->node = diagram->nodes[top->node].left;
+    top->node = diagram->nodes[top->node].omitted;
     if (!pn_may_complete(diagram, child.node, child.room, search->cutoff - child.value))
         return 1;
     pn_sides *totals = path->totals + (path->depth - 1) * search->sides.width;
@@ -120,7 +120,8 @@ static bool allocate_stack(const tree_search *search, pn_worker *worker) {
     return worker->state;
 }
 
-/* A donor gives up the rest of its shallowest frame that has any, unless that is its top one. */
+/* A donor gives up the rest of its shallowest frame that has any, unless that is its top one. The
+ * frames before that have nothing left, and never will, since the cutoff only rises. */
 static bool donate(void *context, pn_worker *donor, pn_worker *idle) {
     const tree_search *search = context;
     stack *given = donor->state;

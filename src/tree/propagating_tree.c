@@ -33,10 +33,10 @@ typedef struct worker_state {
     pn_arrays arrays;
     branching *path;
     size_t depth;
-    size_t node_start; /* the simplex method's work when the current node was entered */
-    bool is_new;       /* the current node has yet to propagate */
-    bool is_measured;  /* its loss is in the pseudocosts */
-    int64_t *point;    /* the last that it has tested */
+    size_t node_start;   /* the simplex method's work when the current node was entered */
+    bool has_new_bounds; /* which the simplex method has yet to be given */
+    bool is_measured;    /* its loss is in the pseudocosts */
+    int64_t *point;      /* the last that it has tested */
 } worker_state;
 
 typedef struct tree_search {
@@ -62,13 +62,14 @@ static void enter_child(worker_state *state) {
     const branching *last = &state->path[state->depth - 1];
     pn_domain *domain = &state->domain;
     if (last->up)
-        pn_keep_near(domain, last->variable, PN_ABOVE,
+        pn_keep_near(domain, last->variable, PN_HIGH_BOUND,
                      domain->high[last->variable] - last->split - 1);
     else
-        pn_keep_near(domain, last->variable, PN_BELOW, last->split - domain->low[last->variable]);
+        pn_keep_near(domain, last->variable, PN_LOW_BOUND,
+                     last->split - domain->low[last->variable]);
     assert(domain->trail_length == last->trail_length + 1);
     state->node_start = pn_simplex_work(&state->simplex);
-    state->is_new = true;
+    state->has_new_bounds = true;
     state->is_measured = false;
 }
 
@@ -160,16 +161,16 @@ static bool is_pruned_by_ray(worker_state *state) {
     return state->bound.bound < 0;
 }
 
-/* Returns the node's bound, after fixing by it and propagating; or -PN_INFINITY. */
-static pn_wide bound_and_fix(const tree_search *search, worker_state *state) {
+/* Sets the node's bound, fixes by it and propagates. False if that prunes the node. */
+static bool bound_and_fix(const tree_search *search, worker_state *state, pn_wide *bound) {
     pn_propose_multipliers(&state->simplex, false, state->bound.proposed);
     pn_evaluate_program_bound(&state->bound, false, state->domain.low, state->domain.high);
-    pn_wide bound = pn_bound_on_value(&state->bound);
-    if (bound < search->cutoff)
-        return -PN_INFINITY;
+    *bound = pn_bound_on_value(&state->bound);
+    if (*bound < search->cutoff)
+        return false;
     pn_fix_by_reduced_costs(&state->domain, &state->bound,
                             pn_program_gap(&state->bound, search->cutoff));
-    return pn_propagate(&state->domain) ? bound : -PN_INFINITY;
+    return pn_propagate(&state->domain);
 }
 
 /* Whether a change since the trail had this length excludes the relaxation's point. */
@@ -184,43 +185,66 @@ static bool has_lost_point(const worker_state *state, size_t trail_length) {
     return false;
 }
 
-/* Some pivots and, if they are the node's last, its bound and a branching. False to backtrack. */
-static bool take_step(const tree_search *search, pn_worker *worker) {
-    worker_state *state = worker->state;
-    pn_sparse_simplex *simplex = &state->simplex;
-    const pn_program *program = search->solve->program;
-    if (state->is_new && !pn_propagate(&state->domain))
-        return false;
-    if (state->is_new)
-        pn_set_simplex_bounds(simplex, state->domain.low, state->domain.high);
-    state->is_new = false;
-    double cutoff = (double)(search->cutoff - program->offset);
-    double margin = 1e-9 * search->scaled.value_size + 1e-6;
-    pn_simplex_status status = pn_run_sparse_simplex(
-        simplex, cutoff - margin,
-        pn_simplex_work(simplex) + pn_tuning.round_work * pn_tuning.numbers_per_work / 4);
-    double passes = (double)(pn_simplex_work(simplex) - state->node_start) /
+/* Makes a share of a round's pivots. The simplex method stops only once it is clearly below the
+ * cutoff, so that the integer bound, which its perturbation raises a little, is below it too. */
+static pn_simplex_status pivot_awhile(const tree_search *search, worker_state *state) {
+    double cutoff = (double)(search->cutoff - search->solve->program->offset);
+    double margin = 10 * pn_tuning.perturbation * (search->scaled.value_size + 1);
+    size_t work = pn_tuning.round_work * pn_tuning.numbers_per_work / 4;
+    return pn_run_sparse_simplex(&state->simplex, cutoff - margin,
+                                 pn_simplex_work(&state->simplex) + work + 1);
+}
+
+static bool seems_to_cycle(const worker_state *state) {
+    const pn_program *program = state->domain.program;
+    double passes = (double)(pn_simplex_work(&state->simplex) - state->node_start) /
                     (double)(program->entries + program->n + 1);
-    if (status == PN_SIMPLEX_UNFINISHED && passes < PASSES_PER_CONSTRAINT * (double)program->m)
-        return true;
-    if (status == PN_SIMPLEX_INFEASIBLE && is_pruned_by_ray(state))
-        return false;
+    return passes >= PASSES_PER_CONSTRAINT * (double)program->m;
+}
+
+typedef enum step_result {
+    UNFINISHED, /* the worker stays at its node */
+    BRANCHED,   /* it is at a child */
+    CLOSED      /* nothing is left of the node */
+} step_result;
+
+/* On a fractional variable. With none, the worker first pauses to offer the point, if that is worth
+ * it, and then branches on any that is free. */
+static step_result offer_or_branch(const tree_search *search, pn_worker *worker, pn_wide bound) {
+    worker_state *state = worker->state;
+    uint32_t variable = pn_choose_by_pseudocosts(&state->costs, &state->simplex, &state->domain);
+    if (variable == PN_NOTHING) {
+        worker->paused = test_point(search, state);
+        if (worker->paused)
+            return UNFINISHED;
+        variable = cheapest_free(state);
+    }
+    if (variable == PN_NOTHING)
+        return CLOSED;
+    branch(state, variable, bound);
+    return BRANCHED;
+}
+
+/* Some pivots and, if they are the node's last, its bound and a branching. */
+static step_result take_step(const tree_search *search, pn_worker *worker) {
+    worker_state *state = worker->state;
+    if (state->has_new_bounds) {
+        if (!pn_propagate(&state->domain))
+            return CLOSED;
+        pn_set_simplex_bounds(&state->simplex, state->domain.low, state->domain.high);
+        state->has_new_bounds = false;
+    }
+    pn_simplex_status status = pivot_awhile(search, state);
+    if (status == PN_SIMPLEX_UNFINISHED && !seems_to_cycle(state))
+        return UNFINISHED;
     size_t trail_length = state->domain.trail_length;
-    pn_wide bound = bound_and_fix(search, state);
-    if (bound < search->cutoff)
-        return false;
+    pn_wide bound = 0;
+    if ((status == PN_SIMPLEX_INFEASIBLE && is_pruned_by_ray(state)) ||
+        !bound_and_fix(search, state, &bound))
+        return CLOSED;
     measure_loss(search, state, false);
-    state->is_new = has_lost_point(state, trail_length);
-    if (state->is_new)
-        return true;
-    uint32_t variable = pn_choose_by_pseudocosts(&state->costs, simplex, &state->domain);
-    worker->paused = variable == PN_NOTHING && test_point(search, state);
-    if (worker->paused)
-        return true;
-    variable = variable == PN_NOTHING ? cheapest_free(state) : variable;
-    if (variable != PN_NOTHING)
-        branch(state, variable, bound);
-    return variable != PN_NOTHING;
+    state->has_new_bounds = has_lost_point(state, trail_length);
+    return state->has_new_bounds ? UNFINISHED : offer_or_branch(search, worker, bound);
 }
 
 static void search_subtree(void *context, pn_worker *worker) {
@@ -229,7 +253,7 @@ static void search_subtree(void *context, pn_worker *worker) {
     worker_state *state = worker->state;
     while (worker->busy && !worker->paused && worker->work < search->rounds.allowed_work) {
         size_t before = numbers_visited(state);
-        if (!take_step(search, worker)) {
+        if (take_step(search, worker) == CLOSED) {
             measure_loss(search, state, true);
             worker->busy = backtrack(search, state);
         }
@@ -265,7 +289,7 @@ static bool allocate_state(const tree_search *search, pn_worker *worker) {
     worker_state *state = NULL;
     if (!PN_NEW(run, state, 1))
         return false;
-    *state = (worker_state){.is_new = true};
+    *state = (worker_state){.has_new_bounds = true};
     if (!pn_domain_begin(program, &state->domain) ||
         !pn_sparse_simplex_begin(&search->scaled, &state->simplex) ||
         !pn_program_bound_begin(&search->scaled, &state->bound) ||

@@ -52,9 +52,10 @@ bool pn_find_side_vectors(const pn_diagram *diagram, pn_side_vectors *sides) {
         for (int sign = -1; sign <= 1 && lane < lanes; sign += 2)
             if (has_side(&program->constraints[i], sign))
                 fill_lane(program, places, i, sign, sides, lane++);
-    for (size_t at = sides->n * sides->width; at-- > 0;)
-        sides->allowed[at] =
-            sides->allowed[at + sides->width] - (sides->amounts[at] & (sides->amounts[at] < 0));
+    for (size_t at = sides->n * sides->width; at-- > 0;) {
+        pn_sides negative = sides->amounts[at] & (sides->amounts[at] < 0); /* min(a, 0) */
+        sides->allowed[at] = sides->allowed[at + sides->width] - negative;
+    }
     PN_DELETE(run, places, sides->n);
     return true;
 }
