@@ -9,7 +9,7 @@ else()
 endif()
 
 add_library(test_support STATIC support/cases.c support/checks.c support/linear_cases.c
-  support/rule_cases.c support/small_models.c support/wide_kernel.c)
+  support/rule_cases.c support/small_models.c support/small_programs.c support/wide_kernel.c)
 target_link_libraries(test_support PUBLIC pannier_program pannier_tunable
   $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_C>)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
