@@ -55,6 +55,31 @@ static void divide_out(pn_entry *first, pn_entry *end, pn_sparse_constraint *con
         constraint->low = -pn_floor_div(-constraint->low, divisor);
 }
 
+/* Coefficient tightening (Savelsbergh, 1994), for one side alone. If the worst total is d beyond
+ * the limit, then one step of any variable with |a[j]| >= d obeys it, whatever the others are. So
+ * each amount is cut to a size of d, and the limit moved to be d within the new worst total. The
+ * integer points stay the same, and the relaxation gets tighter. */
+static void tighten_amounts(const pn_program *program, pn_entry *first, pn_entry *end,
+                            pn_interval range, pn_sparse_constraint *constraint) {
+    bool above = constraint->high < PN_NO_LIMIT;
+    pn_wide excess = above ? range.high - constraint->high : constraint->low - range.low;
+    bool changed = false;
+    if ((above && constraint->low > -PN_NO_LIMIT) || excess > INT64_MAX)
+        return;
+    for (pn_entry *entry = first; entry < end; entry++) {
+        int64_t cut = pn_max(pn_min(entry->amount, (int64_t)excess), -(int64_t)excess);
+        changed |= cut != entry->amount;
+        entry->amount = cut;
+    }
+    if (!changed)
+        return;
+    range = pn_activity_range(program, (pn_entries){.first = first, .end = end});
+    if (above)
+        constraint->high = range.high - excess;
+    else
+        constraint->low = range.low + excess;
+}
+
 void pn_end_constraint(pn_program *program, pn_sparse_constraint constraint) {
     pn_entry *first = program->by_constraint + program->constraint_starts[program->m];
     pn_entry *end = program->by_constraint + program->entries;
@@ -66,6 +91,7 @@ void pn_end_constraint(pn_program *program, pn_sparse_constraint constraint) {
         program->entries = program->constraint_starts[program->m];
         return;
     }
+    tighten_amounts(program, first, end, range, &constraint);
     divide_out(first, end, &constraint);
     program->infeasible |= constraint.low > constraint.high;
     constraint.widest = 0;

@@ -108,8 +108,8 @@ static inline void pn_add_entry(pn_program *program, uint32_t variable, int64_t 
     program->entries += amount != 0;
 }
 
-/* Takes the limits, the origin and the parent. Divides by the amounts' common divisor, and drops
- * the constraint if it cannot bind. */
+/* Takes the limits, the origin and the parent. Tightens the amounts, divides by their common
+ * divisor, and drops the constraint if it cannot bind. */
 void pn_end_constraint(pn_program *program, pn_sparse_constraint constraint);
 
 pn_wide pn_total_at_point(const pn_program *program, size_t constraint, const int64_t *point);
