@@ -14,7 +14,8 @@ typedef struct attempt {
     pn_components components;
     uint32_t dense[PANNIER_MOST_CAPACITIES];
     size_t dense_count;
-    size_t left_out; /* constraints that are neither absorbed nor dense */
+    size_t narrow_count; /* of those that bind */
+    size_t left_out;     /* constraints that are neither absorbed nor dense */
     pn_grouping grouping;
     int64_t *point;
     bool violated; /* one of those, by a selection that belongs in the pool otherwise */
@@ -33,6 +34,13 @@ static bool is_expected_to_bind(const attempt *own, size_t i) {
     return !own->call->binds || own->call->binds[own->program->constraints[i].parent];
 }
 
+/* A model's methods are made for constraints on most of the items. Where many that bind are narrow,
+ * the propagating tree is faster. */
+static bool is_narrow(const pn_program *program, size_t i) {
+    return (double)pn_length(pn_constraint_entries(program, i)) <
+           pn_tuning.narrow_share * (double)program->n;
+}
+
 /* Absorbs the constraints that are expected to bind, or the others, and lists those that are left
  * as dense while there is room. False if one that binds has none, or the run halts. */
 static bool absorb_or_list(attempt *own, bool binding) {
@@ -43,7 +51,9 @@ static bool absorb_or_list(attempt *own, bool binding) {
             return false;
         if (is_expected_to_bind(own, i) != binding || pn_absorb(&own->components, i))
             continue;
-        if (own->dense_count < own->call->most_constraints)
+        own->narrow_count += binding && is_narrow(program, i);
+        if (own->dense_count < own->call->most_constraints &&
+            own->narrow_count <= pn_tuning.narrow_constraints)
             own->dense[own->dense_count++] = i;
         else if (binding)
             return false;
