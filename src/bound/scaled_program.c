@@ -30,9 +30,13 @@ static void scale_values(pn_scaled_program *scaled) {
     }
     scaled->value_divisor = divisor > 0 && divisor <= INT64_MAX ? (int64_t)divisor : 1;
     scaled->value_unit = ldexp(1, (int)(bits / pn_max_size(count, 1)));
+    /* All the perturbations together should not hide the least step of the value. */
+    double size = scaled->value_size + (double)program->n * scaled->value_unit + 1;
+    double perturbation = fmin(pn_tuning.perturbation, (double)scaled->value_divisor / size / 16);
+    scaled->value_error = (2 * perturbation + 0x1p-48) * size;
     for (size_t j = 0; j < program->n; j++) {
         double value = scaled->values[j] / scaled->value_unit;
-        double share = pn_tuning.perturbation * (1 + (double)(pn_mix(j + 1) >> 40) * 0x1p-24);
+        double share = perturbation * (1 + (double)(pn_mix(j + 1) >> 40) * 0x1p-24);
         scaled->values[j] = value - share * (fabs(value) + 1);
     }
 }

@@ -20,6 +20,7 @@ typedef struct pn_scaled_program {
     pn_real_entry *by_constraint, *by_variable; /* in the program's places */
     double *values;                             /* slightly perturbed, so that ties do not stall */
     double value_unit;                          /* what 1 of those is in the program */
+    double value_error; /* about the most that this, and rounding, move a point's value there */
     double *slack_low, *slack_high;
     /* For the integer bound: at least sum |a[i][j]| most[j] + |limit|, and sum |v[j]| most[j]. */
     double *sizes, value_size;

@@ -189,9 +189,8 @@ static bool has_lost_point(const worker_state *state, size_t trail_length) {
  * cutoff, so that the integer bound, which its perturbation raises a little, is below it too. */
 static pn_simplex_status pivot_awhile(const tree_search *search, worker_state *state) {
     double cutoff = (double)(search->cutoff - search->solve->program->offset);
-    double margin = 10 * pn_tuning.perturbation * (search->scaled.value_size + 1);
     size_t work = pn_tuning.round_work * pn_tuning.numbers_per_work / 4;
-    return pn_run_sparse_simplex(&state->simplex, cutoff - margin,
+    return pn_run_sparse_simplex(&state->simplex, cutoff - search->scaled.value_error,
                                  pn_simplex_work(&state->simplex) + work + 1);
 }
 
