@@ -1,7 +1,7 @@
-/* Chooses the counts and the capacity, builds the layers from the first, and fills the rows from
- * the last. */
+/* Chooses the counts and the capacity, and builds the layers from the first. */
 #include "bound/decision_diagram.h"
 
+#include "bound/completion_rows.h"
 #include "runtime/workspace.h"
 
 #include <string.h>
@@ -9,12 +9,8 @@
 enum {
     MOST_COUNTS = 16,
     COUNT_SHARE = 8, /* a count with no floor is kept only if it has this share of the variables */
-    SIZE_BITS = 60,  /* that the values, or the weights, may total */
-    VALUE_BITS = 27, /* that the shifted values total, but for rounding */
-    LEAST_CELLS = 64
+    SIZE_BITS = 60   /* that the values, or the weights, may total */
 };
-
-static const int32_t NO_COMPLETION = 2 * PN_LEAST_COMPLETION;
 
 typedef struct count {
     int64_t low, high;
@@ -33,9 +29,9 @@ typedef struct builder {
 #define SORT_NAME(verb) verb##_layers
 #define SORT_TYPE pn_diagram_layer
 #define SORT_BEFORE(a, b)                                                                          \
-    ((a)->counts != (b)->counts ? (a)->counts > (b)->counts                                        \
-     : (a)->value != (b)->value ? (a)->value > (b)->value                                          \
-                                : (a)->variable < (b)->variable)
+    ((a)->counts != (b)->counts       ? (a)->counts > (b)->counts                                  \
+     : (a)->priority != (b)->priority ? (a)->priority > (b)->priority                              \
+                                      : (a)->variable < (b)->variable)
 #include "runtime/sort_template.h"
 
 static size_t node_room(const pn_program *program) {
@@ -83,14 +79,16 @@ static void choose_counts(builder *build) {
     }
 }
 
-/* A longer count has a higher bit, so sorting by those bits nests the shorter ones in it. False if
+/* A longer count has a higher bit, so sorting by those bits nests the shorter ones in it. Within a
+ * class the most promising come first, so that leaving them out soon lowers the bound. False if
  * some variable is in none, or the fields do not fit. */
 static bool order_layers(builder *build) {
     const pn_program *program = build->program;
     pn_diagram_layer *layers = build->diagram->layers;
     int shift = 0;
     for (uint32_t j = 0; j < program->n; j++)
-        layers[j] = (pn_diagram_layer){.value = program->values[j], .variable = j};
+        layers[j] = (pn_diagram_layer){
+            .value = program->values[j], .variable = j, .priority = program->priorities[j]};
     for (size_t c = 0; c < build->count_count; c++) {
         count *own = &build->counts[c];
         pn_entries entries = pn_constraint_entries(program, own->constraint);
@@ -186,48 +184,6 @@ static void choose_capacity(const builder *build) {
     }
 }
 
-static void fill_row(const pn_diagram *diagram, const pn_diagram_layer *layer, uint32_t node) {
-    size_t cells = diagram->cells;
-    size_t weight = pn_min_size((size_t)(layer->weight >> diagram->weight_shift), cells);
-    int64_t unit = INT64_C(1) << diagram->value_shift;
-    int32_t value = (int32_t)((layer->value + unit - 1) >> diagram->value_shift); /* rounded up */
-    int32_t *restrict row = diagram->best + node * cells;
-    const int32_t *restrict omitted = diagram->best + diagram->nodes[node].omitted * cells;
-    const int32_t *restrict taken = diagram->best + diagram->nodes[node].taken * cells;
-    memcpy(row, omitted, weight * sizeof *row);
-    for (size_t c = weight; c < cells; c++)
-        row[c] = taken[c - weight] + value > omitted[c] ? taken[c - weight] + value : omitted[c];
-}
-
-/* The shifted values total less than 2^28, so sums with NO_COMPLETION stay apart from real ones. */
-static pn_outcome fill_rows(pn_diagram *diagram, pn_wide value_size) {
-    const pn_program *program = diagram->program;
-    pn_run *run = program->model->run;
-    size_t fitting =
-        pn_min_size(pn_tuning.diagram_cells, pn_row_allowance(run) / 4 / sizeof(int32_t));
-    size_t most_cells = pn_min_size(fitting / diagram->node_count, pn_tuning.diagram_row_cells);
-    if (most_cells < pn_min_size(LEAST_CELLS, pn_tuning.diagram_row_cells))
-        return PN_OPEN;
-    while ((size_t)(diagram->capacity >> diagram->weight_shift) >= most_cells)
-        diagram->weight_shift++;
-    diagram->value_shift = (int)pn_max(pn_bit_length(value_size) - VALUE_BITS, 0);
-    diagram->cells = (size_t)(diagram->capacity >> diagram->weight_shift) + 1;
-    if (!PN_NEW(run, diagram->best, diagram->node_count * diagram->cells))
-        return PN_NO_MEMORY;
-    for (size_t c = 0; c < diagram->cells; c++)
-        diagram->best[c] = NO_COMPLETION;
-    size_t terminal = diagram->starts[program->n];
-    memset(diagram->best + terminal * diagram->cells, 0,
-           (diagram->node_count - terminal) * diagram->cells * sizeof *diagram->best);
-    for (size_t k = program->n; k-- > 0;) {
-        if (pn_stopped(run))
-            return PN_STOPPED;
-        for (uint32_t node = diagram->starts[k]; node < diagram->starts[k + 1]; node++)
-            fill_row(diagram, &diagram->layers[k], node);
-    }
-    return PN_FOUND;
-}
-
 /* Where a layer is too wide, the shortest count is dropped. */
 pn_outcome pn_build_diagram(const pn_program *program, pn_diagram *diagram) {
     pn_run *run = program->model->run;
@@ -247,12 +203,12 @@ pn_outcome pn_build_diagram(const pn_program *program, pn_diagram *diagram) {
     for (choose_counts(&build); order_layers(&build); build.count_count--)
         if (build_layers(&build)) {
             choose_capacity(&build);
-            return fill_rows(diagram, value_size);
+            return pn_fill_completion_rows(diagram, value_size);
         }
     return run->halted ? PN_STOPPED : PN_OPEN;
 }
 
 void pn_diagram_end(pn_diagram *diagram) {
-    PN_DELETE(diagram->program->model->run, diagram->best, diagram->node_count * diagram->cells);
+    PN_DELETE(diagram->program->model->run, diagram->rows, diagram->row_count * diagram->cells);
     pn_free_arrays(&diagram->arrays);
 }

@@ -1,66 +1,12 @@
-/* A relaxed decision diagram of a program's counts (Bergman, Cire, van Hoeve and Hooker, 2016), for
- * problems such as a lineup, with so many items of each class.
- *
- * A count is a constraint whose amounts are all 1. The variables are binary, and are decided in an
- * order that keeps the members of each count together. A node of layer k stands for the totals,
- * after k decisions, of the counts that have been begun and not ended. It has an arc for leaving
- * variable k and one for taking it, unless a count forbids that.
- *
- * Each node has a dense row of completion bounds under one capacity, by Bellman's recursion:
- *
- *     best[node][c] = max(best[omitted][c], v[k] + best[taken][c - w[k]]).
- *
- * Weights are rounded down to cells and values up, and the other constraints are dropped, so no
- * feasible completion with c cells of room is worth more. */
+/* Builds the decision diagram of a program's counts, which diagram.h describes. */
 #ifndef PN_BOUND_DECISION_DIAGRAM_H
 #define PN_BOUND_DECISION_DIAGRAM_H
 
-#include "model/program.h"
-
-/* Node 0 is where a forbidden arc leads. It has no completion. */
-enum { PN_DEAD_NODE, PN_FIRST_NODE };
-
-typedef struct pn_diagram_node {
-    uint64_t totals;         /* a field of bits for each count */
-    uint32_t omitted, taken; /* where its two arcs lead */
-    uint32_t most_taken;     /* on a path to it */
-} pn_diagram_node;
-
-typedef struct pn_diagram_layer {
-    uint64_t counts; /* a bit for each one that its variable is in */
-    int64_t value, weight;
-    uint32_t variable;
-} pn_diagram_layer;
-
-typedef struct pn_diagram {
-    const pn_program *program;
-    pn_arrays arrays;
-    pn_diagram_layer *layers;
-    uint32_t *starts; /* the first node of each layer; layer n has only the terminal one */
-    pn_diagram_node *nodes;
-    size_t node_count;
-    size_t most_taken; /* on any path */
-    int64_t capacity;
-    int weight_shift, value_shift;
-    size_t cells;  /* in a row */
-    int32_t *best; /* [node][cell] */
-} pn_diagram;
-
-/* Lesser bounds mean that there is no completion. */
-enum { PN_LEAST_COMPLETION = -(1 << 29) };
+#include "bound/diagram.h"
 
 /* PN_FOUND; PN_OPEN unless a few counts cover every variable; or a failure. End it whatever the
  * outcome. */
 pn_outcome pn_build_diagram(const pn_program *program, pn_diagram *diagram);
 void pn_diagram_end(pn_diagram *diagram);
-
-/* Whether some completion from a node might fit the room and add this much value. */
-static inline bool pn_may_complete(const pn_diagram *diagram, uint32_t node, int64_t room,
-                                   int64_t needed) {
-    if (room < 0)
-        return false;
-    int64_t best = diagram->best[node * diagram->cells + (size_t)(room >> diagram->weight_shift)];
-    return best >= PN_LEAST_COMPLETION && best * (INT64_C(1) << diagram->value_shift) >= needed;
-}
 
 #endif

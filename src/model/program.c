@@ -8,6 +8,7 @@ static void list_arrays(void *owner, pn_arrays *arrays) {
     pn_program_size room = program->room;
     PN_PLACE(arrays, program->values, room.variables);
     PN_PLACE(arrays, program->most, room.variables);
+    PN_PLACE(arrays, program->priorities, room.variables);
     PN_PLACE(arrays, program->constraints, room.constraints);
     PN_PLACE(arrays, program->by_constraint, room.entries);
     PN_PLACE(arrays, program->by_variable, room.entries);

@@ -52,6 +52,7 @@ typedef struct pn_program {
     bool infeasible; /* some constraint allows no total */
     pn_wide offset;
     int64_t *values, *most; /* most[j] is at least 1 */
+    float *priorities;      /* how promising each variable is; they only order */
     pn_sparse_constraint *constraints;
     /* The matrix, both ways. Each list has a start, and ends where the next one starts. */
     pn_entry *by_constraint, *by_variable;
@@ -98,6 +99,7 @@ static inline uint32_t pn_add_variable(pn_program *program, int64_t value, int64
     assert(program->n < program->room.variables && most > 0);
     program->values[program->n] = value;
     program->most[program->n] = most;
+    program->priorities[program->n] = (float)value;
     return (uint32_t)program->n++;
 }
 

@@ -12,6 +12,7 @@ typedef struct rewriting {
     pn_program *part;
     pn_arrays arrays;
     const uint32_t *representatives;
+    const pn_wide *priorities;
     uint32_t *numbers; /* the part's variable for each, or PN_NOTHING if it is fixed */
     size_t *places;    /* of the latest entry of each of the part's variables */
 } rewriting;
@@ -47,6 +48,8 @@ static void add_variables(const rewriting *own) {
             own->places[part->n] = SIZE_MAX;
             own->numbers[j] =
                 pn_add_variable(part, own->whole->values[j], domain->high[j] - domain->low[j]);
+            if (own->priorities)
+                part->priorities[own->numbers[j]] = (float)own->priorities[j];
         } else {
             own->numbers[j] = own->numbers[own->representatives[j]];
             part->values[own->numbers[j]] += own->whole->values[j];
@@ -112,11 +115,15 @@ static void add_constraint(const rewriting *own, uint32_t i) {
     pn_end_constraint(own->part, constraint);
 }
 
-static bool rewrite(const pn_domain *domain, const uint32_t *representatives, pn_program *part) {
+static bool rewrite(const pn_domain *domain, const uint32_t *representatives,
+                    const pn_wide *priorities, pn_program *part) {
     const pn_program *whole = domain->program;
     pn_run *run = whole->model->run;
-    rewriting own = {
-        .domain = domain, .whole = whole, .part = part, .representatives = representatives};
+    rewriting own = {.domain = domain,
+                     .whole = whole,
+                     .part = part,
+                     .representatives = representatives,
+                     .priorities = priorities};
     bool done = pn_allocate_arrays(run, &own.arrays, list_arrays, &own) &&
                 pn_program_begin(whole->model, size_of(domain), part);
     if (done) {
@@ -144,7 +151,7 @@ pn_outcome pn_make_subprogram(pn_domain *domain, pn_subprogram_options options,
     bool wanted = !options.only_if_smaller || domain->trail_length > 0;
     for (size_t j = 0; j < whole->n && done && !wanted; j++)
         wanted = representatives[j] != j;
-    done = done && (!wanted || rewrite(domain, representatives, subprogram));
+    done = done && (!wanted || rewrite(domain, representatives, options.priorities, subprogram));
     PN_DELETE(run, representatives, whole->n);
     if (!done)
         return pn_failure(run);

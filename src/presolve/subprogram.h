@@ -8,6 +8,7 @@
 typedef struct pn_subprogram_options {
     bool dual; /* only one best point need be kept */
     bool only_if_smaller;
+    const pn_wide *priorities; /* for each of the whole's variables; NULL for their values */
 } pn_subprogram_options;
 
 /* Propagates first, and aggregates variables (aggregation.h). PN_FOUND; PN_OPEN if it was wanted

@@ -113,7 +113,8 @@ pn_outcome pn_make_program_core(const pn_program_root *root, pn_wide cutoff, pn_
     pn_technique outer = pn_enter(run, PN_PROPAGATION);
     pn_fix_by_reduced_costs(&domain, &root->bound, gap);
     pn_fix_slacks(&domain, &root->bound, gap);
-    pn_outcome outcome = pn_make_subprogram(&domain, (pn_subprogram_options){0}, core);
+    pn_outcome outcome = pn_make_subprogram(
+        &domain, (pn_subprogram_options){.priorities = root->bound.reduced_costs}, core);
     pn_tally(run, PN_FIXED, domain.trail_length);
     pn_domain_end(&domain);
     pn_leave(run, outer);

@@ -74,17 +74,23 @@ static inline size_t try_next_child(const tree_search *search, stack *path) {
     return NODE_WORK + search->sides.width / VECTORS_PER_WORK;
 }
 
-/* A set is tested once its frame has left out every later variable. */
+/* A frame goes through a class only while that may give it a child. Its set is tested once it has
+ * left out every later variable. */
 static void search_subtree(void *context, pn_worker *worker) {
     const tree_search *search = context;
+    const pn_diagram *diagram = &search->diagram;
     const pn_program *program = search->solve->program;
     stack *path = worker->state;
     while (path->depth > 0 && !worker->paused && worker->work < search->rounds.allowed_work) {
-        const frame *top = &path->frames[path->depth - 1];
-        if (!pn_may_complete(&search->diagram, top->node, top->room, search->cutoff - top->value)) {
+        frame *top = &path->frames[path->depth - 1];
+        int64_t needed = search->cutoff - top->value;
+        if (pn_may_complete_within(diagram, top->node, top->room, needed)) {
+            worker->work += try_next_child(search, path);
+        } else if (!pn_may_complete(diagram, top->node, top->room, needed)) {
             path->depth--;
         } else if (top->next < program->n) {
-            worker->work += try_next_child(search, path);
+            top->next = diagram->layers[top->next].class_end;
+            top->node = diagram->nodes[top->node].exit;
         } else {
             worker->paused = is_feasible(search, path);
             worker->work += (program->entries + 4 * program->n) / pn_tuning.numbers_per_work;
@@ -157,7 +163,7 @@ static pn_outcome search_from_root(tree_search *search) {
     rounds->workers->busy = true;
     rounds->most_workers =
         pn_max_size(pn_min_size(pn_tuning.tree_bytes / path->arrays.bytes, PN_MOST_WORKERS), 2);
-    rounds->work = (double)(diagram->node_count * diagram->cells) / CELLS_PER_WORK;
+    rounds->work = (double)(diagram->row_count * diagram->cells) / CELLS_PER_WORK;
     bool complete = pn_run_rounds(rounds);
     search->solve->work = rounds->work;
     pn_count_cells(rounds->run, (uint64_t)rounds->work);

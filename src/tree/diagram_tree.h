@@ -1,4 +1,4 @@
-/* Lists a program's best points along the paths of its decision diagram (bound/decision_diagram.h).
+/* Lists a program's best points along the paths of its decision diagram (bound/diagram.h).
  *
  * A node is a set of variables, and each of its children adds one that comes after all of those.
  * The diagram's bound is all but exact for the counts and the capacity, so nearly every node leads
