@@ -1,6 +1,7 @@
 /* Chooses the indicators, and writes each kind of constraint. */
 #include "presolve/formulation.h"
 
+#include "presolve/fixed_count.h"
 #include "runtime/workspace.h"
 
 typedef struct formulation {
@@ -9,6 +10,7 @@ typedef struct formulation {
     pn_program *program;
     uint32_t *indicators; /* t[j] for each item, which is j itself if it needs no other variable */
     size_t variables;
+    bool is_count_fixed; /* every selection takes equally many items */
 } formulation;
 
 static pn_sparse_constraint between(pn_wide low, pn_wide high, size_t origin) {
@@ -54,14 +56,14 @@ static void add_room(pn_program_size *size, size_t constraints, size_t entries) 
 }
 
 /* Each rank takes at most the reference's items and those in which it differs from that. */
-static void add_room_for_differences(const formulation *own, pn_program_size *size) {
+static size_t entries_for_differences(const formulation *own) {
     const pn_pool *earlier = own->earlier;
     size_t taken = 0;
+    if (!own->is_count_fixed)
+        return earlier->count * own->model->n;
     for (size_t group = 0; group < own->model->groups; group++)
         taken += earlier->ranks.reference[group].copies > 0;
-    size->variables++;                          /* c, */
-    add_room(size, 2, 1 + (own->model->n + 1)); /* its limits, and its definition */
-    add_room(size, earlier->count, earlier->count * (1 + taken) + earlier->ranks.assignments);
+    return earlier->count * taken + earlier->ranks.assignments;
 }
 
 /* There is a spare entry, since one of amount 0 is written before it is dropped. */
@@ -76,7 +78,7 @@ static pn_program_size size_of(const formulation *own) {
     add_room(&size, model->constraint_count, model->constraint_count * model->n);
     add_room(&size, model->linear->count, term_count(model->linear));
     if (own->earlier)
-        add_room_for_differences(own, &size);
+        add_room(&size, own->earlier->count, entries_for_differences(own));
     return size;
 }
 
@@ -140,78 +142,19 @@ static void add_rule(const formulation *own, size_t i) {
     pn_end_constraint(own->program, between(rules->low[i], rules->high[i], i));
 }
 
-static void add_difference(const formulation *own, const pn_pool_entry *entry, uint32_t count) {
+static void add_difference(const formulation *own, const pn_pool_entry *entry) {
     const pn_model *model = own->model;
-    pn_wide low = model->linear->differ_by;
-    pn_add_entry(own->program, count, 1);
+    pn_wide size = 0; /* of S */
     for (size_t group = 0, next = 0; group < model->groups; group++) {
-        pn_assignment assignment = pn_entry_assignment(own->earlier, entry, group, &next);
-        if (assignment.copies > 0) {
-            pn_add_entry(own->program, own->indicators[assignment.item], -2);
-            low--;
-        }
+        pn_assignment taken = pn_entry_assignment(own->earlier, entry, group, &next);
+        size += taken.copies > 0;
+        for (uint32_t j = model->starts[group]; j < model->starts[group + 1]; j++)
+            if (j == taken.item || !own->is_count_fixed)
+                pn_add_entry(own->program, own->indicators[j], j == taken.item ? 1 : -1);
     }
-    pn_end_constraint(own->program, between(low, PN_INFINITY, PN_NOTHING));
-}
-
-/* Whether a constraint fixes the number of some items of one copy that are taken. */
-static bool is_exact_count(const pn_program *program, size_t i) {
-    pn_entries entries = pn_constraint_entries(program, i);
-    bool exact = program->constraints[i].low == program->constraints[i].high;
-    for (const pn_entry *entry = entries.first; entry < entries.end && exact; entry++)
-        exact = entry->amount == 1 && entry->index < program->model->n &&
-                program->most[entry->index] == 1;
-    return exact;
-}
-
-static bool mark_if_disjoint(pn_entries entries, uint8_t *marks) {
-    for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
-        if (marks[entry->index])
-            return false;
-    for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
-        marks[entry->index] = true;
-    return true;
-}
-
-/* Bounds c by an exact count of all the items, or by those of disjoint sets: a squad has so many of
- * each position. Where c is fixed, each earlier selection only limits the overlap with it. */
-static bool bound_count(const pn_program *program, pn_interval *range) {
-    size_t n = program->model->n;
-    uint8_t *marks = NULL;
-    bool done = PN_NEW(program->model->run, marks, n) && pn_clear(program->model->run, marks, n);
-    *range = (pn_interval){.high = n};
-    for (size_t i = 0; i < program->m && done && range->low < range->high; i++) {
-        pn_entries entries = pn_constraint_entries(program, i);
-        pn_wide total = program->constraints[i].high;
-        if (!is_exact_count(program, i))
-            continue;
-        if (pn_length(entries) == n)
-            *range = (pn_interval){.low = total, .high = total};
-        else if (mark_if_disjoint(entries, marks))
-            *range = (pn_interval){.low = range->low + total,
-                                   .high = range->high - (pn_wide)pn_length(entries) + total};
-    }
-    PN_DELETE(program->model->run, marks, n);
-    return done;
-}
-
-static bool add_differences(const formulation *own) {
-    const pn_model *model = own->model;
-    pn_program *program = own->program;
-    pn_interval range;
-    if (!bound_count(program, &range))
-        return false;
-    /* A variable has at least two levels, so its limits are a constraint. */
-    uint32_t count = pn_add_variable(program, 0, pn_clamp(range.high, 1, INT64_MAX));
-    pn_add_entry(program, count, 1);
-    pn_end_constraint(program, between(range.low, range.high, PN_NOTHING));
-    pn_add_entry(program, count, -1);
-    for (uint32_t j = 0; j < model->n; j++)
-        pn_add_entry(program, own->indicators[j], 1);
-    pn_end_constraint(program, between(0, 0, PN_NOTHING));
-    for (size_t rank = 0; rank < own->earlier->count && !pn_stopped(model->run); rank++)
-        add_difference(own, own->earlier->ranks.heap[rank], count);
-    return !model->run->halted;
+    pn_wide differ_by = pn_min_wide(model->linear->differ_by, (pn_wide)model->n + 1);
+    pn_wide high = size - (own->is_count_fixed ? (differ_by + 1) / 2 : differ_by);
+    pn_end_constraint(own->program, between(-PN_INFINITY, high, PN_NOTHING));
 }
 
 static bool add_constraints(const formulation *own) {
@@ -222,7 +165,10 @@ static bool add_constraints(const formulation *own) {
         add_dense_constraint(own, r);
     for (size_t i = 0; i < model->linear->count && !pn_stopped_at(model->run, i); i++)
         add_rule(own, i);
-    return !model->run->halted && (!own->earlier || add_differences(own));
+    for (size_t rank = 0; own->earlier && rank < own->earlier->count && !pn_stopped(model->run);
+         rank++)
+        add_difference(own, own->earlier->ranks.heap[rank]);
+    return !model->run->halted;
 }
 
 bool pn_formulate(const pn_model *model, const pn_pool *earlier, pn_program *program) {
@@ -233,7 +179,8 @@ bool pn_formulate(const pn_model *model, const pn_pool *earlier, pn_program *pro
     if (!PN_NEW(model->run, own.indicators, model->n))
         return false;
     choose_indicators(&own);
-    bool done = pn_program_begin(model, size_of(&own), program);
+    bool done = (!own.earlier || pn_find_fixed_count(model, &own.is_count_fixed)) &&
+                pn_program_begin(model, size_of(&own), program);
     if (done)
         add_variables(&own);
     done = done && add_constraints(&own) && pn_finish_program(program);

@@ -7,9 +7,10 @@
  *
  *     sum of (1 - t[j]) over S + sum of t[j] over the rest >= D,
  *
- * which has an entry for every item. With one more variable c = sum t[j], it has only those of S:
+ * which has an entry for every item. Where all selections take equally many items (fixed_count.h),
+ * they differ by swaps, and it needs only those of S:
  *
- *     c - 2 sum of t[j] over S >= D - |S|. */
+ *     sum of t[j] over S <= |S| - ceil(D / 2). */
 #ifndef PN_PRESOLVE_FORMULATION_H
 #define PN_PRESOLVE_FORMULATION_H
 
