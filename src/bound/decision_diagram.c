@@ -79,9 +79,15 @@ static void choose_counts(builder *build) {
     }
 }
 
+/* With no rule but differ_by, the capacity alone gives a good bound. */
+static bool is_knapsack_with_differences(const pn_model *model) {
+    return model->linear && model->linear->count == 0 && model->constraint_count == 1 &&
+           model->groups == model->n;
+}
+
 /* A longer count has a higher bit, so sorting by those bits nests the shorter ones in it. Within a
  * class the most promising come first, so that leaving them out soon lowers the bound. False if
- * some variable is in none, or the fields do not fit. */
+ * some variable is in none where counts are needed, or the fields do not fit. */
 static bool order_layers(builder *build) {
     const pn_program *program = build->program;
     pn_diagram_layer *layers = build->diagram->layers;
@@ -100,7 +106,8 @@ static bool order_layers(builder *build) {
             layers[entry->index].counts |= UINT64_C(1) << (MOST_COUNTS - 1 - c);
     }
     return shift < 64 && sort_layers(program->model->run, layers, program->n) &&
-           layers[program->n - 1].counts != 0;
+           (layers[program->n - 1].counts != 0 ||
+            (build->count_count == 0 && is_knapsack_with_differences(program->model)));
 }
 
 static bool is_in(const pn_diagram_layer *layer, size_t c) {
