@@ -18,16 +18,29 @@ static bool has_side(const pn_sparse_constraint *constraint, int sign) {
     return sign > 0 ? constraint->high < PN_NO_LIMIT : constraint->low > -PN_NO_LIMIT;
 }
 
-static void fill_lane(const pn_program *program, const uint32_t *places, size_t i, int sign,
+/* Adding  sum x <= most_taken  to a side of unit amounts leaves none of them negative. That prunes
+ * far earlier where most are, as in a difference from an earlier selection. */
+static bool gains_from_count(const pn_diagram *diagram, size_t i, int sign) {
+    const pn_program *program = diagram->program;
+    pn_entries entries = pn_constraint_entries(program, i);
+    pn_interval range = pn_activity_range(program, entries);
+    return program->constraints[i].unit && pn_length(entries) == program->n &&
+           (sign > 0 ? -range.low : range.high) > 2 * (pn_wide)diagram->most_taken;
+}
+
+static void fill_lane(const pn_diagram *diagram, const uint32_t *places, size_t i, int sign,
                       pn_side_vectors *sides, size_t lane) {
+    const pn_program *program = diagram->program;
     pn_entries entries = pn_constraint_entries(program, i);
     pn_interval range = pn_activity_range(program, entries);
     int shift = (int)pn_max(pn_bit_length(range.high - range.low) - SIZE_BITS, 0);
     size_t vector = lane / PN_SIDE_LANES;
-    pn_wide limit = sign > 0 ? program->constraints[i].high : -program->constraints[i].low;
+    pn_wide added = gains_from_count(diagram, i, sign);
+    pn_wide limit = (sign > 0 ? program->constraints[i].high : -program->constraints[i].low) +
+                    added * (pn_wide)diagram->most_taken;
     for (const pn_entry *entry = entries.first; entry < entries.end; entry++)
         sides->amounts[places[entry->index] * sides->width + vector][lane % PN_SIDE_LANES] =
-            (int16_t)((pn_wide)sign * entry->amount >> shift);
+            (int16_t)(((pn_wide)sign * entry->amount + added) >> shift);
     sides->allowed[sides->n * sides->width + vector][lane % PN_SIDE_LANES] =
         (int16_t)(limit >> shift);
 }
@@ -51,7 +64,7 @@ bool pn_find_side_vectors(const pn_diagram *diagram, pn_side_vectors *sides) {
     for (size_t i = 0, lane = 0; lane < lanes; i++)
         for (int sign = -1; sign <= 1 && lane < lanes; sign += 2)
             if (has_side(&program->constraints[i], sign))
-                fill_lane(program, places, i, sign, sides, lane++);
+                fill_lane(diagram, places, i, sign, sides, lane++);
     for (size_t at = sides->n * sides->width; at-- > 0;) {
         pn_sides negative = sides->amounts[at] & (sides->amounts[at] < 0); /* min(a, 0) */
         sides->allowed[at] = sides->allowed[at + sides->width] - negative;
