@@ -310,6 +310,7 @@ static void lower_linear_thresholds(uint64_t *seed) {
     t->group_options = (size_t)1 << draw(seed, 1, 6);
     t->root_constraints = (size_t)draw(seed, 0, 1) * 32;
     t->core_constraints = (size_t)draw(seed, 0, 2) * (size_t)draw(seed, 1, 4);
+    t->narrow_constraints = (size_t)draw(seed, 0, 1) * 32;
     t->first_variables = (size_t)draw(seed, 0, 4);
     t->first_core_work = (double)draw(seed, 0, 2) * 100;
     t->factorising_passes = (size_t)draw(seed, 0, 1) * 16;
@@ -396,7 +397,7 @@ void lower_thresholds(uint64_t *seed) {
     t->few_outer_share = (double)draw(seed, 0, 4) / 2;
     t->few_tied_states = (size_t)draw(seed, 0, 4);
     t->repeating_items = (size_t)draw(seed, 0, 1) * CASE_ITEMS;
-    lower_linear_thresholds(seed);
+    lower_linear_thresholds(&(uint64_t){pn_mix(*seed)});
     t->few_work = UINT64_C(1) << draw(seed, 0, 12);
     t->budget_work = (double)draw(seed, 0, 1) * 500;
     t->spare_items = (size_t)draw(seed, 0, 2);

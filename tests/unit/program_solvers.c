@@ -73,6 +73,18 @@ static void draw_lineup(uint64_t *seed) {
     drawn.rules.differ_by = (size_t)draw(seed, 3, 6);
 }
 
+/* One or two for each position, so the lineups are of several sizes. */
+static void draw_open_lineup(uint64_t *seed) {
+    draw_lineup(seed);
+    for (size_t i = 0; i < 4; i++)
+        drawn.constraints[i].min.whole = 1;
+}
+
+static void draw_knapsack_that_differs(uint64_t *seed) {
+    draw_lineup(seed);
+    drawn.rules.constraint_count = 0;
+}
+
 /* Each sector has a range of spending. */
 static void draw_portfolio(uint64_t *seed) {
     enum { SECTORS = 5 };
@@ -125,7 +137,7 @@ static pannier_result *solve_by(solver chosen, int threads) {
     pn_tuning.without = withouts[chosen];
     if (chosen != DEFAULT) {
         pn_tuning.root_constraints = 0;
-        pn_tuning.core_constraints = 32;
+        pn_tuning.core_constraints = pn_tuning.narrow_constraints = 32;
         pn_tuning.round_work = 500;
     }
     pannier_result *result = pannier_solve(
@@ -173,7 +185,31 @@ static void compare_solvers(void (*draw_problem)(uint64_t *seed)) {
 }
 
 Test(program_solvers, lineups_that_differ) { compare_solvers(draw_lineup); }
+Test(program_solvers, lineups_of_several_sizes) { compare_solvers(draw_open_lineup); }
+Test(program_solvers, knapsacks_that_differ) { compare_solvers(draw_knapsack_that_differs); }
 Test(program_solvers, portfolios) { compare_solvers(draw_portfolio); }
 Test(program_solvers, dependencies) { compare_solvers(draw_dependencies); }
 Test(program_solvers, conflicts) { compare_solvers(draw_conflicts); }
 Test(program_solvers, copies) { compare_solvers(draw_copies); }
+
+/* The same ties on a far larger base take about as many nodes, unless the bound cannot see them. */
+Test(program_solvers, nearly_tied_values_are_told_apart) {
+    enum { TAKEN = 20, SMALL_BASE = 1000 };
+    const int64_t large_base = 1000000000;
+    uint64_t seed = 1;
+    draw_items(&seed, 80, 80);
+    drawn.rules.flags = PANNIER_MAX_ITEMS;
+    drawn.rules.max_items = TAKEN;
+    drawn.rules.conflicts = drawn.pairs;
+    drawn.rules.conflict_count = draw_pairs(&seed, 240);
+    for (size_t item = 0; item < drawn.problem.n; item++)
+        drawn.values[item] = SMALL_BASE + draw(&seed, 0, 3);
+    pannier_result *small = solve_by(PROPAGATING_TREE, 1);
+    for (size_t item = 0; item < drawn.problem.n; item++)
+        drawn.values[item] += large_base - SMALL_BASE;
+    pannier_result *large = solve_by(PROPAGATING_TREE, 1);
+    cr_expect_eq(large->value - TAKEN * large_base, small->value - (int64_t)TAKEN * SMALL_BASE);
+    cr_expect_lt(large->cells, 20 * small->cells);
+    pannier_result_free(small);
+    pannier_result_free(large);
+}
