@@ -2,10 +2,11 @@
 #include "presolve/cost_fixing.h"
 
 void pn_fix_by_reduced_costs(pn_domain *domain, const pn_program_bound *bound, pn_wide gap) {
+    assert(gap >= 0);
     for (size_t j = 0; j < domain->program->n && !domain->empty; j++) {
         int64_t width = domain->high[j] - domain->low[j];
         pn_wide cost = pn_abs(bound->reduced_costs[j]);
-        if (width > 0 && cost * width > gap)
+        if (cost > 0 && cost * width > gap)
             pn_keep_near(domain, j, bound->reduced_costs[j] > 0 ? PN_HIGH_BOUND : PN_LOW_BOUND,
                          width == 1 ? 0 : gap / cost);
     }

@@ -115,6 +115,7 @@ static void propagate_side(pn_domain *domain, uint32_t i, int side) {
         return;
     for (const pn_entry *entry = entries.first; entry < entries.end && !domain->empty; entry++) {
         int64_t width = domain->high[entry->index] - domain->low[entry->index];
+        assert(entry->amount != 0);
         if (pn_abs((pn_wide)entry->amount * width) > room)
             pn_keep_near(domain, entry->index, bound_that_counts(entry->amount, side),
                          width == 1 ? 0 : room / pn_abs(entry->amount));
