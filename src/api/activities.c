@@ -14,7 +14,7 @@ typedef struct description {
     pannier_activity *activities;
 } description;
 
-/* The exponent that is nearest to 0 among those that hold all its digits. */
+/* Returns the same number, with its exponent moved towards 0 where that loses no digit. */
 static pn_number in_plainest_unit(pn_number number, int radix) {
     for (; number.exponent < 0 && number.digits % radix == 0 && !number.truncated;
          number.exponent++)

@@ -127,7 +127,8 @@ static void lower_most(propagation *state, size_t position, pn_wide copies) {
             enlist(state, incidence->entries[k].rule);
 }
 
-/* a[j] of a side, rounded so that it is least, or else greatest. */
+/* a[j] in the side's form  sum a[j] x[j] <= b,  for which a min is negated. It is rounded up if
+ * `greatest`, and otherwise down. */
 static inline pn_wide side_amount(const pn_scaled *scaled, int side, size_t place, bool greatest) {
     return side == PN_HIGH ? pn_coefficient_at(scaled, place, greatest)
                            : -pn_coefficient_at(scaled, place, !greatest);
@@ -226,7 +227,8 @@ static bool run_worklist(propagation *state) {
     return true;
 }
 
-/* Without counts, what follows from the first pass is left to the search. */
+/* Reads every rule once, and then again from the worklist if that has lowered a bound. Where no
+ * item has a count, the worklist is skipped, and further consequences are left to the search. */
 static bool propagate(pn_linear_bounds *bounds) {
     pn_input *input = bounds->map->input;
     size_t count = pn_rule_count(&input->rules);
@@ -247,7 +249,8 @@ static bool propagate(pn_linear_bounds *bounds) {
 }
 
 /* With excess = the greatest activity - b, an item of negative a[j] meets the side with
- * ceil(excess / -a[j]) copies, whatever the others do. Only an item of no profit is asked. */
+ * ceil(excess / -a[j]) copies, whatever the others do. Profitable items are skipped, since their
+ * copies are wanted anyway. */
 static void raise_needs(const pn_linear_bounds *bounds, const pannier_constraint *own,
                         const pn_scaled *scaled, int side) {
     pn_wide excess = -side_limit(scaled, side, true);

@@ -22,7 +22,8 @@ bool pn_blame_rule(pn_input *input, size_t rule) {
 bool pn_stopped_after(pn_run *run, size_t *read, size_t entries) {
     size_t before = *read;
     *read += entries + 1;
-    return (before | pn_tuning.poll_mask) < *read && pn_stopped(run);
+    bool poll_is_due = (before | pn_tuning.poll_mask) < *read; /* passed a multiple of mask + 1 */
+    return poll_is_due && pn_stopped(run);
 }
 
 static pn_number number_of(const pannier_number *given) {
@@ -46,7 +47,8 @@ static bool refuse_argument(pn_input *input, const char *cause) {
     return pn_refuse(input, PANNIER_ERROR_ARGUMENT, cause, SIZE_MAX);
 }
 
-/* With no items and no array, there is nothing to tell the type. */
+/* A limit that is not 0 must have its flag, and the type of the coefficients. A constraint with no
+ * items and no array has no type, so any will do. */
 static bool check_limit(pn_input *input, const pannier_constraint *own, const pannier_number *limit,
                         uint64_t flag) {
     if (!limit->whole && limit->real == 0 && !limit->decimal.digits)

@@ -45,10 +45,10 @@ static inline bool pn_is_whole(const pannier_constraint *constraint) {
            (constraint->count > 0 || constraint->coefficients);
 }
 
-/* With a unit of 1. */
+/* Views a constraint's coefficients and limits as a pn_scaled, with a unit of 1. */
 pn_scaled pn_read_constraint(const pannier_constraint *constraint);
 
-/* With the unit that has been chosen for it. */
+/* The same, with the unit that has been chosen for the constraint. */
 static inline pn_scaled pn_scaled_constraint(const pn_input *input, size_t rule) {
     pn_scaled scaled = pn_read_constraint(&input->rules.constraints[rule]);
     scaled.unit = input->units ? input->units[rule] : scaled.unit;
@@ -59,7 +59,7 @@ static inline bool pn_has_array(const pn_column *column) {
     return column->whole || column->real || column->decimal;
 }
 
-/* As pn_scaled_at. */
+/* A coefficient in the constraint's unit, rounded up or down. With no array, each is 1. */
 static inline pn_wide pn_coefficient_at(const pn_scaled *scaled, size_t place, bool up) {
     return pn_has_array(&scaled->column) ? pn_scaled_at(scaled, place, up) : 1;
 }

@@ -7,8 +7,9 @@
 typedef struct writing {
     pn_index_map *map;
     pn_linear_arrays *arrays;
-    uint32_t
-        *items;    /* the model's item at each position, or PN_NOTHING; NULL if they are the same */
+    /* The model's item at each position, or PN_NOTHING. NULL if items and positions are the same.
+     */
+    uint32_t *items;
     pn_wide *sums; /* for each of the model's items; 0 between constraints */
     size_t count;  /* of the constraints so far */
 } writing;
@@ -17,6 +18,8 @@ static inline uint32_t item_at(const writing *job, size_t position) {
     return job->items ? job->items[position] : (uint32_t)position;
 }
 
+/* A min and a max round the coefficients in opposite directions, so a rounded constraint with both
+ * is written as two. */
 static bool is_split(const pn_input *input, size_t rule) {
     return input->rounds_constraints && input->units[rule].rounded &&
            input->rules.constraints[rule].flags == (PANNIER_MIN | PANNIER_MAX);
@@ -72,7 +75,8 @@ typedef struct written_terms {
     size_t overflow; /* the position of an item whose amount is too large, or SIZE_MAX */
 } written_terms;
 
-/* A rounded constraint's size allows for either direction. */
+/* Writes one term for each item whose coefficients do not add up to 0. If they are rounded, the
+ * span's size has a unit to spare for each copy, so that it covers rounding the other way too. */
 static written_terms write_terms(const writing *job, const pannier_constraint *own,
                                  const pn_scaled *scaled, bool up) {
     written_terms written = {.overflow = SIZE_MAX};
@@ -101,7 +105,11 @@ static written_terms write_terms(const writing *job, const pannier_constraint *o
     return written;
 }
 
-/* An amount that was too large does no harm if even the largest there is breaks the max. */
+/* Writes the min, the max or both as one constraint. Rounding inward allows only selections that
+ * obey the rule, and rounding outward allows all that do.
+ *
+ * An amount beyond 2^63 - 1 is cut to that. This is harmless only if no amount is negative and the
+ * max is lower still, since the item then cannot be taken either way. */
 static bool write_sides(writing *job, size_t rule, const pn_scaled *scaled, bool inward,
                         uint64_t sides) {
     pn_input *input = job->map->input;
@@ -130,7 +138,8 @@ static bool write_constraint(writing *job, size_t rule, bool inward) {
            write_sides(job, rule, &scaled, inward, PANNIER_MAX);
 }
 
-/* An item that conflicts with itself has been removed. */
+/* With y = 1 if an item is taken, a need is  y[first] - y[second] <= 0,  and a conflict is
+ * y[first] + y[second] <= 1.  An item that conflicts with itself has already been removed. */
 static void write_pair(writing *job, size_t rule) {
     const pannier_rules *rules = &job->map->input->rules;
     pannier_pair pair = pn_pair_at(rules, rule);

@@ -39,7 +39,8 @@ typedef struct constraint_room {
     pn_number room[2];
 } constraint_room;
 
-/* Each entry must then be asked about once, which clears the sums. */
+/* Finds each limit less the total, and fills job->sums. The caller must then call lacks_room for
+ * every place, since that is what clears the sums for the next constraint. */
 static constraint_room find_room(const inquiry *job, size_t rule) {
     const pannier_constraint *own = &job->stated->constraints[rule];
     const pannier_activity *activity = &job->activities[rule];
@@ -54,7 +55,8 @@ static constraint_room find_room(const inquiry *job, size_t rule) {
     return found;
 }
 
-/* An item that is listed twice answers at its first place. */
+/* Whether one more copy of the item at this place would break the constraint. For an item that is
+ * listed twice, it can be true only at the first place. */
 static inline bool lacks_room(const inquiry *job, const constraint_room *found, size_t place) {
     const pn_scaled *scaled = &found->scaled;
     pn_number coefficient =
@@ -75,7 +77,8 @@ static bool is_wanted(const inquiry *job, size_t position) {
            !(job->map && pn_marks_of(job->map, position) & PN_EXCLUDED);
 }
 
-/* Whether a constraint has no room for a wanted item: any, or one with no other obstacle. */
+/* Whether a constraint has no room for some wanted item. Unless `obstacles` is NULL, it must also
+ * be the only rule that keeps that item out. */
 static bool keeps_out(const inquiry *job, size_t rule, const uint8_t *obstacles) {
     const pannier_constraint *own = &job->stated->constraints[rule];
     constraint_room found = find_room(job, rule);
@@ -86,7 +89,7 @@ static bool keeps_out(const inquiry *job, size_t rule, const uint8_t *obstacles)
     return kept_out;
 }
 
-/* Only 0, 1 and more matter. */
+/* The count stops at 2, since only none, one and several need telling apart. */
 static inline void add_obstacle(uint8_t *count, bool found) { *count += found & (*count < 2); }
 
 static void count_limit_obstacles(const inquiry *job, uint8_t *obstacles) {

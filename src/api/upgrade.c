@@ -42,7 +42,7 @@ static bool lists_all_in_order(const pannier_constraint *own, size_t n) {
     return differences == 0;
 }
 
-/* In any order. False too if memory runs out. */
+/* Whether it lists every item exactly once, in any order. False too if memory runs out. */
 static bool lists_each_once(const pn_input *input, const pannier_constraint *own) {
     uint8_t *listed = NULL;
     if (lists_all_in_order(own, input->n))
@@ -87,7 +87,8 @@ static bool add_count(pn_upgrade *upgrade, whole_range range) {
     return true;
 }
 
-/* From the caller's own labels, if there are any. */
+/* Makes the array of group labels, as a copy of the caller's if there is one. False if memory runs
+ * out, or too few labels are left above the caller's greatest. */
 static bool begin_labels(pn_upgrade *upgrade) {
     const int64_t *groups = upgrade->given->rules.groups;
     size_t n = upgrade->input.n;
@@ -175,14 +176,16 @@ static void replace_own_capacity(pn_upgrade *upgrade, const pannier_capacity *bu
     request->rules.min_weight = floor ? *floor : request->rules.min_weight;
 }
 
-/* Beside further capacities, the caller's weights have a use to report. */
+/* Whether a budget may replace the problem's own weights: they have no limit, and none has replaced
+ * them yet. With further capacities they must stay, since the result then reports their total. */
 static bool is_own_capacity_free(const pn_upgrade *upgrade) {
     const pannier_rules *rules = &upgrade->given->rules;
     return (rules->flags & (PANNIER_NO_CAPACITY | PANNIER_MIN_WEIGHT)) == PANNIER_NO_CAPACITY &&
            rules->capacity_count == 0 && !pn_replaces_weights(upgrade);
 }
 
-/* A budget with no floor has taken the problem's own capacity, and becomes a further one. */
+/* Frees the problem's own capacity by making the budget that holds it a further capacity. False
+ * unless a budget holds it, with a max and no floor. */
 static bool vacate_own_capacity(pn_upgrade *upgrade) {
     pn_request *request = &upgrade->request;
     size_t rule = upgrade->stated.budgets[0];
@@ -216,8 +219,10 @@ static bool add_budget(pn_upgrade *upgrade, size_t rule) {
     bool floored = own->flags & PANNIER_MIN && (negative || sign_of(&own->min) > 0);
     bool capped = own->flags & PANNIER_MAX;
     pannier_capacity budget;
-    if ((!is_own_capacity_free(upgrade) && (floored || !capped) && !vacate_own_capacity(upgrade)) ||
-        !read_budget(upgrade, own, &budget))
+    bool needs_own_capacity = floored || !capped; /* a further one has a max and nothing else */
+    if (needs_own_capacity && !is_own_capacity_free(upgrade) && !vacate_own_capacity(upgrade))
+        return false;
+    if (!read_budget(upgrade, own, &budget))
         return false;
     rules->flags |= negative || sign_of(&own->max) < 0 ? PANNIER_ALLOW_NEGATIVE : 0;
     if (is_own_capacity_free(upgrade)) {
