@@ -39,7 +39,8 @@ static void set_row(const pn_diagram *diagram, size_t row, int32_t value) {
         row_at(diagram, row)[c] = value;
 }
 
-/* `best_rows` + a node of the next layer is its row of best, if that layer begins a class. */
+/* Sets the exit of node `at` of layer k, and fills within[at]. If layer k + 1 begins a class, then
+ * best[node] of each of its nodes is in row  best_rows + node. */
 static void fill_within(pn_diagram *diagram, size_t k, uint32_t at, uint32_t best_rows) {
     const pn_diagram_layer *layer = &diagram->layers[k];
     pn_diagram_node *node = &diagram->nodes[at];

@@ -57,7 +57,7 @@ static size_t length_of(const pn_program *program, size_t i) {
     return pn_length(pn_constraint_entries(program, i));
 }
 
-/* Keeps the longest counts, longest first. */
+/* Keeps the MOST_COUNTS longest counts, longest first, by insertion into a sorted list. */
 static void choose_counts(builder *build) {
     const pn_program *program = build->program;
     for (uint32_t i = 0; i < program->m; i++) {
@@ -191,7 +191,7 @@ static void choose_capacity(const builder *build) {
     }
 }
 
-/* Where a layer is too wide, the shortest count is dropped. */
+/* While some layer is too wide, drops the shortest count and starts again. */
 pn_outcome pn_build_diagram(const pn_program *program, pn_diagram *diagram) {
     pn_run *run = program->model->run;
     builder build = {.program = program, .diagram = diagram};

@@ -12,8 +12,9 @@
  * can tell when to go straight to the exit:
  *
  *     best[node][c]   = max(within[node][c], best[exit][c]),
- *     within[node][c] = max(v[k] + best[taken][c - w[k]], within[omitted][c] if that is in the
- * class).
+ *     within[node][c] = max(within[omitted][c], v[k] + best[taken][c - w[k]]),
+ *
+ * where within[omitted] is left out if k is the last variable of its class.
  *
  * Weights are rounded down to cells and values up, and the other constraints are dropped, so no
  * feasible completion with c cells of room is worth more. */
@@ -29,8 +30,8 @@ typedef struct pn_diagram_node {
     uint64_t totals;         /* a field of bits for each count */
     uint32_t omitted, taken; /* where its two arcs lead */
     uint32_t most_taken;     /* on a path to it */
-    uint32_t exit;
-    uint32_t exit_row; /* which has best[exit] */
+    uint32_t exit;           /* where leaving out the rest of its class leads */
+    uint32_t exit_row;       /* which has best[exit] */
 } pn_diagram_node;
 
 typedef struct pn_diagram_layer {
@@ -52,11 +53,11 @@ typedef struct pn_diagram {
     int64_t capacity;
     int weight_shift, value_shift;
     size_t row_count, cells; /* and the cells in each */
-    int32_t
-        *rows; /* within[node] for each node, and then best[node] for each that begins a class */
+    /* within[node] for each node, and then best[node] for each that begins a class. */
+    int32_t *rows;
 } pn_diagram;
 
-/* Lesser bounds mean that there is no completion. */
+/* A cell below this means that there is no completion. */
 enum { PN_LEAST_COMPLETION = -(1 << 29) };
 
 static inline bool pn_row_reaches(const pn_diagram *diagram, uint32_t row, int64_t room,
