@@ -19,7 +19,8 @@ static bool has_side(const pn_sparse_constraint *constraint, int sign) {
 }
 
 /* Adding  sum x <= most_taken  to a side of unit amounts leaves none of them negative. That prunes
- * far earlier where most are, as in a difference from an earlier selection. */
+ * far earlier where most amounts are -1, as in a difference from an earlier selection. This tells
+ * whether to: the side has every variable, and over twice as many -1s as any path can take. */
 static bool gains_from_count(const pn_diagram *diagram, size_t i, int sign) {
     const pn_program *program = diagram->program;
     pn_entries entries = pn_constraint_entries(program, i);
@@ -28,6 +29,8 @@ static bool gains_from_count(const pn_diagram *diagram, size_t i, int sign) {
            (sign > 0 ? -range.low : range.high) > 2 * (pn_wide)diagram->most_taken;
 }
 
+/* Writes the high side of constraint i into a lane, or with a sign of -1 the negated low side.
+ * `places` has each variable's layer. */
 static void fill_lane(const pn_diagram *diagram, const uint32_t *places, size_t i, int sign,
                       pn_side_vectors *sides, size_t lane) {
     const pn_program *program = diagram->program;
