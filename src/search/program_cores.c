@@ -51,9 +51,10 @@ static pn_outcome solve_by_diagram(core_series *series, pn_program_solve solve, 
     return outcome;
 }
 
+/* The diagram goes first if several selections are wanted. PN_OPEN if the core is unfinished. */
 static pn_outcome take_turn(core_series *series, pn_program_solve solve, double turn_work) {
-    bool lists = series->pool->wanted > 1 && pn_uses(PN_DIAGRAM_TREE);
-    pn_outcome outcome = lists ? solve_by_diagram(series, solve, turn_work) : PN_OPEN;
+    bool tries_diagram = series->pool->wanted > 1 && pn_uses(PN_DIAGRAM_TREE);
+    pn_outcome outcome = tries_diagram ? solve_by_diagram(series, solve, turn_work) : PN_OPEN;
     series->by_diagram = outcome == PN_NONE;
     return outcome == PN_OPEN ? solve_by_model_or_tree(series, solve, turn_work) : outcome;
 }

@@ -1,7 +1,9 @@
 /* Chooses the first drop from the reduced costs, and the later ones from the work. */
 #include "search/program_trials.h"
 
-/* The greatest power of two that fewer than `rank` nonbasic variables' reduced costs are below. */
+/* Returns the rank-th smallest size of a nonbasic variable's reduced cost, roughly: the scaled
+ * costs are counted by bit length, so it is rounded down to a power of two before it is unscaled.
+ */
 static double cost_at_rank(const pn_program_root *root, size_t rank) {
     enum { LENGTHS = 128 };
     size_t counts[LENGTHS] = {0};
@@ -23,7 +25,8 @@ pn_program_trials pn_first_program_trial(const pn_program_root *root) {
         .growth = 2};
 }
 
-/* If z' - (top - z') / 4 <= z, a trial cutoff z' would only be followed by the pool's cutoff z. */
+/* A trial cutoff z' that is close to the pool's cutoff z would only be followed by z itself, with a
+ * core of much the same size. So z is used at once if  z' - z <= (top - z') / 4. */
 pn_wide pn_trial_cutoff(const pn_program_trials *trials, const pn_pool *pool) {
     pn_wide trial = pn_min_wide(trials->top - (pn_wide)fmin(trials->drop, 0x1p100), pool->bound);
     return trial - (trials->top - trial) / 4 <= pool->cutoff ? pool->cutoff : trial;
