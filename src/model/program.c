@@ -56,10 +56,11 @@ static void divide_out(pn_entry *first, pn_entry *end, pn_sparse_constraint *con
         constraint->low = -pn_floor_div(-constraint->low, divisor);
 }
 
-/* Coefficient tightening (Savelsbergh, 1994), for one side alone. If the worst total is d beyond
- * the limit, then one step of any variable with |a[j]| >= d obeys it, whatever the others are. So
- * each amount is cut to a size of d, and the limit moved to be d within the new worst total. The
- * integer points stay the same, and the relaxation gets tighter. */
+/* Coefficient tightening (Savelsbergh, 1994), for one side alone. With d = the greatest total -
+ * high, and s[j] the steps that x[j] is from the bound that gives that total, sum a[j] x[j] <= high
+ * is   sum |a[j]| s[j] >= d. One step meets this if |a[j]| >= d, so each amount is cut to a size of
+ * d, and high becomes the new greatest total - d. Likewise for low. The integer points stay, and
+ * the relaxation is tighter. */
 static void tighten_amounts(const pn_program *program, pn_entry *first, pn_entry *end,
                             pn_interval range, pn_sparse_constraint *constraint) {
     bool above = constraint->high < PN_NO_LIMIT;
