@@ -1,4 +1,4 @@
-/* Marks the items of each equation that counts only unmarked ones. */
+/* Looks greedily for disjoint equations that cover the items, marking those that are covered. */
 #include "presolve/fixed_count.h"
 
 #include "runtime/workspace.h"
@@ -14,7 +14,7 @@ static bool is_exact_count(const pn_model *model, size_t i) {
     return exact;
 }
 
-/* Returns how many it has marked. */
+/* Marks the items of rule i, unless one is marked already. Returns how many it has marked. */
 static size_t mark_if_disjoint(const pn_linear_rules *rules, size_t i, uint8_t *marks) {
     for (size_t k = rules->starts[i]; k < rules->starts[i + 1]; k++)
         if (marks[rules->terms[k].item])
