@@ -5,7 +5,8 @@
 #include "cli/linear/overlaps.h"
 #include "cli/linear/stated.h"
 
-/* Rows are left out only of sheets, where no two have the same line. */
+/* Returns each kept row's item, or NO_ITEM if the row was left out. They are matched by line, which
+ * is safe because only sheets leave rows out, and there no two rows share a line. */
 static size_t *match_rows(const builder *b) {
     size_t n = instance_size(b->in);
     size_t *item_of_row = g_new(size_t, b->row_count);

@@ -12,7 +12,7 @@ static const char *closest_label(const column_sample *column, const char *typed,
                                  unsigned *distance) {
     const char *closest = NULL;
     *distance = G_MAXUINT;
-    for (unsigned i = 0; i<column->labels->len && * distance> 0; i++) {
+    for (unsigned i = 0; i < column->labels->len && *distance != 0; i++) {
         unsigned own = spelling_distance(typed, column->labels->pdata[i]);
         closest = own < *distance ? column->labels->pdata[i] : closest;
         *distance = MIN(*distance, own);

@@ -64,6 +64,8 @@ static bool restate_group(builder *b, const char *title, int64_t group, const GA
            (!exactly_one || add_sum(b, members, PANNIER_MIN, name, error));
 }
 
+/* An item records only one group. Returns whether some member does not record this one, which must
+ * then be restated as linear rules. */
 static bool lost_an_item(const group_list *groups, int64_t group, const GArray *members) {
     for (unsigned k = 0; k < members->len; k++)
         if (g_array_index(groups->of_items, int64_t, g_array_index(members, size_t, k)) != group)

@@ -17,7 +17,7 @@ rule_cursor rule_cursor_begin(const answer *a) {
 
 void rule_cursor_end(rule_cursor *c) { g_free(c->copies); }
 
-/* Returns the first quota that has not been passed, or NULL. */
+/* Returns the cursor's next quota, or the one `skipped` places after it; NULL if there is none. */
 static const quota *quota_ahead(const rule_cursor *c, size_t skipped) {
     const GArray *quotas = c->answer->in->linear.quotas;
     size_t k = c->next_quota + skipped;
