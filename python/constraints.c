@@ -1,7 +1,8 @@
 /* Packs each constraint that is a dict of plain numbers. Any other goes to its hook, which converts
  * it or says what is wrong.
  *
- * Each function for a part returns a new reference; or NULL, which with no exception declines. */
+ * Each function for a part returns a new reference, or NULL. A NULL with no exception set means
+ * that the constraint is left to the hook. */
 #include "constraints.h"
 
 #include "columns.h"
@@ -78,7 +79,7 @@ static PyObject *shown(PyObject *limit) {
                                   : PyNumber_Index(limit);
 }
 
-/* Takes over the part. */
+/* Steals the reference to the part. False if that is NULL. */
 static bool set_part(PyObject *packed, int place, PyObject *part) {
     return part && PyTuple_SetItem(packed, place, part) == 0;
 }
