@@ -96,6 +96,8 @@ void pn_end_constraint(pn_program *program, pn_sparse_constraint constraint) {
     tighten_amounts(program, first, end, range, &constraint);
     divide_out(first, end, &constraint);
     program->infeasible |= constraint.low > constraint.high;
+    if (constraint.parent == PN_NOTHING)
+        constraint.narrow = (size_t)(end - first) < pn_tuning.narrow_entries;
     constraint.widest = 0;
     constraint.unit = true;
     for (const pn_entry *entry = first; entry < end; entry++) {

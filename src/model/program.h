@@ -31,6 +31,7 @@ typedef struct pn_sparse_constraint {
      * its dense constraint r; or PN_NOTHING for any other. */
     uint32_t origin;
     uint32_t parent; /* its number in the program that this one is a subprogram of */
+    bool narrow;     /* it had only a few entries even in the model */
     bool unit;       /* every amount is 1 or -1 */
 } pn_sparse_constraint;
 

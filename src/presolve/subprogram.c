@@ -101,7 +101,8 @@ static void add_constraint(const rewriting *own, uint32_t i) {
     pn_sparse_constraint constraint = {.low = -rooms[PN_BELOW],
                                        .high = rooms[PN_ABOVE],
                                        .origin = own->whole->constraints[i].origin,
-                                       .parent = i};
+                                       .parent = i,
+                                       .narrow = own->whole->constraints[i].narrow};
     for (const pn_entry *entry = entries.first; entry < entries.end; entry++) {
         uint32_t variable = own->numbers[entry->index];
         if (variable == PN_NOTHING)

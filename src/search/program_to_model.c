@@ -34,15 +34,9 @@ static bool is_expected_to_bind(const attempt *own, size_t i) {
     return !own->call->binds || own->call->binds[own->program->constraints[i].parent];
 }
 
-/* A model's methods are made for constraints on most of the items. Where many that bind are narrow,
- * the propagating tree is faster. */
-static bool is_narrow(const pn_program *program, size_t i) {
-    return (double)pn_length(pn_constraint_entries(program, i)) <
-           pn_tuning.narrow_share * (double)program->n;
-}
-
 /* Absorbs the constraints that are expected to bind, or the others, and lists those that are left
- * as dense while there is room. False if one that binds has none, or the run halts. */
+ * as dense while there is room. There is little for narrow ones, which the propagating tree handles
+ * better. False if one that binds has none, or the run halts. */
 static bool absorb_or_list(attempt *own, bool binding) {
     enum { ITEMS_PER_JOIN = 16 }; /* that it takes as long as, for the rate of polls */
     const pn_program *program = own->program;
@@ -51,7 +45,7 @@ static bool absorb_or_list(attempt *own, bool binding) {
             return false;
         if (is_expected_to_bind(own, i) != binding || pn_absorb(&own->components, i))
             continue;
-        own->narrow_count += binding && is_narrow(program, i);
+        own->narrow_count += binding && program->constraints[i].narrow;
         if (own->dense_count < own->call->most_constraints &&
             own->narrow_count <= pn_tuning.narrow_constraints)
             own->dense[own->dense_count++] = i;
