@@ -52,6 +52,9 @@ Test(stated_rules, what_people_type) {
     expect_rule("count where Home Town is new ross, or Hull = 0", "--json", 0, "\"value\":22,");
     expect_rule("sum Cost <= $1,000", "--json", 0, "\"max\":1000,");
     expect_rule("sum Cost <= 1 000,50 €", "--json", 0, "\"max\":1000.5,");
+    write_file("teams.csv", "team,value\nTeam,5\nTeam #1,5\nTeam #1,5\n");
+    expect_run("pannier solve teams.csv --rule 'count <= 1 where team is Team #1' --json", 0,
+               "\"value\":10,");
     write_file("states.csv", "state,value\nWA,1\nOR,2\nCA,4\n");
     expect_run("pannier solve states.csv --rule 'count where state is CA, OR = 0' --json", 0,
                "\"value\":1,");

@@ -16,13 +16,14 @@ typedef struct parser {
     statement *s;
     token next;
     const char *taken; /* the end of the last token that was taken */
+    bool in_limit;     /* the latest clause is the limit */
 } parser;
 
-/* Once the limit has begun, a word that starts with # starts a comment. */
+/* In the limit, a word that starts with # starts a comment. Elsewhere it is part of a name. */
 static void advance(parser *p) {
     p->taken = p->next.end;
     p->next = token_at(p->taken);
-    if (p->s->flags && *p->next.start == '#')
+    if (p->in_limit && *p->next.start == '#')
         p->next = (token){.kind = TOKEN_END, .start = p->taken, .end = p->taken};
 }
 
@@ -204,6 +205,8 @@ static const char *why_misplaced(const parser *p) {
 static void take_clauses(parser *p) {
     statement *s = p->s;
     while (p->next.kind != TOKEN_END) {
+        if (starts_clause(p->next))
+            p->in_limit = starts_limit(p->next);
         if (token_is(p->next, "where") && !s->where.text) {
             take_where(p);
         } else if (token_is(p->next, "per") && !s->per.text) {
