@@ -31,8 +31,9 @@ static inline int64_t pn_copies_of(const pn_rank_lookup *lookup, size_t position
 static inline bool pn_obeys_pair(const pn_rank_lookup *lookup, const pannier_rules *rules,
                                  size_t rule) {
     pannier_pair pair = pn_pair_at(rules, rule);
-    return (pn_copies_of(lookup, pair.first) == 0) |
-           ((pn_copies_of(lookup, pair.second) > 0) == pn_is_need(rules, rule));
+    bool takes_first = pn_copies_of(lookup, pair.first) > 0;
+    bool takes_second = pn_copies_of(lookup, pair.second) > 0;
+    return !takes_first || takes_second == pn_is_need(rules, rule);
 }
 
 /* The total of a whole constraint, modulo 2^128. */
