@@ -110,7 +110,7 @@ static pn_program_solve solve_for(const core_series *series, const pn_program *c
 }
 
 static pn_outcome solve_next_core(core_series *series) {
-    pn_program core;
+    pn_program core = {0};
     pn_program_solve solve =
         solve_for(series, &core, pn_trial_cutoff(&series->trials, series->pool));
     pn_outcome outcome = pn_make_program_core(series->root, solve.trial_cutoff, &core);
@@ -133,7 +133,7 @@ static bool should_try_whole_core(const core_series *series) {
 }
 
 static pn_outcome try_whole_core(core_series *series) {
-    pn_program core;
+    pn_program core = {0};
     pn_program_solve solve = solve_for(series, &core, series->pool->cutoff);
     pn_outcome outcome = pn_make_program_core(series->root, solve.trial_cutoff, &core);
     if (outcome == PN_OPEN)
