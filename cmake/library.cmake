@@ -27,7 +27,7 @@ endif()
 
 file(GLOB pannier_sources CONFIGURE_DEPENDS
   src/runtime/*.c src/model/*.c src/bound/*.c src/presolve/*.c src/dp/*.c src/tree/*.c
-  src/lattice/*.c src/structure/*.c src/leaf/*.c src/search/*.c src/api/*.c)
+  src/lattice/*.c src/structure/*.c src/leaf/*.c src/search/*.c src/api/*.c src/scenario/*.c src/entry/*.c)
 list(FILTER pannier_sources EXCLUDE REGEX "parallel_region\\.c$")
 
 set(platform src/runtime/platform)

@@ -184,6 +184,13 @@ typedef struct pannier_progress {
     double bound;
 } pannier_progress;
 
+/* For the options' flags. The limits cover what these add to a call. */
+enum {
+    PANNIER_EXPLAIN = 1,            /* fill in the result's explanation; not for a frontier */
+    PANNIER_SELECTIONS = 2,         /* give each point of a frontier its selection */
+    PANNIER_NO_INFEASIBLE_RULES = 4 /* spend no time on finding which rules clash */
+};
+
 typedef struct pannier_options {
     size_t size;         /* sizeof(pannier_options) */
     int32_t method;      /* a pannier_method */
@@ -200,6 +207,7 @@ typedef struct pannier_options {
     /* The seconds that you will spend on each runner-up, and on each item that it takes. The search
      * stops early enough that this fits the time limit too. */
     double rank_seconds, rank_item_seconds;
+    uint64_t flags;
 } pannier_options;
 
 /* An integer x in a result stands for x * radix^exponent in the caller's units. Integer input has
@@ -262,6 +270,80 @@ typedef struct pannier_activity {
     int32_t binding;
 } pannier_activity;
 
+/* The best selection of a scenario, which is the problem with one rule added or changed.
+ *
+ *     PANNIER_OPTIMAL      `value` is exact
+ *     PANNIER_INFEASIBLE   the rules forbid the scenario
+ *     PANNIER_FAILED       its totals overflow
+ *     any other status     only `bound` is proved, and `value` is the best that was `found` */
+typedef struct pannier_scenario {
+    pannier_status status;
+    int32_t found; /* nonzero if there is a selection */
+    pannier_unit unit;
+    int64_t value, bound;
+    double real_value, real_bound;
+    /* From the result's own selection, ascending by item. To save memory, `changes` is NULL if
+     * there are more than 64 of them and also more than 2^22 / n. */
+    size_t change_count;
+    const pannier_change *changes;
+} pannier_scenario;
+
+/* What a little more of one capacity buys. */
+typedef struct pannier_relaxation {
+    size_t which;    /* 0 for the problem's own capacity, and i + 1 for rules.capacities[i] */
+    int32_t percent; /* 1, 5 or 10 */
+    /* In the field of its weights' type. It is rounded down to a whole number, or to as many places
+     * as the capacity or one of its weights has. */
+    pannier_number capacity;
+    pannier_scenario best;
+} pannier_relaxation;
+
+typedef struct pannier_explanation {
+    pannier_status status; /* PANNIER_OPTIMAL if every scenario is settled; else why one is not */
+    /* For each of the n items, the scenario in which it must be left out if the result takes it,
+     * and taken if the result does not. */
+    const pannier_scenario *reversed;
+    size_t relaxed_count; /* three for each capacity, in order */
+    const pannier_relaxation *relaxed;
+} pannier_explanation;
+
+typedef enum pannier_rule_kind {
+    PANNIER_RULE_CAPACITY = 0, /* `index` is as pannier_relaxation.which */
+    PANNIER_RULE_EXACT = 1,    /* that the weight reaches the capacity */
+    PANNIER_RULE_MIN_WEIGHT = 2,
+    PANNIER_RULE_MIN_ITEMS = 3,
+    PANNIER_RULE_MAX_ITEMS = 4,
+    PANNIER_RULE_CUTOFF = 5,
+    PANNIER_RULE_GROUP = 6, /* `index` is its label */
+    /* For the rest, `index` is the place in the rules' array. */
+    PANNIER_RULE_REQUIRED = 7,
+    PANNIER_RULE_EXCLUDED = 8,
+    PANNIER_RULE_CONSTRAINT = 9,
+    PANNIER_RULE_NEED = 10,
+    PANNIER_RULE_CONFLICT = 11
+} pannier_rule_kind;
+
+/* One of a problem's rules. */
+typedef struct pannier_rule {
+    pannier_rule_kind kind;
+    int64_t index;
+    const char *name; /* a constraint's own, or one such as "capacity" or "needs[0]" */
+} pannier_rule;
+
+/* Rules that no selection obeys together: an irreducible infeasible subset. Without PANNIER_EXPLAIN
+ * the search for it takes at most ten times as long as the proof of infeasibility, plus 100 ms. */
+typedef struct pannier_infeasible_rules {
+    size_t count;
+    const pannier_rule *rules; /* by kind and then by index */
+    int32_t minimal;           /* zero if the search was cut short, so that some may be needless */
+} pannier_infeasible_rules;
+
+typedef struct pannier_selection {
+    size_t item_count;
+    const size_t *items;   /* ascending */
+    const int64_t *counts; /* NULL if the problem has no counts */
+} pannier_selection;
+
 /* Allocated by the library; release it with pannier_result_free. */
 typedef struct pannier_result {
     pannier_status status;
@@ -313,6 +395,10 @@ typedef struct pannier_result {
     const pannier_activity *activities;
     size_t
         error_constraint; /* the position of the constraint that the message names, or SIZE_MAX */
+
+    const pannier_explanation *explanation; /* with PANNIER_EXPLAIN, if there is a selection */
+    const pannier_infeasible_rules *infeasible_rules; /* with PANNIER_INFEASIBLE; else NULL */
+    const pannier_selection *point_selections;        /* with PANNIER_SELECTIONS: of each point */
 } pannier_result;
 
 /* Chooses the items of greatest total value that fit. `options` may be NULL. Never returns NULL. */
@@ -328,7 +414,8 @@ PANNIER_API pannier_error pannier_solve_batch(const pannier_problem *problems, s
 
 /* Finds every weight up to the capacity at which the best value rises, from the least. If a limit
  * stops it, the result has that status and no points. Of the rules it takes groups, required and
- * excluded items, minimising and having no capacity. Never returns NULL. */
+ * excluded items, minimising and having no capacity. With options.points it takes every rule but
+ * `best`, and varies the problem's own capacity. Never returns NULL. */
 PANNIER_API pannier_result *pannier_frontier(const pannier_problem *problem,
                                              const pannier_options *options);
 

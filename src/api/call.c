@@ -11,6 +11,8 @@
 #define FIRST_OPTIONS_SIZE (offsetof(pannier_options, points) + sizeof(size_t))
 #define FIRST_RULES_SIZE (offsetof(pannier_rules, capacity_count) + sizeof(size_t))
 
+static const uint64_t KNOWN_FLAGS = 2 * PANNIER_NO_INFEASIBLE_RULES - 1;
+
 enum { LARGEST_STRUCT = 4096 }; /* a greater size is a field that was never set */
 
 static pn_error refuse(const char *cause) {
@@ -41,6 +43,8 @@ static pn_error read_options(const pannier_options *given, pannier_options *opti
         return refuse("options.size is wrong, or a field from a later release is set");
     if (options->method != PANNIER_METHOD_AUTO && options->method != PANNIER_METHOD_DENSE)
         return refuse("the method is unknown");
+    if (options->flags & ~KNOWN_FLAGS)
+        return refuse("options.flags has a flag from a later release");
     if (options->threads < 0)
         return refuse("the number of threads is negative");
     if (!(options->time_limit >= 0))

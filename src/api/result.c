@@ -34,6 +34,9 @@ void pannier_result_free(pannier_result *result) {
         return;
     free((void *)result->counters);
     free((void *)result->activities);
+    free((void *)result->explanation);
+    free((void *)result->infeasible_rules);
+    free((void *)result->point_selections);
     free(result);
 }
 

@@ -1,5 +1,6 @@
 /* The storage of results. Each is one block from malloc, with its arrays behind it, apart from
- * its counters and activities.
+ * its counters, activities, explanation, infeasible rules and points' selections, which are a block
+ * each.
  *
  * Until a result is finished, all its selections are ranks, the best one too: each is a list of
  * changes to the result's items, with totals of its own. So the stages treat every rank alike, and

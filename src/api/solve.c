@@ -1,4 +1,4 @@
-/* pannier_solve and pannier_frontier, and the run of one problem. */
+/* The run of one problem. */
 #include "api/solve.h"
 
 #include "api/call.h"
@@ -52,7 +52,8 @@ static inline void solve_request(pn_taskgroup *group, void *context) {
 }
 
 /* Very many items make a series of short parallel passes, so they move to the region at once. */
-pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call, bool frontier) {
+pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call, bool frontier,
+                             pannier_status *stop) {
     pn_run run;
     pn_request request; /* set field by field, since clearing it all would take a call */
     request.run = &run;
@@ -80,33 +81,9 @@ pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call, 
                            &job))
         solve_request(NULL, &job);
     pannier_result *result = job.result;
+    *stop = (pannier_status)run.stop;
     pn_run_end(&run);
     if (result->error == PANNIER_OK)
         pn_result_finish(result, &run);
     return result;
-}
-
-typedef struct single_call {
-    const pannier_problem *problem;
-    bool frontier;
-    pannier_result *result;
-} single_call;
-
-static void solve_single(const pn_call *call, pn_error error, void *context) {
-    single_call *single = context;
-    single->result = error.code != PANNIER_OK
-                         ? pn_result_failed(error)
-                         : pn_solve_one(single->problem, call, single->frontier);
-}
-
-pannier_result *pannier_solve(const pannier_problem *problem, const pannier_options *options) {
-    single_call single = {.problem = problem};
-    pn_make_call(options, solve_single, &single);
-    return single.result;
-}
-
-pannier_result *pannier_frontier(const pannier_problem *problem, const pannier_options *options) {
-    single_call single = {.problem = problem, .frontier = true};
-    pn_make_call(options, solve_single, &single);
-    return single.result;
 }

@@ -6,7 +6,9 @@
 
 #include "runtime/lifetime.h"
 
-/* The best selections, or the frontier. Never NULL. */
-pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call, bool frontier);
+/* The best selections, or the frontier. Never NULL. If the run reaches a limit, even after its
+ * proof, that is written to `stop`. */
+pannier_result *pn_solve_one(const pannier_problem *given, const pn_call *call, bool frontier,
+                             pannier_status *stop);
 
 #endif

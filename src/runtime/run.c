@@ -64,6 +64,13 @@ double pn_to_real(int64_t x, pannier_unit unit) {
     return (double)((long double)x * powl(10, unit.exponent));
 }
 
+/* The run of the public call, which has the progress callback. */
+static pn_run *outermost(pn_run *run) {
+    while (run->batch)
+        run = run->batch;
+    return run;
+}
+
 static void write_report(pn_run *run, int64_t now) {
     int64_t value = run->value;
     int64_t sign = run->negated ? -1 : 1;
@@ -75,7 +82,7 @@ static void write_report(pn_run *run, int64_t now) {
 }
 
 void pn_deliver_report(pn_run *run) {
-    run = run->batch ? run->batch : run;
+    run = outermost(run);
     if (!run->has_report || run->stop != PANNIER_OPTIMAL)
         return;
     run->has_report = false;
@@ -89,7 +96,7 @@ void pn_deliver_report(pn_run *run) {
 
 /* The thread that polls writes the report, since only then are its figures in one unit. */
 void pn_report(pn_run *run) {
-    run = run->batch ? run->batch : run;
+    run = outermost(run);
     if (!run->options.progress)
         return;
     int64_t now = pn_now();

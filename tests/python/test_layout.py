@@ -23,6 +23,8 @@ LAYERS = [
     "leaf",
     "search",
     "api",
+    "scenario",
+    "entry",
 ]
 CLIENTS = [SOURCE / "cli", ROOT / "python"]
 SEARCHED = [SOURCE, SOURCE / "cli", PUBLIC_HEADER.parent]

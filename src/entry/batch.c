@@ -4,7 +4,7 @@
  * Its members share one team, so the threads that run out of problems help with the hard ones. */
 #include "api/call.h"
 #include "api/result.h"
-#include "api/solve.h"
+#include "entry/answer.h"
 #include "runtime/parallel_for.h"
 #include "runtime/team.h"
 #include "runtime/tuning.h"
@@ -25,9 +25,8 @@ static const pannier_problem *problem_at(const batch_call *batch, size_t i) {
 }
 
 static pannier_result *solve_member(batch_call *batch, size_t i) {
-    return pn_solve_one(problem_at(batch, i),
-                        &(pn_call){.options = batch->each, .start = pn_now(), .batch = &batch->run},
-                        false);
+    return pn_answer(problem_at(batch, i),
+                     &(pn_call){.options = batch->each, .start = pn_now(), .batch = &batch->run});
 }
 
 static void solve_some(void *context, size_t index) {

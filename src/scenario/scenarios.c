@@ -1,0 +1,52 @@
+/* Runs scenarios under one call's limits, and counts what they take. */
+#include "scenario/scenarios.h"
+
+#include "api/call.h"
+#include "api/solve.h"
+#include "runtime/team.h"
+
+void pn_scenarios_begin(pn_scenarios *scenarios, const pannier_problem *given, const pn_call *call,
+                        pannier_status stop) {
+    *scenarios = (pn_scenarios){.rules.size = sizeof scenarios->rules,
+                                .each = {.size = sizeof scenarios->each,
+                                         .method = call->options.method,
+                                         .threads = call->options.threads,
+                                         .memory_limit = call->options.memory_limit,
+                                         .gap = call->options.gap}};
+    pn_read_problem(given, &scenarios->problem);
+    if (scenarios->problem.rules)
+        pn_read_rules(scenarios->problem.rules, &scenarios->rules);
+    scenarios->problem.size = sizeof scenarios->problem;
+    scenarios->problem.rules = &scenarios->rules;
+    scenarios->rules.size = sizeof scenarios->rules;
+    pn_run_begin(&scenarios->run, call, NULL);
+    if (stop != PANNIER_OPTIMAL)
+        pn_stop(&scenarios->run, stop);
+}
+
+pannier_result *pn_solve_scenario(pn_scenarios *scenarios, const pannier_problem *problem,
+                                  const pannier_options *options) {
+    pn_run *run = &scenarios->run;
+    pannier_status stop = PANNIER_OPTIMAL;
+    pannier_result *result = pn_solve_one(
+        problem, &(pn_call){.options = *options, .start = pn_now(), .batch = run}, false, &stop);
+    pn_lock(run);
+    scenarios->peak_bytes = pn_max_size(scenarios->peak_bytes, result->peak_bytes);
+    scenarios->cells += result->cells;
+    scenarios->threads = (int)pn_max(scenarios->threads, result->threads);
+    pn_unlock(run);
+    return result;
+}
+
+void pn_scenarios_end(pn_scenarios *scenarios, pannier_result *result) {
+    pn_run *run = &scenarios->run;
+    pn_run_end(run);
+    if (result->error)
+        return;
+    result->peak_bytes =
+        pn_max_size(result->peak_bytes, run->workspace.peak + scenarios->peak_bytes);
+    result->cells += run->cells + scenarios->cells;
+    result->threads =
+        (int32_t)pn_max(pn_max(result->threads, scenarios->threads), pn_threads_used(run));
+    result->nanoseconds = pn_now() - run->start;
+}
