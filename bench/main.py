@@ -17,6 +17,7 @@ import capacities
 import classes
 import cliffs
 import dense
+import explain
 import few_groups
 import few_kinds
 import files
@@ -42,6 +43,7 @@ SUITES = {
     "rules": ruled.suite,
     "capacities": capacities.suite,
     "linear": linear.suite,
+    "explain": explain.suite,
     "small": serving.small_suite,
     "service": serving.suite,
     "python": python_calls.suite,
@@ -53,6 +55,7 @@ PARTS = {f"rules-{name}": part for name, part in ruled.PARTS.items()}
 PARTS |= {f"cliffs-{name}": part for name, part in cliffs.PARTS.items()}
 PARTS |= {f"capacities-{name}": part for name, part in capacities.PARTS.items()}
 PARTS |= {f"linear-{name}": part for name, part in linear.PARTS.items()}
+PARTS |= {f"explain-{name}": part for name, part in explain.PARTS.items()}
 
 
 def machine() -> str:
@@ -104,7 +107,7 @@ def main() -> None:
         "--linear",
         type=Path,
         metavar="FOLDER",
-        help="add the real problems in this folder's checkouts to the linear suite",
+        help="add the real problems in this folder's checkouts to the linear and explain suites",
     )
     parser.add_argument(
         "--without",

@@ -18,11 +18,12 @@ class Ruled:
     capacity: int | None
     rules: dict[str, Any] = field(default_factory=dict)
 
-    def write(self, path: Path) -> Path:
+    def as_json(self) -> dict[str, Any]:
         items = [{"value": value, "weight": weight} for value, weight in self.items]
-        path.write_text(
-            json.dumps({"capacity": self.capacity, "items": items, "rules": self.rules})
-        )
+        return {"capacity": self.capacity, "items": items, "rules": self.rules}
+
+    def write(self, path: Path) -> Path:
+        path.write_text(json.dumps(self.as_json()))
         return path
 
     @staticmethod
