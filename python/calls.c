@@ -3,6 +3,7 @@
 
 #include "batch.h"
 #include "options.h"
+#include "points.h"
 #include "problems.h"
 #include "results.h"
 

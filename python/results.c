@@ -3,17 +3,9 @@
  * Each function returns a new reference, or NULL with an exception set. */
 #include "results.h"
 
+#include "totals.h"
+
 #include <assert.h>
-
-static PyObject *none(void) { return Py_NewRef(Py_None); }
-
-/* Takes over the member, which may be NULL; then the list is dropped too. */
-static void set_or_clear(PyObject **list, size_t i, PyObject *member) {
-    if (member)
-        PyList_SetItem(*list, (Py_ssize_t)i, member);
-    else
-        Py_CLEAR(*list);
-}
 
 /* The items of a selection, and their copies or None. */
 typedef struct taken {
@@ -58,26 +50,6 @@ static bool take_other(const pannier_result *r, const pannier_other *other, take
                                     (!r->counts || append(own->counts, next.count)));
     }
     return sound;
-}
-
-/* A column's total, in units and as a double. */
-typedef struct amount {
-    const column *column;
-    pannier_unit unit;
-    int64_t units;
-    double real;
-} amount;
-
-static PyObject *from_units(const module_state *state, const column *of, pannier_unit unit,
-                            int64_t units) {
-    return PyObject_CallFunction(state->hooks[HOOK_NUMBER], "LiC", (long long)units, unit.exponent,
-                                 of->kind);
-}
-
-static PyObject *number_of(const module_state *state, amount of) {
-    return of.column->kind == 'q'   ? PyLong_FromLongLong(of.units)
-           : of.column->kind == 't' ? from_units(state, of.column, of.unit, of.units)
-                                    : PyFloat_FromDouble(of.real);
 }
 
 static PyObject *total_of(const module_state *state, amount of, const taken *lists) {
@@ -292,18 +264,6 @@ PyObject *make_result(const module_state *state, const source *from, const panni
     }
     release(&d.best);
     return instance;
-}
-
-static PyObject *bytes_of(const void *at, size_t size) {
-    return PyBytes_FromStringAndSize(at ? at : "", at ? (Py_ssize_t)size : 0);
-}
-
-PyObject *make_points(const pannier_result *result) {
-    size_t count = result->point_count;
-    return Py_BuildValue("siiNN", pannier_status_name(result->status), result->weight_unit.exponent,
-                         result->value_unit.exponent,
-                         bytes_of(result->points, count * sizeof *result->points),
-                         bytes_of(result->fine_points, count * sizeof *result->fine_points));
 }
 
 bool check_result(const pannier_result *result, Py_ssize_t position) {

@@ -12,7 +12,4 @@ bool check_result(const pannier_result *result, Py_ssize_t position);
 /* A Result. */
 PyObject *make_result(const module_state *state, const source *from, const pannier_result *result);
 
-/* What _core.pyi calls Points. */
-PyObject *make_points(const pannier_result *result);
-
 #endif

@@ -1,0 +1,10 @@
+/* Turns a frontier into what _core.pyi calls Points. */
+#ifndef POINTS_H
+#define POINTS_H
+
+#include "problems.h"
+
+/* Returns a new reference, or NULL with an exception set. */
+PyObject *make_points(const pannier_result *result);
+
+#endif
