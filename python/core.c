@@ -74,6 +74,8 @@ static const char *const NAMES[NAME_COUNT] = {
     [NAME_WEIGHTS] = "weights",
     [NAME_BINDING] = "binding",
     [NAME_CONSTRAINTS] = "constraints",
+    [NAME_INFEASIBLE_RULES] = "infeasible_rules",
+    [NAME_INFEASIBLE_RULES_MINIMAL] = "infeasible_rules_minimal",
     [KEY_COEFFICIENTS] = "coefficients",
     [KEY_MIN] = "min",
     [KEY_MAX] = "max",
@@ -118,13 +120,14 @@ static void free_state(void *module) {
 
 #define ADD_CONSTANT(module, name) (PyModule_AddIntConstant((module), #name, PANNIER_##name) == 0)
 
-/* Gives the module the flags of pannier_rules and a limit, without their prefix. */
+/* Gives the module the flags of pannier_rules and pannier_options, and a limit, without their
+ * prefix. */
 static bool add_constants(PyObject *module) {
     return ADD_CONSTANT(module, MINIMIZE) && ADD_CONSTANT(module, EXACT) &&
            ADD_CONSTANT(module, ONE_PER_GROUP) && ADD_CONSTANT(module, ALLOW_NEGATIVE) &&
            ADD_CONSTANT(module, NO_CAPACITY) && ADD_CONSTANT(module, MIN_WEIGHT) &&
            ADD_CONSTANT(module, MAX_ITEMS) && ADD_CONSTANT(module, CUTOFF) &&
-           ADD_CONSTANT(module, MOST_CONSTRAINTS);
+           ADD_CONSTANT(module, NO_INFEASIBLE_RULES) && ADD_CONSTANT(module, MOST_CONSTRAINTS);
 }
 
 static int set_up(PyObject *module) {

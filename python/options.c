@@ -8,6 +8,7 @@
 typedef struct packed_options {
     int64_t threads, memory_limit;
     double time_limit, gap;
+    uint64_t flags;
 } packed_options;
 
 /* None gives 0, and a number too large for a Py_ssize_t the largest. */
@@ -48,7 +49,7 @@ static bool read_time_limit(PyObject *given, double *seconds) {
 }
 
 PyObject *core_options(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    enum { THREADS, TIME_LIMIT, MEMORY_LIMIT, GAP, ARGUMENTS };
+    enum { THREADS, TIME_LIMIT, MEMORY_LIMIT, GAP, FLAGS, ARGUMENTS };
     packed_options packed = {0};
     (void)module;
     if (!has_arguments(count, ARGUMENTS) ||
@@ -57,7 +58,9 @@ PyObject *core_options(PyObject *module, PyObject *const *arguments, Py_ssize_t 
         !read_positive(arguments[MEMORY_LIMIT], "memory_limit", &packed.memory_limit) ||
         !read_real(arguments[GAP], &packed.gap))
         return NULL;
-    return PyBytes_FromStringAndSize((const char *)&packed, sizeof packed);
+    packed.flags = PyLong_AsUnsignedLong(arguments[FLAGS]);
+    return PyErr_Occurred() ? NULL
+                            : PyBytes_FromStringAndSize((const char *)&packed, sizeof packed);
 }
 
 PyObject *core_positive(PyObject *module, PyObject *arguments) {
@@ -83,6 +86,7 @@ bool read_options(PyObject *packed, pannier_options *options) {
                           .time_limit = given.time_limit,
                           .memory_limit = (size_t)given.memory_limit,
                           .gap = given.gap,
+                          .flags = given.flags,
                           .rank_seconds = 16e-6,
                           .rank_item_seconds = 0.3e-6};
 #ifdef PN_ONE_THREAD

@@ -1,4 +1,5 @@
-/* Checks the keywords that limit a call: threads, time_limit, memory_limit and gap. */
+/* Checks the keywords that limit a call: threads, time_limit, memory_limit and gap. It packs
+ * them with the flags of pannier_options. */
 #ifndef OPTIONS_H
 #define OPTIONS_H
 

@@ -167,10 +167,10 @@ static bool read_rules(PyObject *packed, Py_ssize_t n, source *from) {
     source_rules *own = from->ruled = PyMem_Calloc(1, sizeof *own);
     if (!own)
         return PyErr_NoMemory();
-    if (!PyArg_ParseTuple(packed, "KO&O&LLO&O&O&nO!OO!Up", &flags, read_bytes, &least, read_bytes,
+    if (!PyArg_ParseTuple(packed, "KO&O&LLO&O&O&nO!OO!OUp", &flags, read_bytes, &least, read_bytes,
                           &cutoff, &items[0], &items[1], read_bytes, &groups, read_bytes, &required,
                           read_bytes, &excluded, &best, &PyTuple_Type, &more, &linear, &PyList_Type,
-                          &own->labels, &own->hint, &own->rows))
+                          &own->labels, &own->names, &own->hint, &own->rows))
         return false;
     pannier_rules *rules = &own->rules;
     *rules = (pannier_rules){.size = sizeof *rules,

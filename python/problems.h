@@ -38,7 +38,7 @@ typedef struct source_rules {
     pannier_rules rules;
     column *further;       /* the weights under each of rules.capacities */
     PyObject *constraints; /* the list of packed ones, or NULL */
-    PyObject *labels, *hint;
+    PyObject *labels, *names, *hint;
     int rows; /* the weights came as rows */
 } source_rules;
 

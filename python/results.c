@@ -3,6 +3,7 @@
  * Each function returns a new reference, or NULL with an exception set. */
 #include "results.h"
 
+#include "infeasible_rules.h"
 #include "totals.h"
 
 #include <assert.h>
@@ -256,12 +257,13 @@ PyObject *make_result(const module_state *state, const source *from, const panni
     PyObject *instance =
         take_best(result, &d.best) ? bare_instance(state->hooks[HOOK_RESULT]) : NULL;
     for (attribute name = NAME_STATUS; instance && name <= NAME_CONSTRAINTS; name++) {
-        PyObject *own = field(&d, name);
-        if (!own || PyObject_GenericSetAttr(instance, state->names[name], own) != 0)
+        d.fields[name] = field(&d, name); /* then borrowed from the instance */
+        if (!set_field(state, instance, name, d.fields[name]))
             Py_CLEAR(instance);
-        d.fields[name] = own; /* borrowed from the instance */
-        Py_XDECREF(own);
     }
+    if (instance && result->infeasible_rules &&
+        !add_infeasible_rules(state, from, result->infeasible_rules, instance))
+        Py_CLEAR(instance);
     release(&d.best);
     return instance;
 }

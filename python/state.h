@@ -25,6 +25,9 @@ typedef enum attribute {
     NAME_WEIGHTS,
     NAME_BINDING,
     NAME_CONSTRAINTS,
+    /* Those that are set only where they apply. Elsewhere the class has their defaults. */
+    NAME_INFEASIBLE_RULES,
+    NAME_INFEASIBLE_RULES_MINIMAL,
     /* The keys of a constraint, with NAME_ITEMS. */
     KEY_COEFFICIENTS,
     KEY_MIN,
@@ -49,6 +52,7 @@ typedef enum hook {
     HOOK_NUMBER,
     HOOK_EXACT_TOTAL,
     HOOK_EXACT_ACTIVITY,
+    HOOK_RULE_NAME,
     HOOK_COUNT
 } hook;
 

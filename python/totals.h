@@ -17,6 +17,14 @@ static inline void set_or_clear(PyObject **list, size_t i, PyObject *member) {
         Py_CLEAR(*list);
 }
 
+/* Takes over the member, which may be NULL. It sets a field of a frozen dataclass too. */
+static inline bool set_field(const module_state *state, PyObject *instance, attribute name,
+                             PyObject *member) {
+    bool done = member && PyObject_GenericSetAttr(instance, state->names[name], member) == 0;
+    Py_XDECREF(member);
+    return done;
+}
+
 /* A column's total, in units and as a double. */
 typedef struct amount {
     const column *column;

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
+from ._names import column_name
+
 _NOT_COLUMNS = (str, bytes, Mapping, Set)
 
 
@@ -80,14 +82,15 @@ def _check_labels(table: Any, values: Any, capacity: Any) -> None:
             raise ValueError(f"the capacity {strangers[0]!r} has no weights of that name")
 
 
-def weights_for_each(weights: Any, values: Any, capacity: Any) -> list[tuple[Any, Any]]:
-    """Pairs each of several capacities with its weights."""
+def weights_for_each(weights: Any, values: Any, capacity: Any) -> list[tuple[Any, Any, str | None]]:
+    """The weights, the limit and perhaps the name of each of several capacities."""
     limits = listed(capacity, "limit")
     if (
         not (_is_table(weights) or isinstance(weights, Iterable))
         or getattr(weights, "ndim", 2) != 2
     ):
         raise TypeError("with a sequence of capacities, give a row of weights for each")
+    headings: list[str] = []  # pyarrow's columns do not know their own
     if not _is_table(weights):
         rows = list(weights)
     elif hasattr(weights, "iloc"):
@@ -100,8 +103,10 @@ def weights_for_each(weights: Any, values: Any, capacity: Any) -> list[tuple[Any
             limits = listed(capacity.loc[table.columns], "limit")
     else:
         rows = [weights[name] for name in getattr(weights, "column_names", weights.columns)]
-        if not _has_a_row_for_each_item(weights, values, capacity, len(limits)):
+        if _has_a_row_for_each_item(weights, values, capacity, len(limits)):
+            headings = getattr(weights, "column_names", [])
+        else:
             rows = list(zip(*(listed(row, "weight") for row in rows), strict=True))
     if len(rows) != len(limits) or not rows:
         raise ValueError(f"there are {len(limits)} capacities but {len(rows)} rows of weights")
-    return list(zip(rows, limits, strict=True))
+    return list(zip(rows, limits, headings or map(column_name, rows), strict=True))

@@ -2,6 +2,7 @@ from collections.abc import Callable, Hashable, Iterable
 from decimal import Decimal
 from typing import Any, Final, TypeAlias
 
+from ._names import Names
 from ._results import Activity, Result, Selection
 
 # The flags of pannier_rules.
@@ -13,6 +14,9 @@ NO_CAPACITY: Final[int]
 MIN_WEIGHT: Final[int]
 MAX_ITEMS: Final[int]
 CUTOFF: Final[int]
+
+# The flags of pannier_options.
+NO_INFEASIBLE_RULES: Final[int]
 
 MOST_CONSTRAINTS: Final[int]
 
@@ -44,6 +48,7 @@ PackedRules: TypeAlias = tuple[
     tuple[PackedCapacity, ...],  # the further ones
     PackedLinear | None,
     list[Hashable],  # the labels of the groups, by their numbers
+    Names | None,
     str,  # a hint, to follow a message that nothing obeys the rules
     bool,  # the weights came as rows
 ]
@@ -68,12 +73,18 @@ def set_hooks(
     number: Callable[[int, int, str], int | float | Decimal],  # from digits, exponent and kind
     exact_total: Callable[[list[Decimal], list[int], list[int] | None], Decimal],  # of some items
     exact_activity: Callable[[PackedConstraint, list[int], list[int] | None], int | Decimal],
+    rule_name: Callable[[str, int, str, list[Hashable], Names | None], str],
     /,
 ) -> None: ...
 
 # Checks and packs the keywords that limit a call.
 def options(
-    threads: int | None, time_limit: float | None, memory_limit: int | None, gap: float, /
+    threads: int | None,
+    time_limit: float | None,
+    memory_limit: int | None,
+    gap: float,
+    flags: int,
+    /,
 ) -> bytes: ...
 def positive(number: int | None, name: str, /) -> int: ...  # checks it; None gives 0
 

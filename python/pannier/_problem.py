@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat
 
 from . import _core
 from ._columns import weights_for_each
+from ._names import item_names
 from ._numbers import (
     INT64_MAX,
     Column,
@@ -108,19 +109,47 @@ def _check_omissions(weights: Any, capacity: Any, rules: Mapping[str, Any], fron
 
 
 def _add_rules(
-    problem: PackedProblem, capacity: Any, rules: Mapping[str, Any], rows: bool
+    problem: PackedProblem,
+    capacity: Any,
+    rules: Mapping[str, Any],
+    row_names: list[str],
+    items: list[str],
 ) -> PackedProblem:
+    """`row_names` are those of the capacities that came as a sequence, and `items` have names."""
     values, weights, limit, counts, _ = problem
     n, allow_negative, hint = length_of(values), "allow_negative" in rules, ""
     if "exact" in rules:
         hint = _hint_for_no_match(weights, capacity)
         weights, limit = _pack_total(capacity, weights, counts, allow_negative)
     more = []
+    names = [row_names[0] if row_names else None]
     for given in rules.get("capacities", ()):
         more.append(_pack_further(given, n, counts, allow_negative))
+        names.append(None if given.get("name") is None else str(given["name"]))
     kinds = values[0], weights[0]
-    packed = pack_rules(rules, n, kinds, capacity is not None, tuple(more), hint, rows)
+    packed = pack_rules(
+        rules, n, kinds, capacity is not None, tuple(more), hint, bool(row_names), names, items
+    )
     return values, weights, limit, counts, packed
+
+
+def _first_capacity(
+    values: Any, weights: Any, capacity: Any, rules: dict[str, Any]
+) -> tuple[Any, Any, list[str]]:
+    """Puts all but the first of a sequence of capacities in the rules. Returns the first's weights
+    and limit, and the names of them all."""
+    each = weights_for_each(weights, values, capacity)
+    names = [name or f"capacity[{k}]" for k, (_, _, name) in enumerate(each)]
+    rows = [
+        {"weights": row, "capacity": limit, "name": name}
+        for (row, limit, _), name in zip(each, names, strict=True)
+    ]
+    # The library would number those of the keyword after these.
+    for k, given in enumerate(rules.get("capacities", ())):
+        unnamed = isinstance(given, Mapping) and given.get("name") is None
+        rows.append({**given, "name": f"capacities[{k}]"} if unnamed else given)
+    rules["capacities"] = rows[1:]
+    return rows[0]["weights"], rows[0]["capacity"], names
 
 
 def pack_problem(
@@ -132,11 +161,9 @@ def pack_problem(
     frontier: bool = False,
 ) -> PackedProblem:
     rules = given_rules(rules) if rules else {}
-    rows = hasattr(capacity, "__iter__") and _is_sequence(capacity)
-    if rows:
-        (weights, capacity), *rest = weights_for_each(weights, values, capacity)
-        further = [{"weights": row, "capacity": limit} for row, limit in rest]
-        rules |= {"capacities": [*further, *rules.get("capacities", ())]}
+    row_names: list[str] = []
+    if hasattr(capacity, "__iter__") and _is_sequence(capacity):
+        weights, capacity, row_names = _first_capacity(values, weights, capacity, rules)
     if weights is None or capacity is None:
         _check_omissions(weights, capacity, rules, frontier)
     exact = "exact" in rules
@@ -145,4 +172,7 @@ def pack_problem(
         rules["minimize"] = True
     limit = 0 if capacity is None or exact else capacity  # a total to match is one of the rules
     problem = _core.pack(values, weights, limit, counts, fewest, "allow_negative" in rules)
-    return _add_rules(problem, capacity, rules, rows) if rules else problem
+    if not rules:
+        return problem
+    items = item_names(weights if fewest else values, rules)
+    return _add_rules(problem, capacity, rules, row_names, items)

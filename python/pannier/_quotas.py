@@ -8,6 +8,7 @@ from typing import Any, SupportsFloat, TypeAlias
 
 from ._constraints import read_side
 from ._labels import number_labels
+from ._names import column_name, labelled
 from ._numbers import Column, printed_members
 
 Limits: TypeAlias = SupportsFloat | Mapping[Any, SupportsFloat | None] | None
@@ -64,12 +65,11 @@ def quotas(
     members = None if amounts is None else printed_members(amounts, "amount")
     if members is not None and len(members) != n:
         raise ValueError(f"there are {n} labels but {len(members)} amounts")
-    column = getattr(labels, "name", None)
-    prefix = f"{column}: " if isinstance(column, str) and column else ""
+    column = column_name(labels)
     constraints = []
     for label, items in positions.items():
         if limits := {key: side[label] for key, side in sides.items() if label in side}:
-            constraint = {"name": f"{prefix}{label}", "items": items, **limits}
+            constraint = {"name": labelled(column, label), "items": items, **limits}
             if members is not None:
                 constraint["coefficients"] = [members[i] for i in items]
             constraints.append(constraint)

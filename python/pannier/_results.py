@@ -64,6 +64,8 @@ class Result:
     weights: list[Number] | None = None  # with several capacities: the total under each
     binding: list[bool] | None = None  # and whether it holds the selection back
     constraints: list[Activity] | MaybeNone = None  # one for each, if there is a selection
+    infeasible_rules: list[str] | MaybeNone = None  # if infeasible: some that cannot hold together
+    infeasible_rules_minimal: bool | None = None  # False if some of those may be needless
 
 
 class Point(NamedTuple):

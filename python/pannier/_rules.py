@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypedDict
 from . import _core
 from ._constraints import pack_constraints
 from ._labels import number_labels
+from ._names import Names, column_name
 from ._numbers import INT64_MAX, pack_limit
 from ._positions import pack_marked, pack_pairs
 
@@ -95,6 +96,8 @@ def pack_rules(
     more: tuple[PackedCapacity, ...],
     hint: str,
     rows: bool,
+    capacity_names: list[str | None],
+    item_names: list[str],
 ) -> PackedRules:
     """`kinds` are of the values and the weights."""
     flags = 0 if has_capacity else _core.NO_CAPACITY
@@ -102,6 +105,20 @@ def pack_rules(
         flags |= _FLAGS[name]
     floor, cutoff = rules.get("min_weight"), rules.get("cutoff")
     groups, labels = _pack_groups(rules["groups"], n) if "groups" in rules else (None, [])
+    required = pack_marked(rules["required"], "required", n) if "required" in rules else None
+    excluded = pack_marked(rules["excluded"], "excluded", n) if "excluded" in rules else None
+    linear = None if _LINEAR.isdisjoint(rules) else _pack_linear(rules, n)
+    names = None
+    group_column = column_name(rules["groups"]) if groups else None
+    if group_column or item_names or any(capacity_names):
+        needs, conflicts = linear[1:3] if linear else (None, None)
+        positions = {
+            "required": required,
+            "excluded": excluded,
+            "needs": needs,
+            "conflicts": conflicts,
+        }
+        names = Names(capacity_names, group_column, item_names, positions)
     minimize = "minimize" in rules
     return (
         flags,
@@ -110,12 +127,13 @@ def pack_rules(
         _whole(rules["min_items"], "min_items", 0) if "min_items" in rules else 0,
         _whole(rules["max_items"], "max_items", 0) if "max_items" in rules else 0,
         groups,
-        pack_marked(rules["required"], "required", n) if "required" in rules else None,
-        pack_marked(rules["excluded"], "excluded", n) if "excluded" in rules else None,
+        required,
+        excluded,
         _whole(rules["best"], "best", 1) if "best" in rules else 1,
         more,
-        None if _LINEAR.isdisjoint(rules) else _pack_linear(rules, n),
+        linear,
         labels,
+        names,
         hint,
         rows,
     )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeAlias
 
 from . import _core
 from ._constraints import convert_constraint
+from ._names import rule_name
 from ._numbers import Binary, Column, convert_column, convert_counts
 from ._problem import convert_capacity, pack_problem
 from ._results import (
@@ -49,6 +50,7 @@ _core.set_hooks(
     to_number,
     exact_total,
     exact_activity,
+    rule_name,
 )
 
 
@@ -70,6 +72,7 @@ def solve(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     gap: float = 0,
+    infeasible_rules: bool = True,
     **rules: Unpack[Rules],
 ) -> Result:
     """Chooses the items of greatest total value whose weight is at most the capacity.
@@ -79,6 +82,8 @@ def solve(
     `counts` gives the copies of each item that may be taken; None or infinity is any number.
     `time_limit` is in seconds and `memory_limit` in bytes. At a limit, the result is the best
     selection so far. With a `gap`, the search ends once |bound - value| / |bound| is within it.
+    An infeasible result names a few rules that cannot hold together. Finding them may take ten
+    times as long as the proof did, plus 100 ms; `infeasible_rules=False` saves that time.
 
     The rules, which combine freely:
         minimize: the least total value is best.
@@ -99,7 +104,8 @@ def solve(
         conflicts: pairs of positions, of which not both are taken.
         differ_by: with `best`, each selection differs from every earlier one in this many items.
     """
-    options = _core.options(threads, time_limit, memory_limit, gap)
+    flags = 0 if infeasible_rules else _core.NO_INFEASIBLE_RULES
+    options = _core.options(threads, time_limit, memory_limit, gap, flags)
     problem = pack_problem(values, weights, capacity, counts, rules)
     return _core.solve(problem, options, _handles_signals(), -1)
 
@@ -133,6 +139,7 @@ def solve_many(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     gap: float = 0,
+    infeasible_rules: bool = True,
     **rules: Unpack[Rules],
 ) -> list[Result]:
     """Solves (values, weights, capacity) tuples, which may go on with counts and a dict of rules.
@@ -142,7 +149,8 @@ def solve_many(
     The problems are spread over the threads, and the limits cover the whole call. With an
     `executor`, each problem is a task of its own, and the limits apply to each.
     """
-    options = _core.options(threads, time_limit, memory_limit, gap)
+    flags = 0 if infeasible_rules else _core.NO_INFEASIBLE_RULES
+    options = _core.options(threads, time_limit, memory_limit, gap, flags)
     if executor is None:
         return _core.solve_many(_pack_each(problems, rules), options, _handles_signals())
     packed = list(_pack_each(problems, rules))
@@ -188,6 +196,6 @@ def frontier(
         "excluded": excluded,
     }
     problem = pack_problem(values, weights, capacity, counts, rules, frontier=True)
-    options = _core.options(threads, time_limit, memory_limit, 0)
+    options = _core.options(threads, time_limit, memory_limit, 0, _core.NO_INFEASIBLE_RULES)
     most = _core.positive(points, "points")
     return to_points(problem, _core.frontier(problem, options, _handles_signals(), most))
