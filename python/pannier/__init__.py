@@ -5,6 +5,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from . import _core
+from ._milp import milp
 from ._quotas import quotas
 from ._results import Activity, Frontier, Point, Result, Selection
 from ._rules import Rules
@@ -18,6 +19,7 @@ __all__ = [
     "Rules",
     "Selection",
     "frontier",
+    "milp",
     "quotas",
     "solve",
     "solve_many",
@@ -25,11 +27,12 @@ __all__ = [
 __version__ = _core.version()
 
 if TYPE_CHECKING:
+    from . import pulp as pulp
     from . import torch as torch
 else:
 
     def __getattr__(name: str) -> ModuleType:
-        """Loads `pannier.torch`, and PyTorch with it, on first use."""
-        if name == "torch":
-            return importlib.import_module(".torch", __name__)
+        """Loads `pannier.pulp` or `pannier.torch`, and its library with it, on first use."""
+        if name in ("pulp", "torch"):
+            return importlib.import_module(f".{name}", __name__)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
