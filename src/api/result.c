@@ -29,12 +29,21 @@ static pannier_result no_memory = {.status = PANNIER_FAILED,
 
 pannier_result *pn_result_no_memory(void) { return &no_memory; }
 
+void pn_explanation_free(pn_explanation *explanation) {
+    for (pn_change_block *next = NULL; explanation && explanation->changes;
+         explanation->changes = next) {
+        next = explanation->changes->next;
+        free(explanation->changes);
+    }
+    free(explanation);
+}
+
 void pannier_result_free(pannier_result *result) {
     if (!result || result == &no_memory)
         return;
     free((void *)result->counters);
     free((void *)result->activities);
-    free((void *)result->explanation);
+    pn_explanation_free((pn_explanation *)result->explanation);
     free((void *)result->infeasible_rules);
     free((void *)result->point_selections);
     free(result);

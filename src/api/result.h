@@ -17,6 +17,22 @@ typedef struct pn_rank {
     pn_wide key __attribute__((packed)); /* for sorting */
 } pn_rank;
 
+/* Some of the changes that an explanation's scenarios point to. */
+typedef struct pn_change_block {
+    struct pn_change_block *next;
+    size_t count, room;
+    pannier_change changes[];
+} pn_change_block;
+
+/* What a result's explanation is the start of. Its two arrays follow it. */
+typedef struct pn_explanation {
+    pannier_explanation shown;
+    pn_change_block *changes; /* the newest block first */
+} pn_explanation;
+
+/* Accepts NULL. */
+void pn_explanation_free(pn_explanation *explanation);
+
 /* How many of each a result has room for. */
 typedef struct pn_result_room {
     size_t ranks, changes, uses, items;

@@ -1,13 +1,17 @@
 /* soak [COUNT [FIRST_SEED [THREADS]]]: the kernel and solver checks, on as many seeds as you like.
  * It needs no test framework, so it also runs under qemu and ThreadSanitizer. */
 #include "support/checks.h"
+#include "support/explanation_cases.h"
 #include "support/linear_cases.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { ENOUGH_SEEDS = 20000 /* for every technique to have its turn */ };
+enum {
+    ENOUGH_SEEDS = 20000, /* for every technique to have its turn */
+    EXPLAINED_SHARE = 16  /* one seed in so many has an explanation, which is dozens of solves */
+};
 
 int main(int argc, char **argv) {
     uint64_t count = argc > 1 ? strtoull(argv[1], NULL, 10) : 1000000;
@@ -18,6 +22,7 @@ int main(int argc, char **argv) {
         const char *fault = check_seed(seed, threads);
         fault = fault ? fault : check_rule_seed(seed, threads);
         fault = fault ? fault : check_linear_seed(seed, threads);
+        fault = fault || seed % EXPLAINED_SHARE ? fault : check_explained_seed(seed, threads);
         for (const pn_kernel *const *kernel = all_kernels(); *kernel && !fault; kernel++)
             fault = check_kernel(*kernel, seed);
         if (fault) {

@@ -219,7 +219,7 @@ static bool obeys_linear_rules(const rule_case *r, const int64_t *copies) {
     return true;
 }
 
-static bool obeys(const rule_case *r, const int64_t *copies, pn_wide *weight, pn_wide *value) {
+bool obeys(const rule_case *r, const int64_t *copies, pn_wide *weight, pn_wide *value) {
     int64_t count = 0;
     *weight = *value = 0;
     for (size_t i = 0; i < r->c.n; i++) {

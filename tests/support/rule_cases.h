@@ -43,6 +43,9 @@ typedef struct podium {
 void add_rules(uint64_t *seed, rule_case *r);
 void make_rule_case(uint64_t *seed, rule_case *r);
 
+/* Whether these copies of each item obey the rules. Sets their totals. */
+bool obeys(const rule_case *r, const int64_t *copies, pn_wide *weight, pn_wide *value);
+
 /* Calls `visit` with the copies of each item, for every selection that obeys the rules. */
 void each_selection(const rule_case *r,
                     void (*visit)(void *context, const int64_t *copies, pn_wide weight,

@@ -3,6 +3,7 @@
 #include "dp/bit_step.h"
 #include "runtime/workspace.h"
 #include "search/greedy_repair.h"
+#include "support/explanation_cases.h"
 #include "support/linear_cases.h"
 #include "support/small_models.h"
 
@@ -167,6 +168,30 @@ static void fire_with_rules(atomic_long *hook, pannier_status stop) {
     cr_assert_gt(stopped, 600);
 }
 
+static void fire_with_explanations(atomic_long *hook, pannier_status stop) {
+    static rule_case r;
+    pannier_options options = {sizeof options, .threads = 1, .flags = PANNIER_EXPLAIN};
+    int stopped = 0;
+    for (uint64_t turn = 0, seed = 5; turn < 40; turn++) {
+        lower_thresholds(&seed);
+        do
+            make_explained_case(&seed, &r);
+        while (!r.tiny || r.c.n > 8 || best_selections(&r).count == 0);
+        for (long k = 1, unused = 0; unused == 0; k += 1 + k / 30) {
+            *hook = k;
+            pannier_result *result = pannier_solve(&r.problem, &options);
+            unused = atomic_exchange(hook, 0);
+            cr_assert(!result->error ||
+                      (result->error == PANNIER_ERROR_MEMORY && stop == PANNIER_MEMORY_LIMIT));
+            const char *fault = result->selection_count > 0 ? check_explanation(&r, result) : NULL;
+            cr_assert(!fault, "turn %lu: %s", turn, fault);
+            stopped += result->explanation && result->explanation->status == stop;
+            pannier_result_free(result);
+        }
+    }
+    cr_assert_gt(stopped, 40);
+}
+
 /* A penalty that some ranks and points must take, so that each call makes several searches. */
 static void fire_with_penalties(atomic_long *hook, pannier_status stop) {
     static const pannier_decimal losses[] = {{1, -1}, {50}, {1, 20}, {2, -1}, {90}, {3, 30}};
@@ -204,6 +229,7 @@ static void fire_with_penalties(atomic_long *hook, pannier_status stop) {
 
 Test(faults, every_allocation_can_fail) {
     fire_with_penalties(&pn_allocations_until_failure, PANNIER_MEMORY_LIMIT);
+    fire_with_explanations(&pn_allocations_until_failure, PANNIER_MEMORY_LIMIT);
     fire_with_rules(&pn_allocations_until_failure, PANNIER_MEMORY_LIMIT);
     fire_in_each_variant(&pn_allocations_until_failure, PANNIER_MEMORY_LIMIT, 30);
 }
@@ -314,6 +340,7 @@ Test(faults, every_poll_can_stop) {
     fire_in_each_variant(&polls_until_stop, PANNIER_INTERRUPTED, 20);
     fire_with_rules(&polls_until_stop, PANNIER_INTERRUPTED);
     fire_with_penalties(&polls_until_stop, PANNIER_INTERRUPTED);
+    fire_with_explanations(&polls_until_stop, PANNIER_INTERRUPTED);
     stop_at_new_sites();
     stop_a_safe_partition();
     stop_a_first_fit();

@@ -1,0 +1,123 @@
+/* Raises each capacity by each percentage, and solves. */
+#include "scenario/relaxed.h"
+
+#include "api/number.h"
+#include "runtime/parallel_for.h"
+#include "runtime/team.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+static const int32_t PERCENTS[] = {1, 5, 10};
+
+enum { EACH = sizeof PERCENTS / sizeof *PERCENTS };
+
+/* Capacity 0 is the problem's own. */
+static pannier_capacity capacity_at(const pannier_problem *problem, size_t which) {
+    if (which > 0)
+        return problem->rules->capacities[which - 1];
+    return (pannier_capacity){.weights = problem->weights,
+                              .real_weights = problem->real_weights,
+                              .decimal_weights = problem->decimal_weights,
+                              .capacity = {.whole = problem->capacity,
+                                           .real = problem->real_capacity,
+                                           .decimal = problem->decimal_capacity}};
+}
+
+/* The exponent of the last place that a weight has, and at most 0. */
+static int32_t finest_place(const pannier_capacity *given, size_t n) {
+    pn_column weights = pn_column_of(given->weights, given->real_weights, given->decimal_weights);
+    int32_t finest = 0;
+    for (size_t j = 0; j < n && !weights.whole; j++) {
+        pn_number weight = pn_given_number(&weights, j);
+        finest = weight.digits != 0 && weight.exponent < finest ? weight.exponent : finest;
+    }
+    return finest;
+}
+
+/* C + |C| percent / 100, rounded down to the place `finest` or to C's own last one, and then to as
+ * many digits as the type holds. Further places than `more` would be zero, or too many. */
+static pn_number raised(pn_number capacity, int32_t percent, int radix, int32_t finest) {
+    pn_wide most = radix == 2 ? INT64_C(1) << DBL_MANT_DIG : INT64_MAX;
+    int64_t more = pn_clamp(capacity.exponent - finest, 0, radix == 2 ? DBL_MANT_DIG : 2);
+    pn_wide digits = capacity.digits * pn_power(radix, more);
+    int32_t exponent = capacity.exponent - (int32_t)more;
+    for (digits += pn_abs(digits) * percent / 100; pn_abs(digits) > most; exponent++)
+        digits = pn_floor_div(digits, radix);
+    return (pn_number){.digits = (int64_t)digits, .exponent = exponent};
+}
+
+/* Only the field of the weights' type can be other than zero. */
+static pannier_number relaxed_capacity(pannier_number given, int32_t percent, int32_t finest) {
+    pannier_number more = {
+        .whole = pn_clamp(given.whole + pn_abs(given.whole) * percent / 100, INT64_MIN, INT64_MAX)};
+    if (given.decimal.digits != 0)
+        more.decimal = raised(given.decimal, percent, 10, finest);
+    if (given.real != 0) {
+        pn_number real = raised(pn_number_from_real(given.real), percent, 2, finest);
+        more.real = fmin(ldexp((double)real.digits, real.exponent), DBL_MAX);
+    }
+    return more;
+}
+
+static void list_relaxations(pn_explainer *explainer) {
+    const pannier_problem *problem = &explainer->scenarios->problem;
+    pannier_relaxation *next = explainer->relaxed;
+    size_t first = problem->rules->flags & PANNIER_NO_CAPACITY ? 1 : 0;
+    for (size_t which = first; which <= problem->rules->capacity_count; which++) {
+        pannier_capacity given = capacity_at(problem, which);
+        int32_t finest = finest_place(&given, problem->n);
+        for (size_t k = 0; k < EACH; k++)
+            *next++ = (pannier_relaxation){
+                .which = which,
+                .percent = PERCENTS[k],
+                .capacity = relaxed_capacity(given.capacity, PERCENTS[k], finest)};
+    }
+}
+
+typedef struct relaxing {
+    pn_explainer *explainer;
+    size_t at_once;
+} relaxing;
+
+static void solve_relaxation(void *context, size_t index) {
+    const relaxing *job = context;
+    const pn_scenarios *scenarios = job->explainer->scenarios;
+    pannier_relaxation *own = &job->explainer->relaxed[index];
+    pannier_capacity capacities[PANNIER_MOST_CAPACITIES];
+    pannier_rules rules = scenarios->rules;
+    pannier_problem problem = scenarios->problem;
+    problem.rules = &rules;
+    rules.best = rules.differ_by = 0;
+    if (own->which > 0) {
+        rules.capacities =
+            memcpy(capacities, rules.capacities, rules.capacity_count * sizeof *capacities);
+        capacities[own->which - 1].capacity = own->capacity;
+    } else {
+        problem.capacity = own->capacity.whole;
+        problem.real_capacity = own->capacity.real;
+        problem.decimal_capacity = own->capacity.decimal;
+    }
+    own->best = pn_answer_scenario(job->explainer, &problem, job->at_once);
+}
+
+/* What had too little memory beside the others is then solved alone. */
+void pn_explain_capacities(pn_explainer *explainer) {
+    pn_run *run = &explainer->scenarios->run;
+    size_t count = explainer->explanation->shown.relaxed_count;
+    double work = (double)count * pn_work_of_solve(explainer->result);
+    relaxing job = {.explainer = explainer,
+                    .at_once = pn_min_size(pn_threads_for(run, work), count)};
+    list_relaxations(explainer);
+    pn_parallel_for(run, count, work, solve_relaxation, &job);
+    for (size_t i = 0; i < count; i++) {
+        pannier_scenario *best = &explainer->relaxed[i].best;
+        if (best->status == PANNIER_MEMORY_LIMIT && job.at_once > 1) {
+            free((void *)best->changes);
+            solve_relaxation(&(relaxing){.explainer = explainer, .at_once = 1}, i);
+        }
+        pannier_scenario answer = *best;
+        *best = pn_store_answer(explainer, answer);
+        free((void *)answer.changes);
+    }
+}
