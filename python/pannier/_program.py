@@ -83,9 +83,10 @@ def crossed(lower: int | None, upper: int | None) -> bool:
 def _ratio(number: Any) -> tuple[int, int]:
     if isinstance(number, int | Fraction):
         return number.as_integer_ratio()
-    if not math.isfinite(number):
+    printed = Decimal(str(number))
+    if not printed.is_finite():
         raise ValueError(f"{number} is not a finite number")
-    return Decimal(str(number)).as_integer_ratio()
+    return printed.as_integer_ratio()
 
 
 def exact(number: Any) -> Rational:

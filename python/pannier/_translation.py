@@ -99,8 +99,12 @@ def _call_library(items: _Items, limits: _Limits) -> tuple[Result, Rational | No
         # d <= |bound| g / (1 + g) and |bound| <= |value| + d give d <= |value| g.
         gap=min(1 - 1 / (1 + limits.gap), 0.5),
     )
-    known = result.bound is not None and Decimal(result.bound).is_finite()
-    return result, exact(result.bound) * 10**places - included + items.offset if known else None
+    if result.bound is None:
+        return result, None
+    bound = exact(result.bound) * 10**places - included
+    if result.status != "optimal":  # a stop may have come before the library had a useful bound
+        bound = min(bound, sum(max(v, 0) * k for v, k in zip(items.values, counts, strict=False)))
+    return result, bound + items.offset
 
 
 def _solve_items(items: _Items, limits: _Limits) -> Answer:

@@ -210,3 +210,9 @@ def test_options(capsys):
         pannier.milp([-1.5], integrality=1, bounds=(0, 2), options=options)
     assert capsys.readouterr().out == "pannier: optimal, objective -3, bound -3\n"
     assert len(options) == 4
+
+
+def test_a_bound_is_of_use_even_after_a_stop_at_once():
+    result = milp([-1e20, -1 / 3] * 50, ([1, 2] * 50, -inf, 70), bounds=(0, 1), time_limit=0)
+    assert result.status in (0, 1)
+    assert result.x is None or -5.1e21 < result.mip_dual_bound <= result.fun
