@@ -12,6 +12,7 @@ from pathlib import Path
 
 import ablation
 import activations
+import adapters
 import baseline
 import capacities
 import classes
@@ -104,6 +105,12 @@ def main() -> None:
         help="run Pisinger's knapPI_*.csv files of 20 and 50 items, and only the suites named",
     )
     parser.add_argument(
+        "--pydfs",
+        type=Path,
+        metavar="FOLDER",
+        help="run a checkout of DimaKudosh/pydfs-lineup-optimizer, and only the suites named",
+    )
+    parser.add_argument(
         "--linear",
         type=Path,
         metavar="FOLDER",
@@ -156,6 +163,8 @@ def main() -> None:
             public.append(partial(jooken.suite, checkout=options.all_jooken))
         if options.pisinger:
             public.append(partial(pisinger.suite, folder=options.pisinger))
+        if options.pydfs:
+            public.append(partial(adapters.suite, checkout=options.pydfs))
         names = options.suites or (["linear"] if options.linear else [] if public else [*SUITES])
         suites = [*((SUITES | PARTS)[name] for name in names), *public]
         for suite in suites:
