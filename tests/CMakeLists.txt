@@ -8,7 +8,7 @@ else()
   target_link_libraries(pannier_tunable PRIVATE ${pannier_runtime})
 endif()
 
-add_library(test_support STATIC support/cases.c support/checks.c support/explanation_cases.c
+add_library(test_support STATIC support/cases.c support/checks.c support/clashes.c support/explanation_cases.c
   support/linear_cases.c
   support/rule_cases.c support/small_models.c support/small_programs.c support/wide_kernel.c)
 target_link_libraries(test_support PUBLIC pannier_program pannier_tunable

@@ -38,9 +38,9 @@ typedef struct pn_error {
 
 #define PN_VALUES_OVERFLOW "the total of the values overflows 2^63 - 1"
 
-#define PN_WEIGHT_OVERFLOW                                                                         \
-    pn_refusal(PANNIER_ERROR_OVERFLOW, "the total of the chosen weights overflows 2^63 - 1",       \
-               SIZE_MAX)
+#define PN_CHOSEN_WEIGHTS_OVERFLOW "the total of the chosen weights overflows 2^63 - 1"
+
+#define PN_WEIGHT_OVERFLOW pn_refusal(PANNIER_ERROR_OVERFLOW, PN_CHOSEN_WEIGHTS_OVERFLOW, SIZE_MAX)
 
 #define PN_NO_ERROR ((pn_error){.item = SIZE_MAX})
 

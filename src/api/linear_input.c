@@ -26,13 +26,6 @@ bool pn_stopped_after(pn_run *run, size_t *read, size_t entries) {
     return poll_is_due && pn_stopped(run);
 }
 
-static pn_number number_of(const pannier_number *given) {
-    return given->whole            ? (pn_number){.digits = given->whole}
-           : given->real != 0      ? pn_number_from_real(given->real)
-           : given->decimal.digits ? given->decimal
-                                   : (pn_number){0};
-}
-
 pn_scaled pn_read_constraint(const pannier_constraint *constraint) {
     return (pn_scaled){.column =
                            pn_column_of(constraint->coefficients, constraint->real_coefficients,
@@ -40,7 +33,7 @@ pn_scaled pn_read_constraint(const pannier_constraint *constraint) {
                        .unit.radix = constraint->real_coefficients ? 2 : 10,
                        .sign = 1,
                        .has = {constraint->flags & PANNIER_MIN, constraint->flags & PANNIER_MAX},
-                       .limits = {number_of(&constraint->min), number_of(&constraint->max)}};
+                       .limits = {pn_number_of(&constraint->min), pn_number_of(&constraint->max)}};
 }
 
 static bool refuse_argument(pn_input *input, const char *cause) {

@@ -83,6 +83,14 @@ static inline pn_number pn_number_from_real(double real) {
                        .exponent = biased + !biased - 1075 + zeros};
 }
 
+/* A limit, from whichever of its fields is set. */
+static inline pn_number pn_number_of(const pannier_number *given) {
+    return given->whole            ? (pn_number){.digits = given->whole}
+           : given->real != 0      ? pn_number_from_real(given->real)
+           : given->decimal.digits ? given->decimal
+                                   : (pn_number){0};
+}
+
 /* The least m with |number| < radix^m, for a number that is not 0. */
 static inline int32_t pn_magnitude(pn_number number, int radix) {
     int places = pn_bit_length(pn_abs(number.digits));

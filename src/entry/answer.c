@@ -3,27 +3,39 @@
 
 #include "api/solve.h"
 #include "scenario/explain.h"
+#include "scenario/infeasible_rules.h"
+
+/* Returns the result that it is given, or frees that and returns another. */
+typedef pannier_result *scenario_job(pn_scenarios *scenarios, pannier_result *result);
 
 /* Out of line, so that other calls do without its stack. */
-__attribute__((noinline)) static pannier_result *explain(const pannier_problem *given,
-                                                         const pn_call *call, pannier_status stop,
-                                                         pannier_result *result) {
+__attribute__((noinline)) static pannier_result *
+run_scenarios(scenario_job *job, const pannier_problem *given, const pn_call *call,
+              pannier_status stop, pannier_result *result) {
     pn_scenarios scenarios;
     pn_scenarios_begin(&scenarios, given, call, stop);
-    result = pn_explain(&scenarios, result);
+    result = job(&scenarios, result);
     pn_scenarios_end(&scenarios, result);
     return result;
+}
+
+static pannier_result *with_infeasible_rules(const pannier_problem *given, const pn_call *call,
+                                             pannier_status stop, pannier_result *result) {
+    if (result->status != PANNIER_INFEASIBLE || call->options.flags & PANNIER_NO_INFEASIBLE_RULES)
+        return result;
+    return run_scenarios(pn_find_infeasible_rules, given, call, stop, result);
 }
 
 pannier_result *pn_answer(const pannier_problem *given, const pn_call *call) {
     pannier_status stop = PANNIER_OPTIMAL;
     pannier_result *result = pn_solve_one(given, call, false, &stop);
     if (call->options.flags & PANNIER_EXPLAIN && result->selection_count > 0)
-        return explain(given, call, stop, result);
-    return result;
+        return run_scenarios(pn_explain, given, call, stop, result);
+    return with_infeasible_rules(given, call, stop, result);
 }
 
 pannier_result *pn_answer_frontier(const pannier_problem *given, const pn_call *call) {
     pannier_status stop = PANNIER_OPTIMAL;
-    return pn_solve_one(given, call, true, &stop);
+    pannier_result *result = pn_solve_one(given, call, true, &stop);
+    return with_infeasible_rules(given, call, stop, result);
 }

@@ -1,4 +1,5 @@
 /* Compares the API with brute force, on whatever numbers the fuzzer makes. */
+#include "support/clashes.h"
 #include "support/linear_cases.h"
 
 #include <stdlib.h>
@@ -51,6 +52,9 @@ static void check_rules(const test_case *c, uint64_t seed) {
         pannier_solve(&r.problem, &(pannier_options){sizeof(pannier_options), .threads = 1});
     if (check_ruled_result(&r, &expected, result, 0) ||
         (result->status != PANNIER_OPTIMAL && result->status != PANNIER_INFEASIBLE && !r.rounded))
+        abort();
+    if (result->status == PANNIER_INFEASIBLE &&
+        check_infeasible_rules(&r, result->infeasible_rules))
         abort();
     pannier_result_free(result);
 }

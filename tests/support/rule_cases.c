@@ -1,6 +1,7 @@
 #include "support/rule_cases.h"
 
 #include "support/checks.h"
+#include "support/clashes.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -525,6 +526,8 @@ const char *check_made_case(void (*make)(uint64_t *seed, rule_case *r), uint64_t
     const char *fault = check_ruled_result(&r, &expected, result, options.gap);
     if (!fault && result->status > PANNIER_GAP_LIMIT && result->status != PANNIER_INFEASIBLE)
         fault = "it stopped for no reason";
+    if (!fault && r.tiny && result->infeasible_rules)
+        fault = check_infeasible_rules(&r, result->infeasible_rules);
     if (!fault && threads > 1) {
         options.threads = 1;
         pn_kernel_choose(any_kernel(&seed));
