@@ -30,24 +30,33 @@ static bool has_rules(const pannier_rules *rules) {
            rules->need_count || rules->conflict_count;
 }
 
+const char *pn_unswept_rule(const pannier_rules *rules) {
+    return rules->flags & PANNIER_EXACT            ? "exact"
+           : rules->flags & PANNIER_MIN_WEIGHT     ? "min_weight"
+           : rules->min_items > 0                  ? "min_items"
+           : rules->flags & PANNIER_MAX_ITEMS      ? "max_items"
+           : rules->flags & PANNIER_ALLOW_NEGATIVE ? "allow_negative"
+           : rules->flags & PANNIER_CUTOFF         ? "cutoff"
+           : rules->constraint_count > 0           ? "constraints"
+           : rules->need_count > 0                 ? "needs"
+           : rules->conflict_count > 0             ? "conflicts"
+           : rules->capacity_count > 0             ? "capacities"
+                                                   : NULL;
+}
+
 static bool check_frontier_rules(pn_input *input) {
     const pannier_rules *rules = &input->rules;
-    const char *rule = rules->flags & PANNIER_EXACT            ? "exact"
-                       : rules->flags & PANNIER_MIN_WEIGHT     ? "min_weight"
-                       : rules->min_items > 0                  ? "min_items"
-                       : rules->flags & PANNIER_MAX_ITEMS      ? "max_items"
-                       : rules->flags & PANNIER_ALLOW_NEGATIVE ? "allow_negative"
-                       : rules->flags & PANNIER_CUTOFF         ? "cutoff"
-                       : rules->constraint_count > 0           ? "constraints"
-                       : rules->need_count > 0                 ? "needs"
-                       : rules->conflict_count > 0             ? "conflicts"
-                       : rules->differ_by > 0                  ? "differ_by"
-                       : rules->best > 1                       ? "best"
-                                                               : NULL;
-    if (rule)
-        return refuse_rules(input, PN_CAUSE("a frontier cannot take ", rule));
-    return rules->capacity_count == 0 ||
-           refuse_argument(input, "a frontier cannot take several capacities");
+    const char *rule = pn_unswept_rule(rules);
+    if (rules->differ_by > 0 || rules->best > 1)
+        return refuse_rules(
+            input, PN_CAUSE("a frontier cannot take ", rules->differ_by ? "differ_by" : "best"));
+    if (!rule)
+        return true;
+    refuse_rules(input, strcmp(rule, "capacities") == 0
+                            ? PN_CAUSE("a frontier cannot take several capacities")
+                            : PN_CAUSE("a frontier cannot take ", rule));
+    input->error.remedy = "points";
+    return false;
 }
 
 static bool are_positions(const size_t *positions, size_t count, size_t n) {

@@ -30,6 +30,10 @@ typedef struct pn_input {
  * search. */
 bool pn_read_input(const pn_request *request, pn_input *input);
 
+/* The name of a rule that no sweep of a frontier takes, though a solve of each budget does; or
+ * NULL. */
+const char *pn_unswept_rule(const pannier_rules *rules);
+
 /* Checks the items, in one pass for each capacity. */
 bool pn_check_items(pn_input *input);
 

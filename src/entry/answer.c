@@ -1,9 +1,13 @@
 /* Decides which scenarios follow a solve. */
 #include "entry/answer.h"
 
+#include "api/call.h"
+#include "api/input.h"
 #include "api/solve.h"
+#include "scenario/budget_solves.h"
 #include "scenario/explain.h"
 #include "scenario/infeasible_rules.h"
+#include "scenario/point_selections.h"
 
 /* Returns the result that it is given, or frees that and returns another. */
 typedef pannier_result *scenario_job(pn_scenarios *scenarios, pannier_result *result);
@@ -34,8 +38,27 @@ pannier_result *pn_answer(const pannier_problem *given, const pn_call *call) {
     return with_infeasible_rules(given, call, stop, result);
 }
 
+/* False too for a problem that the pipeline will refuse. */
+static bool needs_budget_solves(const pannier_problem *given, const pn_call *call) {
+    pannier_problem problem;
+    pannier_rules rules;
+    return call->options.points > 0 && pn_read_problem(given, &problem).code == PANNIER_OK &&
+           problem.rules && pn_read_rules(problem.rules, &rules).code == PANNIER_OK &&
+           pn_unswept_rule(&rules) && rules.best <= 1 && rules.differ_by == 0;
+}
+
+static pannier_result *solve_budgets(pn_scenarios *scenarios, pannier_result *none) {
+    (void)none;
+    return pn_solve_budgets(scenarios);
+}
+
 pannier_result *pn_answer_frontier(const pannier_problem *given, const pn_call *call) {
     pannier_status stop = PANNIER_OPTIMAL;
+    if (needs_budget_solves(given, call))
+        return with_infeasible_rules(given, call, stop,
+                                     run_scenarios(solve_budgets, given, call, stop, NULL));
     pannier_result *result = pn_solve_one(given, call, true, &stop);
+    if (call->options.flags & PANNIER_SELECTIONS && result->point_count > 0)
+        return run_scenarios(pn_select_points, given, call, stop, result);
     return with_infeasible_rules(given, call, stop, result);
 }

@@ -3,6 +3,7 @@
 #include "dp/bit_step.h"
 #include "runtime/workspace.h"
 #include "search/greedy_repair.h"
+#include "support/clashes.h"
 #include "support/explanation_cases.h"
 #include "support/linear_cases.h"
 #include "support/small_models.h"
@@ -54,6 +55,7 @@ static void prepare(trial *t, uint64_t *seed, variant kind) {
         draw(seed, 0, 7) ? 1 : 3,
         .memory_limit = kind == CRAMPED ? (size_t)draw(seed, 1, 12000) : 0};
     t->options.points = (size_t)draw(seed, 0, 1) * 3;
+    t->options.flags = t->options.points && kind == FRONTIER ? PANNIER_SELECTIONS : 0;
 }
 
 static const char *check_frontier(const pannier_result *r, const podium *expected,
@@ -128,8 +130,11 @@ static void fire_in_each_variant(atomic_long *hook, pannier_status stop, int rou
 /* Every other one is a frontier, if its rules allow that. Returns whether it was stopped. */
 static bool solve_with_rules(const rule_case *r, const podium *expected, uint64_t turn,
                              pannier_status stop) {
-    pannier_options options = {sizeof options, .threads = 1, .points = turn % 3};
-    pannier_result *result = turn % 2 ? pannier_frontier(&r->problem, &options) : NULL;
+    pannier_options options = {sizeof options, .threads = 1, .points = turn % 3,
+                               .flags = turn % 4 == 1 ? PANNIER_SELECTIONS : 0};
+    bool ends_at_optimum = !(r->rules.flags & PANNIER_EXACT) && !r->rounded;
+    pannier_result *result =
+        turn % 2 && ends_at_optimum ? pannier_frontier(&r->problem, &options) : NULL;
     if (result && result->error != PANNIER_ERROR_ARGUMENT) {
         const char *fault = check_frontier(result, expected, stop);
         cr_assert(!fault, "turn %lu: %s", turn, fault);
@@ -140,6 +145,8 @@ static bool solve_with_rules(const rule_case *r, const podium *expected, uint64_
         cr_assert(!fault || (result->error == PANNIER_ERROR_MEMORY && stop == PANNIER_MEMORY_LIMIT),
                   "turn %lu: %s", turn, fault);
     }
+    if (result->infeasible_rules && r->c.n <= 6)
+        cr_assert_null(check_infeasible_rules(r, result->infeasible_rules), "turn %lu", turn);
     bool stopped = result->status == stop;
     pannier_result_free(result);
     return stopped;
@@ -211,7 +218,8 @@ static void fire_with_penalties(atomic_long *hook, pannier_status stop) {
         rules.best = frontier ? 0 : 5;
         for (long k = 1, unused = 0; unused == 0; k++) {
             *hook = k;
-            pannier_result *r = (frontier ? pannier_frontier : pannier_solve)(&problem, NULL);
+            pannier_result *r = (frontier ? pannier_frontier : pannier_solve)(
+                &problem, &(pannier_options){sizeof(pannier_options), .flags = PANNIER_SELECTIONS});
             unused = atomic_exchange(hook, 0);
             bool done = r->status == PANNIER_OPTIMAL;
             cr_assert(done ||
