@@ -58,6 +58,15 @@ KINDS: dict[str, Callable[[Bench], Named]] = {
     "nrp": lambda bench: read(bench, real.RELEASES, real.realistic_releases),
     "classic": lambda bench: read(bench, real.RELEASES, real.classic_releases),
     "conflicts": lambda bench: read(bench, real.GRAPHS, real.graphs),
+    "knapsacks": lambda _: generated.at_sizes(
+        generated.knapsacks, (30, 5), (60, 5), (100, 5), (60, 10), (100, 10)
+    ),
+    "auctions": lambda _: generated.at_sizes(
+        generated.auction, (100, 50), (200, 50), (200, 100), (400, 100), (400, 200)
+    ),
+    "mixed-signs": lambda _: generated.at_sizes(
+        generated.mixed_signs, (50, 25), (100, 50), (100, 100), (200, 100), (400, 200)
+    ),
 }
 
 

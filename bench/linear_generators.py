@@ -1,9 +1,9 @@
-"""Seeded problems with linear rules: lineups, squads, mempools and portfolios."""
+"""Seeded problems with linear rules: lineups, squads, mempools, portfolios and general programs."""
 
 import math
 import random
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -170,3 +170,45 @@ def release_plan(customers: int, requirements: int, seed: int) -> Ruled:
         for needed in rng.sample(range(requirements), rng.randint(3, 12))
     ]
     return Ruled(items, sum(costs) // 3, {"needs": needs})
+
+
+def knapsacks(n: int, m: int, seed: int) -> Ruled:
+    """Generalised assignment: each of n jobs goes in at most one of m knapsacks, and has a value
+    and a weight of its own in each. Item j * m + k puts job j in knapsack k."""
+    rng = random.Random(f"knapsacks {n} {m} {seed}")
+    weights = [rng.randint(5, 25) for _ in range(n * m)]
+    constraints: list[Constraint] = [
+        {"items": list(range(j * m, j * m + m)), "max": 1} for j in range(n)
+    ]
+    for k in range(m):
+        own = weights[k::m]
+        items = list(range(k, n * m, m))
+        constraints.append({"items": items, "coefficients": own, "max": 4 * sum(own) // (5 * m)})
+    return Ruled([(rng.randint(10, 50), 0) for _ in weights], None, {"constraints": constraints})
+
+
+def auction(bids: int, goods: int, seed: int) -> Ruled:
+    """Set packing: each bid is for two to five goods, and each good is sold at most once."""
+    rng = random.Random(f"auction {bids} {goods} {seed}")
+    bundles = [rng.sample(range(goods), rng.randint(2, 5)) for _ in range(bids)]
+    items = [(round(100 * len(bundle) * rng.uniform(0.5, 1.5)), 0) for bundle in bundles]
+    bidders = ([i for i, bundle in enumerate(bundles) if good in bundle] for good in range(goods))
+    return Ruled(items, None, {"constraints": [{"items": own, "max": 1} for own in bidders if own]})
+
+
+def mixed_signs(n: int, m: int, seed: int) -> Ruled:
+    """m constraints on three to eight items, with coefficients of either sign."""
+    rng = random.Random(f"mixed {n} {m} {seed}")
+    constraints: list[Constraint] = []
+    for _ in range(m):
+        items = rng.sample(range(n), rng.randint(3, 8))
+        coefficients = [rng.choice([-1, 1, 1]) * rng.randint(1, 20) for _ in items]
+        constraints.append(
+            {"items": items, "coefficients": coefficients, "max": rng.randint(5, 25)}
+        )
+    return Ruled([(rng.randint(1, 100), 0) for _ in range(n)], None, {"constraints": constraints})
+
+
+def at_sizes(make: Callable[[int, int, int], Ruled], *sizes: tuple[int, int]) -> Named:
+    for seed, (n, m) in enumerate(sizes):
+        yield f"{make.__name__}-{n}-{m}", make(n, m, seed)
