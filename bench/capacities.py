@@ -8,6 +8,7 @@ from harness import DATA, Bench, Row, general_solver, geometric_mean, pannier, r
 from rule_generators import Ruled
 
 PEERS = ["highs", "cp-sat", "or-tools"]
+EVERY = 5  # of Chu and Beasley's instances, the peers get one in so many
 
 
 def with_rows(
@@ -61,38 +62,42 @@ def portfolios(quick: bool) -> Iterator[Ruled]:
             yield portfolio(n, years, 0)
 
 
-def compare(bench: Bench, name: str, instances: list[Ruled], peers: list[str]) -> Row:
-    commands = {"1": pannier(1), "2": pannier(2)} | {peer: general_solver(peer) for peer in peers}
+def compare(
+    bench: Bench, name: str, instances: list[Ruled], peers: list[str], every: int = 1
+) -> Row:
+    """pannier solves all the instances, and the peers one in `every`."""
     rows = []
     for i, instance in enumerate(instances):
+        commands = {"pannier": pannier(2)}
+        commands |= {peer: general_solver(peer) for peer in peers if i % every == 0}
         timings = bench.race(
             commands, instance.write(bench.folder / "instance.json"), rounds=3, patience=0.5
         )
         same_value(f"{name} {i}", timings.values())
         rows.append({key: one.seconds for key, one in timings.items()})
     bench.report[f"{name}: each instance"] = rows
-    ratios = [min(row[peer] for peer in peers) / row["2"] for row in rows]
-    line: Row = {
-        "set": name,
-        "instances": len(rows),
-        "unsolved": sum(r["2"] >= bench.limit for r in rows),
+    times = [row["pannier"] for row in rows]
+    line: Row = {"set": name, "instances": len(rows)}
+    line["unsolved"] = sum(time >= bench.limit for time in times)
+    line |= {
+        "mean ms": geometric_mean(1e3 * time for time in times),
+        "slowest ms": 1e3 * max(times),
     }
-    line["mean s"] = geometric_mean(row["2"] for row in rows)
-    line["slowest s"] = max(row["2"] for row in rows)
-    line["second thread"] = geometric_mean(row["1"] / row["2"] for row in rows)
-    line |= {peer: geometric_mean(row[peer] / row["2"] for row in rows) for peer in peers}
-    return line | {"fastest peer": geometric_mean(ratios), "least": min(ratios)}
+    shared = [(row["pannier"], min(row[peer] for peer in peers)) for row in rows[::every]]
+    line["with peers"] = len(shared)
+    line["every peer fails"] = sum(theirs >= bench.limit for _, theirs in shared)
+    ratios = [theirs / ours for ours, theirs in shared]
+    return line | {"over the fastest peer": geometric_mean(ratios), "the least": min(ratios)}
 
 
 def public(bench: Bench) -> None:
     if not (DATA / "capacities").is_dir():
         print(f"\nSeveral capacities: skipped, since {DATA} is absent")
         return
-    names = ("mknap1", "mknapcb1", "mknapcb4")[: 2 if bench.quick else 3]
+    sets = [("mknap1", 1), ("mknapcb1", EVERY), ("mknapcb4", EVERY)][: 2 if bench.quick else 3]
     step = 10 if bench.quick else 1
-    bench.table(
-        "Several capacities", [compare(bench, n, list(orlib(n))[::step], PEERS) for n in names]
-    )
+    rows = [compare(bench, name, list(orlib(name))[::step], PEERS, every) for name, every in sets]
+    bench.table("Several capacities", rows)
 
 
 def generated(bench: Bench) -> None:
@@ -108,11 +113,13 @@ def stops(bench: Bench) -> None:
     ]:
         file = chu_beasley(m, n, 0.25).write(bench.folder / "instance.json")
         (ours,), _ = run([*pannier(2, "--time-limit", "1"), file], 10)
-        (theirs,), _ = run([*general_solver("highs"), "--time-limit", "30", file], 60)
+        (theirs,), _ = run(
+            [*general_solver("highs"), "--time-limit", str(bench.limit), file], 30 + 2 * bench.limit
+        )
         if theirs["value"] > ours["bound"]:
             raise SystemExit(f"{m} x {n}: HiGHS found more than the bound")
         row: Row = {"capacities x items": f"{m} x {n}", "MB": ours["peak_bytes"] / 1e6}
-        row["% above HiGHS after 30 s"] = 100 * (ours["value"] / theirs["value"] - 1)
+        row[f"% above HiGHS after {bench.limit:g} s"] = 100 * (ours["value"] / theirs["value"] - 1)
         rows.append(row | {"% below the bound": 100 * (1 - ours["value"] / ours["bound"])})
     bench.table("Several capacities, stopped after a second", rows)
 
