@@ -35,6 +35,8 @@ pn_wide pn_tolerance(int64_t value, double gap) {
     const int64_t one = INT64_C(1) << 53;
     if (gap == 0)
         return 0;
+    if (gap > 1)
+        return (pn_wide)1 << 64;
     int64_t share = gap < 1 ? (int64_t)(gap * (double)one) : one - 1;
     return pn_abs(value) * share / (value < 0 ? one + share : one - share);
 }

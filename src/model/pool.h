@@ -68,7 +68,8 @@ static inline bool pn_is_proved(const pn_pool *pool) { return pool->bound < pool
 /* Records that no selection outside the pool is worth more than `bound`. */
 void pn_limit_pool(pn_pool *pool, pn_wide bound);
 
-/* The most that a bound may exceed a value by and still be within the gap. */
+/* The most that a bound may exceed a value by and still be within the gap. A scenario may have an
+ * infinite gap, within which any selection is. */
 pn_wide pn_tolerance(int64_t value, double gap);
 
 /* For the two kinds of storage: records that a selection worth `value` has entered, after which the

@@ -12,6 +12,10 @@ static inline pn_column pn_weights_of(const pannier_problem *problem) {
     return pn_column_of(problem->weights, problem->real_weights, problem->decimal_weights);
 }
 
+static inline pn_column pn_further_weights(const pannier_capacity *more) {
+    return pn_column_of(more->weights, more->real_weights, more->decimal_weights);
+}
+
 static inline void pn_set_values(pannier_problem *problem, pn_column values) {
     problem->values = values.whole;
     problem->real_values = values.real;

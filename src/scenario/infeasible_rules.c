@@ -26,7 +26,11 @@ typedef struct search {
     size_t needed, count;
     uint32_t *others; /* room for the set without a block */
     bool *marked;     /* for each rule of the list: whether it is in the set */
+    /* The needs of each item, as linked lists. */
+    uint32_t *first_needs, *next_needs;
 } search;
+
+static const uint32_t NO_NEED = UINT32_MAX;
 
 static pn_listed_rule rule_at(const search *state, size_t place) {
     return state->list.rules[state->order[place]];
@@ -50,16 +54,52 @@ static bool is_named(const search *state, const pannier_result *proof, pn_listed
                                    : item == proof->error_item;
 }
 
-/* Adds the rules that the witness breaks. If it breaks none of the few dense ones, or `all` is set,
- * the others are asked too. */
-static void add_broken_rules(search *state, bool all) {
-    size_t before = state->count;
+/* Links the needs of each item. False if memory runs out. */
+static bool link_needs(search *state) {
+    const pn_scenarios *scenarios = state->list.scenarios;
+    const pannier_rules *rules = &scenarios->rules;
+    if (!PN_NEW(state->run, state->first_needs, scenarios->problem.n) ||
+        !PN_NEW(state->run, state->next_needs, rules->need_count))
+        return false;
+    memset(state->first_needs, -1, scenarios->problem.n * sizeof *state->first_needs);
+    for (uint32_t k = (uint32_t)rules->need_count; k-- > 0;) {
+        state->next_needs[k] = state->first_needs[rules->needs[k].first];
+        state->first_needs[rules->needs[k].first] = k;
+    }
+    return true;
+}
+
+/* A chain of needs would take a trial for each link. So the witness takes all that its items need,
+ * breadth first, and those needs join the set. */
+static void follow_needs(search *state) {
+    const pannier_rules *rules = &state->list.scenarios->rules;
+    pn_witness *witness = &state->trials.witness;
+    size_t first_rule = state->list.count - rules->conflict_count - rules->need_count;
+    for (size_t i = 0; i < witness->item_count && rules->need_count > 0; i++)
+        for (uint32_t k = state->first_needs[witness->items[i]]; k != NO_NEED;
+             k = state->next_needs[k]) {
+            size_t needed = rules->needs[k].second;
+            if (witness->copies[needed] > 0)
+                continue;
+            witness->copies[needed] = 1;
+            witness->items[witness->item_count++] = (uint32_t)needed;
+            if (!state->marked[first_rule + k])
+                add_to_set(state, first_rule + k);
+        }
+}
+
+/* Adds the rules that the witness breaks. The dense ones are few and make for short sets, so if it
+ * breaks any of those, the others wait. */
+static void add_broken_rules(search *state) {
+    bool breaks_dense = false;
     for (size_t i = 0; i < state->list.count && !pn_stopped_at(state->run, i); i++) {
         pn_listed_rule rule = state->list.rules[i];
-        if (!all && !pn_is_dense(rule) && state->count > before)
+        if (breaks_dense && !pn_is_dense(rule))
             return;
-        if (!state->marked[i] && !pn_surely_obeys(&state->list, &state->trials.witness, rule))
-            add_to_set(state, i);
+        if (state->marked[i] || pn_surely_obeys(&state->list, &state->trials.witness, rule))
+            continue;
+        add_to_set(state, i);
+        breaks_dense |= pn_is_dense(rule);
     }
 }
 
@@ -90,9 +130,8 @@ static bool grow_set(search *state, const pannier_result *proof) {
     for (size_t i = 0; i < state->list.count; i++)
         if (is_named(state, proof, state->list.rules[i]))
             add_to_set(state, i);
-    bool named = state->count > 0;
-    if (!named)
-        add_broken_rules(state, true);
+    if (state->count == 0)
+        add_broken_rules(state);
     for (size_t before = 0; state->count > before && !pn_stopped(state->run);) {
         pn_verdict verdict =
             state->count == state->list.count
@@ -107,8 +146,8 @@ static bool grow_set(search *state, const pannier_result *proof) {
             return false;
         trials->work += size / pn_tuning.checks_per_trial;
         before = state->count;
-        add_broken_rules(state, !named);
-        named = false;
+        follow_needs(state);
+        add_broken_rules(state);
     }
     return false;
 }
@@ -218,9 +257,11 @@ static void filter_set(search *state) {
 }
 
 static void find_set(search *state, const pannier_result *proof) {
+    const pn_scenarios *scenarios = state->list.scenarios;
     size_t all = state->list.count;
     bool ready = pn_trials_begin(&state->trials, &state->list) &&
-                 PN_NEW(state->run, state->order, all) && PN_NEW(state->run, state->others, all);
+                 PN_NEW(state->run, state->order, all) && PN_NEW(state->run, state->others, all) &&
+                 (scenarios->rules.need_count == 0 || link_needs(state));
     memset(state->marked, !ready, all);
     if (ready && !grow_set(state, proof))
         for (size_t i = 0; i < all; i++)
@@ -230,6 +271,8 @@ static void find_set(search *state, const pannier_result *proof) {
         filter_set(state);
     PN_DELETE(state->run, state->order, all);
     PN_DELETE(state->run, state->others, all);
+    PN_DELETE(state->run, state->first_needs, scenarios->problem.n);
+    PN_DELETE(state->run, state->next_needs, scenarios->rules.need_count);
     pn_trials_end(&state->trials);
 }
 

@@ -7,20 +7,26 @@
 #include "runtime/workspace.h"
 #include "scenario/columns.h"
 
-enum { KINDS = PANNIER_RULE_CONFLICT + 1, FIRST_CAP_BITS = 56, CAP_STEP_BITS = 14 };
+enum {
+    KINDS = PANNIER_RULE_CONFLICT + 1,
+    FIRST_CAP_BITS = 56,
+    CAP_STEP_BITS = 14,
+    FULL_COST = 1 << 16
+};
 
 /* A trial's problem and its arrays, which are parts of one block. */
 typedef struct trial {
     pannier_problem problem;
     pannier_rules rules;
     size_t of_kind[KINDS]; /* how many rules it has */
-    bool dense;            /* it has all the caller's items, in their own places */
+    bool all_items;        /* it has all the caller's, in their own places */
     size_t most_items, constraint_entries;
     char *block;
     size_t bytes;
-    size_t *originals; /* the caller's position of each item, unless it is dense */
+    size_t *originals; /* the caller's position of each item, unless it has all */
     size_t *required, *excluded, *entries;
-    int64_t *counts, *groups;
+    int64_t *counts, *groups, *costs;
+    pannier_decimal *weights; /* room for those of each capacity, of any type */
     pannier_capacity *capacities;
     pannier_constraint *constraints;
     pannier_pair *needs, *conflicts;
@@ -47,6 +53,13 @@ void pn_trials_end(pn_trials *trials) {
     PN_DELETE(run, trials->witness.items, room);
 }
 
+/* Whether an item that no rule of the set lists may help to obey this one. */
+static bool needs_all_items(const pn_scenarios *scenarios, pn_listed_rule rule) {
+    if (rule.kind == PANNIER_RULE_CAPACITY)
+        return scenarios->rules.flags & PANNIER_ALLOW_NEGATIVE;
+    return pn_is_dense(rule) && rule.kind != PANNIER_RULE_MAX_ITEMS;
+}
+
 static void measure(pn_trials *trials, const uint32_t *set, size_t count, trial *own) {
     size_t n = trials->list->scenarios->problem.n;
     size_t entries = 0;
@@ -54,11 +67,11 @@ static void measure(pn_trials *trials, const uint32_t *set, size_t count, trial 
         pn_listed_rule rule = trials->list->rules[set[i]];
         size_t length = pn_length_of(trials->list, rule);
         own->of_kind[rule.kind]++;
-        own->dense |= pn_is_dense(rule);
+        own->all_items |= needs_all_items(trials->list->scenarios, rule);
         own->constraint_entries += rule.kind == PANNIER_RULE_CONSTRAINT ? length : 0;
         entries += length;
     }
-    own->most_items = own->dense ? n : pn_min_size(n, entries);
+    own->most_items = own->all_items ? n : pn_min_size(n, entries);
     trials->work += (double)(own->most_items + entries + count);
 }
 
@@ -75,12 +88,15 @@ static void *next_part(trial *own, size_t count, size_t size) {
 /* While there is no block, it counts the bytes. */
 static void divide_block(trial *own, bool counted) {
     own->bytes = 0;
-    NEXT_PART(own, originals, own->dense ? 1 : own->most_items + 1);
-    NEXT_PART(own, entries, own->dense ? 0 : own->constraint_entries);
+    NEXT_PART(own, originals, own->all_items ? 1 : own->most_items + 1);
+    NEXT_PART(own, entries, own->all_items ? 0 : own->constraint_entries);
     NEXT_PART(own, counts, counted ? own->most_items : 0);
     NEXT_PART(own, groups, own->of_kind[PANNIER_RULE_GROUP] > 0 ? own->most_items : 0);
+    NEXT_PART(own, costs, own->of_kind[PANNIER_RULE_CAPACITY] > 0 ? own->most_items : 0);
     NEXT_PART(own, required, own->of_kind[PANNIER_RULE_REQUIRED]);
     NEXT_PART(own, excluded, own->of_kind[PANNIER_RULE_EXCLUDED]);
+    NEXT_PART(own, weights,
+              own->all_items ? 0 : own->most_items * own->of_kind[PANNIER_RULE_CAPACITY]);
     NEXT_PART(own, capacities, own->of_kind[PANNIER_RULE_CAPACITY]);
     NEXT_PART(own, constraints, own->of_kind[PANNIER_RULE_CONSTRAINT]);
     NEXT_PART(own, needs, own->of_kind[PANNIER_RULE_NEED]);
@@ -90,7 +106,7 @@ static void divide_block(trial *own, bool counted) {
 /* The trial's position for an item that a rule lists. It gets one when it is first met. */
 static size_t place_item(const pn_trials *trials, trial *own, pn_listed_rule rule, size_t place) {
     size_t item = pn_item_of(trials->list, rule, place);
-    if (own->dense)
+    if (own->all_items)
         return item;
     if (trials->places[item] == 0) {
         own->originals[own->problem.n++] = item;
@@ -100,7 +116,7 @@ static size_t place_item(const pn_trials *trials, trial *own, pn_listed_rule rul
 }
 
 static size_t original_of(const trial *own, size_t item) {
-    return own->dense ? item : own->originals[item];
+    return own->all_items ? item : own->originals[item];
 }
 
 /* An exact total is a capacity and a floor, and a trial may have either without the other. */
@@ -150,7 +166,7 @@ static void add_dense_rule(const pn_scenarios *scenarios, trial *own, pn_listed_
 static void add_constraint(const pn_trials *trials, trial *own, pn_listed_rule rule) {
     pannier_constraint *constraint = &own->constraints[own->rules.constraint_count++];
     *constraint = trials->list->scenarios->rules.constraints[rule.index];
-    if (own->dense)
+    if (own->all_items)
         return;
     constraint->items = own->entries;
     for (size_t k = 0; k < constraint->count; k++)
@@ -189,6 +205,59 @@ static void add_rule(const pn_trials *trials, trial *own, pn_listed_rule rule) {
     }
 }
 
+/* The weights of the trial's own items. */
+static pn_column gather(trial *own, pn_column given) {
+    void *room = own->weights;
+    own->weights += own->problem.n;
+    for (size_t j = 0; j < own->problem.n; j++)
+        if (given.whole)
+            ((int64_t *)room)[j] = given.whole[own->originals[j]];
+        else if (given.real)
+            ((double *)room)[j] = given.real[own->originals[j]];
+        else
+            ((pannier_decimal *)room)[j] = given.decimal[own->originals[j]];
+    return pn_column_of(given.whole ? room : NULL, given.real ? room : NULL,
+                        given.decimal ? room : NULL);
+}
+
+static void gather_weights(trial *own) {
+    if (!(own->rules.flags & PANNIER_NO_CAPACITY))
+        pn_set_weights(&own->problem, gather(own, pn_weights_of(&own->problem)));
+    for (size_t i = 0; i < own->rules.capacity_count; i++) {
+        pannier_capacity *more = &own->capacities[i];
+        pn_column weights = gather(own, pn_further_weights(more));
+        more->weights = weights.whole;
+        more->real_weights = weights.real;
+        more->decimal_weights = weights.decimal;
+    }
+}
+
+static void add_costs(trial *own, pn_column weights, pannier_number capacity) {
+    long double room = pn_number_size(pn_number_of(&capacity), pn_radix_of(&weights));
+    for (size_t j = 0; j < own->problem.n && room > 0; j++)
+        own->costs[j] += (int64_t)(FULL_COST * fminl(pn_size_at(&weights, j) / room, 1));
+}
+
+/* With no values at all, a search has nothing to lead it to the few selections that fit tight
+ * capacities. So it minimises their surrogate, the sum of the shares of them that are used. With
+ * counts that total might overflow, and a floor on the weight works against it. */
+static void guide_by_capacities(trial *own) {
+    pannier_problem *problem = &own->problem;
+    if (own->of_kind[PANNIER_RULE_CAPACITY] == 0 || problem->counts ||
+        own->rules.flags & (PANNIER_CUTOFF | PANNIER_ALLOW_NEGATIVE | PANNIER_MIN_WEIGHT))
+        return;
+    for (size_t j = 0; j < problem->n; j++)
+        own->costs[j] = 1;
+    if (!(own->rules.flags & PANNIER_NO_CAPACITY))
+        add_costs(own, pn_weights_of(problem), pn_capacity_of(problem));
+    for (size_t i = 0; i < own->rules.capacity_count; i++) {
+        const pannier_capacity *more = &own->capacities[i];
+        add_costs(own, pn_further_weights(more), more->capacity);
+    }
+    problem->values = own->costs;
+    own->rules.flags |= PANNIER_MINIMIZE;
+}
+
 static void state_trial(const pn_trials *trials, const uint32_t *set, size_t count, trial *own) {
     const pn_scenarios *scenarios = trials->list->scenarios;
     own->rules = (pannier_rules){.size = sizeof own->rules,
@@ -201,7 +270,7 @@ static void state_trial(const pn_trials *trials, const uint32_t *set, size_t cou
                                  .needs = own->needs,
                                  .conflicts = own->conflicts};
     own->problem = (pannier_problem){.size = sizeof own->problem,
-                                     .n = own->dense ? own->most_items : 0,
+                                     .n = own->all_items ? own->most_items : 0,
                                      .values = trials->zeros,
                                      .weights = trials->zeros,
                                      .counts = scenarios->problem.counts ? own->counts : NULL,
@@ -212,10 +281,13 @@ static void state_trial(const pn_trials *trials, const uint32_t *set, size_t cou
     }
     for (size_t i = 0; i < count; i++)
         add_rule(trials, own, trials->list->rules[set[i]]);
-    for (size_t j = 0; j < own->problem.n && !own->dense; j++)
+    if (!own->all_items)
+        gather_weights(own);
+    for (size_t j = 0; j < own->problem.n && !own->all_items; j++)
         trials->places[own->originals[j]] = 0;
     for (size_t j = 0; j < own->problem.n && own->problem.counts; j++)
         own->counts[j] = scenarios->problem.counts[original_of(own, j)];
+    guide_by_capacities(own);
 }
 
 static void keep_witness(pn_trials *trials, const trial *own, const pannier_result *result) {
@@ -261,7 +333,7 @@ static pn_verdict solve_trial(pn_trials *trials, trial *own, double seconds) {
     pn_scenarios *scenarios = trials->list->scenarios;
     pannier_options options = scenarios->each;
     options.method = PANNIER_METHOD_AUTO;
-    options.gap = 1;
+    options.gap = INFINITY;
     options.time_limit = seconds;
     pannier_result *result = pn_solve_scenario(scenarios, &own->problem, &options);
     pn_verdict verdict = verdict_of(result);

@@ -1,6 +1,6 @@
-/* A trial asks whether some selection obeys a subset of the rules. It is a scenario with no values,
- * unless the cutoff is in the set, so it ends at its first selection. If no rule in the set is
- * dense, it has only the items that they list. */
+/* A trial asks whether some selection obeys a subset of the rules. It is a scenario that ends at
+ * its first selection, and has the caller's values only if the cutoff is in the set. It leaves out
+ * the items that cannot help to obey any rule of the set. */
 #ifndef PN_SCENARIO_TRIALS_H
 #define PN_SCENARIO_TRIALS_H
 

@@ -47,7 +47,7 @@ static bool obeys_dense_rule(const pn_scenarios *scenarios, const pn_witness *wi
     pannier_number capacity = pn_capacity_of(problem);
     if (rule.index > 0) {
         const pannier_capacity *more = &rules->capacities[rule.index - 1];
-        weights = pn_column_of(more->weights, more->real_weights, more->decimal_weights);
+        weights = pn_further_weights(more);
         capacity = more->capacity;
     }
     switch (rule.kind) {

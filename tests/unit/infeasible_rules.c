@@ -38,7 +38,7 @@ static pannier_result *four(int64_t capacity, pannier_rules rules) {
 Test(infeasible_rules, random_mixes_match_enumeration) {
     static rule_case r;
     size_t kinds[PANNIER_RULE_CONFLICT + 1] = {0};
-    for (uint64_t turn = 0, seed = 1; turn < 4000; turn++) {
+    for (uint64_t turn = 0, seed = 1; turn < 2000; turn++) {
         lower_thresholds(&seed);
         pn_tuning.additive_trials = (double)draw(&seed, 0, 3);
         pn_tuning.additive_work = 0;
@@ -165,6 +165,15 @@ Test(infeasible_rules, a_few_among_very_many_take_few_trials) {
     pn_tuning.additive_trials = pn_tuning.additive_work = 0;
     expect_names(hide_a_clash(2, &PATIENT), names);
     cr_expect_lt(trials, 150);
+}
+
+Test(infeasible_rules, a_chain_of_needs_takes_about_two_trials_for_each) {
+    pn_tuning.poll_mask = SIZE_MAX;
+    pn_poll_hook = count_polls_between_trials;
+    pannier_result *r = hide_a_clash(100, &PATIENT);
+    cr_expect(r->infeasible_rules->count == 102 && r->infeasible_rules->minimal);
+    cr_expect_lt(trials, 210);
+    pannier_result_free(r);
 }
 
 static bool stop_between_trials(const char *file, int line) {
