@@ -186,6 +186,63 @@ FIELD(activity, unit, 16, pannier_unit);
 FIELD(activity, binding, 28, int32_t);
 SIZE(activity, 32);
 
+FIELD(options, flags, 96, uint64_t);
+FIELD(result, explanation, 296, const pannier_explanation *);
+FIELD(result, infeasible_rules, 304, const pannier_infeasible_rules *);
+FIELD(result, point_selections, 312, const pannier_selection *);
+
+FIELD(scenario, status, 0, pannier_status);
+FIELD(scenario, found, 4, int32_t);
+FIELD(scenario, unit, 8, pannier_unit);
+FIELD(scenario, value, 24, int64_t);
+FIELD(scenario, bound, 32, int64_t);
+FIELD(scenario, real_value, 40, double);
+FIELD(scenario, real_bound, 48, double);
+FIELD(scenario, change_count, 56, size_t);
+FIELD(scenario, changes, 64, const pannier_change *);
+SIZE(scenario, 72);
+
+FIELD(relaxation, which, 0, size_t);
+FIELD(relaxation, percent, 8, int32_t);
+FIELD(relaxation, capacity, 16, pannier_number);
+FIELD(relaxation, best, 48, pannier_scenario);
+SIZE(relaxation, 120);
+
+FIELD(explanation, status, 0, pannier_status);
+FIELD(explanation, reversed, 8, const pannier_scenario *);
+FIELD(explanation, relaxed_count, 16, size_t);
+FIELD(explanation, relaxed, 24, const pannier_relaxation *);
+
+FIELD(rule, kind, 0, pannier_rule_kind);
+FIELD(rule, index, 8, int64_t);
+FIELD(rule, name, 16, const char *);
+SIZE(rule, 24);
+
+FIELD(infeasible_rules, count, 0, size_t);
+FIELD(infeasible_rules, rules, 8, const pannier_rule *);
+FIELD(infeasible_rules, minimal, 16, int32_t);
+
+FIELD(selection, item_count, 0, size_t);
+FIELD(selection, items, 8, const size_t *);
+FIELD(selection, counts, 16, const int64_t *);
+SIZE(selection, 24);
+
+CONSTANT(EXPLAIN, 1);
+CONSTANT(SELECTIONS, 2);
+CONSTANT(NO_INFEASIBLE_RULES, 4);
+CONSTANT(RULE_CAPACITY, 0);
+CONSTANT(RULE_EXACT, 1);
+CONSTANT(RULE_MIN_WEIGHT, 2);
+CONSTANT(RULE_MIN_ITEMS, 3);
+CONSTANT(RULE_MAX_ITEMS, 4);
+CONSTANT(RULE_CUTOFF, 5);
+CONSTANT(RULE_GROUP, 6);
+CONSTANT(RULE_REQUIRED, 7);
+CONSTANT(RULE_EXCLUDED, 8);
+CONSTANT(RULE_CONSTRAINT, 9);
+CONSTANT(RULE_NEED, 10);
+CONSTANT(RULE_CONFLICT, 11);
+
 CONSTANT(MIN, 1);
 CONSTANT(MAX, 2);
 
