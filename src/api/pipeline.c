@@ -179,7 +179,27 @@ static pn_outcome trace_plain_root(pn_plain_root *root, pannier_result **result)
     return outcome;
 }
 
-/* With no capacity, the budgets go up to the greatest total. */
+/* Of the lightest among the best selections, if nothing limits it. No weight is negative. */
+static pn_wide weight_of_best(const pn_model *model) {
+    const int64_t *weights = model->constraints[0].amounts;
+    pn_wide total = 0;
+    for (size_t group = 0; group < model->groups; group++) {
+        pn_wide best_value = model->exactly_one[group] ? -PN_INFINITY : 0;
+        pn_wide best_weight = 0;
+        for (size_t j = model->starts[group]; j < model->starts[group + 1]; j++) {
+            pn_wide copies = model->values[j] > 0 ? pn_most(model, j) : 1;
+            pn_wide value = copies * model->values[j];
+            if (value > best_value || (value == best_value && copies * weights[j] < best_weight)) {
+                best_value = value;
+                best_weight = copies * weights[j];
+            }
+        }
+        total += best_weight;
+    }
+    return total;
+}
+
+/* With no capacity, the budgets go up to the weight of the best selection. */
 static pn_outcome trace_model(pn_index_map *map, pannier_result **result) {
     const pn_scaled *weight = map->input->weights;
     pn_frontier_problem problem = {.run = map->model.run, .model = &map->model};
@@ -187,7 +207,7 @@ static pn_outcome trace_model(pn_index_map *map, pannier_result **result) {
     pn_span span = map->model.constraints[0].span;
     pn_wide capacity = weight->has[PN_HIGH]
                            ? pn_min_wide(pn_scaled_limit(weight, PN_HIGH, true), INT64_MAX)
-                           : span.greatest;
+                           : weight_of_best(&map->model);
     if (capacity > INT64_MAX)
         pn_refuse(map->input, PANNIER_ERROR_OVERFLOW, "the total of the weights overflows 2^63 - 1",
                   SIZE_MAX);

@@ -38,27 +38,25 @@ pannier_result *pn_answer(const pannier_problem *given, const pn_call *call) {
     return with_infeasible_rules(given, call, stop, result);
 }
 
-/* False too for a problem that the pipeline will refuse. */
-static bool needs_budget_solves(const pannier_problem *given, const pn_call *call) {
+/* The rules of a frontier that may be solved one budget at a time; false for any other. */
+static bool read_budget_rules(const pannier_problem *given, const pn_call *call,
+                              pannier_rules *rules) {
     pannier_problem problem;
-    pannier_rules rules;
     return call->options.points > 0 && pn_read_problem(given, &problem).code == PANNIER_OK &&
-           problem.rules && pn_read_rules(problem.rules, &rules).code == PANNIER_OK &&
-           pn_unswept_rule(&rules) && rules.best <= 1 && rules.differ_by == 0;
+           problem.rules && pn_read_rules(problem.rules, rules).code == PANNIER_OK &&
+           rules->best <= 1 && rules->differ_by == 0;
 }
 
-static pannier_result *solve_budgets(pn_scenarios *scenarios, pannier_result *none) {
-    (void)none;
-    return pn_solve_budgets(scenarios);
-}
-
+/* A sweep that gives way to the solves of its budgets leaves a gap. */
 pannier_result *pn_answer_frontier(const pannier_problem *given, const pn_call *call) {
     pannier_status stop = PANNIER_OPTIMAL;
-    if (needs_budget_solves(given, call))
-        return with_infeasible_rules(given, call, stop,
-                                     run_scenarios(solve_budgets, given, call, stop, NULL));
-    pannier_result *result = pn_solve_one(given, call, true, &stop);
-    if (call->options.flags & PANNIER_SELECTIONS && result->point_count > 0)
-        return run_scenarios(pn_select_points, given, call, stop, result);
+    pannier_rules rules;
+    bool by_budget = read_budget_rules(given, call, &rules);
+    pannier_result *result =
+        by_budget && pn_unswept_rule(&rules) ? NULL : pn_solve_one(given, call, true, &stop);
+    if (!result || (by_budget && result->status == PANNIER_GAP_LIMIT))
+        result = run_scenarios(pn_solve_budgets, given, call, stop, result);
+    else if (call->options.flags & PANNIER_SELECTIONS && result->point_count > 0)
+        result = run_scenarios(pn_select_points, given, call, stop, result);
     return with_infeasible_rules(given, call, stop, result);
 }

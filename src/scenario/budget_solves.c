@@ -244,8 +244,13 @@ static pannier_result *gather(tracing *job, pn_found_point **list) {
     return failure;
 }
 
-pannier_result *pn_solve_budgets(pn_scenarios *scenarios) {
+pannier_result *pn_solve_budgets(pn_scenarios *scenarios, pannier_result *swept) {
     tracing job = {.scenarios = scenarios};
+    if (swept) {
+        scenarios->peak_bytes = swept->peak_bytes;
+        scenarios->cells = swept->cells;
+        pannier_result_free(swept);
+    }
     pannier_options options = scenarios->each;
     options.stats = scenarios->run.options.stats;
     pannier_result *last = pn_solve_scenario(scenarios, &scenarios->problem, &options);

@@ -1,5 +1,5 @@
-/* Some points of the frontier under rules that no sweep takes: the epsilon-constraint method, with
- * a scenario for each of options.points evenly spread budgets.
+/* Some points of the frontier under rules that no sweep takes, or that it takes too slowly: the
+ * epsilon-constraint method, with a scenario for each of options.points evenly spread budgets.
  *
  * A budget's scenario gives its best value z. Further ones, with a cutoff just below z, bisect for
  * the least weight w that has it. That point answers every budget from w up to its own, and an
@@ -14,7 +14,7 @@
 
 #include "scenario/scenarios.h"
 
-/* Never NULL. */
-pannier_result *pn_solve_budgets(pn_scenarios *scenarios);
+/* Never NULL. It frees `swept`, which is NULL or the result of a sweep that gave way. */
+pannier_result *pn_solve_budgets(pn_scenarios *scenarios, pannier_result *swept);
 
 #endif

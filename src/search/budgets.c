@@ -1,21 +1,17 @@
-/* The search of one budget, by the 0/1 leaf or by a model's search, and the loop over budgets. */
+/* The search of one budget, by the 0/1 leaf, and the loop over budgets. */
 #include "search/budgets.h"
 
 #include "bound/expansion.h"
 #include "leaf/leaf.h"
 #include "runtime/parallel_for.h"
 #include "runtime/workspace.h"
-#include "search/search.h"
 
 /* What the searches of all budgets share. */
 typedef struct budget_searches {
     const pn_frontier_problem *problem;
     size_t first;     /* the rank of the first budget that some selection fits */
     pn_state *points; /* from that budget on; of negative weight until they are found */
-    pn_item *sorted;  /* a knapsack's items, in the greedy order */
-    /* For a model. With its columns swapped, it minimises the weight above a floor on the value. */
-    int64_t *negated_weights;
-    pn_wide weight_stride, value_stride;
+    pn_item *sorted;  /* the items, in the greedy order */
 } budget_searches;
 
 /* The items that one budget leaves free, and room for the leaf to overwrite them. */
@@ -137,33 +133,6 @@ static void search_knapsack(const budget_searches *searches, int64_t budget, pn_
     PN_DELETE(open.run, open.items, knapsack->n + 1);
 }
 
-static bool find_optimum(pn_model *model, pn_wide stride, pn_wide cutoff, int64_t *optimum) {
-    pn_tighten_constraint(model->constraints, stride);
-    pn_pool pool = pn_pool_of_ranks(model, 1, cutoff, false);
-    bool proved = pn_search_model(model, &pool) == PN_NONE;
-    *optimum = pool.value;
-    pn_pool_end(&pool);
-    return proved;
-}
-
-/* First z = max v x subject to w x <= budget, and then max -w x subject to v x >= z. */
-static void search_model(const budget_searches *searches, int64_t budget, pn_state *point) {
-    pn_model model = *searches->problem->model;
-    pn_span weights = model.constraints[0].span;
-    int64_t value = 0;
-    int64_t negated_weight = 0;
-    model.constraints[0].high = budget;
-    if (!find_optimum(&model, searches->weight_stride, -PN_INFINITY, &value))
-        return;
-    model.constraints[0] = (pn_constraint){
-        .amounts = model.values, .low = value, .high = PN_INFINITY, .span = model.value_span};
-    model.values = searches->negated_weights;
-    model.value_span =
-        (pn_span){.least = -weights.greatest, .greatest = -weights.least, .size = weights.size};
-    if (find_optimum(&model, searches->value_stride, -budget, &negated_weight))
-        *point = (pn_state){.weight = -negated_weight, .value = value};
-}
-
 /* Less the origin's weight. */
 static int64_t budget_at(const pn_frontier_problem *problem, size_t rank) {
     size_t steps = problem->run->options.points - 1;
@@ -176,40 +145,23 @@ static void search_budget(void *context, size_t index) {
     const pn_frontier_problem *problem = searches->problem;
     pn_state *point = &searches->points[index];
     if (point->weight < 0 && !pn_stopped(problem->run))
-        (problem->knapsack ? search_knapsack : search_model)(
-            searches, budget_at(problem, searches->first + index), point);
-}
-
-static bool prepare_searches(budget_searches *searches, size_t n) {
-    const pn_frontier_problem *problem = searches->problem;
-    const pn_model *model = problem->model;
-    pn_run *run = problem->run;
-    if (problem->knapsack)
-        return PN_NEW(run, searches->sorted, n) &&
-               pn_copy_numbered(run, searches->sorted, problem->knapsack->items, n, 0) &&
-               pn_sort_by_ratio(run, searches->sorted, n);
-    if (!PN_NEW(run, searches->negated_weights, n))
-        return false;
-    for (size_t j = 0; j < n; j++)
-        searches->negated_weights[j] = -model->constraints[0].amounts[j];
-    searches->weight_stride = pn_find_stride(model, model->constraints[0].amounts);
-    searches->value_stride = pn_find_stride(model, model->values);
-    return true;
+        search_knapsack(searches, budget_at(problem, searches->first + index), point);
 }
 
 /* Budgets that found no memory beside the others are then searched alone. */
 bool pn_search_budgets(const pn_frontier_problem *problem, pn_state *points, size_t *count) {
     pn_run *run = problem->run;
-    size_t n = problem->knapsack ? problem->knapsack->n : problem->model->n;
-    pn_wide lightest = problem->knapsack ? 0 : problem->model->constraints[0].span.least;
+    size_t n = problem->knapsack->n;
     budget_searches searches = {.problem = problem, .points = points};
-    while (budget_at(problem, searches.first) < lightest)
+    while (budget_at(problem, searches.first) < 0)
         searches.first++;
     assert(searches.first < run->options.points);
     *count = run->options.points - searches.first;
     for (size_t i = 0; i < *count; i++)
         points[i].weight = -1;
-    bool found = prepare_searches(&searches, n);
+    bool found = PN_NEW(run, searches.sorted, n) &&
+                 pn_copy_numbered(run, searches.sorted, problem->knapsack->items, n, 0) &&
+                 pn_sort_by_ratio(run, searches.sorted, n);
     if (found)
         pn_parallel_for(run, *count, (double)*count * (double)n * pn_tuning.start_work,
                         search_budget, &searches);
@@ -218,6 +170,5 @@ bool pn_search_budgets(const pn_frontier_problem *problem, pn_state *points, siz
         found = points[i].weight >= 0;
     }
     PN_DELETE(run, searches.sorted, n);
-    PN_DELETE(run, searches.negated_weights, n);
     return found;
 }

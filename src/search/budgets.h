@@ -1,7 +1,7 @@
-/* A few points of the frontier, by a search at each of options.points evenly spread budgets. The
- * searches run as tasks. Each finds the best value within its budget, and then the least weight
- * with that value: lexicographic optimisation, as in the epsilon-constraint method for two
- * objectives. */
+/* A few points of a 0/1 knapsack's frontier, by a search at each of options.points evenly spread
+ * budgets. The searches run as tasks. Each finds the best value within its budget, and then the
+ * least weight with that value: lexicographic optimisation, as in the epsilon-constraint method for
+ * two objectives. */
 #ifndef PN_SEARCH_BUDGETS_H
 #define PN_SEARCH_BUDGETS_H
 
@@ -29,8 +29,8 @@ static inline int64_t pn_budget_for(const pn_frontier_problem *problem, int64_t 
     return (int64_t)((weight * steps + capacity - 1) / capacity * capacity / steps);
 }
 
-/* Writes a point, less the origin, for each budget that some selection fits, and sets their number.
- * False if memory runs out or the run halts. */
+/* For a knapsack: writes a point, less the origin, for each budget that some selection fits, and
+ * sets their number. False if memory runs out or the run halts. */
 bool pn_search_budgets(const pn_frontier_problem *problem, pn_state *points, size_t *count);
 
 #endif

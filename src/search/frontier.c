@@ -207,13 +207,11 @@ static pn_outcome search_each_budget(const tracing *frontier) {
 }
 
 /* The work after which a sweep gives way: what searches of easy budgets would take. It is infinite
- * if the budgets are not few, or cannot be searched. A model's search negates its weights' totals,
- * which must then fit 64 bits. */
+ * if the budgets are not few, or the caller wants dense rows. */
 static double sweep_work_limit(const pn_frontier_problem *problem, double n) {
     const pannier_options *options = &problem->run->options;
     if (options->points == 0 || options->points > (uint64_t)problem->capacity ||
-        (problem->knapsack ? options->method == PANNIER_METHOD_DENSE
-                           : problem->model->constraints[0].span.size > INT64_MAX))
+        (problem->knapsack && options->method == PANNIER_METHOD_DENSE))
         return INFINITY;
     return (double)options->points * (pn_tuning.budget_work + n) *
            (problem->knapsack ? 1 : pn_tuning.start_work);
@@ -227,7 +225,7 @@ static pn_outcome trace(const tracing *frontier) {
                          : problem->knapsack ? sweep_items(frontier, work_limit)
                                              : sweep_groups(*frontier, work_limit);
     bool gave_way = work_limit < INFINITY && (outcome == PN_OPEN || outcome == PN_NO_MEMORY);
-    return gave_way ? search_each_budget(frontier) : outcome;
+    return !gave_way ? outcome : problem->knapsack ? search_each_budget(frontier) : PN_OPEN;
 }
 
 /* A model with no groups is traced as a 0/1 knapsack. */

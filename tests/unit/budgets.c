@@ -1,4 +1,5 @@
 /* Frontiers at a few budgets under every rule, and the selections of any frontier's points. */
+#include "api/number.h"
 #include "runtime/run.h"
 #include "runtime/tuning.h"
 #include "support/linear_calls.h"
@@ -160,4 +161,123 @@ Test(budgets, a_refusal_names_its_remedy) {
         expect_message(pannier_frontier(
                            &problem, &(pannier_options){sizeof(pannier_options), .points = points}),
                        PANNIER_ERROR_ARGUMENT, "a frontier cannot take best");
+}
+
+enum { TYPED_ITEMS = 9 };
+
+/* Tenths, as doubles whose totals differ in their last bits, or as decimals. One value or weight
+ * may dwarf the others. */
+typedef struct typed_case {
+    double values[TYPED_ITEMS], weights[TYPED_ITEMS];
+    pannier_decimal decimal_values[TYPED_ITEMS], decimal_weights[TYPED_ITEMS];
+    int64_t groups[TYPED_ITEMS];
+    pannier_rules rules;
+    pannier_problem problem;
+} typed_case;
+
+static void make_typed_case(uint64_t *seed, typed_case *t) {
+    bool real = draw(seed, 0, 1);
+    int64_t dwarfing = draw(seed, 0, 5);
+    *t = (typed_case){.rules = {sizeof t->rules}};
+    for (size_t j = 0; j < TYPED_ITEMS; j++) {
+        t->decimal_values[j] = (pannier_decimal){draw(seed, 1, 50), j || dwarfing != 0 ? -1 : 25};
+        t->decimal_weights[j] = (pannier_decimal){draw(seed, 1, 50), j || dwarfing != 1 ? -1 : -25};
+        t->values[j] = pn_number_to_real(t->decimal_values[j], 10);
+        t->weights[j] = pn_number_to_real(t->decimal_weights[j], 10);
+        t->groups[j] = (int64_t)j / 3;
+    }
+    if (draw(seed, 0, 1)) {
+        t->rules.groups = t->groups;
+        t->rules.flags = (uint64_t)draw(seed, 0, 1) * (PANNIER_MINIMIZE | PANNIER_ONE_PER_GROUP);
+    }
+    t->problem = (pannier_problem){sizeof t->problem, TYPED_ITEMS, .rules = &t->rules};
+    t->problem.real_values = real ? t->values : NULL;
+    t->problem.real_weights = real ? t->weights : NULL;
+    t->problem.real_capacity = real ? 15.55 : 0;
+    t->problem.decimal_values = real ? NULL : t->decimal_values;
+    t->problem.decimal_weights = real ? NULL : t->decimal_weights;
+    t->problem.decimal_capacity = (pannier_decimal){real ? 0 : 1555, -2};
+}
+
+static double real_total(const pannier_result *r, size_t i, bool value) {
+    pannier_unit unit = value ? r->value_unit : r->weight_unit;
+    const pannier_fine_point *fine = r->fine_points ? &r->fine_points[i] : NULL;
+    if (!fine)
+        return pn_to_real(value ? r->points[i].value : r->points[i].weight, unit);
+    unit.exponent = value ? fine->value_exponent : fine->weight_exponent;
+    return pn_to_real(value ? fine->value : fine->weight, unit);
+}
+
+static bool is_near(double a, double b) { return fabs(a - b) <= 1e-11 * fabs(b); }
+
+static pannier_result *trace_typed_case(const typed_case *t, size_t points) {
+    pannier_result *r = pannier_frontier(
+        &t->problem, &(pannier_options){sizeof(pannier_options), .threads = 1, .points = points,
+                                        .flags = PANNIER_SELECTIONS});
+    cr_assert(r->status <= PANNIER_GAP_LIMIT && r->point_count > 0, "%s", r->message);
+    for (size_t i = 0; i < r->point_count && r->status == PANNIER_OPTIMAL; i++) {
+        const pannier_selection *own = &r->point_selections[i];
+        double weight = 0;
+        double value = 0;
+        for (size_t k = 0; k < own->item_count; k++) {
+            weight += t->weights[own->items[k]];
+            value += t->values[own->items[k]];
+        }
+        cr_assert(is_near(real_total(r, i, false), weight) &&
+                      is_near(real_total(r, i, true), value),
+                  "(%g, %g) has the totals (%g, %g)", real_total(r, i, false),
+                  real_total(r, i, true), weight, value);
+    }
+    return r;
+}
+
+/* A rule that changes nothing takes the budgets from the sweep to the scenarios. */
+Test(budgets, doubles_and_decimals_agree_with_the_sweep) {
+    static typed_case t;
+    size_t compared = 0;
+    for (uint64_t turn = 0, seed = 3; turn < 300; turn++) {
+        make_typed_case(&seed, &t);
+        pannier_result_free(trace_typed_case(&t, 0));
+        pannier_result *swept = trace_typed_case(&t, 8);
+        t.rules.flags |= PANNIER_ALLOW_NEGATIVE;
+        pannier_result *solved = trace_typed_case(&t, 8);
+        cr_assert(is_near(solved->real_value, swept->real_value), "turn %lu", turn);
+        bool exact = !swept->value_unit.rounded && !swept->weight_unit.rounded;
+        cr_assert(!exact || solved->point_count == swept->point_count, "turn %lu", turn);
+        for (size_t i = 0; exact && i < swept->point_count; i++, compared++)
+            cr_assert(real_total(solved, i, false) == real_total(swept, i, false) &&
+                          real_total(solved, i, true) == real_total(swept, i, true),
+                      "turn %lu", turn);
+        pannier_result_free(swept);
+        pannier_result_free(solved);
+    }
+    cr_assert_gt(compared, 500);
+}
+
+Test(budgets, too_many_selections_reach_the_memory_limit) {
+    static int64_t numbers[400];
+    for (size_t j = 0; j < 400; j++)
+        numbers[j] = (int64_t)j + 1;
+    pannier_problem problem = {sizeof problem, 400, numbers, numbers, 80000};
+    pannier_options options = {sizeof options, .memory_limit = 8 << 20};
+    pannier_result *r = pannier_frontier(&problem, &options);
+    cr_expect_eq(r->point_count, 80001);
+    pannier_result_free(r);
+    options.flags = PANNIER_SELECTIONS;
+    r = pannier_frontier(&problem, &options);
+    cr_expect(r->status == PANNIER_MEMORY_LIMIT && r->point_count == 0 && !r->point_selections);
+    cr_expect_leq(r->peak_bytes, options.memory_limit);
+    pannier_result_free(r);
+}
+
+Test(budgets, very_many_budgets_take_a_solve_for_each_point) {
+    pannier_rules rules = {sizeof rules, NEEDS({0, 1})};
+    pannier_problem problem = {sizeof problem,         2,         LIST(5, 1),
+                               LIST(INT64_MAX - 8, 7), INT64_MAX, .rules = &rules};
+    pannier_result *r =
+        pannier_frontier(&problem, &(pannier_options){sizeof(pannier_options), .points = SIZE_MAX});
+    const pannier_point expected[] = {{0, 0}, {7, 1}, {INT64_MAX - 1, 6}};
+    cr_assert_eq(r->point_count, 3);
+    cr_expect_arr_eq(r->points, expected, sizeof expected);
+    pannier_result_free(r);
 }
