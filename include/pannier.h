@@ -361,7 +361,7 @@ typedef struct pannier_result {
     double real_value, real_weight, real_bound; /* the same in the caller's units */
 
     size_t point_count;
-    const pannier_point *points; /* pannier_frontier only; ascending in weight and value */
+    const pannier_point *points; /* pannier_frontier only; ascending in weight */
 
     int64_t nanoseconds;
     size_t peak_bytes; /* most working memory held at once; the result itself is not counted */
@@ -389,7 +389,7 @@ typedef struct pannier_result {
      * as {"more items must be taken than ", "max_items", " allows", NULL}. It leaves out the item
      * or group, and the remedy. */
     const char *const *cause;
-    const char *remedy; /* the rule that would permit what was refused, or NULL */
+    const char *remedy; /* the rule or option that would permit what was refused, or NULL */
 
     size_t activity_count; /* one for each constraint, if there is a selection */
     const pannier_activity *activities;
@@ -397,8 +397,11 @@ typedef struct pannier_result {
         error_constraint; /* the position of the constraint that the message names, or SIZE_MAX */
 
     const pannier_explanation *explanation; /* with PANNIER_EXPLAIN, if there is a selection */
-    const pannier_infeasible_rules *infeasible_rules; /* with PANNIER_INFEASIBLE; else NULL */
-    const pannier_selection *point_selections;        /* with PANNIER_SELECTIONS: of each point */
+    /* With PANNIER_INFEASIBLE, unless a flag forbids them or memory cannot hold a list of the
+     * rules.
+     */
+    const pannier_infeasible_rules *infeasible_rules;
+    const pannier_selection *point_selections; /* with PANNIER_SELECTIONS: of each point */
 } pannier_result;
 
 /* Chooses the items of greatest total value that fit. `options` may be NULL. Never returns NULL. */
@@ -415,7 +418,8 @@ PANNIER_API pannier_error pannier_solve_batch(const pannier_problem *problems, s
 /* Finds every weight up to the capacity at which the best value rises, from the least. If a limit
  * stops it, the result has that status and no points. Of the rules it takes groups, required and
  * excluded items, minimising and having no capacity. With options.points it takes every rule but
- * `best`, and varies the problem's own capacity. Never returns NULL. */
+ * `best` and `differ_by`, and varies the problem's own capacity. Under PANNIER_EXACT each budget is
+ * then an exact total, so a heavier point may be worse. Never returns NULL. */
 PANNIER_API pannier_result *pannier_frontier(const pannier_problem *problem,
                                              const pannier_options *options);
 
