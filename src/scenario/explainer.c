@@ -1,8 +1,8 @@
 /* Allocates an explanation, and turns the results of scenarios into its entries. */
 #include "scenario/explainer.h"
 
-#include "api/number.h"
 #include "runtime/workspace.h"
+#include "scenario/columns.h"
 
 enum {
     PERCENTAGES = 3, /* for each capacity */
@@ -35,10 +35,7 @@ bool pn_explainer_begin(pn_explainer *explainer, pn_scenarios *scenarios,
                                               .relaxed_count = relaxations,
                                               .relaxed = explainer->relaxed}};
     for (size_t j = 0; j < n; j++)
-        reversed[j] = (pannier_scenario){.status = PANNIER_INTERRUPTED,
-                                         .unit = result->value_unit,
-                                         .bound = result->bound,
-                                         .real_bound = result->real_bound};
+        reversed[j] = pn_open_reversal(result);
     return true;
 }
 
@@ -62,8 +59,7 @@ static size_t list_changes(const pannier_result *from, const pannier_result *to,
 }
 
 pannier_scenario pn_answer_of_failure(pn_explainer *explainer, pannier_error error) {
-    const pannier_problem *problem = &explainer->scenarios->problem;
-    pn_column values = pn_column_of(problem->values, problem->real_values, problem->decimal_values);
+    pn_column values = pn_values_of(&explainer->scenarios->problem);
     if (error == PANNIER_ERROR_INTERNAL)
         explainer->unsound = true;
     return (pannier_scenario){
@@ -139,18 +135,4 @@ pannier_scenario pn_store_answer(pn_explainer *explainer, pannier_scenario answe
         return without_selection(answer);
     answer.changes = memcpy(changes, given, count * sizeof *changes);
     return answer;
-}
-
-/* As profits, which are values times the sense, the other's bound is rounded up to this unit. */
-void pn_take_bound(const pn_explainer *explainer, pannier_scenario *scenario,
-                   const pannier_scenario *other) {
-    int sense = explainer->sense;
-    pn_number given = {.digits = sense * other->bound, .exponent = other->unit.exponent};
-    pn_wide bound = pn_max_wide(pn_round_to(given, scenario->unit, true), -INT64_MAX);
-    if (bound >= (pn_wide)sense * scenario->bound)
-        return;
-    bool reached = scenario->found && bound <= (pn_wide)sense * scenario->value;
-    scenario->bound = reached ? scenario->value : sense * (int64_t)bound;
-    scenario->real_bound =
-        reached && !scenario->unit.rounded ? scenario->real_value : other->real_bound;
 }

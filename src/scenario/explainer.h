@@ -28,9 +28,11 @@ static inline bool pn_is_open(const pannier_scenario *scenario) {
     return scenario->status == PANNIER_INTERRUPTED;
 }
 
-/* Whether the values of two units can be compared as they stand. */
-static inline bool pn_is_same_exact_unit(pannier_unit a, pannier_unit b) {
-    return a.exponent == b.exponent && !a.rounded && !b.rounded;
+static inline pannier_scenario pn_open_reversal(const pannier_result *result) {
+    return (pannier_scenario){.status = PANNIER_INTERRUPTED,
+                              .unit = result->value_unit,
+                              .bound = result->bound,
+                              .real_bound = result->real_bound};
 }
 
 /* The work that a solve took, from its time. So it may decide only whether threads are used. */
@@ -49,9 +51,5 @@ pannier_scenario pn_answer_of_failure(pn_explainer *explainer, pannier_error err
 /* An answer with changes that the explanation owns, or with none if they are too many. If
  * memory runs out, it keeps only its bound. */
 pannier_scenario pn_store_answer(pn_explainer *explainer, pannier_scenario answer);
-
-/* Lowers a scenario's bound to that of another, if that is tighter, but not past its own value. */
-void pn_take_bound(const pn_explainer *explainer, pannier_scenario *scenario,
-                   const pannier_scenario *other);
 
 #endif

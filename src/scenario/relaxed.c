@@ -1,9 +1,9 @@
 /* Raises each capacity by each percentage, and solves. */
 #include "scenario/relaxed.h"
 
-#include "api/number.h"
 #include "runtime/parallel_for.h"
 #include "runtime/team.h"
+#include "scenario/columns.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -19,9 +19,7 @@ static pannier_capacity capacity_at(const pannier_problem *problem, size_t which
     return (pannier_capacity){.weights = problem->weights,
                               .real_weights = problem->real_weights,
                               .decimal_weights = problem->decimal_weights,
-                              .capacity = {.whole = problem->capacity,
-                                           .real = problem->real_capacity,
-                                           .decimal = problem->decimal_capacity}};
+                              .capacity = pn_capacity_of(problem)};
 }
 
 /* The exponent of the last place that a weight has, and at most 0. */
@@ -94,9 +92,7 @@ static void solve_relaxation(void *context, size_t index) {
             memcpy(capacities, rules.capacities, rules.capacity_count * sizeof *capacities);
         capacities[own->which - 1].capacity = own->capacity;
     } else {
-        problem.capacity = own->capacity.whole;
-        problem.real_capacity = own->capacity.real;
-        problem.decimal_capacity = own->capacity.decimal;
+        pn_set_capacity(&problem, own->capacity);
     }
     own->best = pn_answer_scenario(job->explainer, &problem, job->at_once);
 }

@@ -1,31 +1,15 @@
 /* States the scenario of an item, solves them in waves, and shares their selections. */
 #include "scenario/reversed.h"
 
+#include "api/number.h"
 #include "runtime/parallel_for.h"
 #include "runtime/team.h"
 #include "runtime/workspace.h"
 
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_WAVE = 4, LARGEST_WAVE = 128 }; /* each has twice the items of the last */
-
-/* Sets a cutoff that only selections better than this value pass. False if the value's type cannot
- * state it exactly. */
-static bool set_cutoff(const pannier_problem *problem, int64_t value, pannier_unit unit,
-                       pannier_rules *rules) {
-    double real = pn_to_real(value, unit);
-    if (unit.rounded ||
-        (problem->real_values && (pn_abs(value) >> DBL_MANT_DIG || !isfinite(real))))
-        return false;
-    rules->flags |= PANNIER_CUTOFF;
-    rules->cutoff = problem->real_values ? (pannier_number){.real = real}
-                    : problem->decimal_values
-                        ? (pannier_number){.decimal = {.digits = value, .exponent = unit.exponent}}
-                        : (pannier_number){.whole = value};
-    return true;
-}
+enum { WAVE_ITEMS = 160 };
 
 /* The caller's list, and then those of the items that the result does or does not take. */
 static size_t extend_list(const pn_explainer *explainer, const size_t *items, size_t count,
@@ -40,9 +24,8 @@ static size_t extend_list(const pn_explainer *explainer, const size_t *items, si
     return length;
 }
 
-/* Solves under these rules with all these items reversed. */
-static pannier_scenario solve_reversed(pn_explainer *explainer, pannier_rules rules,
-                                       const size_t *items, size_t count, size_t at_once) {
+pannier_scenario pn_solve_reversed(pn_explainer *explainer, pannier_rules rules,
+                                   const size_t *items, size_t count, size_t at_once) {
     pn_run *run = &explainer->scenarios->run;
     pannier_problem problem = explainer->scenarios->problem;
     size_t room = rules.required_count + rules.excluded_count + count;
@@ -60,18 +43,21 @@ static pannier_scenario solve_reversed(pn_explainer *explainer, pannier_rules ru
     return answer;
 }
 
+static bool is_same_exact_unit(pannier_unit a, pannier_unit b) {
+    return a.exponent == b.exponent && !a.rounded && !b.rounded;
+}
+
 static bool is_reversal(const pn_explainer *explainer, pannier_change change) {
     return change.count == 0 || pn_listed_copies(explainer->result, change.item) == 0;
 }
 
-/* Gives a selection to each open item that it reverses and is better for. `changes` are all of its
- * own, even if it has not kept them. */
-static void share(pn_explainer *explainer, const pannier_scenario *stored,
-                  const pannier_change *changes) {
+size_t pn_share_selection(pn_explainer *explainer, const pannier_scenario *stored,
+                          const pannier_change *changes) {
     int sense = explainer->sense;
+    size_t settled = 0;
     for (size_t k = 0; k < stored->change_count; k++) {
         pannier_scenario *own = &explainer->reversed[changes[k].item];
-        if (!pn_is_open(own) || !pn_is_same_exact_unit(own->unit, stored->unit) ||
+        if (!pn_is_open(own) || !is_same_exact_unit(own->unit, stored->unit) ||
             (own->found && sense * own->value >= sense * stored->value) ||
             !is_reversal(explainer, changes[k]))
             continue;
@@ -80,26 +66,35 @@ static void share(pn_explainer *explainer, const pannier_scenario *stored,
         own->bound = before.bound;
         own->real_bound = before.real_bound;
         own->status = own->value == own->bound ? PANNIER_OPTIMAL : before.status;
+        settled += own->status == PANNIER_OPTIMAL;
     }
+    return settled;
 }
 
-/* An item's reversal, from what was known and the answer to its scenario. That was asked for a
- * better selection than was known at the time, so if it has none, the known one stands. */
+/* Lowers a scenario's bound to that of another, if that is tighter, but not past its own value.
+ * They are compared as profits, and the other's is rounded up to this one's unit. */
+static void take_bound(int sense, pannier_scenario *scenario, const pannier_scenario *other) {
+    pn_number given = {.digits = sense * other->bound, .exponent = other->unit.exponent};
+    pn_wide bound = pn_max_wide(pn_round_to(given, scenario->unit, true), -INT64_MAX);
+    if (bound >= (pn_wide)sense * scenario->bound)
+        return;
+    bool reached = scenario->found && bound <= (pn_wide)sense * scenario->value;
+    scenario->bound = reached ? scenario->value : sense * (int64_t)bound;
+    scenario->real_bound =
+        reached && !scenario->unit.rounded ? scenario->real_value : other->real_bound;
+}
+
+/* An item's reversal, from what was known and from the answer to its scenario. If that was cut
+ * short, either may have the better selection, or the better bound. */
 static pannier_scenario combine(const pn_explainer *explainer, pannier_scenario known,
                                 pannier_scenario answer) {
     int sense = explainer->sense;
-    if (answer.status == PANNIER_INFEASIBLE && !known.found)
+    if (answer.status == PANNIER_OPTIMAL || answer.status == PANNIER_INFEASIBLE)
         return answer;
-    if (answer.status == PANNIER_INFEASIBLE) {
-        known.status = PANNIER_OPTIMAL;
-        known.bound = known.value;
-        known.real_bound = known.real_value;
-        return known;
-    }
-    bool better = answer.found && (!known.found || answer.status == PANNIER_OPTIMAL ||
-                                   sense * answer.real_value > sense * known.real_value);
+    bool better =
+        answer.found && (!known.found || sense * answer.real_value > sense * known.real_value);
     pannier_scenario both = better ? answer : known;
-    pn_take_bound(explainer, &both, better ? &known : &answer);
+    take_bound(sense, &both, better ? &known : &answer);
     bool reached = both.found && both.value == both.bound && !both.unit.rounded;
     both.status = reached ? PANNIER_OPTIMAL : answer.status;
     return both;
@@ -108,23 +103,17 @@ static pannier_scenario combine(const pn_explainer *explainer, pannier_scenario 
 typedef struct wave {
     pn_explainer *explainer;
     size_t count, at_once;
-    size_t items[LARGEST_WAVE];
-    pannier_scenario answers[LARGEST_WAVE];
+    size_t items[WAVE_ITEMS];
+    pannier_scenario answers[WAVE_ITEMS];
 } wave;
 
 static void solve_item(void *context, size_t index) {
     wave *own = context;
     pn_explainer *explainer = own->explainer;
-    const pannier_scenario *known = &explainer->reversed[own->items[index]];
-    pannier_rules rules = explainer->scenarios->rules;
-    if (known->found)
-        set_cutoff(&explainer->scenarios->problem, known->value, known->unit, &rules);
-    own->answers[index] = *known;
-    own->answers[index].found = false;
-    own->answers[index].changes = NULL;
-    own->answers[index].change_count = 0;
-    if (!pn_stopped(&explainer->scenarios->run))
-        own->answers[index] = solve_reversed(explainer, rules, &own->items[index], 1, own->at_once);
+    own->answers[index] = pn_stopped(&explainer->scenarios->run)
+                              ? pn_open_reversal(explainer->result)
+                              : pn_solve_reversed(explainer, explainer->scenarios->rules,
+                                                  &own->items[index], 1, own->at_once);
 }
 
 /* What had too little memory beside the others is then solved alone. */
@@ -145,18 +134,17 @@ static void solve_wave(wave *own) {
         pannier_scenario stored = pn_store_answer(explainer, *answer);
         if (pn_is_open(known))
             *known = combine(explainer, *known, stored);
-        share(explainer, &stored, answer->changes);
+        pn_share_selection(explainer, &stored, answer->changes);
         free((void *)answer->changes);
     }
 }
 
 void pn_reverse_each(pn_explainer *explainer) {
-    pn_run *run = &explainer->scenarios->run;
     size_t n = explainer->scenarios->problem.n;
-    wave own = {.explainer = explainer};
-    for (size_t next = 0, size = FIRST_WAVE; next < n && !run->halted;
-         size = pn_min_size(2 * size, LARGEST_WAVE)) {
-        for (own.count = 0; next < n && own.count < size; next++)
+    wave own; /* set field by field, since it is large */
+    own.explainer = explainer;
+    for (size_t next = 0; next < n && !explainer->scenarios->run.halted;) {
+        for (own.count = 0; next < n && own.count < WAVE_ITEMS; next++)
             if (pn_is_open(&explainer->reversed[next]))
                 own.items[own.count++] = next;
         solve_wave(&own);
