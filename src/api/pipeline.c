@@ -29,6 +29,11 @@ typedef struct root_problem {
     };
 } root_problem;
 
+bool pn_presolve_model(pn_input *input, pn_index_map *map) {
+    return pn_index_map_begin(input, map) && pn_remove_dominated_options(map) &&
+           pn_tighten_counts(map) && pn_convert_values(map) && pn_set_linear_rules(map, false);
+}
+
 static bool presolve(root_problem *root) {
     pn_input *input = &root->input;
     if (input->plain && pn_presolve_simple(input, &root->plain))
@@ -38,9 +43,7 @@ static bool presolve(root_problem *root) {
     if (input->plain)
         return pn_presolve_plain(input, &root->plain);
     root->map = &root->mapped;
-    return pn_index_map_begin(input, root->map) && pn_remove_dominated_options(root->map) &&
-           pn_tighten_counts(root->map) && pn_convert_values(root->map) &&
-           pn_set_linear_rules(root->map, false);
+    return pn_presolve_model(input, root->map);
 }
 
 /* The bound that holds before any search. */

@@ -17,10 +17,14 @@
 #ifndef PN_API_PIPELINE_H
 #define PN_API_PIPELINE_H
 
-#include "api/request.h"
+#include "api/index_map.h"
 
 /* Never NULL. Its totals are those of the rounded numbers, and it is not yet finished (result.h).
  */
 pannier_result *pn_run_pipeline(const pn_request *request);
+
+/* Presolve with rules, for an input that has been checked. False after an error; end the map either
+ * way. */
+bool pn_presolve_model(pn_input *input, pn_index_map *map);
 
 #endif

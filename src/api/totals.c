@@ -33,10 +33,9 @@ void pn_sum_items(pn_run *run, const pannier_result *result, const pn_column *co
 }
 
 /* Out of line, so that its accumulator is not in each frame of sort_range. */
-__attribute__((noinline)) pn_number pn_total_at(const pannier_result *result, size_t rank,
-                                                const pn_column *column,
-                                                const pn_exact_sum *items) {
-    const pannier_other *own = pn_ranks(result)[rank];
+__attribute__((noinline)) pn_number pn_total_with(const pannier_result *result,
+                                                  const pannier_other *own, const pn_column *column,
+                                                  const pn_exact_sum *items) {
     pn_exact_sum sum;
     pn_exact_begin(&sum, items->radix);
     pn_exact_merge(&sum, items, 1);
@@ -46,6 +45,11 @@ __attribute__((noinline)) pn_number pn_total_at(const pannier_result *result, si
                             change.count - pn_listed_copies(result, change.item));
     }
     return pn_exact_number(&sum);
+}
+
+pn_number pn_total_at(const pannier_result *result, size_t rank, const pn_column *column,
+                      const pn_exact_sum *items) {
+    return pn_total_with(result, pn_ranks(result)[rank], column, items);
 }
 
 /* An integer that rises with the number: its magnitude, and then its leading 63 bits. */

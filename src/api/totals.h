@@ -15,6 +15,10 @@ void pn_sum_items(pn_run *run, const pannier_result *result, const pn_column *co
 pn_number pn_total_at(const pannier_result *result, size_t rank, const pn_column *column,
                       const pn_exact_sum *items);
 
+/* The same for changes that need not be among the result's ranks. */
+pn_number pn_total_with(const pannier_result *result, const pannier_other *own,
+                        const pn_column *column, const pn_exact_sum *items);
+
 /* Sorts the ranks by `sense` times their totals, greatest first. Equal ones keep their order. */
 void pn_order_ranks(pn_run *run, pannier_result *result, const pn_column *values, int sense);
 

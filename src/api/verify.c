@@ -3,7 +3,6 @@
 
 #include "api/exact.h"
 #include "api/result.h"
-#include "api/verify_linear.h"
 
 /* In the order of pn_totals. */
 static const pn_scaled *column_at(const pn_input *input, size_t i) {
@@ -127,6 +126,12 @@ static pn_verdict judge_rank(const pn_input *input, const pannier_result *result
     return worst;
 }
 
+pn_verdict pn_judge_changes(const pn_input *input, const pannier_result *result,
+                            const pannier_other *rank, const pn_totals *listed, pn_totals *totals) {
+    apply_changes(input, result, rank, memcpy(totals, listed, bytes_of_totals(input)));
+    return judge_rank(input, result, rank, totals);
+}
+
 /* False if a weight that the result would report does not fit 64 bits. Under the further
  * capacities that is only the best selection's, which the report checks. */
 static bool set_totals(const pn_input *input, const pn_totals *totals, pannier_other *rank) {
@@ -147,9 +152,9 @@ static pannier_result *keep_sound_ranks(const pn_input *input, pannier_result *r
     for (size_t i = 0; i < result->selection_count; i++) {
         pannier_other *rank = pn_ranks(result)[i];
         const pn_totals *totals = rank->change_count > 0 ? &changed : &listed;
-        if (rank->change_count > 0)
-            apply_changes(input, result, rank, memcpy(&changed, &listed, bytes_of_totals(input)));
-        pn_verdict found = judge_rank(input, result, rank, totals);
+        pn_verdict found = rank->change_count > 0
+                               ? pn_judge_changes(input, result, rank, &listed, &changed)
+                               : judge_rank(input, result, rank, totals);
         if (check)
             found = pn_worse_of(found, pn_judge_linear_rules(check, rank));
         bool reported = found == PN_OBEYS && kept < input->rules.best;

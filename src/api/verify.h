@@ -6,7 +6,7 @@
 #ifndef PN_API_VERIFY_H
 #define PN_API_VERIFY_H
 
-#include "api/input.h"
+#include "api/verify_linear.h"
 
 /* A selection's totals. Index 0 is rounded down and 1 up. */
 typedef struct pn_totals {
@@ -25,6 +25,11 @@ static inline pn_wide pn_reported_weight(const pn_input *input, const pn_totals 
     return pn_clamp_wide(totals->sums[1 + i][1], pn_scaled_limit(&input->weights[i], PN_LOW, true),
                          pn_scaled_limit(&input->weights[i], PN_HIGH, true));
 }
+
+/* Holds some changes to the result's items, whose totals are `listed`, to all but the linear rules.
+ * Sets their own totals. */
+pn_verdict pn_judge_changes(const pn_input *input, const pannier_result *result,
+                            const pannier_other *rank, const pn_totals *listed, pn_totals *totals);
 
 /* Keeps the ranks that surely obey every limit, in their order, and sets their other totals. Raises
  * the ceiling to the profit of any that is dropped only because of digits that have been lost. With
