@@ -157,7 +157,7 @@ static void gather_chunk(void *context, size_t index) {
 
 static bool gather_chunks(chunked_merge *job) {
     pn_option_row *row = job->merge->row;
-    pn_seam seam = {.weight = &row->goal[PN_WEIGHT], .k_best = row->k_best};
+    pn_seam seam = {.weight = pn_dominance_goal(row), .k_best = row->k_best};
     for (chunk *own = job->chunks; own < job->chunks + job->count; own++)
         pn_trim_at_seam(&seam, &own->states);
     size_t old_links = row->parents ? row->parents->length : 0;

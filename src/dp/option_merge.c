@@ -165,7 +165,7 @@ static bool push_merged(merging *own, pn_option_list a, pn_option_list b, size_t
         memcpy(both.states, a.length > 0 ? a.states : b.states, total * sizeof *both.states);
     } else {
         own->range->states_read += total;
-        done = pn_merge_undominated(own->run, &own->row->goal[PN_WEIGHT], own->row->k_best, &a, &b,
+        done = pn_merge_undominated(own->run, pn_dominance_goal(own->row), own->row->k_best, &a, &b,
                                     &both);
     }
     stack->length += both.length;

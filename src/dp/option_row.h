@@ -15,10 +15,11 @@
  * value at any time. */
 typedef struct pn_option_row {
     const pn_stage_order *order;
-    const pn_goal *goal; /* one for each axis */
-    size_t k_best;       /* K: a state is dropped once this many others dominate it */
-    int32_t gap;         /* in the core's unit */
-    pn_parents *parents; /* or NULL */
+    const pn_goal *goal;   /* one for each axis */
+    const pn_goal *narrow; /* if set, the goal on weight that dominance goes by (lookup_row.h) */
+    size_t k_best;         /* K: a state is dropped once this many others dominate it */
+    int32_t gap;           /* in the core's unit */
+    pn_parents *parents;   /* or NULL */
     /* If set, a step fails as if memory had run out once the lists and the parent pointers would
      * exceed the allowance for rows (runtime/workspace.h). */
     bool limited;
@@ -32,6 +33,10 @@ typedef struct pn_option_row {
     double work;
     double most_work; /* if set, a step that would pass it is given up */
 } pn_option_row;
+
+static inline const pn_goal *pn_dominance_goal(const pn_option_row *row) {
+    return row->narrow ? row->narrow : &row->goal[PN_WEIGHT];
+}
 
 static inline bool pn_is_overworked(const pn_option_row *row, double more) {
     return row->most_work > 0 && row->work + more > row->most_work;

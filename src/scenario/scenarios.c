@@ -24,17 +24,21 @@ void pn_scenarios_begin(pn_scenarios *scenarios, const pannier_problem *given, c
         pn_stop(&scenarios->run, stop);
 }
 
+void pn_count_run(pn_scenarios *scenarios, size_t peak_bytes, uint64_t cells, int threads) {
+    pn_lock(&scenarios->run);
+    scenarios->peak_bytes = pn_max_size(scenarios->peak_bytes, peak_bytes);
+    scenarios->cells += cells;
+    scenarios->threads = (int)pn_max(scenarios->threads, threads);
+    pn_unlock(&scenarios->run);
+}
+
 pannier_result *pn_solve_scenario(pn_scenarios *scenarios, const pannier_problem *problem,
                                   const pannier_options *options) {
     pn_run *run = &scenarios->run;
     pannier_status stop = PANNIER_OPTIMAL;
     pannier_result *result = pn_solve_one(
         problem, &(pn_call){.options = *options, .start = pn_now(), .batch = run}, false, &stop);
-    pn_lock(run);
-    scenarios->peak_bytes = pn_max_size(scenarios->peak_bytes, result->peak_bytes);
-    scenarios->cells += result->cells;
-    scenarios->threads = (int)pn_max(scenarios->threads, result->threads);
-    pn_unlock(run);
+    pn_count_run(scenarios, result->peak_bytes, result->cells, result->threads);
     return result;
 }
 

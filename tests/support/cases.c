@@ -334,6 +334,10 @@ void lower_thresholds(uint64_t *seed) {
     t->least_band_bytes = (size_t)16 << draw(seed, 0, 2);
     t->team_work = (double)draw(seed, 0, 1) * 30;
     t->task_work = 0;
+    t->lookup_row_share = (double[]){0, 0.2, 1000, 1000}[*seed >> 8 & 3];
+    t->tie_batch_divisor = 1 + (*seed >> 13 & 3);
+    t->first_tie_credit = (double)(*seed >> 15 & 7);
+    t->lookup_groups = *seed >> 10 & 7;
     t->handover_work = t->team_work / 4;
     t->long_search_work = 4 * t->team_work;
     t->sort_task_items = (size_t)8 << draw(seed, 0, 6);

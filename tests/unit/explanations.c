@@ -1,12 +1,257 @@
 /* Explanations: every item reversed, and a little more of each capacity. */
 #include "runtime/tuning.h"
+#include "search/reversals.h"
 #include "support/explanation_cases.h"
+#include "support/small_models.h"
 
 #include <criterion/criterion.h>
+#include <float.h>
+#include <string.h>
+
+enum { MANY = 400 };
+
+static const pannier_options EXPLAIN = {sizeof EXPLAIN, .threads = 1, .flags = PANNIER_EXPLAIN};
 
 Test(explanations, match_enumeration_under_any_rules) {
     for (uint64_t seed = 0; seed < 1200; seed++) {
         const char *fault = check_explained_seed(seed, seed % 8 ? 1 : 3);
         cr_assert_null(fault, "seed %lu: %s", seed, fault);
     }
+}
+
+typedef struct listing {
+    const pn_model *model;
+    listed_selection list[LISTED_SELECTIONS];
+    size_t count, base, answers;
+    int64_t least;
+} listing;
+
+static bool takes(const listing *all, const pn_assignment *selection, size_t item) {
+    bool taken = false;
+    for (size_t group = 0; group < all->model->groups; group++)
+        taken |= selection[group].item == item;
+    return taken;
+}
+
+static bool wants_all(void *context, size_t item) { return context && item < MODEL_ITEMS; }
+
+static void compare_with_list(void *context, const pn_reversal *reversal) {
+    listing *all = context;
+    listed_selection own = all->list[all->base];
+    bool taken = takes(all, own.assignments, reversal->item);
+    size_t rank = 0;
+    while (rank < all->count && takes(all, all->list[rank].assignments, reversal->item) == taken)
+        rank++;
+    all->answers++;
+    cr_assert_eq(reversal->exists, rank < all->count && all->list[rank].value >= all->least);
+    if (!reversal->exists)
+        return;
+    for (size_t k = 0; k < reversal->flip_count; k++)
+        own.assignments[reversal->flips[k].group] = reversal->flips[k];
+    cr_assert_eq(reversal->value, all->list[rank].value);
+    cr_assert(total_in(all->model, own.assignments, all->model->values) == reversal->value);
+    cr_assert(obeys_model(all->model, own.assignments));
+    cr_assert(takes(all, own.assignments, reversal->item) != taken);
+}
+
+Test(explanations, rows_answer_for_most_items_from_any_feasible_base) {
+    static small_model small;
+    static listing all = {.model = &small.model};
+    size_t items = 0;
+    for (uint64_t seed = 1, turn = 0; turn < 4000; turn++) {
+        lower_thresholds(&seed);
+        pn_tuning.lookup_row_share = 1e6;
+        make_small_model(
+            &seed,
+            (model_shape){.items = 11,
+                          .selections = 500,
+                          .capacities = 1,
+                          .counted = turn % 3 == 0,
+                          .value_range = INT64_C(2) << draw(&seed, 0, 1) * 45 << draw(&seed, 0, 6),
+                          .amount_range = INT64_C(2)
+                                          << draw(&seed, 0, 1) * 45 << draw(&seed, 0, 6)},
+            &small);
+        all.count = list_selections(&small.model, true, all.list);
+        if (all.count > 0 && small.model.groups > 0) {
+            all.base = turn % 4 ? 0 : (size_t)draw(&seed, 0, (int64_t)all.count - 1);
+            all.least =
+                turn % 5 ? INT64_MIN
+                         : all.list[draw(&seed, (int64_t)all.base, (int64_t)all.count - 1)].value;
+            items += small.model.n;
+            pn_reverse_by_rows(&(pn_reversal_call){.model = &small.model,
+                                                   .selection = all.list[all.base].assignments,
+                                                   .least = all.least,
+                                                   .is_wanted = wants_all,
+                                                   .answer = compare_with_list,
+                                                   .context = &all});
+        }
+        pn_run_end(small.model.run);
+    }
+    cr_assert_gt(all.answers, items / 2);
+}
+
+typedef struct columns {
+    int64_t values[MANY], weights[MANY];
+    double real_values[MANY], real_weights[MANY];
+    pannier_decimal decimal_values[MANY], decimal_weights[MANY];
+} columns;
+
+typedef enum number_type { WHOLE, DOUBLES, DECIMALS, PENALTY, TYPES } number_type;
+
+/* Doubles have all their digits, so they are rounded. A penalty makes one item worth nothing. */
+static pannier_problem draw_problem(uint64_t *seed, number_type type, columns *c) {
+    size_t n = (size_t)draw(seed, 20, 120);
+    int64_t shape = draw(seed, 0, 2);
+    for (size_t j = 0; j < n; j++) {
+        c->weights[j] = draw(seed, 1, shape == 2 ? 6 : 5000);
+        c->values[j] = shape == 1 ? c->weights[j] : draw(seed, 1, shape == 2 ? 6 : 5000);
+        c->real_values[j] = (double)c->values[j] / (shape == 1 ? 8 : 7);
+        c->real_weights[j] = (double)c->weights[j] / (shape == 1 ? 8 : 3);
+        c->decimal_values[j] = (pannier_decimal){c->values[j], -2};
+        c->decimal_weights[j] = (pannier_decimal){c->weights[j], -1};
+    }
+    c->decimal_values[0] = type == PENALTY ? (pannier_decimal){-1, 30} : c->decimal_values[0];
+    int64_t capacity = c->weights[0] + (int64_t)n * (shape == 2 ? 1 : 900);
+    if (type == WHOLE)
+        return (pannier_problem){sizeof(pannier_problem), n, c->values, c->weights, capacity};
+    if (type == DOUBLES)
+        return (pannier_problem){sizeof(pannier_problem), n, .real_values = c->real_values,
+                                 .real_weights = c->real_weights,
+                                 .real_capacity = (double)capacity / 5.1};
+    return (pannier_problem){sizeof(pannier_problem), n, .decimal_values = c->decimal_values,
+                             .decimal_weights = c->decimal_weights,
+                             .decimal_capacity = {capacity, -1}};
+}
+
+static void expect_as_solved(const pannier_scenario *own, const pannier_problem *scenario) {
+    pannier_result *solved = pannier_solve(scenario, NULL);
+    cr_assert(own->status == solved->status || solved->status == PANNIER_GAP_LIMIT);
+    if (solved->status == PANNIER_OPTIMAL) {
+        double error = 2e-12 * fabs(solved->real_value);
+        cr_assert(own->found && fabs(own->real_value - solved->real_value) <= error);
+        cr_assert(own->real_bound >= solved->real_value &&
+                  own->real_bound <= own->real_value + error);
+        cr_assert(fabs(pn_to_real(own->value, own->unit) - own->real_value) <= error);
+    }
+    pannier_result_free(solved);
+}
+
+Test(explanations, match_a_loop_of_solves_for_each_type_of_number) {
+    static columns c;
+    for (uint64_t seed = 2, turn = 0; turn < 48; turn++) {
+        pannier_problem problem = draw_problem(&seed, turn % TYPES, &c);
+        pannier_result *result = pannier_solve(&problem, &EXPLAIN);
+        for (size_t j = 0, place = 0; j < problem.n; j++) {
+            bool taken = place < result->item_count && result->items[place] == j;
+            place += taken;
+            pannier_rules rules = {sizeof rules, .required = &j, .required_count = !taken,
+                                   .excluded = &j, .excluded_count = taken};
+            problem.rules = &rules;
+            expect_as_solved(&result->explanation->reversed[j], &problem);
+            problem.rules = NULL;
+        }
+        for (size_t i = 0; i < 3; i++) {
+            const pannier_relaxation *own = &result->explanation->relaxed[i];
+            problem.capacity = own->capacity.whole;
+            problem.real_capacity = own->capacity.real;
+            problem.decimal_capacity = own->capacity.decimal;
+            expect_as_solved(&own->best, &problem);
+        }
+        pannier_result_free(result);
+    }
+}
+
+static pannier_number capacity_after(pannier_problem problem, size_t place) {
+    problem.size = sizeof problem;
+    problem.n = 1;
+    problem.values = (int64_t[]){1};
+    pannier_result *result = pannier_solve(&problem, &EXPLAIN);
+    pannier_number capacity = result->explanation->relaxed[place].capacity;
+    pannier_result_free(result);
+    return capacity;
+}
+
+static bool is_decimal(pannier_number number, int64_t digits, int32_t exponent) {
+    return number.decimal.digits == digits && number.decimal.exponent == exponent;
+}
+
+Test(explanations, a_larger_capacity_is_rounded_down_to_the_places_in_use) {
+    const int64_t one[] = {1};
+    const pannier_decimal thousands[] = {{3, 3}};
+    const pannier_decimal cents[] = {{125, -2}};
+    cr_assert_eq(capacity_after((pannier_problem){.weights = one, .capacity = 199}, 0).whole, 200);
+    cr_assert_eq(
+        capacity_after((pannier_problem){.weights = one, .capacity = INT64_MAX - 5}, 2).whole,
+        INT64_MAX);
+    cr_assert(is_decimal(
+        capacity_after((pannier_problem){.decimal_weights = thousands, .decimal_capacity = {25, 4}},
+                       0),
+        2525, 2));
+    cr_assert(is_decimal(
+        capacity_after((pannier_problem){.decimal_weights = thousands, .decimal_capacity = {19, 0}},
+                       2),
+        20, 0));
+    cr_assert(is_decimal(
+        capacity_after((pannier_problem){.decimal_weights = cents, .decimal_capacity = {125, -1}},
+                       0),
+        1262, -2));
+    cr_assert(is_decimal(
+        capacity_after(
+            (pannier_problem){.decimal_weights = cents, .decimal_capacity = {INT64_MAX, 0}}, 2),
+        1014570924054025338, 1));
+    cr_assert_eq(
+        capacity_after((pannier_problem){.real_weights = (double[]){2}, .real_capacity = 199}, 0)
+            .real,
+        200);
+    cr_assert_eq(
+        capacity_after((pannier_problem){.real_weights = (double[]){0.25}, .real_capacity = 199}, 0)
+            .real,
+        200.75);
+    cr_assert_eq(capacity_after(
+                     (pannier_problem){.real_weights = (double[]){2}, .real_capacity = DBL_MAX}, 0)
+                     .real,
+                 DBL_MAX);
+    double more =
+        capacity_after((pannier_problem){.real_weights = (double[]){0.1}, .real_capacity = 1}, 2)
+            .real;
+    cr_assert_eq(more, nextafter(1.1, 0)); /* the double 1.1 is a little more than 1.1 */
+}
+
+Test(explanations, each_problem_of_a_batch_has_its_own) {
+    static rule_case cases[20];
+    pannier_problem problems[20];
+    pannier_result *results[20];
+    uint64_t seed = 4;
+    lower_thresholds(&seed);
+    for (size_t i = 0; i < 20; i++) {
+        do
+            make_explained_case(&seed, &cases[i]);
+        while (best_selections(&cases[i]).count == 0 || cases[i].rounded);
+        problems[i] = cases[i].problem;
+    }
+    pannier_solve_batch(
+        problems, 20,
+        &(pannier_options){sizeof(pannier_options), .threads = 3, .flags = PANNIER_EXPLAIN},
+        results);
+    for (size_t i = 0; i < 20; i++) {
+        cr_assert_null(check_explanation(&cases[i], results[i]));
+        pannier_result_free(results[i]);
+    }
+}
+
+Test(explanations, a_stop_leaves_bounds_that_say_so) {
+    test_case c = make_hard_case(1, 100, 56);
+    pannier_problem problem = to_problem(&c);
+    pannier_options options = EXPLAIN;
+    options.time_limit = 0.01;
+    pannier_result *result = pannier_solve(&problem, &options);
+    const pannier_explanation *explanation = result->explanation;
+    cr_assert(result->status == PANNIER_TIME_LIMIT && explanation->status == PANNIER_TIME_LIMIT);
+    for (size_t j = 0; j < c.n; j++)
+        cr_assert(explanation->reversed[j].status == PANNIER_TIME_LIMIT &&
+                  explanation->reversed[j].bound == result->bound);
+    for (size_t i = 0; i < 3; i++)
+        cr_assert(explanation->relaxed[i].best.status == PANNIER_TIME_LIMIT &&
+                  explanation->relaxed[i].best.bound > result->bound);
+    pannier_result_free(result);
 }

@@ -1,0 +1,154 @@
+/* Widens the goals, takes every stage of the core, and indexes the row. */
+#include "dp/lookup_row.h"
+
+#include "dp/option_step.h"
+#include "runtime/series.h"
+#include "runtime/workspace.h"
+
+static pn_wide moved_limit(pn_wide limit, pn_wide by) {
+    return pn_abs(limit) < PN_INFINITY ? limit - by : limit;
+}
+
+/* A core rounds its limits to the totals that its own flips make, but others are added here. */
+static void restore_limits(pn_core *core) {
+    for (size_t i = 0; i < core->model->constraint_count; i++) {
+        core->low[i] = moved_limit(core->model->constraints[i].low, core->lagrangian->totals[i]);
+        core->high[i] = moved_limit(core->model->constraints[i].high, core->lagrangian->totals[i]);
+    }
+}
+
+static pn_goal widened_goal(const pn_lookup_row *lookup, size_t axis) {
+    pn_goal goal = lookup->order.goal[axis];
+    bool negated = axis == PN_WEIGHT && lookup->order.sign < 0;
+    pn_wide least = negated ? -lookup->shifts.greatest[axis] : lookup->shifts.least[axis];
+    pn_wide greatest = negated ? -lookup->shifts.least[axis] : lookup->shifts.greatest[axis];
+    return (pn_goal){.low = moved_limit(goal.low, greatest),
+                     .high = moved_limit(goal.high, least),
+                     .free_low = moved_limit(goal.free_low, greatest),
+                     .free_high = moved_limit(goal.free_high, least),
+                     .slack = goal.slack};
+}
+
+typedef struct sweep {
+    pn_lookup_row *lookup;
+    pn_option_completion *completions; /* of the stages from each on */
+    size_t stages;                     /* that the row has taken */
+    bool failed;
+} sweep;
+
+static bool has_next_stage(const sweep *own) {
+    const pn_lookup_row *lookup = own->lookup;
+    return own->stages < lookup->order.stage_count && lookup->row.list.length > 0;
+}
+
+static double work_of_next_stage(const void *context) {
+    const sweep *own = context;
+    const pn_lookup_row *lookup = own->lookup;
+    return has_next_stage(own) ? pn_work_of_step(&lookup->row, &lookup->order.stages[own->stages])
+                               : 0;
+}
+
+/* No state is dropped for being complete, so the row hardly shrinks, and each stage reads all of
+ * it. */
+static bool will_be_overworked(const sweep *own) {
+    const pn_lookup_row *lookup = own->lookup;
+    double stages_left = (double)(lookup->order.stage_count - own->stages);
+    return pn_is_overworked(
+        &lookup->row, stages_left * (pn_tuning.step_work + 2 * (double)lookup->row.list.length));
+}
+
+static bool take_next_stage(void *context) {
+    sweep *own = context;
+    pn_lookup_row *lookup = own->lookup;
+    if (!has_next_stage(own))
+        return false;
+    const pn_stage *stage = &lookup->order.stages[own->stages++];
+    if (lookup->order.options[stage->from].flip->assignment.group == lookup->omitted)
+        return true;
+    own->failed = pn_stopped(lookup->model->run) || will_be_overworked(own) ||
+                  !pn_option_row_step(&lookup->row, stage, &own->completions[own->stages]);
+    if (!own->failed)
+        pn_parents_collect(&lookup->parents, &lookup->row.list);
+    return !own->failed;
+}
+
+static const pn_series STAGES = {.work_ahead = work_of_next_stage, .step = take_next_stage};
+
+static bool take_stages(pn_lookup_row *lookup) {
+    const pn_stage_order *order = &lookup->order;
+    pn_option_completion nothing_more = PN_EMPTY_COMPLETION;
+    nothing_more.cheapest = 0;
+    sweep own = {.lookup = lookup,
+                 .completions = pn_list_completions(order, 0, order->stage_count, &nothing_more)};
+    own.failed = !own.completions || !pn_option_row_begin(&lookup->row);
+    if (!own.failed)
+        pn_run_series(order->run, &STAGES, &own);
+    PN_DELETE(order->run, own.completions, order->stage_count + 1);
+    return !own.failed;
+}
+
+bool pn_sweep_lookup_row(pn_lookup_row *lookup) {
+    pn_run *run = lookup->model->run;
+    if (!pn_list_core(lookup->model, lookup->lagrangian, lookup->trial_cutoff, SIZE_MAX, INT64_MAX,
+                      &lookup->core))
+        return false;
+    restore_limits(&lookup->core);
+    if (!pn_order_stages(&lookup->core, &lookup->order))
+        return false;
+    for (size_t axis = 0; axis < PN_AXES; axis++)
+        lookup->wide[axis] = widened_goal(lookup, axis);
+    lookup->parents.run = run;
+    lookup->row =
+        (pn_option_row){.order = &lookup->order,
+                        .goal = lookup->wide,
+                        .narrow = &lookup->order.goal[PN_WEIGHT],
+                        .k_best = 1,
+                        .gap = pn_in_core_units(
+                            &lookup->core, pn_scaled_gap(lookup->lagrangian, lookup->trial_cutoff)),
+                        .parents = &lookup->parents,
+                        .limited = true,
+                        .work = pn_tuning.sort_work * (double)lookup->core.count,
+                        .most_work = lookup->work_limit};
+    return take_stages(lookup) && (lookup->row.list.length == 0 ||
+                                   pn_join_index_build(run, &lookup->row.list, &lookup->index));
+}
+
+void pn_lookup_row_end(pn_lookup_row *lookup) {
+    if (lookup->index.list)
+        pn_join_index_end(&lookup->index);
+    if (lookup->row.order) {
+        pn_option_row_end(&lookup->row);
+        pn_parents_end(&lookup->parents);
+    }
+    pn_stage_order_end(&lookup->order);
+    pn_core_end(&lookup->core);
+}
+
+typedef struct best_match {
+    const pn_option_state *state;
+    int64_t flip_value;
+    pn_wide wanted; /* of the flip and a state together */
+} best_match;
+
+static void keep_match(void *context, const pn_option_state *match) {
+    best_match *best = context;
+    best->state = match;
+    best->wanted = (pn_wide)match->value + best->flip_value + 1;
+}
+
+const pn_option_state *pn_look_up(pn_lookup_row *lookup, pn_assignment flip, pn_wide *wanted) {
+    const pn_model *model = lookup->model;
+    const pn_lagrangian *lagrangian = lookup->lagrangian;
+    if (!lookup->index.list)
+        return NULL;
+    pn_option_state own = {
+        .key = pn_key(pn_shift_of(model, lagrangian, flip, PN_COUNT),
+                      lookup->order.sign * pn_shift_of(model, lagrangian, flip, PN_WEIGHT)),
+        .value = (int64_t)(pn_amount_of(model->values, flip) -
+                           pn_amount_of(model->values, lagrangian->base[flip.group]))};
+    best_match best = {.flip_value = own.value, .wanted = *wanted - lagrangian->value};
+    lookup->row.work += (double)pn_visit_matches(&lookup->index, lookup->order.goal, &own,
+                                                 &best.wanted, keep_match, &best);
+    *wanted = best.wanted + lagrangian->value;
+    return best.state;
+}

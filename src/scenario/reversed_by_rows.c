@@ -1,0 +1,206 @@
+/* Builds the model and the result's selection in it, and turns the rows' answers into scenarios. */
+#include "scenario/reversed_by_rows.h"
+
+#include "api/linear_input.h"
+#include "api/model_columns.h"
+#include "api/pipeline.h"
+#include "api/saturation.h"
+#include "api/totals.h"
+#include "api/upgrade.h"
+#include "api/verify.h"
+#include "runtime/arrays.h"
+#include "runtime/team.h"
+#include "scenario/columns.h"
+#include "search/reversals.h"
+
+#define SORT_NAME(verb) verb##_by_item
+#define SORT_TYPE pannier_change
+#define SORT_BEFORE(a, b) ((a)->item < (b)->item)
+#include "runtime/sort_template.h"
+
+typedef struct mapping {
+    pn_explainer *explainer;
+    pn_index_map map;
+    pn_arrays arrays;
+    int64_t *copies; /* in the result, of each of the caller's items; -1 once it is in the model */
+    pn_assignment *selection; /* the result's, in the model */
+    pannier_change *changes;  /* two places for each group */
+    pn_totals listed;         /* of the result's items */
+    pn_exact_sum value;       /* likewise, if the values are rounded */
+} mapping;
+
+static pannier_scenario *reversal_of(const mapping *own, size_t item) {
+    return &own->explainer->reversed[pn_position(&own->map, item)];
+}
+
+static bool is_wanted(void *context, size_t item) { return pn_is_open(reversal_of(context, item)); }
+
+static size_t list_changes(const mapping *own, const pn_reversal *reversal) {
+    size_t count = 0;
+    for (const pn_assignment *flip = reversal->flips; flip < reversal->flips + reversal->flip_count;
+         flip++) {
+        pn_assignment before = own->selection[flip->group];
+        if (before.copies > 0 && before.item != flip->item)
+            own->changes[count++] = (pannier_change){.item = pn_position(&own->map, before.item)};
+        if (flip->copies > 0)
+            own->changes[count++] =
+                (pannier_change){.item = pn_position(&own->map, flip->item), .count = flip->copies};
+    }
+    return sort_by_item(own->map.model.run, own->changes, count) ? count : PN_HALTED;
+}
+
+/* The profits were rounded up, so their total is the bound. The value is the caller's own. */
+static void restate_value(const mapping *own, const pannier_other *changed,
+                          pannier_scenario *answer) {
+    const pn_scaled *value = &own->map.input->value;
+    pn_number total = pn_total_with(own->explainer->result, changed, &value->column, &own->value);
+    answer->value = (int64_t)pn_round_to(total, value->unit, value->sign > 0);
+    answer->real_value = pn_number_to_real(total, value->unit.radix);
+    answer->real_bound = value->sign * fmax(pn_real_above(value->sign * answer->bound, value->unit),
+                                            value->sign * answer->real_value) +
+                         0.0;
+}
+
+static void record(void *context, const pn_reversal *reversal) {
+    mapping *own = context;
+    const pn_input *input = own->map.input;
+    pannier_unit unit = input->value.unit;
+    if (!reversal->exists) {
+        *reversal_of(own, reversal->item) =
+            (pannier_scenario){.status = PANNIER_INFEASIBLE, .unit = unit};
+        return;
+    }
+    pannier_other changed = {.value = input->value.sign * reversal->value,
+                             .change_count = list_changes(own, reversal),
+                             .changes = own->changes};
+    if (changed.change_count == PN_HALTED)
+        return;
+    pn_totals totals;
+    pn_verdict verdict =
+        pn_judge_changes(input, own->explainer->result, &changed, &own->listed, &totals);
+    if (verdict == PN_FAULTY)
+        own->explainer->unsound = true;
+    const pn_wide *profit = totals.sums[0];
+    if (verdict != PN_OBEYS ||
+        (unit.rounded &&
+         (double)(profit[1] - profit[0]) > (double)PN_ACCURACY * (double)pn_abs(profit[0])))
+        return;
+    double real = pn_to_real(changed.value, unit);
+    pannier_scenario answer = {.status = PANNIER_OPTIMAL,
+                               .found = true,
+                               .unit = unit,
+                               .value = changed.value,
+                               .bound = changed.value,
+                               .real_value = real,
+                               .real_bound = real,
+                               .change_count = changed.change_count,
+                               .changes = changed.changes};
+    if (unit.rounded)
+        restate_value(own, &changed, &answer);
+    *reversal_of(own, reversal->item) = pn_store_answer(own->explainer, answer);
+}
+
+static void list_arrays(void *owner, pn_arrays *arrays) {
+    mapping *own = owner;
+    PN_PLACE(arrays, own->copies, own->map.input->n);
+    PN_PLACE(arrays, own->selection, own->map.model.groups);
+    PN_PLACE(arrays, own->changes, 2 * own->map.model.groups);
+}
+
+/* False if presolve has cut off some of its copies, which it may if they add no value. */
+static bool map_selection(mapping *own) {
+    const pannier_result *result = own->explainer->result;
+    const pn_model *model = &own->map.model;
+    size_t mapped = 0;
+    if (!pn_clear(model->run, own->copies, own->map.input->n * sizeof *own->copies))
+        return false;
+    for (size_t place = 0; place < result->item_count; place++)
+        own->copies[result->items[place]] = pn_copies_at(result, place);
+    for (size_t group = 0; group < model->groups; group++) {
+        own->selection[group] = pn_assignment_of(group, 0, 0);
+        for (size_t item = model->starts[group]; item < model->starts[group + 1]; item++) {
+            int64_t *copies = &own->copies[pn_position(&own->map, item)];
+            if (*copies > 0)
+                own->selection[group] = pn_assignment_of(group, item, *copies);
+            mapped += *copies > 0 && *copies <= pn_most(model, item);
+            *copies = -1;
+        }
+    }
+    return mapped == result->item_count;
+}
+
+/* Presolve has removed them because no selection can take them. */
+static void rule_out_removed_items(const mapping *own) {
+    const pn_input *input = own->map.input;
+    for (size_t j = 0; j < input->n; j++)
+        if (own->copies[j] == 0)
+            own->explainer->reversed[j] =
+                (pannier_scenario){.status = PANNIER_INFEASIBLE, .unit = input->value.unit};
+}
+
+static void total_result(mapping *own) {
+    const pn_input *input = own->map.input;
+    int64_t deferral = pn_defer_stop(input->run, 0);
+    pn_total_items(input, own->explainer->result, &own->listed);
+    if (input->value.unit.rounded)
+        pn_sum_items(input->run, own->explainer->result, &input->value.column, &own->value);
+    pn_end_deferral(input->run, deferral);
+}
+
+static void answer_in_model(mapping *own) {
+    const pn_model *model = &own->map.model;
+    pn_reversal_call call = {.model = model,
+                             .least = pn_set_constraints(&own->map, false),
+                             .is_wanted = is_wanted,
+                             .answer = record,
+                             .context = own};
+    own->arrays = (pn_arrays){0};
+    if (!model->run->halted && model->groups > 0 && pn_suits_rows(model) &&
+        pn_allocate_arrays(model->run, &own->arrays, list_arrays, own) && map_selection(own)) {
+        rule_out_removed_items(own);
+        total_result(own);
+        call.selection = own->selection;
+        pn_reverse_by_rows(&call);
+    }
+    pn_free_arrays(&own->arrays);
+}
+
+static void answer_request(pn_explainer *explainer, const pn_request *request) {
+    pn_input input;
+    mapping own; /* set field by field, since it is large */
+    own.explainer = explainer;
+    if (!pn_read_input(request, &input) || !pn_check_items(&input))
+        return;
+    if (pn_presolve_model(&input, &own.map))
+        answer_in_model(&own);
+    pn_index_map_end(&own.map);
+}
+
+void pn_reverse_together(pn_explainer *explainer) {
+    pn_scenarios *scenarios = explainer->scenarios;
+    const pannier_problem *problem = &scenarios->problem;
+    pn_run run;
+    pn_scratch scratch;
+    if (pn_stopped(&scenarios->run))
+        return;
+    pn_run_begin(
+        &run, &(pn_call){.options = scenarios->each, .start = pn_now(), .batch = &scenarios->run},
+        &scratch);
+    pn_request request = {.run = &run,
+                          .problem = *problem,
+                          .rules = scenarios->rules,
+                          .values = pn_values_of(problem),
+                          .weights = pn_weights_of(problem)};
+    request.rules.best = pn_max_size(request.rules.best, 2);
+    request.rules.differ_by = 0;
+    if (pn_rule_count(&request.rules) == 0) {
+        answer_request(explainer, &request);
+    } else {
+        pn_upgrade upgrade;
+        if (pn_upgrade_begin(&request, &upgrade))
+            answer_request(explainer, &upgrade.request);
+        pn_upgrade_end(&upgrade);
+    }
+    pn_run_end(&run);
+    pn_count_run(scenarios, run.workspace.peak, run.cells, pn_threads_used(&run));
+}
