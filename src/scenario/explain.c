@@ -4,6 +4,7 @@
 #include "scenario/relaxed.h"
 #include "scenario/reversed.h"
 #include "scenario/reversed_by_rows.h"
+#include "scenario/ties.h"
 
 /* Gives a scenario that is still open the reason why, and returns the graver of its status and the
  * one so far. From the least grave: a gap, a failure, the memory limit, and a stop. */
@@ -27,6 +28,8 @@ pannier_result *pn_explain(pn_scenarios *scenarios, pannier_result *result) {
     }
     pannier_explanation *shown = &explainer.explanation->shown;
     result->explanation = shown;
+    pn_explain_capacities(&explainer);
+    pn_reverse_ties(&explainer);
     pn_reverse_together(&explainer);
     pn_reverse_each(&explainer);
     pannier_status stop = (pannier_status)scenarios->run.stop;
