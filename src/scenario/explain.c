@@ -5,6 +5,7 @@
 #include "scenario/reversed.h"
 #include "scenario/reversed_by_rows.h"
 #include "scenario/ties.h"
+#include "scenario/twins.h"
 
 /* Gives a scenario that is still open the reason why, and returns the graver of its status and the
  * one so far. From the least grave: a gap, a failure, the memory limit, and a stop. */
@@ -29,9 +30,11 @@ pannier_result *pn_explain(pn_scenarios *scenarios, pannier_result *result) {
     pannier_explanation *shown = &explainer.explanation->shown;
     result->explanation = shown;
     pn_explain_capacities(&explainer);
+    uint32_t *twins = pn_find_twins(&explainer);
     pn_reverse_ties(&explainer);
     pn_reverse_together(&explainer);
     pn_reverse_each(&explainer);
+    pn_copy_to_twins(&explainer, twins);
     pannier_status stop = (pannier_status)scenarios->run.stop;
     for (size_t j = 0; j < scenarios->problem.n; j++)
         shown->status = conclude(&explainer.reversed[j], stop, shown->status);

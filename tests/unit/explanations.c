@@ -217,6 +217,68 @@ Test(explanations, a_larger_capacity_is_rounded_down_to_the_places_in_use) {
     cr_assert_eq(more, nextafter(1.1, 0)); /* the double 1.1 is a little more than 1.1 */
 }
 
+static size_t solves;
+
+static bool count_solves(const char *file, int line) {
+    (void)line;
+    solves += strstr(file, "scenario/reversed.c") != NULL;
+    return false;
+}
+
+/* Each item that is solved for by itself polls there once. */
+static size_t items_solved_alone(const pannier_problem *problem) {
+    solves = 0;
+    pn_poll_hook = count_solves;
+    pannier_result *result = pannier_solve(problem, &EXPLAIN);
+    cr_assert_eq(result->explanation->status, PANNIER_OPTIMAL);
+    pannier_result_free(result);
+    return solves;
+}
+
+Test(explanations, most_items_need_no_solve_of_their_own) {
+    static int64_t values[MANY];
+    static int64_t weights[MANY];
+    static int64_t hours[MANY];
+    uint64_t seed = 3;
+    pannier_capacity second = {hours, .capacity.whole = 150000};
+    pannier_rules two = {sizeof two, .capacities = &second, .capacity_count = 1};
+    pannier_problem problem = {sizeof problem, MANY, values, weights, 70000};
+    for (size_t j = 0; j < MANY; j++) {
+        values[j] = draw(&seed, 1, 1000);
+        weights[j] = draw(&seed, 1, 1000);
+        hours[j] = draw(&seed, 1, 2000);
+    }
+    cr_assert_lt(items_solved_alone(&problem), MANY / 20, "rows");
+    problem.rules = &two;
+    cr_assert_gt(items_solved_alone(&problem), MANY / 2, "nothing serves these");
+    problem.values = weights;
+    cr_assert_lt(items_solved_alone(&problem), MANY / 20, "ties");
+    problem.values = values;
+    for (size_t j = 0; j < MANY; j++) {
+        values[j] = values[j % 8];
+        weights[j] = weights[j % 8];
+        hours[j] = hours[j % 8];
+    }
+    cr_assert_leq(items_solved_alone(&problem), 2 * 8, "twins");
+}
+
+Test(explanations, very_many_changes_are_counted_but_not_listed) {
+    enum { N = 70000, DISPLACED = 100 };
+    static int64_t values[N];
+    static int64_t weights[N];
+    for (size_t j = 0; j < N; j++) {
+        weights[j] = j == 0 ? DISPLACED : 1;
+        values[j] = j == 0 ? 1 : 2;
+    }
+    pannier_problem problem = {sizeof problem, N, values, weights, N - 1};
+    pannier_result *result = pannier_solve(&problem, &EXPLAIN);
+    const pannier_scenario *reversed = result->explanation->reversed;
+    cr_assert_eq(reversed[0].value, result->value - 2 * (int64_t)DISPLACED + 1);
+    cr_assert(reversed[0].change_count == DISPLACED + 1 && !reversed[0].changes);
+    cr_assert(reversed[N - 1].change_count == 1 && reversed[N - 1].changes->item == N - 1);
+    pannier_result_free(result);
+}
+
 Test(explanations, each_problem_of_a_batch_has_its_own) {
     static rule_case cases[20];
     pannier_problem problems[20];
