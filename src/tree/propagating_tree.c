@@ -1,5 +1,6 @@
 /* Each worker has a domain, a simplex method and its path of branchings. Going back undoes the
- * domain's trail, and the simplex method goes on from whatever basis it has. */
+ * domain's trail, and the simplex method goes on from whatever basis it has. The pseudocosts are
+ * pooled between rounds. */
 #include "tree/propagating_tree.h"
 
 #include "presolve/cost_fixing.h"
@@ -43,12 +44,15 @@ typedef struct tree_search {
     pn_rounds rounds;
     pn_program_solve *solve;
     pn_scaled_program scaled;
-    pn_wide cutoff, admission; /* these change only between rounds */
+    /* These change only between rounds. */
+    pn_wide cutoff, admission;
+    pn_loss_table losses;
 } tree_search;
 
 static void list_arrays(void *owner, pn_arrays *arrays) {
     worker_state *state = owner;
-    PN_PLACE(arrays, state->costs.variables, state->simplex.n);
+    PN_PLACE(arrays, state->costs.own.variables, state->simplex.n);
+    PN_PLACE(arrays, state->costs.measured, state->simplex.n);
     PN_PLACE(arrays, state->point, state->simplex.n);
     PN_PLACE(arrays, state->path, state->domain.trail_room);
 }
@@ -260,8 +264,12 @@ static void search_subtree(void *context, pn_worker *worker) {
     }
 }
 
-static bool follow_pool(void *context) {
+static bool prepare_round(void *context) {
     tree_search *search = context;
+    for (size_t i = 0; i < PN_MOST_WORKERS && search->rounds.workers[i].state; i++) {
+        worker_state *state = search->rounds.workers[i].state;
+        pn_share_losses(&state->costs);
+    }
     search->admission = search->solve->pool->admission;
     search->cutoff = pn_round_cutoff(&search->scaled, pn_solve_cutoff(search->solve));
     return !pn_solve_is_over(search->solve);
@@ -282,13 +290,13 @@ static void free_state(pn_run *run, worker_state *state) {
 }
 
 /* At the root. False if memory runs out. */
-static bool allocate_state(const tree_search *search, pn_worker *worker) {
+static bool allocate_state(tree_search *search, pn_worker *worker) {
     pn_run *run = search->rounds.run;
     const pn_program *program = search->solve->program;
     worker_state *state = NULL;
     if (!PN_NEW(run, state, 1))
         return false;
-    *state = (worker_state){.has_new_bounds = true};
+    *state = (worker_state){.costs.shared = &search->losses, .has_new_bounds = true};
     if (!pn_domain_begin(program, &state->domain) ||
         !pn_sparse_simplex_begin(&search->scaled, &state->simplex) ||
         !pn_program_bound_begin(&search->scaled, &state->bound) ||
@@ -296,15 +304,15 @@ static bool allocate_state(const tree_search *search, pn_worker *worker) {
         free_state(run, state);
         return false;
     }
-    memset(state->costs.variables, 0, program->n * sizeof *state->costs.variables);
+    memset(state->costs.own.variables, 0, program->n * sizeof *state->costs.own.variables);
     memset(state->point, -1, program->n * sizeof *state->point); /* equals no point */
     worker->state = state;
     return true;
 }
 
-/* A donor gives up the other child of its shallowest pending branching, with all that it knows. */
+/* A donor gives up the other child of its shallowest pending branching, with its basis. */
 static bool donate(void *context, pn_worker *donor, pn_worker *idle) {
-    const tree_search *search = context;
+    tree_search *search = context;
     worker_state *given = donor->state;
     size_t depth = 0;
     while (depth < given->depth &&
@@ -317,9 +325,6 @@ static bool donate(void *context, pn_worker *donor, pn_worker *idle) {
     worker_state *state = idle->state;
     pn_copy_domain(&state->domain, &given->domain);
     pn_copy_sparse_simplex(&state->simplex, &given->simplex);
-    memcpy(state->costs.variables, given->costs.variables,
-           given->simplex.n * sizeof *state->costs.variables);
-    memcpy(state->costs.all, given->costs.all, sizeof state->costs.all);
     state->path[0] = given->path[depth];
     state->depth = 1;
     given->path[depth].pending = false;
@@ -329,7 +334,7 @@ static bool donate(void *context, pn_worker *donor, pn_worker *idle) {
 }
 
 static const pn_worker_calls CALLS = {
-    .prepare = follow_pool, .search = search_subtree, .collect = offer_point, .donate = donate};
+    .prepare = prepare_round, .search = search_subtree, .collect = offer_point, .donate = donate};
 
 /* Large programs have fewer workers, but at least two. */
 static pn_outcome search_from_root(tree_search *search) {
@@ -355,11 +360,16 @@ pn_outcome pn_search_program_tree(pn_program_solve *solve) {
                                      .work_limit = solve->work_limit},
                           .solve = solve};
     pn_technique outer = pn_enter(run, PN_PROPAGATING_TREE);
+    size_t n = solve->program->n;
     bool ready = pn_scale_program(solve->program, &search.scaled) &&
+                 PN_NEW(run, search.losses.variables, n) &&
                  allocate_state(&search, search.rounds.workers);
+    if (ready)
+        memset(search.losses.variables, 0, n * sizeof *search.losses.variables);
     pn_outcome outcome = ready ? search_from_root(&search) : pn_failure(run);
     for (size_t i = 0; i < PN_MOST_WORKERS && search.rounds.workers[i].state; i++)
         free_state(run, search.rounds.workers[i].state);
+    PN_DELETE(run, search.losses.variables, n);
     pn_scaled_program_end(&search.scaled);
     pn_leave(run, outer);
     return outcome;

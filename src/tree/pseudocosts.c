@@ -5,19 +5,41 @@
 
 static const double WHOLE = 1e-6; /* a level this near to an integer is taken for it */
 
+static pn_pseudocost sum(pn_pseudocost one, pn_pseudocost other) {
+    return (pn_pseudocost){.total = one.total + other.total, .count = one.count + other.count};
+}
+
 void pn_record_loss(pn_pseudocosts *costs, size_t variable, bool up, double loss_per_unit) {
-    pn_pseudocost *both[] = {&costs->variables[variable][up], &costs->all[up]};
-    for (size_t k = 0; k < 2; k++) {
-        both[k]->total += (float)fmax(loss_per_unit, 0);
-        both[k]->count++;
+    pn_pseudocost loss = {.total = (float)fmax(loss_per_unit, 0), .count = 1};
+    pn_pseudocost *own = costs->own.variables[variable];
+    if (own[0].count == 0 && own[1].count == 0)
+        costs->measured[costs->measured_count++] = (uint32_t)variable;
+    own[up] = sum(own[up], loss);
+    costs->own.all[up] = sum(costs->own.all[up], loss);
+}
+
+static void move_both_directions(pn_pseudocost *to, pn_pseudocost *from) {
+    for (size_t up = 0; up < 2; up++) {
+        to[up] = sum(to[up], from[up]);
+        from[up] = (pn_pseudocost){0};
+    }
+}
+
+void pn_share_losses(pn_pseudocosts *costs) {
+    move_both_directions(costs->shared->all, costs->own.all);
+    while (costs->measured_count > 0) {
+        uint32_t j = costs->measured[--costs->measured_count];
+        move_both_directions(costs->shared->variables[j], costs->own.variables[j]);
     }
 }
 
 /* The mean over all variables counts as one observation. */
 static double estimate(const pn_pseudocosts *costs, size_t variable, bool up) {
-    double mean = costs->all[up].total > 0 ? costs->all[up].total / costs->all[up].count : 1;
-    pn_pseudocost own = costs->variables[variable][up];
-    return (own.total + mean) / (own.count + 1);
+    pn_pseudocost all = sum(costs->shared->all[up], costs->own.all[up]);
+    pn_pseudocost one =
+        sum(costs->shared->variables[variable][up], costs->own.variables[variable][up]);
+    double mean = all.total > 0 ? all.total / all.count : 1;
+    return (one.total + mean) / (one.count + 1);
 }
 
 uint32_t pn_choose_by_pseudocosts(const pn_pseudocosts *costs, const pn_sparse_simplex *simplex,

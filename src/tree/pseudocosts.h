@@ -12,10 +12,20 @@ typedef struct pn_pseudocost {
 } pn_pseudocost;
 
 /* Index 0 is downward and 1 upward. */
-typedef struct pn_pseudocosts {
+typedef struct pn_loss_table {
     pn_pseudocost (*variables)[2];
     pn_pseudocost all[2];
+} pn_loss_table;
+
+/* A worker's. It reads what all have measured in earlier rounds, and what it has in this one. */
+typedef struct pn_pseudocosts {
+    pn_loss_table *shared, own;
+    uint32_t *measured; /* the variables that have something in `own` */
+    size_t measured_count;
 } pn_pseudocosts;
+
+/* Between rounds: moves the worker's own measurements to the shared ones. */
+void pn_share_losses(pn_pseudocosts *costs);
 
 void pn_record_loss(pn_pseudocosts *costs, size_t variable, bool up, double loss_per_unit);
 
