@@ -42,6 +42,18 @@ static double estimate(const pn_pseudocosts *costs, size_t variable, bool up) {
     return (one.total + mean) / (one.count + 1);
 }
 
+/* The sum of |a[i][j]| over the scaled constraints whose slacks are not basic. It is kept above 0,
+ * so that the losses still decide between variables that have none. */
+static double active_weight(const pn_sparse_simplex *simplex, size_t j) {
+    const size_t *starts = simplex->scaled->program->variable_starts;
+    double weight = 1e-9;
+    for (size_t k = starts[j]; k < starts[j + 1]; k++) {
+        pn_real_entry entry = simplex->scaled->by_variable[k];
+        weight += simplex->is_basic[simplex->n + entry.index] ? 0 : fabs(entry.amount);
+    }
+    return weight;
+}
+
 uint32_t pn_choose_by_pseudocosts(const pn_pseudocosts *costs, const pn_sparse_simplex *simplex,
                                   const pn_domain *domain) {
     uint32_t best = PN_NOTHING;
@@ -54,8 +66,8 @@ uint32_t pn_choose_by_pseudocosts(const pn_pseudocosts *costs, const pn_sparse_s
         double fraction = level - floor(level);
         if (!(fraction > WHOLE && fraction < 1 - WHOLE))
             continue;
-        double score =
-            fraction * estimate(costs, j, false) * (1 - fraction) * estimate(costs, j, true);
+        double score = fraction * estimate(costs, j, false) * (1 - fraction) *
+                       estimate(costs, j, true) * active_weight(simplex, j);
         best = score > greatest ? j : best;
         greatest = fmax(greatest, score);
     }

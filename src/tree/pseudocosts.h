@@ -1,6 +1,7 @@
 /* Pseudocosts (Benichou and others, 1971): for each variable and direction, the mean loss of bound
  * for each unit that branching has moved it. The variable to branch on is the one with the greatest
- * product of its two estimated losses (Achterberg, 2007). */
+ * product of its two estimated losses (Achterberg, 2007), times its weight in the constraints that
+ * are active. That weight tells the variables apart before any loss has been measured. */
 #ifndef PN_TREE_PSEUDOCOSTS_H
 #define PN_TREE_PSEUDOCOSTS_H
 
