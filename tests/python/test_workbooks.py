@@ -407,3 +407,57 @@ def test_rules_read_stored_numbers_in_their_formats(save):
     assert "mixes $ and €" in refusal(save(book), "--rule", "sum Capex <= 2")
     sheet["F3"] = "=F2"
     assert "no stored value" in refusal(save(book), "--rule", "count per Year <= 1")
+
+
+def filled(sheet, column="A"):
+    """The lines whose cell in that column has a colour."""
+    return [cell.row for cell in sheet[column] if cell.fill.fill_type]
+
+
+def test_the_written_sheet_is_laid_out(save, tmp_path):
+    out = tmp_path / "out.xlsx"
+    path = save(book_of([["Plan"], [], *ROWS, ["Total", 15, 21]]))
+    assert value(path, "--totals", "skip", "--output", out) == 14
+    sheet = openpyxl.load_workbook(out).active
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A4", "A3:D6")
+    assert filled(sheet) == filled(sheet, "D") == [3, 4, 5]
+    assert sheet.print_title_rows == "$3:$3"
+    assert sheet.sheet_properties.pageSetUpPr.fitToPage
+    assert sheet.page_setup.fitToHeight == 0
+
+
+def test_amounts_line_up_and_other_numbers_stay_plain(tmp_path):
+    source, out = tmp_path / "in.csv", tmp_path / "out.xlsx"
+    source.write_text("value,weight,year,account\n1200.25,2,2027,123456789012\n3,4,2028,1\n")
+    assert value(source, "--output", out) == 1203.25
+    sheet = openpyxl.load_workbook(out).active
+    assert [cell.number_format for cell in sheet[2][:3]] == ["#,##0.00", "#,##0", "General"]
+    assert sheet["A3"].number_format == "#,##0.00"
+
+
+def wide_sheet(path, remarks, rows=3):
+    titles = ["name", "value", "weight", *(f"remark {k}" for k in range(remarks))]
+    lines = [f"item {i},{i + 1},4" + ",some twenty letters" * remarks for i in range(rows)]
+    path.write_text("\n".join([",".join(titles), *lines]))
+    return titles
+
+
+def test_chosen_comes_first_where_no_page_could_hold_the_columns(tmp_path):
+    source, out = tmp_path / "in.csv", tmp_path / "out.xlsx"
+    titles = wide_sheet(source, 8)
+    assert value(source, "--output", out) == 5
+    assert cells(out)[0] == [*titles, "chosen"]
+    titles = wide_sheet(source, 20)
+    assert value(source, "--output", out) == value(out, "--output", out) == 5
+    assert cells(out)[0] == ["chosen", *titles]
+    assert [row[:2] for row in cells(out)[1:]] == [[0, "item 0"], [1, "item 1"], [1, "item 2"]]
+    sheet = openpyxl.load_workbook(out).active
+    assert (sheet.freeze_panes, sheet.print_title_cols) == ("C2", "$A:$B")
+
+
+def test_chosen_items_are_marked_across_the_columns_too(tmp_path):
+    source, out = tmp_path / "in.csv", tmp_path / "out.xlsx"
+    source.write_text("name,a,b\nvalue,3,4\nweight,9,2\n")
+    assert value(source, "--transpose", "--output", out) == 4
+    sheet = openpyxl.load_workbook(out).active
+    assert (filled(sheet, "B"), filled(sheet, "C"), sheet.freeze_panes) == ([], [1, 2, 3, 4], "B1")

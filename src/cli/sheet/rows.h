@@ -34,10 +34,17 @@ enum { SUMS_DOWN = 1, SUMS_ACROSS = 2 };
 typedef enum cell_use {
     USE_OTHER,
     USE_AMOUNT,
-    USE_LABEL, /* a name or a group */
+    USE_NAME,
+    USE_LABEL,  /* a group, or other words that are never a number */
+    USE_CHOICE, /* the copies that a selection takes */
     USE_TITLE,
-    USE_PREAMBLE /* a cell above the header */
+    USE_PREAMBLE, /* a cell above the header */
+    USE_HEADING,  /* the heading of a table in the summary */
+    USE_NOTE      /* a sentence there, which takes the rest of its row */
 } cell_use;
+
+/* Whether a cell that is being written belongs to an item, or to another row of a table's body. */
+typedef enum item_mark { MARK_NONE, MARK_LISTED, MARK_CHOSEN } item_mark;
 
 /* What a workbook knows of a cell, beyond the text that CSV would have. */
 typedef struct cell_form {
@@ -48,6 +55,7 @@ typedef struct cell_form {
     unsigned sums;
     bool hidden; /* Its column is hidden. */
     cell_use use;
+    item_mark mark;
 } cell_form;
 
 typedef struct row {

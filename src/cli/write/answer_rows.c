@@ -4,6 +4,7 @@
 
 #include "cli/text/failure.h"
 #include "cli/write/output_columns.h"
+#include "cli/write/row_builder.h"
 
 typedef struct cursor {
     selection_cursor rest;
@@ -15,41 +16,8 @@ typedef struct composer {
     const GArray *columns; /* of output_column, for a sheet */
     cursor *cursors;       /* one for each selection */
     size_t item;           /* the next item */
-    size_t uncomputed;     /* the formulas with no stored value so far */
-    GArray *cells, *forms; /* the row that is being made */
-    GStringChunk *text;
-    row_visitor *visit;
-    void *context;
+    row_builder *row;
 } composer;
-
-static void put(composer *c, slice cell, cell_form form) {
-    g_array_append_val(c->cells, cell);
-    g_array_append_val(c->forms, form);
-}
-
-static void put_text(composer *c, const char *text, cell_use use) {
-    put(c, slice_of(g_string_chunk_insert(c->text, text)), (cell_form){.use = use});
-}
-
-static void put_number(composer *c, pannier_decimal number) {
-    char text[NUMERAL_BYTES];
-    numeral_write(text, number.digits, number.exponent);
-    put(c, slice_of(g_string_chunk_insert(c->text, text)),
-        (cell_form){.kind = CELL_NUMBER, .number = (double)numeral_to_long_double(number)});
-}
-
-static bool end_row(composer *c, unsigned line, bool hidden, GError **error) {
-    row r = {.line = line,
-             .count = c->cells->len,
-             .cells = (slice *)c->cells->data,
-             .forms = (cell_form *)c->forms->data,
-             .hidden = hidden};
-    bool more = c->visit(c->context, &r, error);
-    g_array_set_size(c->cells, 0);
-    g_array_set_size(c->forms, 0);
-    g_string_chunk_clear(c->text);
-    return more;
-}
 
 static void advance(cursor *c) {
     if (!selection_next(&c->rest, &c->next))
@@ -58,21 +26,25 @@ static void advance(cursor *c) {
 
 static void put_choice(composer *c, size_t rank) {
     cursor *own = &c->cursors[rank - 1];
-    put_number(c, (pannier_decimal){.digits = own->next.item == c->item ? own->next.count : 0});
-    if (own->next.item == c->item)
+    bool taken = own->next.item == c->item;
+    row_add_number(c->row, (pannier_decimal){.digits = taken ? own->next.count : 0}, USE_CHOICE);
+    if (taken && rank == 1)
+        c->row->mark = MARK_CHOSEN;
+    if (taken)
         advance(own);
 }
 
 static void put_choice_title(composer *c, size_t rank) {
     g_autofree char *title = rank > 1 ? g_strdup_printf("chosen_%zu", rank) : g_strdup("chosen");
-    put_text(c, title, USE_TITLE);
+    row_add_text(c->row, title, USE_TITLE);
 }
 
 static cell_use use_of(const instance *in, unsigned line, size_t i) {
     if (line < in->sheet.first_line)
         return line == in->sheet.header_line ? USE_TITLE : USE_PREAMBLE;
-    if (i == in->sheet.columns[ROLE_NAME] ||
-        (i < in->columns->len && instance_column(in, i)->use == COLUMN_LABELS))
+    if (i == in->sheet.columns[ROLE_NAME])
+        return USE_NAME;
+    if (i < in->columns->len && instance_column(in, i)->use == COLUMN_LABELS)
         return USE_LABEL;
     for (int role = 0; role < ROLES; role++)
         if (in->sheet.columns[role] == i && i != NO_COLUMN)
@@ -83,16 +55,15 @@ static cell_use use_of(const instance *in, unsigned line, size_t i) {
 static void copy_cell(composer *c, const row *r, size_t i) {
     cell_form form = r->forms && i < r->count ? r->forms[i] : (cell_form){0};
     form.use = use_of(c->answer->in, r->line, i);
-    c->uncomputed += form.kind == CELL_UNCOMPUTED;
-    put(c, row_cell(r, i), form);
+    row_add(c->row, row_cell(r, i), form);
 }
 
-static void trim_row(composer *c, size_t least) {
-    unsigned count = c->cells->len;
-    while (count > least && g_array_index(c->cells, slice, count - 1).length == 0)
+static void trim_row(row_builder *b, size_t least) {
+    unsigned count = b->cells->len;
+    while (count > least && g_array_index(b->cells, slice, count - 1).length == 0)
         count--;
-    g_array_set_size(c->cells, count);
-    g_array_set_size(c->forms, count);
+    g_array_set_size(b->cells, count);
+    g_array_set_size(b->forms, count);
 }
 
 /* Copies a row at or below the header. A row that is no item, such as a total, loses an earlier
@@ -101,6 +72,7 @@ static void copy_table_row(composer *c, const row *r) {
     const instance *in = c->answer->in;
     bool header = r->line == in->sheet.header_line;
     bool item = c->item < instance_size(in) && r->line == instance_line(in, c->item);
+    c->row->mark = item ? MARK_LISTED : MARK_NONE;
     for (unsigned i = 0; i < c->columns->len; i++) {
         output_column own = g_array_index(c->columns, output_column, i);
         if (own.rank > 0 && header)
@@ -108,38 +80,35 @@ static void copy_table_row(composer *c, const row *r) {
         else if (own.rank > 0 && item)
             put_choice(c, own.rank);
         else if (own.rank > 0 && slice_is_digits(row_cell(r, own.from)))
-            put_text(c, "", USE_OTHER);
+            row_add_text(c->row, "", USE_OTHER);
         else
             copy_cell(c, r, own.from);
     }
     for (size_t i = in->sheet.width; i < r->count; i++)
         copy_cell(c, r, i);
-    trim_row(c, header || item ? c->columns->len : MIN(r->count, c->columns->len));
+    trim_row(c->row, header || item ? c->columns->len : MIN(r->count, c->columns->len));
     c->item += item;
 }
 
 static bool copy_row(void *context, const row *r, GError **error) {
     composer *c = context;
     const sheet_layout *layout = &c->answer->in->sheet;
+    (void)error; /* The builder has it. */
+    c->row->line = r->line;
+    c->row->hidden = r->hidden;
     if (r->line >= layout->first_line || r->line == layout->header_line)
         copy_table_row(c, r);
     else
         for (size_t i = 0; i < r->count; i++)
             copy_cell(c, r, i);
-    return end_row(c, r->line, r->hidden, error);
+    return row_end(c->row);
 }
 
 static bool copy_rows(composer *c, const row_source *rows, GError **error) {
     const answer *a = c->answer;
     g_autoptr(GArray) columns = output_columns(a->in, rows, a->result->selection_count, error);
     c->columns = columns;
-    if (!columns || !rows->visit(rows, false, copy_row, c, error))
-        return false;
-    if (c->uncomputed > 0)
-        complain("%s: note: formulas with no stored value are written as empty cells (%zu); to "
-                 "keep their values, open and save the workbook first",
-                 a->name, c->uncomputed);
-    return true;
+    return columns && rows->visit(rows, false, copy_row, c, error);
 }
 
 static void put_titles(composer *c) {
@@ -149,31 +118,32 @@ static void put_titles(composer *c) {
         column_length(&in->counts) ? "count" : NULL, in->groups ? "group" : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
         if (titles[i])
-            put_text(c, titles[i], USE_TITLE);
+            row_add_text(c->row, titles[i], USE_TITLE);
     for (size_t rank = 1; rank <= in->more_count; rank++)
-        put_text(c, instance_weight_title(in, rank), USE_TITLE);
+        row_add_text(c->row, instance_weight_title(in, rank), USE_TITLE);
     for (size_t rank = 1; rank <= c->answer->result->selection_count; rank++)
         put_choice_title(c, rank);
 }
 
 static void put_item(composer *c, size_t i) {
     const instance *in = c->answer->in;
+    c->row->mark = MARK_LISTED;
     if (in->names.length)
-        put_text(c, instance_item_name(in, i), USE_LABEL);
+        row_add_text(c->row, instance_item_name(in, i), USE_NAME);
     else
-        put_number(c, (pannier_decimal){.digits = (int64_t)i});
+        row_add_number(c->row, (pannier_decimal){.digits = (int64_t)i}, USE_NAME);
     if (!in->valueless)
-        put_number(c, instance_value(in, i));
+        row_add_number(c->row, instance_value(in, i), USE_AMOUNT);
     if (!in->weightless)
-        put_number(c, instance_weight(in, i));
+        row_add_number(c->row, instance_weight(in, i), USE_AMOUNT);
     if (column_length(&in->counts) && column_at(&in->counts, i).digits == PANNIER_UNLIMITED)
-        put_text(c, "unlimited", USE_LABEL);
+        row_add_text(c->row, "unlimited", USE_LABEL);
     else if (column_length(&in->counts))
-        put_number(c, column_at(&in->counts, i));
+        row_add_number(c->row, column_at(&in->counts, i), USE_AMOUNT);
     if (in->groups)
-        put_text(c, groups_label_of_item(in->groups, i), USE_LABEL);
+        row_add_text(c->row, groups_label_of_item(in->groups, i), USE_LABEL);
     for (size_t rank = 1; rank <= in->more_count; rank++)
-        put_number(c, instance_weight_in(in, rank, i));
+        row_add_number(c->row, instance_weight_in(in, rank, i), USE_AMOUNT);
     for (size_t rank = 1; rank <= c->answer->result->selection_count; rank++)
         put_choice(c, rank);
 }
@@ -181,11 +151,8 @@ static void put_item(composer *c, size_t i) {
 /* Makes a header and a row for each item, for formats that have no rows of their own. */
 static bool make_rows(composer *c, GError **error) {
     put_titles(c);
-    bool more = end_row(c, 1, false, error);
-    for (; more && c->item < instance_size(c->answer->in); c->item++) {
+    for (; row_end(c->row) && c->item < instance_size(c->answer->in); c->item++)
         put_item(c, c->item);
-        more = end_row(c, (unsigned)c->item + 2, false, error);
-    }
     return !*error;
 }
 
@@ -198,17 +165,9 @@ static bool visit_answered(const row_source *rows, bool preview, row_visitor *vi
                            GError **error) {
     const answered_source *from = rows->own;
     const answer *a = from->answer;
-    g_autoptr(GArray) cells = g_array_new(false, false, sizeof(slice));
-    g_autoptr(GArray) forms = g_array_new(false, false, sizeof(cell_form));
-    g_autoptr(GStringChunk) text = g_string_chunk_new(256);
+    g_auto(row_builder) builder = row_builder_new(visit, context, error);
     g_autofree cursor *cursors = g_new(cursor, a->result->selection_count);
-    composer c = {.answer = a,
-                  .cursors = cursors,
-                  .cells = cells,
-                  .forms = forms,
-                  .text = text,
-                  .visit = visit,
-                  .context = context};
+    composer c = {.answer = a, .cursors = cursors, .row = &builder};
     (void)preview;
     for (size_t rank = 0; rank < a->result->selection_count; rank++) {
         cursors[rank].rest = answer_selection(a, rank);
@@ -225,4 +184,11 @@ bool answer_rows(const answer *a, const source *from, row_visitor *visit, void *
     transposition back = {.rows = &answered, .limits = &(read_limits){0}};
     row_source rows = from->rows.places == PLACES_COLUMNS ? transposed_rows(&back) : answered;
     return rows.visit(&rows, false, visit, context, error);
+}
+
+void note_uncomputed(const answer *a, size_t count) {
+    if (count > 0)
+        complain("%s: note: formulas with no stored value are written as empty cells (%zu); to "
+                 "keep their values, open and save the workbook first",
+                 a->name, count);
 }

@@ -10,6 +10,7 @@ typedef struct writer {
     GString *out, *cell;
     char delimiter;
     const char *line_end;
+    size_t uncomputed; /* the formulas with no stored value so far */
 } writer;
 
 /* Returns the first character as ASCII if it is a sign that starts a formula, and otherwise 0. */
@@ -68,6 +69,7 @@ static bool put_row(void *context, const row *r, GError **error) {
     for (size_t i = 0; i < r->count; i++) {
         if (i > 0)
             g_string_append_c(w->out, w->delimiter);
+        w->uncomputed += r->forms[i].kind == CELL_UNCOMPUTED;
         if (r->forms[i].kind == CELL_NUMBER)
             g_string_append(w->out, r->cells[i].at);
         else
@@ -87,6 +89,7 @@ bool write_csv(const answer *a, const source *from, const char *path, GError **e
                 .line_end = delimiter && strchr(from->text.window->str, '\r') ? "\r\n" : "\n"};
     if (!answer_rows(a, from, put_row, &w, error))
         return false;
+    note_uncomputed(a, w.uncomputed);
     /* Without the mark, a spreadsheet would not take the file for UTF-8. */
     if (from->text.marked || (from->book && !g_str_is_ascii(out->str)))
         g_string_prepend(out, "\xef\xbb\xbf");

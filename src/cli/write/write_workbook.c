@@ -1,167 +1,84 @@
-/* Writes the rows as an .xlsx workbook, with numbers as numbers, text as text, and no formulas. */
+/* Writes an .xlsx workbook. Each sheet's rows are made twice: once to plan it, and once to write
+ * it.
+ */
 #include "cli/text/failure.h"
 #include "cli/write/answer_rows.h"
 #include "cli/write/overwrite.h"
 #include "cli/write/save.h"
 #include "cli/write/write.h"
-#include "cli/xlsx/cell_format.h"
+#include "cli/write/write_sheet.h"
 
 #include <unistd.h>
-#include <xlsxwriter.h>
 
 enum {
-    MOST_WIDTH = 60, /* characters */
-    /* Up to this size, libxlsxwriter holds the sheet and stores each text once. Larger sheets are
-     * streamed. */
+    MOST_SHEETS = 3,
+    /* Up to this size, libxlsxwriter holds the sheets and stores each text once. Larger workbooks
+     * are streamed. */
     MOST_HELD_CELLS = 500000
 };
 
-typedef struct column_style {
-    size_t width;
-    bool hidden;
-} column_style;
+typedef struct planned_sheet {
+    const char *name; /* NULL for the default */
+    row_maker *make_rows;
+    bool report;
+    sheet_plan plan;
+} planned_sheet;
 
-typedef struct writer {
-    const sheet_layout *layout;
-    bool in_place; /* Rows keep the lines that they had in the input. */
-    lxw_workbook *book;
-    lxw_worksheet *sheet;
-    lxw_format *bold;
-    GHashTable *formats; /* maps a format's code to its lxw_format */
-    GRegex *escaped;
-    GArray *columns; /* of column_style */
-    size_t rows;
-} writer;
+typedef struct contents {
+    const answer *answer;
+    const source *from;
+    planned_sheet sheets[MOST_SHEETS];
+    size_t count;
+    size_t rows, cells; /* of all sheets */
+} contents;
 
-static lxw_format *format_for(writer *w, int builtin, const char *code) {
-    g_autofree char *key = code ? g_strdup(code) : g_strdup_printf("\1%d", builtin);
-    lxw_format *format = g_hash_table_lookup(w->formats, key);
-    if (!format) {
-        format = workbook_add_format(w->book);
-        if (code && strlen(code) < LXW_FORMAT_FIELD_LEN)
-            format_set_num_format(format, code);
-        else if (!code && builtin >= 0 && builtin <= UINT8_MAX)
-            format_set_num_format_index(format, (uint8_t)builtin);
-        g_hash_table_insert(w->formats, g_steal_pointer(&key), format);
-    }
-    return format;
+static void contents_clear(contents *c) {
+    for (size_t i = 0; i < c->count; i++)
+        sheet_plan_clear(&c->sheets[i].plan);
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(contents, contents_clear)
 
-/* A number with more digits than a spreadsheet keeps stays text, so that none is lost. */
-static bool is_short(pannier_decimal number) {
-    while (number.digits != 0 && number.digits % 10 == 0)
-        number.digits /= 10;
-    return !number.truncated && ABS(number.exponent) < 290 &&
-           ABS(number.digits) < INT64_C(1000000000000000);
-}
-
-/* Whether a cell in a column with no role is a quantity. 007, +49 30 123 and 12E3 are codes
- * instead. */
-static bool is_quantity(const writer *w, slice cell, const numeral *n) {
-    return (!n->doubt || (n->doubt == '.' && w->layout->delimiter == ',')) &&
-           !(cell.at[0] == '0' && g_ascii_isdigit(cell.at[1])) &&
-           !(cell.at[0] == '+' && !strchr(cell.at, '%')) &&
-           (!strchr(cell.at, ' ') || *n->currency || strchr(cell.at, '%')) &&
-           !strchr(".,", cell.at[cell.length - 1]) &&
-           !strpbrk(cell.at, "eABCDEFGHIJKLMNOPQRSTUVWXYZ'(");
-}
-
-/* Writes a cell as a number, or returns false if it is to stay text. */
-static bool put_number(writer *w, lxw_row_t line, lxw_col_t place, slice cell,
-                       const cell_form *form) {
-    numeral n;
-    bool known = form->kind == CELL_NUMBER;
-    char mark = (char)(known ? '.' : w->layout->mark);
-    bool percent = !numeral_read(cell.at, cell.length, mark, &n);
-    if ((percent && !numeral_read_percent(cell, mark, &n)) || !is_short(n.number) ||
-        (!known && form->use != USE_AMOUNT && !is_quantity(w, cell, &n)))
+static bool plan_sheet(contents *c, planned_sheet added, GError **error) {
+    static const sheet_layout no_input;
+    bool copied = added.make_rows == answer_rows;
+    assert(c->count < MOST_SHEETS);
+    planned_sheet *own = &c->sheets[c->count++];
+    *own = added;
+    own->plan = sheet_plan_new(copied ? &c->answer->in->sheet : &no_input, copied && c->from->book);
+    if (!own->make_rows(c->answer, c->from, sheet_plan_add_row, &own->plan, error))
         return false;
-    char text[NUMERAL_BYTES];
-    double number = g_ascii_strtod(
-        numeral_write(text, n.number.digits, n.number.exponent - (percent ? 2 : 0)), NULL);
-    g_autofree char *money = *n.currency ? g_strdup_printf("[$%s]#,##0.00####", n.currency) : NULL;
-    const cell_format *own = form->format;
-    worksheet_write_number(w->sheet, line, place, own ? form->number : number,
-                           own       ? format_for(w, own->builtin, own->code)
-                           : percent ? format_for(w, 0, n.number.exponent < 0 ? "0.0#####%" : "0%")
-                           : money   ? format_for(w, 0, money)
-                                     : NULL);
+    sheet_plan_settle(&own->plan);
+    note_uncomputed(c->answer, own->plan.uncomputed);
+    c->rows += own->plan.rows;
+    c->cells += own->plan.cells;
     return true;
 }
 
-/* Escapes text that libxlsxwriter would take for markup (<r>), or a reader for an escape
- * (_x0041_). */
-static gboolean escape(const GMatchInfo *match, GString *out, gpointer context) {
-    g_autofree char *found = g_match_info_fetch(match, 0);
-    (void)context;
-    g_string_append_printf(out, "_x%04X_", g_utf8_get_char(found));
-    return false;
+static bool plan_sheets(contents *c, GError **error) {
+    const char *name = c->from->book ? c->from->book->sheet->name : NULL;
+    return plan_sheet(c, (planned_sheet){.name = name, .make_rows = answer_rows}, error);
 }
 
-static bool put_cell(writer *w, const row *r, lxw_row_t line, lxw_col_t place, GError **error) {
-    const cell_form *form = &r->forms[place];
-    /* Only in a text file can a cell of text be a number. */
-    bool numeric = form->kind == CELL_NUMBER ||
-                   (w->layout->delimiter && (form->use == USE_AMOUNT || form->use == USE_OTHER));
-    if (form->kind == CELL_DATE)
-        return worksheet_write_number(w->sheet, line, place, form->number,
-                                      format_for(w, form->format->builtin, form->format->code)) ==
-               LXW_NO_ERROR;
-    if (form->kind == CELL_BOOLEAN)
-        return worksheet_write_boolean(w->sheet, line, place, form->number != 0, NULL) ==
-               LXW_NO_ERROR;
-    if (r->cells[place].length == 0 ||
-        (numeric && put_number(w, line, place, r->cells[place], form)))
-        return true;
-    g_autofree char *text = g_regex_replace_eval(
-        w->escaped, form->padded ? form->padded : r->cells[place].at, -1, 0, 0, escape, NULL, NULL);
-    lxw_error cause = text ? worksheet_write_string(w->sheet, line, place, text,
-                                                    form->use == USE_TITLE ? w->bold : NULL)
-                           : LXW_ERROR_MEMORY_MALLOC_FAILED;
-    return cause == LXW_NO_ERROR || fail(error, "line %u: %s", r->line, lxw_strerror(cause));
-}
-
-static bool put_row(void *context, const row *r, GError **error) {
-    writer *w = context;
-    lxw_row_t line = w->in_place ? r->line - 1 : (lxw_row_t)w->rows;
-    if (line >= LXW_ROW_MAX || r->count > LXW_COL_MAX)
-        return fail(error,
-                    "a workbook's sheet has at most %d rows and %d columns; write CSV instead",
-                    LXW_ROW_MAX, LXW_COL_MAX);
-    w->rows++;
-    worksheet_set_row_opt(w->sheet, line, LXW_DEF_ROW_HEIGHT, NULL,
-                          &(lxw_row_col_options){.hidden = r->hidden});
-    g_array_set_size(w->columns, (unsigned)MAX(w->columns->len, r->count));
-    for (size_t i = 0; i < r->count; i++) {
-        column_style *style = &g_array_index(w->columns, column_style, i);
-        size_t shown = r->cells[i].length + (r->forms[i].kind == CELL_TEXT ? 3 : 8);
-        if (r->forms[i].use != USE_PREAMBLE)
-            style->width = MAX(style->width, shown);
-        style->hidden |= r->forms[i].hidden;
-        if (!put_cell(w, r, line, (lxw_col_t)i, error))
-            return false;
-    }
-    return true;
-}
-
-static bool fill(writer *w, const answer *a, const source *from, GError **error) {
-    const char *name = from->book ? from->book->sheet->name : NULL;
-    w->sheet = workbook_add_worksheet(
-        w->book,
-        name && *name && workbook_validate_sheet_name(w->book, name) == LXW_NO_ERROR ? name : NULL);
-    if (!w->sheet)
+static bool write_sheet(const contents *c, const planned_sheet *own, style_list *styles,
+                        GError **error) {
+    bool named = own->name && *own->name &&
+                 workbook_validate_sheet_name(styles->book, own->name) == LXW_NO_ERROR;
+    sheet_writer w = {.plan = &own->plan,
+                      .report = own->report,
+                      .sheet = workbook_add_worksheet(styles->book, named ? own->name : NULL),
+                      .styles = styles};
+    if (!w.sheet)
         return fail(error, "there is no room in the folder for temporary files");
-    workbook_set_properties(w->book, &(lxw_doc_properties){.author = WORKBOOK_AUTHOR});
-    w->bold = workbook_add_format(w->book);
-    format_set_bold(w->bold);
-    if (!answer_rows(a, from, put_row, w, error))
-        return false;
-    for (unsigned i = 0; i < w->columns->len; i++) {
-        column_style style = g_array_index(w->columns, column_style, i);
-        worksheet_set_column_opt(w->sheet, (lxw_col_t)i, (lxw_col_t)i,
-                                 (double)CLAMP(style.width, 9, MOST_WIDTH), NULL,
-                                 &(lxw_row_col_options){.hidden = style.hidden});
-    }
+    sheet_writer_lay_out(&w);
+    return own->make_rows(c->answer, c->from, sheet_writer_add_row, &w, error);
+}
+
+static bool fill(lxw_workbook *book, const contents *c, GError **error) {
+    g_auto(style_list) styles = style_list_new(book);
+    workbook_set_properties(book, &(lxw_doc_properties){.author = WORKBOOK_AUTHOR});
+    for (size_t i = 0; i < c->count; i++)
+        if (!write_sheet(c, &c->sheets[i], &styles, error))
+            return false;
     return true;
 }
 
@@ -186,28 +103,21 @@ static bool is_complete(slice bytes, size_t rows) {
 }
 
 static GBytes *compose(const answer *a, const source *from, const char *scratch, GError **error) {
-    g_autoptr(GHashTable) formats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GRegex) escaped =
-        g_regex_new("_(?=x[[:xdigit:]]{4}_)|\\A<(?=r>)|[\\x{fffe}\\x{ffff}]", 0, 0, NULL);
-    g_autoptr(GArray) columns = g_array_new(false, true, sizeof(column_style));
-    size_t cells = instance_size(a->in) * (a->in->sheet.width + a->result->selection_count);
-    lxw_workbook_options options = {.constant_memory = cells > MOST_HELD_CELLS,
-                                    .tmpdir = (char *)g_get_tmp_dir()};
-    writer w = {.layout = &a->in->sheet,
-                .in_place = from->book,
-                .book = workbook_new_opt(scratch, &options),
-                .formats = formats,
-                .escaped = escaped,
-                .columns = columns};
+    g_auto(contents) c = {.answer = a, .from = from};
+    if (!plan_sheets(&c, error))
+        return NULL;
+    lxw_workbook *book = workbook_new_opt(
+        scratch, &(lxw_workbook_options){.constant_memory = c.cells > MOST_HELD_CELLS,
+                                         .tmpdir = (char *)g_get_tmp_dir()});
     char *bytes = NULL;
     size_t length = 0;
-    if (!fill(&w, a, from, error)) {
-        lxw_workbook_free(w.book);
+    if (!fill(book, &c, error)) {
+        lxw_workbook_free(book);
         return NULL;
     }
-    if (workbook_close(w.book) == LXW_NO_ERROR &&
+    if (workbook_close(book) == LXW_NO_ERROR &&
         g_file_get_contents(scratch, &bytes, &length, NULL) &&
-        is_complete((slice){.at = bytes, .length = length}, w.rows))
+        is_complete((slice){.at = bytes, .length = length}, c.rows))
         return g_bytes_new_take(bytes, length);
     g_free(bytes);
     set_failure(error, 0, "there is no room in the folder for temporary files, %s",
