@@ -1,5 +1,6 @@
 /* The command: reads each file, solves its instances and shows the answers. */
 #include "cli/command/arguments.h"
+#include "cli/command/clash.h"
 #include "cli/command/rule_file.h"
 #include "cli/command/solve.h"
 #include "cli/command/tie.h"
@@ -134,11 +135,13 @@ static int run_instance(const char *path, instance *in, const source *from, cons
     pannier_result *result = solve_instance(in, s);
     answer a = {.name = in->name ? in->name : path, .in = in, .result = result};
     a.tie = tie_check(&a, in, s);
+    a.clash = clash_find(result, in, s);
     if (printed && !s->json && !result->error)
         putchar('\n');
     printed = printed || !result->error;
     int status = result->error ? report_refusal(path, &a) : show(&a, from, s);
     compare_answers(path, &a, s);
+    g_clear_pointer(&a.clash.rules, g_array_unref);
     pannier_result_free(result);
     return status;
 }

@@ -51,19 +51,26 @@ static void allow_for_printing(const instance *in, const settings *s, pannier_op
 }
 
 /* Signals are caught only during the solve, since there is no result to save at other times. */
+pannier_result *solve_problem(library_call *call, const pannier_problem *problem,
+                              pannier_options options) {
+    options.cancel = &cancel;
+    handle_signals(on_signal);
+    pannier_result *result = call(problem, &options);
+    if (!solve_interrupted())
+        handle_signals(SIG_DFL);
+    return result;
+}
+
 pannier_result *solve_instance(instance *in, const settings *s) {
     library_problem p;
     instance_to_problem(in, !s->frontier, &p);
     pannier_options options = s->options;
     watcher w = {.unit = pow(10, in->values.exponent)};
     allow_for_printing(in, s, &options);
-    options.cancel = &cancel;
     options.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     options.context = &w;
-    handle_signals(on_signal);
-    pannier_result *result = (s->frontier ? pannier_frontier : pannier_solve)(&p.problem, &options);
-    if (!solve_interrupted())
-        handle_signals(SIG_DFL);
+    pannier_result *result =
+        solve_problem(s->frontier ? pannier_frontier : pannier_solve, &p.problem, options);
     if (w.shown)
         (void)fputs("\r\033[K", stderr);
     if (!result->error) {

@@ -33,6 +33,7 @@ static tie_state search_for_tie(const answer *a, instance *in, const settings *s
     settings brief = *s;
     brief.output = NULL;
     brief.options.gap = 0;
+    brief.options.flags = PANNIER_NO_INFEASIBLE_RULES;
     brief.options.time_limit = MAX(LEAST_SECONDS, spent);
     if (s->options.time_limit > 0)
         brief.options.time_limit = MIN(brief.options.time_limit, s->options.time_limit - 2 * spent);

@@ -88,6 +88,11 @@ const char *groups_label(const group_list *groups, int64_t group) {
     return group == NO_GROUP ? "" : label_in(groups->labels->pdata[group]);
 }
 
+size_t groups_column(const group_list *groups, int64_t group) {
+    assert(group >= 0 && group < groups->labels->len);
+    return (size_t)g_ascii_strtoull(groups->labels->pdata[group], NULL, 10);
+}
+
 /* Makes a key under which similar labels of one column collide. */
 static char *loose_key(char *text) {
     g_autofree char *loose = label_loose(slice_of(label_in(text)));

@@ -30,6 +30,12 @@ void groups_add_item(group_list *groups, int64_t group);
 /* Returns "" for NO_GROUP. */
 const char *groups_label(const group_list *groups, int64_t group);
 
+/* Returns the number of the column that the group's label is from. */
+size_t groups_column(const group_list *groups, int64_t group);
+
+/* Names a group by its column's title and its label. */
+#define GROUP_NAME_FORMAT "group %.200s: %.200s"
+
 static inline const char *groups_label_of_item(const group_list *groups, size_t item) {
     return groups_label(groups, g_array_index(groups->of_items, int64_t, item));
 }

@@ -153,7 +153,7 @@ further_capacity *instance_add_capacity(instance *in, const char *title) {
     in->titles[ROLE_MORE + in->more_count] =
         g_string_chunk_insert(in->strings, title ? title : numbered);
     in->more = g_renew(further_capacity, in->more, in->more_count + 1);
-    in->more[in->more_count] = (further_capacity){0};
+    in->more[in->more_count] = (further_capacity){.named = title != NULL};
     return &in->more[in->more_count++];
 }
 

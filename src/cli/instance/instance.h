@@ -52,6 +52,7 @@ typedef struct scaled_weight {
 typedef struct further_capacity {
     number_column weights;
     pannier_decimal capacity;
+    bool named; /* The input gives its title. */
 } further_capacity;
 
 typedef struct instance {
@@ -85,6 +86,8 @@ typedef struct instance {
     rule_set rules;
     group_list *groups;          /* NULL if there are none */
     GArray *required, *excluded; /* the items' positions, as size_t */
+    /* For a rule that is a list, the part that JSON's "rules" gave. Options add the rest. */
+    index_range listed[RULES];
     further_capacity *more;
     size_t more_count;
     linear_rules linear;

@@ -4,6 +4,8 @@
 
 #include "cli/text/failure.h"
 
+#include <stdlib.h>
+
 static void clear_constraint(gpointer cleared) {
     pannier_constraint *c = cleared;
     g_free((gpointer)c->items);
@@ -23,6 +25,7 @@ linear_rules linear_new(void) {
                           .needs = g_array_new(false, false, sizeof(pannier_pair)),
                           .conflicts = g_array_new(false, false, sizeof(pannier_pair)),
                           .quotas = g_array_new(false, false, sizeof(quota)),
+                          .restated = g_array_new(false, false, sizeof(restated_group)),
                           .amounts = g_ptr_array_new_with_free_func(free_amounts)};
     g_array_set_clear_func(rules.quotas, clear_quota);
     g_array_set_clear_func(rules.constraints, clear_constraint);
@@ -34,6 +37,7 @@ void linear_clear(linear_rules *rules) {
     g_array_unref(rules->needs);
     g_array_unref(rules->conflicts);
     g_array_unref(rules->quotas);
+    g_array_unref(rules->restated);
     g_ptr_array_unref(rules->amounts);
 }
 
@@ -110,6 +114,56 @@ number_column *linear_add_amounts(linear_rules *rules) {
     number_column *amounts = g_new0(number_column, 1);
     g_ptr_array_add(rules->amounts, amounts);
     return amounts;
+}
+
+static int locate_conflict(const void *index, const void *group) {
+    index_range own = ((const restated_group *)group)->conflicts;
+    size_t k = *(const size_t *)index;
+    return (k >= own.first + own.count) - (k < own.first);
+}
+
+const char *linear_whole_rule(const linear_rules *rules, pannier_rule part) {
+    size_t k = (size_t)part.index;
+    if (part.kind == PANNIER_RULE_CONSTRAINT)
+        return linear_constraint(rules, k)->name;
+    if (part.kind != PANNIER_RULE_CONFLICT || rules->restated->len == 0)
+        return NULL;
+    const restated_group *group =
+        bsearch(&k, rules->restated->data, rules->restated->len, sizeof *group, locate_conflict);
+    return group ? group->name : NULL;
+}
+
+static void list_range(pannier_rule_kind kind, index_range range, GArray *parts) {
+    for (size_t k = range.first; k < range.first + range.count; k++) {
+        pannier_rule part = {.kind = kind, .index = (int64_t)k};
+        g_array_append_val(parts, part);
+    }
+}
+
+/* Finds the run of constraints with this name, from one of them. */
+static index_range constraints_around(const linear_rules *rules, size_t k) {
+    const char *name = linear_constraint(rules, k)->name;
+    size_t end = k + 1;
+    while (k > 0 && linear_constraint(rules, k - 1)->name == name)
+        k--;
+    while (end < rules->constraints->len && linear_constraint(rules, end)->name == name)
+        end++;
+    return (index_range){.first = k, .count = end - k};
+}
+
+void linear_list_parts(const linear_rules *rules, pannier_rule part, GArray *parts) {
+    const char *name = linear_whole_rule(rules, part);
+    for (unsigned k = 0; name && k < rules->restated->len; k++) {
+        const restated_group *group = &g_array_index(rules->restated, restated_group, k);
+        if (group->name == name) {
+            list_range(PANNIER_RULE_CONSTRAINT, group->constraints, parts);
+            list_range(PANNIER_RULE_CONFLICT, group->conflicts, parts);
+            return;
+        }
+    }
+    size_t k = (size_t)part.index;
+    list_range(part.kind,
+               name ? constraints_around(rules, k) : (index_range){.first = k, .count = 1}, parts);
 }
 
 pannier_decimal constraint_coefficient(const pannier_constraint *c, size_t k) {

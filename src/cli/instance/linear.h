@@ -19,11 +19,22 @@ typedef struct quota {
     const number_column *amounts; /* each item's cell; NULL for a count */
 } quota;
 
+typedef struct index_range {
+    size_t first, count;
+} index_range;
+
+/* The constraints and conflicts that stand for a group whose items have counts. */
+typedef struct restated_group {
+    const char *name; /* the group's, which its constraints have too */
+    index_range constraints, conflicts;
+} restated_group;
+
 typedef struct linear_rules {
     GArray *constraints;       /* of pannier_constraint; each owns its arrays, but not its name */
     GArray *needs, *conflicts; /* of pannier_pair */
     GArray *quotas;            /* of quota, in the order of their constraints */
     GPtrArray *amounts;        /* the number_columns that they add up */
+    GArray *restated;          /* of restated_group, in the order of their conflicts */
     size_t entries;            /* the items that constraints, needs and conflicts list */
     size_t bytes;              /* their approximate size in memory */
 } linear_rules;
@@ -68,6 +79,13 @@ void linear_add_quota(linear_rules *rules, quota added, const GArray *members);
 
 /* Returns an empty column, which the rules own. */
 number_column *linear_add_amounts(linear_rules *rules);
+
+/* Returns the name of the user's rule that a constraint or a conflict is all or part of, or NULL if
+ * it has none. The parts of one rule give the same pointer, and different rules never do. */
+const char *linear_whole_rule(const linear_rules *rules, pannier_rule part);
+
+/* Appends every part of that rule to an array of pannier_rule. Any other rule is its only part. */
+void linear_list_parts(const linear_rules *rules, pannier_rule part, GArray *parts);
 
 /* These return a stored constraint's numbers, of whichever type they are. */
 pannier_decimal constraint_coefficient(const pannier_constraint *c, size_t k);

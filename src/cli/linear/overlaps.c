@@ -45,7 +45,7 @@ static bool restate_group(builder *b, const char *title, int64_t group, const GA
                           GError **error) {
     instance *in = b->in;
     g_autofree char *words =
-        g_strdup_printf("group %.200s: %.200s", title, groups_label(in->groups, group));
+        g_strdup_printf(GROUP_NAME_FORMAT, title, groups_label(in->groups, group));
     const char *name = g_string_chunk_insert(in->strings, words);
     bool exactly_one = (in->rules.flags | b->settings->rules.flags) & PANNIER_ONE_PER_GROUP;
     size_t with_copies = 0;
@@ -59,9 +59,17 @@ static bool restate_group(builder *b, const char *title, int64_t group, const GA
         return true;
     if (with_copies == 0)
         return add_sum(b, members, PANNIER_MAX | (exactly_one ? PANNIER_MIN : 0), name, error);
-    return add_conflicts(b, members, with_copies, error) &&
-           (members->len - with_copies < 2 || add_sum(b, members, PANNIER_MAX, name, error)) &&
-           (!exactly_one || add_sum(b, members, PANNIER_MIN, name, error));
+    linear_rules *rules = &in->linear;
+    restated_group parts = {.name = name,
+                            .constraints.first = rules->constraints->len,
+                            .conflicts.first = rules->conflicts->len};
+    bool ok = add_conflicts(b, members, with_copies, error) &&
+              (members->len - with_copies < 2 || add_sum(b, members, PANNIER_MAX, name, error)) &&
+              (!exactly_one || add_sum(b, members, PANNIER_MIN, name, error));
+    parts.constraints.count = rules->constraints->len - parts.constraints.first;
+    parts.conflicts.count = rules->conflicts->len - parts.conflicts.first;
+    g_array_append_val(rules->restated, parts);
+    return ok;
 }
 
 /* An item records only one group. Returns whether some member does not record this one, which must

@@ -139,6 +139,8 @@ static bool take_constraint(linear_reader *r, json_event event, slice text, unsi
 bool json_linear_take(linear_reader *r, json_event event, slice text, unsigned line,
                       GError **error) {
     r->ended = r->depth == 0 && event == JSON_END;
+    if (r->ended)
+        r->in->listed[r->rule].count = members_of(r->in, r->rule)->len;
     return r->ended ||
            (r->rule == RULE_CONSTRAINTS ? take_constraint : take_pair)(r, event, text, line, error);
 }

@@ -73,6 +73,7 @@ static bool take_capacity(rules_reader *r, json_event event, slice text) {
         return take_capacity_key(r, event, text);
     further_capacity *own = &in->more[in->more_count - 1];
     r->part = part == AT_WEIGHTS || (part == IN_WEIGHTS && event != JSON_END) ? IN_WEIGHTS : AT_KEY;
+    own->named |= part == AT_NAME;
     if (part == AT_NAME)
         in->titles[ROLE_MORE + in->more_count - 1] =
             g_string_chunk_insert_len(in->strings, text.at, (gssize)text.length);
@@ -97,8 +98,10 @@ static bool take_member(rules_reader *r, json_event event, slice text) {
     } else {
         if (!json_read_whole(event, text, &position))
             return false;
-        g_array_append_vals(r->rule == RULE_REQUIRED ? in->required : in->excluded,
-                            &(size_t){(size_t)position}, 1);
+        GArray *positions = r->rule == RULE_REQUIRED ? in->required : in->excluded;
+        index_range *listed = &in->listed[r->rule];
+        listed->first = positions->len - listed->count++;
+        g_array_append_vals(positions, &(size_t){(size_t)position}, 1);
     }
     return true;
 }

@@ -52,6 +52,13 @@ const char *answer_item_name(const answer *a, size_t item, item_label *room) {
     return room->text;
 }
 
+const char *answer_item_noun(const answer *a, size_t item, item_label *room) {
+    if (a->in->sheet.present || *instance_item_name(a->in, item))
+        return answer_item_name(a, item, room);
+    g_snprintf(room->text, sizeof room->text, "item %zu", item);
+    return room->text;
+}
+
 /* Appends the option of the rule with this key, or the key if it has none. */
 static void append_rule(GString *text, const char *key) {
     for (const rule_info *rule = RULE_TABLE; rule < RULE_TABLE + RULES; rule++)
@@ -92,10 +99,10 @@ static char *cause_with_item(const answer *a) {
     if (r->error_item == SIZE_MAX)
         return g_steal_pointer(&cause);
     item_label room;
-    const char *name = answer_item_name(a, r->error_item, &room);
+    const char *name = answer_item_noun(a, r->error_item, &room);
     if (*instance_item_name(a->in, r->error_item))
         return g_strdup_printf("'%s': %s", name, cause);
-    return g_strdup_printf("%s%s: %s", a->in->sheet.present ? "" : "item ", name, cause);
+    return g_strdup_printf("%s: %s", name, cause);
 }
 
 char *answer_cause(const answer *a) {

@@ -8,11 +8,18 @@
 /* Whether another selection is as good as the best. */
 typedef enum tie_state { TIE_UNASKED, TIE_NONE, TIE_FOUND, TIE_UNKNOWN } tie_state;
 
+/* Rules that cannot hold together. A rule that the command stated in parts is here once. */
+typedef struct rule_clash {
+    GArray *rules; /* of pannier_rule; NULL if there is no such set */
+    bool minimal;
+} rule_clash;
+
 typedef struct answer {
     const char *name;
     const instance *in;
     const pannier_result *result;
     tie_state tie;
+    rule_clash clash;
 } answer;
 
 /* Walks through the items that one selection takes, in ascending order. */
@@ -34,6 +41,9 @@ typedef struct item_label {
 
 /* Returns what to call an item: its name, its line in a sheet, both, or its position. */
 const char *answer_item_name(const answer *a, size_t item, item_label *room);
+
+/* The same for a sentence, in which a position is "item 3". */
+const char *answer_item_noun(const answer *a, size_t item, item_label *room);
 
 typedef struct total_text {
     char text[PANNIER_TOTAL_BYTES];

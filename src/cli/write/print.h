@@ -15,7 +15,9 @@ void print_frontier_table(const answer *a);
 /* This is in print_stats.c. */
 void print_stats_table(const answer *a);
 
-/* Prints the constraints with their totals, and counts the needs and conflicts. */
+/* These are in print_rules.c. The first prints the constraints with their totals, and counts the
+ * needs and conflicts. The second lists the rules that cannot hold together, if any are known. */
 void print_rules_table(const answer *a);
+void print_clash(const answer *a);
 
 #endif

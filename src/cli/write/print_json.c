@@ -1,6 +1,7 @@
 /* Prints an answer as one line of JSON. */
 #include "cli/text/numeral.h"
 #include "cli/write/print.h"
+#include "cli/write/rule_names.h"
 #include "cli/write/rule_totals.h"
 
 #include <float.h>
@@ -202,6 +203,21 @@ static void message_field(yajl_gen json, const answer *a) {
         string_field(json, "message", valid);
 }
 
+static void clash_fields(yajl_gen json, const answer *a) {
+    if (!a->clash.rules)
+        return;
+    string(json, "infeasible_rules");
+    yajl_gen_array_open(json);
+    for (unsigned k = 0; k < a->clash.rules->len; k++) {
+        g_autofree char *name = rule_name(a, g_array_index(a->clash.rules, pannier_rule, k));
+        g_autofree char *valid = g_utf8_make_valid(name, -1);
+        string(json, valid);
+    }
+    yajl_gen_array_close(json);
+    string(json, "infeasible_rules_minimal");
+    yajl_gen_bool(json, a->clash.minimal);
+}
+
 static void no_selection_fields(yajl_gen json, const answer *a) {
     const pannier_result *r = a->result;
     null_field(json, "value");
@@ -214,6 +230,7 @@ static void no_selection_fields(yajl_gen json, const answer *a) {
     if (column_length(&a->in->counts) > 0)
         null_field(json, "counts");
     message_field(json, a);
+    clash_fields(json, a);
 }
 
 void print_selection_json(const answer *a) {
@@ -255,6 +272,7 @@ void print_frontier_json(const answer *a) {
         string_field(json, "status", pannier_status_name(r->status));
     if (r->status == PANNIER_INFEASIBLE)
         message_field(json, a);
+    clash_fields(json, a);
     string(json, "points");
     yajl_gen_array_open(json);
     for (size_t i = 0; i < r->point_count && !ferror(stdout); i++) {

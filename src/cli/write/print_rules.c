@@ -1,6 +1,8 @@
-/* Prints the table of constraints. Of a long series of them, it shows only a few that bind. */
+/* Prints the table of constraints, and the rules that clash. Of a long series it shows only a few.
+ */
 #include "cli/text/failure.h"
 #include "cli/write/print.h"
+#include "cli/write/rule_names.h"
 #include "cli/write/rule_totals.h"
 #include "cli/write/table.h"
 
@@ -80,4 +82,19 @@ void print_rules_table(const answer *a) {
         printf("%u need%s met.\n", needs, needs == 1 ? " is" : "s are");
     if (conflicts > 0)
         printf("%u conflict%s avoided.\n", conflicts, conflicts == 1 ? " is" : "s are");
+}
+
+void print_clash(const answer *a) {
+    const GArray *rules = a->clash.rules;
+    if (!rules || rules->len == 0)
+        return;
+    unsigned listed = rules->len <= LONGEST_SERIES ? rules->len : LISTED_OF_A_LONG_SERIES;
+    printf("\n%s:\n", clash_heading(a));
+    for (unsigned k = 0; k < listed; k++) {
+        g_autofree char *words = rule_description(a, g_array_index(rules, pannier_rule, k));
+        g_autofree char *safe = printable(words);
+        printf("  %s\n", safe);
+    }
+    if (listed < rules->len)
+        printf("  ... and %u more; --json lists all\n", rules->len - listed);
 }

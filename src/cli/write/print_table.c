@@ -3,14 +3,14 @@
 #include "cli/text/numeral.h"
 #include "cli/write/print.h"
 #include "cli/write/table.h"
+#include "cli/write/wording.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
 __extension__ typedef __int128 wide;
 
-enum { LISTED_CHANGES = 12, LONGEST_ON_TERMINAL = 1000, SUMMARY_ROWS = 20 };
+enum { LONGEST_ON_TERMINAL = 1000, SUMMARY_ROWS = 20 };
 
 static bool is_set(const answer *a, uint64_t flag) { return a->in->rules.flags & flag; }
 
@@ -73,29 +73,6 @@ static void selection_rows(table *t, const answer *a) {
     end_row(t);
 }
 
-/* Lists the items that a runner-up drops, and then those that it takes. */
-static char *describe_changes(const answer *a, const pannier_other *other) {
-    GString *text = g_string_new(NULL);
-    size_t listed = 0;
-    for (int taking = 0; taking < 2; taking++) {
-        for (size_t i = 0; i < other->change_count && listed < LISTED_CHANGES; i++) {
-            pannier_change change = other->changes[i];
-            if ((change.count > 0) != taking)
-                continue;
-            item_label room;
-            const char *name = answer_item_name(a, change.item, &room);
-            g_string_append(text, listed++ ? ", " : "");
-            if (taking && a->result->counts)
-                g_string_append_printf(text, "%" G_GINT64_FORMAT " of %s", change.count, name);
-            else
-                g_string_append_printf(text, "%s %s", taking ? "with" : "without", name);
-        }
-    }
-    if (listed < other->change_count)
-        g_string_append_printf(text, ", and %zu more", other->change_count - listed);
-    return g_string_free(text, false);
-}
-
 static void runner_up_rows(table *t, const answer *a) {
     const pannier_result *r = a->result;
     put_title(t, "rank");
@@ -107,7 +84,7 @@ static void runner_up_rows(table *t, const answer *a) {
     end_row(t);
     for (size_t rank = 1; rank < r->selection_count && !ferror(stdout); rank++, end_row(t)) {
         const pannier_other *other = r->others[rank - 1];
-        g_autofree char *changes = describe_changes(a, other);
+        g_autofree char *changes = describe_runner_up(a, other);
         put_number(t, (int64_t)rank + 1, 0);
         total_text total;
         put_title(t, answer_value(a, rank, &total));
@@ -169,33 +146,9 @@ static void print_rounding(const answer *a) {
 }
 
 static void print_verdict(const answer *a) {
-    static const char *const verdicts[] = {[PANNIER_GAP_LIMIT] = "Within the gap",
-                                           [PANNIER_TIME_LIMIT] = "Stopped by the time limit",
-                                           [PANNIER_MEMORY_LIMIT] = "Stopped by the memory limit",
-                                           [PANNIER_INTERRUPTED] = "Interrupted"};
     const pannier_result *r = a->result;
-    total_text room;
-    const char *bound = answer_bound(a, &room);
-    g_autofree char *claim =
-        a->in->valueless ? g_strdup_printf("no selection has fewer items than %s", bound)
-                         : g_strdup_printf("no selection is worth %s than %s",
-                                           is_set(a, PANNIER_MINIMIZE) ? "less" : "more", bound);
-    const char *verdict =
-        r->status == PANNIER_GAP_LIMIT && (r->weight_unit.rounded || r->value_unit.rounded)
-            ? "Within the gap or the rounding"
-            : verdicts[r->status];
-    if (r->status == PANNIER_OPTIMAL)
-        printf("Proven optimal: %s.\n", claim);
-    else if (r->selection_count == 0)
-        printf("%s; %s.\n", *r->message ? "The numbers have too many digits to decide" : verdict,
-               claim);
-    else if (answer_attains_bound(a))
-        printf("%s: the best is proven, since %s, but not the runners-up.\n", verdict, claim);
-    else if (r->bound == 0 || r->bound == r->value)
-        printf("%s, not proven optimal: %s.\n", verdict, claim);
-    else
-        printf("%s, not proven optimal: %s (gap %.2g%%).\n", verdict, claim,
-               100 * fabs((double)((wide)r->bound - r->value) / (double)r->bound));
+    g_autofree char *verdict = describe_verdict(a);
+    puts(verdict);
     if (r->status == PANNIER_OPTIMAL && r->selection_count < (size_t)a->in->rules.best)
         printf("No other selection obeys the rules%s.\n",
                a->in->rules.differ_by > 0 ? " and differs enough" : "");
@@ -226,6 +179,7 @@ void print_selection_table(const answer *a) {
         printf("%s: no selection obeys the rules\n", name);
         print_reading(a);
         printf("Proven infeasible: %s.\n", safe);
+        print_clash(a);
         return;
     }
     if (r->selection_count == 0) {

@@ -1,0 +1,19 @@
+/* Names one of the library's rules as the user stated it. The caller frees each text. */
+#ifndef CLI_WRITE_RULE_NAMES_H
+#define CLI_WRITE_RULE_NAMES_H
+
+#include "cli/write/answer.h"
+
+/* The rule in words, such as "B needs A". */
+char *rule_in_words(const answer *a, pannier_rule rule);
+
+/* For programs: the rule's place in the input's own JSON, such as "needs[0]", or else its words. */
+char *rule_name(const answer *a, pannier_rule rule);
+
+/* For people: that place, and the words. */
+char *rule_description(const answer *a, pannier_rule rule);
+
+/* Introduces the list of an answer's clashing rules. The text is constant. */
+const char *clash_heading(const answer *a);
+
+#endif
