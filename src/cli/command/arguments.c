@@ -79,6 +79,7 @@ static bool read_search(const typed_options *typed, settings *s, GError **error)
     options->threads = (int32_t)threads;
     options->points = points;
     options->stats = typed->switched[OPTION_STATS] != 0;
+    options->flags = typed->switched[OPTION_EXPLAIN] ? PANNIER_EXPLAIN : 0;
     return true;
 }
 
@@ -255,6 +256,8 @@ static bool read_command(const typed_options *typed, settings *s, GError **error
         return fail(error, "%s takes one FILE", s->frontier ? "frontier" : "--output");
     if (s->frontier && (s->output || s->options.gap > 0))
         return fail(error, "--output and --gap go with solve, not frontier");
+    if (s->frontier && s->options.flags & PANNIER_EXPLAIN)
+        return fail(error, "--explain goes with solve, not frontier");
     if (s->frontier && rule_against_frontier(&s->rules))
         return fail(error, "--%s goes with solve, not frontier", rule_against_frontier(&s->rules));
     if (s->frontier && settings_linear_option(s))

@@ -73,11 +73,16 @@ static int report_refusal(const char *path, const answer *a) {
     return report(path, a->in, line, message);
 }
 
+static bool is_stop(pannier_status status) {
+    return status == PANNIER_TIME_LIMIT || status == PANNIER_MEMORY_LIMIT ||
+           status == PANNIER_INTERRUPTED;
+}
+
 static int exit_status(const pannier_result *r, const settings *s) {
-    bool ended = r->status == PANNIER_OPTIMAL || r->status == PANNIER_GAP_LIMIT;
-    return r->status == PANNIER_INFEASIBLE                                ? EXIT_INFEASIBLE
-           : ended && (s->frontier ? r->point_count : r->selection_count) ? EXIT_SOLVED
-                                                                          : EXIT_STOPPED;
+    bool stopped = is_stop(r->status) || (r->explanation && is_stop(r->explanation->status));
+    return r->status == PANNIER_INFEASIBLE                                   ? EXIT_INFEASIBLE
+           : !stopped && (s->frontier ? r->point_count : r->selection_count) ? EXIT_SOLVED
+                                                                             : EXIT_STOPPED;
 }
 
 static bool write_file(const answer *a, const source *from, const settings *s, GError **error) {

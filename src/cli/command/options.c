@@ -19,6 +19,7 @@ static const char EXAMPLES[] =
     "  <= N, >= N, = N or between N and N; 30% is a share of all that is chosen\n\n"
     "Examples:\n"
     "  pannier solve projects.csv --capacity 250000\n"
+    "  pannier solve projects.csv --capacity 250000 --explain --output plan.xlsx\n"
     "  pannier solve cargo.csv --capacity 24000 --value revenue --weight kg --output plan.csv\n"
     "  pannier solve layers.csv --capacity 4e9 --group layer --one-per-group --minimize\n"
     "  pannier solve invoices.csv --weight amount --capacity 150.50 --exact --allow-negative\n"
@@ -113,6 +114,9 @@ static const option_info TABLE[OPTIONS] = {
                           .repeated = ADDS_UP,
                           .argument = "FILE",
                           .help = "a file with a --rule on each line"},
+    [OPTION_EXPLAIN] = {.name = "explain",
+                        .repeated = SWITCH,
+                        .help = "solve: what reversing each decision costs, and more budget buys"},
     [OPTION_JSON] = {.name = "json",
                      .repeated = SWITCH,
                      .help = "print one line of JSON for each instance"},

@@ -27,6 +27,7 @@ typedef enum option_id {
     OPTION_FILL,
     OPTION_RULES, /* There is one for each rule, in the order of rule_id. */
     OPTION_RULE_FILE = OPTION_RULES + RULES,
+    OPTION_EXPLAIN,
     OPTION_JSON,
     OPTION_OUTPUT,
     OPTION_POINTS,

@@ -63,7 +63,8 @@ pannier_result *solve_problem(library_call *call, const pannier_problem *problem
 
 pannier_result *solve_instance(instance *in, const settings *s) {
     library_problem p;
-    instance_to_problem(in, !s->frontier, &p);
+    /* Only the result's own units can be scaled back, and not those of points or scenarios. */
+    instance_to_problem(in, !s->frontier && !(s->options.flags & PANNIER_EXPLAIN), &p);
     pannier_options options = s->options;
     watcher w = {.unit = pow(10, in->values.exponent)};
     allow_for_printing(in, s, &options);

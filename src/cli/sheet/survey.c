@@ -119,7 +119,7 @@ static GArray *list_candidates(const sheet *s) {
     for (size_t i = 0; i < in->columns->len; i++) {
         const sheet_column *own = instance_column(in, i);
         bool spare = (own->use == COLUMN_UNUSED || own->use == COLUMN_FILTERED) && *own->title &&
-                     !title_chosen_rank(own->title);
+                     !title_chosen_rank(own->title) && !title_reversed_part(own->title);
         if (i == s->columns[ROLE_NAME] || (spare && candidates->len < SURVEYED_COLUMNS)) {
             candidate c = {.column = i,
                            .cells = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};

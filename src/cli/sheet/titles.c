@@ -36,6 +36,17 @@ size_t title_chosen_rank(const char *title) {
     return rank;
 }
 
+const char *const REVERSED_TITLES[REVERSED_PARTS] = {[REVERSED_VALUE] = "total if reversed",
+                                                     [REVERSED_LOSS] = "loss if reversed",
+                                                     [REVERSED_CHANGES] = "changes if reversed"};
+
+reversed_part title_reversed_part(const char *title) {
+    for (reversed_part part = REVERSED_VALUE; part < REVERSED_PARTS; part++)
+        if (strcmp(title, REVERSED_TITLES[part]) == 0)
+            return part;
+    return REVERSED_NONE;
+}
+
 static bool title_has(const char *title, const char *pattern) {
     g_autofree char *word = title_word(title, false);
     return slice_matches(slice_of(word), pattern);

@@ -17,6 +17,19 @@ bool title_is_one_of(const char *title, const char *const *words);
 /* Returns 1 for the column `chosen` that --output writes, 2 for `chosen_2` and so on, or else 0. */
 size_t title_chosen_rank(const char *title);
 
+/* The columns that --output adds with --explain. */
+typedef enum reversed_part {
+    REVERSED_NONE,
+    REVERSED_VALUE,
+    REVERSED_LOSS,
+    REVERSED_CHANGES,
+    REVERSED_PARTS
+} reversed_part;
+
+extern const char *const REVERSED_TITLES[REVERSED_PARTS];
+
+reversed_part title_reversed_part(const char *title);
+
 bool title_has_percent(const char *title);
 bool title_has_multiple(const char *title); /* as in "Cost ($000)" */
 bool title_is_capacity(const char *title);

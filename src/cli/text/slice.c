@@ -29,3 +29,17 @@ bool slice_matches(slice text, const char *pattern) {
     g_autoptr(GRegex) regex = compile(pattern);
     return regex && g_regex_match(regex, copy, 0, NULL);
 }
+
+char *list_with_and(const GPtrArray *texts) {
+    const char *separator = ", ";
+    for (unsigned i = 0; i < texts->len; i++)
+        separator = strchr(texts->pdata[i], ',') ? "; " : separator;
+    GString *list = g_string_new(NULL);
+    for (unsigned i = 0; i < texts->len; i++)
+        g_string_append_printf(list, "%s%s",
+                               i == 0               ? ""
+                               : i + 1 < texts->len ? separator
+                                                    : " and ",
+                               (const char *)texts->pdata[i]);
+    return g_string_free(list, false);
+}

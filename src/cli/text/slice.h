@@ -43,6 +43,9 @@ static inline char *list_in_words(const GPtrArray *texts, unsigned most) {
     return g_string_free(g_string_append(list, texts->len > most ? ", ..." : ""), false);
 }
 
+/* Joins texts as "A, B and C", with semicolons if one of them has a comma. */
+char *list_with_and(const GPtrArray *texts);
+
 /* An empty text counts as digits too. */
 static inline bool slice_is_digits(slice text) {
     return strspn(text.at, "0123456789") >= text.length;

@@ -6,6 +6,7 @@
 #include "cli/text/failure.h"
 
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 selection_cursor answer_selection(const answer *a, size_t rank) {
@@ -34,6 +35,14 @@ bool selection_next(selection_cursor *c, pannier_change *next) {
         if (next->count > 0)
             return true;
     }
+}
+
+int64_t *answer_copies(const answer *a) {
+    int64_t *copies = g_new0(int64_t, instance_size(a->in));
+    pannier_change taken;
+    for (selection_cursor chosen = answer_selection(a, 0); selection_next(&chosen, &taken);)
+        copies[taken.item] = taken.count;
+    return copies;
 }
 
 const char *answer_item_name(const answer *a, size_t item, item_label *room) {
@@ -120,6 +129,26 @@ void exact_sum_add(exact_sum *sum, pannier_decimal term, int64_t copies) {
         return;
     g_array_append_val(sum->terms, term);
     g_array_append_val(sum->copies, copies);
+}
+
+/* The digits are added in runs that each fit a decimal. */
+void exact_sum_add_written(exact_sum *sum, const char *total, int sign) {
+    sign = *total == '-' ? -sign : sign;
+    total += *total == '-';
+    const char *end = total + strcspn(total, "e");
+    int32_t place = (int32_t)strcspn(total, ".e") + (*end ? (int32_t)strtol(end + 1, NULL, 10) : 0);
+    while (total < end) {
+        int64_t digits = 0;
+        for (int length = 0; total < end && length < PLAIN_DIGITS; total++) {
+            if (*total == '.')
+                continue;
+            digits = 10 * digits + (*total - '0');
+            length++;
+            place--;
+        }
+        exact_sum_add(sum, (pannier_decimal){.digits = digits, .exponent = place},
+                      digits != 0 ? sign : 0);
+    }
 }
 
 const char *exact_sum_end(exact_sum *sum, total_text *room) {

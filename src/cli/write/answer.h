@@ -33,6 +33,9 @@ typedef struct selection_cursor {
 selection_cursor answer_selection(const answer *a, size_t rank);
 bool selection_next(selection_cursor *c, pannier_change *next);
 
+/* Returns a new array with the copies of each item in the best selection. */
+int64_t *answer_copies(const answer *a);
+
 enum { LONGEST_REPEATED_NAME = 200 };
 
 typedef struct item_label {
@@ -56,6 +59,8 @@ typedef struct exact_sum {
 
 exact_sum exact_sum_begin(void);
 void exact_sum_add(exact_sum *sum, pannier_decimal term, int64_t copies);
+/* Adds a total of any length, as this file or numeral_write wrote it. */
+void exact_sum_add_written(exact_sum *sum, const char *total, int sign);
 const char *exact_sum_end(exact_sum *sum, total_text *room);
 
 /* These write the totals of the selection of this rank. They and the next five give valid JSON

@@ -1,5 +1,5 @@
 /* Makes the rows that --output writes: a sheet's own rows, or else one for each item, with a column
- * for each selection. */
+ * for each selection and three for an explanation. */
 #include "cli/write/answer_rows.h"
 
 #include "cli/text/failure.h"
@@ -16,6 +16,7 @@ typedef struct composer {
     const GArray *columns; /* of output_column, for a sheet */
     cursor *cursors;       /* one for each selection */
     size_t item;           /* the next item */
+    const explainer *explainer;
     row_builder *row;
 } composer;
 
@@ -37,6 +38,18 @@ static void put_choice(composer *c, size_t rank) {
 static void put_choice_title(composer *c, size_t rank) {
     g_autofree char *title = rank > 1 ? g_strdup_printf("chosen_%zu", rank) : g_strdup("chosen");
     row_add_text(c->row, title, USE_TITLE);
+}
+
+static void put_reversed(composer *c, reversed_part part) {
+    const explainer *e = c->explainer;
+    const pannier_scenario *s = &e->scenarios->reversed[c->item];
+    if (part == REVERSED_CHANGES) {
+        g_autofree char *changes = scenario_changes(e, s, c->item, CHANGES_IN_A_CELL);
+        row_add_text(c->row, changes, USE_LABEL);
+    } else {
+        g_auto(figure) f = (part == REVERSED_VALUE ? scenario_value_figure : scenario_loss)(e, s);
+        row_add_figure(c->row, f);
+    }
 }
 
 static cell_use use_of(const instance *in, unsigned line, size_t i) {
@@ -75,7 +88,11 @@ static void copy_table_row(composer *c, const row *r) {
     c->row->mark = item ? MARK_LISTED : MARK_NONE;
     for (unsigned i = 0; i < c->columns->len; i++) {
         output_column own = g_array_index(c->columns, output_column, i);
-        if (own.rank > 0 && header)
+        if (own.part && header)
+            row_add_text(c->row, REVERSED_TITLES[own.part], USE_TITLE);
+        else if (own.part && item)
+            put_reversed(c, own.part);
+        else if (own.rank > 0 && header)
             put_choice_title(c, own.rank);
         else if (own.rank > 0 && item)
             put_choice(c, own.rank);
@@ -106,7 +123,8 @@ static bool copy_row(void *context, const row *r, GError **error) {
 
 static bool copy_rows(composer *c, const row_source *rows, GError **error) {
     const answer *a = c->answer;
-    g_autoptr(GArray) columns = output_columns(a->in, rows, a->result->selection_count, error);
+    g_autoptr(GArray) columns =
+        output_columns(a->in, rows, a->result->selection_count, a->result->explanation, error);
     c->columns = columns;
     return columns && rows->visit(rows, false, copy_row, c, error);
 }
@@ -123,6 +141,9 @@ static void put_titles(composer *c) {
         row_add_text(c->row, instance_weight_title(in, rank), USE_TITLE);
     for (size_t rank = 1; rank <= c->answer->result->selection_count; rank++)
         put_choice_title(c, rank);
+    for (reversed_part part = REVERSED_VALUE; c->explainer->scenarios && part < REVERSED_PARTS;
+         part++)
+        row_add_text(c->row, REVERSED_TITLES[part], USE_TITLE);
 }
 
 static void put_item(composer *c, size_t i) {
@@ -146,6 +167,9 @@ static void put_item(composer *c, size_t i) {
         row_add_number(c->row, instance_weight_in(in, rank, i), USE_AMOUNT);
     for (size_t rank = 1; rank <= c->answer->result->selection_count; rank++)
         put_choice(c, rank);
+    for (reversed_part part = REVERSED_VALUE; c->explainer->scenarios && part < REVERSED_PARTS;
+         part++)
+        put_reversed(c, part);
 }
 
 /* Makes a header and a row for each item, for formats that have no rows of their own. */
@@ -167,7 +191,8 @@ static bool visit_answered(const row_source *rows, bool preview, row_visitor *vi
     const answer *a = from->answer;
     g_auto(row_builder) builder = row_builder_new(visit, context, error);
     g_autofree cursor *cursors = g_new(cursor, a->result->selection_count);
-    composer c = {.answer = a, .cursors = cursors, .row = &builder};
+    g_auto(explainer) e = explainer_new(a);
+    composer c = {.answer = a, .cursors = cursors, .explainer = &e, .row = &builder};
     (void)preview;
     for (size_t rank = 0; rank < a->result->selection_count; rank++) {
         cursors[rank].rest = answer_selection(a, rank);

@@ -1,8 +1,6 @@
 /* Lays out the columns of --output. An earlier run's `chosen` columns are filled again, or dropped
- * if this run has fewer selections. */
+ * if this run has fewer selections. Its explanation is replaced, or dropped. */
 #include "cli/write/output_columns.h"
-
-#include "cli/sheet/titles.h"
 
 typedef struct inspection {
     const instance *in;
@@ -10,10 +8,11 @@ typedef struct inspection {
     size_t item;   /* the next item */
 } inspection;
 
-static size_t rank_by_title(const instance *in, size_t i) {
+/* Returns the title of a column that an earlier run may have added, and otherwise "". */
+static const char *spare_title(const instance *in, size_t i) {
     const sheet_column *own = i < in->columns->len ? instance_column(in, i) : NULL;
     bool is_data = !own || own->use == COLUMN_LABELS || own->use == COLUMN_NUMBERS;
-    return is_data ? 0 : title_chosen_rank(own->title);
+    return is_data ? "" : own->title;
 }
 
 /* Whether an earlier run could have written this cell: 0 or 1, or more if the items have counts. */
@@ -51,7 +50,8 @@ static GArray *arrange(const inspection *look, size_t selections) {
     bool *placed = g_new0(bool, selections + 1);
     GArray *columns = g_array_new(false, false, sizeof(output_column));
     for (size_t i = 0; i < look->in->sheet.width; i++) {
-        if (ranks[i] > selections && ranks[i] <= earlier)
+        if ((ranks[i] > selections && ranks[i] <= earlier) ||
+            title_reversed_part(spare_title(look->in, i)))
             continue;
         bool refilled = ranks[i] <= selections && !placed[ranks[i]];
         output_column kept = {.from = i, .rank = refilled ? ranks[i] : 0};
@@ -68,12 +68,16 @@ static GArray *arrange(const inspection *look, size_t selections) {
 }
 
 GArray *output_columns(const instance *in, const row_source *rows, size_t selections,
-                       GError **error) {
+                       bool explained, GError **error) {
     inspection look = {.in = in, .ranks = g_new(size_t, in->sheet.width)};
     for (size_t i = 0; i < in->sheet.width; i++)
-        look.ranks[i] = rank_by_title(in, i);
+        look.ranks[i] = title_chosen_rank(spare_title(in, i));
     bool ok = !has_rank(&look, 1, SIZE_MAX) || rows->visit(rows, false, inspect_row, &look, error);
     GArray *columns = ok ? arrange(&look, selections) : NULL;
+    for (reversed_part part = REVERSED_VALUE; ok && explained && part < REVERSED_PARTS; part++) {
+        output_column added = {.from = NO_COLUMN, .part = part};
+        g_array_append_val(columns, added);
+    }
     g_free(look.ranks);
     return columns;
 }

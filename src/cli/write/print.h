@@ -12,6 +12,9 @@ void print_frontier_json(const answer *a);
 void print_selection_table(const answer *a);
 void print_frontier_table(const answer *a);
 
+/* This is in print_explanation.c. It prints nothing if the answer has no explanation. */
+void print_explanation(const answer *a);
+
 /* This is in print_stats.c. */
 void print_stats_table(const answer *a);
 

@@ -1,5 +1,6 @@
 /* Prints an answer as one line of JSON. */
 #include "cli/text/numeral.h"
+#include "cli/write/explanation.h"
 #include "cli/write/print.h"
 #include "cli/write/rule_names.h"
 #include "cli/write/rule_totals.h"
@@ -188,6 +189,58 @@ static void others_field(yajl_gen json, const answer *a) {
     yajl_gen_array_close(json);
 }
 
+static void scenario_number(yajl_gen json, const explainer *e, const pannier_scenario *s) {
+    total_text room;
+    const char *value = scenario_value(e, s, &room);
+    if (value)
+        written_number(json, value);
+    else
+        yajl_gen_null(json);
+}
+
+static void relaxed_field(yajl_gen json, const explainer *e) {
+    const pannier_relaxation *next = e->scenarios->relaxed;
+    size_t left = e->scenarios->relaxed_count;
+    string(json, "relaxed");
+    yajl_gen_array_open(json);
+    while (left > 0) {
+        yajl_gen_array_open(json);
+        for (size_t which = next->which; left > 0 && next->which == which; next++, left--) {
+            pannier_decimal capacity = relaxed_capacity(e->answer, next);
+            yajl_gen_map_open(json);
+            number_field(json, "capacity", capacity.digits, capacity.exponent);
+            string(json, "value");
+            scenario_number(json, e, &next->best);
+            if (!scenario_is_settled(&next->best)) {
+                string(json, "bound");
+                yajl_gen_bool(json, true);
+            }
+            yajl_gen_map_close(json);
+        }
+        yajl_gen_array_close(json);
+    }
+    yajl_gen_array_close(json);
+}
+
+static void explanation_fields(yajl_gen json, const answer *a) {
+    g_auto(explainer) e = explainer_new(a);
+    string(json, "reversed");
+    yajl_gen_array_open(json);
+    for (size_t i = 0; i < instance_size(a->in) && !ferror_unlocked(stdout); i++)
+        scenario_number(json, &e, &e.scenarios->reversed[i]);
+    yajl_gen_array_close(json);
+    relaxed_field(json, &e);
+    if (e.scenarios->status == PANNIER_OPTIMAL)
+        return;
+    string_field(json, "explanation_status", pannier_status_name(e.scenarios->status));
+    string(json, "reversed_bounds");
+    yajl_gen_array_open(json);
+    for (size_t i = 0; i < instance_size(a->in); i++)
+        if (!scenario_is_settled(&e.scenarios->reversed[i]))
+            number(json, (int64_t)i, 0);
+    yajl_gen_array_close(json);
+}
+
 static void tie_field(yajl_gen json, tie_state tie) {
     string(json, "tied");
     if (tie == TIE_UNKNOWN)
@@ -256,6 +309,8 @@ void print_selection_json(const answer *a) {
         constraints_field(json, a);
     if (a->in->rules.best > 0)
         others_field(json, a);
+    if (r->explanation)
+        explanation_fields(json, a);
     number_field(json, "seconds", r->nanoseconds, -9);
     number_field(json, "peak_bytes", (int64_t)r->peak_bytes, 0);
     number_field(json, "threads", r->threads, 0);

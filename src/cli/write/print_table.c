@@ -198,6 +198,7 @@ void print_selection_table(const answer *a) {
     }
     print_rounding(a);
     print_verdict(a);
+    print_explanation(a);
 }
 
 /* Computes a - b, to the 18 digits that a decimal holds. */

@@ -41,6 +41,11 @@ void row_add_amount(row_builder *b, const char *text) {
     add_copy(b, text, (cell_form){.kind = CELL_NUMBER, .use = USE_AMOUNT});
 }
 
+void row_add_figure(row_builder *b, figure f) {
+    add_copy(b, f.text,
+             (cell_form){.kind = f.is_number ? CELL_NUMBER : CELL_TEXT, .use = USE_AMOUNT});
+}
+
 bool row_end(row_builder *b) {
     cell_form *forms = (cell_form *)b->forms->data;
     for (unsigned i = 0; i < b->forms->len; i++)

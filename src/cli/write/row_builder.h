@@ -3,6 +3,7 @@
 #define CLI_WRITE_ROW_BUILDER_H
 
 #include "cli/sheet/rows.h"
+#include "cli/write/explanation.h"
 
 typedef struct row_builder {
     GArray *cells, *forms; /* the row that is being made */
@@ -30,6 +31,9 @@ void row_add_number(row_builder *b, pannier_decimal number, cell_use use);
 
 /* Adds an amount that is written as in JSON, perhaps with a percent sign. */
 void row_add_amount(row_builder *b, const char *text);
+
+/* Adds an amount, or the words that stand in for one. */
+void row_add_figure(row_builder *b, figure f);
 
 /* Hands the row on. Returns whether the visitor wants more. */
 bool row_end(row_builder *b);

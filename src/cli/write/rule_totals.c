@@ -8,11 +8,7 @@
 
 rule_cursor rule_cursor_begin(const answer *a) {
     assert(a->result->activity_count == a->in->linear.constraints->len);
-    rule_cursor c = {.answer = a, .copies = g_new0(int64_t, instance_size(a->in))};
-    pannier_change taken;
-    for (selection_cursor chosen = answer_selection(a, 0); selection_next(&chosen, &taken);)
-        c.copies[taken.item] = taken.count;
-    return c;
+    return (rule_cursor){.answer = a, .copies = answer_copies(a)};
 }
 
 void rule_cursor_end(rule_cursor *c) { g_free(c->copies); }
