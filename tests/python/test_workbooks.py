@@ -461,3 +461,75 @@ def test_chosen_items_are_marked_across_the_columns_too(tmp_path):
     assert value(source, "--transpose", "--output", out) == 4
     sheet = openpyxl.load_workbook(out).active
     assert (filled(sheet, "B"), filled(sheet, "C"), sheet.freeze_panes) == ([], [1, 2, 3, 4], "B1")
+
+
+def summary(path):
+    """The summary's rows without their empty cells, under each heading."""
+    tables, table = {}, None
+    for row in openpyxl.load_workbook(path).worksheets[-1].iter_rows(values_only=True):
+        row = [cell for cell in row if cell is not None]
+        if row and table is None:
+            table = tables[row[0]] = []
+        elif row:
+            table.append(row)
+        else:
+            table = None
+    return tables
+
+
+PLAN = "name,cost,value,kind,after\n=1+1,5,9,x,\nb,4,5,y,=1+1\nc,6,7,y,\n"
+
+
+def test_the_summary(tmp_path):
+    source, out = tmp_path / "in.csv", tmp_path / "out.xlsx"
+    source.write_text(PLAN)
+    rules = ["--needs", "after", "--group", "kind", "--rule", "count where kind is y <= 50%"]
+    assert value(source, *rules, "--best", "2", "--explain", "--output", out) == 14
+    tables = summary(out)
+    assert ["status", "optimal"] in tables["Solved by pannier"]
+    assert ["input", "in.csv"] in tables["Solved by pannier"]
+    assert tables["Totals"][1:] == [["items", 2, 3], ["value", 14, 21], ["cost", 9, 15]]
+    assert tables["Budgets"][1:] == [["cost", 10, 9, 1]]
+    assert tables["Rules"][1:] == [
+        ["count where kind is y", 0.5, 0.5, "binds"],
+        ["group kind: x", 1, 1, "=1+1"],
+        ["group kind: y", 1, 1, "b"],
+        ["b needs =1+1", "both are chosen"],
+    ]
+    assert tables["Runners-up"][1:] == [["chosen_2", 9, 5, "without b"]]
+    assert tables["What more budget buys"][3] == ["cost, 10% more", 11, 16, 2, "drop b; add c"]
+    assert tables["Closest calls"][2:] == [
+        ["b", "left out", 9, 5, "nothing else changes"],
+        ["=1+1", "left out", 0, 14, "drop b"],
+        ["c", "taken", "impossible"],
+    ]
+    with zipfile.ZipFile(out) as archive:
+        assert not any(b"<f>" in archive.read(name) for name in archive.namelist())
+
+
+@pytest.mark.parametrize("title", ["Plan", "summary"])
+def test_the_summary_is_not_taken_for_items(save, tmp_path, title):
+    out = tmp_path / "out.xlsx"
+    book = book_of(ROWS)
+    book.active.title = title
+    assert value(save(book), "--explain", "--best", "2", "--output", out) == 14
+    again = run(out, "--output", out)
+    assert (json.loads(again.stdout)["value"], again.stderr) == (14, "")
+    assert cells(out)[0] == [*ROWS[0], "chosen"]
+    edited = openpyxl.load_workbook(out)
+    assert len(edited.sheetnames) == 2
+    edited.move_sheet(edited.sheetnames[1], -1)
+    assert value(save(edited)) == 14
+
+
+def test_an_infeasible_plan_gets_a_new_workbook_but_replaces_none(tmp_path):
+    source, out = tmp_path / "in.csv", tmp_path / "out.xlsx"
+    source.write_text(PLAN)
+    clash = ["--require", "kind=y", "--needs", "after", "--output", out]
+    assert run(source, *clash).returncode == 4
+    assert ["status", "infeasible"] in summary(out)["Solved by pannier"]
+    assert ["capacity: cost <= 10"] in summary(out)["Infeasible rules"]
+    assert value(out, "--output", out) == 14
+    before = out.read_bytes()
+    assert "is not written" in run(source, *clash).stderr
+    assert out.read_bytes() == before

@@ -105,6 +105,12 @@ static void compare_answers(const char *path, const answer *a, const settings *s
                  path, in->answer, value);
 }
 
+/* A new workbook is written even so, for its summary. A file that exists is kept. */
+static bool reports_infeasibility(const pannier_result *r, const settings *s) {
+    return r->status == PANNIER_INFEASIBLE && s->output && has_suffix(s->output, ".xlsx") &&
+           !g_file_test(s->output, G_FILE_TEST_EXISTS);
+}
+
 static int show(const answer *a, const source *from, const settings *s) {
     const pannier_result *r = a->result;
     int status = exit_status(r, s);
@@ -116,7 +122,7 @@ static int show(const answer *a, const source *from, const settings *s) {
         return status;
     }
     /* Files go first, so that they are written even if standard output is not. */
-    if (path && !found)
+    if (path && !found && !reports_infeasibility(r, s))
         complain("%s is not written, since there is no selection", path);
     else if (path && !write_file(a, from, s, &error))
         complain("%s", error->message);

@@ -5,6 +5,7 @@
 #include "cli/sheet/sheet.h"
 #include "cli/sheet/titles.h"
 #include "cli/text/failure.h"
+#include "cli/xlsx/summary_sheet.h"
 #include "cli/xlsx/worksheet.h"
 
 enum { MOST_TRIED_SHEETS = 100, MOST_NAMED_SHEETS = 12 };
@@ -52,7 +53,7 @@ static const worksheet *pick_first(source *from, const settings *s) {
     int most = -1;
     for (unsigned i = 0; i < MIN(book->sheets->len, MOST_TRIED_SHEETS) && !other; i++) {
         book->sheet = sheet_at(book, i);
-        int own = book->sheet->hidden ? -1 : suitability(from, s);
+        int own = book->sheet->hidden || workbook_is_at_summary(book) ? -1 : suitability(from, s);
         other = own > 0 && most > 0 ? (own > most ? best : book->sheet) : NULL;
         best = own > most ? book->sheet : best;
         most = MAX(most, own);

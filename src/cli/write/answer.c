@@ -38,7 +38,7 @@ bool selection_next(selection_cursor *c, pannier_change *next) {
 }
 
 int64_t *answer_copies(const answer *a) {
-    int64_t *copies = g_new0(int64_t, instance_size(a->in));
+    int64_t *copies = g_new0(int64_t, instance_size(a->in) + 1);
     pannier_change taken;
     for (selection_cursor chosen = answer_selection(a, 0); selection_next(&chosen, &taken);)
         copies[taken.item] = taken.count;

@@ -47,22 +47,23 @@ static bool inspect_row(void *context, const row *r, GError **error) {
     return true;
 }
 
-/* Recognises the output of version 0.2.0, which named no author. It has no shared strings, and has
- * a `chosen` column of whole numbers. */
+/* Recognises the output of version 0.2.0, which named no author. It has one sheet, no shared
+ * strings, and a `chosen` column of whole numbers. */
 static bool is_unsigned_output(workbook *book) {
     g_autoptr(GError) error = NULL;
     row_source rows = workbook_rows(book);
     chosen_column chosen = {.place = NO_COLUMN};
     book->sheet = &g_array_index(book->sheets, worksheet, 0);
-    return book->strings->len == 0 && rows.visit(&rows, true, inspect_row, &chosen, &error) &&
-           chosen.marks > 0 && chosen.others == 0;
+    return book->sheets->len == 1 && book->strings->len == 0 &&
+           rows.visit(&rows, true, inspect_row, &chosen, &error) && chosen.marks > 0 &&
+           chosen.others == 0;
 }
 
 static bool is_own_output(slice bytes) {
     g_autoptr(GError) error = NULL;
     read_limits unlimited = {0};
     workbook *book = workbook_open(bytes, &unlimited, &error);
-    bool own = book && book->sheets->len == 1 &&
+    bool own = book &&
                has_property(book, "docProps/app.xml",
                             (property){.name = "AppVersion", .wanted = WRITER_VERSION}) &&
                (has_property(book, "docProps/core.xml",

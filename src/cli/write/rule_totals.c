@@ -7,8 +7,9 @@
 #include <stdlib.h>
 
 rule_cursor rule_cursor_begin(const answer *a) {
-    assert(a->result->activity_count == a->in->linear.constraints->len);
-    return (rule_cursor){.answer = a, .copies = answer_copies(a)};
+    bool selected = a->result->selection_count > 0;
+    assert(!selected || a->result->activity_count == a->in->linear.constraints->len);
+    return (rule_cursor){.answer = a, .copies = selected ? answer_copies(a) : NULL};
 }
 
 void rule_cursor_end(rule_cursor *c) { g_free(c->copies); }
@@ -39,15 +40,21 @@ static bool takes_a_member(const rule_cursor *c) {
     return false;
 }
 
+/* Moves past a constraint, and returns whether it binds. */
+static bool pass_constraint(rule_cursor *c) {
+    size_t k = c->next_constraint++;
+    return c->copies && c->answer->result->activities[k].binding;
+}
+
 static void enter_quota(rule_cursor *c) {
     const quota *own = c->quota;
     c->flags = own->statement->flags;
     c->min = own->min;
     c->max = own->max;
     for (size_t k = 1; k < own->constraint_count; k++)
-        c->binding |= c->answer->result->activities[c->next_constraint++].binding;
+        c->binding |= pass_constraint(c);
     /* The constraint of an average over no items is at its limit of 0, which means nothing. */
-    c->binding &= own->statement->measure != MEASURE_AVERAGE || takes_a_member(c);
+    c->binding = c->binding && (own->statement->measure != MEASURE_AVERAGE || takes_a_member(c));
     c->next_quota++;
 }
 
@@ -63,7 +70,7 @@ bool rule_cursor_next(rule_cursor *c) {
     c->flags = own->flags;
     c->min = constraint_limit(own, own->min);
     c->max = constraint_limit(own, own->max);
-    c->binding = c->answer->result->activities[c->next_constraint++].binding;
+    c->binding = pass_constraint(c);
     c->quota = quota_ahead(c, 0);
     if (c->quota && c->quota->first_constraint == k)
         enter_quota(c);

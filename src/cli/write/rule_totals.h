@@ -20,7 +20,7 @@ typedef struct rule_cursor {
     char unnamed[sizeof "constraints[4294967295]"];
 } rule_cursor;
 
-/* There must be a selection. */
+/* With no selection, no rule binds or has a total. */
 rule_cursor rule_cursor_begin(const answer *a);
 bool rule_cursor_next(rule_cursor *c);
 void rule_cursor_end(rule_cursor *c);

@@ -72,7 +72,7 @@ static void measure_cell(sheet_plan *plan, column_plan *column, slice cell, cons
         column->width = MAX(column->width, title_width(cell));
     } else if (form->use != USE_PREAMBLE && form->use != USE_HEADING && form->use != USE_NOTE) {
         column->width = MAX(column->width, text_width(cell));
-        column->texts += form->use != USE_AMOUNT;
+        ++*(form->use == USE_AMOUNT ? &column->numbers : &column->texts);
     }
 }
 

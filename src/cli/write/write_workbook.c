@@ -5,6 +5,7 @@
 #include "cli/write/answer_rows.h"
 #include "cli/write/overwrite.h"
 #include "cli/write/save.h"
+#include "cli/write/summary_rows.h"
 #include "cli/write/write.h"
 #include "cli/write/write_sheet.h"
 
@@ -55,8 +56,12 @@ static bool plan_sheet(contents *c, planned_sheet added, GError **error) {
 }
 
 static bool plan_sheets(contents *c, GError **error) {
-    const char *name = c->from->book ? c->from->book->sheet->name : NULL;
-    return plan_sheet(c, (planned_sheet){.name = name, .make_rows = answer_rows}, error);
+    const char *name = c->from->book ? c->from->book->sheet->name : "Items";
+    planned_sheet summary = {.name = slice_is(slice_of(name), "Summary") ? "Result" : "Summary",
+                             .make_rows = summary_rows,
+                             .report = true};
+    return plan_sheet(c, (planned_sheet){.name = name, .make_rows = answer_rows}, error) &&
+           plan_sheet(c, summary, error);
 }
 
 static bool write_sheet(const contents *c, const planned_sheet *own, style_list *styles,
@@ -69,6 +74,8 @@ static bool write_sheet(const contents *c, const planned_sheet *own, style_list 
                       .styles = styles};
     if (!w.sheet)
         return fail(error, "there is no room in the folder for temporary files");
+    if (own->report && c->answer->result->status == PANNIER_INFEASIBLE)
+        worksheet_activate(w.sheet);
     sheet_writer_lay_out(&w);
     return own->make_rows(c->answer, c->from, sheet_writer_add_row, &w, error);
 }
