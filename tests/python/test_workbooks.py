@@ -435,6 +435,15 @@ def test_amounts_line_up_and_other_numbers_stay_plain(tmp_path):
     assert sheet["A3"].number_format == "#,##0.00"
 
 
+def test_a_row_is_as_high_as_its_wrapped_text(tmp_path):
+    source, out = tmp_path / "in.csv", tmp_path / "out.xlsx"
+    source.write_text(f"value,weight,note\n1,1,short\n1,1,{'word ' * 20}\n1,1,{'word ' * 900}\n")
+    assert value(source, "--output", out) == 3
+    sheet = openpyxl.load_workbook(out).active
+    assert [sheet.row_dimensions[line].height for line in (2, 3, 4)] == [None, 45, None]
+    assert [bool(cell.alignment.wrap_text) for cell in sheet["C"][1:]] == [False, True, False]
+
+
 def wide_sheet(path, remarks, rows=3):
     titles = ["name", "value", "weight", *(f"remark {k}" for k in range(remarks))]
     lines = [f"item {i},{i + 1},4" + ",some twenty letters" * remarks for i in range(rows)]
@@ -488,7 +497,7 @@ def test_the_summary(tmp_path):
     tables = summary(out)
     assert ["status", "optimal"] in tables["Solved by pannier"]
     assert ["input", "in.csv"] in tables["Solved by pannier"]
-    assert tables["Totals"][1:] == [["items", 2, 3], ["value", 14, 21], ["cost", 9, 15]]
+    assert tables["Totals"][1:] == [["items", 2, 1, 3], ["value", 14, 7, 21], ["cost", 9, 6, 15]]
     assert tables["Budgets"][1:] == [["cost", 10, 9, 1]]
     assert tables["Rules"][1:] == [
         ["count where kind is y", 0.5, 0.5, "binds"],

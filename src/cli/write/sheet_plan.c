@@ -9,9 +9,8 @@
 enum {
     NARROWEST_COLUMN = 7,
     WIDEST_KEY_COLUMNS = 70,
-    WIDEST_UNWRAPPED_TITLE = 16,
-    MARGIN = 2,
-    FILTER_BUTTON = 3,
+    WIDEST_UNWRAPPED_TITLE = 9,
+    MARGIN = 3,
     OWN_FORMAT = 6, /* an allowance for what a workbook's own format adds to a number */
     SCIENTIFIC = 12 /* the width of a number such as 1.23457E+20 */
 };
@@ -25,21 +24,45 @@ sheet_plan sheet_plan_new(const sheet_layout *layout, bool in_place) {
 void sheet_plan_clear(sheet_plan *plan) { g_array_unref(plan->columns); }
 
 /* Letters are a little wider than the digits by which a workbook measures. */
-static size_t text_width(slice cell) {
-    size_t width = g_str_is_ascii(cell.at) ? cell.length : terminal_width(cell.at);
-    return width + width / 8;
+static size_t text_width(slice text) {
+    size_t width = 0;
+    for (const char *at = text.at; at < text.at + text.length; at = g_utf8_next_char(at))
+        width += 1 + (*at & 0x80 && g_unichar_iswide(g_utf8_get_char(at)));
+    return width + width / 12;
+}
+
+static slice word_at(const char *at) { return (slice){.at = at, .length = strcspn(at, " \n")}; }
+
+size_t wrapped_lines(slice text, size_t width) {
+    size_t room = MAX(width, NARROWEST_COLUMN) - MARGIN;
+    size_t lines = 1;
+    size_t used = 0;
+    if (text_width(text) <= room && !strchr(text.at, '\n'))
+        return lines;
+    for (const char *at = text.at; *at; at += *at != '\0') {
+        size_t word = text_width(word_at(at));
+        if (used > 0 && used + word > room) {
+            lines++;
+            used = 0;
+        }
+        for (used += word; used > room; used -= room)
+            lines++;
+        at += word_at(at).length;
+        used = *at == '\n' ? 0 : used + 1;
+        lines += *at == '\n';
+    }
+    return lines;
 }
 
 /* A long title is wrapped onto two lines or more, between its words. */
 static size_t title_width(slice cell) {
     size_t whole = text_width(cell);
-    size_t longest_word = 0;
+    size_t least = MAX(whole / 2, WIDEST_UNWRAPPED_TITLE);
     for (const char *at = cell.at; *at; at += strspn(at, " \n")) {
-        size_t length = strcspn(at, " \n");
-        longest_word = MAX(longest_word, length + length / 8);
-        at += length;
+        least = MAX(least, text_width(word_at(at)));
+        at += word_at(at).length;
     }
-    return FILTER_BUTTON + MIN(whole, MAX(MAX(longest_word, whole / 2), WIDEST_UNWRAPPED_TITLE));
+    return FILTER_BUTTON + MIN(whole, least);
 }
 
 static void measure_number(column_plan *column, const cell_value *value, const cell_form *form) {
@@ -95,6 +118,8 @@ bool sheet_plan_add_row(void *context, const row *r, GError **error) {
         while (plan->header_columns < r->count && r->forms[plan->header_columns].use == USE_TITLE)
             plan->header_columns++;
     }
+    if (r->forms[0].use == USE_TITLE)
+        plan->last_title_row = line;
     if (r->forms[0].mark != MARK_NONE)
         plan->last_item_row = line;
     return true;

@@ -7,9 +7,10 @@
 /* Widths are in characters. */
 enum {
     WIDEST_COLUMN = 48,
+    FILTER_BUTTON = 2,
     MOST_FIXED_PLACES = 6,
-    ONE_PAGE_WIDTH = 290, /* This fits across a landscape page at half its size. */
-    PAGE_WIDTH = 190      /* This fits at the scale of sheets that are wider still. */
+    ONE_PAGE_WIDTH = 260, /* This fits across a landscape page at about half its size. */
+    PAGE_WIDTH = 150      /* This fits at the scale of sheets that are wider still. */
 };
 
 typedef struct column_plan {
@@ -29,7 +30,7 @@ typedef struct sheet_plan {
     size_t rows, cells;
     size_t uncomputed;                 /* the formulas with no stored value */
     size_t header_row, header_columns; /* The second is 0 if no row has only titles. */
-    size_t last_item_row;
+    size_t last_item_row, last_title_row;
     size_t moved; /* the column that goes before the others; 0 changes nothing */
     size_t width; /* of all columns */
 } sheet_plan;
@@ -47,6 +48,9 @@ void sheet_plan_settle(sheet_plan *plan);
 static inline column_plan *sheet_plan_column(const sheet_plan *plan, size_t i) {
     return &g_array_index(plan->columns, column_plan, i);
 }
+
+/* Estimates the lines that a wrapped text takes in a cell of this width. */
+size_t wrapped_lines(slice text, size_t width);
 
 /* Returns where a column of the rows goes in the sheet. */
 static inline size_t sheet_plan_place(const sheet_plan *plan, size_t i) {

@@ -40,27 +40,30 @@ static void add_status(row_builder *b, const answer *a) {
         summary_note(b, "note", in->notes->pdata[k]);
 }
 
+/* NULL numbers count the items. With counts, one copy of each is no whole to compare with. */
 static void add_total(row_builder *b, const instance *in, const number_column *numbers,
                       const char *name, const char *chosen) {
-    total_text room;
-    exact_sum all = exact_sum_begin();
-    for (size_t i = 0; numbers && i < instance_size(in); i++)
-        exact_sum_add(&all, column_at(numbers, i), 1);
-    if (!numbers)
-        exact_sum_add(&all, (pannier_decimal){.digits = (int64_t)instance_size(in)}, 1);
-    const char *listed = exact_sum_end(&all, &room);
-    /* With counts, one copy of each is no whole to compare with. */
-    bool comparable = !numbers || column_length(&in->counts) == 0;
-    summary_add(
-        b, (summary_line){.name = name,
-                          .figures = {figure_of(chosen), figure_of(comparable ? listed : NULL)}});
+    summary_line line = {.name = name, .figures = {figure_of(chosen)}};
+    total_text rooms[2];
+    if (!numbers || column_length(&in->counts) == 0) {
+        exact_sum all = exact_sum_begin();
+        for (size_t i = 0; i < instance_size(in); i++)
+            exact_sum_add(&all, numbers ? column_at(numbers, i) : (pannier_decimal){.digits = 1},
+                          1);
+        exact_sum rest = exact_sum_begin();
+        exact_sum_add_written(&rest, exact_sum_end(&all, &rooms[1]), 1);
+        exact_sum_add_written(&rest, chosen, -1);
+        line.figures[1] = figure_of(exact_sum_end(&rest, &rooms[0]));
+        line.figures[2] = figure_of(rooms[1].text);
+    }
+    summary_add(b, line);
 }
 
 static void add_totals(row_builder *b, const answer *a) {
     const instance *in = a->in;
     total_text room;
     summary_heading(b, "Totals");
-    summary_titles(b, (const char *[]){"total", "selection", "all items", "", ""});
+    summary_titles(b, (const char *[]){"total", "selection", "left out", "all items", ""});
     add_total(b, in, NULL, "items", numeral_write(room.text, (int64_t)a->result->item_count, 0));
     if (!in->valueless && !in->filling)
         add_total(b, in, &in->values, in->titles[ROLE_VALUE], answer_value(a, 0, &room));
@@ -79,7 +82,7 @@ static void add_budgets(row_builder *b, const answer *a) {
     if (!in->has_capacity && in->more_count == 0)
         return;
     summary_heading(b, "Budgets");
-    summary_titles(b, (const char *[]){"budget", "capacity", "used", "unused", ""});
+    summary_titles(b, (const char *[]){"budget", "capacity", "used", "unused", "remark"});
     for (size_t k = !in->has_capacity; k <= in->more_count; k++) {
         total_text rooms[3];
         pannier_decimal limit = instance_capacity(in, k);

@@ -22,7 +22,7 @@ typedef struct rule_use {
 static void add_line(rule_table *t, const char *name, rule_use use) {
     if (t->listed++ == 0) {
         summary_heading(t->rows, "Rules");
-        summary_titles(t->rows, (const char *[]){"rule", "total", "min", "max", ""});
+        summary_titles(t->rows, (const char *[]){"rule", "total", "min", "max", "remark"});
     }
     summary_add(t->rows, (summary_line){.name = name,
                                         .figures = {figure_of(t->copies ? use.total : NULL),
