@@ -542,3 +542,22 @@ def test_an_infeasible_plan_gets_a_new_workbook_but_replaces_none(tmp_path):
     before = out.read_bytes()
     assert "is not written" in run(source, *clash).stderr
     assert out.read_bytes() == before
+
+
+def test_a_frontier_by_point_and_by_item(tmp_path):
+    source, out = tmp_path / "in.csv", tmp_path / "out.xlsx"
+    source.write_text(PLAN)
+    command = [COMMAND, "frontier", source, "--capacity", "9", "--output", out]
+    for _ in range(2):
+        subprocess.run(command, capture_output=True, check=True)
+    book = openpyxl.load_workbook(out)
+    assert book.sheetnames == ["Frontier", "Selections", "Summary"]
+    assert cells(out)[3] == [5, 9, 1, 4, 4, 1, "=1+1", "b"]
+    assert list(book["Selections"].values) == [
+        ("name", "value", "cost", "times chosen", "at 0", "at 4", "at 5", "at 9"),
+        ("=1+1", 9, 5, 2, 0, 0, 1, 1),
+        ("b", 5, 4, 2, 0, 1, 0, 1),
+    ]
+    assert filled(book["Selections"], "F") == [1, 3]
+    assert book["Selections"]["A2"].data_type == book["Frontier"]["G4"].data_type == "s"
+    assert summary(out)["Budgets"][1:] == [["cost", 9]]

@@ -37,6 +37,10 @@ Test(command, usage) {
                                         "solve easy --format xml",
                                         "solve easy --svg f",
                                         "solve easy easy --output f",
+                                        "solve easy --selections",
+                                        "frontier easy --explain",
+                                        "frontier easy --points 2 --best 2",
+                                        "frontier easy --output f --svg f",
                                         "frontier easy easy",
                                         "frontier easy --points 0"};
     for (size_t i = 0; i < G_N_ELEMENTS(wrong); i++) {

@@ -49,9 +49,9 @@ Test(linear_json, mistakes_name_the_member) {
     expect_json("'differ_by': 1.5", 1, "\"differ_by\" must be a whole number");
 }
 
-Test(linear_json, a_frontier_refuses_them) {
+Test(linear_json, a_frontier_needs_points_for_them) {
     write_rules("'needs': [[0, 1]]");
-    expect_run("pannier frontier f", 1, "\"needs\", which go with solve, not frontier");
+    expect_run("pannier frontier f", 1, "\"needs\", a kind that takes a solve for each budget");
     expect_run("pannier frontier f --differ-by 2", 2, "--differ-by goes with solve");
 }
 

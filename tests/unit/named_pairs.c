@@ -59,7 +59,7 @@ Test(named_pairs, mistakes) {
         {"1 5\n3 4\n", NEEDS, "--needs needs columns with titles"},
         {"{\"items\":[{\"name\":\"a\",\"value\":1,\"with\":[[]]}]}", "--needs with", "flat array"}};
     CHECK(samples, 1);
-    expect_run("pannier frontier f --conflicts with", 2, "--conflicts goes with solve");
+    expect_run("pannier frontier f --conflicts with", 2, "add --points");
 }
 
 #define GRID "worker,job,value,count\na,x,9,\na,y,7,\nb,x,8,3\nb,y,1,\n"

@@ -129,9 +129,9 @@ Test(rule_command, frontiers) {
     expect_run("pannier frontier loss.csv --value loss --group layer --one-per-group --capacity 3",
                4, "Proven infeasible");
     expect_run("pannier frontier team --max-items 2", 2,
-               "--max-items goes with solve, not frontier");
+               "--max-items takes a solve for each budget of a frontier; add --points");
     expect_json("\"cutoff\": 3", 0, "");
-    expect_run("pannier frontier rules.json", 1, "--cutoff, which goes with solve");
+    expect_run("pannier frontier rules.json", 1, "--cutoff, which takes a solve for each budget");
 }
 
 #define TWO "pannier solve two.csv --weight a --capacity 5 --weight b --capacity 20 "
@@ -153,7 +153,7 @@ Test(rule_command, several_capacities) {
     expect_run(TWO "$(printf -- '--weight a --capacity 9 %.0s' $(seq 30)) --json", 0,
                "\"value\":4,");
     expect_run("pannier frontier two.csv --weight a --capacity 5 --weight b --capacity 20", 2,
-               "several capacities go with solve");
+               "a second capacity takes a solve for each budget");
     write_file("keys.json",
                "{\"items\":[{\"value\":5,\"a\":1,\"b\":0.5},{\"value\":4,\"a\":1,\"b\":0.25}]}");
     expect_run("pannier solve keys.json --weight a --capacity 2 --weight b --capacity 0.4 --json",

@@ -192,7 +192,7 @@ Test(stated_rules, with_other_options_and_formats) {
     expect_run("echo 1 5 3 4 | tr ' ' '\\n' | paste - - | pannier solve - --rule 'count <= 1'", 1,
                "--rule needs columns with titles");
     expect_run(TEAM "--columns value,weight --rules r", 2, "--rules needs columns with titles");
-    expect_run("pannier frontier team.csv --rule 'count <= 1'", 2, "--rule goes with solve");
+    expect_run("pannier frontier team.csv --rule 'count <= 1'", 2, "add --points");
 }
 
 Test(stated_rules, a_share_for_too_many_labels_is_refused) {

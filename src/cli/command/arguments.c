@@ -239,6 +239,24 @@ static bool read_rules(const typed_options *typed, settings *s, GError **error) 
     return true;
 }
 
+static bool check_frontier(const settings *s, GError **error) {
+    const char *solve_only = s->options.gap > 0 ? "gap"
+                             : s->options.flags & PANNIER_EXPLAIN
+                                 ? "explain"
+                                 : rule_beyond(&s->rules, FRONTIER_POINTS);
+    const char *needs_points = rule_beyond(&s->rules, FRONTIER_ALWAYS);
+    needs_points = needs_points ? needs_points : settings_linear_option(s);
+    if (solve_only)
+        return fail(error, "--%s goes with solve, not frontier", solve_only);
+    if (s->output && g_strcmp0(s->output, s->svg) == 0)
+        return fail(error, "--output and --svg name the same file");
+    if (s->options.points > 0)
+        return true;
+    if (needs_points)
+        return fail(error, "--%s" NEEDS_POINTS, needs_points);
+    return !s->columns[ROLE_MORE] || fail(error, "a second capacity" NEEDS_POINTS);
+}
+
 static bool read_command(const typed_options *typed, settings *s, GError **error) {
     char **words = typed->words;
     s->json = typed->switched[OPTION_JSON];
@@ -254,22 +272,15 @@ static bool read_command(const typed_options *typed, settings *s, GError **error
         return fail(error, "give a FILE, or - for standard input");
     if (s->files[1] && (s->frontier || s->output))
         return fail(error, "%s takes one FILE", s->frontier ? "frontier" : "--output");
-    if (s->frontier && (s->output || s->options.gap > 0))
-        return fail(error, "--output and --gap go with solve, not frontier");
-    if (s->frontier && s->options.flags & PANNIER_EXPLAIN)
-        return fail(error, "--explain goes with solve, not frontier");
-    if (s->frontier && rule_against_frontier(&s->rules))
-        return fail(error, "--%s goes with solve, not frontier", rule_against_frontier(&s->rules));
-    if (s->frontier && settings_linear_option(s))
-        return fail(error, "--%s goes with solve, not frontier", settings_linear_option(s));
     if (s->rule_files && g_strv_contains((const char *const *)s->rule_files, "-") &&
         g_strv_contains((const char *const *)s->files, "-"))
         return fail(error, "standard input can hold the items or the rules, but not both");
-    if (s->frontier && s->columns[ROLE_MORE])
-        return fail(error, "several capacities go with solve, not frontier");
-    if (!s->frontier && (s->svg || s->options.points))
-        return fail(error, "--svg and --points go with frontier, not solve");
-    return true;
+    if (typed->switched[OPTION_SELECTIONS] || (s->frontier && s->output))
+        s->options.flags |= PANNIER_SELECTIONS;
+    if (s->frontier)
+        return check_frontier(s, error);
+    return !(s->svg || s->options.points || typed->switched[OPTION_SELECTIONS]) ||
+           fail(error, "--svg, --points and --selections go with frontier, not solve");
 }
 
 bool arguments_read(const typed_options *typed, settings *s, GError **error) {

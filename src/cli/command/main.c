@@ -85,12 +85,6 @@ static int exit_status(const pannier_result *r, const settings *s) {
                                                                              : EXIT_STOPPED;
 }
 
-static bool write_file(const answer *a, const source *from, const settings *s, GError **error) {
-    return !s->output ? write_plot(a, s->svg, error)
-                      : (has_suffix(s->output, ".xlsx") ? write_workbook
-                                                        : write_csv)(a, from, s->output, error);
-}
-
 /* Notes it if a listing ends with a different optimum, which suggests that its columns are
  * swapped. */
 static void compare_answers(const char *path, const answer *a, const settings *s) {
@@ -107,34 +101,51 @@ static void compare_answers(const char *path, const answer *a, const settings *s
 
 /* A new workbook is written even so, for its summary. A file that exists is kept. */
 static bool reports_infeasibility(const pannier_result *r, const settings *s) {
-    return r->status == PANNIER_INFEASIBLE && s->output && has_suffix(s->output, ".xlsx") &&
-           !g_file_test(s->output, G_FILE_TEST_EXISTS);
+    return r->status == PANNIER_INFEASIBLE && !s->frontier && s->output &&
+           has_suffix(s->output, ".xlsx") && !g_file_test(s->output, G_FILE_TEST_EXISTS);
+}
+
+static bool write_output(const answer *a, const source *from, const char *path, GError **error) {
+    return (has_suffix(path, ".xlsx") ? write_workbook : write_csv)(a, from, path, error);
+}
+
+/* Writes the files of --output and --svg. Returns false if one of them could not be saved. */
+static bool write_files(const answer *a, const source *from, const settings *s) {
+    const char *paths[] = {s->output, s->svg};
+    bool found = a->result->point_count > 0 || a->result->selection_count > 0;
+    bool ok = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
+        g_autoptr(GError) error = NULL;
+        if (!paths[i])
+            continue;
+        if (!found && !reports_infeasibility(a->result, s))
+            complain("%s is not written, since there is no selection", paths[i]);
+        else if (!(i == 0 ? write_output(a, from, paths[i], &error)
+                          : write_plot(a, paths[i], &error)))
+            complain("%s", error->message);
+        ok = ok && !error;
+    }
+    return ok;
 }
 
 static int show(const answer *a, const source *from, const settings *s) {
     const pannier_result *r = a->result;
     int status = exit_status(r, s);
-    bool found = r->point_count > 0 || r->selection_count > 0;
-    const char *path = s->output ? s->output : s->svg;
-    g_autoptr(GError) error = NULL;
     if (s->frontier && status == EXIT_STOPPED) {
         complain("%s: the frontier is not complete: %s", a->name, pannier_status_name(r->status));
         return status;
     }
     /* Files go first, so that they are written even if standard output is not. */
-    if (path && !found && !reports_infeasibility(r, s))
-        complain("%s is not written, since there is no selection", path);
-    else if (path && !write_file(a, from, s, &error))
-        complain("%s", error->message);
+    bool saved = write_files(a, from, s);
     if (s->json)
         (s->frontier ? print_frontier_json : print_selection_json)(a);
     else
-        (s->frontier && found ? print_frontier_table : print_selection_table)(a);
+        (r->point_count > 0 ? print_frontier_table : print_selection_table)(a);
     if (s->json && a->tie == TIE_FOUND && r->selection_count == 1)
         complain("%s: note: another match is as good; --best lists them", a->name);
     if (s->options.stats && !s->json)
         print_stats_table(a);
-    return error ? EXIT_BAD_INPUT : status;
+    return saved ? status : EXIT_BAD_INPUT;
 }
 
 static int run_instance(const char *path, instance *in, const source *from, const settings *s) {
@@ -180,10 +191,14 @@ static int run_file(const char *path, const settings *s) {
     return status;
 }
 
+/* Checks a path before any work is done. It may be NULL. */
+static bool may_write(const char *path, GError **error) {
+    return !path || (save_check(path, error) && overwrite_check_workbook(path, error));
+}
+
 static int run_files(const settings *s) {
     g_autoptr(GError) error = NULL;
-    const char *written = s->output ? s->output : s->svg;
-    if (written && !(save_check(written, &error) && overwrite_check_workbook(written, &error))) {
+    if (!may_write(s->output, &error) || !may_write(s->svg, &error)) {
         complain("%s", error->message);
         return EXIT_BAD_INPUT;
     }

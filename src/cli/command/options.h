@@ -31,6 +31,7 @@ typedef enum option_id {
     OPTION_JSON,
     OPTION_OUTPUT,
     OPTION_POINTS,
+    OPTION_SELECTIONS,
     OPTION_SVG,
     OPTION_METHOD,
     OPTION_THREADS,

@@ -16,20 +16,20 @@ const rule_info RULE_TABLE[RULES] = {
                          .kind = KIND_WEIGHT,
                          .flag = PANNIER_MIN_WEIGHT,
                          .offset = offsetof(rule_set, min_weight),
-                         .solve_only = true},
+                         .frontier = FRONTIER_POINTS},
     [RULE_EXACT] = {.key = "exact",
                     .option = "exact",
                     .help = "the weight equals the capacity; with no values, in fewest items",
                     .kind = KIND_SWITCH,
                     .flag = PANNIER_EXACT,
-                    .solve_only = true},
+                    .frontier = FRONTIER_POINTS},
     [RULE_MIN_ITEMS] = {.key = "min_items",
                         .option = "min-items",
                         .argument = "K",
                         .help = "take at least K; copies count",
                         .kind = KIND_COUNT,
                         .offset = offsetof(rule_set, min_items),
-                        .solve_only = true},
+                        .frontier = FRONTIER_POINTS},
     [RULE_MAX_ITEMS] = {.key = "max_items",
                         .option = "max-items",
                         .argument = "K",
@@ -37,7 +37,7 @@ const rule_info RULE_TABLE[RULES] = {
                         .kind = KIND_COUNT,
                         .flag = PANNIER_MAX_ITEMS,
                         .offset = offsetof(rule_set, max_items),
-                        .solve_only = true},
+                        .frontier = FRONTIER_POINTS},
     [RULE_GROUPS] = {.key = "groups",
                      .option = "group",
                      .argument = "COLUMN",
@@ -78,7 +78,7 @@ const rule_info RULE_TABLE[RULES] = {
                              .help = "weights and their limits may be negative",
                              .kind = KIND_SWITCH,
                              .flag = PANNIER_ALLOW_NEGATIVE,
-                             .solve_only = true},
+                             .frontier = FRONTIER_POINTS},
     [RULE_BEST] = {.key = "best",
                    .option = "best",
                    .argument = "K",
@@ -86,14 +86,14 @@ const rule_info RULE_TABLE[RULES] = {
                    .kind = KIND_COUNT,
                    .offset = offsetof(rule_set, best),
                    .least = 1,
-                   .solve_only = true},
+                   .frontier = FRONTIER_NEVER},
     [RULE_DIFFER_BY] = {.key = "differ_by",
                         .option = "differ-by",
                         .argument = "D",
                         .help = "each differs from the earlier ones in D items; a swap is two",
                         .kind = KIND_COUNT,
                         .offset = offsetof(rule_set, differ_by),
-                        .solve_only = true},
+                        .frontier = FRONTIER_NEVER},
     [RULE_CUTOFF] = {.key = "cutoff",
                      .option = "cutoff",
                      .argument = "V",
@@ -101,7 +101,7 @@ const rule_info RULE_TABLE[RULES] = {
                      .kind = KIND_VALUE,
                      .flag = PANNIER_CUTOFF,
                      .offset = offsetof(rule_set, cutoff),
-                     .solve_only = true},
+                     .frontier = FRONTIER_POINTS},
     /* On the command line, --weight and --capacity are repeated instead. */
     [RULE_CAPACITIES] = {.key = "capacities", .kind = KIND_CAPACITIES},
 };
@@ -123,12 +123,12 @@ int64_t rule_count(const rule_set *rules, rule_id id) {
     return *(const int64_t *)((const char *)rules + RULE_TABLE[id].offset);
 }
 
-const char *rule_against_frontier(const rule_set *rules) {
+const char *rule_beyond(const rule_set *rules, frontier_use use) {
     for (rule_id id = 0; id < RULES; id++) {
         const rule_info *rule = &RULE_TABLE[id];
         bool in_force =
             rules->flags & rule->flag || (rule->kind == KIND_COUNT && rule_count(rules, id) > 0);
-        if (rule->solve_only && in_force)
+        if (rule->frontier > use && in_force)
             return rule->option;
     }
     return NULL;

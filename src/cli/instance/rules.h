@@ -42,15 +42,21 @@ typedef enum rule_kind {
     KIND_CAPACITIES   /* further weights, each with its capacity */
 } rule_kind;
 
+/* When a frontier can obey a rule: at every step, only at the budgets of --points, or never. */
+typedef enum frontier_use { FRONTIER_ALWAYS, FRONTIER_POINTS, FRONTIER_NEVER } frontier_use;
+
+/* Follows the name of a rule of the second kind, in a refusal. */
+#define NEEDS_POINTS " takes a solve for each budget of a frontier; add --points, as in --points 20"
+
 typedef struct rule_info {
     const char *key;             /* in JSON, and in a result's cause */
     const char *option;          /* without its dashes; NULL if the rule has no option of its own */
     const char *argument, *help; /* for --help */
     rule_kind kind;
-    uint64_t flag;   /* the flag of pannier_rules that it sets, or 0 */
-    size_t offset;   /* where rule_set stores its number, if it has one */
-    int least;       /* the least count that it takes */
-    bool solve_only; /* A frontier cannot obey it. */
+    uint64_t flag; /* the flag of pannier_rules that it sets, or 0 */
+    size_t offset; /* where rule_set stores its number, if it has one */
+    int least;     /* the least count that it takes */
+    frontier_use frontier;
 } rule_info;
 
 extern const rule_info RULE_TABLE[RULES];
@@ -83,7 +89,7 @@ static inline bool limits_the_count(const rule_set *rules) {
     return rules->min_items > 0 || rules->flags & PANNIER_MAX_ITEMS;
 }
 
-/* Returns the option of a rule in force that a frontier cannot obey, or NULL. */
-const char *rule_against_frontier(const rule_set *rules);
+/* Returns the option of a switch or number in force whose use is past this one, or NULL. */
+const char *rule_beyond(const rule_set *rules, frontier_use use);
 
 #endif

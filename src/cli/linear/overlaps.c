@@ -108,10 +108,8 @@ static bool restate_column(builder *b, const kept_column *column, GError **error
         const GArray *members = lists->pdata[group];
         if (!members || !lost_an_item(b->in->groups, group, members))
             continue;
-        if (b->settings->frontier)
-            return fail(error,
-                        "the groups under '%.60s' overlap others, which goes with solve, not "
-                        "frontier",
+        if (b->settings->frontier && b->settings->options.points == 0)
+            return fail(error, "the groups under '%.60s' overlap others, which" NEEDS_POINTS,
                         column->title);
         if (!restate_group(b, column->title, group, members, error))
             return false;

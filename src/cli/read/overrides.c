@@ -35,19 +35,30 @@ static bool override_numbers(instance *in, const settings *s, GError **error) {
     return true;
 }
 
+/* The command line's own rules have been checked, so these are the file's. */
+static bool check_frontier(const instance *in, const settings *s, GError **error) {
+    if (rule_beyond(&in->rules, FRONTIER_POINTS))
+        return fail(error, "its rules ask for --%s, which goes with solve, not frontier",
+                    rule_beyond(&in->rules, FRONTIER_POINTS));
+    if (s->options.points > 0)
+        return true;
+    if (rule_beyond(&in->rules, FRONTIER_ALWAYS))
+        return fail(error, "its rules ask for --%s, which" NEEDS_POINTS,
+                    rule_beyond(&in->rules, FRONTIER_ALWAYS));
+    if (in->more_count > 0)
+        return fail(error, "it has a second capacity, which" NEEDS_POINTS);
+    return linear_count(&in->linear) == 0 ||
+           fail(error, "its rules have \"%s\", a kind that" NEEDS_POINTS,
+                in->linear.constraints->len > 0 ? "constraints"
+                : in->linear.needs->len > 0     ? "needs"
+                                                : "conflicts");
+}
+
 static bool check_rules(const instance *in, const settings *s, GError **error) {
     const rule_set *rules = &in->rules;
     bool floored = rules->flags & PANNIER_MIN_WEIGHT && !(rules->flags & PANNIER_EXACT);
-    if (s->frontier && rule_against_frontier(rules))
-        return fail(error, "its rules ask for --%s, which goes with solve, not frontier",
-                    rule_against_frontier(rules));
-    if (s->frontier && in->more_count > 0)
-        return fail(error, "it has several capacities, which go with solve, not frontier");
-    if (s->frontier && linear_count(&in->linear) > 0)
-        return fail(error, "its rules have \"%s\", which go with solve, not frontier",
-                    in->linear.constraints->len > 0 ? "constraints"
-                    : in->linear.needs->len > 0     ? "needs"
-                                                    : "conflicts");
+    if (s->frontier && !check_frontier(in, s, error))
+        return false;
     if (rules->differ_by > 0 && rules->best == 0)
         return fail(error, "--differ-by compares several selections; say how many with --best");
     if (rules->flags & PANNIER_ONE_PER_GROUP && !in->groups)

@@ -101,11 +101,12 @@ static bool is_same_file(const char *path, const input *text) {
 }
 
 bool overwrite_check_input(const source *from, const settings *s, GError **error) {
-    const char *path = s->output ? s->output : s->svg;
     /* The same workbook has passed overwrite_check_workbook, so it is an earlier output. */
-    bool rows_return = s->output && (from->format->traits & IS_DELIMITED ||
-                                     (from->book && has_suffix(path, ".xlsx")));
-    return !path || rows_return || !is_same_file(path, &from->text) ||
+    bool rows_return =
+        s->output && !s->frontier &&
+        (from->format->traits & IS_DELIMITED || (from->book && has_suffix(s->output, ".xlsx")));
+    bool by_output = s->output && !rows_return && is_same_file(s->output, &from->text);
+    return !(by_output || (s->svg && is_same_file(s->svg, &from->text))) ||
            fail(error, "%s would replace the input; give it another name",
-                s->output ? "--output" : "--svg");
+                by_output ? "--output" : "--svg");
 }

@@ -1,6 +1,7 @@
 /* Prints an answer as one line of JSON. */
 #include "cli/text/numeral.h"
 #include "cli/write/explanation.h"
+#include "cli/write/frontier_points.h"
 #include "cli/write/print.h"
 #include "cli/write/rule_names.h"
 #include "cli/write/rule_totals.h"
@@ -108,13 +109,11 @@ static void items_fields(yajl_gen json, const answer *a, size_t rank) {
 }
 
 /* Prints the chosen items' lines, since positions do not count the rows that were left out. */
-static void lines_field(yajl_gen json, const answer *a) {
+static void lines_field(yajl_gen json, const answer *a, const size_t *items, size_t count) {
     string(json, "lines");
     yajl_gen_array_open(json);
-    for (size_t i = 0; i < a->result->item_count; i++)
-        number(json,
-               instance_line(a->in, a->result->items[i]) - (a->in->sheet.places == PLACES_RECORDS),
-               0);
+    for (size_t i = 0; i < count; i++)
+        number(json, instance_line(a->in, items[i]) - (a->in->sheet.places == PLACES_RECORDS), 0);
     yajl_gen_array_close(json);
 }
 
@@ -300,7 +299,7 @@ void print_selection_json(const answer *a) {
         no_selection_fields(json, a);
     }
     if (a->in->rows_left_out && r->selection_count > 0)
-        lines_field(json, a);
+        lines_field(json, a, r->items, r->item_count);
     if (a->tie != TIE_UNASKED)
         tie_field(json, a->tie);
     if (a->in->more_count > 0)
@@ -320,6 +319,18 @@ void print_selection_json(const answer *a) {
     end(json, r);
 }
 
+static void selection_fields(yajl_gen json, const answer *a, const pannier_selection *s) {
+    for (int counts = 0; counts <= (column_length(&a->in->counts) > 0); counts++) {
+        string(json, counts ? "counts" : "items");
+        yajl_gen_array_open(json);
+        for (size_t k = 0; k < s->item_count; k++)
+            number(json, counts ? selection_copies(s, k) : (int64_t)s->items[k], 0);
+        yajl_gen_array_close(json);
+    }
+    if (a->in->rows_left_out)
+        lines_field(json, a, s->items, s->item_count);
+}
+
 void print_frontier_json(const answer *a) {
     const pannier_result *r = a->result;
     yajl_gen json = begin();
@@ -335,6 +346,8 @@ void print_frontier_json(const answer *a) {
         frontier_point point = answer_point(a, i);
         number_field(json, "weight", point.weight.digits, point.weight.exponent);
         number_field(json, "value", point.value.digits, point.value.exponent);
+        if (r->point_selections)
+            selection_fields(json, a, &r->point_selections[i]);
         yajl_gen_map_close(json);
     }
     yajl_gen_array_close(json);

@@ -1,6 +1,7 @@
 /* Prints an answer for people: the tables of items, runners-up or points, and the verdict. */
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
+#include "cli/write/frontier_points.h"
 #include "cli/write/print.h"
 #include "cli/write/table.h"
 #include "cli/write/wording.h"
@@ -201,17 +202,19 @@ void print_selection_table(const answer *a) {
     print_explanation(a);
 }
 
-/* Computes a - b, to the 18 digits that a decimal holds. */
-static pannier_decimal difference(pannier_decimal a, pannier_decimal b) {
-    total_text text;
-    if (a.exponent == b.exponent)
-        return narrowed((wide)a.digits - b.digits, a.exponent);
-    pannier_decimal_total((pannier_decimal[]){a, b}, (int64_t[]){1, -1}, 2, text.text);
-    pannier_decimal_parse(text.text, strlen(text.text), &a);
-    return a;
+static void put_step(table *t, const answer *a, size_t point) {
+    if (point == 0) {
+        for (int blanks = 3; blanks > 0; blanks--)
+            put_title(t, "");
+        return;
+    }
+    frontier_step step = frontier_step_to(a, point);
+    put_number(t, step.weight.digits, step.weight.exponent);
+    put_number(t, step.value.digits, step.value.exponent);
+    put_title(t, step.rate);
 }
 
-static void frontier_rows(table *t, const answer *a) {
+static void point_rows(table *t, const answer *a) {
     const pannier_result *r = a->result;
     const char *const *titles = a->in->titles;
     g_autofree char *more_weight = g_strconcat("extra ", titles[ROLE_WEIGHT], NULL);
@@ -220,21 +223,19 @@ static void frontier_rows(table *t, const answer *a) {
                                   "per unit"};
     for (size_t i = 0; i < G_N_ELEMENTS(header); i++)
         put_title(t, header[i]);
+    if (r->point_selections)
+        put_words(t, "selection");
     end_row(t);
+    size_t named = isatty(STDOUT_FILENO) ? SUMMARY_ROWS : SIZE_MAX;
     for (size_t i = 0; i < r->point_count && !ferror(stdout); i++, end_row(t)) {
         frontier_point point = answer_point(a, i);
         put_number(t, point.weight.digits, point.weight.exponent);
         put_number(t, point.value.digits, point.value.exponent);
-        if (i == 0)
-            continue;
-        pannier_decimal run = difference(point.weight, answer_point(a, i - 1).weight);
-        pannier_decimal rise = difference(point.value, answer_point(a, i - 1).value);
-        char rate[NUMERAL_BYTES];
-        (void)snprintf(rate, sizeof rate, "%.4Lg",
-                       numeral_to_long_double(rise) / numeral_to_long_double(run));
-        put_number(t, run.digits, run.exponent);
-        put_number(t, rise.digits, rise.exponent);
-        put_title(t, rate);
+        put_step(t, a, i);
+        if (r->point_selections && t->printing) {
+            g_autofree char *names = selection_beyond(a, &r->point_selections[i], NULL, named);
+            put_words(t, *names ? names : "(nothing)");
+        }
     }
 }
 
@@ -243,7 +244,7 @@ void print_frontier_table(const answer *a) {
     printf("%s: the %s value at each budget\n", name,
            is_set(a, PANNIER_MINIMIZE) ? "least" : "best");
     print_reading(a);
-    print_table(a, frontier_rows);
+    print_table(a, point_rows);
     print_rounding(a);
     if (a->result->status == PANNIER_GAP_LIMIT)
         printf("Within the rounding, not proven optimal: the numbers span too many digits.\n");

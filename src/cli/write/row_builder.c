@@ -37,19 +37,19 @@ void row_add_number(row_builder *b, pannier_decimal number, cell_use use) {
              (cell_form){.kind = CELL_NUMBER, .use = use});
 }
 
-void row_add_amount(row_builder *b, const char *text) {
-    add_copy(b, text, (cell_form){.kind = CELL_NUMBER, .use = USE_AMOUNT});
-}
-
 void row_add_figure(row_builder *b, figure f) {
     add_copy(b, f.text,
              (cell_form){.kind = f.is_number ? CELL_NUMBER : CELL_TEXT, .use = USE_AMOUNT});
 }
 
+void row_mark_last_cell(row_builder *b) {
+    g_array_index(b->forms, cell_form, b->forms->len - 1).mark = MARK_CHOSEN;
+}
+
 bool row_end(row_builder *b) {
     cell_form *forms = (cell_form *)b->forms->data;
     for (unsigned i = 0; i < b->forms->len; i++)
-        forms[i].mark = b->mark;
+        forms[i].mark = MAX(forms[i].mark, b->mark);
     row r = {.line = b->line++,
              .count = b->cells->len,
              .cells = (slice *)b->cells->data,

@@ -29,11 +29,11 @@ void row_add_text(row_builder *b, const char *text, cell_use use);
 
 void row_add_number(row_builder *b, pannier_decimal number, cell_use use);
 
-/* Adds an amount that is written as in JSON, perhaps with a percent sign. */
-void row_add_amount(row_builder *b, const char *text);
-
 /* Adds an amount, or the words that stand in for one. */
 void row_add_figure(row_builder *b, figure f);
+
+/* Marks the cell just added as chosen, whatever the mark of its row. */
+void row_mark_last_cell(row_builder *b);
 
 /* Hands the row on. Returns whether the visitor wants more. */
 bool row_end(row_builder *b);

@@ -16,6 +16,9 @@ static void note_the_rest(row_builder *b, size_t count, const char *where) {
 }
 
 static char *describe_result(const answer *a) {
+    if (a->result->point_count > 0)
+        return g_strdup_printf("The frontier has %zu point%s.", a->result->point_count,
+                               a->result->point_count == 1 ? "" : "s");
     if (a->result->status != PANNIER_INFEASIBLE)
         return describe_verdict(a);
     g_autofree char *cause = answer_cause(a);

@@ -5,7 +5,7 @@
 #include "cli/read/reader.h"
 #include "cli/write/answer.h"
 
-/* These save the rows that answer_rows makes. A workbook has a summary too. */
+/* These save the rows of a selection or of a frontier. A workbook has a summary too. */
 bool write_csv(const answer *a, const source *from, const char *path, GError **error);
 bool write_workbook(const answer *a, const source *from, const char *path, GError **error);
 

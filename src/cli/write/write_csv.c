@@ -1,6 +1,6 @@
 /* Writes the rows as CSV. Text is escaped so that a spreadsheet finds no formula in it, whichever
  * delimiter it takes the file to have. */
-#include "cli/write/answer_rows.h"
+#include "cli/write/frontier_rows.h"
 #include "cli/write/save.h"
 #include "cli/write/write.h"
 
@@ -87,7 +87,7 @@ bool write_csv(const answer *a, const source *from, const char *path, GError **e
                 .cell = cell,
                 .delimiter = (char)(delimiter ? delimiter : ','),
                 .line_end = delimiter && strchr(from->text.window->str, '\r') ? "\r\n" : "\n"};
-    if (!answer_rows(a, from, put_row, &w, error))
+    if (!(a->result->point_selections ? frontier_rows : answer_rows)(a, from, put_row, &w, error))
         return false;
     note_uncomputed(a, w.uncomputed);
     /* Without the mark, a spreadsheet would not take the file for UTF-8. */

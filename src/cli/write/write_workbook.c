@@ -2,7 +2,7 @@
  * it.
  */
 #include "cli/text/failure.h"
-#include "cli/write/answer_rows.h"
+#include "cli/write/frontier_rows.h"
 #include "cli/write/overwrite.h"
 #include "cli/write/save.h"
 #include "cli/write/summary_rows.h"
@@ -55,7 +55,17 @@ static bool plan_sheet(contents *c, planned_sheet added, GError **error) {
     return true;
 }
 
-static bool plan_sheets(contents *c, GError **error) {
+static bool plan_frontier(contents *c, GError **error) {
+    return plan_sheet(c, (planned_sheet){.name = "Frontier", .make_rows = frontier_brief_rows},
+                      error) &&
+           plan_sheet(c, (planned_sheet){.name = "Selections", .make_rows = frontier_item_rows},
+                      error) &&
+           plan_sheet(c,
+                      (planned_sheet){.name = "Summary", .make_rows = summary_rows, .report = true},
+                      error);
+}
+
+static bool plan_selection(contents *c, GError **error) {
     const char *name = c->from->book ? c->from->book->sheet->name : "Items";
     planned_sheet summary = {.name = slice_is(slice_of(name), "Summary") ? "Result" : "Summary",
                              .make_rows = summary_rows,
@@ -111,7 +121,7 @@ static bool is_complete(slice bytes, size_t rows) {
 
 static GBytes *compose(const answer *a, const source *from, const char *scratch, GError **error) {
     g_auto(contents) c = {.answer = a, .from = from};
-    if (!plan_sheets(&c, error))
+    if (!(a->result->point_selections ? plan_frontier : plan_selection)(&c, error))
         return NULL;
     lxw_workbook *book = workbook_new_opt(
         scratch, &(lxw_workbook_options){.constant_memory = c.cells > MOST_HELD_CELLS,
