@@ -1,5 +1,5 @@
 /* Makes the rows that --output writes: a sheet's own rows, or else one for each item, with a column
- * for each selection and three for an explanation. */
+ * for each selection and some for an explanation. */
 #include "cli/write/answer_rows.h"
 
 #include "cli/text/failure.h"
@@ -17,6 +17,7 @@ typedef struct composer {
     cursor *cursors;       /* one for each selection */
     size_t item;           /* the next item */
     const explainer *explainer;
+    reversed_part last_part; /* of the explanation's columns */
     row_builder *row;
 } composer;
 
@@ -124,7 +125,7 @@ static bool copy_row(void *context, const row *r, GError **error) {
 static bool copy_rows(composer *c, const row_source *rows, GError **error) {
     const answer *a = c->answer;
     g_autoptr(GArray) columns =
-        output_columns(a->in, rows, a->result->selection_count, a->result->explanation, error);
+        output_columns(a->in, rows, a->result->selection_count, c->last_part, error);
     c->columns = columns;
     return columns && rows->visit(rows, false, copy_row, c, error);
 }
@@ -141,8 +142,7 @@ static void put_titles(composer *c) {
         row_add_text(c->row, instance_weight_title(in, rank), USE_TITLE);
     for (size_t rank = 1; rank <= c->answer->result->selection_count; rank++)
         put_choice_title(c, rank);
-    for (reversed_part part = REVERSED_VALUE; c->explainer->scenarios && part < REVERSED_PARTS;
-         part++)
+    for (reversed_part part = REVERSED_VALUE; part <= c->last_part; part++)
         row_add_text(c->row, REVERSED_TITLES[part], USE_TITLE);
 }
 
@@ -167,8 +167,7 @@ static void put_item(composer *c, size_t i) {
         row_add_number(c->row, instance_weight_in(in, rank, i), USE_AMOUNT);
     for (size_t rank = 1; rank <= c->answer->result->selection_count; rank++)
         put_choice(c, rank);
-    for (reversed_part part = REVERSED_VALUE; c->explainer->scenarios && part < REVERSED_PARTS;
-         part++)
+    for (reversed_part part = REVERSED_VALUE; part <= c->last_part; part++)
         put_reversed(c, part);
 }
 
@@ -183,6 +182,7 @@ static bool make_rows(composer *c, GError **error) {
 typedef struct answered_source {
     const answer *answer;
     const row_source *rows;
+    reversed_part last_part;
 } answered_source;
 
 static bool visit_answered(const row_source *rows, bool preview, row_visitor *visit, void *context,
@@ -192,7 +192,11 @@ static bool visit_answered(const row_source *rows, bool preview, row_visitor *vi
     g_auto(row_builder) builder = row_builder_new(visit, context, error);
     g_autofree cursor *cursors = g_new(cursor, a->result->selection_count);
     g_auto(explainer) e = explainer_new(a);
-    composer c = {.answer = a, .cursors = cursors, .explainer = &e, .row = &builder};
+    composer c = {.answer = a,
+                  .cursors = cursors,
+                  .explainer = &e,
+                  .last_part = e.scenarios ? from->last_part : REVERSED_NONE,
+                  .row = &builder};
     (void)preview;
     for (size_t rank = 0; rank < a->result->selection_count; rank++) {
         cursors[rank].rest = answer_selection(a, rank);
@@ -201,14 +205,25 @@ static bool visit_answered(const row_source *rows, bool preview, row_visitor *vi
     return a->in->sheet.present ? copy_rows(&c, from->rows, error) : make_rows(&c, error);
 }
 
-bool answer_rows(const answer *a, const source *from, row_visitor *visit, void *context,
-                 GError **error) {
-    row_source answered = {.visit = visit_answered,
-                           .own = &(answered_source){.answer = a, .rows = &from->rows}};
+static bool visit_rows(const answer *a, const source *from, reversed_part last_part,
+                       row_visitor *visit, void *context, GError **error) {
+    row_source answered = {
+        .visit = visit_answered,
+        .own = &(answered_source){.answer = a, .rows = &from->rows, .last_part = last_part}};
     /* This undoes --transpose. */
     transposition back = {.rows = &answered, .limits = &(read_limits){0}};
     row_source rows = from->rows.places == PLACES_COLUMNS ? transposed_rows(&back) : answered;
     return rows.visit(&rows, false, visit, context, error);
+}
+
+bool answer_rows(const answer *a, const source *from, row_visitor *visit, void *context,
+                 GError **error) {
+    return visit_rows(a, from, REVERSED_CHANGES, visit, context, error);
+}
+
+bool answer_brief_rows(const answer *a, const source *from, row_visitor *visit, void *context,
+                       GError **error) {
+    return visit_rows(a, from, REVERSED_LOSS, visit, context, error);
 }
 
 void note_uncomputed(const answer *a, size_t count) {

@@ -68,13 +68,13 @@ static GArray *arrange(const inspection *look, size_t selections) {
 }
 
 GArray *output_columns(const instance *in, const row_source *rows, size_t selections,
-                       bool explained, GError **error) {
+                       reversed_part last_part, GError **error) {
     inspection look = {.in = in, .ranks = g_new(size_t, in->sheet.width)};
     for (size_t i = 0; i < in->sheet.width; i++)
         look.ranks[i] = title_chosen_rank(spare_title(in, i));
     bool ok = !has_rank(&look, 1, SIZE_MAX) || rows->visit(rows, false, inspect_row, &look, error);
     GArray *columns = ok ? arrange(&look, selections) : NULL;
-    for (reversed_part part = REVERSED_VALUE; ok && explained && part < REVERSED_PARTS; part++) {
+    for (reversed_part part = REVERSED_VALUE; ok && part <= last_part; part++) {
         output_column added = {.from = NO_COLUMN, .part = part};
         g_array_append_val(columns, added);
     }

@@ -13,8 +13,8 @@ typedef struct output_column {
 } output_column;
 
 /* Returns an array of output_column, or NULL on failure. `rows` are those that the sheet was read
- * from. */
+ * from. The columns of an explanation go up to `last_part`. */
 GArray *output_columns(const instance *in, const row_source *rows, size_t selections,
-                       bool explained, GError **error);
+                       reversed_part last_part, GError **error);
 
 #endif

@@ -98,16 +98,18 @@ static cell_style style_of(const sheet_writer *w, const row *r, size_t i, bool i
         bool right = column->numbers > column->texts && column->use != USE_TITLE;
         return (cell_style){.look = LOOK_TITLE,
                             .align = right ? LXW_ALIGN_RIGHT : LXW_ALIGN_LEFT,
-                            .indent = right && has_filter(w) ? FILTER_BUTTON : 1,
+                            .indent = !right          ? 1
+                                      : has_filter(w) ? FILTER_BUTTON
+                                                      : 0,
                             .wrapped = wrapped};
     }
     if (form->mark == MARK_NONE)
         return (cell_style){.look = form->use == USE_HEADING ? LOOK_HEADING : LOOK_PLAIN,
                             .wrapped = wrapped};
+    bool right = is_number || form->use == USE_AMOUNT;
     return (cell_style){.look = form->mark == MARK_CHOSEN ? LOOK_CHOSEN : LOOK_RULED,
-                        .align =
-                            is_number || form->use == USE_AMOUNT ? LXW_ALIGN_RIGHT : LXW_ALIGN_LEFT,
-                        .indent = 1,
+                        .align = right ? LXW_ALIGN_RIGHT : LXW_ALIGN_LEFT,
+                        .indent = !right,
                         .wrapped = wrapped};
 }
 

@@ -41,7 +41,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(contents, contents_clear)
 
 static bool plan_sheet(contents *c, planned_sheet added, GError **error) {
     static const sheet_layout no_input;
-    bool copied = added.make_rows == answer_rows;
+    bool copied = added.make_rows == answer_brief_rows;
     assert(c->count < MOST_SHEETS);
     planned_sheet *own = &c->sheets[c->count++];
     *own = added;
@@ -70,7 +70,7 @@ static bool plan_selection(contents *c, GError **error) {
     planned_sheet summary = {.name = slice_is(slice_of(name), "Summary") ? "Result" : "Summary",
                              .make_rows = summary_rows,
                              .report = true};
-    return plan_sheet(c, (planned_sheet){.name = name, .make_rows = answer_rows}, error) &&
+    return plan_sheet(c, (planned_sheet){.name = name, .make_rows = answer_brief_rows}, error) &&
            plan_sheet(c, summary, error);
 }
 
