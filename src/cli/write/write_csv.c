@@ -9,6 +9,7 @@
 typedef struct writer {
     GString *out, *cell;
     char delimiter;
+    bool decimal_comma; /* The input has one, so the numbers that are added get one too. */
     const char *line_end;
     size_t uncomputed; /* the formulas with no stored value so far */
 } writer;
@@ -63,6 +64,13 @@ static void put_text(writer *w, slice cell, bool first) {
     csv_write(g_string_set_size(w->out, at + length)->str + at, length, cell.at, cell.length);
 }
 
+static void put_number(writer *w, slice cell) {
+    size_t start = w->out->len;
+    g_string_append(w->out, cell.at);
+    if (w->decimal_comma)
+        g_strdelimit(w->out->str + start, ".", ',');
+}
+
 static bool put_row(void *context, const row *r, GError **error) {
     writer *w = context;
     (void)error;
@@ -71,7 +79,7 @@ static bool put_row(void *context, const row *r, GError **error) {
             g_string_append_c(w->out, w->delimiter);
         w->uncomputed += r->forms[i].kind == CELL_UNCOMPUTED;
         if (r->forms[i].kind == CELL_NUMBER)
-            g_string_append(w->out, r->cells[i].at);
+            put_number(w, r->cells[i]);
         else
             put_text(w, r->forms[i].padded ? slice_of(r->forms[i].padded) : r->cells[i], i == 0);
     }
@@ -86,6 +94,7 @@ bool write_csv(const answer *a, const source *from, const char *path, GError **e
     writer w = {.out = out,
                 .cell = cell,
                 .delimiter = (char)(delimiter ? delimiter : ','),
+                .decimal_comma = delimiter && delimiter != ',' && a->in->sheet.mark == ',',
                 .line_end = delimiter && strchr(from->text.window->str, '\r') ? "\r\n" : "\n"};
     if (!(a->result->point_selections ? frontier_rows : answer_rows)(a, from, put_row, &w, error))
         return false;
