@@ -33,7 +33,8 @@ static const struct {
      .message = "this is compressed with zstd; unpack it, or pipe it through zstdcat"},
     {.suffix = ".mps",
      .pattern = "^ROWS\\s+[NLGE]\\s",
-     .message = "this is an MPS model (.mps)" MODEL},
+     .message = "this is an MPS model (.mps), which the command does not read; in Python, PuLP can "
+                "read it and solve it with pannier.pulp.Solver(), as docs/adapters.md shows"},
     {.suffix = ".lp",
      .pattern =
          "^\\h*+(subject to|such that|s\\.t\\.|st)\\h*+:?\\h*+$|^\\h*+(max|min)(imi[sz]e)?:.*;",
