@@ -38,6 +38,18 @@ Test(clash_command, a_sheets_rules_are_in_its_own_words) {
     CHECK(samples, 4);
 }
 
+Test(clash_command, an_exclusion_is_named_where_it_is_a_cause) {
+    static const sample samples[] = {
+        {PLAN, "--rule 'count per Region >= 1' --exclude name=C",
+         NAMES("\"C is excluded\",\"count per Region >= 1: South\"")},
+        {PLAN, "--rule 'sum Opex >= 3' --exclude name=B",
+         NAMES("\"B is excluded\",\"sum Opex >= 3\"")},
+        {"name,value,count\nA,1,1\nB,1,5\n", "--min-items 4 --exclude name=B",
+         NAMES("\"--min-items: count >= 4\",\"B is excluded\"")},
+    };
+    CHECK(samples, 4);
+}
+
 #define COPIES "name,value,count,Region,Kind\nA,1,2,North,IT\nB,1,2,South,IT\nC,1,2,West,IT\n"
 
 Test(clash_command, a_rule_in_several_parts_is_named_once) {

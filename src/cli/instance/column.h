@@ -22,6 +22,15 @@ static inline bool is_whole(pannier_decimal number) {
     return number.exponent == 0 && !number.truncated;
 }
 
+/* Whether an excluded row may keep this number. The rules that clash are then found with it, so
+ * they name the exclusion where that is a cause. A longer number could force its column to be
+ * rounded, or its total to overflow. */
+static inline bool is_short(pannier_decimal number) {
+    const int64_t most_digits = INT64_C(10000000000000);
+    return !number.truncated && number.exponent >= -4 && number.exponent <= 0 &&
+           number.digits > -most_digits && number.digits < most_digits;
+}
+
 static inline size_t column_length(const number_column *c) { return c->length; }
 
 /* One of these two is NULL. Call column_match first if the column may be empty. */

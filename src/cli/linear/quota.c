@@ -5,7 +5,8 @@
  *     a share of at most t percent      is   sum over all of  a[j] ([j in M] - t/100) x[j]  <= 0
  *
  * and likewise for at least. The last two have t in their coefficients, so two different limits
- * make two constraints. Excluded items are left out, since they need no numbers. */
+ * make two constraints. Excluded items need no numbers, so they are left out if theirs are
+ * missing or long. */
 #include "cli/linear/quota.h"
 
 #include "cli/text/failure.h"
@@ -37,6 +38,11 @@ static pannier_decimal amount_of(const quota_form *form, size_t item) {
     return form->summed ? column_at(form->summed->numbers, item) : (pannier_decimal){.digits = 1};
 }
 
+static bool is_listed(const builder *b, const quota_form *form, size_t item) {
+    return !b->excluded[item] || !form->summed ||
+           (!form->summed->unread[item] && is_short(amount_of(form, item)));
+}
+
 static void add_entry(constraint_draft *draft, size_t item, pannier_decimal coefficient) {
     draft_add_item(draft, item);
     column_add(&draft->coefficients, coefficient);
@@ -48,7 +54,7 @@ static void draft_sum(const builder *b, const quota_form *form, const GArray *me
     draft->max = form->limits.max;
     for (unsigned k = 0; k < members->len; k++) {
         size_t item = g_array_index(members, size_t, k);
-        if (!b->excluded[item])
+        if (is_listed(b, form, item))
             add_entry(draft, item, amount_of(form, item));
     }
 }
@@ -59,7 +65,7 @@ static bool draft_average(const builder *b, const quota_form *form, const GArray
     for (unsigned k = 0; k < members->len; k++) {
         size_t item = g_array_index(members, size_t, k);
         pannier_decimal excess;
-        if (b->excluded[item])
+        if (!is_listed(b, form, item))
             continue;
         if (!numeral_subtract(amount_of(form, item), limit, &excess))
             return false;
@@ -78,7 +84,7 @@ static bool draft_share(const builder *b, const quota_form *form, const GArray *
         bool member = k < members->len && g_array_index(members, size_t, k) == item;
         pannier_decimal coefficient;
         k += member;
-        if (b->excluded[item])
+        if (!is_listed(b, form, item))
             continue;
         if (!numeral_multiply(amount_of(form, item), factors[member], -2, &coefficient))
             return false;

@@ -100,6 +100,11 @@ static bool add_item(sheet *s, const row *r, row_marks marks, const amounts *a, 
         (item.counted && !(a->traits & (ROW_EXCLUDED | ROW_INCOMPLETE)) &&
          !sheet_read_count(s, r, &item, error)))
         return false;
+    pannier_decimal copies;
+    if (item.counted && marks.excluded &&
+        numeral_read_digits(row_cell(r, s->columns[ROLE_COUNT]), &copies) &&
+        copies.digits <= INT16_MAX)
+        item.count = copies.digits;
     sheet_watch_row(s, r, &item);
     totals_add_row(&s->totals, &item, a->traits);
     return instance_add(s->in, &item, error);
@@ -156,8 +161,18 @@ static bool read_row(void *context, const row *r, GError **error) {
     return true;
 }
 
-/* Drops the subtotals and the incomplete rows, and clears the numbers of excluded rows, which may
- * be invalid. */
+static bool has_usable_numbers(const sheet *s, size_t i) {
+    bool any_sign = s->settings->rules.flags & PANNIER_ALLOW_NEGATIVE;
+    for (size_t k = 0; k <= s->in->more_count; k++) {
+        pannier_decimal weight = instance_weight_in(s->in, k, i);
+        if (!is_short(weight) || (weight.digits < 0 && !any_sign))
+            return false;
+    }
+    return is_short(instance_value(s->in, i));
+}
+
+/* Drops the subtotals and the incomplete rows, and clears the numbers of excluded rows where they
+ * could do harm. */
 static bool settle_rows(sheet *s, GError **error) {
     assert(s->totals.traits->len == instance_size(s->in));
     instance *in = s->in;
@@ -175,7 +190,7 @@ static bool settle_rows(sheet *s, GError **error) {
         if (gap && !s->settings->skip_empty)
             return sheet_refuse_empty(s, instance_line(in, i),
                                       traits[i] & ROW_NO_VALUE ? ROLE_VALUE : ROLE_WEIGHT, error);
-        if (traits[i] & ROW_EXCLUDED)
+        if (traits[i] & ROW_EXCLUDED && (traits[i] & ROW_SUBTOTAL || !has_usable_numbers(s, i)))
             instance_clear_item(in, i);
         if (gap)
             sheet_watch_empty_row(s, in->groups ? g_array_index(in->groups->of_items, int64_t, i)
