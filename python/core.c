@@ -76,6 +76,12 @@ static const char *const NAMES[NAME_COUNT] = {
     [NAME_CONSTRAINTS] = "constraints",
     [NAME_INFEASIBLE_RULES] = "infeasible_rules",
     [NAME_INFEASIBLE_RULES_MINIMAL] = "infeasible_rules_minimal",
+    [NAME_REVERSED] = "reversed",
+    [NAME_REVERSED_CHANGES] = "reversed_changes",
+    [NAME_RELAXED] = "relaxed",
+    [NAME_RELAXED_CHANGES] = "relaxed_changes",
+    [NAME_EXPLANATION_STATUS] = "explanation_status",
+    [NAME_REVERSED_BOUNDS] = "reversed_bounds",
     [KEY_COEFFICIENTS] = "coefficients",
     [KEY_MIN] = "min",
     [KEY_MAX] = "max",
@@ -127,7 +133,8 @@ static bool add_constants(PyObject *module) {
            ADD_CONSTANT(module, ONE_PER_GROUP) && ADD_CONSTANT(module, ALLOW_NEGATIVE) &&
            ADD_CONSTANT(module, NO_CAPACITY) && ADD_CONSTANT(module, MIN_WEIGHT) &&
            ADD_CONSTANT(module, MAX_ITEMS) && ADD_CONSTANT(module, CUTOFF) &&
-           ADD_CONSTANT(module, NO_INFEASIBLE_RULES) && ADD_CONSTANT(module, MOST_CONSTRAINTS);
+           ADD_CONSTANT(module, EXPLAIN) && ADD_CONSTANT(module, NO_INFEASIBLE_RULES) &&
+           ADD_CONSTANT(module, MOST_CONSTRAINTS);
 }
 
 static int set_up(PyObject *module) {

@@ -26,7 +26,7 @@ static const char *keyword_of(pannier_rule_kind kind) {
 static PyObject *name_rule(const module_state *state, const source_rules *ruled,
                            const pannier_rule *rule) {
     const char *keyword = keyword_of(rule->kind);
-    if (!ruled || !keyword)
+    if (!ruled || !keyword || (ruled->names == Py_None && rule->kind != PANNIER_RULE_GROUP))
         return PyUnicode_FromString(rule->name);
     return PyObject_CallFunction(state->hooks[HOOK_RULE_NAME], "sLsOO", keyword,
                                  (long long)rule->index, rule->name, ruled->labels, ruled->names);

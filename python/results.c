@@ -3,6 +3,7 @@
  * Each function returns a new reference, or NULL with an exception set. */
 #include "results.h"
 
+#include "explanations.h"
 #include "infeasible_rules.h"
 #include "totals.h"
 
@@ -26,13 +27,6 @@ static bool take_best(const pannier_result *r, taken *best) {
     for (size_t i = 0; r->counts && best->counts && i < r->item_count; i++)
         set_or_clear(&best->counts, i, PyLong_FromLongLong(r->counts[i]));
     return best->counts;
-}
-
-static bool append(PyObject *list, int64_t whole) {
-    PyObject *member = PyLong_FromLongLong(whole);
-    bool done = member && PyList_Append(list, member) == 0;
-    Py_XDECREF(member);
-    return done;
 }
 
 /* Merges a runner-up's changes into the best selection. Both ascend by item. */
@@ -261,6 +255,9 @@ PyObject *make_result(const module_state *state, const source *from, const panni
         if (!set_field(state, instance, name, d.fields[name]))
             Py_CLEAR(instance);
     }
+    if (instance && result->explanation &&
+        !add_explanation(state, from, result->explanation, instance))
+        Py_CLEAR(instance);
     if (instance && result->infeasible_rules &&
         !add_infeasible_rules(state, from, result->infeasible_rules, instance))
         Py_CLEAR(instance);

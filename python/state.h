@@ -28,6 +28,12 @@ typedef enum attribute {
     /* Those that are set only where they apply. Elsewhere the class has their defaults. */
     NAME_INFEASIBLE_RULES,
     NAME_INFEASIBLE_RULES_MINIMAL,
+    NAME_REVERSED,
+    NAME_REVERSED_CHANGES,
+    NAME_RELAXED,
+    NAME_RELAXED_CHANGES,
+    NAME_EXPLANATION_STATUS,
+    NAME_REVERSED_BOUNDS,
     /* The keys of a constraint, with NAME_ITEMS. */
     KEY_COEFFICIENTS,
     KEY_MIN,
@@ -52,6 +58,7 @@ typedef enum hook {
     HOOK_NUMBER,
     HOOK_EXACT_TOTAL,
     HOOK_EXACT_ACTIVITY,
+    HOOK_CHANGED_TOTAL,
     HOOK_RULE_NAME,
     HOOK_COUNT
 } hook;

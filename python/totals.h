@@ -17,6 +17,13 @@ static inline void set_or_clear(PyObject **list, size_t i, PyObject *member) {
         Py_CLEAR(*list);
 }
 
+static inline bool append(PyObject *list, int64_t whole) {
+    PyObject *member = PyLong_FromLongLong(whole);
+    bool done = member && PyList_Append(list, member) == 0;
+    Py_XDECREF(member);
+    return done;
+}
+
 /* Takes over the member, which may be NULL. It sets a field of a frozen dataclass too. */
 static inline bool set_field(const module_state *state, PyObject *instance, attribute name,
                              PyObject *member) {

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from . import _core
 from ._milp import milp
 from ._quotas import quotas
-from ._results import Activity, Frontier, Point, Result, Selection
+from ._results import Activity, Frontier, Point, Relaxation, Result, Selection
 from ._rules import Rules
 from ._solve import frontier, solve, solve_many
 
@@ -15,6 +15,7 @@ __all__ = [
     "Activity",
     "Frontier",
     "Point",
+    "Relaxation",
     "Result",
     "Rules",
     "Selection",

@@ -3,7 +3,7 @@ from decimal import Decimal
 from typing import Any, Final, TypeAlias
 
 from ._names import Names
-from ._results import Activity, Result, Selection
+from ._results import Activity, Changes, Result, Selection
 
 # The flags of pannier_rules.
 MINIMIZE: Final[int]
@@ -16,6 +16,7 @@ MAX_ITEMS: Final[int]
 CUTOFF: Final[int]
 
 # The flags of pannier_options.
+EXPLAIN: Final[int]
 NO_INFEASIBLE_RULES: Final[int]
 
 MOST_CONSTRAINTS: Final[int]
@@ -73,6 +74,7 @@ def set_hooks(
     number: Callable[[int, int, str], int | float | Decimal],  # from digits, exponent and kind
     exact_total: Callable[[list[Decimal], list[int], list[int] | None], Decimal],  # of some items
     exact_activity: Callable[[PackedConstraint, list[int], list[int] | None], int | Decimal],
+    changed_total: Callable[[list[Decimal], Result, Changes], Decimal],
     rule_name: Callable[[str, int, str, list[Hashable], Names | None], str],
     /,
 ) -> None: ...

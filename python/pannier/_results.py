@@ -9,7 +9,7 @@ from array import array
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal, localcontext
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict
 
 from ._numbers import Number, printed_decimal, to_decimal
 
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 # None only with rules, so type checkers do not make every caller test for it.
 MaybeNone: TypeAlias = Any
+# How a selection differs from the best: its copies of each item that changes, by position.
+Changes: TypeAlias = dict[int, int]
 
 _EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
 
@@ -40,6 +42,17 @@ class Activity(NamedTuple):
     min: Number | None
     max: Number | None
     binding: bool  # it holds the selection back
+
+
+class _Relaxation(TypedDict):
+    capacity: Number
+    value: Number | MaybeNone  # None if no selection obeys the rules
+
+
+class Relaxation(_Relaxation, total=False):
+    """What a little more of one capacity buys."""
+
+    bound: bool  # present, and True, if the value is only a bound
 
 
 # results.c sets these fields itself, with no call to __init__; state.h lists them.
@@ -66,6 +79,15 @@ class Result:
     constraints: list[Activity] | MaybeNone = None  # one for each, if there is a selection
     infeasible_rules: list[str] | MaybeNone = None  # if infeasible: some that cannot hold together
     infeasible_rules_minimal: bool | None = None  # False if some of those may be needless
+    # With `explain`, if there is a selection. For each item, the best value with its decision
+    # reversed, or None if the rules forbid that.
+    reversed: list[Number | MaybeNone] | MaybeNone = None
+    reversed_changes: list[Changes | MaybeNone] | MaybeNone = field(default=None, repr=False)
+    # For each capacity, the best value with 1%, 5% and 10% more of it.
+    relaxed: list[list[Relaxation]] | MaybeNone = None
+    relaxed_changes: list[list[Changes | MaybeNone]] | MaybeNone = field(default=None, repr=False)
+    explanation_status: str | None = None  # why it was cut short, if it was
+    reversed_bounds: list[int] | None = None  # then, the items whose `reversed` is only a bound
 
 
 class Point(NamedTuple):
@@ -110,17 +132,23 @@ def exact_total(decimals: list[Decimal], items: list[int], counts: list[int] | N
         return sum((decimals[i] * k for i, k in copies), Decimal(0))
 
 
+def _copies(item: int, items: list[int], counts: list[int] | None) -> int:
+    at = bisect_left(items, item)
+    return 0 if items[at : at + 1] != [item] else counts[at] if counts else 1
+
+
+def changed_total(decimals: list[Decimal], best: Result, changes: Changes) -> Decimal:
+    """The value of the best selection after the changes, with all its digits."""
+    more = [k - _copies(item, best.items, best.counts) for item, k in changes.items()]
+    return _EXACT.add(to_decimal(best.value), exact_total(decimals, list(changes), more))
+
+
 def exact_activity(
     constraint: PackedConstraint, items: list[int], counts: list[int] | None
 ) -> int | Decimal:
     """The total of a constraint on integers or Decimals, with all its digits."""
-
-    def copies(item: int) -> int:
-        at = bisect_left(items, item)
-        return 0 if items[at : at + 1] != [item] else counts[at] if counts else 1
-
     listed, column, *_ = constraint
-    taken = list(map(copies, array("q", listed)))
+    taken = [_copies(item, items, counts) for item in array("q", listed)]
     if column is None:
         return sum(taken)
     _, data, decimals = column

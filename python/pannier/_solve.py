@@ -17,6 +17,7 @@ from ._results import (
     Frontier,
     Result,
     Selection,
+    changed_total,
     exact_activity,
     exact_total,
     to_number,
@@ -50,6 +51,7 @@ _core.set_hooks(
     to_number,
     exact_total,
     exact_activity,
+    changed_total,
     rule_name,
 )
 
@@ -72,6 +74,7 @@ def solve(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     gap: float = 0,
+    explain: bool = False,
     infeasible_rules: bool = True,
     **rules: Unpack[Rules],
 ) -> Result:
@@ -82,6 +85,9 @@ def solve(
     `counts` gives the copies of each item that may be taken; None or infinity is any number.
     `time_limit` is in seconds and `memory_limit` in bytes. At a limit, the result is the best
     selection so far. With a `gap`, the search ends once |bound - value| / |bound| is within it.
+
+    With `explain`, the result has the best value if the decision on each item is `reversed`, and if
+    each capacity is `relaxed` by 1%, 5% and 10%. The limits cover that work too.
     An infeasible result names a few rules that cannot hold together. Finding them may take ten
     times as long as the proof did, plus 100 ms; `infeasible_rules=False` saves that time.
 
@@ -104,7 +110,9 @@ def solve(
         conflicts: pairs of positions, of which not both are taken.
         differ_by: with `best`, each selection differs from every earlier one in this many items.
     """
-    flags = 0 if infeasible_rules else _core.NO_INFEASIBLE_RULES
+    flags = (_core.EXPLAIN if explain else 0) | (
+        0 if infeasible_rules else _core.NO_INFEASIBLE_RULES
+    )
     options = _core.options(threads, time_limit, memory_limit, gap, flags)
     problem = pack_problem(values, weights, capacity, counts, rules)
     return _core.solve(problem, options, _handles_signals(), -1)
@@ -139,6 +147,7 @@ def solve_many(
     time_limit: float | None = None,
     memory_limit: int | None = None,
     gap: float = 0,
+    explain: bool = False,
     infeasible_rules: bool = True,
     **rules: Unpack[Rules],
 ) -> list[Result]:
@@ -149,7 +158,9 @@ def solve_many(
     The problems are spread over the threads, and the limits cover the whole call. With an
     `executor`, each problem is a task of its own, and the limits apply to each.
     """
-    flags = 0 if infeasible_rules else _core.NO_INFEASIBLE_RULES
+    flags = (_core.EXPLAIN if explain else 0) | (
+        0 if infeasible_rules else _core.NO_INFEASIBLE_RULES
+    )
     options = _core.options(threads, time_limit, memory_limit, gap, flags)
     if executor is None:
         return _core.solve_many(_pack_each(problems, rules), options, _handles_signals())
