@@ -74,7 +74,7 @@ PyObject *core_frontier(PyObject *module, PyObject *const *arguments, Py_ssize_t
     pannier_result *result = read_last(arguments, count, &points)
                                  ? run_one(arguments, true, (size_t)points, &from)
                                  : NULL;
-    PyObject *made = result && check_result(result, -1) ? make_points(result) : NULL;
+    PyObject *made = result && check_result(result, -1) ? make_points(&from, result) : NULL;
     pannier_result_free(result);
     free_source(&from);
     return made;

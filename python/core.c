@@ -133,8 +133,8 @@ static bool add_constants(PyObject *module) {
            ADD_CONSTANT(module, ONE_PER_GROUP) && ADD_CONSTANT(module, ALLOW_NEGATIVE) &&
            ADD_CONSTANT(module, NO_CAPACITY) && ADD_CONSTANT(module, MIN_WEIGHT) &&
            ADD_CONSTANT(module, MAX_ITEMS) && ADD_CONSTANT(module, CUTOFF) &&
-           ADD_CONSTANT(module, EXPLAIN) && ADD_CONSTANT(module, NO_INFEASIBLE_RULES) &&
-           ADD_CONSTANT(module, MOST_CONSTRAINTS);
+           ADD_CONSTANT(module, EXPLAIN) && ADD_CONSTANT(module, SELECTIONS) &&
+           ADD_CONSTANT(module, NO_INFEASIBLE_RULES) && ADD_CONSTANT(module, MOST_CONSTRAINTS);
 }
 
 static int set_up(PyObject *module) {

@@ -5,6 +5,6 @@
 #include "problems.h"
 
 /* Returns a new reference, or NULL with an exception set. */
-PyObject *make_points(const pannier_result *result);
+PyObject *make_points(const source *from, const pannier_result *result);
 
 #endif

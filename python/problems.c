@@ -216,6 +216,7 @@ bool read_problem(PyObject *packed, pannier_problem *problem, source *from) {
                                  .decimal_values = decimals_of(values),
                                  .decimal_weights = decimals_of(weights),
                                  .decimal_capacity = capacity.decimal};
+    from->counted = counts.at;
     if (parts[RULES] != Py_None && !read_rules(parts[RULES], values->n, from))
         return false;
     problem->rules = from->ruled ? &from->ruled->rules : NULL;

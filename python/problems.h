@@ -45,6 +45,7 @@ typedef struct source_rules {
 /* What a problem needs beside its pannier_problem. */
 typedef struct source {
     column values, weights;
+    bool counted;        /* it has counts */
     source_rules *ruled; /* NULL without rules */
 } source;
 

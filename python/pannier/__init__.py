@@ -5,9 +5,10 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from . import _core
+from ._frontier import Frontier, Point
 from ._milp import milp
 from ._quotas import quotas
-from ._results import Activity, Frontier, Point, Relaxation, Result, Selection
+from ._results import Activity, Relaxation, Result, Selection
 from ._rules import Rules
 from ._solve import frontier, solve, solve_many
 

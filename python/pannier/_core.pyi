@@ -17,6 +17,7 @@ CUTOFF: Final[int]
 
 # The flags of pannier_options.
 EXPLAIN: Final[int]
+SELECTIONS: Final[int]
 NO_INFEASIBLE_RULES: Final[int]
 
 MOST_CONSTRAINTS: Final[int]
@@ -57,8 +58,14 @@ PackedRules: TypeAlias = tuple[
 PackedProblem: TypeAlias = tuple[
     PackedColumn, PackedColumn, bytes, bytes | None, PackedRules | None
 ]
-# Status, the exponents of weights and of values, the points, and the fine ones if there are any.
-Points: TypeAlias = tuple[str, int, int, bytes, bytes]
+Points: TypeAlias = tuple[
+    str,  # status
+    int,  # the exponent of weights
+    int,  # and of values
+    bytes,  # the points
+    bytes,  # the fine ones, if there are any
+    list[tuple[list[int], list[int] | None]] | None,  # the items and counts of each
+]
 
 # The package calls this once, with what the module needs from Python.
 def set_hooks(

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import math
-import struct
-import warnings
 from array import array
 from bisect import bisect_left
 from dataclasses import dataclass, field
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal, localcontext
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict
 
-from ._numbers import Number, printed_decimal, to_decimal
+from ._numbers import Number, to_decimal
 
 if TYPE_CHECKING:
-    from ._core import PackedConstraint, PackedProblem, Points
+    from ._core import PackedConstraint
 
 # None only with rules, so type checkers do not make every caller test for it.
 MaybeNone: TypeAlias = Any
@@ -90,19 +88,6 @@ class Result:
     reversed_bounds: list[int] | None = None  # then, the items whose `reversed` is only a bound
 
 
-class Point(NamedTuple):
-    """The least weight at which a value can be had."""
-
-    weight: Number
-    value: Number
-
-
-class Frontier(list[Point]):
-    """The points. The status is `gap_limit` if rounding has left some of them in doubt."""
-
-    status: str = "optimal"
-
-
 def to_number(digits: int, exponent: int, kind: str) -> Number:
     if kind == "q":
         return digits
@@ -110,19 +95,6 @@ def to_number(digits: int, exponent: int, kind: str) -> Number:
         return math.ldexp(digits, exponent)
     exact = Decimal(f"{digits}E{exponent}")
     return exact if kind == "t" else float(exact)
-
-
-def _budget(digits: int, exponent: int, kind: str) -> Number:
-    """Converts a point's weight. A float is rounded up, so that the selection still fits it."""
-    near = to_number(digits, exponent, kind)
-    if not isinstance(near, float):
-        return near
-    if kind == "d":
-        enough = float(digits) >= digits
-    else:
-        meant = printed_decimal(near) if kind == "f" else to_decimal(near)
-        enough = meant >= Decimal(f"{digits}E{exponent}")
-    return near if enough else math.nextafter(near, math.inf)
 
 
 def exact_total(decimals: list[Decimal], items: list[int], counts: list[int] | None) -> Decimal:
@@ -155,27 +127,3 @@ def exact_activity(
     if decimals is None:
         return sum(one * k for one, k in zip(array("q", data), taken, strict=True))
     return exact_total(decimals, list(range(len(taken))), taken)
-
-
-def to_points(problem: PackedProblem, found: Points) -> Frontier:
-    (value_kind, *_), (weight_kind, *_), *_ = problem
-    status, weight_exponent, value_exponent, coarse, fine = found
-    if status not in ("optimal", "gap_limit", "infeasible"):
-        stop = TimeoutError if status == "time_limit" else MemoryError
-        raise stop(f"the frontier is not complete: {status}")
-    if status == "gap_limit":
-        doubt = "the frontier is not proven optimal: its numbers span too many digits"
-        warnings.warn(doubt, RuntimeWarning, stacklevel=3)
-    points = Frontier()
-    points.status = status
-    in_units = (
-        (w, v, weight_exponent, value_exponent) for w, v in struct.iter_unpack("qq", coarse)
-    )
-    for w, v, w_exponent, v_exponent in struct.iter_unpack("qqii", fine) if fine else in_units:
-        point = Point(_budget(w, w_exponent, weight_kind), to_number(v, v_exponent, value_kind))
-        # Neighbours can become equal as floats.
-        if points and points[-1].weight == point.weight:
-            points.pop()
-        if not points or points[-1].value != point.value:
-            points.append(point)
-    return points

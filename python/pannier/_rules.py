@@ -48,6 +48,7 @@ _SWITCHES = {
 _LIMITS = {"min_weight": _core.MIN_WEIGHT, "max_items": _core.MAX_ITEMS, "cutoff": _core.CUTOFF}
 _FLAGS = dict.fromkeys(Rules.__annotations__, 0) | _SWITCHES | _LIMITS  # of every rule
 _LINEAR = frozenset(["constraints", "needs", "conflicts", "differ_by"])
+_OF_ANY_FRONTIER = frozenset(["minimize", "groups", "one_per_group", "required", "excluded"])
 
 
 def given_rules(rules: Mapping[str, Any]) -> dict[str, Any]:
@@ -60,6 +61,14 @@ def given_rules(rules: Mapping[str, Any]) -> dict[str, Any]:
         if rule is not None and (name not in _SWITCHES or rule):
             given[name] = rule
     return given
+
+
+def check_frontier_rules(rules: Mapping[str, Any], has_points: bool) -> None:
+    given = given_rules(rules).keys()
+    if ranking := given & {"best", "differ_by"}:
+        raise ValueError(f"a frontier cannot take {min(ranking)}")
+    if not has_points and (others := given - _OF_ANY_FRONTIER):
+        raise ValueError(f"a frontier cannot take {min(others)} without points")
 
 
 def _whole(number: Any, name: str, least: int) -> int:

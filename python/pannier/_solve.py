@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from threading import current_thread, main_thread
-from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, SupportsFloat, TypeAlias
 
 from . import _core
 from ._constraints import convert_constraint
+from ._frontier import Frontier, to_points
 from ._names import rule_name
 from ._numbers import Binary, Column, convert_column, convert_counts
 from ._problem import convert_capacity, pack_problem
 from ._results import (
     Activity,
-    Frontier,
     Result,
     Selection,
     changed_total,
     exact_activity,
     exact_total,
     to_number,
-    to_points,
 )
-from ._rules import Rules, given_rules
+from ._rules import Rules, check_frontier_rules
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -176,37 +175,30 @@ def solve_many(
 
 def frontier(
     values: Column,
-    weights: Column,
-    capacity: SupportsFloat | None = None,
+    weights: Weights,
+    capacity: Capacity = None,
     *,
     counts: Counts | None = None,
-    minimize: bool = False,
-    groups: Iterable[Hashable] | None = None,
-    one_per_group: bool = False,
-    required: Iterable[SupportsIndex] | None = None,
-    excluded: Iterable[SupportsIndex] | None = None,
     points: int | None = None,
+    selections: bool = False,
     threads: int | None = None,
     time_limit: float | None = None,
     memory_limit: int | None = None,
-    **refused: None,
+    **rules: Unpack[Rules],
 ) -> Frontier:
     """Every (weight, value) up to the capacity at which the best value improves, from the lightest.
 
-    `points` keeps only the best within each of that many evenly spread budgets. The rules are as
-    for `solve`. With groups the capacity may be None, for every size; if nothing fits, there are
-    no points. A limit raises TimeoutError or MemoryError.
+    `points` keeps only the best within each of that many evenly spread budgets. With `selections`,
+    each point has its `items` and `counts`.
+
+    The rules are as for `solve`. With `points` it takes all but `best`, and varies the first
+    capacity. Without, it takes minimize, groups, one_per_group, required and excluded.
+    With groups the capacity may be None, for every size; if nothing fits, there are no points.
+    A limit raises TimeoutError or MemoryError.
     """
-    if others := given_rules(refused):
-        raise ValueError(f"a frontier cannot take {min(others)}")
-    rules = {
-        "minimize": minimize,
-        "groups": groups,
-        "one_per_group": one_per_group,
-        "required": required,
-        "excluded": excluded,
-    }
-    problem = pack_problem(values, weights, capacity, counts, rules, frontier=True)
-    options = _core.options(threads, time_limit, memory_limit, 0, _core.NO_INFEASIBLE_RULES)
     most = _core.positive(points, "points")
+    check_frontier_rules(rules, has_points=most > 0)
+    problem = pack_problem(values, weights, capacity, counts, rules, frontier=True)
+    flags = _core.NO_INFEASIBLE_RULES | (_core.SELECTIONS if selections else 0)
+    options = _core.options(threads, time_limit, memory_limit, 0, flags)
     return to_points(problem, _core.frontier(problem, options, _handles_signals(), most))
