@@ -160,7 +160,9 @@ def pack_problem(
     rules: Mapping[str, Any],
     frontier: bool = False,
 ) -> PackedProblem:
-    rules = given_rules(rules) if rules else {}
+    if not rules and weights is not None and isinstance(capacity, (int, float)):
+        return _core.pack(values, weights, capacity, counts, False, False)  # a plain problem
+    rules = given_rules(rules)
     row_names: list[str] = []
     if hasattr(capacity, "__iter__") and _is_sequence(capacity):
         weights, capacity, row_names = _first_capacity(values, weights, capacity, rules)
