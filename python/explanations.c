@@ -49,12 +49,13 @@ static PyObject *changed_total(const explaining *x, const pannier_scenario *of) 
     return total;
 }
 
-/* The exact value, or else the bound. None if the scenario is infeasible, or its totals overflow.
- */
+/* The exact value, or else the bound; or None if the scenario is infeasible. */
 static PyObject *value_of(const explaining *x, const pannier_scenario *of) {
     const column *values = &x->from->values;
-    if (of->status == PANNIER_INFEASIBLE || of->status == PANNIER_FAILED)
+    if (of->status == PANNIER_INFEASIBLE)
         return none();
+    if (of->status == PANNIER_FAILED) /* its totals overflow, and the bound is an infinity */
+        return PyFloat_FromDouble(of->real_bound);
     bool bound = is_bound(of);
     if (!bound && values->kind == 't' && of->unit.rounded && has_changes(of))
         return changed_total(x, of);
