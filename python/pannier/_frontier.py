@@ -8,6 +8,7 @@ import warnings
 from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
+from . import _core
 from ._numbers import Number, printed_decimal, to_decimal
 from ._results import MaybeNone, to_number
 
@@ -52,7 +53,8 @@ def _budget(digits: int, exponent: int, kind: str) -> Number:
 
 
 def to_points(problem: PackedProblem, found: Points) -> Frontier:
-    (value_kind, *_), (weight_kind, *_), *_ = problem
+    (value_kind, *_), (weight_kind, *_), *_, rules = problem
+    exact = rules is not None and rules[0] & _core.EXACT
     status, weight_exponent, value_exponent, coarse, fine, selections = found
     if status not in ("optimal", "gap_limit", "infeasible"):
         stop = TimeoutError if status == "time_limit" else MemoryError
@@ -70,9 +72,9 @@ def to_points(problem: PackedProblem, found: Points) -> Frontier:
         point = Point(_budget(w, w_exponent, weight_kind), to_number(v, v_exponent, value_kind))
         if selections:
             point.items, point.counts = selections[i]
-        # Neighbours can become equal as floats.
+        # Neighbours can become equal as floats. Each exact total is a point, whatever its value.
         if points and points[-1].weight == point.weight:
             points.pop()
-        if not points or points[-1].value != point.value:
+        if exact or not points or points[-1].value != point.value:
             points.append(point)
     return points

@@ -96,15 +96,17 @@ def _hint_for_no_match(weights: PackedColumn, total: Any) -> str:
     return ""
 
 
-def _check_omissions(weights: Any, capacity: Any, rules: Mapping[str, Any], frontier: bool) -> None:
+def _check_omissions(
+    weights: Any, capacity: Any, rules: Mapping[str, Any], every_step: bool
+) -> None:
     """Without a capacity, some other rule must limit the selection."""
-    limits = ["groups"] if frontier else _OTHER_LIMITS
+    limits = ["groups"] if every_step else _OTHER_LIMITS
     if capacity is None and "exact" in rules:
         raise TypeError("exact needs a capacity, which is the total to match")
     if capacity is None and rules.keys().isdisjoint(limits):
         choices = " or ".join(", ".join(limits).rsplit(", ", 1))
         raise TypeError(f"the capacity can be None only with {choices}")
-    if weights is None and (capacity is not None or "min_weight" in rules or frontier):
+    if weights is None and (capacity is not None or "min_weight" in rules):
         raise TypeError("the weights can be None only where nothing limits the weight")
 
 
@@ -158,8 +160,9 @@ def pack_problem(
     capacity: Any,
     counts: Iterable[SupportsFloat | None] | None,
     rules: Mapping[str, Any],
-    frontier: bool = False,
+    every_step: bool = False,
 ) -> PackedProblem:
+    """`every_step` is for a frontier without points, which takes few rules."""
     if not rules and weights is not None and isinstance(capacity, (int, float)):
         return _core.pack(values, weights, capacity, counts, False, False)  # a plain problem
     rules = given_rules(rules)
@@ -167,7 +170,7 @@ def pack_problem(
     if hasattr(capacity, "__iter__") and _is_sequence(capacity):
         weights, capacity, row_names = _first_capacity(values, weights, capacity, rules)
     if weights is None or capacity is None:
-        _check_omissions(weights, capacity, rules, frontier)
+        _check_omissions(weights, capacity, rules, every_step)
     exact = "exact" in rules
     fewest = exact and values is None
     if fewest:
