@@ -73,3 +73,10 @@ def test_links_lead_somewhere(page):
         if anchor:
             titles = re.findall(r"(?m)^#+ (.*)", target.read_text())
             assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
+
+
+def test_the_manual_and_the_package_name_the_libraries_that_the_command_needs():
+    listed = re.search(r"command_packages=\(([^)]*)", (ROOT / "scripts" / "common.sh").read_text())
+    libraries = {name for name in listed[1].split() if name.startswith("lib")}
+    for file in "docs/python.md", "python/pannier/__main__.py":
+        assert set(re.findall(r"lib[\w.]+-dev", (ROOT / file).read_text())) == libraries
