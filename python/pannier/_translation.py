@@ -145,9 +145,14 @@ def _solve_items(items: _Items, limits: _Limits) -> Answer:
             rows = [*items.rows, Row(range(len(items.values)), items.values, total + 1, None)]
 
 
+def _needed(rows: list[Row]) -> list[Row]:
+    """Without those that have no limit, or repeat another, as rows made in loops often do."""
+    distinct = {(*row.variables, *row.coefficients, row.lower, row.upper): row for row in rows}
+    return [row for row in distinct.values() if row.lower is not None or row.upper is not None]
+
+
 def _shifted(rows: list[Row], lower: list[int]) -> list[Row]:
-    """l <= a x <= u becomes l - a lower <= a y <= u - a lower. A row with no limit is dropped."""
-    rows = [row for row in rows if row.lower is not None or row.upper is not None]
+    """l <= a x <= u becomes l - a lower <= a y <= u - a lower."""
     if not any(lower):
         return rows
     return [
@@ -171,7 +176,8 @@ def _solve_within(
     counts = [most - least for least, most in zip(lower, upper, strict=True)]
     offset = constant + sum(map(mul, values, lower))
     open_values = [value if count else 0 for value, count in zip(values, counts, strict=False)]
-    answer = _solve_items(_Items(open_values, offset, counts, _shifted(rows, lower)), limits)
+    items = _Items(open_values, offset, counts, _shifted(_needed(rows), lower))
+    answer = _solve_items(items, limits)
     if answer.x is not None:
         answer.x = [least + y for least, y in zip(lower, answer.x, strict=False)]
     return answer

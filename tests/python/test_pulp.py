@@ -80,6 +80,13 @@ def test_values_slacks_and_constants(capsys):
     assert capsys.readouterr().out == "pannier: optimal, objective 110, bound 110\n"
 
 
+def test_a_repeated_constraint_has_its_own_slack():
+    x = integer("x", 0, 9)
+    limits = [x <= 7, 2 * x <= 15, x <= 7, x <= 6]
+    assert solve(problem_of(x, *limits)) == OPTIMAL
+    assert [limit.slack for limit in limits] == [1, 3, 1, 0]
+
+
 def test_a_changed_problem_is_read_again():
     x = integer("x", 0, 9)
     limit = 2 * x <= 9
