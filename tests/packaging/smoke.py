@@ -16,6 +16,9 @@ assert pannier.solve([-1e20, 0.5, 0.25], [1, 1, 1], 2).value == 0.75
 assert pannier.solve([5, 9], [2, 5], 8, groups=["a", "a"], best=2).others[0].items == [0]
 assert pannier.solve([5, 4], [[10, 1], [1, 10]], [5, 20], counts=[1, 2]).counts == [2]
 assert pannier.frontier([3, 4], [2, 3], 5)[-1] == (5, 7)
+assert pannier.frontier([3, 4], [2, 3], 3, selections=True)[-1].items == [1]
+assert pannier.solve([6, 10, 12], [1, 2, 3], 5, explain=True).reversed == [18, 18, 16]
+assert "capacity" in pannier.solve([6, 10], [1, 2], 2, min_items=2).infeasible_rules
 
 # A build that forgets to count its references to None would abort.
 for _ in range(100_000):
