@@ -52,3 +52,11 @@ Test(frontier_command, with_points_it_takes_every_rule_but_best) {
     expect_run(FRONTIER "--needs after", 2,
                "--needs takes a solve for each budget of a frontier; add --points");
 }
+
+Test(frontier_command, the_plot_holds_negative_budgets_and_falling_values) {
+    write_file("f", "value,cost\n5,-4\n1,3\n9,2\n");
+    expect_run(
+        "pannier frontier f --allow-negative --capacity 5 --points 10 --exact --svg drawn "
+        ">/dev/null; grep -c '<circle' drawn; grep -c '\"-[0-9.]*\" [cr]\\|stroke-width' drawn",
+        1, "8\n0\n");
+}

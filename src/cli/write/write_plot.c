@@ -1,4 +1,5 @@
-/* Draws the frontier as a staircase in SVG. */
+/* Draws the frontier in SVG, as a staircase. An exact total says nothing of the budgets between its
+ * points, so it gets only dots. */
 #include "cli/text/failure.h"
 #include "cli/text/numeral.h"
 #include "cli/write/save.h"
@@ -41,11 +42,27 @@ static double place(axis along, pannier_decimal number) {
            (along.end - along.start) * (double)(steps - along.first) / (along.last - along.first);
 }
 
+static bool is_below(pannier_decimal a, pannier_decimal b) {
+    return numeral_to_long_double(a) < numeral_to_long_double(b);
+}
+
 static pannier_decimal last_budget(const answer *a) {
-    return a->in->has_capacity ? a->in->capacity
-                               : (pannier_decimal){.digits = a->result->weight,
-                                                   .exponent = a->result->weight_unit.exponent,
-                                                   .truncated = 0};
+    pannier_decimal heaviest = answer_point(a, a->result->point_count - 1).weight;
+    pannier_decimal total = {.digits = a->result->weight,
+                             .exponent = a->result->weight_unit.exponent};
+    return a->in->has_capacity ? a->in->capacity : is_below(total, heaviest) ? heaviest : total;
+}
+
+/* Under an exact total, the values need not rise. */
+static axis value_axis(const answer *a) {
+    pannier_decimal least = answer_point(a, 0).value;
+    pannier_decimal greatest = least;
+    for (size_t i = 1; i < a->result->point_count; i++) {
+        pannier_decimal value = answer_point(a, i).value;
+        least = is_below(value, least) ? value : least;
+        greatest = is_below(greatest, value) ? value : greatest;
+    }
+    return axis_for(least, greatest, BOTTOM, TOP);
 }
 
 static void put_text(GString *svg, double x, double y, const char *attributes, const char *text) {
@@ -81,29 +98,32 @@ static void put_ticks(GString *svg, axis along, bool horizontal) {
 static void put_steps(GString *svg, const answer *a, axis across, axis up) {
     const pannier_result *r = a->result;
     g_autoptr(GString) dots = g_string_new(NULL);
+    g_autoptr(GString) path = g_string_new(NULL);
+    bool exact = a->in->rules.flags & PANNIER_EXACT;
     double last_x = 0;
     double last_y = 0;
-    g_string_append(svg, "<path fill=\"none\" stroke=\"#1f6fb2\" stroke-width=\"2\" d=\"");
     for (size_t i = 0; i < r->point_count; i++) {
         double x = place(across, answer_point(a, i).weight);
         double y = place(up, answer_point(a, i).value);
         if (x - last_x < 0.5 && fabs(y - last_y) < 0.5 && i + 1 < r->point_count)
             continue;
-        g_string_append_printf(svg, i == 0 ? "M%.1f %.1f" : "H%.1fV%.1f", x, y);
-        if (r->point_count <= MOST_DOTS)
+        g_string_append_printf(path, i == 0 ? "M%.1f %.1f" : "H%.1fV%.1f", x, y);
+        if (exact || r->point_count <= MOST_DOTS)
             g_string_append_printf(
                 dots, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\" fill=\"#1f6fb2\"/>\n", x, y);
         last_x = x;
         last_y = y;
     }
-    g_string_append_printf(svg, "H%.1f\"/>\n%s", place(across, last_budget(a)), dots->str);
+    if (!exact)
+        g_string_append_printf(
+            svg, "<path fill=\"none\" stroke=\"#1f6fb2\" stroke-width=\"2\" d=\"%sH%.1f\"/>\n",
+            path->str, place(across, last_budget(a)));
+    g_string_append(svg, dots->str);
 }
 
 bool write_plot(const answer *a, const char *path, GError **error) {
-    const pannier_result *r = a->result;
-    axis across = axis_for((pannier_decimal){0}, last_budget(a), LEFT, RIGHT);
-    axis up =
-        axis_for(answer_point(a, 0).value, answer_point(a, r->point_count - 1).value, BOTTOM, TOP);
+    axis across = axis_for(answer_point(a, 0).weight, last_budget(a), LEFT, RIGHT);
+    axis up = value_axis(a);
     g_autofree char *file = g_path_get_basename(a->name);
     g_autofree char *title = g_strdup_printf("What each budget buys: %s", file);
     g_autofree char *budget = g_strdup_printf("Budget (%s)", a->in->titles[ROLE_WEIGHT]);
