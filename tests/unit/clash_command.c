@@ -111,9 +111,9 @@ Test(clash_command, the_table_lists_them) {
 
 /* An excess of weight shows at once, but each of the many rules takes a solve to prove needed. */
 Test(clash_command, a_set_that_is_cut_short_says_so) {
-    expect_run(
-        "(echo value,weight,must; seq -f '%g,1,x' 20000) > f; "
-        "pannier solve f --capacity 19999 --require must --json | grep -o 'minimal.:[a-z]*'; "
-        "pannier solve f --capacity 19999 --require must",
-        4, "more; --json lists all");
+#define HURRIED "pannier solve f --capacity 19999 --require must --time-limit 0 "
+    expect_run("(echo value,weight,must; seq -f '%g,1,x' 20000) > f; " HURRIED, 4,
+               "the search was cut short, so the set may not be minimal:\n");
+    expect_run(HURRIED, 4, "\n  ... and 19981 more; --json lists all\n");
+    expect_run(HURRIED "--json", 4, "\"infeasible_rules_minimal\":false");
 }

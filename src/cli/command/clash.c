@@ -5,7 +5,10 @@
 
 #include "cli/command/solve.h"
 
-/* The filter takes at most this long, or as long as the solve did if that is more. */
+#include <math.h>
+
+/* Without --explain, the filter takes at most this long, or as long as the solve did if that is
+ * more. */
 static const double LEAST_SECONDS = 0.05;
 
 /* A problem with only some of an instance's rules. */
@@ -134,7 +137,7 @@ static pannier_result *solve_without(const rule_clash *clash, unsigned left_out,
 }
 
 static void remove_needless(rule_clash *clash, instance *in, const settings *s, double spent) {
-    double allowed = MAX(LEAST_SECONDS, spent);
+    double allowed = s->options.flags & PANNIER_EXPLAIN ? INFINITY : MAX(LEAST_SECONDS, spent);
     if (s->options.time_limit > 0)
         allowed = MIN(allowed, s->options.time_limit - spent);
     gint64 start = g_get_monotonic_time();
