@@ -110,30 +110,39 @@ static void add_item(row_builder *b, const answer *a, size_t item, size_t times,
     }
 }
 
+static bool check_size(size_t points, size_t items, GError **error) {
+    return (points <= MOST_POINT_COLUMNS && items * points <= MOST_ITEM_CELLS) ||
+           fail(error,
+                "%zu points of %zu items are past a workbook's limits of %d points and %d cells; "
+                "ask for fewer with --points, or write CSV instead",
+                points, items, MOST_POINT_COLUMNS, MOST_ITEM_CELLS);
+}
+
+static void add_items(row_builder *b, const answer *a, const size_t *times) {
+    size_t *passed = g_new0(size_t, a->result->point_count + 1);
+    add_item_titles(b, a);
+    row_end(b);
+    for (size_t item = 0; item < instance_size(a->in) && !b->stopped; item++) {
+        if (times[item] == 0)
+            continue;
+        add_item(b, a, item, times[item], passed);
+        row_end(b);
+    }
+    g_free(passed);
+}
+
 bool frontier_item_rows(const answer *a, const source *from, row_visitor *visit, void *context,
                         GError **error) {
     const pannier_result *r = a->result;
-    g_autofree size_t *times = g_new0(size_t, instance_size(a->in) + 1);
+    g_auto(row_builder) b = row_builder_new(visit, context, error);
+    size_t *times = g_new0(size_t, instance_size(a->in) + 1);
     size_t items = 0;
     (void)from;
     for (size_t point = 0; point < r->point_count; point++)
         for (size_t k = 0; k < r->point_selections[point].item_count; k++)
             items += times[r->point_selections[point].items[k]]++ == 0;
-    if (r->point_count > MOST_POINT_COLUMNS || items * r->point_count > MOST_ITEM_CELLS)
-        return fail(
-            error,
-            "%zu points of %zu items are past a workbook's limits of %d points and %d cells; "
-            "ask for fewer with --points, or write CSV instead",
-            r->point_count, items, MOST_POINT_COLUMNS, MOST_ITEM_CELLS);
-    g_autofree size_t *passed = g_new0(size_t, r->point_count + 1);
-    g_auto(row_builder) b = row_builder_new(visit, context, error);
-    add_item_titles(&b, a);
-    row_end(&b);
-    for (size_t item = 0; item < instance_size(a->in) && !b.stopped; item++) {
-        if (times[item] == 0)
-            continue;
-        add_item(&b, a, item, times[item], passed);
-        row_end(&b);
-    }
+    if (check_size(r->point_count, items, error))
+        add_items(&b, a, times);
+    g_free(times);
     return !*error;
 }

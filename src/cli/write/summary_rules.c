@@ -106,7 +106,7 @@ static void add_groups(rule_table *t) {
         bool has_items, has_choice;
         size_t choice;
     } group_use;
-    g_autofree group_use *uses = g_new0(group_use, in->groups->labels->len + 1);
+    group_use *uses = g_new0(group_use, in->groups->labels->len + 1);
     for (size_t i = 0; i < instance_size(in); i++) {
         int64_t group = g_array_index(in->groups->of_items, int64_t, i);
         if (group != NO_GROUP && t->copies && t->copies[i] > 0)
@@ -126,6 +126,7 @@ static void add_groups(rule_table *t) {
                                               ? answer_item_noun(t->answer, own.choice, &room)
                                               : NULL});
     }
+    g_free(uses);
 }
 
 static void add_marked_items(rule_table *t, pannier_rule_kind kind, const GArray *items) {

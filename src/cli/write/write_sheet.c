@@ -167,7 +167,7 @@ static lxw_error put_cell(const sheet_writer *w, const row *r, lxw_row_t line, s
     const column_plan *column = sheet_plan_column(w->plan, i);
     lxw_col_t place = (lxw_col_t)(form->use == USE_PREAMBLE ? i : sheet_plan_place(w->plan, i));
     slice cell = r->cells[i];
-    cell_value value;
+    cell_value value = {0};
     bool is_number =
         form->kind == CELL_DATE || cell_value_read(w->plan->layout, cell, form, &value);
     cell_style style = style_of(w, r, i, is_number);
