@@ -94,7 +94,8 @@ static void measure_cell(sheet_plan *plan, column_plan *column, slice cell, cons
     } else if (form->use == USE_TITLE) {
         column->width = MAX(column->width, title_width(cell));
     } else if (form->use != USE_PREAMBLE && form->use != USE_HEADING && form->use != USE_NOTE) {
-        column->width = MAX(column->width, text_width(cell));
+        column->width =
+            MAX(column->width, cell.length > LONGEST_MEASURED ? WIDEST_COLUMN : text_width(cell));
         ++*(form->use == USE_AMOUNT ? &column->numbers : &column->texts);
     }
 }

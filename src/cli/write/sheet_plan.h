@@ -7,6 +7,7 @@
 /* Widths are in characters. */
 enum {
     WIDEST_COLUMN = 48,
+    LONGEST_MEASURED = 1500, /* bytes; no row is high enough for more */
     FILTER_BUTTON = 2,
     MOST_FIXED_PLACES = 6,
     ONE_PAGE_WIDTH = 260, /* This fits across a landscape page at about half its size. */

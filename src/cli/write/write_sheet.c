@@ -83,6 +83,8 @@ static size_t lines_of(const sheet_writer *w, const row *r, size_t i) {
     if (form->kind != CELL_TEXT || !(in_table || form->use == USE_NOTE) ||
         sheet_plan_column(w->plan, i)->hidden)
         return 1;
+    if (!w->report && r->cells[i].length > LONGEST_MEASURED)
+        return 1;
     size_t width = width_of(w, i) - (form->use == USE_TITLE && has_filter(w) ? FILTER_BUTTON : 0);
     for (size_t k = i + 1; form->use == USE_NOTE && k < w->plan->columns->len; k++)
         width += width_of(w, k);
