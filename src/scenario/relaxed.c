@@ -24,7 +24,7 @@ static pannier_capacity capacity_at(const pannier_problem *problem, size_t which
 
 /* The exponent of the last place that a weight has, and at most 0. */
 static int32_t finest_place(const pannier_capacity *given, size_t n) {
-    pn_column weights = pn_column_of(given->weights, given->real_weights, given->decimal_weights);
+    pn_column weights = pn_further_weights(given);
     int32_t finest = 0;
     for (size_t j = 0; j < n && !weights.whole; j++) {
         pn_number weight = pn_given_number(&weights, j);

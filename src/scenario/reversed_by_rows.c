@@ -183,9 +183,8 @@ void pn_reverse_together(pn_explainer *explainer) {
     pn_scratch scratch;
     if (pn_stopped(&scenarios->run))
         return;
-    pn_run_begin(
-        &run, &(pn_call){.options = scenarios->each, .start = pn_now(), .batch = &scenarios->run},
-        &scratch);
+    pn_call call = pn_scenario_call(scenarios, &scenarios->each);
+    pn_run_begin(&run, &call, &scratch);
     pn_request request = {.run = &run,
                           .problem = *problem,
                           .rules = scenarios->rules,

@@ -32,12 +32,21 @@ void pn_count_run(pn_scenarios *scenarios, size_t peak_bytes, uint64_t cells, in
     pn_unlock(&scenarios->run);
 }
 
+pn_call pn_scenario_call(pn_scenarios *scenarios, const pannier_options *options) {
+    pn_run *run = &scenarios->run;
+    pn_call call = {.options = *options, .start = pn_now(), .batch = run};
+    pn_lock(run);
+    if (options->memory_limit > 0)
+        call.options.memory_limit -= pn_min_size(run->workspace.peak, options->memory_limit - 1);
+    pn_unlock(run);
+    return call;
+}
+
 pannier_result *pn_solve_scenario(pn_scenarios *scenarios, const pannier_problem *problem,
                                   const pannier_options *options) {
-    pn_run *run = &scenarios->run;
+    pn_call call = pn_scenario_call(scenarios, options);
     pannier_status stop = PANNIER_OPTIMAL;
-    pannier_result *result = pn_solve_one(
-        problem, &(pn_call){.options = *options, .start = pn_now(), .batch = run}, false, &stop);
+    pannier_result *result = pn_solve_one(problem, &call, false, &stop);
     pn_count_run(scenarios, result->peak_bytes, result->cells, result->threads);
     return result;
 }

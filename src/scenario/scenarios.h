@@ -28,7 +28,9 @@ void pn_scenarios_begin(pn_scenarios *scenarios, const pannier_problem *given, c
 pannier_result *pn_solve_scenario(pn_scenarios *scenarios, const pannier_problem *problem,
                                   const pannier_options *options);
 
-/* Counts what some other run within theirs has taken. */
+/* For any other run within theirs: its call, whose memory limit is less what they keep between
+ * scenarios; and the counting of what it has taken. */
+pn_call pn_scenario_call(pn_scenarios *scenarios, const pannier_options *options);
 void pn_count_run(pn_scenarios *scenarios, size_t peak_bytes, uint64_t cells, int threads);
 
 /* Adds their time, memory, cells and threads to those of the result. */

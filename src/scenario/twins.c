@@ -33,8 +33,7 @@ static bool read_signature(const pn_explainer *explainer, size_t item, signature
     exact &= add_number(own, pn_weights_of(problem), item);
     for (const pannier_capacity *more = rules->capacities;
          more && more < rules->capacities + rules->capacity_count; more++)
-        exact &= add_number(
-            own, pn_column_of(more->weights, more->real_weights, more->decimal_weights), item);
+        exact &= add_number(own, pn_further_weights(more), item);
     return exact;
 }
 

@@ -259,7 +259,7 @@ Test(explanations, most_items_need_no_solve_of_their_own) {
         weights[j] = weights[j % 8];
         hours[j] = hours[j % 8];
     }
-    cr_assert_leq(items_solved_alone(&problem), 2 * 8, "twins");
+    cr_assert_leq(items_solved_alone(&problem), 16, "twins, of 8 kinds, taken or not");
 }
 
 Test(explanations, very_many_changes_are_counted_but_not_listed) {
