@@ -1,8 +1,7 @@
 /* Widens the goals, takes every stage of the core, and indexes the row. */
 #include "dp/lookup_row.h"
 
-#include "dp/option_step.h"
-#include "runtime/series.h"
+#include "dp/option_sweep.h"
 #include "runtime/workspace.h"
 
 static pn_wide moved_limit(pn_wide limit, pn_wide by) {
@@ -29,62 +28,13 @@ static pn_goal widened_goal(const pn_lookup_row *lookup, size_t axis) {
                      .slack = goal.slack};
 }
 
-typedef struct sweep {
-    pn_lookup_row *lookup;
-    pn_option_completion *completions; /* of the stages from each on */
-    size_t stages;                     /* that the row has taken */
-    bool failed;
-} sweep;
-
-static bool has_next_stage(const sweep *own) {
-    const pn_lookup_row *lookup = own->lookup;
-    return own->stages < lookup->order.stage_count && lookup->row.list.length > 0;
-}
-
-static double work_of_next_stage(const void *context) {
-    const sweep *own = context;
-    const pn_lookup_row *lookup = own->lookup;
-    return has_next_stage(own) ? pn_work_of_step(&lookup->row, &lookup->order.stages[own->stages])
-                               : 0;
-}
-
-/* No state is dropped for being complete, so the row hardly shrinks, and each stage reads all of
- * it. */
-static bool will_be_overworked(const sweep *own) {
-    const pn_lookup_row *lookup = own->lookup;
-    double stages_left = (double)(lookup->order.stage_count - own->stages);
-    return pn_is_overworked(
-        &lookup->row, stages_left * (pn_tuning.step_work + 2 * (double)lookup->row.list.length));
-}
-
-static bool take_next_stage(void *context) {
-    sweep *own = context;
-    pn_lookup_row *lookup = own->lookup;
-    if (!has_next_stage(own))
-        return false;
-    const pn_stage *stage = &lookup->order.stages[own->stages++];
-    if (lookup->order.options[stage->from].flip->assignment.group == lookup->omitted)
-        return true;
-    own->failed = pn_stopped(lookup->model->run) || will_be_overworked(own) ||
-                  !pn_option_row_step(&lookup->row, stage, &own->completions[own->stages]);
-    if (!own->failed)
-        pn_parents_collect(&lookup->parents, &lookup->row.list);
-    return !own->failed;
-}
-
-static const pn_series STAGES = {.work_ahead = work_of_next_stage, .step = take_next_stage};
-
 static bool take_stages(pn_lookup_row *lookup) {
     const pn_stage_order *order = &lookup->order;
-    pn_option_completion nothing_more = PN_EMPTY_COMPLETION;
-    nothing_more.cheapest = 0;
-    sweep own = {.lookup = lookup,
-                 .completions = pn_list_completions(order, 0, order->stage_count, &nothing_more)};
-    own.failed = !own.completions || !pn_option_row_begin(&lookup->row);
-    if (!own.failed)
-        pn_run_series(order->run, &STAGES, &own);
-    PN_DELETE(order->run, own.completions, order->stage_count + 1);
-    return !own.failed;
+    pn_option_completion beyond = pn_no_further_flip();
+    pn_option_completion *completions = pn_list_completions(order, 0, order->stage_count, &beyond);
+    bool done = completions && pn_sweep_options(&lookup->row, completions, lookup->omitted);
+    PN_DELETE(order->run, completions, order->stage_count + 1);
+    return done;
 }
 
 bool pn_sweep_lookup_row(pn_lookup_row *lookup) {

@@ -2,11 +2,10 @@
 #include "search/frontier.h"
 
 #include "dp/form.h"
-#include "dp/option_step.h"
+#include "dp/option_sweep.h"
 #include "presolve/divisor.h"
 #include "presolve/merge.h"
 #include "presolve/substitution.h"
-#include "runtime/series.h"
 #include "runtime/workspace.h"
 
 #include <string.h>
@@ -81,7 +80,7 @@ static bool reduce_items(pn_subproblem *knapsack) {
     return going && pn_sort_by_weight(run, knapsack->items, knapsack->n);
 }
 
-/* This and sweep_groups return PN_OPEN at the work limit. */
+/* At the work limit this returns PN_OPEN, and sweep_groups PN_NO_MEMORY. */
 static pn_outcome sweep_items(const tracing *frontier, double work_limit) {
     pn_subproblem *knapsack = frontier->problem.knapsack;
     pn_work_limit limit = {.work = work_limit};
@@ -107,49 +106,13 @@ static size_t read_option_row(const void *row, size_t from, pn_state *points) {
     return length;
 }
 
-typedef struct option_sweep {
-    pn_option_row row;
-    size_t stages; /* that it has taken */
-    double work_limit;
-    bool going;
-} option_sweep;
-
-static bool has_next_stage(const option_sweep *sweep) {
-    return sweep->going && sweep->stages < sweep->row.order->stage_count &&
-           sweep->row.work <= sweep->work_limit;
-}
-
-static double work_of_next_stage(const void *context) {
-    const option_sweep *sweep = context;
-    const pn_option_row *row = &sweep->row;
-    return has_next_stage(sweep) ? pn_work_of_step(row, &row->order->stages[sweep->stages]) : 0;
-}
-
-static bool take_next_stage(void *context) {
-    option_sweep *sweep = context;
-    const pn_stage_order *order = sweep->row.order;
-    pn_option_completion anything = PN_EMPTY_COMPLETION;
-    anything.cheapest = 0;
-    if (!has_next_stage(sweep))
-        return false;
-    sweep->going = !pn_stopped(order->run) &&
-                   pn_option_row_step(&sweep->row, &order->stages[sweep->stages++], &anything);
-    return true;
-}
-
-static const pn_series STAGES = {.work_ahead = work_of_next_stage, .step = take_next_stage};
-
 static pn_outcome sweep_stages(const tracing *frontier, const pn_stage_order *order,
                                double work_limit) {
-    option_sweep sweep = {.row = {.order = order, .goal = order->goal, .k_best = 1},
-                          .work_limit = work_limit};
-    sweep.going = pn_option_row_begin(&sweep.row);
-    pn_run_series(order->run, &STAGES, &sweep);
-    pn_outcome outcome = !sweep.going ? pn_failure(order->run)
-                         : sweep.row.work > work_limit
-                             ? PN_OPEN
-                             : store_points(frontier, read_option_row, &sweep.row);
-    pn_option_row_end(&sweep.row);
+    pn_option_row row = {.order = order, .goal = order->goal, .k_best = 1, .most_work = work_limit};
+    pn_outcome outcome = pn_sweep_options(&row, NULL, PN_NOTHING)
+                             ? store_points(frontier, read_option_row, &row)
+                             : pn_failure(order->run);
+    pn_option_row_end(&row);
     return outcome;
 }
 
