@@ -123,6 +123,9 @@ void pn_release_ranks(pn_pool *pool);
  * becomes the reference. False if memory runs out or the run halts. */
 bool pn_set_base(pn_pool *pool, const pn_assignment *base);
 
+/* Call it before the base changes or is freed. */
+static inline void pn_forget_base(pn_pool *pool) { pool->ranks.base = NULL; }
+
 /* Offers a feasible selection whose value would enter. The flips are in distinct groups, differ
  * from the base, and are reordered. */
 void pn_offer_flips(pn_pool *pool, pn_assignment *flips, size_t count, int64_t value);

@@ -287,7 +287,7 @@ bool pn_offer_selection(pn_pool *pool, const pn_model *model, const pn_assignmen
     bool halted = pool->run->halted;
     int64_t deferral = pn_defer_stop_for(pool, 0);
     offer_if_feasible(pool, model, selection);
-    pool->ranks.base = NULL;
+    pn_forget_base(pool);
     pn_end_deferral(pool->run, deferral);
     if (halted)
         pool->run->halted = true;

@@ -129,6 +129,4 @@ bool pn_is_feasible_point(const pn_program *program, const int64_t *point);
  * may keep the program's base, so it must forget that before the program ends. */
 void pn_offer_point(const pn_program *program, const int64_t *point, pn_pool *pool);
 
-static inline void pn_forget_base(pn_pool *pool) { pool->ranks.base = NULL; }
-
 #endif

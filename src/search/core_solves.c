@@ -180,7 +180,7 @@ pn_outcome pn_solve_next_core(pn_search *search, pn_node *node, double spare_wor
     node->cores.bits = found ? fmax(entropy.bits, 1) : 0;
     pn_outcome outcome = list_and_solve(
         search, node, found ? &entropy.lagrangian : &node->lagrangian, trial_cutoff, spare_work);
-    search->pool->ranks.base = NULL;
+    pn_forget_base(search->pool);
     pn_entropy_end(&entropy);
     return outcome;
 }

@@ -52,6 +52,6 @@ pn_outcome pn_try_annealing(pn_search *search, pn_node *node) {
     if (done || model->run->halted || pool->failed)
         return done ? PN_OPEN : pn_failure(model->run);
     search->annealing_due = INFINITY; /* it does not fit, but the core solves still may */
-    pool->ranks.base = NULL;
+    pn_forget_base(pool);
     return PN_OPEN;
 }

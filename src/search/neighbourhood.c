@@ -250,7 +250,7 @@ bool pn_search_neighbourhood(pn_neighbourhood *near, const pn_round *round) {
                 pn_core_of_flips(near->model, &near->centre, pool->cutoff, near->flips,
                                  near->flip_count, &core) &&
                 pn_set_base(pool, near->centre.base) && pn_sample_two_lists(&solve, round->sets);
-    pool->ranks.base = NULL;
+    pn_forget_base(pool);
     near->work += solve.work + pn_tuning.sort_work * PN_NEIGHBOURHOOD_FLIPS;
     pn_core_end(&core);
     return done;

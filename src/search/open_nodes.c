@@ -9,7 +9,7 @@ enum { LEAST_NODES = 8 }; /* that any model has room for */
 
 static void close_node(pn_search *search, size_t place) {
     pn_node **at = &search->open[place];
-    search->pool->ranks.base = NULL; /* it may be this node's */
+    pn_forget_base(search->pool); /* it may be this node's */
     pn_release_node(*at);
     memmove(at, at + 1, (--search->open_count - place) * sizeof(void *));
 }

@@ -344,7 +344,7 @@ pn_outcome pn_partition_runners_up(pn_search *search, pn_node *node) {
                  PN_NEW(run, all.flips, model->n) && PN_NEW(run, all.parts, all.part_room) &&
                  pn_set_base(all.pool, lagrangian->base) && begin_parts(&all, side);
     pn_outcome outcome = ready ? divide_all(&all) : PN_NO_MEMORY;
-    all.pool->ranks.base = NULL;
+    pn_forget_base(all.pool);
     search->partition_due = outcome == PN_OPEN ? work * pn_tuning.turn_growth : INFINITY;
     for (size_t i = 0; i < all.part_count; i++)
         PN_DELETE(run, all.parts[i].moved, all.count);

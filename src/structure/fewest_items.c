@@ -199,7 +199,7 @@ pn_outcome pn_search_fewest_items(const pn_model *model, pn_pool *pool, double w
         (search.width > 0 || pn_make_sum_filters(&search.copies, work_limit, &search.filters)) &&
         pn_set_base(pool, search.base))
         search_counts(&search);
-    pool->ranks.base = NULL;
+    pn_forget_base(pool);
     pn_count_cells(run, (uint64_t)search.work);
     pn_sum_filters_end(run, &search.filters);
     pn_free_copies_end(&search.copies);
