@@ -107,10 +107,6 @@ static inline pn_assignment assignment_at(unmapping *job, size_t rank, size_t gr
     return assignment;
 }
 
-static uint32_t next_group(const pn_pool_entry *entry, size_t next) {
-    return next < entry->count ? entry->assignments[next].group : UINT32_MAX;
-}
-
 /* Counts the items in which a rank differs from the best, and writes them if there is somewhere to.
  * The two can differ only in groups where one of them differs from the pool's reference. */
 static size_t list_changes(unmapping *job, size_t rank, pannier_change *changes) {
@@ -118,7 +114,7 @@ static size_t list_changes(unmapping *job, size_t rank, pannier_change *changes)
     const pn_pool_entry *other = job->pool->ranks.heap[rank];
     size_t count = 0;
     for (size_t i = 0, k = 0; i < best->count || k < other->count;) {
-        size_t group = pn_min_size(next_group(best, i), next_group(other, k));
+        size_t group = pn_min_size(pn_next_group(best, i), pn_next_group(other, k));
         pn_assignment before = pn_entry_assignment(job->pool, best, group, &i);
         pn_assignment after = assignment_at(job, rank, group, &k);
         bool leaves = before.copies > 0 && before.item != after.item;

@@ -144,6 +144,11 @@ static inline const pn_pool_entry *pn_best_entry(const pn_pool *pool, size_t pla
     return pool->ranks.heap[place % pool->count];
 }
 
+/* The group of an entry's assignment number `next`, or UINT32_MAX past the last. */
+static inline uint32_t pn_next_group(const pn_pool_entry *entry, size_t next) {
+    return next < entry->count ? entry->assignments[next].group : UINT32_MAX;
+}
+
 /* An entry's assignment in a group. `*next` starts at 0, and no group that it lists is skipped. */
 static inline pn_assignment pn_entry_assignment(const pn_pool *pool, const pn_pool_entry *entry,
                                                 size_t group, size_t *next) {

@@ -15,16 +15,12 @@ typedef struct diverse_search {
     pn_assignment *selection; /* room for one */
 } diverse_search;
 
-static uint32_t next_group(const pn_pool_entry *entry, size_t next) {
-    return next < entry->count ? entry->assignments[next].group : UINT32_MAX;
-}
-
 /* Two entries can differ only in groups where one of them differs from the pool's reference. */
 static bool differ_enough(const pn_pool *list, const pn_pool_entry *a, const pn_pool_entry *b,
                           size_t enough) {
     size_t items = 0;
     for (size_t i = 0, k = 0; (i < a->count || k < b->count) && items < enough;) {
-        size_t group = pn_min_size(next_group(a, i), next_group(b, k));
+        size_t group = pn_min_size(pn_next_group(a, i), pn_next_group(b, k));
         pn_assignment own = pn_entry_assignment(list, a, group, &i);
         pn_assignment other = pn_entry_assignment(list, b, group, &k);
         items += own.item == other.item ? 0 : (own.copies > 0) + (other.copies > 0);
