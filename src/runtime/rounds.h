@@ -8,8 +8,14 @@
 #define PN_RUNTIME_ROUNDS_H
 
 #include "runtime/run.h"
+#include "runtime/tuning.h"
 
 enum { PN_MOST_WORKERS = 128 };
+
+/* How many workers of this size a tree may have. */
+static inline size_t pn_workers_of_size(size_t bytes) {
+    return pn_max_size(pn_min_size(pn_tuning.tree_bytes / bytes, PN_MOST_WORKERS), 2);
+}
 
 typedef struct pn_worker {
     _Alignas(64) size_t work; /* in this round */

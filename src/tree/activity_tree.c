@@ -184,8 +184,7 @@ static bool begin(pn_tree *tree, const pn_basis *basis) {
                                  &shared->bounds))
         return false;
     size_t worker_bytes = stack_bytes(shared) + residual_cells(shared) * sizeof(int32_t);
-    tree->rounds.most_workers =
-        pn_min_size(pn_max_size(pn_tuning.tree_bytes / worker_bytes, 2), PN_MOST_WORKERS);
+    tree->rounds.most_workers = pn_workers_of_size(worker_bytes);
     return true;
 }
 

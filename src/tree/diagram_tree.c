@@ -161,8 +161,7 @@ static pn_outcome search_from_root(tree_search *search) {
     path->frames[path->depth++] = (frame){.room = diagram->capacity, .node = PN_FIRST_NODE};
     memset(path->totals, 0, search->sides.width * sizeof *path->totals);
     rounds->workers->busy = true;
-    rounds->most_workers =
-        pn_max_size(pn_min_size(pn_tuning.tree_bytes / path->arrays.bytes, PN_MOST_WORKERS), 2);
+    rounds->most_workers = pn_workers_of_size(path->arrays.bytes);
     rounds->work = (double)(diagram->row_count * diagram->cells) / CELLS_PER_WORK;
     bool complete = pn_run_rounds(rounds);
     search->solve->work = rounds->work;

@@ -236,8 +236,7 @@ static void plan_memory(pn_tree *tree, shared_data *shared) {
     shared->bytes = (bytes + 63) / 64 * 64;
     shared->ring_size =
         pn_max_size(pn_min_size(pn_tuning.worker_bytes / shared->bytes, pn_tuning.kept_nodes), 2);
-    size_t workers = pn_tuning.tree_bytes / (shared->ring_size * shared->bytes);
-    tree->rounds.most_workers = pn_max_size(pn_min_size(workers, PN_MOST_WORKERS), 2);
+    tree->rounds.most_workers = pn_workers_of_size(shared->ring_size * shared->bytes);
 }
 
 static bool begin(pn_tree *tree, const pn_basis *basis) {

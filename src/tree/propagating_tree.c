@@ -342,8 +342,7 @@ static pn_outcome search_from_root(tree_search *search) {
     const worker_state *first = rounds->workers->state;
     size_t bytes = first->domain.arrays.bytes + first->simplex.arrays.bytes +
                    first->bound.arrays.bytes + first->arrays.bytes;
-    rounds->most_workers =
-        pn_max_size(pn_min_size(pn_tuning.tree_bytes / bytes, PN_MOST_WORKERS), 2);
+    rounds->most_workers = pn_workers_of_size(bytes);
     rounds->workers->busy = true;
     bool complete = pn_run_rounds(rounds);
     search->solve->work = rounds->work;
