@@ -25,13 +25,13 @@ need_packages() {
     apt-get install -y --no-install-recommends "${missing[@]}"
 }
 
-# build FOLDER [CMAKE_OPTION...]
+# [targets=NAMES] build FOLDER [CMAKE_OPTION...]
 build() {
   local folder=$root/$1
   shift
   [[ -d $folder ]] || echo "Building in $folder" >&2
   quietly cmake -S "$root" -B "$folder" -DCMAKE_BUILD_TYPE=Release "$@"
-  quietly cmake --build "$folder" --parallel "$(nproc)"
+  quietly cmake --build "$folder" --parallel "$(nproc)" --target ${targets:-all}
 }
 
 # need_pins FILE...: a virtual environment with what those pin.
