@@ -531,14 +531,13 @@ def test_the_summary_is_not_taken_for_items(save, tmp_path, title):
     assert value(save(edited)) == 14
 
 
-def test_an_infeasible_plan_gets_a_new_workbook_but_replaces_none(tmp_path):
+def test_an_infeasible_plan_writes_no_workbook_and_replaces_none(tmp_path):
     source, out = tmp_path / "in.csv", tmp_path / "out.xlsx"
     source.write_text(PLAN)
     clash = ["--require", "kind=y", "--needs", "after", "--output", out]
     assert run(source, *clash).returncode == 4
-    assert ["status", "infeasible"] in summary(out)["Solved by pannier"]
-    assert ["capacity: cost <= 10"] in summary(out)["Infeasible rules"]
-    assert value(out, "--output", out) == 14
+    assert not out.exists()
+    assert value(source, "--output", out) == 14
     before = out.read_bytes()
     assert "is not written" in run(source, *clash).stderr
     assert out.read_bytes() == before

@@ -99,12 +99,6 @@ static void compare_answers(const char *path, const answer *a, const settings *s
                  path, in->answer, value);
 }
 
-/* A new workbook is written even so, for its summary. A file that exists is kept. */
-static bool reports_infeasibility(const pannier_result *r, const settings *s) {
-    return r->status == PANNIER_INFEASIBLE && !s->frontier && s->output &&
-           has_suffix(s->output, ".xlsx") && !g_file_test(s->output, G_FILE_TEST_EXISTS);
-}
-
 static bool write_output(const answer *a, const source *from, const char *path, GError **error) {
     return (has_suffix(path, ".xlsx") ? write_workbook : write_csv)(a, from, path, error);
 }
@@ -118,7 +112,7 @@ static bool write_files(const answer *a, const source *from, const settings *s) 
         g_autoptr(GError) error = NULL;
         if (!paths[i])
             continue;
-        if (!found && !reports_infeasibility(a->result, s))
+        if (!found)
             complain("%s is not written, since there is no selection", paths[i]);
         else if (!(i == 0 ? write_output(a, from, paths[i], &error)
                           : write_plot(a, paths[i], &error)))

@@ -84,6 +84,14 @@ void print_rules_table(const answer *a) {
         printf("%u conflict%s avoided.\n", conflicts, conflicts == 1 ? " is" : "s are");
 }
 
+static const char *clash_heading(const answer *a) {
+    if (a->clash.rules->len == 1)
+        return "This rule cannot hold";
+    return a->clash.minimal ? "These rules cannot hold together, though any fewer of them can"
+                            : "These rules cannot hold together; the search was cut short, so the "
+                              "set may not be minimal";
+}
+
 void print_clash(const answer *a) {
     const GArray *rules = a->clash.rules;
     if (!rules || rules->len == 0)

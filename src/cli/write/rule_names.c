@@ -116,11 +116,3 @@ char *rule_name(const answer *a, pannier_rule rule) {
     char *key = key_of(a, rule);
     return key ? key : rule_description(a, rule);
 }
-
-const char *clash_heading(const answer *a) {
-    if (a->clash.rules->len == 1)
-        return "This rule cannot hold";
-    return a->clash.minimal ? "These rules cannot hold together, though any fewer of them can"
-                            : "These rules cannot hold together; the search was cut short, so the "
-                              "set may not be minimal";
-}

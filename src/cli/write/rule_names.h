@@ -13,7 +13,4 @@ char *rule_name(const answer *a, pannier_rule rule);
 /* For people: that place, and the words. */
 char *rule_description(const answer *a, pannier_rule rule);
 
-/* Introduces the list of an answer's clashing rules. The text is constant. */
-const char *clash_heading(const answer *a);
-
 #endif

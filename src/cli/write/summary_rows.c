@@ -19,10 +19,7 @@ static char *describe_result(const answer *a) {
     if (a->result->point_count > 0)
         return g_strdup_printf("The frontier has %zu point%s.", a->result->point_count,
                                a->result->point_count == 1 ? "" : "s");
-    if (a->result->status != PANNIER_INFEASIBLE)
-        return describe_verdict(a);
-    g_autofree char *cause = answer_cause(a);
-    return g_strdup_printf("Proven infeasible: %s.", cause);
+    return describe_verdict(a);
 }
 
 static void add_status(row_builder *b, const answer *a) {
@@ -98,18 +95,6 @@ static void add_budgets(row_builder *b, const answer *a) {
                             figure_of(r->selection_count ? answer_unused(a, k, &rooms[2]) : NULL)},
                 .remark = k < r->use_count && r->uses[k].binding ? "binds" : NULL});
     }
-}
-
-static void add_clash(row_builder *b, const answer *a) {
-    const GArray *rules = a->clash.rules;
-    g_autofree char *heading = g_strconcat(clash_heading(a), ":", NULL);
-    summary_heading(b, "Infeasible rules");
-    summary_note(b, NULL, heading);
-    for (unsigned k = 0; k < MIN(rules->len, MOST_LISTED); k++) {
-        g_autofree char *words = rule_description(a, g_array_index(rules, pannier_rule, k));
-        summary_note(b, NULL, words);
-    }
-    note_the_rest(b, rules->len, "--json lists all");
 }
 
 static void add_runners_up(row_builder *b, const answer *a) {
@@ -189,8 +174,6 @@ bool summary_rows(const answer *a, const source *from, row_visitor *visit, void 
     add_status(&b, a);
     if (e.scenarios && explainer_caveat(&e))
         summary_note(&b, "explanation", explainer_caveat(&e));
-    if (a->clash.rules && a->clash.rules->len > 0)
-        add_clash(&b, a);
     if (a->result->selection_count > 0)
         add_totals(&b, a);
     add_budgets(&b, a);

@@ -10,7 +10,7 @@ enum { MOST_OF_A_KIND = 10000, RATIO_DIGITS = 4 };
 typedef struct rule_table {
     row_builder *rows;
     const answer *answer;
-    const int64_t *copies; /* NULL if there is no selection */
+    const int64_t *copies; /* NULL for a frontier */
     size_t listed, unlisted;
 } rule_table;
 

@@ -84,8 +84,6 @@ static bool write_sheet(const contents *c, const planned_sheet *own, style_list 
                       .styles = styles};
     if (!w.sheet)
         return fail(error, "there is no room in the folder for temporary files");
-    if (own->report && c->answer->result->status == PANNIER_INFEASIBLE)
-        worksheet_activate(w.sheet);
     sheet_writer_lay_out(&w);
     return own->make_rows(c->answer, c->from, sheet_writer_add_row, &w, error);
 }
