@@ -397,9 +397,7 @@ typedef struct pannier_result {
         error_constraint; /* the position of the constraint that the message names, or SIZE_MAX */
 
     const pannier_explanation *explanation; /* with PANNIER_EXPLAIN, if there is a selection */
-    /* With PANNIER_INFEASIBLE, unless a flag forbids them or memory cannot hold a list of the
-     * rules.
-     */
+    /* With PANNIER_INFEASIBLE, unless a flag forbids them or memory is too short to list them. */
     const pannier_infeasible_rules *infeasible_rules;
     const pannier_selection *point_selections; /* with PANNIER_SELECTIONS: of each point */
 } pannier_result;

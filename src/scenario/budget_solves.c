@@ -63,7 +63,7 @@ static pannier_number as_capacity(const tracing *job, int64_t budget) {
 static void admit_ties(const tracing *job, const pannier_result *best, pannier_rules *rules) {
     const pannier_problem *problem = &job->scenarios->problem;
     int worse = has_flag(job, PANNIER_MINIMIZE) ? 1 : -1;
-    double real = nextafter(best->real_value, worse * INFINITY);
+    double real = nextafter(best->real_value, worse > 0 ? INFINITY : -INFINITY);
     if (problem->real_values ? isinf(real) : worse * best->value == INT64_MAX)
         return;
     pannier_decimal units = {.digits = best->value + worse, .exponent = best->value_unit.exponent};

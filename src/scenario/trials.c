@@ -214,7 +214,7 @@ static pn_column gather(trial *own, pn_column given) {
             ((int64_t *)room)[j] = given.whole[own->originals[j]];
         else if (given.real)
             ((double *)room)[j] = given.real[own->originals[j]];
-        else
+        else if (given.decimal)
             ((pannier_decimal *)room)[j] = given.decimal[own->originals[j]];
     return pn_column_of(given.whole ? room : NULL, given.real ? room : NULL,
                         given.decimal ? room : NULL);
