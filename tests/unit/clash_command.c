@@ -17,7 +17,7 @@ TestSuite(clash_command, .init = shell_enter, .fini = shell_leave);
 Test(clash_command, a_sheets_rules_are_in_its_own_words) {
     static const sample samples[] = {
         {PLAN, CAPEX "10 --require name=B --needs after",
-         NAMES("\"capacity: Capex <= 10\",\"B is required\",\"B needs A\"")},
+         NAMES("\"capacity\",\"B is required\",\"B needs A\"")},
         {PLAN, CAPEX "99 --weight Opex --capacity 8.5 --require name=B",
          NAMES("\"capacity: Opex <= 8.5\",\"B is required\"")},
         {PLAN, CAPEX "99 --require Risk=5 --conflicts not",
@@ -25,12 +25,11 @@ Test(clash_command, a_sheets_rules_are_in_its_own_words) {
         {PLAN, CAPEX "99 --rule 'count per Region >= 2'",
          NAMES("\"count per Region >= 2: South\"")},
         {PLAN, CAPEX "99 --group Region --min-items 3",
-         NAMES("\"--min-items: count >= 3\",\"group Region: North\"")},
+         NAMES("\"min_items\",\"group Region: North\"")},
         {PLAN, CAPEX "99 --min-weight 12 --exclude name=C",
-         NAMES("\"--min-weight: Capex >= 12\",\"C is excluded\"")},
-        {PLAN, CAPEX "4 --exact", NAMES("\"capacity: Capex <= 4\",\"--exact: Capex = 4\"")},
-        {PLAN, CAPEX "99 --max-items 1 --cutoff 1",
-         NAMES("\"--max-items: count <= 1\",\"--cutoff: value > 1\"")},
+         NAMES("\"min_weight\",\"C is excluded\"")},
+        {PLAN, CAPEX "4 --exact", NAMES("\"capacity\",\"exact\"")},
+        {PLAN, CAPEX "99 --max-items 1 --cutoff 1", NAMES("\"max_items\",\"cutoff\"")},
         {"name,value,cost,after\nA,,1,\nB,1,1,A\n",
          "--capacity 9 --empty skip --needs after --require name=B",
          NAMES("\"B is required\",\"B needs A, which is left out\"")},
@@ -45,7 +44,7 @@ Test(clash_command, an_exclusion_is_named_where_it_is_a_cause) {
         {PLAN, "--rule 'sum Opex >= 3' --exclude name=B",
          NAMES("\"B is excluded\",\"sum Opex >= 3\"")},
         {"name,value,count\nA,1,1\nB,1,5\n", "--min-items 4 --exclude name=B",
-         NAMES("\"--min-items: count >= 4\",\"B is excluded\"")},
+         NAMES("\"min_items\",\"B is excluded\"")},
     };
     CHECK(samples, 4);
 }
@@ -55,11 +54,11 @@ Test(clash_command, an_exclusion_is_named_where_it_is_a_cause) {
 Test(clash_command, a_rule_in_several_parts_is_named_once) {
     static const sample samples[] = {
         {PLAN, "--rule 'average Risk between 4 and 4.5' --min-items 1",
-         NAMES("\"--min-items: count >= 1\",\"average Risk between 4 and 4.5\"")},
+         NAMES("\"min_items\",\"average Risk between 4 and 4.5\"")},
         {PLAN, "--group Region --group Kind --require Kind=IT",
          NAMES("\"A is required\",\"C is required\",\"group Kind: IT\"")},
         {COPIES, "--group Region --group Kind --min-items 3",
-         NAMES("\"--min-items: count >= 3\",\"group Kind: IT\"")},
+         NAMES("\"min_items\",\"group Kind: IT\"")},
     };
     CHECK(samples, 4);
 }
@@ -69,7 +68,7 @@ Test(clash_command, no_rule_is_needless_beside_the_whole_of_another) {
     write_file("f", COPIES);
     expect_run("for item in A B C; do pannier solve f --group Region --group Kind --min-items 3 "
                "--exclude name=$item --json | grep -o '\"infeasible_rules.*true'; done | uniq -c",
-               4, "3 " NAMES("\"--min-items: count >= 3\",\"group Kind: IT\""));
+               4, "3 " NAMES("\"min_items\",\"group Kind: IT\""));
 }
 
 #define ITEMS                                                                                      \
@@ -107,6 +106,8 @@ Test(clash_command, the_table_lists_them) {
     write_file("f", PLAN);
     expect_run("pannier solve f --min-items 4", 4,
                "\nThis rule cannot hold:\n  --min-items: count >= 4\n");
+    expect_run("pannier solve f --weight Capex --capacity 4 --exact", 4,
+               "\n  capacity: Capex <= 4\n  --exact: Capex >= 4\n");
 }
 
 /* An excess of weight shows at once, but each of the many rules takes a solve to prove needed. */

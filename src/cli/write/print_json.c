@@ -261,7 +261,7 @@ static void clash_fields(yajl_gen json, const answer *a) {
     string(json, "infeasible_rules");
     yajl_gen_array_open(json);
     for (unsigned k = 0; k < a->clash.rules->len; k++) {
-        g_autofree char *name = rule_name(a, g_array_index(a->clash.rules, pannier_rule, k));
+        g_autofree char *name = rule_json_name(a, g_array_index(a->clash.rules, pannier_rule, k));
         g_autofree char *valid = g_utf8_make_valid(name, -1);
         string(json, valid);
     }

@@ -99,7 +99,7 @@ void print_clash(const answer *a) {
     unsigned listed = rules->len <= LONGEST_SERIES ? rules->len : LISTED_OF_A_LONG_SERIES;
     printf("\n%s:\n", clash_heading(a));
     for (unsigned k = 0; k < listed; k++) {
-        g_autofree char *words = rule_description(a, g_array_index(rules, pannier_rule, k));
+        g_autofree char *words = rule_table_name(a, g_array_index(rules, pannier_rule, k));
         g_autofree char *safe = printable(words);
         printf("  %s\n", safe);
     }

@@ -16,6 +16,9 @@ static const rule_id RULE_OF_KIND[] = {[PANNIER_RULE_CAPACITY] = RULE_CAPACITIES
                                        [PANNIER_RULE_NEED] = RULE_NEEDS,
                                        [PANNIER_RULE_CONFLICT] = RULE_CONFLICTS};
 
+/* Whether it is one number, such as a capacity or min_items, and not one of a list. */
+static bool is_limit(pannier_rule rule) { return rule.kind < PANNIER_RULE_GROUP; }
+
 static char *limit_in_words(const char *title, const char *relation, pannier_decimal limit) {
     char text[NUMERAL_BYTES];
     return g_strdup_printf("%s %s %s", title, relation,
@@ -53,8 +56,8 @@ static char *words_of(const answer *a, pannier_rule rule) {
     switch (rule.kind) {
     case PANNIER_RULE_CAPACITY:
         return limit_in_words(instance_weight_title(in, k), "<=", instance_capacity(in, k));
-    case PANNIER_RULE_EXACT:
-        return limit_in_words(in->titles[ROLE_WEIGHT], "=", in->capacity);
+    case PANNIER_RULE_EXACT: /* the other half is the capacity */
+        return limit_in_words(in->titles[ROLE_WEIGHT], ">=", in->capacity);
     case PANNIER_RULE_MIN_WEIGHT:
         return limit_in_words(in->titles[ROLE_WEIGHT], ">=", rules->min_weight);
     case PANNIER_RULE_MIN_ITEMS:
@@ -90,7 +93,7 @@ static char *key_of(const answer *a, pannier_rule rule) {
         return k == 0                  ? g_strdup("capacity")
                : in->more[k - 1].named ? g_strdup(instance_weight_title(in, k))
                                        : g_strdup_printf("capacities[%zu]", k - 1);
-    if (rule.kind < PANNIER_RULE_GROUP)
+    if (is_limit(rule))
         return g_strdup(RULE_TABLE[id].key);
     index_range listed = in->listed[id];
     return k >= listed.first && k - listed.first < listed.count
@@ -103,16 +106,21 @@ char *rule_in_words(const answer *a, pannier_rule rule) {
     return words ? words : key_of(a, rule);
 }
 
-char *rule_description(const answer *a, pannier_rule rule) {
+char *rule_table_name(const answer *a, pannier_rule rule) {
     g_autofree char *key = key_of(a, rule);
     g_autofree char *words = words_of(a, rule);
     const char *option = RULE_TABLE[RULE_OF_KIND[rule.kind]].option;
-    if (!key && rule.kind < PANNIER_RULE_GROUP)
+    if (!key && is_limit(rule))
         key = option ? g_strconcat("--", option, NULL) : g_strdup("capacity");
     return key && words ? g_strconcat(key, ": ", words, NULL) : g_strdup(key ? key : words);
 }
 
-char *rule_name(const answer *a, pannier_rule rule) {
+char *rule_json_name(const answer *a, pannier_rule rule) {
     char *key = key_of(a, rule);
-    return key ? key : rule_description(a, rule);
+    if (key)
+        return key;
+    if (rule.kind == PANNIER_RULE_CAPACITY) /* only their columns tell several apart */
+        return a->in->more_count == 0 ? g_strdup("capacity") : rule_table_name(a, rule);
+    return is_limit(rule) ? g_strdup(RULE_TABLE[RULE_OF_KIND[rule.kind]].key)
+                          : rule_table_name(a, rule);
 }

@@ -7,10 +7,11 @@
 /* The rule in words, such as "B needs A". */
 char *rule_in_words(const answer *a, pannier_rule rule);
 
-/* For programs: the rule's place in the input's own JSON, such as "needs[0]", or else its words. */
-char *rule_name(const answer *a, pannier_rule rule);
+/* For programs: a limit's JSON key, the rule's place in the input's own JSON, such as "needs[0]",
+ * or else its words. */
+char *rule_json_name(const answer *a, pannier_rule rule);
 
 /* For people: that place, and the words. */
-char *rule_description(const answer *a, pannier_rule rule);
+char *rule_table_name(const answer *a, pannier_rule rule);
 
 #endif
