@@ -102,6 +102,9 @@ Test(explain_command, the_rows_carry_it_until_a_run_without_it) {
                "c,6,7,0,12,2,drop a to make room\nd,11,1,0,impossible,,\n");
     expect_run("pannier solve f --capacity 10 --output f >/dev/null; cat f", 0,
                "name,cost,value,chosen\na,5,9,1\n");
+    write_file("f", "name,cost,value,loss if reversed\na,5,9,mine\n");
+    expect_run("pannier solve f --capacity 10 --output f >/dev/null; cat f", 0,
+               "name,cost,value,loss if reversed,chosen\na,5,9,mine,1\n");
     write_file("f", "name;cost;value\na;1;2,5\nb;1;1,25\n");
     expect_run(EXPLAIN "--capacity 1 --output out >/dev/null; cat out", 0,
                "a;1;2,5;1;1,25;1,25;add b\n");

@@ -41,17 +41,27 @@ static bool has_rank(const inspection *look, size_t least, size_t most) {
     return false;
 }
 
+static bool has_part(const instance *in, reversed_part part) {
+    for (size_t i = 0; i < in->sheet.width; i++)
+        if (title_reversed_part(spare_title(in, i)) == part)
+            return true;
+    return false;
+}
+
 static GArray *arrange(const inspection *look, size_t selections) {
     const size_t *ranks = look->ranks;
     /* An earlier run's ranks go up from 1 with no gap, so chosen_2024 is the user's own. */
     size_t earlier = 0;
     while (has_rank(look, earlier + 1, earlier + 1))
         earlier++;
+    /* Likewise a column of an explanation is the user's own unless the others are there too. */
+    bool explained =
+        earlier > 0 && has_part(look->in, REVERSED_VALUE) && has_part(look->in, REVERSED_LOSS);
     bool *placed = g_new0(bool, selections + 1);
     GArray *columns = g_array_new(false, false, sizeof(output_column));
     for (size_t i = 0; i < look->in->sheet.width; i++) {
         if ((ranks[i] > selections && ranks[i] <= earlier) ||
-            title_reversed_part(spare_title(look->in, i)))
+            (explained && title_reversed_part(spare_title(look->in, i))))
             continue;
         bool refilled = ranks[i] <= selections && !placed[ranks[i]];
         output_column kept = {.from = i, .rank = refilled ? ranks[i] : 0};
