@@ -60,3 +60,9 @@ Test(frontier_command, the_plot_holds_negative_budgets_and_falling_values) {
         ">/dev/null; grep -c '<circle' drawn; grep -c '\"-[0-9.]*\" [cr]\\|stroke-width' drawn",
         1, "8\n0\n");
 }
+
+Test(frontier_command, the_rows_and_the_plot_cannot_share_a_file) {
+    write_file("f", "value,weight\n1,1\n");
+    expect_run("pannier frontier f --capacity 1 --output a --svg ./a 2>&1", 2,
+               "name the same file");
+}

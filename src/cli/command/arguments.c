@@ -239,6 +239,12 @@ static bool read_rules(const typed_options *typed, settings *s, GError **error) 
     return true;
 }
 
+static bool is_same_path(const char *first, const char *second) {
+    g_autofree char *one = g_canonicalize_filename(first, NULL);
+    g_autofree char *other = g_canonicalize_filename(second, NULL);
+    return strcmp(one, other) == 0;
+}
+
 static bool check_frontier(const settings *s, GError **error) {
     const char *solve_only = s->options.gap > 0 ? "gap"
                              : s->options.flags & PANNIER_EXPLAIN
@@ -248,7 +254,7 @@ static bool check_frontier(const settings *s, GError **error) {
     needs_points = needs_points ? needs_points : settings_linear_option(s);
     if (solve_only)
         return fail(error, "--%s goes with solve, not frontier", solve_only);
-    if (s->output && g_strcmp0(s->output, s->svg) == 0)
+    if (s->output && s->svg && is_same_path(s->output, s->svg))
         return fail(error, "--output and --svg name the same file");
     if (s->options.points > 0)
         return true;
