@@ -64,7 +64,7 @@ class _Domains:
                 queue.extend(i for i in self.rows_of[j] if i not in queued)
                 queued.update(self.rows_of[j])
 
-    def binding_rows(self, variables: list[int]) -> list[Row]:
+    def limiting_rows(self, variables: list[int]) -> list[Row]:
         """The rows of these variables that may limit them.
 
         A variable that no row holds back on an open side can go as far as it takes to satisfy all
@@ -91,7 +91,7 @@ class _Domains:
         return [self.rows[i] for i in sorted(kept)]
 
     def close_by_relaxation(self, variables: list[int]) -> None:
-        rows = self.binding_rows(variables)
+        rows = self.limiting_rows(variables)
         held = {j for row in rows for j in row.variables}
         boxes = [Row([j], [1], self.bounds[-1][j], self.bounds[1][j]) for j in sorted(held)]
         relaxation = Relaxation([*boxes, *rows], self.deadline)

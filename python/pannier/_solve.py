@@ -63,6 +63,12 @@ def _solve_packed(problem: PackedProblem, options: bytes, position: int) -> Resu
     return _core.solve(problem, options, _handles_signals(), position)
 
 
+def _flags(explain: bool, infeasible_rules: bool) -> int:
+    return (_core.EXPLAIN if explain else 0) | (
+        0 if infeasible_rules else _core.NO_INFEASIBLE_RULES
+    )
+
+
 def solve(
     values: Column | None,
     weights: Weights | None = None,
@@ -109,9 +115,7 @@ def solve(
         conflicts: pairs of positions, of which not both are taken.
         differ_by: with `best`, each selection differs from every earlier one in this many items.
     """
-    flags = (_core.EXPLAIN if explain else 0) | (
-        0 if infeasible_rules else _core.NO_INFEASIBLE_RULES
-    )
+    flags = _flags(explain, infeasible_rules)
     options = _core.options(threads, time_limit, memory_limit, gap, flags)
     problem = pack_problem(values, weights, capacity, counts, rules)
     return _core.solve(problem, options, _handles_signals(), -1)
@@ -157,9 +161,7 @@ def solve_many(
     The problems are spread over the threads, and the limits cover the whole call. With an
     `executor`, each problem is a task of its own, and the limits apply to each.
     """
-    flags = (_core.EXPLAIN if explain else 0) | (
-        0 if infeasible_rules else _core.NO_INFEASIBLE_RULES
-    )
+    flags = _flags(explain, infeasible_rules)
     options = _core.options(threads, time_limit, memory_limit, gap, flags)
     if executor is None:
         return _core.solve_many(_pack_each(problems, rules), options, _handles_signals())

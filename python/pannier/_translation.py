@@ -108,7 +108,11 @@ def _call_library(items: _Items, limits: _Limits) -> tuple[Result, Rational | No
 
 
 def _solve_items(items: _Items, limits: _Limits) -> Answer:
-    """One call is enough, unless the rounding of very long numbers has left a doubt."""
+    """One call is enough, unless the rounding of very long numbers has left a doubt.
+
+    If a solution breaks a row whose last digits were left out, the next call has those digits, with
+    carries. If rounded values leave a gap, the next call asks for a better solution in exact ones.
+    """
     best, rows, carry = Answer("infeasible"), items.rows, False
     most_count = max(items.counts, default=0)
     while True:
@@ -124,7 +128,7 @@ def _solve_items(items: _Items, limits: _Limits) -> Answer:
                 raise Infeasible
         except Infeasible:
             return best if best.x is None else Answer("optimal", best.x, best.value, best.value)
-        y = [0] * (len(counts) + 1)
+        y = [0] * (len(counts) + 1)  # with a place for the item that brings in the offset
         for j, copies in zip(result.items or (), result.counts or [1] * len(y), strict=False):
             y[j] = copies
         total = sum(map(mul, items.values, y))

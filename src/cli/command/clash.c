@@ -98,7 +98,7 @@ static void subproblem_begin(subproblem *p, instance *in) {
 }
 
 /* Solves the subproblem and frees it. Any selection will do, so only a cutoff needs the values. */
-static pannier_result *subproblem_end(subproblem *p, pannier_options options) {
+static pannier_result *solve_and_free(subproblem *p, pannier_options options) {
     pannier_rules *own = &p->own.rules;
     g_autofree int64_t *zeros = g_new0(int64_t, p->own.problem.n + 1);
     if (!(own->flags & PANNIER_CUTOFF)) {
@@ -133,7 +133,7 @@ static pannier_result *solve_without(const rule_clash *clash, unsigned left_out,
     subproblem_begin(&p, in);
     for (unsigned k = 0; k < parts->len; k++)
         add_part(&p, g_array_index(parts, pannier_rule, k));
-    return subproblem_end(&p, options);
+    return solve_and_free(&p, options);
 }
 
 static void remove_needless(rule_clash *clash, instance *in, const settings *s, double spent) {
@@ -169,7 +169,8 @@ rule_clash clash_find(const pannier_result *result, instance *in, const settings
         g_array_append_val(clash.rules, found->rules[k]);
         linear_list_parts(&in->linear, found->rules[k], parts);
     }
-    if (parts->len > found->count && clash.rules->len > 1)
+    bool saw_only_parts = parts->len > found->count; /* of some rule of the user's */
+    if (saw_only_parts && clash.rules->len > 1)
         remove_needless(&clash, in, s, 1e-9 * (double)result->nanoseconds);
     return clash;
 }

@@ -100,6 +100,8 @@ static bool add_item(sheet *s, const row *r, row_marks marks, const amounts *a, 
         (item.counted && !(a->traits & (ROW_EXCLUDED | ROW_INCOMPLETE)) &&
          !sheet_read_count(s, r, &item, error)))
         return false;
+    /* An excluded row needs no numbers, but a clash can name the exclusion only if the row would
+     * help. So it keeps a count that is too small to make any total overflow. */
     pannier_decimal copies;
     if (item.counted && marks.excluded &&
         numeral_read_digits(row_cell(r, s->columns[ROLE_COUNT]), &copies) &&

@@ -51,26 +51,28 @@ figure scenario_value_figure(const explainer *e, const pannier_scenario *s) {
     return (figure){.text = g_strconcat(minimizes(e) ? "at least " : "at most ", value, NULL)};
 }
 
-/* Writes the gain of a value over the answer's if the sign is 1, and the loss if it is -1. */
-static char *compare(const explainer *e, const char *value, int sign) {
+typedef enum measure { LOSS = -1, GAIN = 1 } measure;
+
+/* Writes a value's gain over the answer's, or its loss. */
+static char *compare(const explainer *e, const char *value, measure what) {
     total_text room;
     exact_sum sum = exact_sum_begin();
-    sign = minimizes(e) ? -sign : sign;
+    int sign = minimizes(e) ? -what : what;
     exact_sum_add_written(&sum, value, sign);
     exact_sum_add_written(&sum, e->value, -sign);
     return g_strdup(exact_sum_end(&sum, &room));
 }
 
-static figure difference(const explainer *e, const pannier_scenario *s, int sign) {
+static figure difference(const explainer *e, const pannier_scenario *s, measure what) {
     total_text room;
     if (!has_bound(s))
         return (figure){.text = g_strdup("")};
-    g_autofree char *proved = compare(e, scenario_value(e, s, &room), sign);
+    g_autofree char *proved = compare(e, scenario_value(e, s, &room), what);
     if (s->status == PANNIER_OPTIMAL)
         return (figure){.text = g_steal_pointer(&proved), .is_number = true};
-    g_autofree char *found = s->found ? compare(e, found_value(e, s, &room), sign) : NULL;
-    const char *least = sign < 0 ? proved : found;
-    const char *most = sign < 0 ? found : proved;
+    g_autofree char *found = s->found ? compare(e, found_value(e, s, &room), what) : NULL;
+    const char *least = what == LOSS ? proved : found;
+    const char *most = what == LOSS ? found : proved;
     if (least && (*least == '-' || strcmp(least, "0") == 0))
         least = NULL;
     return (figure){.text = least && most ? g_strdup_printf("between %s and %s", least, most)
@@ -79,12 +81,16 @@ static figure difference(const explainer *e, const pannier_scenario *s, int sign
                                           : g_strdup("")};
 }
 
-figure scenario_loss(const explainer *e, const pannier_scenario *s) { return difference(e, s, -1); }
-figure scenario_gain(const explainer *e, const pannier_scenario *s) { return difference(e, s, 1); }
+figure scenario_loss(const explainer *e, const pannier_scenario *s) {
+    return difference(e, s, LOSS);
+}
+figure scenario_gain(const explainer *e, const pannier_scenario *s) {
+    return difference(e, s, GAIN);
+}
 
 bool scenario_improves(const explainer *e, const pannier_scenario *s) {
     total_text room;
-    g_autofree char *loss = s->found ? compare(e, found_value(e, s, &room), -1) : NULL;
+    g_autofree char *loss = s->found ? compare(e, found_value(e, s, &room), LOSS) : NULL;
     return loss && *loss == '-';
 }
 

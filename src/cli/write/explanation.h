@@ -25,7 +25,8 @@ static inline bool scenario_is_settled(const pannier_scenario *s) {
  * has neither. */
 const char *scenario_value(const explainer *e, const pannier_scenario *s, total_text *room);
 
-/* A number, or words such as "at most 5" and "impossible" where there is none. */
+/* A number, or words such as "at most 5" and "impossible" where there is none. One from this header
+ * owns its text, and is cleared; one that is made around other text is not. */
 typedef struct figure {
     char *text;
     bool is_number;

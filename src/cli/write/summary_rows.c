@@ -122,9 +122,9 @@ static void add_runners_up(row_builder *b, const answer *a) {
 static void add_relaxed(row_builder *b, const explainer *e) {
     const instance *in = e->answer->in;
     summary_heading(b, "What more budget buys");
-    summary_titles(b,
-                   (const char *[]){"budget", "capacity", in->titles[ROLE_VALUE],
-                                    in->rules.flags & PANNIER_MINIMIZE ? "saving" : "gain", "how"});
+    summary_titles(
+        b, (const char *[]){"budget", "capacity", in->filling ? "filled" : in->titles[ROLE_VALUE],
+                            in->rules.flags & PANNIER_MINIMIZE ? "saving" : "gain", "how"});
     for (size_t k = 0; k < e->scenarios->relaxed_count; k++) {
         const pannier_relaxation *own = &e->scenarios->relaxed[k];
         pannier_decimal limit = relaxed_capacity(e->answer, own);
