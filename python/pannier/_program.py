@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from operator import mul
 from typing import Any, NamedTuple, TypeAlias
@@ -83,7 +83,10 @@ def crossed(lower: int | None, upper: int | None) -> bool:
 def _ratio(number: Any) -> tuple[int, int]:
     if isinstance(number, int | Fraction):
         return number.as_integer_ratio()
-    printed = Decimal(str(number))
+    try:
+        printed = Decimal(str(number))
+    except InvalidOperation:  # such as NumPy's True
+        printed = Decimal(str(float(number)))
     if not printed.is_finite():
         raise ValueError(f"{number} is not a finite number")
     return printed.as_integer_ratio()

@@ -199,6 +199,14 @@ def test_an_mps_file(tmp_path):
     assert (variables["x"].value(), variables["y"].value()) == (-3, 3)
 
 
+def test_a_mask_from_numpy_serves_as_coefficients():
+    np = pytest.importorskip("numpy")
+    x, y = integer("x", 0, 3), integer("y", 0, 3)
+    masked = pulp.LpAffineExpression([(x, np.True_), (y, np.False_)])
+    problem_of(x + y, masked <= 1).solve(pannier.pulp.Solver())
+    assert (x.value(), y.value()) == (1, 3)
+
+
 def test_the_oldest_pulp(root):
     folder = os.path.join(sys.prefix, "oldest")
     if not os.path.isdir(folder):
