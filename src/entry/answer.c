@@ -3,6 +3,7 @@
 
 #include "api/call.h"
 #include "api/input.h"
+#include "api/result.h"
 #include "api/solve.h"
 #include "scenario/budget_solves.h"
 #include "scenario/explain.h"
@@ -20,7 +21,10 @@ run_scenarios(scenario_job *job, const pannier_problem *given, const pn_call *ca
     pn_scenarios_begin(&scenarios, given, call, stop);
     result = job(&scenarios, result);
     pn_scenarios_end(&scenarios, result);
-    return result;
+    if (!scenarios.unsound)
+        return result;
+    pannier_result_free(result);
+    return pn_result_unsound();
 }
 
 static pannier_result *with_infeasible_rules(const pannier_problem *given, const pn_call *call,

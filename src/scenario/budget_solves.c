@@ -118,6 +118,8 @@ static int64_t add_lightest(tracing *job, const pannier_result *best, pn_found_p
         int64_t room = turn % 2 ? (int64_t)(least + ((pn_wide)weight - least) / 2) : weight - 1;
         pannier_result *next = solve_within(job, room, lightest ? lightest : best);
         bool found = has_ended(job, next) && is_as_good(job, next, lightest ? lightest : best);
+        if (next->error || next->status == PANNIER_GAP_LIMIT)
+            job->unproved = true;
         if (found)
             weight = pn_min(room, units_of(job, weight_of(job, next), true));
         else

@@ -40,8 +40,5 @@ pannier_result *pn_explain(pn_scenarios *scenarios, pannier_result *result) {
         shown->status = conclude(&explainer.reversed[j], stop, shown->status);
     for (size_t i = 0; i < shown->relaxed_count; i++)
         shown->status = conclude(&explainer.relaxed[i].best, stop, shown->status);
-    if (!explainer.unsound)
-        return result;
-    pannier_result_free(result);
-    return pn_result_unsound();
+    return result;
 }

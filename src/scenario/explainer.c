@@ -60,8 +60,6 @@ static size_t list_changes(const pannier_result *from, const pannier_result *to,
 
 pannier_scenario pn_answer_of_failure(pn_explainer *explainer, pannier_error error) {
     pn_column values = pn_values_of(&explainer->scenarios->problem);
-    if (error == PANNIER_ERROR_INTERNAL)
-        explainer->unsound = true;
     return (pannier_scenario){
         .status = error == PANNIER_ERROR_MEMORY ? PANNIER_MEMORY_LIMIT : PANNIER_FAILED,
         .unit = {.radix = pn_radix_of(&values), .exponent = pn_exponent_past(&values)},

@@ -16,7 +16,6 @@ typedef struct pn_explainer {
     pn_explanation *explanation;
     pannier_scenario *reversed;
     pannier_relaxation *relaxed;
-    atomic_bool unsound; /* some selection has failed its check */
 } pn_explainer;
 
 /* False if memory runs out. Otherwise the explanation is the caller's to free. */

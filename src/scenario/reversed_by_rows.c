@@ -79,7 +79,7 @@ static void record(void *context, const pn_reversal *reversal) {
     pn_verdict verdict =
         pn_judge_changes(input, own->explainer->result, &changed, &own->listed, &totals);
     if (verdict == PN_FAULTY)
-        own->explainer->unsound = true;
+        own->explainer->scenarios->unsound = true;
     const pn_wide *profit = totals.sums[0];
     if (verdict != PN_OBEYS ||
         (unit.rounded &&

@@ -47,6 +47,8 @@ pannier_result *pn_solve_scenario(pn_scenarios *scenarios, const pannier_problem
     pn_call call = pn_scenario_call(scenarios, options);
     pannier_status stop = PANNIER_OPTIMAL;
     pannier_result *result = pn_solve_one(problem, &call, false, &stop);
+    if (result->error == PANNIER_ERROR_INTERNAL)
+        scenarios->unsound = true;
     pn_count_run(scenarios, result->peak_bytes, result->cells, result->threads);
     return result;
 }

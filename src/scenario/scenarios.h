@@ -13,6 +13,7 @@ typedef struct pn_scenarios {
     pannier_problem problem;
     pannier_rules rules;
     pannier_options each; /* for a scenario that is solved alone */
+    atomic_bool unsound;  /* a selection has failed its check, so the call fails */
     /* The rest is what they have taken. */
     size_t peak_bytes;
     uint64_t cells;
