@@ -17,7 +17,7 @@ typedef struct tracing {
     size_t open, ranges; /* the budgets that the last does not answer, and their tasks */
     pn_found_point *points[RANGES + 1]; /* of each range, and then of the last budget */
     pannier_result *failures[RANGES + 1];
-    atomic_bool unproved; /* a gap or rounding has left some budget open */
+    atomic_bool unproved; /* rounding has left some budget open */
 } tracing;
 
 static bool has_flag(const tracing *job, uint64_t flag) {
@@ -248,6 +248,7 @@ static pannier_result *gather(tracing *job, pn_found_point **list) {
 
 pannier_result *pn_solve_budgets(pn_scenarios *scenarios, pannier_result *swept) {
     tracing job = {.scenarios = scenarios};
+    scenarios->each.gap = 0; /* a frontier has none */
     if (swept) {
         scenarios->peak_bytes = swept->peak_bytes;
         scenarios->cells = swept->cells;

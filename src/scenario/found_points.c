@@ -67,7 +67,7 @@ static bool is_below(pn_number a, pn_number b, int radix) {
     return pn_is_below(a, b, radix);
 }
 
-/* Budgets in different tasks may find the same point. And under a gap, or with rounded numbers, a
+/* Budgets in different tasks may find the same point. And with rounded numbers, a
  * later budget's point may be no better than an earlier one, or no heavier. */
 static size_t drop_dominated(pn_scenarios *scenarios, pn_found_point **list) {
     int weight_radix = scenarios->problem.real_weights ? 2 : 10;
