@@ -27,7 +27,8 @@ static bool has_flag(const tracing *job, uint64_t flag) {
 static pn_uwide span_of(const tracing *job) { return (pn_uwide)((pn_wide)job->top - job->low); }
 
 static int64_t budget_at(const tracing *job, size_t k) {
-    return (int64_t)(job->low + (pn_wide)(span_of(job) * k / job->steps));
+    return k == job->steps ? job->top
+                           : (int64_t)(job->low + (pn_wide)(span_of(job) * k / job->steps));
 }
 
 /* How many budgets before the last are below a weight:  ceil((weight - low) steps / (top - low)).
@@ -224,6 +225,11 @@ static void solve_all(tracing *job, const pannier_result *last) {
     }
     job->steps = (size_t)pn_min_wide(scenarios->run.options.points - 1, (pn_wide)span_of(job));
     job->open = job->points[RANGES] ? job->steps : answer_budget(job, last, job->steps, RANGES);
+    /* A capacity that is finer than every weight is no exact total, but the budget below it may be.
+     */
+    pannier_number capacity = pn_capacity_of(&scenarios->problem);
+    job->open +=
+        has_flag(job, PANNIER_EXACT) && units_of(job, pn_number_of(&capacity), true) > job->top;
     job->ranges = pn_min_size(job->open, RANGES);
     if (job->ranges > 0)
         pn_limited_parallel_for(&scenarios->run, job->ranges,

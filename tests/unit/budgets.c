@@ -281,3 +281,20 @@ Test(budgets, very_many_budgets_take_a_solve_for_each_point) {
     cr_expect_arr_eq(r->points, expected, sizeof expected);
     pannier_result_free(r);
 }
+
+Test(budgets, exact_totals_reach_the_last_below_a_finer_capacity) {
+    pannier_rules rules = {sizeof rules, .flags = PANNIER_EXACT};
+    pannier_problem problem = {sizeof problem,
+                               2,
+                               (int64_t[]){1, 2},
+                               .decimal_weights = (pannier_decimal[]){{4}, {6}},
+                               .decimal_capacity = {105, -1},
+                               .rules = &rules};
+    for (size_t points = 1; points <= 100; points += 99) {
+        pannier_result *result = pannier_frontier(
+            &problem, &(pannier_options){sizeof(pannier_options), .points = points, .gap = 0.5});
+        cr_assert(result->status == PANNIER_OPTIMAL && result->point_count == (points > 1 ? 4 : 1));
+        cr_assert(result->real_weight == 10 && result->value == 3);
+        pannier_result_free(result);
+    }
+}
