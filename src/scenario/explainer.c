@@ -5,7 +5,6 @@
 #include "scenario/columns.h"
 
 enum {
-    PERCENTAGES = 3, /* for each capacity */
     /* A scenario keeps its changes if they are few, or if n times as many would be bearable. */
     FEW_CHANGES = 64,
     BEARABLE_CHANGES = 1 << 22,
@@ -18,7 +17,7 @@ bool pn_explainer_begin(pn_explainer *explainer, pn_scenarios *scenarios,
     const pannier_rules *rules = &scenarios->rules;
     size_t n = scenarios->problem.n;
     size_t relaxations =
-        PERCENTAGES * (rules->capacity_count + !(rules->flags & PANNIER_NO_CAPACITY));
+        PN_PERCENTAGES * (rules->capacity_count + !(rules->flags & PANNIER_NO_CAPACITY));
     pn_explanation *explanation =
         pn_alloc_result(sizeof *explanation + n * sizeof(pannier_scenario) +
                         relaxations * sizeof(pannier_relaxation));

@@ -9,6 +9,8 @@
 #include "runtime/tuning.h"
 #include "scenario/scenarios.h"
 
+enum { PN_PERCENTAGES = 3 }; /* of each capacity */
+
 typedef struct pn_explainer {
     pn_scenarios *scenarios;
     const pannier_result *result; /* that is explained; it has a selection */
@@ -22,13 +24,15 @@ typedef struct pn_explainer {
 bool pn_explainer_begin(pn_explainer *explainer, pn_scenarios *scenarios,
                         const pannier_result *result);
 
-/* The status of an open reversal is the one that it would keep if the call were interrupted now. */
+/* The status of an open scenario is the one that it would keep if the call were interrupted now. */
+#define PN_OPEN_SCENARIO PANNIER_INTERRUPTED
+
 static inline bool pn_is_open(const pannier_scenario *scenario) {
-    return scenario->status == PANNIER_INTERRUPTED;
+    return scenario->status == PN_OPEN_SCENARIO;
 }
 
 static inline pannier_scenario pn_open_reversal(const pannier_result *result) {
-    return (pannier_scenario){.status = PANNIER_INTERRUPTED,
+    return (pannier_scenario){.status = PN_OPEN_SCENARIO,
                               .unit = result->value_unit,
                               .bound = result->bound,
                               .real_bound = result->real_bound};

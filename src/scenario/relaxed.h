@@ -4,7 +4,7 @@
 
 #include "scenario/explainer.h"
 
-/* Each is solved even after a stop, since that gives it a bound. */
+/* After a stop, one more solve gives a bound for those that are left. */
 void pn_explain_capacities(pn_explainer *explainer);
 
 #endif

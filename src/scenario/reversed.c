@@ -127,7 +127,7 @@ static void solve_wave(wave *own) {
     for (size_t i = 0; i < own->count; i++) {
         pannier_scenario *answer = &own->answers[i];
         pannier_scenario *known = &explainer->reversed[own->items[i]];
-        if (answer->status == PANNIER_MEMORY_LIMIT && at_once > 1) {
+        if (answer->status == PANNIER_MEMORY_LIMIT && at_once > 1 && run->stop == PANNIER_OPTIMAL) {
             free((void *)answer->changes);
             solve_item(own, i);
         }

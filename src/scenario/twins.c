@@ -6,6 +6,9 @@
 #include "runtime/workspace.h"
 #include "scenario/columns.h"
 
+/* The status of a reversal that will be copied. Any but PN_OPEN_SCENARIO would do. */
+#define WAITING PANNIER_FAILED
+
 /* What twins agree in, as words. Each number takes two. */
 enum { MOST_WORDS = 3 + 2 * (1 + PANNIER_MOST_CAPACITIES) };
 
@@ -97,7 +100,7 @@ uint32_t *pn_find_twins(pn_explainer *explainer) {
     PN_DELETE(run, items.slots, items.size);
     for (size_t j = 0; j < n && going; j++)
         if (firsts[j] != j)
-            explainer->reversed[j].status = PANNIER_FAILED; /* anything but open */
+            explainer->reversed[j].status = WAITING;
     if (!going)
         PN_DELETE(run, firsts, n);
     return going ? firsts : NULL;
@@ -115,15 +118,21 @@ static void exchange(pannier_change *changes, size_t count, size_t first, size_t
     }
 }
 
+/* A stop waits a moment for this, and leaves the other twins open. */
 void pn_copy_to_twins(pn_explainer *explainer, uint32_t *firsts) {
+    pn_run *run = &explainer->scenarios->run;
     size_t n = explainer->scenarios->problem.n;
+    int64_t deferral = pn_defer_stop(run, n);
     for (size_t j = 0; j < n && firsts; j++) {
         pannier_scenario *own = &explainer->reversed[j];
+        bool halted = run->halted || pn_stopped_at(run, j);
         if (firsts[j] == j)
             continue;
-        *own = pn_store_answer(explainer, explainer->reversed[firsts[j]]);
+        *own = halted ? pn_open_reversal(explainer->result)
+                      : pn_store_answer(explainer, explainer->reversed[firsts[j]]);
         if (own->changes)
             exchange((pannier_change *)own->changes, own->change_count, firsts[j], j);
     }
-    PN_DELETE(&explainer->scenarios->run, firsts, n);
+    pn_end_deferral(run, deferral);
+    PN_DELETE(run, firsts, n);
 }

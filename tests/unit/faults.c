@@ -181,6 +181,8 @@ static void fire_with_explanations(atomic_long *hook, pannier_status stop) {
     int stopped = 0;
     for (uint64_t turn = 0, seed = 5; turn < 40; turn++) {
         lower_thresholds(&seed);
+        pn_tuning.greedy_items = turn % 2 * CASE_ITEMS;
+        pn_tuning.greedy_nanoseconds = 0;
         do
             make_explained_case(&seed, &r);
         while (!r.tiny || r.c.n > 8 || best_selections(&r).count == 0);
