@@ -79,7 +79,10 @@ static bool is_as_good(const pannier_problem *given, const pannier_result *secon
  * then the first result can be the better one. */
 static void retry_alone(batch_call *batch, size_t i) {
     pannier_result *first = batch->results[i];
-    if (first->status != PANNIER_MEMORY_LIMIT || pn_stopped(&batch->run))
+    const pannier_explanation *explanation = first->explanation;
+    bool cramped = first->status == PANNIER_MEMORY_LIMIT ||
+                   (explanation && explanation->status == PANNIER_MEMORY_LIMIT);
+    if (!cramped || pn_stopped(&batch->run))
         return;
     pannier_result *second = solve_member(batch, i);
     bool better = is_as_good(problem_at(batch, i), second, first);

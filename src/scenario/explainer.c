@@ -94,9 +94,7 @@ static pannier_scenario answer_of(const pn_explainer *explainer, const pannier_r
 
 pannier_scenario pn_answer_scenario(pn_explainer *explainer, const pannier_problem *problem,
                                     size_t at_once) {
-    pannier_options options = explainer->scenarios->each;
-    if (options.memory_limit > 0)
-        options.memory_limit = pn_max_size(options.memory_limit / at_once, 1);
+    pannier_options options = pn_share_of_limits(explainer->scenarios, at_once);
     pannier_result *solved = pn_solve_scenario(explainer->scenarios, problem, &options);
     pannier_scenario answer = solved->error ? pn_answer_of_failure(explainer, solved->error)
                                             : answer_of(explainer, solved);

@@ -32,24 +32,39 @@ void pn_count_run(pn_scenarios *scenarios, size_t peak_bytes, uint64_t cells, in
     pn_unlock(&scenarios->run);
 }
 
-pn_call pn_scenario_call(pn_scenarios *scenarios, const pannier_options *options) {
+/* What the limit leaves beside all that is kept between scenarios; 0 for no limit. */
+static size_t memory_left(pn_scenarios *scenarios) {
     pn_run *run = &scenarios->run;
-    pn_call call = {.options = *options, .start = pn_now(), .batch = run};
+    size_t limit = scenarios->each.memory_limit;
     pn_lock(run);
-    if (options->memory_limit > 0)
-        call.options.memory_limit -= pn_min_size(run->workspace.peak, options->memory_limit - 1);
+    size_t kept = run->workspace.peak;
     pn_unlock(run);
+    return limit > 0 ? limit - pn_min_size(kept, limit - 1) : 0;
+}
+
+pn_call pn_scenario_call(pn_scenarios *scenarios, const pannier_options *options) {
+    pn_call call = {.options = *options, .start = pn_now(), .batch = &scenarios->run};
+    call.options.memory_limit = pn_min_size(options->memory_limit, memory_left(scenarios));
     return call;
+}
+
+pannier_options pn_share_of_limits(pn_scenarios *scenarios, size_t at_once) {
+    pannier_options options = scenarios->each;
+    if (options.memory_limit > 0)
+        options.memory_limit = pn_max_size(memory_left(scenarios) / at_once, 1);
+    return options;
 }
 
 pannier_result *pn_solve_scenario(pn_scenarios *scenarios, const pannier_problem *problem,
                                   const pannier_options *options) {
     pn_call call = pn_scenario_call(scenarios, options);
     pannier_status stop = PANNIER_OPTIMAL;
+    size_t at_once = ++scenarios->running;
     pannier_result *result = pn_solve_one(problem, &call, false, &stop);
+    at_once = pn_max_size(at_once, scenarios->running--);
     if (result->error == PANNIER_ERROR_INTERNAL)
         scenarios->unsound = true;
-    pn_count_run(scenarios, result->peak_bytes, result->cells, result->threads);
+    pn_count_run(scenarios, at_once * result->peak_bytes, result->cells, result->threads);
     return result;
 }
 

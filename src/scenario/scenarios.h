@@ -15,7 +15,8 @@ typedef struct pn_scenarios {
     pannier_options each; /* for a scenario that is solved alone */
     atomic_bool unsound;  /* a selection has failed its check, so the call fails */
     /* The rest is what they have taken. */
-    size_t peak_bytes;
+    atomic_size_t running;
+    size_t peak_bytes; /* the most that one has held, times as many as ran beside it */
     uint64_t cells;
     int threads;
 } pn_scenarios;
@@ -28,6 +29,9 @@ void pn_scenarios_begin(pn_scenarios *scenarios, const pannier_problem *given, c
 /* Never NULL. Tasks may call it at once. The options are `each`, or a copy with tighter limits. */
 pannier_result *pn_solve_scenario(pn_scenarios *scenarios, const pannier_problem *problem,
                                   const pannier_options *options);
+
+/* The options for one of so many scenarios that are solved at once. */
+pannier_options pn_share_of_limits(pn_scenarios *scenarios, size_t at_once);
 
 /* For any other run within theirs: its call, whose memory limit is less what they keep between
  * scenarios; and the counting of what it has taken. */
