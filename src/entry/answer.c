@@ -51,7 +51,8 @@ static bool read_budget_rules(const pannier_problem *given, const pn_call *call,
            rules->best <= 1 && rules->differ_by == 0;
 }
 
-/* A sweep that gives way to the solves of its budgets leaves a gap. */
+/* A sweep has PANNIER_GAP_LIMIT if it has given way, or if rounding has left it open. In both cases
+ * the budgets are then solved one by one. */
 pannier_result *pn_answer_frontier(const pannier_problem *given, const pn_call *call) {
     pannier_status stop = PANNIER_OPTIMAL;
     pannier_rules rules;

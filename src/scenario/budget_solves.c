@@ -87,8 +87,8 @@ static pannier_result *solve_within(const tracing *job, int64_t budget,
     return pn_solve_scenario(job->scenarios, &problem, &job->scenarios->each);
 }
 
-/* Passes a scenario's stop on to the whole call. False then, or if the scenario failed. */
-static bool has_ended(tracing *job, const pannier_result *result) {
+/* Whether a scenario ran to its end. If it was stopped, this stops the whole call too. */
+static bool ended_or_stop_all(tracing *job, const pannier_result *result) {
     if (result->error == PANNIER_ERROR_MEMORY)
         pn_stop(&job->scenarios->run, PANNIER_MEMORY_LIMIT);
     else if (result->status > PANNIER_GAP_LIMIT && result->status < PANNIER_FAILED)
@@ -109,8 +109,8 @@ static bool is_as_good(const tracing *job, const pannier_result *own, const pann
                                            : !pn_is_below(a, b, pn_radix_of(&values));
 }
 
-/* Adds the lightest selection that is as good as `best` to a list, and returns its weight. Every
- * other step of the bisection asks whether there is any lighter one, which there seldom is. */
+/* Adds the lightest selection that is as good as `best` to a list, and returns its weight. The even
+ * turns ask for any lighter one, which there seldom is, and the odd turns halve the range. */
 static int64_t add_lightest(tracing *job, const pannier_result *best, pn_found_point **list) {
     pannier_result *lightest = NULL;
     int64_t weight = units_of(job, weight_of(job, best), true);
@@ -118,7 +118,8 @@ static int64_t add_lightest(tracing *job, const pannier_result *best, pn_found_p
     for (size_t turn = 0; least < weight && !pn_stopped(&job->scenarios->run); turn++) {
         int64_t room = turn % 2 ? (int64_t)(least + ((pn_wide)weight - least) / 2) : weight - 1;
         pannier_result *next = solve_within(job, room, lightest ? lightest : best);
-        bool found = has_ended(job, next) && is_as_good(job, next, lightest ? lightest : best);
+        bool found =
+            ended_or_stop_all(job, next) && is_as_good(job, next, lightest ? lightest : best);
         if (next->error || next->status == PANNIER_GAP_LIMIT)
             job->unproved = true;
         if (found)
@@ -153,7 +154,7 @@ static void solve_range(void *context, size_t range) {
     size_t open = start_of_range(job, range + 1);
     while (open > start_of_range(job, range) && !pn_stopped(&job->scenarios->run)) {
         pannier_result *result = solve_within(job, budget_at(job, open - 1), NULL);
-        open = has_ended(job, result) ? answer_budget(job, result, open - 1, range) : 0;
+        open = ended_or_stop_all(job, result) ? answer_budget(job, result, open - 1, range) : 0;
         if (result->error)
             job->failures[range] = result;
         else
@@ -171,7 +172,7 @@ static bool find_least_weight(tracing *job, pn_number *least) {
     rules.cutoff = (pannier_number){0};
     pn_set_values(&problem, pn_weights_of(&problem));
     pannier_result *result = pn_solve_scenario(job->scenarios, &problem, &job->scenarios->each);
-    bool ended = has_ended(job, result);
+    bool ended = ended_or_stop_all(job, result);
     if (ended && result->status != PANNIER_INFEASIBLE && result->bound < 0)
         *least = (pn_number){.digits = result->bound, .exponent = result->value_unit.exponent};
     if (result->error == PANNIER_ERROR_OVERFLOW) { /* its message would speak of values */
@@ -217,7 +218,7 @@ static bool spread_budgets(tracing *job, const pannier_result *last) {
 
 static void solve_all(tracing *job, const pannier_result *last) {
     pn_scenarios *scenarios = job->scenarios;
-    if (!has_ended(job, last) || !spread_budgets(job, last))
+    if (!ended_or_stop_all(job, last) || !spread_budgets(job, last))
         return;
     if (has_flag(job, PANNIER_NO_CAPACITY) && last->selection_count > 0) {
         job->top = pn_max(add_lightest(job, last, &job->points[RANGES]), job->low);

@@ -9,7 +9,7 @@
 
 typedef struct pn_found_point {
     struct pn_found_point *next; /* a heavier one */
-    pn_number weight, value;     /* their leading 63 bits, with no trailing zeros */
+    pn_number weight, value;     /* their leading 63 bits */
     pn_kept_selection selection; /* empty unless they are asked for */
 } pn_found_point;
 

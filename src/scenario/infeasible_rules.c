@@ -7,8 +7,8 @@
 #include "scenario/trials.h"
 
 /* The search has 10 times the proof's seconds plus 0.1, less a fifth for stopping and naming. */
-static const double PROOFS = 8;
-static const double SECONDS = 0.08;
+static const double PROOFS = 0.8 * 10;
+static const double SECONDS = 0.8 * 0.1;
 
 /* A trial first gets this share of that. Those that run out are made again, for longer each time.
  */
@@ -133,7 +133,7 @@ static bool grow_set(search *state, const pannier_result *proof) {
     if (state->count == 0)
         add_broken_rules(state);
     for (size_t before = 0; state->count > before && !pn_stopped(state->run);) {
-        pn_verdict verdict =
+        pn_trial_outcome verdict =
             state->count == state->list.count
                 ? PN_INFEASIBLE
                 : pn_try_rules(trials, state->order, state->count, state->trial_seconds);
@@ -214,11 +214,12 @@ static size_t sole_broken_rule(const search *state, size_t from, size_t to) {
 
 /* Tries the set without the block [from, to). Drops the block, or perhaps marks a rule as needed.
  */
-static pn_verdict try_without(search *state, size_t from, size_t to) {
+static pn_trial_outcome try_without(search *state, size_t from, size_t to) {
     size_t rest = state->count - (to - from);
     memcpy(state->others, state->order, from * sizeof *state->order);
     memcpy(state->others + from, state->order + to, (rest - from) * sizeof *state->order);
-    pn_verdict verdict = pn_try_rules(&state->trials, state->others, rest, state->trial_seconds);
+    pn_trial_outcome verdict =
+        pn_try_rules(&state->trials, state->others, rest, state->trial_seconds);
     if (verdict == PN_INFEASIBLE) {
         for (size_t i = from; i < to; i++)
             state->marked[state->order[i]] = false;
@@ -262,7 +263,7 @@ static void find_set(search *state, const pannier_result *proof) {
     bool ready = pn_trials_begin(&state->trials, &state->list) &&
                  PN_NEW(state->run, state->order, all) && PN_NEW(state->run, state->others, all) &&
                  (scenarios->rules.need_count == 0 || link_needs(state));
-    memset(state->marked, !ready, all);
+    memset(state->marked, !ready, all); /* without a search, the set is every rule */
     if (ready && !grow_set(state, proof))
         for (size_t i = 0; i < all; i++)
             if (!state->marked[i])

@@ -160,7 +160,7 @@ static void answer_in_model(mapping *own) {
         rule_out_removed_items(own);
         total_result(own);
         call.selection = own->selection;
-        pn_reverse_by_rows(&call);
+        pn_look_up_reversals(&call);
     }
     pn_free_arrays(&own->arrays);
 }
@@ -176,7 +176,7 @@ static void answer_request(pn_explainer *explainer, const pn_request *request) {
     pn_index_map_end(&own.map);
 }
 
-void pn_reverse_together(pn_explainer *explainer) {
+void pn_reverse_by_rows(pn_explainer *explainer) {
     pn_scenarios *scenarios = explainer->scenarios;
     const pannier_problem *problem = &scenarios->problem;
     pn_run run;
@@ -190,6 +190,7 @@ void pn_reverse_together(pn_explainer *explainer) {
                           .rules = scenarios->rules,
                           .values = pn_values_of(problem),
                           .weights = pn_weights_of(problem)};
+    /* With runners-up, presolve makes no reduction that keeps only one optimum. */
     request.rules.best = pn_max_size(request.rules.best, 2);
     request.rules.differ_by = 0;
     if (pn_rule_count(&request.rules) == 0) {

@@ -9,6 +9,6 @@
 
 #include "scenario/explainer.h"
 
-void pn_reverse_together(pn_explainer *explainer);
+void pn_reverse_by_rows(pn_explainer *explainer);
 
 #endif

@@ -306,7 +306,7 @@ static bool is_too_large(const pannier_result *result) {
     return result->error == PANNIER_ERROR_UNBOUNDED || result->error == PANNIER_ERROR_OVERFLOW;
 }
 
-static pn_verdict verdict_of(const pannier_result *result) {
+static pn_trial_outcome verdict_of(const pannier_result *result) {
     if (result->error) /* if a selection is too heavy to report, there is one */
         return strcmp(result->cause[0], PN_CHOSEN_WEIGHTS_OVERFLOW) == 0 ? PN_FEASIBLE
                                                                          : PN_UNDECIDED;
@@ -329,14 +329,14 @@ static bool cap_counts(trial *own, int64_t cap) {
 /* Without some rule, nothing may limit an item's copies or their total, and the trial is refused.
  * With lower counts it can still find a selection, though it can no longer prove that there is
  * none. */
-static pn_verdict solve_trial(pn_trials *trials, trial *own, double seconds) {
+static pn_trial_outcome solve_trial(pn_trials *trials, trial *own, double seconds) {
     pn_scenarios *scenarios = trials->list->scenarios;
     pannier_options options = scenarios->each;
     options.method = PANNIER_METHOD_AUTO;
     options.gap = INFINITY;
     options.time_limit = seconds;
     pannier_result *result = pn_solve_scenario(scenarios, &own->problem, &options);
-    pn_verdict verdict = verdict_of(result);
+    pn_trial_outcome verdict = verdict_of(result);
     for (int bits = FIRST_CAP_BITS; bits >= 0 && verdict == PN_UNDECIDED && is_too_large(result);
          bits -= CAP_STEP_BITS) {
         if (!cap_counts(own, INT64_C(1) << bits))
@@ -351,7 +351,8 @@ static pn_verdict solve_trial(pn_trials *trials, trial *own, double seconds) {
     return verdict;
 }
 
-pn_verdict pn_try_rules(pn_trials *trials, const uint32_t *set, size_t count, double seconds) {
+pn_trial_outcome pn_try_rules(pn_trials *trials, const uint32_t *set, size_t count,
+                              double seconds) {
     pn_scenarios *scenarios = trials->list->scenarios;
     trial own = {0};
     trials->witnessed = false;
@@ -363,7 +364,7 @@ pn_verdict pn_try_rules(pn_trials *trials, const uint32_t *set, size_t count, do
         return PN_UNDECIDED;
     divide_block(&own, scenarios->problem.counts);
     state_trial(trials, set, count, &own);
-    pn_verdict verdict = solve_trial(trials, &own, seconds);
+    pn_trial_outcome verdict = solve_trial(trials, &own, seconds);
     PN_DELETE(&scenarios->run, own.block, own.bytes);
     return verdict;
 }

@@ -6,12 +6,12 @@
 
 #include "scenario/witness.h"
 
-typedef enum pn_verdict {
+typedef enum pn_trial_outcome {
     PN_FEASIBLE,
     PN_INFEASIBLE,
     PN_OUT_OF_TIME, /* a longer trial may decide */
     PN_UNDECIDED    /* memory ran out, the trial was refused, or rounding left it open */
-} pn_verdict;
+} pn_trial_outcome;
 
 typedef struct pn_trials {
     const pn_rule_list *list;
@@ -26,6 +26,6 @@ typedef struct pn_trials {
 bool pn_trials_begin(pn_trials *trials, const pn_rule_list *list);
 void pn_trials_end(pn_trials *trials);
 
-pn_verdict pn_try_rules(pn_trials *trials, const uint32_t *set, size_t count, double seconds);
+pn_trial_outcome pn_try_rules(pn_trials *trials, const uint32_t *set, size_t count, double seconds);
 
 #endif

@@ -84,6 +84,8 @@ static item_state ask(const reversing *own, pn_lookup_row *lookup, size_t group,
         best_flip = match ? flip : best_flip;
         best = match ? match : best;
     }
+    /* With z the best that was found, it is proved if  z + stride >= L(y) - G - c  for every flip.
+     */
     pn_wide better = best ? wanted - 1 + own->value_stride : own->least;
     if (lagrangian->scale * better < missed)
         return ASKED;
@@ -140,6 +142,7 @@ static bool ask_each(const reversing *own, pn_lookup_row *lookup, pn_block group
  */
 static void answer_by_rows(const reversing *own, pn_block groups, uint32_t omitted) {
     const pn_lagrangian *lagrangian = &own->lagrangian;
+    /* No flip has c < -base_cost, so at this cutoff all that is missed is below the least value. */
     pn_wide lowest_cutoff = own->least - lagrangian->base_cost / lagrangian->scale - 1;
     pn_wide widest_gap = pn_scaled_gap(lagrangian, lowest_cutoff);
     pn_wide gap = own->first_gap;
@@ -197,7 +200,7 @@ static bool relax(reversing *own) {
     return !model->run->halted;
 }
 
-void pn_reverse_by_rows(const pn_reversal_call *call) {
+void pn_look_up_reversals(const pn_reversal_call *call) {
     const pn_model *model = call->model;
     reversing own = {.call = call, .model = model};
     if (pn_allocate_arrays(model->run, &own.arrays, list_arrays, &own) && relax(&own)) {

@@ -38,6 +38,6 @@ typedef struct pn_reversal_call {
 } pn_reversal_call;
 
 /* Answers for some of the wanted items, once each. It gives up quietly at any limit. */
-void pn_reverse_by_rows(const pn_reversal_call *call);
+void pn_look_up_reversals(const pn_reversal_call *call);
 
 #endif

@@ -78,12 +78,12 @@ Test(explanations, rows_answer_for_most_items_from_any_feasible_base) {
                 turn % 5 ? INT64_MIN
                          : all.list[draw(&seed, (int64_t)all.base, (int64_t)all.count - 1)].value;
             items += small.model.n;
-            pn_reverse_by_rows(&(pn_reversal_call){.model = &small.model,
-                                                   .selection = all.list[all.base].assignments,
-                                                   .least = all.least,
-                                                   .is_wanted = wants_all,
-                                                   .answer = compare_with_list,
-                                                   .context = &all});
+            pn_look_up_reversals(&(pn_reversal_call){.model = &small.model,
+                                                     .selection = all.list[all.base].assignments,
+                                                     .least = all.least,
+                                                     .is_wanted = wants_all,
+                                                     .answer = compare_with_list,
+                                                     .context = &all});
         }
         pn_run_end(small.model.run);
     }
