@@ -145,7 +145,11 @@ def test_a_batch_reads_each_problem_as_it_comes():
 def test_a_result_is_what_its_constructor_makes():
     result = pannier.solve([5, 4], [[1, 2], [2, 1]], [2, 2], counts=[1, 2], best=2)
     made = dataclasses.replace(result)
-    assert list(vars(result).items()) == list(vars(made).items())
+    # A call that explains nothing leaves those fields, which come last, to the class's defaults.
+    fields = list(vars(made).items())
+    count = list(vars(made)).index("infeasible_rules")
+    assert list(vars(result).items()) == fields[:count]
+    assert all(value == getattr(type(result), name) for name, value in fields[count:])
     assert pickle.loads(pickle.dumps(result)) == made
     with pytest.raises(dataclasses.FrozenInstanceError):
         result.value = 0
