@@ -176,8 +176,8 @@ typedef struct pannier_cancel {
     int requested; /* write it only through pannier_cancel_request while a solve runs */
 } pannier_cancel;
 
-/* In the caller's units. Batches and frontiers report a value and a bound of 0. The value is NaN
- * while rules keep a first selection from being found. */
+/* In the caller's units. Batches, frontiers and the search for infeasible rules report a value and
+ * a bound of 0. The value is NaN while rules keep a first selection from being found. */
 typedef struct pannier_progress {
     double seconds;
     double value;

@@ -21,6 +21,15 @@ static pannier_status conclude(pannier_scenario *scenario, pannier_status stop,
     return gravity[scenario->status] > gravity[so_far] ? scenario->status : so_far;
 }
 
+/* Progress reports go on with the result's own value and bound, as profits. */
+static void report_result(const pn_explainer *explainer) {
+    pn_run *run = &explainer->scenarios->run;
+    run->negated = explainer->sense < 0;
+    run->unit = explainer->result->value_unit;
+    run->value = explainer->sense * explainer->result->value;
+    run->bound = explainer->sense * explainer->result->bound;
+}
+
 pannier_result *pn_explain(pn_scenarios *scenarios, pannier_result *result) {
     pn_explainer explainer;
     if (!pn_explainer_begin(&explainer, scenarios, result)) {
@@ -29,6 +38,7 @@ pannier_result *pn_explain(pn_scenarios *scenarios, pannier_result *result) {
     }
     pannier_explanation *shown = &explainer.explanation->shown;
     result->explanation = shown;
+    report_result(&explainer);
     pn_explain_capacities(&explainer);
     uint32_t *twins = pn_find_twins(&explainer);
     pn_reverse_ties(&explainer);
