@@ -336,29 +336,3 @@ Test(explanations, progress_stays_at_the_answer) {
     cr_assert(last.value == result->real_value && last.bound == result->real_bound);
     pannier_result_free(result);
 }
-
-static void *explain_several(void *context) {
-    static columns c;
-    static rule_case r;
-    size_t *explained = context;
-    for (uint64_t seed = 7, turn = 0; turn < 60; turn++) {
-        make_explained_case(&seed, &r);
-        pannier_problem problem = turn % 3 ? r.problem : draw_problem(&seed, turn % TYPES, &c);
-        pannier_result *result = pannier_solve(&problem, &EXPLAIN);
-        *explained += result->explanation || result->infeasible_rules;
-        pannier_result_free(result);
-    }
-    return NULL;
-}
-
-Test(explanations, a_small_stack_is_enough) {
-    pthread_t caller;
-    pthread_attr_t attributes;
-    size_t explained = 0;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, 256 << 10);
-    cr_assert_eq(pthread_create(&caller, &attributes, explain_several, &explained), 0);
-    cr_assert_eq(pthread_join(caller, NULL), 0);
-    pthread_attr_destroy(&attributes);
-    cr_assert_gt(explained, 50);
-}

@@ -61,6 +61,36 @@ Test(hosting, many_callers_on_small_stacks_share_one_budget) {
     cr_assert(count_threads() <= threads + 1 + pn_max(4, omp_get_max_threads()));
 }
 
+/* Doubles that must be rounded take the deepest way through the front end. */
+static void *explain_doubles(void *explained) {
+    static double values[CASE_ITEMS];
+    static double weights[CASE_ITEMS];
+    uint64_t seed = 7;
+    for (size_t j = 0; j < CASE_ITEMS; j++) {
+        values[j] = (double)draw(&seed, 1, 5000) / 7;
+        weights[j] = (double)draw(&seed, 1, 5000) / 3;
+    }
+    pannier_problem problem = {sizeof problem, CASE_ITEMS, .real_values = values,
+                               .real_weights = weights, .real_capacity = 50000.1};
+    pannier_result *result =
+        pannier_solve(&problem, &(pannier_options){sizeof(pannier_options), .threads = 1,
+                                                   .flags = PANNIER_EXPLAIN});
+    *(bool *)explained = result->explanation && result->explanation->reversed[0].found;
+    pannier_result_free(result);
+    return NULL;
+}
+
+Test(hosting, an_explanation_fits_a_small_stack) {
+    pthread_t caller;
+    pthread_attr_t attributes;
+    bool explained = false;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 256 << 10);
+    cr_assert_eq(pthread_create(&caller, &attributes, explain_doubles, &explained), 0);
+    cr_assert(pthread_join(caller, NULL) == 0 && explained);
+    pthread_attr_destroy(&attributes);
+}
+
 Test(hosting, inside_the_hosts_region) {
     cpu_set_t before;
     cpu_set_t after;
