@@ -31,11 +31,15 @@ static bool run_next_index(pn_loop *loop) {
 
 static void help_with_loop(void *context);
 
-/* Only the first task spawns others, so they are siblings, and never too many. */
+static size_t indexes_left(const pn_loop *loop) {
+    return loop->count - pn_min_size(loop->next, loop->count);
+}
+
+/* Only the first task spawns others, so they are siblings, and never too many. What is left is
+ * counted anew for each, since a helper that OpenMP runs at once may finish the loop. */
 static void spawn_helpers(pn_loop *loop) {
-    size_t left = loop->count - pn_min_size(loop->next, loop->count);
-    size_t share = (size_t)pn_thread_share(loop->group->run->team);
-    while (loop->tasks < pn_min_size(pn_min_size(loop->width, left), share)) {
+    size_t most = pn_min_size(loop->width, (size_t)pn_thread_share(loop->group->run->team));
+    while (loop->tasks < pn_min_size(most, indexes_left(loop))) {
         pn_task task = pn_new_task(loop->group);
         if (!task.deferred)
             return;
@@ -55,7 +59,7 @@ static void help_with_loop(void *context) {
 
 /* On a caller's thread, the rest of the loop moves to the region as soon as that has room. */
 static bool move_rest(pn_loop *loop) {
-    size_t left = loop->count - loop->next;
+    size_t left = indexes_left(loop);
     return left > 1 && loop->width > 1 &&
            pn_move_to_region(loop->group->run, loop->work * (double)left / (double)loop->count,
                              pn_spawn_loop, loop);

@@ -84,6 +84,44 @@ static void meet_in_pair(atomic_int *present) {
         usleep(100);
 }
 
+typedef struct backlog {
+    pn_run *run;
+    atomic_int present, indexes, queued;
+    atomic_bool done;
+} backlog;
+
+static void count_index(void *context, size_t index) {
+    (void)index;
+    ((backlog *)context)->indexes++;
+}
+
+/* One thread is kept busy, while the other fills the queue and then starts a loop. */
+static void loop_behind_a_backlog(void *context, size_t index) {
+    backlog *b = context;
+    meet_in_pair(&b->present);
+    if (index == 0) {
+        for (int i = 0; i < 1000; i++) {
+#pragma omp task
+            b->queued++;
+        }
+        pn_parallel_for(b->run, 4, INFINITY, count_index, b);
+        b->done = true;
+    }
+    while (!b->done)
+        usleep(100);
+}
+
+/* With over 64 tasks waiting for each thread, libgomp runs a new one at once. */
+Test(threads, a_loop_ends_even_if_its_helpers_run_at_once, .timeout = 60) {
+    pn_run run;
+    backlog b = {&run};
+    omp_set_num_threads(2);
+    begin(&run, 2);
+    pn_parallel_for(&run, 2, INFINITY, loop_behind_a_backlog, &b);
+    pn_run_end(&run);
+    cr_assert(b.indexes == 4 && b.present == 2);
+}
+
 static atomic_int sweeps_present, halves_present;
 
 static bool meet_in_sweep(pn_sweep *sweep, size_t side) {
