@@ -35,11 +35,13 @@ static size_t indexes_left(const pn_loop *loop) {
     return loop->count - pn_min_size(loop->next, loop->count);
 }
 
-/* Only the first task spawns others, so they are siblings, and never too many. What is left is
- * counted anew for each, since a helper that OpenMP runs at once may finish the loop. */
+/* Only the first task spawns others, so they are siblings, and never too many. They are counted
+ * here, since one that OpenMP runs at once has left loop->tasks again before the next is spawned.
+ */
 static void spawn_helpers(pn_loop *loop) {
-    size_t most = pn_min_size(loop->width, (size_t)pn_thread_share(loop->group->run->team));
-    while (loop->tasks < pn_min_size(most, indexes_left(loop))) {
+    size_t share = (size_t)pn_thread_share(loop->group->run->team);
+    size_t wanted = pn_min_size(pn_min_size(loop->width, indexes_left(loop)), share);
+    for (size_t tasks = loop->tasks; tasks < wanted; tasks++) {
         pn_task task = pn_new_task(loop->group);
         if (!task.deferred)
             return;
