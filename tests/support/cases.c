@@ -325,6 +325,14 @@ static void lower_linear_thresholds(uint64_t *seed) {
     t->long_row_entries = (size_t)1 << draw(seed, 2, 6);
 }
 
+static void lower_explanation_thresholds(uint64_t bits) {
+    pn_thresholds *t = &pn_tuning;
+    t->lookup_row_share = (double[]){0, 0.2, 1000, 1000}[bits >> 8 & 3];
+    t->tie_batch_divisor = 1 + (bits >> 13 & 3);
+    t->first_tie_credit = (double)(bits >> 15 & 7);
+    t->lookup_groups = bits >> 10 & 7;
+}
+
 void lower_thresholds(uint64_t *seed) {
     lower_rule_thresholds(~*seed);
     pn_thresholds *t = &pn_tuning;
@@ -334,10 +342,7 @@ void lower_thresholds(uint64_t *seed) {
     t->least_band_bytes = (size_t)16 << draw(seed, 0, 2);
     t->team_work = (double)draw(seed, 0, 1) * 30;
     t->task_work = 0;
-    t->lookup_row_share = (double[]){0, 0.2, 1000, 1000}[*seed >> 8 & 3];
-    t->tie_batch_divisor = 1 + (*seed >> 13 & 3);
-    t->first_tie_credit = (double)(*seed >> 15 & 7);
-    t->lookup_groups = *seed >> 10 & 7;
+    lower_explanation_thresholds(*seed);
     t->handover_work = t->team_work / 4;
     t->long_search_work = 4 * t->team_work;
     t->sort_task_items = (size_t)8 << draw(seed, 0, 6);
