@@ -1,6 +1,6 @@
 /* The storage of results. Each is one block from malloc, with its arrays behind it, apart from
- * its counters, activities, explanation, infeasible rules and points' selections, which are a block
- * each.
+ * its counters, activities, explanation, infeasible rules and points' selections, which have blocks
+ * of their own.
  *
  * Until a result is finished, all its selections are ranks, the best one too: each is a list of
  * changes to the result's items, with totals of its own. So the stages treat every rank alike, and

@@ -80,9 +80,9 @@ static bool is_as_good(const pannier_problem *given, const pannier_result *secon
 static void retry_alone(batch_call *batch, size_t i) {
     pannier_result *first = batch->results[i];
     const pannier_explanation *explanation = first->explanation;
-    bool cramped = first->status == PANNIER_MEMORY_LIMIT ||
-                   (explanation && explanation->status == PANNIER_MEMORY_LIMIT);
-    if (!cramped || pn_stopped(&batch->run))
+    bool lacked_memory = first->status == PANNIER_MEMORY_LIMIT ||
+                         (explanation && explanation->status == PANNIER_MEMORY_LIMIT);
+    if (!lacked_memory || pn_stopped(&batch->run))
         return;
     pannier_result *second = solve_member(batch, i);
     bool better = is_as_good(problem_at(batch, i), second, first);

@@ -7,18 +7,18 @@
 #include "scenario/ties.h"
 #include "scenario/twins.h"
 
-/* Gives a scenario that is still open the reason why, and returns the graver of its status and the
- * one so far. From the least grave: a gap, a failure, the memory limit, and a stop. */
+/* Gives a scenario that is still open the reason why, and returns the more severe of its status and
+ * the one so far. From the least severe: a gap, a failure, the memory limit, and a stop. */
 static pannier_status conclude(pannier_scenario *scenario, pannier_status stop,
                                pannier_status so_far) {
-    static const int gravity[PANNIER_INFEASIBLE + 1] = {[PANNIER_GAP_LIMIT] = 1,
-                                                        [PANNIER_FAILED] = 2,
-                                                        [PANNIER_MEMORY_LIMIT] = 3,
-                                                        [PANNIER_TIME_LIMIT] = 4,
-                                                        [PANNIER_INTERRUPTED] = 4};
+    static const int severity[PANNIER_INFEASIBLE + 1] = {[PANNIER_GAP_LIMIT] = 1,
+                                                         [PANNIER_FAILED] = 2,
+                                                         [PANNIER_MEMORY_LIMIT] = 3,
+                                                         [PANNIER_TIME_LIMIT] = 4,
+                                                         [PANNIER_INTERRUPTED] = 4};
     if (pn_is_open(scenario) && stop != PANNIER_OPTIMAL)
         scenario->status = stop;
-    return gravity[scenario->status] > gravity[so_far] ? scenario->status : so_far;
+    return severity[scenario->status] > severity[so_far] ? scenario->status : so_far;
 }
 
 /* Progress reports go on with the result's own value and bound, as profits. */

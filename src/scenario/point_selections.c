@@ -20,7 +20,6 @@ typedef struct selecting {
     pannier_problem problem; /* with whole weights */
     int64_t *weights, *values;
     size_t first, stride; /* the loop in hand takes these points */
-    atomic_bool unsound;
 } selecting;
 
 static pannier_fine_point point_at(const pannier_result *frontier, size_t i) {
@@ -108,7 +107,7 @@ static void select_point(void *context, size_t index) {
     if (found->status > PANNIER_GAP_LIMIT && found->status < PANNIER_FAILED)
         pn_stop(run, found->status);
     else if (found->error != PANNIER_ERROR_MEMORY && !has_totals(job, found, point))
-        job->unsound = true;
+        job->scenarios->unsound = true;
     else if (found->error || !pn_keep_selection(run, found, &job->kept[i]))
         pn_stop(run, PANNIER_MEMORY_LIMIT);
     job->done[i] = true;
@@ -165,7 +164,7 @@ pannier_result *pn_select_points(pn_scenarios *scenarios, pannier_result *fronti
                  pn_clear(run, job.kept, count * sizeof *job.kept) &&
                  PN_NEW(run, job.done, count) && pn_clear(run, job.done, count);
     pn_end_deferral(run, deferral);
-    bool found = ready && convert_values(&job) && select_all(&job) && !job.unsound;
+    bool found = ready && convert_values(&job) && select_all(&job) && !scenarios->unsound;
     pn_give_selections(run, found ? job.kept : NULL, scenarios->problem.counts, frontier);
     for (size_t i = 0; i < count && job.kept; i++)
         pn_drop_selection(run, &job.kept[i]);
@@ -173,8 +172,5 @@ pannier_result *pn_select_points(pn_scenarios *scenarios, pannier_result *fronti
     PN_DELETE(run, job.done, count);
     PN_DELETE(run, job.weights, job.problem.n + 1);
     PN_DELETE(run, job.values, job.problem.n + 1);
-    if (!job.unsound)
-        return frontier;
-    pannier_result_free(frontier);
-    return pn_result_unsound();
+    return frontier;
 }

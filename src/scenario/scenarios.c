@@ -7,8 +7,7 @@
 
 void pn_scenarios_begin(pn_scenarios *scenarios, const pannier_problem *given, const pn_call *call,
                         pannier_status stop) {
-    *scenarios = (pn_scenarios){.rules.size = sizeof scenarios->rules,
-                                .each = {.size = sizeof scenarios->each,
+    *scenarios = (pn_scenarios){.each = {.size = sizeof scenarios->each,
                                          .method = call->options.method,
                                          .threads = call->options.threads,
                                          .memory_limit = call->options.memory_limit,
