@@ -23,9 +23,13 @@ static void after_fork(void) {
 
 __attribute__((constructor)) static void watch_forks(void) { pn_after_each_fork(after_fork); }
 
+/* Tasks may allocate at once, and must not count past 0. */
 static bool is_refused(void) {
     atomic_long *hook = &pn_allocations_until_failure;
-    return atomic_load_explicit(hook, memory_order_relaxed) > 0 && atomic_fetch_sub(hook, 1) == 1;
+    long left = atomic_load_explicit(hook, memory_order_relaxed);
+    while (left > 0 && !atomic_compare_exchange_weak(hook, &left, left - 1))
+        continue;
+    return left == 1;
 }
 
 static size_t held(const pn_workspace *w) { return w->loose + w->pages.held * w->pages.page_bytes; }

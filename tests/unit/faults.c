@@ -247,8 +247,12 @@ Test(faults, every_allocation_can_fail) {
 static atomic_long polls_until_stop;
 static GHashTable *stopped_sites;
 
+/* Tasks may poll at once, and must not count past 0. */
 static bool count_poll(const char *file, int line) {
-    if (polls_until_stop <= 0 || atomic_fetch_sub(&polls_until_stop, 1) != 1)
+    long left = polls_until_stop;
+    while (left > 0 && !atomic_compare_exchange_weak(&polls_until_stop, &left, left - 1))
+        continue;
+    if (left != 1)
         return false;
     g_hash_table_add(stopped_sites, g_strdup_printf("%s:%d\n", file, line));
     return true;
